@@ -1,7 +1,7 @@
 # scripts/fuzz turns this on, with Clang and the sanitizers.
 option(CAROM_FUZZ "Build the libFuzzer targets" OFF)
 if(CAROM_FUZZ)
-  file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS src/base/*.c src/geometry/*.c src/scene/*.c)
+  file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS src/base/*.c src/formula/*.c src/geometry/*.c src/scene/*.c)
   add_library(readers STATIC ${reader_sources})
   target_include_directories(readers PUBLIC include src)
   target_compile_definitions(readers PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)

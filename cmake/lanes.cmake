@@ -15,5 +15,5 @@ function(add_wider_lanes name path)
   endforeach()
 endfunction()
 
-add_wider_lanes(disc_sieve dynamics/discs/sieve.c)
-add_wider_lanes(lane_kernel study/ensemble/kernel.c)
+add_wider_lanes(disc_sieve solvers/discs/sieve.c)
+add_wider_lanes(lane_kernel solvers/batch/kernel.c)

@@ -1,6 +1,6 @@
 // Whether a ball may stand at a place.
 #include "geometry/solids.h"
-#include "geometry/stage_parts.h"
+#include "geometry/kinematics_parts.h"
 
 #include <float.h>
 

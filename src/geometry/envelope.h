@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_ENVELOPE_H
 #define GEOMETRY_ENVELOPE_H
 
-#include "geometry/stage_parts.h"
+#include "geometry/kinematics_parts.h"
 
 // For a time `span`, element i bounds the size of derivative i.
 typedef struct envelope {

@@ -3,7 +3,7 @@
 #ifndef GEOMETRY_STRETCH_H
 #define GEOMETRY_STRETCH_H
 
-#include "geometry/chebyshev.h"
+#include "formula/chebyshev.h"
 #include "geometry/shape.h"
 
 // The coefficients above this degree show whether a fit has converged.

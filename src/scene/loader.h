@@ -3,7 +3,7 @@
 #define SCENE_LOADER_H
 
 #include "base/random.h"
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "scene/read/field.h"
 #include "scene/scene.h"
 

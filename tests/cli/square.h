@@ -1,7 +1,7 @@
 // A scene whose every state is known: a ray in a mirror square, which unfolds to a straight line.
 // It meets a side wall at t = 1, 3, 5 and so on, and the top or bottom at t = 2.5, 7.5 and so on.
-#ifndef TESTS_CLI_SQUARE_H
-#define TESTS_CLI_SQUARE_H
+#ifndef CLI_SQUARE_H
+#define CLI_SQUARE_H
 
 #include "support/program.h"
 

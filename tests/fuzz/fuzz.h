@@ -1,6 +1,6 @@
 // What the libFuzzer targets share. Each aborts where a reader breaks a promise.
-#ifndef TESTS_FUZZ_H
-#define TESTS_FUZZ_H
+#ifndef FUZZ_FUZZ_H
+#define FUZZ_FUZZ_H
 
 #include <carom/base.h>
 

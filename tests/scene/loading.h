@@ -1,6 +1,6 @@
 // What the loader's tests share.
-#ifndef TESTS_SCENE_LOADING_H
-#define TESTS_SCENE_LOADING_H
+#ifndef SCENE_LOADING_H
+#define SCENE_LOADING_H
 
 #include "scene/scene.h"
 #include "support/program.h"

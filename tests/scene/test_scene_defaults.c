@@ -1,5 +1,5 @@
 // What the loader chooses where a scene is silent.
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "loading.h"
 
 #include <stdio.h>

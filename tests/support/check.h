@@ -1,6 +1,6 @@
 // cmocka, with the headers that it needs first, and checks of doubles and texts.
-#ifndef TESTS_CHECK_H
-#define TESTS_CHECK_H
+#ifndef SUPPORT_CHECK_H
+#define SUPPORT_CHECK_H
 
 #include <setjmp.h>
 #include <stdarg.h>

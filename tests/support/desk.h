@@ -1,7 +1,7 @@
 // A screen of the test's own (Xvfb) with `carom view` on it, a keyboard and a mouse. Whatever waits
 // does so for a minute at most, and then fails the test.
-#ifndef TESTS_DESK_H
-#define TESTS_DESK_H
+#ifndef SUPPORT_DESK_H
+#define SUPPORT_DESK_H
 
 #include "support/program.h"
 #include "support/raster.h"

@@ -1,6 +1,6 @@
 // A room that tests can find in a picture: a 4 x 2 box with a green floor.
-#ifndef TESTS_FELT_H
-#define TESTS_FELT_H
+#ifndef SUPPORT_FELT_H
+#define SUPPORT_FELT_H
 
 #include "support/raster.h"
 

@@ -1,7 +1,7 @@
 // Running the real program as a user does, in a folder of its own. Every function here fails the
 // test if it cannot do its job.
-#ifndef TESTS_PROGRAM_H
-#define TESTS_PROGRAM_H
+#ifndef SUPPORT_PROGRAM_H
+#define SUPPORT_PROGRAM_H
 
 #include "support/check.h"
 

@@ -1,6 +1,6 @@
 // Looking at pictures, pixel by pixel. Rows count down from the top, and colours are 0xRRGGBB.
-#ifndef TESTS_RASTER_H
-#define TESTS_RASTER_H
+#ifndef SUPPORT_RASTER_H
+#define SUPPORT_RASTER_H
 
 #include "base/box.h"
 

@@ -1,6 +1,6 @@
 // Runs with the relax solver.
-#ifndef TESTS_RELAXED_H
-#define TESTS_RELAXED_H
+#ifndef SUPPORT_RELAXED_H
+#define SUPPORT_RELAXED_H
 
 #include "support/run.h"
 

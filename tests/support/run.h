@@ -1,6 +1,6 @@
 // A simulation, from the text of a scene, that a test can step through. Any failure fails the test.
-#ifndef TESTS_RUN_H
-#define TESTS_RUN_H
+#ifndef SUPPORT_RUN_H
+#define SUPPORT_RUN_H
 
 #include "scene/scene.h"
 #include "support/check.h"

@@ -1,9 +1,9 @@
 // Worlds put together by hand, for tests of the geometry alone.
-#ifndef TESTS_SCENERY_H
-#define TESTS_SCENERY_H
+#ifndef SUPPORT_SCENERY_H
+#define SUPPORT_SCENERY_H
 
 #include "geometry/outline.h"
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 
 enum { SCENERY_MOST = 8 };
 

@@ -1,6 +1,6 @@
 // Running a scene, given as text, through the library. Any failure fails the test.
-#ifndef TESTS_TRIAL_H
-#define TESTS_TRIAL_H
+#ifndef SUPPORT_TRIAL_H
+#define SUPPORT_TRIAL_H
 
 #include "base/random.h"
 

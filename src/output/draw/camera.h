@@ -3,7 +3,7 @@
 #ifndef OUTPUT_DRAW_CAMERA_H
 #define OUTPUT_DRAW_CAMERA_H
 
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "output/draw/figure.h"
 
 #include <carom/simulation.h>

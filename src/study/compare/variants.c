@@ -1,6 +1,6 @@
 // Making a scene of each variant, with the first one's time and, where that has meaning, its balls.
 #include "base/error.h"
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "scene/draft/draft.h"
 #include "study/compare/comparison.h"
 

@@ -4,7 +4,7 @@
 #define STUDY_ENSEMBLE_CONVOY_H
 
 #include "base/random.h"
-#include "study/ensemble/fleet.h"
+#include "solvers/batch/batch.h"
 
 // Called many times a second with the time of a ball that is still on its way. False ends the run.
 typedef struct pulse {

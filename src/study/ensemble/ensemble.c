@@ -3,7 +3,7 @@
 #include "study/ensemble/ensemble.h"
 
 #include "base/progress.h"
-#include "study/ensemble/batch.h"
+#include "study/ensemble/chunk.h"
 
 enum {
     BATCHES_WANTED = 8192, // enough to keep a cluster busy

@@ -2,7 +2,7 @@
 #ifndef STUDY_ENSEMBLE_ENSEMBLE_H
 #define STUDY_ENSEMBLE_ENSEMBLE_H
 
-#include "study/ensemble/fleet.h"
+#include "solvers/batch/batch.h"
 #include "study/ensemble/starts.h"
 #include "study/ensemble/tally.h"
 

@@ -3,7 +3,7 @@
 #ifndef STUDY_ENSEMBLE_FLOOR_PLAN_H
 #define STUDY_ENSEMBLE_FLOOR_PLAN_H
 
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "scene/scene.h"
 
 enum { FLOOR_CELLS = 128 }; // on each side

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "geometry/measures.h"
-#include "study/ensemble/fleet.h"
+#include "solvers/batch/batch.h"
 
 enum { MOST_TRIES = 1 << 22 };
 

@@ -1,7 +1,7 @@
 #include "study/explore/orbit.h"
 
 #include "geometry/measures.h"
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "study/lyapunov.h"
 #include "study/watch.h"
 

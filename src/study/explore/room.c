@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "geometry/measures.h"
-#include "geometry/stage.h"
+#include "geometry/kinematics.h"
 #include "scene/draft/draft.h"
 #include "study/explore/rooms.h"
 

@@ -1,0 +1,237 @@
+// Where the bodies are.
+#include "base/error.h"
+#include "geometry/measures.h"
+#include "geometry/kinematics_parts.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+// The share of the time scale that is "a moment later" to a depth formula.
+#define MOMENT 1e-4
+
+stage *stage_create(const world *world, carom_error *error) {
+    size_t most = 1;
+    for (size_t i = 0; i < world->plan.shape_count; i++) {
+        size_t count = world->plan.shapes[i].vertex_count;
+        most = world->layouts[i].deforms && count > most ? count : most;
+    }
+    size_t terms = 1;
+    for (int i = 0; world->plan.has_discs && i < world->region_count; i++) {
+        terms = (size_t)greater((double)terms, world->regions[i].term_count);
+    }
+    stage *stage = calloc(1, sizeof *stage);
+    if (stage) {
+        stage->world = world;
+        stage->fitter = fitter_create(world);
+        stage->points = calloc(most, sizeof(vec2));
+        stage->later = calloc(most, sizeof(vec2));
+        stage->depths = calloc(terms, sizeof(double));
+        stage->values = calloc(terms, sizeof(double));
+        stage->takes_second = calloc(terms, sizeof(bool));
+        stage->lookout = lookout_create(world);
+    }
+    if (!stage || !stage->fitter || !stage->points || !stage->later || !stage->depths ||
+        !stage->values || !stage->takes_second || !stage->lookout) {
+        stage_destroy(stage);
+        out_of_memory(error);
+        return NULL;
+    }
+    for (int i = 0; i < ANCHORS; i++) {
+        stage->anchors[i].angle = NAN;
+    }
+    return stage;
+}
+
+void stage_destroy(stage *stage) {
+    if (stage) {
+        fitter_destroy(stage->fitter);
+        lookout_destroy(stage->lookout);
+        free(stage->points);
+        free(stage->later);
+        free(stage->depths);
+        free(stage->values);
+        free(stage->takes_second);
+        free(stage);
+    }
+}
+
+// (cos, sin) of high + low, from the nearest anchor by Taylor's series.
+static ALWAYS_INLINE vec2 turn_by(stage *stage, double high, double low) {
+    const double rounder = 0x1.8p50; // adding it leaves whole quarters, counted in the last bits
+    union {
+        double value;
+        uint64_t bits;
+    } rounded = {(high + low) + rounder};
+    double nearest = rounded.value - rounder;
+    anchor *anchor = &stage->anchors[rounded.bits % ANCHORS];
+    if (anchor->angle != nearest) {
+        *anchor = (struct anchor){nearest, {cos(nearest), sin(nearest)}};
+    }
+    double rest = (high - nearest) + low;
+    double square = rest * rest;
+    double fourth = square * square;
+    double sine = rest + rest * square *
+                             ((square * (1.0 / 120) - 1.0 / 6) +
+                              fourth * (square * (1.0 / 362880) - 1.0 / 5040));
+    double versine =
+        square * ((0.5 - square * (1.0 / 24)) +
+                  fourth * ((1.0 / 720 - square * (1.0 / 40320)) + fourth * (1.0 / 3628800)));
+    return add(anchor->turn, rotate((vec2){-versine, sine}, anchor->turn));
+}
+
+// Late in a run spin t is large, so its rounding error is kept with the other parts.
+static ALWAYS_INLINE void set_turn(stage *stage, course angle, instant start, double ahead,
+                                   pose *pose) {
+    double product = angle.rate * start.high;
+    double error = angle.rate == 0 ? 0 : fma(angle.rate, start.high, -product);
+    jet rest = course_jet(stage, (course){angle.start, 0, angle.function}, start, ahead);
+    pose->spin = angle.rate + rest.rate;
+    pose->spin_accel = rest.accel;
+    pose->turn = turn_by(stage, product, (error + angle.rate * (start.low + ahead)) + rest.value);
+}
+
+static ALWAYS_INLINE void set_scale(pose *pose, jet a, jet b) {
+    pose->scale = a.value * b.value;
+    pose->scale_rate = a.rate * b.value + a.value * b.rate;
+    pose->scale_accel = a.accel * b.value + 2 * a.rate * b.rate + a.value * b.accel;
+}
+
+static ALWAYS_INLINE pose drift_pose(stage *stage, const shape *shape, vec2 copy, instant start,
+                                     double ahead) {
+    plane_jet center = plane_jet_of(course_jet(stage, shape->center_x, start, ahead),
+                                    course_jet(stage, shape->center_y, start, ahead));
+    return (pose){.center = add(center.value, copy),
+                  .center_rate = center.rate,
+                  .center_accel = center.accel,
+                  .turn = {1, 0},
+                  .scale = 1};
+}
+
+static ALWAYS_INLINE pose rigid_pose(stage *stage, int number, vec2 copy, bool turns, instant start,
+                                     double ahead) {
+    const shape *shape = &stage->world->plan.shapes[number];
+    pose pose = drift_pose(stage, shape, copy, start, ahead);
+    pose.turn = stage->world->layouts[number].placement.turn;
+    pose.scale = shape->scale.start;
+    if (turns) {
+        set_turn(stage, shape->angle, start, ahead, &pose);
+    }
+    if (shape_resizes(shape)) {
+        set_scale(&pose, course_jet(stage, shape->scale, start, ahead),
+                  course_jet(stage, (course){1, -shape->shrink, 0}, start, ahead));
+    }
+    return pose;
+}
+
+// Moves a pose's center to a point that itself moves in the pose's coordinates. In complex numbers
+// that is center + z p, with z = scale turn.
+static void move_center(pose *pose, plane_jet p) {
+    vec2 z = {pose->scale, 0};
+    vec2 z_rate = {pose->scale_rate, pose->scale * pose->spin};
+    vec2 z_accel = {pose->scale_accel - pose->scale * pose->spin * pose->spin,
+                    2 * pose->scale_rate * pose->spin + pose->scale * pose->spin_accel};
+    vec2 rate = add(rotate(z_rate, p.value), rotate(z, p.rate));
+    vec2 accel =
+        add_times(add(rotate(z_accel, p.value), rotate(z, p.accel)), 2, rotate(z_rate, p.rate));
+    pose->center = pose_to_world(pose, p.value);
+    pose->center_rate = add(pose->center_rate, rotate(pose->turn, rate));
+    pose->center_accel = add(pose->center_accel, rotate(pose->turn, accel));
+}
+
+static ALWAYS_INLINE jet difference_jet(stage *stage, course a, course b, instant start,
+                                        double ahead) {
+    int shared = a.function == b.function ? a.function : 0;
+    jet first = course_jet(stage, (course){a.start - b.start, a.rate - b.rate, a.function - shared},
+                           start, ahead);
+    jet second = course_jet(stage, (course){0, 0, b.function - shared}, start, ahead);
+    return (jet){first.value - second.value, first.rate - second.rate, first.accel - second.accel};
+}
+
+// With e the edge as a complex number, it adds Im log e to the angle and scales by |e|.
+static pose edge_pose(stage *stage, const body *body, instant start, double ahead) {
+    const shape *shape = &stage->world->plan.shapes[body->shape];
+    const vertex *from = &shape->vertices[body->edge];
+    const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
+    pose pose = rigid_pose(stage, body->shape, body->copy, shape_turns(shape), start, ahead);
+    move_center(&pose, vertex_jet(stage, from, start, ahead));
+    plane_jet edge = plane_jet_of(difference_jet(stage, to->x, from->x, start, ahead),
+                                  difference_jet(stage, to->y, from->y, start, ahead));
+    if (dot(edge.value, edge.value) < DBL_MIN) {
+        edge = (plane_jet){.value = {DBL_EPSILON * body->edge_length, 0}};
+    }
+    double length = norm(edge.value);
+    double inverse = 1 / length;
+    vec2 along = {edge.value.x / length, edge.value.y / length};
+    vec2 rate = unrotate(along, edge.rate);
+    vec2 accel = unrotate(along, edge.accel);
+    double spin = body->turns ? rate.y * inverse : 0;
+    pose.turn = rotate(pose.turn, along);
+    pose.spin += spin;
+    pose.spin_accel += body->turns ? (accel.y - 2 * rate.x * spin) * inverse : 0;
+    double own = body->edge_length;
+    set_scale(&pose, (jet){pose.scale / own, pose.scale_rate / own, pose.scale_accel / own},
+              (jet){length, rate.x, accel.x + rate.y * spin});
+    return pose;
+}
+
+pose stage_pose(stage *stage, int body, instant start, double ahead) {
+    const struct body *moving = &stage->world->bodies[body];
+    if (body == STILL_BODY) {
+        return (pose){.turn = {1, 0}, .scale = 1};
+    }
+    if (moving->edge >= 0) {
+        return edge_pose(stage, moving, start, ahead);
+    }
+    if (moving->only_drifts) {
+        return drift_pose(stage, &stage->world->plan.shapes[moving->shape], moving->copy, start,
+                          ahead);
+    }
+    return rigid_pose(stage, moving->shape, moving->copy, moving->turns, start, ahead);
+}
+
+pose stage_shape_pose(stage *stage, int shape, double time) {
+    const struct shape *described = &stage->world->plan.shapes[shape];
+    return rigid_pose(stage, shape, described->copies[0], !course_is_constant(described->angle),
+                      instant_at(time), 0);
+}
+
+vec2 stage_vertex(stage *stage, int shape, size_t vertex, double time) {
+    pose pose = stage_shape_pose(stage, shape, time);
+    const struct vertex *described = &stage->world->plan.shapes[shape].vertices[vertex];
+    return pose_to_world(&pose, vertex_jet(stage, described, instant_at(time), 0).value);
+}
+
+void stage_fill_points(stage *stage, const shape *shape, double time) {
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        stage->points[i] = vertex_jet(stage, &shape->vertices[i], instant_at(time), 0).value;
+    }
+}
+
+double stage_area(stage *stage, int shape, double time) {
+    const struct shape *described = &stage->world->plan.shapes[shape];
+    const layout *layout = &stage->world->layouts[shape];
+    if (layout->deforms) {
+        stage_fill_points(stage, described, time);
+    }
+    double scale = stage_shape_pose(stage, shape, time).scale;
+    const vec2 *points = layout->deforms ? stage->points : layout->points;
+    return scale * scale * fabs(measure_unplaced(described, points).area);
+}
+
+int stage_depth_formula(stage *stage, const region *region, instant time, term *terms) {
+    if (!region->deforms || region->is_plain_sum) {
+        for (int i = 0; i < region->term_count; i++) {
+            terms[i] = region->terms[i];
+        }
+        return region->term_count;
+    }
+    const shape *shape = &stage->world->plan.shapes[region->shape];
+    double moment = MOMENT * stage->world->plan.time_scale;
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        plane_jet point = vertex_jet(stage, &shape->vertices[i], time, 0);
+        stage->points[i] = point.value;
+        stage->later[i] =
+            add_times(point.value, moment, add_times(point.rate, 0.5 * moment, point.accel));
+    }
+    return depth_formula_build_moving(stage->points, stage->later, region->wall_count, terms);
+}

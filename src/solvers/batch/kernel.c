@@ -1,0 +1,241 @@
+// Moves a vector of balls by one leg at a time: plan it from the state alone, fly it, and bounce or
+// cross at its end. A lane that has halted flies a leg of no length. No lane's bits depend on its
+// neighbours, so the vector width changes no result.
+#ifndef LANES
+#define LANES 2
+#endif
+
+#include "solvers/batch/kernel.h"
+
+#include "solvers/batch/lane_flights.h"
+
+#define KERNEL_NAME(lanes) KERNEL_NAME_OF(lanes)
+#define KERNEL_NAME_OF(lanes) lane_kernel_##lanes
+
+static inline void add_to(double *total, real amount) {
+    real_store(total, real_load(total) + amount);
+}
+
+static inline real one_if(verdict which) {
+    return pick(which, real_of(1), real_of(0));
+}
+
+static ALWAYS_INLINE lane_ball load_ball(room_kind kind, const lane_balls *balls, int slot) {
+    lane_ball ball = {.position = {real_load(balls->x + slot), real_load(balls->y + slot)},
+                      .velocity = {real_load(balls->vx + slot), real_load(balls->vy + slot)}};
+    ball.speed = real_sqrt(lanes_dot(ball.velocity, ball.velocity));
+    if (is_soft(kind)) {
+        ball.accel = (lane_vec){real_load(balls->ax + slot), real_load(balls->ay + slot)};
+        ball.depth = real_load(balls->depth + slot);
+        ball.crossed = pick(ball.depth > 0, real_load(balls->last_wall + slot), real_of(-1));
+        ball.sides = balls->side[0] + slot;
+    }
+    return ball;
+}
+
+static ALWAYS_INLINE lane_leg plan(room_kind kind, const lane_room *room, const lane_ball *ball) {
+    return spins(kind)     ? plan_spinning(room, ball, is_soft(kind))
+           : is_soft(kind) ? plan_still_soft(room, ball)
+                           : plan_still_mirrors(room, ball);
+}
+
+// Returns the walls' work.
+static ALWAYS_INLINE real fly(room_kind kind, const lane_room *room, lane_ball *ball, real time) {
+    if (spins(kind)) {
+        return fly_spinning(room->spin, ball, time, is_soft(kind));
+    }
+    fly_still(ball, time, is_soft(kind));
+    return real_of(0);
+}
+
+static inline real free_flight(const lane_ball *ball, real time) {
+    return pick(ball->depth == 0, ball->speed * time, real_of(0));
+}
+
+// Flips the side of the wall crossed, if any, and sums the push anew so that no rounding stays
+// behind.
+static inline void cross_wall(const lane_room *room, lane_balls *balls, int slot, real crossed) {
+    lane_vec accel = {real_of(0), real_of(0)};
+    real depth = real_of(0);
+    for (int i = 0; i < room->edge_count; i++) {
+        const lane_edge *edge = &room->edges[i];
+        real side = real_load(balls->side[i] + slot);
+        side = pick(crossed == edge->index, -side, side);
+        real_store(balls->side[i] + slot, side);
+        real inside = one_if(side < 0);
+        accel = lanes_add_times(accel, inside * edge->push, lanes_of(edge->normal));
+        depth += inside;
+    }
+    real_store(balls->ax + slot, accel.x);
+    real_store(balls->ay + slot, accel.y);
+    real_store(balls->depth + slot, depth);
+    add_to(balls->crossings + slot, one_if(crossed >= 0));
+}
+
+// Returns the wall's work. The normal of an arc is not a unit vector.
+static ALWAYS_INLINE real bounce(room_kind kind, const lane_room *room, lane_ball *ball,
+                                 verdict arrives, lane_vec normal) {
+    real wall_rate = room->spin * lanes_cross(ball->position, normal);
+    real rate = lanes_dot(normal, ball->velocity);
+    real kick = rebound(spins(kind) ? rate - wall_rate : rate, 1);
+    if (room->arc_count > 0) {
+        kick /= lanes_dot(normal, normal);
+    }
+    ball->velocity =
+        lanes_pick(arrives, lanes_add_times(ball->velocity, kick, normal), ball->velocity);
+    return pick(arrives, kick * wall_rate, real_of(0));
+}
+
+static ALWAYS_INLINE void finish_leg(room_kind kind, const lane_room *room, lane_balls *balls,
+                                     int slot, lane_ball ball, const lane_leg *leg, verdict goes) {
+    real time = pick(goes, leg->duration, real_of(0));
+    verdict arrives = goes & leg->arrives;
+    verdict bounces = arrives & (ball.depth == 0);
+    add_to(balls->free_path + slot, free_flight(&ball, time));
+    add_to(balls->bounces + slot, one_if(bounces));
+    real reached = pick(arrives, leg->wall, real_of(-1));
+    real_store(balls->last_wall + slot, pick(goes, reached, real_load(balls->last_wall + slot)));
+
+    real work = fly(kind, room, &ball, time);
+    if (is_soft(kind)) {
+        cross_wall(room, balls, slot, reached);
+    } else {
+        work += bounce(kind, room, &ball, arrives, leg->normal);
+    }
+    if (spins(kind)) {
+        add_to(balls->work + slot, work);
+        real_store(balls->peak_square_speed + slot,
+                   real_max(real_load(balls->peak_square_speed + slot),
+                            lanes_dot(ball.velocity, ball.velocity)));
+    }
+    real_store(balls->x + slot, ball.position.x);
+    real_store(balls->y + slot, ball.position.y);
+    real_store(balls->vx + slot, ball.velocity.x);
+    real_store(balls->vy + slot, ball.velocity.y);
+
+    real before = real_load(balls->high + slot);
+    real after = before + time;
+    real_store(balls->high + slot, after);
+    add_to(balls->low + slot, time - (after - before));
+}
+
+static inline real wall_potential(const lane_room *room, const lane_ball *ball) {
+    real potential = real_of(0);
+    for (int i = 0; i < room->edge_count; i++) {
+        real depth = real_max(-edge_gap(&room->edges[i], ball->position), real_of(0));
+        potential += room->edges[i].push * depth;
+    }
+    return potential;
+}
+
+static inline real time_until(const lane_balls *balls, int slot, real time) {
+    return (time - real_load(balls->high + slot)) - real_load(balls->low + slot);
+}
+
+static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, lane_balls *balls,
+                                       int slot, lane_ball ball, real time) {
+    real ahead = time_until(balls, slot, time);
+    real_store(balls->reading.time + slot, time);
+    real_store(balls->reading.free_path + slot,
+               real_load(balls->free_path + slot) + free_flight(&ball, ahead));
+    real_store(balls->reading.work + slot,
+               real_load(balls->work + slot) + fly(kind, room, &ball, ahead));
+    real_store(balls->reading.x + slot, ball.position.x);
+    real_store(balls->reading.y + slot, ball.position.y);
+    real_store(balls->reading.vx + slot, ball.velocity.x);
+    real_store(balls->reading.vy + slot, ball.velocity.y);
+    if (is_soft(kind)) {
+        real_store(balls->reading.potential + slot, wall_potential(room, &ball));
+    }
+}
+
+static inline verdict halts_early(const orders *todo, int slot, real duration) {
+    return HALTS_EARLY(real_load(todo->legs + slot), duration, real_load(todo->shortest + slot));
+}
+
+static inline verdict goes_on(const lane_balls *balls, const orders *todo, int slot,
+                              real duration) {
+    return (duration < time_until(balls, slot, real_load(todo->until + slot))) &
+           ~halts_early(todo, slot, duration) & (real_load(balls->stalls + slot) < MOST_STALLS);
+}
+
+static inline void count_leg(const lane_room *room, lane_balls *balls, orders *todo, int slot,
+                             real duration, verdict goes) {
+    real stalls = real_load(balls->stalls + slot);
+    real counted = pick(duration < room->stall_time, stalls + 1, real_of(0));
+    real_store(balls->stalls + slot, pick(goes, counted, stalls));
+    add_to(todo->legs + slot, -one_if(goes));
+}
+
+static ALWAYS_INLINE void halt(room_kind kind, const lane_room *room, lane_balls *balls,
+                               orders *todo, int slot, lane_ball ball, real duration) {
+    real stalls = real_load(balls->stalls + slot);
+    if (room->is_closed) {
+        stalls = pick((duration == INFINITY) & (ball.speed > 0), real_of(MOST_STALLS), stalls);
+        real_store(balls->stalls + slot, stalls);
+    }
+    balls->has_given_up |= any(stalls >= MOST_STALLS);
+    verdict is_early = halts_early(todo, slot, duration);
+    real_store(todo->is_early + slot, one_if(is_early));
+    real middle = real_load(balls->high + slot) + (real_load(balls->low + slot) + 0.5 * duration);
+    take_reading(
+        kind, room, balls, slot, ball,
+        pick(is_early, real_min(middle, real_of(todo->end)), real_load(todo->until + slot)));
+}
+
+// One leg for the vector that starts at `slot`, or its reading and false if all its balls halt.
+static ALWAYS_INLINE bool step(room_kind kind, const lane_room *room, lane_balls *balls,
+                               orders *todo, int slot) {
+    lane_ball ball = load_ball(kind, balls, slot);
+    lane_leg leg = plan(kind, room, &ball);
+    verdict goes = goes_on(balls, todo, slot, leg.duration);
+    if (!any(goes)) {
+        halt(kind, room, balls, todo, slot, ball, leg.duration);
+        return false;
+    }
+    count_leg(room, balls, todo, slot, leg.duration, goes);
+    finish_leg(kind, room, balls, slot, ball, &leg, goes);
+    return true;
+}
+
+// In a still soft room every second leg is a free flight, which is cheaper to plan. A ball in a
+// wall waits out this step, and so the lanes fall into time with each other.
+static ALWAYS_INLINE void step_free_balls(const lane_room *room, lane_balls *balls, orders *todo,
+                                          int slot) {
+    lane_ball ball = load_ball(STILL_SOFT, balls, slot);
+    lane_leg leg = plan_free_flight(room, &ball);
+    verdict goes = goes_on(balls, todo, slot, leg.duration) & (ball.depth == 0);
+    count_leg(room, balls, todo, slot, leg.duration, goes);
+    finish_leg(STILL_SOFT, room, balls, slot, ball, &leg, goes);
+}
+
+// The vectors take turns, so that the processor has work while a division is under way.
+static ALWAYS_INLINE bool run(room_kind kind, const lane_room *room, lane_balls *balls,
+                              orders *todo, int legs) {
+    unsigned moving = (1U << (todo->count + LANES - 1) / LANES) - 1;
+    for (int leg = 0; moving && leg < legs; leg++) {
+        for (unsigned rest = moving; rest; rest &= rest - 1) {
+            int vector = __builtin_ctz(rest);
+            if (kind == STILL_SOFT && leg % 2 == 1) {
+                step_free_balls(room, balls, todo, vector * LANES);
+            } else if (!step(kind, room, balls, todo, vector * LANES)) {
+                moving &= ~(1U << vector);
+            }
+        }
+    }
+    return !moving;
+}
+
+__attribute__((flatten)) bool KERNEL_NAME(LANES)(const lane_room *room, lane_balls *balls,
+                                                 orders *todo, int legs) {
+    switch (room->kind) {
+    case STILL_MIRRORS:
+        return run(STILL_MIRRORS, room, balls, todo, legs);
+    case STILL_SOFT:
+        return run(STILL_SOFT, room, balls, todo, legs);
+    case SPINNING_MIRRORS:
+        return run(SPINNING_MIRRORS, room, balls, todo, legs);
+    default:
+        return run(SPINNING_SOFT, room, balls, todo, legs);
+    }
+}

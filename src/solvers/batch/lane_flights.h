@@ -1,0 +1,288 @@
+// Planning and flying one leg for a vector of balls, by the laws that the general solver uses.
+// Only kernel.c includes this.
+#ifndef SOLVERS_BATCH_LANE_FLIGHTS_H
+#define SOLVERS_BATCH_LANE_FLIGHTS_H
+
+#include "base/inlining.h"
+#include "physics/laws.h"
+#include "solvers/batch/batch.h"
+#include "solvers/batch/lane_room.h"
+
+// These are all inlined, so that with constant arguments each kind of room gets its own loop.
+
+typedef turning lane_vec;
+
+typedef struct lane_ball {
+    lane_vec position, velocity, accel;
+    real speed;
+    real depth;          // the number of soft walls that it is in
+    real crossed;        // the wall that it has just crossed, while it is in any
+    const double *sides; // a column for each soft wall
+} lane_ball;
+
+typedef struct lane_leg {
+    real duration;
+    verdict arrives; // at the wall below, rather than at a safe place short of it
+    real wall;
+    lane_vec normal; // of a mirror
+} lane_leg;
+
+static inline lane_vec lanes_of(vec2 a) {
+    return (lane_vec){real_of(a.x), real_of(a.y)};
+}
+
+static inline lane_vec lanes_pick(verdict which, lane_vec yes, lane_vec no) {
+    return (lane_vec){pick(which, yes.x, no.x), pick(which, yes.y, no.y)};
+}
+
+// a + s b
+static inline lane_vec lanes_add_times(lane_vec a, real s, lane_vec b) {
+    return (lane_vec){a.x + s * b.x, a.y + s * b.y};
+}
+
+static inline real lanes_dot(lane_vec a, lane_vec b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline real lanes_cross(lane_vec a, lane_vec b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+static inline lane_vec lanes_left_of(lane_vec a) {
+    return (lane_vec){-a.y, a.x};
+}
+
+static inline lane_vec lanes_rotate(turning turn, lane_vec a) {
+    return (lane_vec){turn.x * a.x - turn.y * a.y, turn.y * a.x + turn.x * a.y};
+}
+
+static inline lane_vec lanes_unrotate(turning turn, lane_vec a) {
+    return (lane_vec){lanes_dot(turn, a), lanes_cross(turn, a)};
+}
+
+static inline real edge_gap(const lane_edge *edge, lane_vec position) {
+    return lanes_dot(lanes_of(edge->normal), position) - edge->offset;
+}
+
+static inline lane_leg endless_leg(void) {
+    return (lane_leg){.duration = real_of(INFINITY), .arrives = real_of(0) == 0};
+}
+
+static inline void end_sooner(lane_leg *leg, verdict sooner, real time, double wall,
+                              lane_vec normal) {
+    leg->duration = pick(sooner, time, leg->duration);
+    leg->wall = pick(sooner, real_of(wall), leg->wall);
+    leg->normal = lanes_pick(sooner, normal, leg->normal);
+}
+
+static ALWAYS_INLINE void meet_edge(lane_leg *leg, const lane_edge *edge, const lane_ball *ball,
+                                    real slack, bool has_ends) {
+    lane_vec normal = lanes_of(edge->normal);
+    real gap = edge_gap(edge, ball->position);
+    real rate = lanes_dot(normal, ball->velocity);
+    real time = straight_closing_time(gap, rate, RATE_NOISE * ball->speed);
+    verdict sooner = time < leg->duration;
+    if (has_ends) {
+        real along = lanes_cross(normal, lanes_add_times(ball->position, time, ball->velocity));
+        real excess = real_abs(along - edge->middle) - edge->half_length;
+        sooner &= (gap >= -slack) & passes_wall_end(excess, rate, ball->speed, slack);
+    }
+    end_sooner(leg, sooner, time, edge->index, normal);
+}
+
+// Lanes know no sliding, so a ball that skims the end of an arc is held there until they give it
+// up.
+static ALWAYS_INLINE void meet_arc(lane_leg *leg, const lane_arc *arc, const lane_ball *ball,
+                                   real slack) {
+    double r = arc->radius;
+    lane_vec arm = {ball->position.x - arc->center.x, ball->position.y - arc->center.y};
+    real time = circle_closing_time(0.5 * arc->side * (lanes_dot(arm, arm) - r * r),
+                                    arc->side * lanes_dot(arm, ball->velocity),
+                                    arc->side * lanes_dot(ball->velocity, ball->velocity),
+                                    RATE_NOISE * r * ball->speed, slack * r, slack * r);
+    lane_vec hit = lanes_add_times(arm, time, ball->velocity);
+    verdict sooner = time < leg->duration;
+    if (arc->has_ends) {
+        real first = lanes_dot(hit, lanes_of(arc->ends[0]));
+        real second = lanes_dot(hit, lanes_of(arc->ends[1]));
+        real excess = arc->is_wide ? real_min(first, second) : real_max(first, second);
+        real rate = lanes_dot(hit, ball->velocity);
+        sooner &= passes_wall_end(excess, rate, r * ball->speed, slack);
+        verdict is_beyond = sooner & (excess > slack);
+        if (any(is_beyond)) {
+            leg->arrives &= ~(is_beyond & (real_abs(rate) <= SKIMMING_SINE * r * ball->speed));
+        }
+    }
+    end_sooner(leg, sooner, time, arc->index, hit);
+}
+
+static ALWAYS_INLINE lane_leg plan_still_mirrors(const lane_room *room, const lane_ball *ball) {
+    real slack = room->is_closed ? real_of(room->slack)
+                                 : slack_far_out(room->slack, ball->position.x, ball->position.y);
+    lane_leg leg = endless_leg();
+    for (int i = 0; i < room->line_count; i++) {
+        meet_edge(&leg, &room->edges[i], ball, slack, false);
+    }
+    real to_a_line = leg.duration;
+    for (int i = room->line_count; i < room->edge_count; i++) {
+        meet_edge(&leg, &room->edges[i], ball, slack, true);
+    }
+    for (int i = 0; i < room->arc_count; i++) {
+        meet_arc(&leg, &room->arcs[i], ball, slack);
+    }
+    leg.duration = pick(leg.arrives, leg.duration, real_of(0));
+    if (!room->is_closed) {
+        verdict is_far =
+            (leg.duration < to_a_line) & lands_too_roughly(leg.duration * ball->speed, room->slack);
+        leg.duration = pick(is_far, FAR_FLIGHT_SHARE * leg.duration, leg.duration);
+        leg.arrives &= ~is_far;
+    }
+    return leg;
+}
+
+// The flag decides the side, never the sign of a rounded gap.
+static inline real side_of(const lane_ball *ball, int edge) {
+    return real_load(ball->sides + (ptrdiff_t)edge * MOST_SLOTS);
+}
+
+// A ball as a spinning room sees it, for a time `horizon`.
+typedef struct spinning_view {
+    lane_vec velocity, accel;
+    real jerk, horizon;
+} spinning_view;
+
+// With J a quarter turn, the room sees the velocity v - w J p, the acceleration
+// a - 2 w J v - w^2 p, and a jerk of at most 2 |w| |a| + 3 w^2 |v| + |w|^3 |p|.
+static ALWAYS_INLINE spinning_view view_from_room(const lane_room *room, const lane_ball *ball,
+                                                  bool soft) {
+    double w = fabs(room->spin);
+    lane_vec p = ball->position;
+    spinning_view view = {
+        .velocity = lanes_add_times(ball->velocity, real_of(-room->spin), lanes_left_of(p)),
+        .accel = lanes_add_times(lanes_add_times(ball->accel, real_of(-w * w), p),
+                                 real_of(-2 * room->spin), lanes_left_of(ball->velocity)),
+        .horizon = real_of(TURNING_LIMIT / w)};
+    real push = real_of(0);
+    if (soft) {
+        // Time for a wall to turn the ball round, but not much more, keeps the bound tight.
+        push = real_sqrt(lanes_dot(ball->accel, ball->accel));
+        view.horizon = real_min(2 * (ball->speed + room->speed) / push, view.horizon);
+    }
+    real fastest = ball->speed + push * view.horizon;
+    real farthest = real_abs(p.x) + real_abs(p.y) + fastest * view.horizon;
+    view.jerk = w * (2 * push + w * (3 * fastest + w * farthest));
+    return view;
+}
+
+typedef struct lane_gap {
+    real gap, rate, accel;
+} lane_gap;
+
+static ALWAYS_INLINE lane_gap gap_to(const lane_room *room, int edge, const lane_ball *ball,
+                                     lane_vec velocity, lane_vec accel, bool soft) {
+    lane_vec normal = lanes_of(room->edges[edge].normal);
+    real side = soft ? side_of(ball, edge) : real_of(1);
+    real gap = side * edge_gap(&room->edges[edge], ball->position);
+    if (soft) {
+        // Zero by definition: a rounded gap would put k times its error into the energy.
+        gap = pick(ball->crossed == room->edges[edge].index, real_of(0), gap);
+    }
+    return (lane_gap){gap, side * lanes_dot(normal, velocity), side * lanes_dot(normal, accel)};
+}
+
+static ALWAYS_INLINE lane_leg plan_still_soft(const lane_room *room, const lane_ball *ball) {
+    lane_leg leg = endless_leg();
+    for (int i = 0; i < room->edge_count; i++) {
+        lane_gap g = gap_to(room, i, ball, ball->velocity, ball->accel, true);
+        real time = closing_time(g.gap, g.rate, g.accel);
+        end_sooner(&leg, time < leg.duration, time, room->edges[i].index, leg.normal);
+    }
+    return leg;
+}
+
+// The same bits for a ball in no wall, without the square roots.
+static ALWAYS_INLINE lane_leg plan_free_flight(const lane_room *room, const lane_ball *ball) {
+    lane_leg leg = endless_leg();
+    for (int i = 0; i < room->edge_count; i++) {
+        lane_gap g = gap_to(room, i, ball, ball->velocity, ball->accel, false);
+        real time = straight_closing_time(g.gap, g.rate, real_of(0));
+        end_sooner(&leg, time < leg.duration, time, room->edges[i].index, leg.normal);
+    }
+    return leg;
+}
+
+// Whether closing_time could be less than `time`, without dividing.
+static inline verdict may_close(lane_gap g, real time) {
+    real last_rate = g.rate + g.accel * time;
+    return (g.gap + 0.5 * (g.rate + last_rate) * time <= 0) |
+           ((g.rate < 0) & (last_rate > 0) & (g.rate * g.rate >= 2 * g.accel * g.gap));
+}
+
+// Steps safely toward the wall that a parabola would meet first, but no farther than any other
+// wall's lower parabola allows (see safe_step_within).
+static ALWAYS_INLINE lane_leg plan_spinning(const lane_room *room, const lane_ball *ball,
+                                            bool soft) {
+    spinning_view view = view_from_room(room, ball, soft);
+    lane_gap gaps[MOST_LANE_WALLS];
+    lane_gap first = {real_of(1), real_of(0), real_of(0)};
+    lane_leg leg = {.duration = real_of(INFINITY), .wall = real_of(-1)};
+    for (int i = 0; i < room->edge_count; i++) {
+        lane_gap g = gaps[i] = gap_to(room, i, ball, view.velocity, view.accel, soft);
+        real time = closing_time(g.gap, g.rate, g.accel);
+        verdict sooner = time < leg.duration;
+        end_sooner(&leg, sooner, time, room->edges[i].index, lanes_of(room->edges[i].normal));
+        first = (lane_gap){pick(sooner, g.gap, first.gap), pick(sooner, g.rate, first.rate),
+                           pick(sooner, g.accel, first.accel)};
+    }
+    safe_step safe = safe_step_within(first.gap, first.rate, first.accel, view.jerk, view.horizon,
+                                      real_of(room->slack / 16));
+    real trial = pick(leg.wall < 0, view.horizon, safe.time);
+    leg.duration = trial;
+    for (int i = 0; i < room->edge_count; i++) {
+        lane_gap lower = gaps[i];
+        lower.accel -= view.jerk * trial * (1.0 / 3);
+        verdict threatens = may_close(lower, trial) & (leg.wall != room->edges[i].index);
+        if (any(threatens)) {
+            real time = closing_time(lower.gap, lower.rate, lower.accel);
+            leg.duration = pick(threatens & (time < leg.duration), time, leg.duration);
+        }
+    }
+    leg.arrives = safe.arrives & (leg.duration == trial);
+    return leg;
+}
+
+static ALWAYS_INLINE void fly_still(lane_ball *ball, real time, bool soft) {
+    lane_vec mean_velocity = ball->velocity;
+    if (soft) {
+        mean_velocity = lanes_add_times(ball->velocity, 0.5 * time, ball->accel);
+        ball->velocity = lanes_add_times(ball->velocity, time, ball->accel);
+    }
+    ball->position = lanes_add_times(ball->position, time, mean_velocity);
+}
+
+// The integral of the walls' power, w cross(x, a), over a leg. `turn` is the force's over it.
+static inline real turning_work(double spin, const lane_ball *ball, real time, turning_force turn) {
+    turning lag = {turn.velocity.x - turn.position.x, turn.velocity.y - turn.position.y};
+    real torque = lanes_cross(ball->position, lanes_rotate(turn.velocity, ball->accel)) +
+                  time * lanes_cross(ball->velocity, lanes_rotate(lag, ball->accel));
+    real own = lanes_dot(ball->accel, ball->accel) * (turn.position.x - lag.x);
+    return time * (spin * torque + time * own);
+}
+
+// Flies in the lab, turns the axes after the room, and returns the soft walls' work.
+static ALWAYS_INLINE real fly_spinning(double spin, lane_ball *ball, real time, bool soft) {
+    turning_force turn = turning_force_over(spin * time);
+    lane_vec position = lanes_add_times(ball->position, time, ball->velocity);
+    lane_vec velocity = ball->velocity;
+    real work = real_of(0);
+    if (soft) {
+        work = turning_work(spin, ball, time, turn);
+        position = lanes_add_times(position, time * time, lanes_rotate(turn.position, ball->accel));
+        velocity = lanes_add_times(velocity, time, lanes_rotate(turn.velocity, ball->accel));
+    }
+    ball->position = lanes_unrotate(turn.force, position);
+    ball->velocity = lanes_unrotate(turn.force, velocity);
+    return work;
+}
+
+#endif

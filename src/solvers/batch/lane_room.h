@@ -1,0 +1,62 @@
+// A scene's walls as vector lanes need them. A spinning room is described in its own frame, about
+// its pivot and with the axes of t = 0.
+#ifndef SOLVERS_BATCH_LANE_ROOM_H
+#define SOLVERS_BATCH_LANE_ROOM_H
+
+#include "geometry/kinematics.h"
+#include "scene/scene.h"
+
+// Lanes test every wall at every leg. With more walls, the general solver's index is faster.
+enum { MOST_LANE_WALLS = 128 };
+
+typedef enum room_kind {
+    STILL_MIRRORS, // edges and arcs
+    STILL_SOFT,    // from here on, the free region is an intersection of half-planes
+    SPINNING_MIRRORS,
+    SPINNING_SOFT,
+} room_kind;
+
+static inline bool is_soft(room_kind kind) {
+    return kind == STILL_SOFT || kind == SPINNING_SOFT;
+}
+
+static inline bool spins(room_kind kind) {
+    return kind == SPINNING_MIRRORS || kind == SPINNING_SOFT;
+}
+
+// gap = dot(normal, p) - offset
+typedef struct lane_edge {
+    vec2 normal;
+    double offset;
+    double middle, half_length; // its extent in dot(left_of(normal), p)
+    double push;                // a soft wall's stiffness over the ball's mass
+    double index;               // in world.walls
+} lane_edge;
+
+typedef struct lane_arc {
+    vec2 center;
+    double radius, side; // as in `wall`
+    bool has_ends, is_wide;
+    vec2 ends[2]; // dot(ends[i], p - center) is positive beyond that end
+    double index;
+} lane_arc;
+
+typedef struct lane_room {
+    room_kind kind;
+    double spin;
+    vec2 pivot;
+    pose start; // of the walls' body at t = 0
+    bool is_closed;
+    double slack;
+    double stall_time; // a shorter leg gets a ball nowhere
+    double speed;      // the scene's
+    int line_count; // the first edges, which no ball can pass beside, so their extent is no matter
+    int edge_count, arc_count;
+    lane_edge edges[MOST_LANE_WALLS];
+    lane_arc arcs[MOST_LANE_WALLS];
+} lane_room;
+
+// False if lanes cannot take the scene.
+bool lane_room_describe(const carom_scene *scene, lane_room *room);
+
+#endif

@@ -1,0 +1,257 @@
+// The engine: it steps the pile on past the time asked for, and reads the balls within that step.
+#include "solvers/contact/relax.h"
+
+#include "base/error.h"
+#include "solvers/contact/reading.h"
+#include "solvers/contact/soft_walls.h"
+
+#include <stdlib.h>
+
+enum { BALL_STEPS_PER_CALL = 50000 }; // between calls of keep_going
+
+typedef struct relax {
+    pile pile;
+    const carom_simulation_options *options;
+    double now;
+    double reported; // on_flight has heard of every flight that ends by this time into the step
+    int64_t counts[EVENT_KINDS]; // before this step
+    int64_t work_since_call;
+    double *first_potentials; // by ball; NULL if all walls are mirrors
+} relax;
+
+static void relax_destroy(void *engine) {
+    relax *relax = engine;
+    pile_close(&relax->pile);
+    free(relax->first_potentials);
+    free(relax);
+}
+
+static bool note_first_potentials(relax *relax, carom_error *error) {
+    const pile *pile = &relax->pile;
+    if (pile->barriers.world->region_count == 0) {
+        return true;
+    }
+    relax->first_potentials = calloc((size_t)pile->count, sizeof *relax->first_potentials);
+    for (int i = 0; relax->first_potentials && i < pile->count; i++) {
+        relax->first_potentials[i] = wall_potential(pile, pile->strips[0].scales, &pile->grains[i]);
+    }
+    return relax->first_potentials || out_of_memory(error);
+}
+
+static void *relax_create(const carom_scene *scene, const carom_simulation_options *options,
+                          carom_error *error) {
+    relax *made = calloc(1, sizeof *made);
+    if (!made) {
+        out_of_memory(error);
+        return NULL;
+    }
+    made->options = options;
+    if (!pile_open(&made->pile, scene, options->threads, error) ||
+        !note_first_potentials(made, error)) {
+        relax_destroy(made);
+        return NULL;
+    }
+    return made;
+}
+
+static double time_into_step(const relax *relax, double time) {
+    double into = greater(instant_since(instant_at(time), relax->pile.start), 0);
+    return is_at_rest(&relax->pile) ? into : lesser(into, relax->pile.pace.step);
+}
+
+// How many of the step's events of a kind have happened by a time.
+static int64_t count_by(const pile *pile, event_kind kind, double time) {
+    int64_t count = 0;
+    for (int s = 0; s <= pile->strip_count; s++) {
+        const time_list *times = &pile->strips[s].events[kind];
+        if (isinf(time)) {
+            count += (int64_t)times->count;
+            continue;
+        }
+        for (size_t i = 0; i < times->count; i++) {
+            count += instant_after(pile->start, times->items[i]).high <= time;
+        }
+    }
+    return count;
+}
+
+// The time of the bounce that reaches the limit, if it is in this step.
+static double limit_time(const relax *relax) {
+    const pile *pile = &relax->pile;
+    int64_t left = relax->options->bounce_limit - relax->counts[BOUNCE];
+    if (relax->options->bounce_limit <= 0 || count_by(pile, BOUNCE, INFINITY) < left) {
+        return INFINITY;
+    }
+    double early = nextafter(pile->start.high, -INFINITY);
+    double late = pile_end(pile).high;
+    for (;;) {
+        double middle = 0.5 * (early + late);
+        if (middle <= early || middle >= late) {
+            return late;
+        }
+        *(count_by(pile, BOUNCE, middle) >= left ? &late : &early) = middle;
+    }
+}
+
+static void report_flights(relax *relax, double into) {
+    const carom_observer *observer = &relax->options->observer;
+    const pile *pile = &relax->pile;
+    for (int ball = 0; observer->on_flight && ball < pile->count; ball++) {
+        for (double from = relax->reported; from < into;) {
+            piece piece = piece_at(pile, ball, from);
+            if (piece.to > into) {
+                break;
+            }
+            carom_flight flight = piece_as_flight(pile, ball, &piece, piece.to);
+            observer->on_flight(observer->context, &flight);
+            from = piece.to;
+        }
+    }
+    relax->reported = into;
+}
+
+static bool take_step(relax *relax, carom_error *error) {
+    pile *pile = &relax->pile;
+    int64_t counts[EVENT_KINDS];
+    for (int kind = 0; kind < EVENT_KINDS; kind++) {
+        counts[kind] = count_by(pile, kind, INFINITY);
+    }
+    report_flights(relax, pile->pace.step);
+    if (!pile_step(pile, error)) {
+        return false;
+    }
+    relax->reported = 0;
+    for (int kind = 0; kind < EVENT_KINDS; kind++) {
+        relax->counts[kind] += counts[kind];
+    }
+    return true;
+}
+
+static bool may_go_on(relax *relax, carom_error *error) {
+    relax->work_since_call += relax->pile.count + relax->pile.barriers.world->body_count;
+    if (relax->work_since_call < BALL_STEPS_PER_CALL) {
+        return true;
+    }
+    relax->work_since_call = 0;
+    return run_may_go_on(relax->options, relax->now, error);
+}
+
+static bool step_until(relax *relax, double until, carom_error *error) {
+    pile *pile = &relax->pile;
+    bool is_going = true;
+    while (is_going) {
+        double stop = lesser(until, limit_time(relax));
+        int ball = 0;
+        double crush = pile_crush_time(pile, &ball);
+        if (crush < stop) {
+            relax->now = greater(relax->now, crush);
+            is_going =
+                report(error, CAROM_CUT_SHORT, "the walls crush ball %d at t = %g", ball, crush);
+            break;
+        }
+        if (stop <= pile_end(pile).high || is_at_rest(pile)) {
+            relax->now = greater(relax->now, stop);
+            break;
+        }
+        relax->now = pile_end(pile).high;
+        is_going = may_go_on(relax, error) && take_step(relax, error);
+    }
+    return is_going;
+}
+
+typedef struct errand {
+    relax *relax;
+    double until;
+    carom_error *error;
+    bool succeeded;
+} errand;
+
+static void lead_steps(void *context, crew *crew) {
+    errand *errand = context;
+    errand->relax->pile.crew = crew;
+    errand->succeeded = step_until(errand->relax, errand->until, errand->error);
+    errand->relax->pile.crew = NULL;
+}
+
+static bool relax_advance(void *engine, double until, double *now, carom_error *error) {
+    relax *relax = engine;
+    errand errand = {relax, until, error, false};
+    if (relax->pile.threads > 1 && until > pile_end(&relax->pile).high &&
+        !is_at_rest(&relax->pile)) {
+        crew_gather(relax->pile.threads, lead_steps, &errand);
+    } else {
+        lead_steps(&errand, NULL);
+    }
+    report_flights(relax, time_into_step(relax, relax->now));
+    *now = relax->now;
+    return errand.succeeded;
+}
+
+// Whatever energy a ball lacks counts as lost, so only the sum over the balls has a meaning.
+static ball_reading relax_read(void *engine, size_t index) {
+    const relax *relax = engine;
+    const pile *pile = &relax->pile;
+    const scene_ball *ball = &pile->scene->balls[index];
+    double into = time_into_step(relax, relax->now);
+    piece piece = piece_at(pile, (int)index, into);
+    carom_flight flown = piece_as_flight(pile, (int)index, &piece, into);
+    ball_reading reading = {.position = flown.end_position,
+                            .velocity = flown.end_velocity,
+                            .wall_potential = potential_on(pile, &piece, &flown, into),
+                            .work = work_on(&piece, into)};
+    double first = flight_energy(pile->scene, index, ball->position, ball->velocity) +
+                   (relax->first_potentials ? relax->first_potentials[index] : 0);
+    reading.lost = first + reading.work - reading.wall_potential -
+                   flight_energy(pile->scene, index, reading.position, reading.velocity);
+    return reading;
+}
+
+static carom_flight relax_flight(void *engine, size_t ball) {
+    const relax *relax = engine;
+    double into = time_into_step(relax, relax->now);
+    piece piece = piece_at(&relax->pile, (int)ball, into);
+    return piece_as_flight(&relax->pile, (int)ball, &piece, into);
+}
+
+static int64_t count_so_far(const relax *relax, event_kind kind) {
+    return relax->counts[kind] + count_by(&relax->pile, kind, relax->now);
+}
+
+static engine_totals relax_totals(void *engine) {
+    const relax *relax = engine;
+    const pile *pile = &relax->pile;
+    overlaps overlaps = overlaps_at(pile, time_into_step(relax, relax->now));
+    // The peak of the kinetic energy serves only the drift, which this solver does not have.
+    return (engine_totals){.bounces = count_so_far(relax, BOUNCE),
+                           .crossings = count_so_far(relax, CROSSING),
+                           .collisions = count_so_far(relax, COLLISION),
+                           .steps = pile->steps,
+                           .step_length =
+                               pile->steps ? pile->stepped_time / (double)pile->steps : 0,
+                           .worst_overlap = overlaps.worst,
+                           .mean_overlap = overlaps.mean};
+}
+
+// A pile at rest is woken, to settle as the new number of passes has it.
+static void relax_set_relaxation(void *engine, int passes) {
+    relax *relax = engine;
+    pile *pile = &relax->pile;
+    if (passes == pile->passes) {
+        return;
+    }
+    if (is_at_rest(pile)) {
+        pile->pace.step = time_into_step(relax, relax->now);
+    }
+    pile->passes = passes;
+    wake_all(pile);
+}
+
+const engine_type relax_engine = {
+    .create = relax_create,
+    .destroy = relax_destroy,
+    .advance = relax_advance,
+    .read = relax_read,
+    .flight = relax_flight,
+    .totals = relax_totals,
+    .set_relaxation = relax_set_relaxation,
+};

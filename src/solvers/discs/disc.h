@@ -1,0 +1,61 @@
+// A ball among other balls: its leg, its cell and the next thing that happens to it.
+#ifndef SOLVERS_DISCS_DISC_H
+#define SOLVERS_DISCS_DISC_H
+
+#include "base/memory.h"
+#include "solvers/flight/ball.h"
+
+#include <stdalign.h>
+
+enum { NOBODY = -1 };
+
+// Events at the same instant are handled in this order.
+typedef enum happening { LEAVES_CELL, LOOKS_AGAIN, ENDS_LEG, MEETS_PARTNER } happening;
+
+typedef struct cell_place {
+    int32_t x, y;
+} cell_place;
+
+// A circle in which the ball's centre is out of every wall's reach until a time.
+typedef struct haven {
+    vec2 center;
+    double radius, expiry;
+} haven;
+
+typedef struct disc {
+    // The first cache line, which ends with mover.time, is all that a neighbour reads.
+    alignas(CACHE_LINE) double radius; // to other balls; see `give` in collision.c
+    uint32_t stamp; // counts legs, so that a meeting with an earlier one is known to be off
+    bool is_forced; // more than gravity acts over this leg
+    uint8_t layer;
+    uint8_t next;       // a `happening`
+    uint8_t haven_wait; // collisions to go before it looks for a haven again
+    mover mover;
+    instant due;
+    int partner; // with MEETS_PARTNER
+    uint32_t partner_stamp;
+    cell_place cell;
+    double free_time; // from its last collision to the start of the leg
+    double rattle;    // see collision.c
+    double blow;      // the fastest approach since the rattle began
+    haven haven;
+} disc;
+
+typedef struct motion {
+    vec2 position, velocity;
+} motion;
+
+static inline motion fly(const mover *mover, vec2 accel, double ahead) {
+    return (motion){parabola_at(mover->position, mover->velocity, accel, ahead),
+                    add_times(mover->velocity, ahead, accel)};
+}
+
+static inline motion disc_motion(pilot *pilot, const disc *ball, double ahead) {
+    if (ball->mover.leg.jerk == 0) {
+        return fly(&ball->mover, ball->mover.leg.accel, ahead);
+    }
+    mover_state state = mover_read(pilot, &ball->mover, ahead);
+    return (motion){state.position, state.velocity};
+}
+
+#endif

@@ -1,0 +1,149 @@
+#include "solvers/discs/haven.h"
+
+#include "solvers/flight/gap.h"
+
+typedef struct nearest_wall {
+    const wall *walls;
+    vec2 point;
+    double distance;
+} nearest_wall;
+
+static bool measure_wall(void *context, int item) {
+    nearest_wall *search = context;
+    const wall *wall = &search->walls[item];
+    double distance = wall->kind == WALL_ARC && !wall_has_ends(wall)
+                          ? fabs(norm(sub(search->point, wall->center)) - wall->radius)
+                          : norm(sub(wall_nearest(wall, search->point).point, search->point));
+    search->distance = lesser(search->distance, distance);
+    return true;
+}
+
+// The distance to the body's nearest wall, or `limit` if that is less, in its own coordinates.
+static double distance_to_body(const world *world, const body *body, vec2 point, double limit) {
+    nearest_wall search = {&world->walls[body->first_wall], point, limit};
+    int listed = body->watched_count + body->endless_count + (body->index ? 0 : body->finite_count);
+    for (int i = 0; i < listed; i++) {
+        measure_wall(&search, i);
+    }
+    if (body->index) {
+        search.walls += listed;
+        index_overlap(body->index, box_about(point, search.distance), measure_wall, &search);
+    }
+    return search.distance;
+}
+
+// Seen from a moving body, the haven drifts. Half of the clearance is left for that.
+static void narrow_for_body(const world *world, stage *stage, int index, const mover *mover,
+                            haven *haven) {
+    pose pose = stage_pose(stage, index, mover->time, 0);
+    pose_bounds bounds = stage_bounds(stage, index, mover->time);
+    vec2 point = pose_to_body(&pose, mover->position);
+    double limit = (2 * haven->radius + mover->radius) / pose.scale;
+    double distance = pose.scale * distance_to_body(world, &world->bodies[index], point, limit);
+    double clearance = greater(distance - mover->radius, 0);
+    // A point of a wall that reaches the haven has come through the circle of radius `distance`,
+    // where it moves no faster than this, as long as the body's center has moved less than that.
+    double arm = norm(sub(mover->position, pose.center)) + 2 * distance;
+    double speed = bounds.center[0] + arm * (bounds.angle[0] + 2 * bounds.scale[0] / pose.scale);
+    double span = speed > 0 ? lesser(bounds.span, 0.5 * clearance / speed) : bounds.span;
+    haven->radius = lesser(haven->radius, 0.5 * clearance);
+    haven->expiry = lesser(haven->expiry, mover->time.high + 0.99 * span);
+}
+
+// Item i of an index stands for the i-th group of bodies.
+typedef struct nearby_bodies {
+    const world *world;
+    stage *stage;
+    const mover *mover;
+    haven *haven;
+    int first, group_size;
+} nearby_bodies;
+
+static bool narrow_for_group(void *context, int item) {
+    nearby_bodies *near = context;
+    for (int i = 0; i < near->group_size && near->haven->radius > 0; i++) {
+        int body = near->first + item * near->group_size + i;
+        narrow_for_body(near->world, near->stage, body, near->mover, near->haven);
+    }
+    return near->haven->radius > 0;
+}
+
+// The copies that are left out have the haven's own width to come before they reach it.
+static void narrow_for_lattice(nearby_bodies *near, const moving_lattice *lattice) {
+    const mover *mover = near->mover;
+    haven *haven = near->haven;
+    near->first = lattice->first_body;
+    near->group_size = lattice->bodies_a_copy;
+    extent first = stage_extent(near->stage, near->first, near->group_size, mover->time);
+    double span = lesser(first.span, haven->radius / first.spread);
+    haven->expiry = lesser(haven->expiry, mover->time.high + 0.99 * span);
+    double reach = 2 * haven->radius + mover->radius + 0.5 * box_longer_side(first.bounds);
+    box area = box_about(sub(mover->position, box_middle(first.bounds)), reach);
+    index_overlap(lattice->copies, area, narrow_for_group, near);
+}
+
+haven haven_find(const world *world, stage *stage, const mover *mover, double widest) {
+    vec2 center = mover->position;
+    double distance =
+        distance_to_body(world, &world->bodies[STILL_BODY], center, widest + mover->radius);
+    haven found = {center, distance - mover->radius, INFINITY};
+    nearby_bodies near = {world, stage, mover, &found, 1, world->lone_count};
+    narrow_for_group(&near, 0);
+    for (int i = 0; i < world->lattice_count && found.radius > 0; i++) {
+        narrow_for_lattice(&near, &world->lattices[i]);
+    }
+    if (world->pens && found.radius > 0) {
+        near.first = 1 + world->roaming_count;
+        near.group_size = 1;
+        box reach = box_about(center, found.radius + mover->radius);
+        index_overlap(world->pens, reach, narrow_for_group, &near);
+    }
+    found.radius = greater(0.99 * found.radius - 4 * world->slack, 0);
+    return found;
+}
+
+wall_range range_of_walls(const world *world, stage *stage) {
+    box area = empty_box();
+    for (int i = 0; i < world->body_count; i++) {
+        const body *body = &world->bodies[i];
+        if (body->watched_count + body->endless_count > 0) {
+            return (wall_range){.radius = INFINITY};
+        }
+        if (i == STILL_BODY) {
+            area = body->finite_count > 0 ? body->bounds : area;
+            continue;
+        }
+        pose pose = stage_pose(stage, i, instant_at(0), 0);
+        if (!body->is_uniform || taxicab(pose.center_rate) + fabs(pose.scale_rate) > 0) {
+            return (wall_range){.radius = INFINITY};
+        }
+        double arm = fabs(pose.scale) * (taxicab(body->bounds.low) + taxicab(body->bounds.high));
+        area = box_joined(area, box_about(pose.center, arm));
+    }
+    return (wall_range){times(0.5, add(area.low, area.high)), norm(sub(area.high, area.low))};
+}
+
+int next_unlike_body(const world *world, int body) {
+    for (int i = 0; i < world->lattice_count; i++) {
+        const moving_lattice *lattice = &world->lattices[i];
+        if (body + 1 == lattice->first_body + lattice->bodies_a_copy) {
+            return i + 1 < world->lattice_count ? lattice[1].first_body : world->roaming_count + 1;
+        }
+    }
+    return body + 1;
+}
+
+wall_pace fastest_wall(const world *world, stage *stage, instant time) {
+    double length = world->plan.length;
+    wall_pace most = {0};
+    for (int i = 1; i <= world->roaming_count; i = next_unlike_body(world, i)) {
+        pose pose = stage_pose(stage, i, time, 0);
+        pose_bounds bounds = stage_bounds(stage, i, time);
+        double turning = bounds.angle[1] + bounds.angle[0] * bounds.angle[0];
+        double growing = (bounds.scale[1] + 2 * bounds.scale[0] * bounds.angle[0]) / pose.scale;
+        double sweeping = bounds.angle[0] + bounds.scale[0] / pose.scale;
+        most.speed = greater(most.speed, bounds.center[0] + length * sweeping);
+        most.accel = greater(most.accel, bounds.center[1] + length * (turning + growing));
+    }
+    return most;
+}

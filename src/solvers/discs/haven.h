@@ -1,0 +1,47 @@
+// How far the walls are. Most balls of a crowd collide long before they could reach one, and can
+// do without the search for it.
+#ifndef SOLVERS_DISCS_HAVEN_H
+#define SOLVERS_DISCS_HAVEN_H
+
+#include "solvers/discs/disc.h"
+#include "physics/laws.h"
+#include "geometry/kinematics.h"
+
+// A haven round the ball, at the start of its leg. Its radius is 0 where a wall is at hand.
+haven haven_find(const world *world, stage *stage, const mover *mover, double widest);
+
+// How long the ball is sure to stay in its haven, from the start of its leg.
+static inline double haven_stay(const haven *haven, const mover *mover, double gravity) {
+    double room = haven->radius - norm(sub(mover->position, haven->center));
+    double speed = norm(mover->velocity);
+    double stay = gravity > 0 ? closing_time(greater(room, 0), -speed, -gravity) : room / speed;
+    return lesser(haven->expiry - mover->time.high, greater(stay, 0));
+}
+
+// A circle that holds every wall for ever.
+typedef struct wall_range {
+    vec2 center;
+    double radius; // INFINITY unless the walls are finite and do no more than spin steadily
+} wall_range;
+
+wall_range range_of_walls(const world *world, stage *stage);
+
+// Whether a free ball is outside the range, and neither heads nor falls towards it.
+static inline bool has_escaped(const wall_range *range, const mover *mover, vec2 gravity) {
+    vec2 out = sub(mover->position, range->center);
+    double reach = range->radius + mover->radius;
+    return dot(out, out) > reach * reach && dot(out, mover->velocity) >= 0 &&
+           dot(out, gravity) >= 0;
+}
+
+// The next roaming body, skipping all but the first copy of a lattice, since they move alike.
+int next_unlike_body(const world *world, int body);
+
+typedef struct wall_pace {
+    double speed, accel;
+} wall_pace;
+
+// About the most that any wall reaches at present, of the bodies that roam.
+wall_pace fastest_wall(const world *world, stage *stage, instant time);
+
+#endif

@@ -1,0 +1,104 @@
+#include "solvers/discs/scout.h"
+
+#include "base/inlining.h"
+
+#include <string.h>
+
+enum {
+    STAGE = 1, // events between asking for memory and reading it
+    COLD_LEVELS = 8,
+};
+
+// GCC takes a function that only prefetches to do nothing, and drops calls that it has not inlined.
+static ALWAYS_INLINE void fetch(const void *address) {
+    __builtin_prefetch(address);
+}
+
+static ALWAYS_INLINE void fetch_ball(const event_queue *queue, int ball) {
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < sizeof(disc); offset += CACHE_LINE) {
+        fetch((const char *)&queue->discs[ball] + offset);
+    }
+#pragma GCC unroll 8
+    for (int level = 0; level < COLD_LEVELS; level++) {
+        fetch(&queue->entries[(queue->first_leaf + ball) >> level]);
+    }
+}
+
+static ALWAYS_INLINE void fetch_cells(const layer *layer, cell_place middle) {
+#pragma GCC unroll 3
+    for (int32_t row = -1; row <= 1; row++) {
+        fetch(layer_cell(layer, middle.x - 1, middle.y + row));
+        fetch(layer_cell(layer, middle.x + 1, middle.y + row));
+    }
+}
+
+static ALWAYS_INLINE void fetch_neighbours(const grid *grid, const layer *layer,
+                                           cell_place middle) {
+    int found[9 * CELL_SLOTS];
+    int count = 0;
+#pragma GCC unroll 9
+    for (int32_t i = 0; i < 9; i++) {
+        const cell *source = layer_cell(layer, middle.x + i % 3 - 1, middle.y + i / 3 - 1);
+        memcpy(&found[count], source->slots, sizeof source->slots);
+        count += source->count < CELL_SLOTS ? source->count : CELL_SLOTS;
+    }
+    for (int i = 0; i < count; i++) {
+        fetch(&grid->discs[found[i]]);
+    }
+}
+
+// The cell that the ball will search from, as near as can be told without the solver.
+static cell_place cell_when_due(const grid *grid, const disc *ball) {
+    const mover *mover = &ball->mover;
+    vec2 place = fly(mover, mover->leg.accel, ball->due.high - mover->time.high).position;
+    vec2 off = sub(place, grid_cell_center(grid, ball));
+    double edge = 0.5 * grid->layers[ball->layer].side;
+    return (cell_place){ball->cell.x + (off.x > edge) - (off.x < -edge),
+                        ball->cell.y + (off.y > edge) - (off.y < -edge)};
+}
+
+static scout_lead *lead_at_stage(scout *scout, unsigned stage) {
+    return &scout->leads[(scout->count - stage * STAGE) % SCOUT_MEMORY];
+}
+
+void scout_ahead(scout *scout, const event_queue *queue, const grid *grid, int ball) {
+    const disc *discs = grid->discs;
+    int subtree = ball >> __builtin_ctzll(queue->first_leaf / SUBTREES);
+    int winner = queue_winner(queue, SUBTREES + subtree);
+    if (winner == scout->winners[subtree] || winner == NOBODY) {
+        return;
+    }
+    scout->winners[subtree] = winner;
+    scout->count++;
+    lead_at_stage(scout, 0)->ball = winner;
+    fetch_ball(queue, winner);
+
+    scout_lead *lead = lead_at_stage(scout, 1);
+    const disc *own = &discs[lead->ball];
+    lead->partner = own->next == MEETS_PARTNER ? own->partner : NOBODY;
+    lead->cell = own->cell;
+    if (lead->partner != NOBODY) {
+        fetch_ball(queue, lead->partner);
+    } else {
+        lead->cell = cell_when_due(grid, own);
+    }
+    fetch_cells(&grid->layers[own->layer], lead->cell);
+
+    lead = lead_at_stage(scout, 2);
+    own = &discs[lead->ball];
+    fetch_neighbours(grid, &grid->layers[own->layer], lead->cell);
+    if (lead->partner != NOBODY) {
+        const disc *other = &discs[lead->partner];
+        fetch_cells(&grid->layers[other->layer], other->cell);
+        bool is_off = other->stamp != own->partner_stamp;
+        bool scouts_itself = other->next == MEETS_PARTNER && other->partner == lead->ball;
+        lead->partner = is_off || scouts_itself ? NOBODY : lead->partner;
+    }
+
+    lead = lead_at_stage(scout, 3);
+    if (lead->partner != NOBODY) {
+        const disc *other = &discs[lead->partner];
+        fetch_neighbours(grid, &grid->layers[other->layer], other->cell);
+    }
+}

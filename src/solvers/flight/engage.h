@@ -1,0 +1,20 @@
+// Taking up a soft region's depth formula, and replacing it when it no longer holds. The functions
+// that return a bool, other than formulas_last, fail only if memory runs out.
+#ifndef SOLVERS_FLIGHT_ENGAGE_H
+#define SOLVERS_FLIGHT_ENGAGE_H
+
+#include "solvers/flight/contacts.h"
+
+// Follows the regions that are always followed, and any that the ball starts in.
+bool engage_at_start(pilot *pilot, mover *mover);
+
+// Starts to follow a region that the ball has just reached.
+bool engage(pilot *pilot, mover *mover, const region *region);
+
+// Whether every deforming region still has its formula a time `ahead` into the leg.
+bool formulas_last(pilot *pilot, const mover *mover, double ahead);
+
+// Replaces the formulas that moving vertices have changed or whose reach the ball is leaving.
+bool engage_anew(pilot *pilot, mover *mover);
+
+#endif

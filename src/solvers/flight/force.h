@@ -1,0 +1,24 @@
+// The right-hand side of the equations of motion, with the ball's contacts frozen:
+//     m a = m g + sum of k n over the soft walls that it is in + sum of m lambda n over its holds,
+// where each lambda keeps a held gap shut. The walls' power is each force times its wall's speed.
+#ifndef SOLVERS_FLIGHT_FORCE_H
+#define SOLVERS_FLIGHT_FORCE_H
+
+#include "solvers/flight/contacts.h"
+#include "solvers/flight/gap.h"
+
+typedef struct load {
+    vec2 accel;
+    double power;
+    double lambda[MOST_HOLDS];
+} load;
+
+// For a ball with contacts, a time `ahead` into its leg.
+load load_at(pilot *pilot, const mover *mover, double ahead, vec2 position, vec2 velocity);
+
+// Returns `vector` plus the amounts of one or two independent normals that change its part along
+// each normal by `wanted`. A result that is only rounding becomes zero.
+vec2 add_normals(vec2 vector, int count, const touch *touches, const double *wanted,
+                 double *amounts);
+
+#endif

@@ -1,0 +1,115 @@
+#include "solvers/flight/gap.h"
+
+// With p = rotate(-angle, u) and J a quarter turn:
+// p' = u' - w J u,  p'' = u'' - 2 w J u' - w' J u - w^2 u.
+static inline void enter_frame(view *view, const pilot *pilot, const pose *pose) {
+    vec2 u = unrotate(pose->turn, sub(view->position, pose->center));
+    vec2 u1 = unrotate(pose->turn, sub(view->velocity, pose->center_rate));
+    vec2 u2 = unrotate(pose->turn, sub(view->accel, pose->center_accel));
+    double w = pose->spin;
+    vec2 swirl = left_of(add_times(times(2 * w, u1), pose->spin_accel, u));
+    double stretch = fabs(pose->scale_rate / pose->scale);
+    view->rate_noise = 2 * rate_noise(pilot, taxicab(view->velocity) + taxicab(pose->center_rate) +
+                                                 (fabs(w) + stretch) * taxicab(u));
+    view->position = u;
+    view->velocity = add_times(u1, -w, left_of(u));
+    view->accel = sub(add_times(u2, -w * w, u), swirl);
+    double bend = w * w + fabs(pose->spin_accel) + fabs(pose->scale_accel / pose->scale);
+    view->accel_noise += 4 * (accel_noise(pose->center_accel) + 2 * fabs(w) * accel_noise(u1) +
+                              bend * accel_noise(u));
+    view->scale = pose->scale;
+    view->scale_rate = pose->scale_rate;
+    view->scale_accel = pose->scale_accel;
+}
+
+void view_of(view *view, pilot *pilot, const mover *mover, int body, double ahead, vec2 position,
+             vec2 velocity, vec2 accel) {
+    view->position = position;
+    view->velocity = velocity;
+    view->accel = accel;
+    view->scale = 1;
+    view->scale_rate = view->scale_accel = 0;
+    view->radius = mover->radius;
+    view->rate_noise = rate_noise(pilot, taxicab(velocity));
+    view->accel_noise = accel_noise(accel);
+    view->horizon = INFINITY;
+    view->most_jerk = view->most_scale[2] = 0;
+    if (body != STILL_BODY) {
+        pose pose = stage_pose(pilot->stage, body, mover->time, ahead);
+        enter_frame(view, pilot, &pose);
+    }
+}
+
+void view_ahead(view *view, pilot *pilot, const mover *mover, int body, double horizon) {
+    const leg *leg = &mover->leg;
+    view_of(view, pilot, mover, body, 0, mover->position, mover->velocity, leg->accel);
+    if (isinf(horizon)) {
+        return; // only where every gap is a parabola, which needs no bounds
+    }
+    pose_bounds bounds = {.span = INFINITY};
+    if (body != STILL_BODY) {
+        bounds = stage_bounds(pilot->stage, body, mover->time);
+    }
+    double w1 = bounds.angle[0];
+    double h = lesser(horizon, bounds.span);
+    h = w1 * h > 1 ? 1 / w1 : h;
+    // Bounds on the derivatives of u = x - center, then Leibniz's rule with those of the turn.
+    double u3 = leg->jerk + bounds.center[2];
+    double u2 = norm(leg->accel) + leg->jerk * h + bounds.center[1];
+    double u1 = norm(mover->velocity) + bounds.center[0] + u2 * h;
+    double u0 = norm(view->position) + u1 * h;
+    double w2 = bounds.angle[1] + w1 * w1;
+    double w3 = bounds.angle[2] + w1 * (3 * bounds.angle[1] + w1 * w1);
+    view->horizon = h;
+    view->most_distance = u0;
+    view->most_speed = u1 + w1 * u0;
+    view->most_accel = u2 + 2 * w1 * u1 + w2 * u0;
+    view->most_jerk = u3 + 3 * (w1 * u2 + w2 * u1) + w3 * u0;
+    for (int i = 0; i < 3; i++) {
+        view->most_scale[i] = bounds.scale[i];
+    }
+}
+
+touch touch_moving(pilot *pilot, const mover *mover, const wall *wall, double ahead,
+                   vec2 position) {
+    pose pose = stage_pose(pilot->stage, wall->body, mover->time, ahead);
+    vec2 p = unrotate(pose.turn, sub(position, pose.center));
+    touch local = touch_scaled(wall, p, pose.scale, mover->radius);
+    double reach = wall->kind == WALL_ARC
+                       ? dot(local.normal, wall->center) + wall->side * wall->radius
+                       : wall->offset;
+    vec2 normal = rotate(pose.turn, local.normal);
+    return (touch){local.gap, normal,
+                   dot(normal, pose.center_rate) + pose.spin * cross(p, local.normal) +
+                       pose.scale_rate * reach};
+}
+
+gap arc_gap(const view *view, const wall *wall) {
+    double r = view->scale * wall->radius + wall->side * view->radius;
+    if (r <= 0) {
+        return (gap){-view->radius, 0, 0, 0}; // a disc too large to be inside the circle
+    }
+    double r1 = view->scale_rate * wall->radius;
+    double r2 = view->scale_accel * wall->radius;
+    vec2 arm = add_times(view->position, -view->scale, wall->center);
+    vec2 arm1 = add_times(view->velocity, -view->scale_rate, wall->center);
+    vec2 arm2 = add_times(view->accel, -view->scale_accel, wall->center);
+    double factor = wall->side / r;
+    gap g = {
+        0.5 * factor * (dot(arm, arm) - r * r),
+        denoised(factor * (dot(arm, arm1) - r * r1), view->rate_noise),
+        denoised(factor * (dot(arm1, arm1) + dot(arm, arm2) - r1 * r1 - r * r2), view->accel_noise),
+        0};
+    if (isfinite(view->horizon)) {
+        const double *s = view->most_scale;
+        double off_center = taxicab(wall->center);
+        double a1 = view->most_speed + s[0] * off_center;
+        double a2 = view->most_accel + s[1] * off_center;
+        double a3 = view->most_jerk + s[2] * off_center;
+        double most_r = r + s[0] * wall->radius * view->horizon;
+        g.jerk = (3 * a1 * a2 + (taxicab(arm) + a1 * view->horizon) * a3 +
+                  wall->radius * (3 * s[0] * s[1] * wall->radius + most_r * s[2])) /
+                 r;
+    }
+    return g;
+}

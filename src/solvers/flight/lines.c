@@ -1,0 +1,160 @@
+#define LANES 2
+
+#include "solvers/flight/lines.h"
+
+#include "base/inlining.h"
+#include "physics/laws.h"
+
+// Finding each wall's kick before the choice among them takes it off the path that all else waits
+// on.
+typedef struct earliest {
+    real time, wall;
+    real kick_x, kick_y; // the change of velocity in an elastic bounce
+    real least_gap;      // to any wall
+} earliest;
+
+static inline earliest no_meeting(void) {
+    return (earliest){real_of(INFINITY), real_of(-1), .least_gap = real_of(INFINITY)};
+}
+
+static inline earliest earlier(earliest best, earliest other) {
+    verdict is_sooner = other.time < best.time;
+    return (earliest){real_min(other.time, best.time), pick(is_sooner, other.wall, best.wall),
+                      pick(is_sooner, other.kick_x, best.kick_x),
+                      pick(is_sooner, other.kick_y, best.kick_y),
+                      real_min(other.least_gap, best.least_gap)};
+}
+
+static inline earliest in_lane(earliest both, int i) {
+    return (earliest){real_of(both.time[i]), real_of(both.wall[i]), real_of(both.kick_x[i]),
+                      real_of(both.kick_y[i]), real_of(both.least_gap[i])};
+}
+
+static inline meeting earliest_of_both(earliest best) {
+    int first = (int)best.wall[0];
+    int second = (int)best.wall[1];
+    return (meeting){lesser(best.time[1], best.time[0]),
+                     best.time[1] < best.time[0] ? second : first};
+}
+
+// The same in both lanes.
+typedef struct twin_ray {
+    real x, y, vx, vy, noise;
+    double radius, zone;
+} twin_ray;
+
+static inline twin_ray twin_ray_of(vec2 position, vec2 velocity, double radius, double noise,
+                                   double zone) {
+    return (twin_ray){real_of(position.x),
+                      real_of(position.y),
+                      real_of(velocity.x),
+                      real_of(velocity.y),
+                      real_of(noise),
+                      radius,
+                      zone};
+}
+
+static ALWAYS_INLINE earliest pair_met(const line_pair *pair, twin_ray ray, bool has_backs) {
+    real x = real_load(pair->normal_x);
+    real y = real_load(pair->normal_y);
+    real gap = x * ray.x + y * ray.y - (real_load(pair->offset) + ray.radius);
+    real rate = x * ray.vx + y * ray.vy;
+    real time = straight_closing_time(gap, rate, ray.noise);
+    if (has_backs) {
+        time = guarded_closing_time(gap, rate, ray.noise, ray.zone);
+        real along = y * (ray.x + time * ray.vx) - x * (ray.y + time * ray.vy);
+        real excess = real_max(real_load(pair->from) - along, along - real_load(pair->to));
+        real speed = real_abs(ray.vx) + real_abs(ray.vy);
+        time = pick(excess * real_abs(rate) > 2 * ray.zone * speed, real_of(INFINITY), time);
+        time = pick(gap >= -ray.zone - real_load(pair->is_endless), time, real_of(INFINITY));
+    }
+    real kick = rebound(rate, 1);
+    return (earliest){time, real_load(pair->wall), kick * x, kick * y, gap};
+}
+
+static ALWAYS_INLINE earliest first_met(earliest best, const line_pair *pairs, int pair_count,
+                                        twin_ray ray, bool has_backs) {
+    for (const line_pair *pair = pairs; pair < pairs + pair_count; pair++) {
+        best = earlier(best, pair_met(pair, ray, has_backs));
+    }
+    return best;
+}
+
+meeting first_line_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
+                       double radius, double rate_noise) {
+    twin_ray ray = twin_ray_of(position, velocity, radius, rate_noise, 0);
+    return earliest_of_both(first_met(no_meeting(), pairs, pair_count, ray, false));
+}
+
+meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
+                        double radius, double rate_noise, double zone) {
+    twin_ray ray = twin_ray_of(position, velocity, radius, rate_noise, zone);
+    return earliest_of_both(first_met(no_meeting(), pairs, pair_count, ray, true));
+}
+
+static ALWAYS_INLINE earliest next_shot(const line_pair *pairs, int pair_count, twin_ray ray,
+                                        double usual_speed) {
+    ray.noise = rate_noise_among(real_abs(ray.vx) + real_abs(ray.vy), usual_speed);
+    earliest best = first_met(pair_met(pairs, ray, false), pairs + 1, pair_count - 1, ray, false);
+    return earlier(in_lane(best, 0), in_lane(best, 1));
+}
+
+int rally_play(const line_pair *pairs, int pair_count, const rally_rules *rules, double until,
+               int most, rally *rally) {
+    struct rally now = *rally;
+    twin_ray ray = twin_ray_of(now.position, now.velocity, rules->radius, 0, 0);
+    earliest shot = next_shot(pairs, pair_count, ray, rules->usual_speed);
+    int bounces = 0;
+    for (; bounces < most; bounces++) {
+        double time = shot.time[0];
+        if (time >= instant_since(instant_at(until), now.time) || time < rules->least_time ||
+            fabs(shot.kick_x[0]) + fabs(shot.kick_y[0]) < rules->least_kick) {
+            break;
+        }
+        twin_ray after = {ray.x + shot.time * ray.vx, ray.y + shot.time * ray.vy,
+                          ray.vx + shot.kick_x, ray.vy + shot.kick_y, .radius = ray.radius};
+        earliest next = next_shot(pairs, pair_count, after, rules->usual_speed);
+        if (next.least_gap[0] < -rules->most_depth) {
+            break;
+        }
+        double square = (ray.vx * ray.vx + ray.vy * ray.vy)[0];
+        now.top_speed_squared = greater(square, now.top_speed_squared);
+        if (rules->measures_path) {
+            now.path += time * sqrt(square);
+        }
+        now.time = instant_after(now.time, time);
+        now.last_wall = (int)shot.wall[0];
+        ray = after;
+        shot = next;
+    }
+    now.position = (vec2){ray.x[0], ray.y[0]};
+    now.velocity = (vec2){ray.vx[0], ray.vy[0]};
+    now.next = (meeting){shot.time[0], isfinite(shot.time[0]) ? (int)shot.wall[0] : -1};
+    *rally = now;
+    return bounces;
+}
+
+meeting first_line_crossed(const wall *walls, const int *numbers, const bool *is_inside, int count,
+                           const parabolic_flight *flight) {
+    static const double sides[] = {1, -1};
+    bool is_straight = flight->accel.x == 0 && flight->accel.y == 0;
+    earliest best = no_meeting();
+    for (int i = 0; i < count; i += 2) {
+        int j = i + 1 < count ? i + 1 : i;
+        const wall *a = &walls[numbers[i]];
+        const wall *b = &walls[numbers[j]];
+        real side = {sides[is_inside[i]], sides[is_inside[j]]};
+        real x = side * (real){a->normal.x, b->normal.x};
+        real y = side * (real){a->normal.y, b->normal.y};
+        real gap = x * flight->position.x + y * flight->position.y -
+                   side * (real){a->offset, b->offset} - side * flight->radius;
+        gap = pick((real){numbers[i], numbers[j]} == (double)flight->just_crossed, real_of(0), gap);
+        real rate = x * flight->velocity.x + y * flight->velocity.y;
+        real accel = x * flight->accel.x + y * flight->accel.y;
+        real time = is_straight ? straight_closing_time(gap, rate, real_of(flight->rate_noise))
+                                : closing_time(gap, denoised(rate, real_of(flight->rate_noise)),
+                                               denoised(accel, real_of(flight->accel_noise)));
+        best = earlier(best, (earliest){.time = time, .wall = {i, j}});
+    }
+    return earliest_of_both(best);
+}

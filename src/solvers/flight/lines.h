@@ -1,0 +1,62 @@
+// The first of several still, straight walls that a ball meets. Which one it is cannot be
+// predicted, so these take the walls two at a time in vector lanes, with no branch on the answer.
+#ifndef SOLVERS_FLIGHT_LINES_H
+#define SOLVERS_FLIGHT_LINES_H
+
+#include "base/instant.h"
+#include "geometry/wall.h"
+
+typedef struct meeting {
+    double time;
+    int wall; // -1 for none
+} meeting;
+
+// Two mirrors side by side. An odd one out is doubled.
+typedef struct line_pair {
+    double normal_x[2], normal_y[2], offset[2];
+    double is_endless[2];  // INFINITY if so, as it then has no back; otherwise 0
+    double from[2], to[2]; // its ends, in cross(p, normal)
+    double wall[2];
+} line_pair;
+
+// For a straight flight in a convex room.
+meeting first_line_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
+                       double radius, double rate_noise);
+
+// For one elsewhere, which meets a line only from its front or from within `zone` behind it,
+// and not clearly beyond its ends.
+meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
+                        double radius, double rate_noise, double zone);
+
+// Elastic bounces in a convex room, one after another.
+typedef struct rally {
+    vec2 position, velocity;
+    instant time;
+    meeting next;
+    int last_wall;
+    double top_speed_squared, path; // the latter if it is measured
+} rally;
+
+// A rally ends before a flight or a bounce that is any less, or that lands deeper in a wall.
+typedef struct rally_rules {
+    double least_time, least_kick, most_depth;
+    double radius, usual_speed;
+    bool measures_path;
+} rally_rules;
+
+// Plays `most` bounces at most, all before `until`, and returns how many.
+int rally_play(const line_pair *pairs, int pair_count, const rally_rules *rules, double until,
+               int most, rally *rally);
+
+typedef struct parabolic_flight {
+    vec2 position, velocity, accel;
+    double radius;
+    double rate_noise, accel_noise;
+    int just_crossed; // the wall whose gap is zero by definition, or -1
+} parabolic_flight;
+
+// For a parabola that crosses walls[numbers[i]] from the side that is_inside[i] says. Gives i.
+meeting first_line_crossed(const wall *walls, const int *numbers, const bool *is_inside, int count,
+                           const parabolic_flight *flight);
+
+#endif

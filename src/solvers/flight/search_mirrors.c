@@ -1,0 +1,266 @@
+// A wall is hit only from its free side and between its ends. Both conditions are gaps, and the
+// ball is safe for as long as either is sure to fail.
+#include "base/inlining.h"
+#include "solvers/flight/constraints.h"
+#include "solvers/flight/search.h"
+
+#include <limits.h>
+
+// A sweep that meets more walls than this was too wide.
+enum { CROWD = 6 };
+
+static ALWAYS_INLINE safe_step step_for(const search *search, gap g) {
+    return gap_step(g, search->mover->leg.duration, 0.25 * search->slack);
+}
+
+static inline void end_gaps(const view *view, const wall *wall, gap beyond[2]) {
+    wall_end ends[2];
+    wall_ends(wall, ends);
+    for (int i = 0; i < 2; i++) {
+        beyond[i] = line_gap(view, ends[i].normal, ends[i].offset, 0);
+    }
+}
+
+// How long the ball is sure to stay beyond the wall's ends.
+static double time_beyond_ends(const search *search, const wall *wall) {
+    gap beyond[2];
+    end_gaps(&search->view, wall, beyond);
+    double times[2];
+    for (int i = 0; i < 2; i++) {
+        // Stopping just short of the end leaves time for a hit that rounding has put beyond it.
+        beyond[i].size -= 0.75 * search->slack;
+        times[i] = beyond[i].size > 0.25 * search->slack ? step_for(search, beyond[i]).time : 0;
+    }
+    return wall_is_wide(wall) ? lesser(times[0], times[1]) : greater(times[0], times[1]);
+}
+
+// Ends the leg just past the wall's ends, where holds_review lets go and the wall is out of reach.
+static void stop_past_ends(search *search, const wall *wall) {
+    gap beyond[2];
+    end_gaps(&search->view, wall, beyond);
+    for (int end = 0; end < 2; end++) {
+        // For a ball that stays at the very end, a look after each leg is enough.
+        bool stays = hold_count(search->mover) == 2 || is_level(search->pilot, beyond[end]);
+        bool is_pinned = stays && beyond[end].size > -4 * search->slack;
+        if (beyond[end].size < 3 * search->slack && !is_pinned) {
+            beyond[end].size -= 4 * search->slack;
+            search_stop_at(search, step_for(search, gap_negated(beyond[end])).time);
+        }
+    }
+}
+
+// Far from where it began, rounding outgrows the thickness of a segment. The face behind the one
+// that a point last touched then seems to touch it too, but can be hit only from round an end.
+static bool is_back_face(search *search, const wall *wall, double size, double zone) {
+    mover *mover = search->mover;
+    const struct wall *last =
+        mover->last_mirror < 0 ? wall : &search->pilot->world->walls[mover->last_mirror];
+    if (mover->radius > 0 || last == wall || last->number != wall->number ||
+        last->kind != WALL_EDGE || wall->kind != WALL_EDGE ||
+        dot(last->normal, wall->normal) > -0.5) {
+        return false;
+    }
+    mover->last_mirror = size > zone ? -1 : mover->last_mirror;
+    return fabs(size) <= zone &&
+           wall_excess(wall, search->view.position, search->view.scale) <= 2 * search->slack;
+}
+
+// A ball that runs along a wall stops to be put back on it before it can creep far behind.
+static safe_step step_along(const search *search, gap g) {
+    double zone = touching_zone(search->slack, search->mover->radius);
+    safe_step step = step_for(search, g);
+    double creeping = guarded_closing_time(g.size, 0, search->view.rate_noise, zone);
+    return g.size < -0.55 * zone  ? (safe_step){0, true}
+           : creeping < step.time ? (safe_step){creeping, false}
+                                  : step;
+}
+
+// The ball cannot touch the wall before `entry`.
+static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
+    const wall *wall = &search->pilot->world->walls[index];
+    if (is_followed(search->pilot, search->mover, wall)) {
+        return;
+    }
+    gap g = wall_gap(&search->view, wall);
+    double zone = touching_zone(search->slack, search->mover->radius);
+    if (is_back_face(search, wall, g.size, zone)) {
+        stop_past_ends(search, wall);
+        return;
+    }
+    if (is_only_a_brush(g.size, g.rate, g.accel, search->slack)) {
+        g.rate = 0;
+    }
+    safe_step step;
+    leg_ending ending = LEG_MEETS;
+    bool is_endless = acts_endless(search->pilot, wall);
+    if (g.size < -zone && !is_endless) {
+        g.size += 0.5 * zone; // behind the wall: it must come round to the front first
+        step = (safe_step){step_for(search, gap_negated(g)).time, false};
+    } else if (g.size <= search->slack && g.jerk > 0 && wall->region < 0 &&
+               holds_can_lean(search->pilot, search->mover, wall, g)) {
+        step = (safe_step){0, true};
+        ending = LEG_LEANS;
+    } else if (g.size <= search->slack && g.rate == 0 && !is_endless) {
+        step = step_along(search, g);
+    } else {
+        step = step_for(search, g);
+    }
+    if (step.time >= search->mover->leg.duration) {
+        return;
+    }
+    double clear =
+        is_endless || !wall_has_ends(wall) ? entry : greater(entry, time_beyond_ends(search, wall));
+    search_offer(search, clear > step.time ? (safe_step){clear, false} : step, ending, index, 0);
+}
+
+typedef struct indexed_search {
+    search *search;
+    int first, stride; // item i stands for the walls or bodies from first + i stride
+    int visits_left;
+} indexed_search;
+
+// A sweep widens as it goes. Once it meets a crowd, a new leg with a new one is cheaper.
+static bool stops_at_crowd(indexed_search *indexed, double entry) {
+    bool stops = --indexed->visits_left < 0 && entry > 0;
+    if (stops) {
+        search_stop_at(indexed->search, entry);
+    }
+    return stops;
+}
+
+static double visit_wall(void *context, int item, double entry, double limit) {
+    (void)limit;
+    indexed_search *indexed = context;
+    if (!stops_at_crowd(indexed, entry)) {
+        search_wall(indexed->search, indexed->first + item, entry);
+    }
+    return indexed->search->mover->leg.duration;
+}
+
+// The ball's path in the body's own coordinates, y = p / scale. Leibniz's rule bounds its jerk.
+static sweep path_in_view(const search *search) {
+    const view *view = &search->view;
+    const double *s = view->most_scale;
+    double inverse = 1 / view->scale;
+    vec2 start = times(inverse, view->position);
+    vec2 velocity = times(inverse, add_times(view->velocity, -view->scale_rate, start));
+    vec2 stretching = add_times(times(2 * view->scale_rate, velocity), view->scale_accel, start);
+    double most_inverse = s[0] > 0 ? 2 * inverse : inverse;
+    double y0 = most_inverse * view->most_distance;
+    double y1 = most_inverse * (view->most_speed + s[0] * y0);
+    double y2 = most_inverse * (view->most_accel + 2 * s[0] * y1 + s[1] * y0);
+    double y3 = most_inverse * (view->most_jerk + 3 * (s[0] * y2 + s[1] * y1) + s[2] * y0);
+    return (sweep){.start = start,
+                   .velocity = velocity,
+                   .accel = times(inverse, sub(view->accel, stretching)),
+                   .pad = times((view->radius + 2 * search->slack) * most_inverse, (vec2){1, 1}),
+                   .bend = y3 * search->mover->leg.duration * (1.0 / 3)};
+}
+
+static void search_index(search *search, const box_index *index, const sweep *path, int first,
+                         int stride, index_visitor *visit) {
+    bool widens = path->spread > 0 || path->bend > 0;
+    indexed_search indexed = {search, first, stride, widens ? CROWD : INT_MAX};
+    search_stop_at(search, index_sweep(index, path, search->mover->leg.duration, visit, &indexed));
+}
+
+static void search_body(search *search, int index) {
+    const body *body = &search->pilot->world->bodies[index];
+    if (body->endless_count + body->finite_count == 0) {
+        return;
+    }
+    search_view(search, index);
+    int first_endless = body->first_wall + body->watched_count;
+    int unindexed = body->endless_count + (body->index ? 0 : body->finite_count);
+    // The wall that ended the last leg goes first, as among soft walls.
+    int likeliest = search->mover->leg.target - first_endless;
+    for (int done = 0, i = likeliest > 0 && likeliest < unindexed ? likeliest : 0; done < unindexed;
+         done++) {
+        search_wall(search, first_endless + i, 0);
+        i = i + 1 < unindexed ? i + 1 : 0;
+    }
+    if (body->index) {
+        sweep path = path_in_view(search);
+        search_index(search, body->index, &path, first_endless + body->endless_count, 1,
+                     visit_wall);
+    }
+}
+
+static double visit_bodies(void *context, int item, double entry, double limit) {
+    (void)limit;
+    indexed_search *indexed = context;
+    int count = stops_at_crowd(indexed, entry) ? 0 : indexed->stride;
+    for (int i = 0; i < count; i++) {
+        search_body(indexed->search, indexed->first + item * indexed->stride + i);
+    }
+    return indexed->search->mover->leg.duration;
+}
+
+// The ball can touch a copy only if the first copy's box, about the ball, holds that one's shift.
+static void search_lattice(search *search, const moving_lattice *lattice) {
+    extent first = stage_extent(search->pilot->stage, lattice->first_body, lattice->bodies_a_copy,
+                                search->mover->time);
+    search_stop_at(search, first.span);
+    search_view(search, STILL_BODY);
+    sweep path = path_in_view(search);
+    path.start = sub(path.start, box_middle(first.bounds));
+    path.pad = add_times(path.pad, 0.5, box_size(first.bounds));
+    path.spread = first.spread;
+    search_index(search, lattice->copies, &path, lattice->first_body, lattice->bodies_a_copy,
+                 visit_bodies);
+}
+
+// A search of its walls sees only a radian ahead, however far off the ball is. Returns whether the
+// leg now ends before the ball can come near.
+static bool keeps_clear_of_spinner(search *search, int index) {
+    const pilot *pilot = search->pilot;
+    const mover *mover = search->mover;
+    const body *body = &pilot->world->bodies[index];
+    if (!body->turns || body->edge >= 0 || body->endless_count > 0 ||
+        pilot->world->plan.shapes[body->shape].is_room) {
+        return false;
+    }
+    extent reach = stage_extent(pilot->stage, index, 1, mover->time);
+    vec2 arm = sub(mover->position, box_middle(reach.bounds));
+    double size = norm(arm) - 0.5 * box_longer_side(reach.bounds) - mover->radius - search->slack;
+    if (size <= 0) {
+        return false;
+    }
+    vec2 away = unit(arm);
+    gap g = {size, dot(away, mover->velocity) - reach.spread, dot(away, mover->leg.accel),
+             mover->leg.jerk};
+    double clear = lesser(step_for(search, g).time, reach.span);
+    if (clear < mover->leg.duration &&
+        clear * stage_bounds(pilot->stage, index, mover->time).angle[0] < 1) {
+        return false;
+    }
+    search_stop_at(search, clear);
+    return true;
+}
+
+void search_mirrors(search *search) {
+    const world *world = search->pilot->world;
+    for (int body = STILL_BODY; body <= world->lone_count; body++) {
+        if (!keeps_clear_of_spinner(search, body)) {
+            search_body(search, body);
+        }
+    }
+    for (int i = 0; i < world->lattice_count; i++) {
+        search_lattice(search, &world->lattices[i]);
+    }
+    if (world->pens) {
+        search_view(search, STILL_BODY);
+        sweep path = path_in_view(search);
+        search_index(search, world->pens, &path, 1 + world->roaming_count, 1, visit_bodies);
+    }
+}
+
+void search_slips(search *search) {
+    for (int i = 0; i < hold_count(search->mover); i++) {
+        const wall *wall = search->mover->contacts->holds[i].wall;
+        if (wall->region < 0 && !acts_endless(search->pilot, wall) && wall_has_ends(wall)) {
+            search_view(search, wall->body);
+            stop_past_ends(search, wall);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+// The inside of a pilot, and the kinds of leg. Private to the files behind mover.h.
+#ifndef SOLVERS_FLIGHT_WORKSPACE_H
+#define SOLVERS_FLIGHT_WORKSPACE_H
+
+#include "physics/laws.h"
+#include "solvers/flight/lines.h"
+#include "solvers/flight/local_formula.h"
+#include "solvers/flight/ball.h"
+#include "geometry/kinematics.h"
+
+typedef struct stepper stepper;
+typedef struct gap gap;
+
+typedef enum flight_kind {
+    FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
+    FLIGHT_STEADY,   // in still flat soft walls, so the force is constant
+    FLIGHT_TURNING,  // in flat soft walls that move uniformly
+    FLIGHT_CURVED,   // any other
+    // The last two again, when so short that one fixed step is exact to rounding.
+    FLIGHT_BRIEF,
+    FLIGHT_BRIEF_TURNING,
+} flight_kind;
+
+typedef enum leg_ending {
+    LEG_WAYPOINT, // nothing happens
+    LEG_HITS,     // wall `target`
+    LEG_MEETS,    // the line or circle of wall `target`, perhaps beyond its ends
+    LEG_LEANS,    // on wall `target`, with no force
+    LEG_CROSSES,  // wall `detail` of engagement `target`
+    LEG_SWITCHES, // term `detail` of engagement `target` to its other part
+    LEG_REFORMS,  // a depth formula may have changed
+} leg_ending;
+
+// The legs finished since a ball last started, and when that count last doubled.
+typedef struct pace {
+    int64_t legs;
+    double last_doubling, doubling_before;
+} pace;
+
+struct pilot {
+    const carom_scene *scene;
+    const world *world;
+    stage *stage;
+    stepper *stepper;
+    carom_observer observer;
+    pilot_tally tally;
+    pace pace;
+    bool is_exact;
+    bool measures_path;
+    bool stepper_failed;
+    bool is_still;    // no wall moves
+    bool is_flat;     // still, convex and with no index: each gap is a parabola if the flight is
+    bool has_rays;    // still mirrors alone, no gravity, and no observer of flights or events
+    bool has_mirrors; // or any wall that waits to be hit like one
+    bool is_convex;   // every wall acts as an endless line
+    bool has_backs;   // some of `lines` do not
+    bool deforms;     // some soft region may change its formula
+    int convex_edges; // of the room if it is convex: a ball never passes their ends
+    vec2 middle;      // of the walls at t = 0
+    // A hop no higher than this is the start of a lasting contact.
+    double stick_height;
+    // The still mirrors that no index holds.
+    line_pair *lines;
+    int *arcs;
+    int pair_count, arc_count;
+    // Twice round a still, indexed, convex room with nothing in it; otherwise NULL.
+    vec2 *corners;
+    // Room for the largest region, by wall or by term.
+    gap *wall_depths, *term_depths;
+    double *depth_values; // by wall, and then by term
+    int *wall_weights, *term_weights;
+    term *terms;
+    pruner *pruner;
+    // By wall of the world, while a formula is replaced: 0, or 1 + is_inside + 2 weight.
+    int *handover;
+};
+
+static inline bool acts_endless(const pilot *pilot, const wall *wall) {
+    return wall->number < pilot->convex_edges || wall->kind == WALL_LINE;
+}
+
+// What rounding may have put into a gap at x. Walls that move can carry a ball far from the start.
+static inline double slack_at(const pilot *pilot, vec2 x) {
+    return slack_far_out(pilot->world->slack, x.x, x.y);
+}
+
+// How far behind a mirror a ball still counts as touching it. A disc is never there by right.
+static inline double touching_zone(double slack, double radius) {
+    return greater(slack, 0.25 * radius);
+}
+
+static inline double rate_noise(const pilot *pilot, double speeds) {
+    return rate_noise_among(speeds, pilot->scene->speed);
+}
+
+static inline double accel_noise(vec2 accel) {
+    return 2 * RATE_NOISE * taxicab(accel);
+}
+
+static inline bool is_racing(const pilot *pilot, vec2 velocity) {
+    return taxicab(velocity) > 1e3 * pilot->scene->speed;
+}
+
+// Whether a leg gets the ball nowhere. Closing mirrors speed a ball up without end, so one that is
+// far faster than the scene began also stalls when it merely rattles in a tight space.
+static inline bool is_stall(const pilot *pilot, vec2 velocity, double radius, double duration) {
+    const carom_scene *scene = pilot->scene;
+    double speed = taxicab(velocity);
+    double tight = is_racing(pilot, velocity) ? greater(2e-7 * scene->length, 1e-5 * radius)
+                                              : 64 * pilot->world->slack;
+    return (speed + scene->speed) * duration <= tight;
+}
+
+static inline void note_kinetic(pilot *pilot, double mass, vec2 velocity) {
+    pilot->tally.peak_kinetic =
+        greater(0.5 * mass * dot(velocity, velocity), pilot->tally.peak_kinetic);
+}
+
+#endif

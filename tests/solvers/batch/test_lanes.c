@@ -1,0 +1,154 @@
+// The lanes against the general solver, and against each other.
+#include "study/ensemble/members.h"
+#include "solvers/batch/batch.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { COUNT = 77 }; // fills no vector evenly
+
+#define BALL "balls: [{position: [0.4, 0.35], velocity: [0.8, 0.6], mass: 2}]\n"
+#define L_ROOM "room: {vertices: [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]}\n"
+
+static const char *const scenes[] = {
+    "stiffness: hard\nroom: {regular: 3}\nballs: [{position: [0, 0], velocity: [1, 0]}]\n",
+    "stiffness: hard\n" L_ROOM BALL,
+    "stiffness: hard\nroom: {vertices: [[0, 0], [3, 0], [3, 2], [2, 2], [2, 1], [1, 1], [1, 2], "
+    "[0, 2]]}\n" BALL,
+    "room: {vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]]}\n" BALL,
+    "room: {vertices: [[-1, -1, -0.2], [1, -1, 2], [1, 1, -0.2], [-1, 1]]}\n" BALL,
+    "room: {circle: 1, center: [0.1, 0]}\n" BALL,
+    "stiffness: hard\nroom: {box: [2, 2]}\nobstacles: [{circle: 0.25}, {segment: [[-0.8, 0.6], "
+    "[0.2, 0.7]]}, {regular: 3, radius: 0.2, center: [-0.5, -0.5]}]\n" BALL,
+    "stiffness: hard\nroom: {regular: 5}\nwalls: [[[-1, -0.2], [1, -0.1]]]\n" BALL,
+    "stiffness: 100\nroom: {regular: 8}\n" BALL,
+    "stiffness: 3\nroom: {regular: 5}\n" BALL,
+    "stiffness: 100\nroom: {regular: 8, spin: 0.5}\n" BALL,
+    "stiffness: 10\nroom: {regular: 4, spin: -2, angle: 1, scale: 2, center: [0.3, -0.2]}\n" BALL,
+    "stiffness: hard\nroom: {regular: 6, spin: 0.7, scale: 1.5, center: [0.2, 0]}\n" BALL,
+};
+
+enum { SCENE_COUNT = sizeof scenes / sizeof *scenes };
+
+static carom_ensemble_summary run_scene(int scene, double time, carom_ensemble_options options,
+                                        carom_member *members) {
+    char yaml[512];
+    snprintf(yaml, sizeof yaml, "time: %g\n%s", time, scenes[scene]);
+    options.count = COUNT;
+    return run_members(yaml, options, members);
+}
+
+static void lanes_agree_with_the_general_solver(void **state) {
+    (void)state;
+    for (int scene = 0; scene < SCENE_COUNT; scene++) {
+        carom_member fast[COUNT];
+        carom_member slow[COUNT];
+        carom_ensemble_summary lanes = run_scene(scene, 3, (carom_ensemble_options){0}, fast);
+        carom_ensemble_summary general =
+            run_scene(scene, 3, (carom_ensemble_options){.lanes = CAROM_LANES_OFF}, slow);
+        assert_int_not_equal(lanes.lanes, CAROM_LANES_OFF);
+        assert_int_equal(general.lanes, CAROM_LANES_OFF);
+        for (int i = 0; i < COUNT; i++) {
+            assert_int_equal(fast[i].bounces, slow[i].bounces);
+            assert_near(fast[i].position.x, slow[i].position.x, 1e-9);
+            assert_near(fast[i].position.y, slow[i].position.y, 1e-9);
+            assert_near(fast[i].velocity.x, slow[i].velocity.x, 1e-9);
+            assert_near(fast[i].velocity.y, slow[i].velocity.y, 1e-9);
+            assert_near(fast[i].energy, slow[i].energy, 1e-9);
+        }
+        assert_true(lanes.bounces > COUNT / 2);
+        assert_int_equal(lanes.crossings, general.crossings);
+        assert_near(lanes.mean_free_path, general.mean_free_path, 1e-9);
+        assert_near(lanes.drift, 0, 1e-12);
+    }
+}
+
+static void exponents_agree_with_the_general_solver(void **state) {
+    (void)state;
+    for (int scene = 0; scene < SCENE_COUNT; scene++) {
+        carom_ensemble_options options = {.lyapunov = true};
+        carom_ensemble_summary lanes = run_scene(scene, 200, options, NULL);
+        options.lanes = CAROM_LANES_OFF;
+        carom_ensemble_summary general = run_scene(scene, 200, options, NULL);
+        double error = hypot(lanes.lyapunov_error, general.lyapunov_error);
+        assert_near(lanes.lyapunov_mean, general.lyapunov_mean, 4 * error);
+    }
+}
+
+static void every_vector_width_gives_the_same_bits(void **state) {
+    (void)state;
+    for (int scene = 0; scene < SCENE_COUNT; scene++) {
+        carom_ensemble_options options = {.lyapunov = true, .lanes = CAROM_LANES_BASELINE};
+        carom_member narrow[COUNT];
+        run_scene(scene, 100, options, narrow);
+        for (carom_lanes lanes = CAROM_LANES_AVX2; lanes <= CAROM_LANES_AVX512; lanes++) {
+            if (!lanes_choose(lanes, &options.lanes, NULL)) {
+                continue;
+            }
+            carom_member wide[COUNT];
+            assert_int_equal(run_scene(scene, 100, options, wide).lanes, lanes);
+            for (int i = 0; i < COUNT; i++) {
+                assert_memory_equal(&wide[i], &narrow[i], offsetof(carom_member, failed));
+            }
+        }
+    }
+}
+
+static void twins_do_not_disturb_their_members(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 2 * SCENE_COUNT; trial++) {
+        carom_ensemble_options options = {.lanes = trial % 2 ? CAROM_LANES_OFF : CAROM_LANES_AUTO};
+        carom_member alone[COUNT];
+        carom_member paired[COUNT];
+        run_scene(trial / 2, 40, options, alone);
+        options.lyapunov = true;
+        run_scene(trial / 2, 40, options, paired);
+        for (int i = 0; i < COUNT; i++) {
+            assert_memory_equal(&alone[i], &paired[i], offsetof(carom_member, lyapunov));
+        }
+    }
+}
+
+// Rounding in a wall's depth, times its stiffness, would come to 1e-10 a bounce.
+static void stiff_walls_keep_the_energy(void **state) {
+    (void)state;
+    carom_ensemble_summary summary =
+        run_members("time: 30\nstiffness: 1e6\nroom: {regular: 5}\n" BALL,
+                    (carom_ensemble_options){.count = 8}, NULL);
+    assert_near(summary.drift, 0, 1e-13);
+}
+
+// At rest in the room's frame, on a wall, a ball is pressed against it and must slide.
+static void a_lasting_contact_goes_to_the_general_solver(void **state) {
+    (void)state;
+    const char *yaml = "time: 0.5\nstiffness: hard\nroom: {box: [2, 2], spin: 1}\n"
+                       "balls: [{position: [1, 0], velocity: [0, 1]}]\n";
+    carom_ensemble_options options = {.count = 3, .region = {{1, 0}, {1, 0}}};
+    carom_member members[3];
+    assert_int_not_equal(run_members(yaml, options, members).lanes, CAROM_LANES_OFF);
+    for (int i = 0; i < 3; i++) {
+        assert_near(members[i].position.x, cos(0.5), 1e-9);
+        assert_near(members[i].position.y, sin(0.5), 1e-9);
+    }
+}
+
+static void a_named_solver_is_kept(void **state) {
+    (void)state;
+    carom_ensemble_summary summary = run_members("time: 1\nsolver: rkf45\nroom: {regular: 8}\n",
+                                                 (carom_ensemble_options){.count = 2}, NULL);
+    assert_string_equal(summary.solver, "rkf45");
+    assert_int_equal(summary.lanes, CAROM_LANES_OFF);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lanes_agree_with_the_general_solver),
+        cmocka_unit_test(exponents_agree_with_the_general_solver),
+        cmocka_unit_test(every_vector_width_gives_the_same_bits),
+        cmocka_unit_test(twins_do_not_disturb_their_members),
+        cmocka_unit_test(stiff_walls_keep_the_energy),
+        cmocka_unit_test(a_lasting_contact_goes_to_the_general_solver),
+        cmocka_unit_test(a_named_solver_is_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
