@@ -42,7 +42,7 @@ typedef struct carom_bound_state {
     double lyapunov; // per unit time
     double drift;
     bool is_chaotic;
-    bool is_brief; // too few legs to tell weak chaos from none
+    bool is_brief; // too few flights to tell weak chaos from none
     char *scene;   // the path of its saved scene, or NULL
     char *failure; // or NULL
 } carom_bound_state;

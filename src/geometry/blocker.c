@@ -1,11 +1,11 @@
 // Whether a ball may stand at a place.
-#include "geometry/solids.h"
 #include "geometry/kinematics_parts.h"
+#include "geometry/solids.h"
 
 #include <float.h>
 
 typedef struct inquiry {
-    stage *stage;
+    kinematics *kinematics;
     double time;
     vec2 point;
     double radius, tolerance;
@@ -116,7 +116,7 @@ static box offsets_near(const probe *probe, box bounds) {
 }
 
 static void try_shape(inquiry *inquiry, int number) {
-    const world *world = inquiry->stage->world;
+    const world *world = inquiry->kinematics->world;
     const shape *shape = &world->plan.shapes[number];
     if ((inquiry->mirrors_only && shape->stiffness < INFINITY) ||
         (inquiry->blocker >= 0 && inquiry->blocker < number)) {
@@ -127,12 +127,12 @@ static void try_shape(inquiry *inquiry, int number) {
                    .shape = shape,
                    .points = world->layouts[number].points,
                    .edges = solid->edges,
-                   .pose = stage_shape_pose(inquiry->stage, number, inquiry->time)};
+                   .pose = kinematics_shape_pose(inquiry->kinematics, number, inquiry->time)};
     box bounds = solid->bounds;
     if (world->layouts[number].deforms && inquiry->time != 0) {
-        stage_fill_points(inquiry->stage, shape, inquiry->time);
+        kinematics_fill_points(inquiry->kinematics, shape, inquiry->time);
         placement own = unmoved();
-        probe.points = inquiry->stage->points;
+        probe.points = inquiry->kinematics->points;
         probe.edges = NULL;
         bounds = placed_bounds(shape, probe.points, &own);
     }
@@ -144,17 +144,19 @@ static void try_shape(inquiry *inquiry, int number) {
 
 static bool try_obstacle(void *context, int item) {
     inquiry *inquiry = context;
-    const solids *solids = inquiry->stage->world->solids;
+    const solids *solids = inquiry->kinematics->world->solids;
     if (inquiry->time == 0 || item >= solids->moving_count) {
         try_shape(inquiry, solids->order[solids->unbounded_count + item]);
     }
     return true;
 }
 
-int stage_blocker(stage *stage, double time, vec2 point, double radius, bool mirrors_only) {
-    const solids *solids = stage->world->solids;
-    double tolerance = greater(stage->world->slack, 4 * DBL_EPSILON * (norm(point) + radius));
-    inquiry inquiry = {stage, time, point, radius, tolerance, mirrors_only, -1};
+int kinematics_blocker(kinematics *kinematics, double time, vec2 point, double radius,
+                       bool mirrors_only) {
+    const solids *solids = kinematics->world->solids;
+    double tolerance =
+        greater(kinematics->world->length_tolerance, 4 * DBL_EPSILON * (norm(point) + radius));
+    inquiry inquiry = {kinematics, time, point, radius, tolerance, mirrors_only, -1};
     int unindexed = solids->unbounded_count + (time == 0 ? 0 : solids->moving_count);
     for (int i = 0; i < unindexed; i++) {
         try_shape(&inquiry, solids->order[i]);
@@ -163,25 +165,25 @@ int stage_blocker(stage *stage, double time, vec2 point, double radius, bool mir
     return inquiry.blocker;
 }
 
-static bool rim_is_in(stage *stage, const region *region, vec2 point, double radius) {
+static bool rim_is_in(kinematics *kinematics, const region *region, vec2 point, double radius) {
     for (int i = 0; i < region->wall_count; i++) {
-        const wall *wall = &stage->world->walls[region->walls[i]];
-        pose pose = stage_pose(stage, wall->body, instant_at(0), 0);
+        const wall *wall = &kinematics->world->walls[region->walls[i]];
+        pose pose = kinematics_pose(kinematics, wall->body, instant_at(0), 0);
         double gap = pose.scale * (dot(wall->normal, pose_to_body(&pose, point)) - wall->offset);
-        stage->depths[i] = greater(radius - gap - stage->world->slack, 0);
+        kinematics->depths[i] = greater(radius - gap - kinematics->world->length_tolerance, 0);
     }
-    depth_formula_choose(region->terms, region->term_count, stage->depths, stage->values,
-                         stage->takes_second);
-    return stage->values[region->term_count - 1] > 0;
+    depth_formula_choose(region->terms, region->term_count, kinematics->depths, kinematics->values,
+                         kinematics->takes_second);
+    return kinematics->values[region->term_count - 1] > 0;
 }
 
-bool stage_is_free(stage *stage, vec2 point, double radius) {
-    const world *world = stage->world;
-    bool is_free = stage_blocker(stage, 0, point, radius, false) < 0;
+bool kinematics_is_free(kinematics *kinematics, vec2 point, double radius) {
+    const world *world = kinematics->world;
+    bool is_free = kinematics_blocker(kinematics, 0, point, radius, false) < 0;
     for (int i = 0; is_free && radius > 0 && world->plan.has_discs && i < world->region_count;
          i++) {
-        is_free =
-            world->regions[i].is_plain_sum || !rim_is_in(stage, &world->regions[i], point, radius);
+        is_free = world->regions[i].is_plain_sum ||
+                  !rim_is_in(kinematics, &world->regions[i], point, radius);
     }
     return is_free;
 }

@@ -66,7 +66,7 @@ static int add_edge_body(builder *builder, size_t edge, double length) {
         sub(builder->layout->points[shape_next(shape, edge)], builder->layout->points[edge]);
     vec2 rate = {b->x.rate - a->x.rate, b->y.rate - a->y.rate};
     bool is_steady = a->x.function == b->x.function && a->y.function == b->y.function;
-    bool keeps_direction = courses_agree(a->x, b->x) || courses_agree(a->y, b->y) ||
+    bool keeps_direction = functions_agree(a->x, b->x) || functions_agree(a->y, b->y) ||
                            (is_steady && cross(chord, rate) == 0);
     bool is_uniform = keeps_direction && is_steady && !a->x.function && !a->y.function &&
                       keeps_its_form(shape) && moves_uniformly(shape);
@@ -131,7 +131,7 @@ static void add_segment(builder *builder, const held_edge *edge) {
         if (builder->world->plan.has_discs) {
             add_wall(builder, edge, corner_between(ends[side], times(-1, normal), normal));
         }
-        vec2 aside = times(2 * builder->world->slack / edge->scale, normal);
+        vec2 aside = times(2 * builder->world->length_tolerance / edge->scale, normal);
         wall face = {.kind = WALL_EDGE,
                      .normal = normal,
                      .from = add(ends[side], aside),
@@ -143,7 +143,7 @@ static void add_segment(builder *builder, const held_edge *edge) {
 
 // The tip of a cusp is narrower than rounding, and a ray along its axis would pass through.
 static wall plug_for(const builder *builder, const held_edge *held, vec2 in) {
-    vec2 aside = times(64 * builder->world->slack / held->scale, in);
+    vec2 aside = times(64 * builder->world->length_tolerance / held->scale, in);
     wall plug = {.kind = WALL_EDGE,
                  .normal = left_of(in),
                  .from = sub(held->wall.from, aside),

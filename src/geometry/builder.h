@@ -4,9 +4,9 @@
 
 #include "geometry/world.h"
 
-// Needs the world's plan, layouts and slack. Fills its walls, with the body and region of each;
-// its bodies, but not their runs of walls; its regions, but not their walls; and its perimeter.
-// A region's first copy owns the terms. Returns false if memory ran out.
+// Needs the world's plan, layouts and length tolerance. Fills its walls, with the body and region
+// of each; its bodies, but not their runs of walls; its regions, but not their walls; and its
+// perimeter. A region's first copy owns the terms. Returns false if memory ran out.
 bool build_walls(world *world);
 
 #endif

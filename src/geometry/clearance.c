@@ -18,7 +18,7 @@
 enum { MOST_UNINDEXED = 12 };
 
 typedef struct survey {
-    stage *stage;
+    kinematics *kinematics;
     const shape *shape;
     const vec2 *first_points, *points, *rates;
     instant time;
@@ -34,7 +34,8 @@ typedef struct haste {
 
 static haste haste_between(survey *survey, size_t a, size_t b) {
     const vertex *vertices = survey->shape->vertices;
-    envelope limits = vertices_envelope(survey->stage, &vertices[a], &vertices[b], survey->time);
+    envelope limits =
+        vertices_envelope(survey->kinematics, &vertices[a], &vertices[b], survey->time);
     survey->found.safe = lesser(survey->found.safe, limits.span);
     return (haste){norm(sub(survey->rates[a], survey->rates[b])), limits.size[1], limits.size[2]};
 }
@@ -148,19 +149,19 @@ static void survey_pairs(survey *survey) {
     free(boxes);
 }
 
-clearance outline_clearance(stage *stage, int number, double time) {
-    const shape *shape = &stage->world->plan.shapes[number];
-    survey survey = {.stage = stage,
+clearance outline_clearance(kinematics *kinematics, int number, double time) {
+    const shape *shape = &kinematics->world->plan.shapes[number];
+    survey survey = {.kinematics = kinematics,
                      .shape = shape,
-                     .first_points = stage->world->layouts[number].points,
-                     .points = stage->points,
-                     .rates = stage->later,
+                     .first_points = kinematics->world->layouts[number].points,
+                     .points = kinematics->points,
+                     .rates = kinematics->later,
                      .time = instant_at(time),
                      .found = {.safe = INFINITY}};
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        plane_jet point = vertex_jet(stage, &shape->vertices[i], survey.time, 0);
-        stage->points[i] = point.value;
-        stage->later[i] = point.rate;
+        plane_jet point = vertex_jet(kinematics, &shape->vertices[i], survey.time, 0);
+        kinematics->points[i] = point.value;
+        kinematics->later[i] = point.rate;
     }
     for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
         if (shape_edge_deforms(shape, edge)) {

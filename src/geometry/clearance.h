@@ -18,7 +18,7 @@ typedef struct clearance {
 } clearance;
 
 // `number` is the shape's.
-clearance outline_clearance(stage *stage, int number, double time);
+clearance outline_clearance(kinematics *kinematics, int number, double time);
 
 // The time that something needs to cover a distance, with these limits on its motion.
 static inline double time_to_cover(double distance, double speed, double top_speed, double accel) {

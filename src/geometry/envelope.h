@@ -1,4 +1,4 @@
-// Bounds on the derivatives of courses. These leave the value itself unbounded, at 0.
+// Bounds on the derivatives of functions. These leave the value itself unbounded, at 0.
 #ifndef GEOMETRY_ENVELOPE_H
 #define GEOMETRY_ENVELOPE_H
 
@@ -10,28 +10,31 @@ typedef struct envelope {
     double size[4];
 } envelope;
 
-static ALWAYS_INLINE envelope with_function(stage *stage, envelope sum, int function,
+static ALWAYS_INLINE envelope with_function(kinematics *kinematics, envelope sum, int function,
                                             instant start) {
     if (!function) {
         return sum;
     }
-    const piece *piece = fitter_piece_from(stage->fitter, function, start);
+    const piece *piece = fitter_piece_from(kinematics->fitter, function, start);
     const double *more = piece->bounds;
     return (envelope){lesser(sum.span, instant_since(instant_at(piece->to), start)),
                       {0, sum.size[1] + more[0], sum.size[2] + more[1], sum.size[3] + more[2]}};
 }
 
 // Of a - b, in which a shared formula cancels.
-static ALWAYS_INLINE envelope difference_envelope(stage *stage, course a, course b, instant start) {
+static ALWAYS_INLINE envelope difference_envelope(kinematics *kinematics, function_of_time a,
+                                                  function_of_time b, instant start) {
     envelope sum = {INFINITY, {0, fabs(a.rate - b.rate), 0, 0}};
     if (a.function == b.function) {
         return sum;
     }
-    return with_function(stage, with_function(stage, sum, a.function, start), b.function, start);
+    return with_function(kinematics, with_function(kinematics, sum, a.function, start), b.function,
+                         start);
 }
 
-static ALWAYS_INLINE envelope course_envelope(stage *stage, course of, instant start) {
-    return difference_envelope(stage, of, (course){0}, start);
+static ALWAYS_INLINE envelope function_envelope(kinematics *kinematics, function_of_time of,
+                                                instant start) {
+    return difference_envelope(kinematics, of, (function_of_time){0}, start);
 }
 
 // Most things move along one axis, which needs no root.
@@ -47,10 +50,10 @@ static ALWAYS_INLINE envelope plane_envelope(envelope x, envelope y) {
 }
 
 // Of a - b.
-static ALWAYS_INLINE envelope vertices_envelope(stage *stage, const vertex *a, const vertex *b,
-                                                instant start) {
-    return plane_envelope(difference_envelope(stage, a->x, b->x, start),
-                          difference_envelope(stage, a->y, b->y, start));
+static ALWAYS_INLINE envelope vertices_envelope(kinematics *kinematics, const vertex *a,
+                                                const vertex *b, instant start) {
+    return plane_envelope(difference_envelope(kinematics, a->x, b->x, start),
+                          difference_envelope(kinematics, a->y, b->y, start));
 }
 
 #endif

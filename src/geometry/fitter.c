@@ -37,9 +37,9 @@ struct fitter {
     uint16_t *slots; // 8 for each fit
 };
 
-static void lower_unit(fitter *fitter, course course, double unit) {
-    if (course.function) {
-        sampler *sampler = &fitter->tracks[course.function - 1].sampler;
+static void lower_unit(fitter *fitter, function_of_time function, double unit) {
+    if (function.function) {
+        sampler *sampler = &fitter->tracks[function.function - 1].sampler;
         sampler->unit = sampler->unit > 0 ? lesser(sampler->unit, unit) : unit;
     }
 }

@@ -30,7 +30,7 @@ typedef struct piece {
 fitter *fitter_create(const world *world);
 void fitter_destroy(fitter *fitter);
 
-// The piece that holds a time; `function` is as in a course. It lasts until the next call.
+// The piece that holds a time; `function` is as in a function. It lasts until the next call.
 const piece *fitter_piece(fitter *fitter, int function, double time);
 
 // The piece that begins a smooth stretch at `start`: within rounding of its end, the next one.

@@ -1,7 +1,7 @@
 // Where the bodies are.
 #include "base/error.h"
-#include "geometry/measures.h"
 #include "geometry/kinematics_parts.h"
+#include "geometry/measures.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 // The share of the time scale that is "a moment later" to a depth formula.
 #define MOMENT 1e-4
 
-stage *stage_create(const world *world, carom_error *error) {
+kinematics *kinematics_create(const world *world, carom_error *error) {
     size_t most = 1;
     for (size_t i = 0; i < world->plan.shape_count; i++) {
         size_t count = world->plan.shapes[i].vertex_count;
@@ -19,51 +19,52 @@ stage *stage_create(const world *world, carom_error *error) {
     for (int i = 0; world->plan.has_discs && i < world->region_count; i++) {
         terms = (size_t)greater((double)terms, world->regions[i].term_count);
     }
-    stage *stage = calloc(1, sizeof *stage);
-    if (stage) {
-        stage->world = world;
-        stage->fitter = fitter_create(world);
-        stage->points = calloc(most, sizeof(vec2));
-        stage->later = calloc(most, sizeof(vec2));
-        stage->depths = calloc(terms, sizeof(double));
-        stage->values = calloc(terms, sizeof(double));
-        stage->takes_second = calloc(terms, sizeof(bool));
-        stage->lookout = lookout_create(world);
+    kinematics *kinematics = calloc(1, sizeof *kinematics);
+    if (kinematics) {
+        kinematics->world = world;
+        kinematics->fitter = fitter_create(world);
+        kinematics->points = calloc(most, sizeof(vec2));
+        kinematics->later = calloc(most, sizeof(vec2));
+        kinematics->depths = calloc(terms, sizeof(double));
+        kinematics->values = calloc(terms, sizeof(double));
+        kinematics->takes_second = calloc(terms, sizeof(bool));
+        kinematics->lookout = lookout_create(world);
     }
-    if (!stage || !stage->fitter || !stage->points || !stage->later || !stage->depths ||
-        !stage->values || !stage->takes_second || !stage->lookout) {
-        stage_destroy(stage);
+    if (!kinematics || !kinematics->fitter || !kinematics->points || !kinematics->later ||
+        !kinematics->depths || !kinematics->values || !kinematics->takes_second ||
+        !kinematics->lookout) {
+        kinematics_destroy(kinematics);
         out_of_memory(error);
         return NULL;
     }
     for (int i = 0; i < ANCHORS; i++) {
-        stage->anchors[i].angle = NAN;
+        kinematics->anchors[i].angle = NAN;
     }
-    return stage;
+    return kinematics;
 }
 
-void stage_destroy(stage *stage) {
-    if (stage) {
-        fitter_destroy(stage->fitter);
-        lookout_destroy(stage->lookout);
-        free(stage->points);
-        free(stage->later);
-        free(stage->depths);
-        free(stage->values);
-        free(stage->takes_second);
-        free(stage);
+void kinematics_destroy(kinematics *kinematics) {
+    if (kinematics) {
+        fitter_destroy(kinematics->fitter);
+        lookout_destroy(kinematics->lookout);
+        free(kinematics->points);
+        free(kinematics->later);
+        free(kinematics->depths);
+        free(kinematics->values);
+        free(kinematics->takes_second);
+        free(kinematics);
     }
 }
 
 // (cos, sin) of high + low, from the nearest anchor by Taylor's series.
-static ALWAYS_INLINE vec2 turn_by(stage *stage, double high, double low) {
+static ALWAYS_INLINE vec2 turn_by(kinematics *kinematics, double high, double low) {
     const double rounder = 0x1.8p50; // adding it leaves whole quarters, counted in the last bits
     union {
         double value;
         uint64_t bits;
     } rounded = {(high + low) + rounder};
     double nearest = rounded.value - rounder;
-    anchor *anchor = &stage->anchors[rounded.bits % ANCHORS];
+    anchor *anchor = &kinematics->anchors[rounded.bits % ANCHORS];
     if (anchor->angle != nearest) {
         *anchor = (struct anchor){nearest, {cos(nearest), sin(nearest)}};
     }
@@ -80,14 +81,16 @@ static ALWAYS_INLINE vec2 turn_by(stage *stage, double high, double low) {
 }
 
 // Late in a run spin t is large, so its rounding error is kept with the other parts.
-static ALWAYS_INLINE void set_turn(stage *stage, course angle, instant start, double ahead,
-                                   pose *pose) {
+static ALWAYS_INLINE void set_turn(kinematics *kinematics, function_of_time angle, instant start,
+                                   double ahead, pose *pose) {
     double product = angle.rate * start.high;
     double error = angle.rate == 0 ? 0 : fma(angle.rate, start.high, -product);
-    jet rest = course_jet(stage, (course){angle.start, 0, angle.function}, start, ahead);
+    jet rest =
+        function_jet(kinematics, (function_of_time){angle.start, 0, angle.function}, start, ahead);
     pose->spin = angle.rate + rest.rate;
     pose->spin_accel = rest.accel;
-    pose->turn = turn_by(stage, product, (error + angle.rate * (start.low + ahead)) + rest.value);
+    pose->turn =
+        turn_by(kinematics, product, (error + angle.rate * (start.low + ahead)) + rest.value);
 }
 
 static ALWAYS_INLINE void set_scale(pose *pose, jet a, jet b) {
@@ -96,10 +99,10 @@ static ALWAYS_INLINE void set_scale(pose *pose, jet a, jet b) {
     pose->scale_accel = a.accel * b.value + 2 * a.rate * b.rate + a.value * b.accel;
 }
 
-static ALWAYS_INLINE pose drift_pose(stage *stage, const shape *shape, vec2 copy, instant start,
-                                     double ahead) {
-    plane_jet center = plane_jet_of(course_jet(stage, shape->center_x, start, ahead),
-                                    course_jet(stage, shape->center_y, start, ahead));
+static ALWAYS_INLINE pose drift_pose(kinematics *kinematics, const shape *shape, vec2 copy,
+                                     instant start, double ahead) {
+    plane_jet center = plane_jet_of(function_jet(kinematics, shape->center_x, start, ahead),
+                                    function_jet(kinematics, shape->center_y, start, ahead));
     return (pose){.center = add(center.value, copy),
                   .center_rate = center.rate,
                   .center_accel = center.accel,
@@ -107,18 +110,18 @@ static ALWAYS_INLINE pose drift_pose(stage *stage, const shape *shape, vec2 copy
                   .scale = 1};
 }
 
-static ALWAYS_INLINE pose rigid_pose(stage *stage, int number, vec2 copy, bool turns, instant start,
-                                     double ahead) {
-    const shape *shape = &stage->world->plan.shapes[number];
-    pose pose = drift_pose(stage, shape, copy, start, ahead);
-    pose.turn = stage->world->layouts[number].placement.turn;
+static ALWAYS_INLINE pose rigid_pose(kinematics *kinematics, int number, vec2 copy, bool turns,
+                                     instant start, double ahead) {
+    const shape *shape = &kinematics->world->plan.shapes[number];
+    pose pose = drift_pose(kinematics, shape, copy, start, ahead);
+    pose.turn = kinematics->world->layouts[number].placement.turn;
     pose.scale = shape->scale.start;
     if (turns) {
-        set_turn(stage, shape->angle, start, ahead, &pose);
+        set_turn(kinematics, shape->angle, start, ahead, &pose);
     }
     if (shape_resizes(shape)) {
-        set_scale(&pose, course_jet(stage, shape->scale, start, ahead),
-                  course_jet(stage, (course){1, -shape->shrink, 0}, start, ahead));
+        set_scale(&pose, function_jet(kinematics, shape->scale, start, ahead),
+                  function_jet(kinematics, (function_of_time){1, -shape->shrink, 0}, start, ahead));
     }
     return pose;
 }
@@ -138,24 +141,26 @@ static void move_center(pose *pose, plane_jet p) {
     pose->center_accel = add(pose->center_accel, rotate(pose->turn, accel));
 }
 
-static ALWAYS_INLINE jet difference_jet(stage *stage, course a, course b, instant start,
-                                        double ahead) {
+static ALWAYS_INLINE jet difference_jet(kinematics *kinematics, function_of_time a,
+                                        function_of_time b, instant start, double ahead) {
     int shared = a.function == b.function ? a.function : 0;
-    jet first = course_jet(stage, (course){a.start - b.start, a.rate - b.rate, a.function - shared},
-                           start, ahead);
-    jet second = course_jet(stage, (course){0, 0, b.function - shared}, start, ahead);
+    jet first = function_jet(
+        kinematics, (function_of_time){a.start - b.start, a.rate - b.rate, a.function - shared},
+        start, ahead);
+    jet second =
+        function_jet(kinematics, (function_of_time){0, 0, b.function - shared}, start, ahead);
     return (jet){first.value - second.value, first.rate - second.rate, first.accel - second.accel};
 }
 
 // With e the edge as a complex number, it adds Im log e to the angle and scales by |e|.
-static pose edge_pose(stage *stage, const body *body, instant start, double ahead) {
-    const shape *shape = &stage->world->plan.shapes[body->shape];
+static pose edge_pose(kinematics *kinematics, const body *body, instant start, double ahead) {
+    const shape *shape = &kinematics->world->plan.shapes[body->shape];
     const vertex *from = &shape->vertices[body->edge];
     const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
-    pose pose = rigid_pose(stage, body->shape, body->copy, shape_turns(shape), start, ahead);
-    move_center(&pose, vertex_jet(stage, from, start, ahead));
-    plane_jet edge = plane_jet_of(difference_jet(stage, to->x, from->x, start, ahead),
-                                  difference_jet(stage, to->y, from->y, start, ahead));
+    pose pose = rigid_pose(kinematics, body->shape, body->copy, shape_turns(shape), start, ahead);
+    move_center(&pose, vertex_jet(kinematics, from, start, ahead));
+    plane_jet edge = plane_jet_of(difference_jet(kinematics, to->x, from->x, start, ahead),
+                                  difference_jet(kinematics, to->y, from->y, start, ahead));
     if (dot(edge.value, edge.value) < DBL_MIN) {
         edge = (plane_jet){.value = {DBL_EPSILON * body->edge_length, 0}};
     }
@@ -174,64 +179,67 @@ static pose edge_pose(stage *stage, const body *body, instant start, double ahea
     return pose;
 }
 
-pose stage_pose(stage *stage, int body, instant start, double ahead) {
-    const struct body *moving = &stage->world->bodies[body];
+pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead) {
+    const struct body *moving = &kinematics->world->bodies[body];
     if (body == STILL_BODY) {
         return (pose){.turn = {1, 0}, .scale = 1};
     }
     if (moving->edge >= 0) {
-        return edge_pose(stage, moving, start, ahead);
+        return edge_pose(kinematics, moving, start, ahead);
     }
     if (moving->only_drifts) {
-        return drift_pose(stage, &stage->world->plan.shapes[moving->shape], moving->copy, start,
-                          ahead);
+        return drift_pose(kinematics, &kinematics->world->plan.shapes[moving->shape], moving->copy,
+                          start, ahead);
     }
-    return rigid_pose(stage, moving->shape, moving->copy, moving->turns, start, ahead);
+    return rigid_pose(kinematics, moving->shape, moving->copy, moving->turns, start, ahead);
 }
 
-pose stage_shape_pose(stage *stage, int shape, double time) {
-    const struct shape *described = &stage->world->plan.shapes[shape];
-    return rigid_pose(stage, shape, described->copies[0], !course_is_constant(described->angle),
-                      instant_at(time), 0);
+pose kinematics_shape_pose(kinematics *kinematics, int shape, double time) {
+    const struct shape *described = &kinematics->world->plan.shapes[shape];
+    return rigid_pose(kinematics, shape, described->copies[0],
+                      !function_is_constant(described->angle), instant_at(time), 0);
 }
 
-vec2 stage_vertex(stage *stage, int shape, size_t vertex, double time) {
-    pose pose = stage_shape_pose(stage, shape, time);
-    const struct vertex *described = &stage->world->plan.shapes[shape].vertices[vertex];
-    return pose_to_world(&pose, vertex_jet(stage, described, instant_at(time), 0).value);
+vec2 kinematics_vertex(kinematics *kinematics, int shape, size_t vertex, double time) {
+    pose pose = kinematics_shape_pose(kinematics, shape, time);
+    const struct vertex *described = &kinematics->world->plan.shapes[shape].vertices[vertex];
+    return pose_to_world(&pose, vertex_jet(kinematics, described, instant_at(time), 0).value);
 }
 
-void stage_fill_points(stage *stage, const shape *shape, double time) {
+void kinematics_fill_points(kinematics *kinematics, const shape *shape, double time) {
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        stage->points[i] = vertex_jet(stage, &shape->vertices[i], instant_at(time), 0).value;
+        kinematics->points[i] =
+            vertex_jet(kinematics, &shape->vertices[i], instant_at(time), 0).value;
     }
 }
 
-double stage_area(stage *stage, int shape, double time) {
-    const struct shape *described = &stage->world->plan.shapes[shape];
-    const layout *layout = &stage->world->layouts[shape];
+double kinematics_area(kinematics *kinematics, int shape, double time) {
+    const struct shape *described = &kinematics->world->plan.shapes[shape];
+    const layout *layout = &kinematics->world->layouts[shape];
     if (layout->deforms) {
-        stage_fill_points(stage, described, time);
+        kinematics_fill_points(kinematics, described, time);
     }
-    double scale = stage_shape_pose(stage, shape, time).scale;
-    const vec2 *points = layout->deforms ? stage->points : layout->points;
+    double scale = kinematics_shape_pose(kinematics, shape, time).scale;
+    const vec2 *points = layout->deforms ? kinematics->points : layout->points;
     return scale * scale * fabs(measure_unplaced(described, points).area);
 }
 
-int stage_depth_formula(stage *stage, const region *region, instant time, term *terms) {
+int kinematics_depth_formula(kinematics *kinematics, const region *region, instant time,
+                             term *terms) {
     if (!region->deforms || region->is_plain_sum) {
         for (int i = 0; i < region->term_count; i++) {
             terms[i] = region->terms[i];
         }
         return region->term_count;
     }
-    const shape *shape = &stage->world->plan.shapes[region->shape];
-    double moment = MOMENT * stage->world->plan.time_scale;
+    const shape *shape = &kinematics->world->plan.shapes[region->shape];
+    double moment = MOMENT * kinematics->world->plan.time_scale;
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        plane_jet point = vertex_jet(stage, &shape->vertices[i], time, 0);
-        stage->points[i] = point.value;
-        stage->later[i] =
+        plane_jet point = vertex_jet(kinematics, &shape->vertices[i], time, 0);
+        kinematics->points[i] = point.value;
+        kinematics->later[i] =
             add_times(point.value, moment, add_times(point.rate, 0.5 * moment, point.accel));
     }
-    return depth_formula_build_moving(stage->points, stage->later, region->wall_count, terms);
+    return depth_formula_build_moving(kinematics->points, kinematics->later, region->wall_count,
+                                      terms);
 }

@@ -7,7 +7,7 @@
 #include "base/instant.h"
 #include "geometry/world.h"
 
-typedef struct stage stage;
+typedef struct kinematics kinematics;
 
 // A point p of the body stands at center + scale rotate(turn, p).
 typedef struct pose {
@@ -24,14 +24,14 @@ typedef struct pose_bounds {
     double center[3], angle[3], scale[3];
 } pose_bounds;
 
-stage *stage_create(const world *world, carom_error *error);
-void stage_destroy(stage *stage);
+kinematics *kinematics_create(const world *world, carom_error *error);
+void kinematics_destroy(kinematics *kinematics);
 
 // The pose at start + ahead, on the smooth stretch that begins at `start`, so that a kink at the
 // end of the span is seen from before it. Where a function jumps or is not finite, the pose and
-// the bounds stay finite, and stage_lifetime reports it.
-pose stage_pose(stage *stage, int body, instant start, double ahead);
-pose_bounds stage_bounds(stage *stage, int body, instant start);
+// the bounds stay finite, and kinematics_lifetime reports it.
+pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead);
+pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start);
 
 // Up to `span` from the start, at a time s some bodies' finite walls are within spread s of a box.
 typedef struct extent {
@@ -39,30 +39,32 @@ typedef struct extent {
     double spread, span;
 } extent;
 
-extent stage_extent(stage *stage, int first_body, int body_count, instant start);
+extent kinematics_extent(kinematics *kinematics, int first_body, int body_count, instant start);
 
 // The depth formula of a region that deforms, as depth_formula_build gives it at that time.
-int stage_depth_formula(stage *stage, const region *region, instant time, term *terms);
+int kinematics_depth_formula(kinematics *kinematics, const region *region, instant time,
+                             term *terms);
 
 // The first time up to `to` at which a run must end, with the cause in `ending`, or INFINITY. The
 // causes are an outline that crosses itself or a shape that shrinks to a millionth
-// (CAROM_CUT_SHORT), and a function that jumps or is not finite (CAROM_BAD_INPUT). The stage goes
-// on from where it last looked, and the time found does not depend on the earlier calls.
-double stage_lifetime(stage *stage, double to, carom_error *ending);
+// (CAROM_CUT_SHORT), and a function that jumps or is not finite (CAROM_BAD_INPUT). The kinematics
+// goes on from where it last looked, and the time found does not depend on the earlier calls.
+double kinematics_lifetime(kinematics *kinematics, double to, carom_error *ending);
 
 // The shape whose solid side holds the point, or comes within `radius` of it by more than
 // rounding; -1 if there is none. A ball that just touches a wall is free.
-int stage_blocker(stage *stage, double time, vec2 point, double radius, bool mirrors_only);
+int kinematics_blocker(kinematics *kinematics, double time, vec2 point, double radius,
+                       bool mirrors_only);
 
 // Whether no wall acts on a ball at t = 0. A soft jutting corner does so before the rim touches it.
-bool stage_is_free(stage *stage, vec2 point, double radius);
+bool kinematics_is_free(kinematics *kinematics, vec2 point, double radius);
 
 // A vertex of the first copy of a shape, and the shape's own pose, for drawing.
-vec2 stage_vertex(stage *stage, int shape, size_t vertex, double time);
-pose stage_shape_pose(stage *stage, int shape, double time);
+vec2 kinematics_vertex(kinematics *kinematics, int shape, size_t vertex, double time);
+pose kinematics_shape_pose(kinematics *kinematics, int shape, double time);
 
 // Of one copy of a circle or an outline.
-double stage_area(stage *stage, int shape, double time);
+double kinematics_area(kinematics *kinematics, int shape, double time);
 
 static inline vec2 pose_to_world(const pose *pose, vec2 p) {
     return add_times(pose->center, pose->scale, rotate(pose->turn, p));

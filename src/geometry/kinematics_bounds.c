@@ -33,9 +33,10 @@ static ALWAYS_INLINE envelope sum_of(envelope a, envelope b) {
                        a.size[3] + b.size[3]}};
 }
 
-static ALWAYS_INLINE envelope factor_envelope(stage *stage, course factor, instant start) {
-    return held_near(course_envelope(stage, factor, start),
-                     fabs(course_jet(stage, factor, start, 0).value));
+static ALWAYS_INLINE envelope factor_envelope(kinematics *kinematics, function_of_time factor,
+                                              instant start) {
+    return held_near(function_envelope(kinematics, factor, start),
+                     fabs(function_jet(kinematics, factor, start, 0).value));
 }
 
 // Of exp(i angle).
@@ -50,24 +51,24 @@ typedef struct pose_envelope {
 } pose_envelope;
 
 // The edge e adds Im log e to the angle and scales by |e|, and the center moves to its start.
-static ALWAYS_INLINE void add_edge(stage *stage, const body *body, instant start,
+static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, instant start,
                                    pose_envelope *pose) {
-    const shape *shape = &stage->world->plan.shapes[body->shape];
+    const shape *shape = &kinematics->world->plan.shapes[body->shape];
     const vertex *from = &shape->vertices[body->edge];
     const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
-    vec2 place = vertex_jet(stage, from, start, 0).value;
-    envelope arm = vertices_envelope(stage, from, &(vertex){0}, start);
+    vec2 place = vertex_jet(kinematics, from, start, 0).value;
+    envelope arm = vertices_envelope(kinematics, from, &(vertex){0}, start);
     envelope lever = product(pose->scale, turn_envelope(pose->angle));
     arm.size[0] = norm(place);
     if (lever.size[1] > 0 && arm.size[1] > 0) {
-        arm.span = lesser(arm.span, stage->world->plan.time_scale);
+        arm.span = lesser(arm.span, kinematics->world->plan.time_scale);
         arm.size[0] += arm.size[1] * arm.span;
     }
     pose->center = sum_of(pose->center, product(lever, arm));
 
-    double length = norm(sub(vertex_jet(stage, to, start, 0).value, place));
+    double length = norm(sub(vertex_jet(kinematics, to, start, 0).value, place));
     length = greater(length, DBL_EPSILON * body->edge_length);
-    envelope edge = held_near(vertices_envelope(stage, to, from, start), length);
+    envelope edge = held_near(vertices_envelope(kinematics, to, from, start), length);
     if (body->turns) {
         double least = 2 * length - edge.size[0];
         double first = edge.size[1] / least;
@@ -82,19 +83,21 @@ static ALWAYS_INLINE void add_edge(stage *stage, const body *body, instant start
         product(product(pose->scale, edge), (envelope){INFINITY, {1 / body->edge_length}});
 }
 
-static pose_bounds work_out_bounds(stage *stage, const body *body, instant start) {
-    const shape *shape = &stage->world->plan.shapes[body->shape];
+static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, instant start) {
+    const shape *shape = &kinematics->world->plan.shapes[body->shape];
     pose_envelope pose = {
-        .center = plane_envelope(course_envelope(stage, shape->center_x, start),
-                                 course_envelope(stage, shape->center_y, start)),
-        .angle = course_envelope(stage, shape_turns(shape) ? shape->angle : (course){0}, start),
-        .scale = product(factor_envelope(stage, shape->scale, start),
-                         factor_envelope(stage, (course){1, -shape->shrink, 0}, start))};
+        .center = plane_envelope(function_envelope(kinematics, shape->center_x, start),
+                                 function_envelope(kinematics, shape->center_y, start)),
+        .angle = function_envelope(
+            kinematics, shape_turns(shape) ? shape->angle : (function_of_time){0}, start),
+        .scale =
+            product(factor_envelope(kinematics, shape->scale, start),
+                    factor_envelope(kinematics, (function_of_time){1, -shape->shrink, 0}, start))};
     if (body->edge >= 0) {
-        add_edge(stage, body, start, &pose);
+        add_edge(kinematics, body, start, &pose);
     }
     double span = lesser(pose.center.span, lesser(pose.angle.span, pose.scale.span));
-    pose_bounds bounds = {.span = greater(span, DBL_EPSILON * stage->world->plan.time_scale)};
+    pose_bounds bounds = {.span = greater(span, DBL_EPSILON * kinematics->world->plan.time_scale)};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         bounds.center[i] = pose.center.size[i + 1];
@@ -104,33 +107,33 @@ static pose_bounds work_out_bounds(stage *stage, const body *body, instant start
     return bounds;
 }
 
-pose_bounds stage_bounds(stage *stage, int body, instant start) {
+pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start) {
     if (body == STILL_BODY) {
         return (pose_bounds){.span = INFINITY};
     }
-    const struct body *moving = &stage->world->bodies[body];
-    const shape *shape = &stage->world->plan.shapes[moving->shape];
+    const struct body *moving = &kinematics->world->bodies[body];
+    const shape *shape = &kinematics->world->plan.shapes[moving->shape];
     if (moving->is_uniform && moving->edge < 0 && !shape_resizes(shape)) {
         vec2 drift = {shape->center_x.rate, shape->center_y.rate};
         return (pose_bounds){.span = INFINITY,
                              .center = {norm(drift)},
                              .angle = {moving->turns ? fabs(shape->angle.rate) : 0}};
     }
-    kept_bounds *kept = &stage->kept[body % KEPT_BOUNDS];
+    kept_bounds *kept = &kinematics->kept[body % KEPT_BOUNDS];
     if (kept->body != body || kept->start.high != start.high || kept->start.low != start.low) {
-        *kept = (kept_bounds){body, start, work_out_bounds(stage, moving, start)};
+        *kept = (kept_bounds){body, start, work_out_bounds(kinematics, moving, start)};
     }
     return kept->bounds;
 }
 
 // A shape that turns keeps within a circle, however fast it does so.
-extent stage_extent(stage *stage, int first_body, int body_count, instant start) {
-    const world *world = stage->world;
+extent kinematics_extent(kinematics *kinematics, int first_body, int body_count, instant start) {
+    const world *world = kinematics->world;
     extent all = {empty_box(), 0, INFINITY};
     for (int number = first_body; number < first_body + body_count; number++) {
         const body *body = &world->bodies[number];
-        pose pose = stage_pose(stage, number, start, 0);
-        pose_bounds bounds = stage_bounds(stage, number, start);
+        pose pose = kinematics_pose(kinematics, number, start, 0);
+        pose_bounds bounds = kinematics_bounds(kinematics, number, start);
         double reach = world->layouts[body->shape].reach;
         double growth = bounds.scale[0];
         if (body->turns && body->edge < 0) {
@@ -148,6 +151,6 @@ extent stage_extent(stage *stage, int first_body, int body_count, instant start)
         all.spread = greater(all.spread, bounds.center[0] + growth * reach);
         all.span = lesser(all.span, bounds.span);
     }
-    all.bounds = box_padded(all.bounds, 4 * world->slack);
+    all.bounds = box_padded(all.bounds, 4 * world->length_tolerance);
     return all;
 }

@@ -1,11 +1,11 @@
-// The inside of a stage.
+// The inside of a kinematics.
 #ifndef GEOMETRY_KINEMATICS_PARTS_H
 #define GEOMETRY_KINEMATICS_PARTS_H
 
 #include "base/inlining.h"
 #include "geometry/fitter.h"
-#include "geometry/layout.h"
 #include "geometry/kinematics.h"
+#include "geometry/layout.h"
 
 enum { ANCHORS = 32, KEPT_BOUNDS = 8 };
 
@@ -26,7 +26,7 @@ typedef struct kept_bounds {
     pose_bounds bounds;
 } kept_bounds;
 
-struct stage {
+struct kinematics {
     const world *world;
     fitter *fitter;
     anchor anchors[ANCHORS];
@@ -37,11 +37,12 @@ struct stage {
     struct lookout *lookout;
 };
 
-static ALWAYS_INLINE jet course_jet(stage *stage, course course, instant start, double ahead) {
-    jet sum = {(course.start + course.rate * start.high) + course.rate * (start.low + ahead),
-               course.rate, 0};
-    if (course.function) {
-        jet part = fitter_read(stage->fitter, course.function, start, ahead);
+static ALWAYS_INLINE jet function_jet(kinematics *kinematics, function_of_time function,
+                                      instant start, double ahead) {
+    jet sum = {(function.start + function.rate * start.high) + function.rate * (start.low + ahead),
+               function.rate, 0};
+    if (function.function) {
+        jet part = fitter_read(kinematics->fitter, function.function, start, ahead);
         return (jet){sum.value + part.value, sum.rate + part.rate, part.accel};
     }
     return sum;
@@ -52,16 +53,16 @@ static ALWAYS_INLINE plane_jet plane_jet_of(jet x, jet y) {
 }
 
 // In the shape's own coordinates.
-static ALWAYS_INLINE plane_jet vertex_jet(stage *stage, const vertex *vertex, instant start,
-                                          double ahead) {
-    return plane_jet_of(course_jet(stage, vertex->x, start, ahead),
-                        course_jet(stage, vertex->y, start, ahead));
+static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *vertex,
+                                          instant start, double ahead) {
+    return plane_jet_of(function_jet(kinematics, vertex->x, start, ahead),
+                        function_jet(kinematics, vertex->y, start, ahead));
 }
 
-// Fills stage->points with a shape's vertices.
-void stage_fill_points(stage *stage, const shape *shape, double time);
+// Fills kinematics->points with a shape's vertices.
+void kinematics_fill_points(kinematics *kinematics, const shape *shape, double time);
 
-// What stage_lifetime has seen so far. NULL if memory ran out.
+// What kinematics_lifetime has seen so far. NULL if memory ran out.
 struct lookout *lookout_create(const world *world);
 void lookout_destroy(struct lookout *lookout);
 

@@ -4,19 +4,19 @@
 
 #include <stdlib.h>
 
-static bool first_value(course course, const shape *shape, const time_function *functions,
-                        double *value, carom_error *error) {
+static bool first_value(function_of_time function, const shape *shape,
+                        const time_function *functions, double *value, carom_error *error) {
     const char *origin = shape_name(shape);
-    *value = course.start;
-    if (course.function) {
-        const time_function *function = &functions[course.function - 1];
-        void *evaluator = function->open(function->definition);
+    *value = function.start;
+    if (function.function) {
+        const time_function *term = &functions[function.function - 1];
+        void *evaluator = term->open(term->definition);
         if (!evaluator) {
             return out_of_memory(error);
         }
-        *value += function->evaluate(evaluator, 0);
-        function->close(evaluator);
-        origin = function->origin ? function->origin : origin;
+        *value += term->evaluate(evaluator, 0);
+        term->close(evaluator);
+        origin = term->origin ? term->origin : origin;
     }
     return isfinite(*value) ||
            report(error, CAROM_BAD_INPUT, "%s: the value is not finite at t = 0", origin);

@@ -14,7 +14,7 @@ typedef enum watch_kind { WATCH_FUNCTION, WATCH_SCALE, WATCH_OUTLINE } watch_kin
 
 typedef struct watch {
     watch_kind kind;
-    int subject;     // a function, as in a course, or a shape
+    int subject;     // a function, as in a function, or a shape
     double time;     // all is well before this
     fault fault;     // what happens then, if anything
     int tiny_pieces; // in a row
@@ -59,14 +59,14 @@ static bool has_ended(const watch *watch) {
     return watch->fault || watch->clearance.collapse;
 }
 
-static void step_on(const stage *stage, watch *watch, double step) {
-    double least = 4 * DBL_EPSILON * greater(watch->time, stage->world->plan.time_scale);
+static void step_on(const kinematics *kinematics, watch *watch, double step) {
+    double least = 4 * DBL_EPSILON * greater(watch->time, kinematics->world->plan.time_scale);
     watch->time += greater(step, least);
 }
 
-static void follow_function(stage *stage, watch *watch) {
-    const piece *piece = fitter_piece(stage->fitter, watch->subject, watch->time);
-    bool is_tiny = piece->to - piece->from < TINY_PIECE * stage->world->plan.time_scale;
+static void follow_function(kinematics *kinematics, watch *watch) {
+    const piece *piece = fitter_piece(kinematics->fitter, watch->subject, watch->time);
+    bool is_tiny = piece->to - piece->from < TINY_PIECE * kinematics->world->plan.time_scale;
     watch->tiny_pieces = is_tiny ? watch->tiny_pieces + 1 : 0;
     if (piece->fault_time <= piece->to) {
         watch->fault = piece->fault;
@@ -88,22 +88,22 @@ static double steady_collapse_time(double growth, double shrink) {
     return bend > 0 ? (sqrt(square) - fall) / (2 * bend) : INFINITY;
 }
 
-static void follow_scale(stage *stage, watch *watch) {
-    const shape *shape = &stage->world->plan.shapes[watch->subject];
+static void follow_scale(kinematics *kinematics, watch *watch) {
+    const shape *shape = &kinematics->world->plan.shapes[watch->subject];
     if (!shape->scale.function) {
         watch->time = steady_collapse_time(shape->scale.rate / shape->scale.start, shape->shrink);
         watch->clearance.collapse = COLLAPSE_SCALE;
         return;
     }
     instant now = instant_at(watch->time);
-    jet scale = course_jet(stage, shape->scale, now, 0);
+    jet scale = function_jet(kinematics, shape->scale, now, 0);
     double left = 1 - shape->shrink * watch->time;
-    double least = LEAST_SHARE * stage->world->layouts[watch->subject].placement.scale;
+    double least = LEAST_SHARE * kinematics->world->layouts[watch->subject].placement.scale;
     if (scale.value * left <= NEARLY * least) {
         watch->clearance.collapse = COLLAPSE_SCALE;
         return;
     }
-    envelope limits = course_envelope(stage, shape->scale, now);
+    envelope limits = function_envelope(kinematics, shape->scale, now);
     double shrink = fabs(shape->shrink);
     double most_left = left + shrink * limits.span;
     double top_speed =
@@ -111,23 +111,23 @@ static void follow_scale(stage *stage, watch *watch) {
     double safe = time_to_cover(scale.value * left - least,
                                 fabs(scale.rate * left - scale.value * shape->shrink), top_speed,
                                 limits.size[2] * most_left + 2 * limits.size[1] * shrink);
-    step_on(stage, watch, lesser(safe, limits.span));
+    step_on(kinematics, watch, lesser(safe, limits.span));
 }
 
 // Only an arc that crosses its neighbour is seen late, and bisection finds when it began.
-static void follow_outline(stage *stage, watch *watch) {
+static void follow_outline(kinematics *kinematics, watch *watch) {
     double good = watch->time;
     if (watch->clearance.safe > 0) {
-        step_on(stage, watch, watch->clearance.safe);
+        step_on(kinematics, watch, watch->clearance.safe);
     }
     if (watch->time == INFINITY) {
         return;
     }
-    watch->clearance = outline_clearance(stage, watch->subject, watch->time);
+    watch->clearance = outline_clearance(kinematics, watch->subject, watch->time);
     watch->clearance.safe = greater(watch->clearance.safe, DBL_MIN);
     for (int i = 0; i < DBL_MANT_DIG && watch->clearance.collapse; i++) {
         double middle = 0.5 * (good + watch->time);
-        clearance then = outline_clearance(stage, watch->subject, middle);
+        clearance then = outline_clearance(kinematics, watch->subject, middle);
         if (then.collapse) {
             watch->time = middle;
             watch->clearance = then;
@@ -137,8 +137,8 @@ static void follow_outline(stage *stage, watch *watch) {
     }
 }
 
-static void describe(stage *stage, const watch *watch, carom_error *ending) {
-    const world_plan *plan = &stage->world->plan;
+static void describe(kinematics *kinematics, const watch *watch, carom_error *ending) {
+    const world_plan *plan = &kinematics->world->plan;
     if (watch->kind == WATCH_FUNCTION) {
         const char *origin = plan->functions[watch->subject - 1].origin;
         static const char *const faults[] = {[FAULT_JUMP] = "jumps",
@@ -156,7 +156,7 @@ static void describe(stage *stage, const watch *watch, carom_error *ending) {
                   name, watch->time);
         return;
     }
-    pose pose = stage_shape_pose(stage, watch->subject, watch->time);
+    pose pose = kinematics_shape_pose(kinematics, watch->subject, watch->time);
     vec2 place = pose_to_world(&pose, watch->clearance.place);
     set_error(ending, CAROM_CUT_SHORT, "%s: %s at t = %.9g, near (%.6g, %.6g)", name,
               watch->clearance.collapse == COLLAPSE_EDGE
@@ -165,8 +165,8 @@ static void describe(stage *stage, const watch *watch, carom_error *ending) {
               watch->time, place.x, place.y);
 }
 
-double stage_lifetime(stage *stage, double to, carom_error *ending) {
-    lookout *lookout = stage->lookout;
+double kinematics_lifetime(kinematics *kinematics, double to, carom_error *ending) {
+    lookout *lookout = kinematics->lookout;
     if (to < lookout->clear_until) {
         return INFINITY;
     }
@@ -175,11 +175,11 @@ double stage_lifetime(stage *stage, double to, carom_error *ending) {
     for (watch *watch = lookout->watches; watch < lookout->watches + lookout->count; watch++) {
         while (!has_ended(watch) && watch->time <= to && watch->time < INFINITY) {
             if (watch->kind == WATCH_FUNCTION) {
-                follow_function(stage, watch);
+                follow_function(kinematics, watch);
             } else if (watch->kind == WATCH_SCALE) {
-                follow_scale(stage, watch);
+                follow_scale(kinematics, watch);
             } else {
-                follow_outline(stage, watch);
+                follow_outline(kinematics, watch);
             }
         }
         lookout->clear_until = lesser(lookout->clear_until, watch->time);
@@ -191,6 +191,6 @@ double stage_lifetime(stage *stage, double to, carom_error *ending) {
     if (!first) {
         return INFINITY;
     }
-    describe(stage, first, ending);
+    describe(kinematics, first, ending);
     return first->time;
 }

@@ -14,15 +14,15 @@ typedef struct draft {
     double tolerance, time_scale;
 } draft;
 
-static bool courses_coincide(course a, course b, double tolerance) {
+static bool functions_coincide(function_of_time a, function_of_time b, double tolerance) {
     return fabs(a.start - b.start) <= tolerance && a.rate == b.rate && a.function == b.function;
 }
 
 static bool repeats(const draft *draft, size_t first, size_t second) {
     const vertex *a = &draft->vertices[first];
     const vertex *b = &draft->vertices[second];
-    return courses_coincide(a->x, b->x, draft->tolerance) &&
-           courses_coincide(a->y, b->y, draft->tolerance);
+    return functions_coincide(a->x, b->x, draft->tolerance) &&
+           functions_coincide(a->y, b->y, draft->tolerance);
 }
 
 static bool lies_between(vec2 a, vec2 b, vec2 c, double tolerance) {
@@ -42,8 +42,8 @@ static bool is_mere_joint(const draft *draft, size_t first, size_t second, size_
         !lies_between(points[first], points[second], points[third], draft->tolerance)) {
         return false;
     }
-    if ((courses_agree(a->x, b->x) && courses_agree(b->x, c->x)) ||
-        (courses_agree(a->y, b->y) && courses_agree(b->y, c->y))) {
+    if ((functions_agree(a->x, b->x) && functions_agree(b->x, c->x)) ||
+        (functions_agree(a->y, b->y) && functions_agree(b->y, c->y))) {
         return true;
     }
     bool stays = a->x.function == b->x.function && b->x.function == c->x.function &&

@@ -13,22 +13,22 @@ typedef struct time_function {
     char *origin; // "file:line: key", for messages
 } time_function;
 
-// A number's course in time: start + rate t + functions[function - 1](t). Zeroed, it is 0.
-typedef struct course {
+// A number's function in time: start + rate t + functions[function - 1](t). Zeroed, it is 0.
+typedef struct function_of_time {
     double start, rate;
     int function; // 0 for none
-} course;
+} function_of_time;
 
-static inline bool course_is_constant(course c) {
+static inline bool function_is_constant(function_of_time c) {
     return c.rate == 0 && c.function == 0;
 }
 
-static inline bool courses_agree(course a, course b) {
+static inline bool functions_agree(function_of_time a, function_of_time b) {
     return a.start == b.start && a.rate == b.rate && a.function == b.function;
 }
 
 typedef struct vertex {
-    course x, y;
+    function_of_time x, y;
     double bulge; // tan(angle / 4) of the arc to the next vertex, positive counter-clockwise
 } vertex;
 
@@ -46,7 +46,7 @@ typedef struct shape {
     vertex *vertices; // an outline's run with the free side on their left
     size_t vertex_count;
     double radius;
-    course center_x, center_y, angle, scale;
+    function_of_time center_x, center_y, angle, scale;
     double shrink;
     vec2 *copies;
     size_t copy_count; // at least 1
@@ -61,7 +61,7 @@ static inline size_t shape_next(const shape *shape, size_t edge) {
 }
 
 static inline bool vertex_is_fixed(const vertex *vertex) {
-    return course_is_constant(vertex->x) && course_is_constant(vertex->y);
+    return function_is_constant(vertex->x) && function_is_constant(vertex->y);
 }
 
 static inline bool shape_edge_deforms(const shape *shape, size_t edge) {
@@ -75,16 +75,16 @@ static inline size_t shape_edge_count(const shape *shape) {
 }
 
 static inline bool shape_drifts(const shape *shape) {
-    return !course_is_constant(shape->center_x) || !course_is_constant(shape->center_y);
+    return !function_is_constant(shape->center_x) || !function_is_constant(shape->center_y);
 }
 
 // A circle's turning moves no wall, so it does not count.
 static inline bool shape_turns(const shape *shape) {
-    return shape->kind != SHAPE_CIRCLE && !course_is_constant(shape->angle);
+    return shape->kind != SHAPE_CIRCLE && !function_is_constant(shape->angle);
 }
 
 static inline bool shape_resizes(const shape *shape) {
-    return !course_is_constant(shape->scale) || shape->shrink != 0;
+    return !function_is_constant(shape->scale) || shape->shrink != 0;
 }
 
 static inline const char *shape_name(const shape *shape) {

@@ -1,4 +1,4 @@
-// The indexes by which stage_blocker finds the shapes, copies and edges near a point.
+// The indexes by which kinematics_blocker finds the shapes, copies and edges near a point.
 #ifndef GEOMETRY_SOLIDS_H
 #define GEOMETRY_SOLIDS_H
 

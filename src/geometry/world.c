@@ -45,7 +45,7 @@ static void measure(world *world) {
             largest = greater(largest, wall.kind == WALL_ARC ? wall.radius : 0);
         }
     }
-    world->slack = 16 * DBL_EPSILON * greater(largest, world->plan.length);
+    world->length_tolerance = 16 * DBL_EPSILON * greater(largest, world->plan.length);
 }
 
 static bool spins_about(const shape *shape, const layout *layout, double spin, vec2 pivot) {
@@ -194,7 +194,7 @@ static bool index_pens(world *world, box *boxes) {
         const body *body = &world->bodies[first + i];
         const layout *layout = &world->layouts[body->shape];
         boxes[i] = box_about(add(layout->placement.shift, body->copy),
-                             layout->placement.scale * layout->reach + 4 * world->slack);
+                             layout->placement.scale * layout->reach + 4 * world->length_tolerance);
     }
     world->pens = count ? index_create(boxes, count) : NULL;
     return world->pens || count == 0;

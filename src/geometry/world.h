@@ -77,13 +77,14 @@ typedef struct world {
     box bounds;       // of all finite walls at t = 0
     double perimeter; // their length at t = 0
     // Rounding in a gap stays well below this: 16 epsilon times the largest coordinate or radius.
-    // A segment is two mirror edges, each 2 slack from its middle line, so a ball knows its side.
-    double slack;
+    // A segment is two mirror edges, each 2 length tolerance from its middle line, so a ball knows
+    // its side.
+    double length_tolerance;
     // Every wall turns uniformly about one fixed point, or is a fixed circle centred there.
     bool spins_uniformly;
     double spin;
     vec2 pivot;
-    struct solids *solids; // what stage_blocker searches
+    struct solids *solids; // what kinematics_blocker searches
     // By shape, the vertices at t = 0 and the rest of what was worked out from them.
     struct layout *layouts;
 } world;

@@ -20,8 +20,8 @@ static inline real denoised(real value, real noise) {
 }
 
 // What rounding may have put into a gap at (x, y), given what it may among the walls.
-static inline real slack_far_out(double slack, real x, real y) {
-    return real_max(real_of(slack), 8 * DBL_EPSILON * (real_abs(x) + real_abs(y)));
+static inline real length_tolerance_far_out(double length_tolerance, real x, real y) {
+    return real_max(real_of(length_tolerance), 8 * DBL_EPSILON * (real_abs(x) + real_abs(y)));
 }
 
 // The first s >= 0 at which gap + rate s + accel s^2 / 2 falls through zero, or INFINITY. Each
@@ -42,26 +42,26 @@ static inline real straight_closing_time(real gap, real rate, real noise) {
 }
 
 // A ray that runs along a wall may creep behind it, by rounding, until it misses the next wall's
-// end. This also gives the soonest time at which it could be most of `slack` behind.
-static inline real guarded_closing_time(real gap, real rate, real noise, double slack) {
+// end. This also gives the soonest time at which it could be most of `length tolerance` behind.
+static inline real guarded_closing_time(real gap, real rate, real noise, double length_tolerance) {
     verdict is_parallel = real_abs(rate) <= noise;
-    return straight_closing_time(pick(is_parallel, 2 * (gap + 0.6 * slack), gap),
+    return straight_closing_time(pick(is_parallel, 2 * (gap + 0.6 * length_tolerance), gap),
                                  pick(is_parallel, -2 * noise, rate), noise);
 }
 
 // Whether a touching ball would dip into the wall by less than rounding and come away again, as
 // when it slides from one wall onto a tangent one. That is no hit.
-static inline verdict is_only_a_brush(real gap, real rate, real accel, real slack) {
-    return (gap <= slack) & (rate < 0) & (2 * rate * rate < accel * slack);
+static inline verdict is_only_a_brush(real gap, real rate, real accel, real length_tolerance) {
+    return (gap <= length_tolerance) & (rate < 0) & (2 * rate * rate < accel * length_tolerance);
 }
 
 // When a ray meets a circle from its free side, or INFINITY. The gap is side (|arm|^2 - r^2) / 2,
 // a parabola in time and about r times the distance, so the last three are scaled by r too. A ray
 // that starts over `zone` behind a hollow circle may still come in and meet the far side.
-static inline real circle_closing_time(real gap, real rate, real accel, real noise, real slack,
-                                       real zone) {
+static inline real circle_closing_time(real gap, real rate, real accel, real noise,
+                                       real length_tolerance, real zone) {
     rate = denoised(rate, noise);
-    rate = pick(is_only_a_brush(gap, rate, accel, slack), real_of(0), rate);
+    rate = pick(is_only_a_brush(gap, rate, accel, length_tolerance), real_of(0), rate);
     real front = gap + zone;
     verdict gets_in_front =
         (front >= 0) | ((accel < 0) & (rate > 0) & (rate * rate > 2 * accel * front));
@@ -71,8 +71,8 @@ static inline real circle_closing_time(real gap, real rate, real accel, real noi
 // Whether a ray that meets a wall's line or circle at `rate`, and `excess` beyond the wall's end,
 // passes within rounding of that end. The shallower the ray, the less sure the place of the
 // meeting, so all these count as hits. Otherwise a ray could slip between two walls.
-static inline verdict passes_wall_end(real excess, real rate, real speed, real slack) {
-    return excess * real_abs(rate) <= slack * speed;
+static inline verdict passes_wall_end(real excess, real rate, real speed, real length_tolerance) {
+    return excess * real_abs(rate) <= length_tolerance * speed;
 }
 
 // Below this sine, a ray that passes the end of an arc skims it, and may go on to slide along it.
@@ -82,8 +82,8 @@ static inline verdict passes_wall_end(real excess, real rate, real speed, real s
 // it goes only this share of the way and aims again.
 #define FAR_FLIGHT_SHARE 0.9375
 
-static inline verdict lands_too_roughly(real distance, double slack) {
-    return 2 * DBL_EPSILON * distance > slack;
+static inline verdict lands_too_roughly(real distance, double length_tolerance) {
+    return 2 * DBL_EPSILON * distance > length_tolerance;
 }
 
 typedef struct safe_step {

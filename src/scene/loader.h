@@ -71,7 +71,7 @@ bool read_shapes(loader *load);
 bool read_balls(loader *load);
 bool read_picture(field picture, picture_settings *settings);
 bool read_stiffness(field value, double *stiffness);
-bool read_course(loader *load, field value, course *course);
+bool read_function_of_time(loader *load, field value, function_of_time *function);
 bool read_form(loader *load, const field *item, shape *shape);
 bool read_two_points(loader *load, field value, shape_kind kind, shape *shape);
 bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, shape *shape);
@@ -82,14 +82,14 @@ bool note_file(loader *load, const char *path);
 bool measure_scales(loader *load);
 bool build_world(loader *load);
 void choose_time(loader *load);
-bool place_balls(loader *load, stage *stage);
+bool place_balls(loader *load, kinematics *kinematics);
 
-static inline double course_at_start(const loader *load, course course) {
-    return course.start + (course.function ? load->function_starts[course.function - 1] : 0);
+static inline double function_at_start(const loader *load, function_of_time function) {
+    return function.start + (function.function ? load->function_starts[function.function - 1] : 0);
 }
 
 static inline vec2 vertex_at_start(const loader *load, const vertex *vertex) {
-    return (vec2){course_at_start(load, vertex->x), course_at_start(load, vertex->y)};
+    return (vec2){function_at_start(load, vertex->x), function_at_start(load, vertex->y)};
 }
 
 static inline vertex fixed_vertex(vec2 point) {

@@ -88,7 +88,7 @@ static double first_fault(const carom_scene *scene, fitter *fitter) {
 
 // Reports a bad formula before the run starts, unless the room is gone by then. A very long run
 // checks the rest as it goes.
-static bool check_functions(const loader *load, stage *stage) {
+static bool check_functions(const loader *load, kinematics *kinematics) {
     const carom_scene *scene = load->scene;
     fitter *fitter = fitter_create(scene->world);
     if (!fitter) {
@@ -96,20 +96,20 @@ static bool check_functions(const loader *load, stage *stage) {
     }
     double fault = first_fault(scene, fitter);
     fitter_destroy(fitter);
-    return fault > scene->time || isinf(stage_lifetime(stage, fault, load->error)) ||
+    return fault > scene->time || isinf(kinematics_lifetime(kinematics, fault, load->error)) ||
            load->error->status == CAROM_CUT_SHORT;
 }
 
-static bool set_stage(loader *load) {
+static bool set_kinematics(loader *load) {
     if (!load->has_time) {
         choose_time(load);
     }
-    stage *stage = stage_create(load->scene->world, load->error);
-    if (!stage) {
+    kinematics *kinematics = kinematics_create(load->scene->world, load->error);
+    if (!kinematics) {
         return false;
     }
-    bool ok = check_functions(load, stage) && place_balls(load, stage);
-    stage_destroy(stage);
+    bool ok = check_functions(load, kinematics) && place_balls(load, kinematics);
+    kinematics_destroy(kinematics);
     return ok;
 }
 
@@ -124,7 +124,7 @@ static bool fill_scene(loader *load) {
         hold_still(load);
     }
     choose_solver(load);
-    return build_world(load) && check_solver(load) && set_stage(load);
+    return build_world(load) && check_solver(load) && set_kinematics(load);
 }
 
 carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {

@@ -116,7 +116,7 @@ static inline double flight_energy(const carom_scene *scene, size_t ball, vec2 p
 
 // The errors of rounding and of the stepper, in the scene's own scales.
 static inline double solver_noise(const carom_scene *scene, solver_kind solver) {
-    return greater(scene->world->slack / scene->length,
+    return greater(scene->world->length_tolerance / scene->length,
                    solver == SOLVER_EXACT ? 0 : scene->tolerance);
 }
 

@@ -1,8 +1,8 @@
 // The public face of a run: it picks an engine, keeps it within the walls' lifetime, and sums up.
 #include "base/error.h"
-#include "solvers/engine.h"
 #include "geometry/kinematics.h"
 #include "solvers/contact/relax.h"
+#include "solvers/engine.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ struct carom_simulation {
     carom_simulation_options options;
     const engine_type *type;
     void *engine;
-    stage *stage;
+    kinematics *kinematics;
     double now;
     double checked_until;
     double lifetime;
@@ -53,8 +53,8 @@ carom_simulation *carom_simulation_create(const carom_scene *scene,
     simulation->type = engine_for(scene);
     simulation->lifetime = INFINITY;
     simulation->bins = bins;
-    simulation->stage = stage_create(scene->world, error);
-    if (simulation->stage) {
+    simulation->kinematics = kinematics_create(scene->world, error);
+    if (simulation->kinematics) {
         simulation->engine = simulation->type->create(scene, &simulation->options, error);
     }
     if (!simulation->engine) {
@@ -72,7 +72,7 @@ void carom_simulation_destroy(carom_simulation *simulation) {
     if (simulation->engine) {
         simulation->type->destroy(simulation->engine);
     }
-    stage_destroy(simulation->stage);
+    kinematics_destroy(simulation->kinematics);
     free(simulation->bins);
     free(simulation);
 }
@@ -90,8 +90,8 @@ static double sound_until(carom_simulation *simulation, double wanted) {
         simulation->checked_until = world->plan.function_count > 0
                                         ? lesser(from + LOOKAHEAD * step, wanted + step)
                                         : 2 * from + LOOKAHEAD * step;
-        simulation->lifetime =
-            stage_lifetime(simulation->stage, simulation->checked_until, &simulation->ending);
+        simulation->lifetime = kinematics_lifetime(simulation->kinematics,
+                                                   simulation->checked_until, &simulation->ending);
     }
     return lesser(simulation->lifetime, simulation->checked_until);
 }

@@ -11,7 +11,7 @@ static bool ask_observer(void *context, double time, carom_error *error) {
 
 bool lyapunov_growth(const carom_scene *scene, solver_kind solver, const carom_observer *observer,
                      double *growth, int marks, carom_error *error) {
-    fleet_plan plan = {scene, solver, CAROM_LANES_OFF, observer};
+    batch_plan plan = {scene, solver, CAROM_LANES_OFF, observer};
     convoy *pair = convoy_create(&plan, true, error);
     if (!pair) {
         return false;

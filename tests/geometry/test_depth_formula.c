@@ -30,7 +30,7 @@ static void check_side(const vec2 *typed, size_t typed_count, bool is_room, rand
     scenery_open(&scenery);
     int count = (int)outline->vertex_count;
     for (int i = 0; i < count; i++) {
-        points[i] = stage_vertex(scenery.stage, 0, i, 0);
+        points[i] = kinematics_vertex(scenery.kinematics, 0, i, 0);
     }
     const term *terms = scenery.world->regions[0].terms;
     assert_int_equal(scenery.world->regions[0].term_count, 2 * count - 1);
@@ -184,7 +184,8 @@ static void follows_a_vertex_that_turns_reflex(void **state) {
     scenery_open(&scenery);
     for (int i = 1; i <= 3; i++) {
         term terms[9];
-        stage_depth_formula(scenery.stage, scenery.world->regions, instant_at(0.5 * i), terms);
+        kinematics_depth_formula(scenery.kinematics, scenery.world->regions, instant_at(0.5 * i),
+                                 terms);
         int minima = 0;
         int named = 0;
         for (int k = 0; k < 9; k++) {

@@ -43,7 +43,7 @@ FUNCTION(chasm, log(fabs(t - M_PI)))
 static void follow(scenery *scenery, plain_function *function) {
     shape *circle = scenery_add(scenery, SHAPE_CIRCLE, NULL, 0);
     circle->radius = 1;
-    circle->center_x = scenery_course(scenery, function);
+    circle->center_x = scenery_function(scenery, function);
     scenery_open(scenery);
 }
 
@@ -59,16 +59,16 @@ static void check_example(const example *example, double time_scale) {
     scenery scenery = {.time_scale = time_scale};
     follow(&scenery, example->typed ? example->typed : example->value);
     carom_error ending;
-    if (stage_lifetime(scenery.stage, 9, &ending) < INFINITY) {
+    if (kinematics_lifetime(scenery.kinematics, 9, &ending) < INFINITY) {
         fail_msg("%s at time scale %g: %s", example->name, time_scale, ending.message);
     }
     int pieces = 0;
     for (double t = 0; t < 9; pieces++) {
-        pose_bounds bounds = stage_bounds(scenery.stage, 1, instant_at(t));
+        pose_bounds bounds = kinematics_bounds(scenery.kinematics, 1, instant_at(t));
         double span = lesser(bounds.span, 9 - t);
         for (int i = 0; i < 7 && t > 1e-4 && span > 1e-4; i++) {
             double then = t + span * (i + 0.01) / 6.02;
-            pose pose = stage_pose(scenery.stage, 1, instant_at(t), then - t);
+            pose pose = kinematics_pose(scenery.kinematics, 1, instant_at(t), then - t);
             double miss = fabs(pose.center.x - example->value(then));
             double rate_miss = fabs(pose.center_rate.x - example->rate(then));
             if (!(miss <= example->value_error && rate_miss <= example->rate_error)) {
@@ -114,12 +114,13 @@ static void a_kink_is_seen_from_each_side(void **state) {
     (void)state;
     scenery scenery = {0};
     follow(&scenery, vee);
-    double span = stage_bounds(scenery.stage, 1, instant_at(0.5)).span;
+    double span = kinematics_bounds(scenery.kinematics, 1, instant_at(0.5)).span;
     assert_near(span, 0.5, 1e-15);
-    assert_near(stage_pose(scenery.stage, 1, instant_at(0.5), span).center_rate.x, -1, 1e-13);
+    assert_near(kinematics_pose(scenery.kinematics, 1, instant_at(0.5), span).center_rate.x, -1,
+                1e-13);
     instant almost = {0.5 + span, -1e-17};
-    assert_near(stage_pose(scenery.stage, 1, almost, 0).center_rate.x, 1, 1e-13);
-    assert_near(stage_bounds(scenery.stage, 1, almost).span, 0.3, 1e-15);
+    assert_near(kinematics_pose(scenery.kinematics, 1, almost, 0).center_rate.x, 1, 1e-13);
+    assert_near(kinematics_bounds(scenery.kinematics, 1, almost).span, 0.3, 1e-15);
     scenery_close(&scenery);
 }
 
@@ -128,19 +129,19 @@ static void expect_fault(plain_function *function, double time, const char *word
         scenery scenery = {.time_scale = 1 + 0.1 * k};
         follow(&scenery, function);
         carom_error ending = {0};
-        assert_true(stage_lifetime(scenery.stage, time - 1e-9, NULL) == INFINITY);
-        assert_near(stage_lifetime(scenery.stage, 20, &ending), time, 1e-12);
+        assert_true(kinematics_lifetime(scenery.kinematics, time - 1e-9, NULL) == INFINITY);
+        assert_near(kinematics_lifetime(scenery.kinematics, 20, &ending), time, 1e-12);
         assert_int_equal(ending.status, CAROM_BAD_INPUT);
         assert_non_null(strstr(ending.message, words));
         for (int i = 1; i <= 20; i++) {
             double early = time * (1 - pow(0.5, i));
-            double value = stage_pose(scenery.stage, 1, instant_at(early), 0).center.x;
+            double value = kinematics_pose(scenery.kinematics, 1, instant_at(early), 0).center.x;
             assert_near(value, function(early), 1e-8 * (1 + fabs(function(early))));
         }
         for (int i = -1; i < 3; i++) {
             instant then = instant_at(time + 0.7 * i);
-            pose_bounds bounds = stage_bounds(scenery.stage, 1, then);
-            assert_true(isfinite(stage_pose(scenery.stage, 1, then, 0).center.x));
+            pose_bounds bounds = kinematics_bounds(scenery.kinematics, 1, then);
+            assert_true(isfinite(kinematics_pose(scenery.kinematics, 1, then, 0).center.x));
             assert_true(isfinite(bounds.center[2]) && bounds.span > 0);
         }
         scenery_close(&scenery);
@@ -163,7 +164,7 @@ static void endless_oscillation_ends_the_run(void **state) {
     scenery scenery = {0};
     follow(&scenery, flutter);
     carom_error ending = {0};
-    assert_near(stage_lifetime(scenery.stage, 20, &ending), 2, 1e-3);
+    assert_near(kinematics_lifetime(scenery.kinematics, 20, &ending), 2, 1e-3);
     assert_non_null(strstr(ending.message, "too fast"));
     scenery_close(&scenery);
 }
@@ -175,11 +176,11 @@ static void a_pose_does_not_depend_on_earlier_calls(void **state) {
     scenery used = {0};
     follow(&fresh, hops);
     follow(&used, hops);
-    assert_true(stage_lifetime(used.stage, 1e4, NULL) == INFINITY);
+    assert_true(kinematics_lifetime(used.kinematics, 1e4, NULL) == INFINITY);
     for (int i = 0; i < 200; i++) {
-        stage_pose(used.stage, 1, instant_at(9999 - 31.7 * i), 0);
-        pose first = stage_pose(fresh.stage, 1, instant_at(7.3 * i), 0);
-        pose second = stage_pose(used.stage, 1, instant_at(7.3 * i), 0);
+        kinematics_pose(used.kinematics, 1, instant_at(9999 - 31.7 * i), 0);
+        pose first = kinematics_pose(fresh.kinematics, 1, instant_at(7.3 * i), 0);
+        pose second = kinematics_pose(used.kinematics, 1, instant_at(7.3 * i), 0);
         assert_memory_equal(&first, &second, sizeof first);
     }
     scenery_close(&fresh);

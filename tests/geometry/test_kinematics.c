@@ -15,7 +15,7 @@ static double breath(double t) {
 static void a_late_turn_keeps_its_digits(void **state) {
     (void)state;
     scenery scenery = {0};
-    scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->angle = (course){0.3, 0.7, 0};
+    scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->angle = (function_of_time){0.3, 0.7, 0};
     scenery_open(&scenery);
     random_stream stream = random_open(1, 0);
     double excess = 0;
@@ -26,7 +26,7 @@ static void a_late_turn_keeps_its_digits(void **state) {
         double ahead = random_between(&stream, 0, 0.5);
         const double parts[] = {(float)0.7 * start.high, (0.7 - (float)0.7) * start.high,
                                 0.3 + 0.7 * (start.low + ahead)};
-        vec2 turn = stage_pose(scenery.stage, 1, start, ahead).turn;
+        vec2 turn = kinematics_pose(scenery.kinematics, 1, start, ahead).turn;
         excess += fma(turn.x, turn.x, -0.5) + fma(turn.y, turn.y, -0.5);
         for (int k = 0; k < 3; k++) {
             turn = unrotate((vec2){cos(parts[k]), sin(parts[k])}, turn);
@@ -43,21 +43,21 @@ typedef struct reading {
     double of[3][4];
 } reading;
 
-static reading read_body(stage *stage, int body, double start, double ahead) {
-    pose now = stage_pose(stage, body, instant_at(start), ahead);
-    vec2 turned = unrotate(stage_pose(stage, body, instant_at(start), 0).turn, now.turn);
+static reading read_body(kinematics *kinematics, int body, double start, double ahead) {
+    pose now = kinematics_pose(kinematics, body, instant_at(start), ahead);
+    vec2 turned = unrotate(kinematics_pose(kinematics, body, instant_at(start), 0).turn, now.turn);
     return (reading){{{now.center.x, now.center.y, atan2(turned.y, turned.x), now.scale},
                       {now.center_rate.x, now.center_rate.y, now.spin, now.scale_rate},
                       {now.center_accel.x, now.center_accel.y, now.spin_accel, now.scale_accel}}};
 }
 
-static void check_rates_and_bounds(stage *stage, int body, double start, double share) {
+static void check_rates_and_bounds(kinematics *kinematics, int body, double start, double share) {
     const double h = 1e-5;
-    pose_bounds bounds = stage_bounds(stage, body, instant_at(start));
+    pose_bounds bounds = kinematics_bounds(kinematics, body, instant_at(start));
     double ahead = share * lesser(bounds.span, 1);
-    reading before = read_body(stage, body, start, ahead - h);
-    reading now = read_body(stage, body, start, ahead);
-    reading after = read_body(stage, body, start, ahead + h);
+    reading before = read_body(kinematics, body, start, ahead - h);
+    reading now = read_body(kinematics, body, start, ahead);
+    reading after = read_body(kinematics, body, start, ahead + h);
     for (int order = 0; order < 3; order++) {
         double slopes[4];
         for (int i = 0; i < 4; i++) {
@@ -70,16 +70,17 @@ static void check_rates_and_bounds(stage *stage, int body, double start, double 
         assert_true(fabs(slopes[2]) <= bounds.angle[order] + 1e-6);
         assert_true(fabs(slopes[3]) <= bounds.scale[order] + 1e-6);
     }
-    assert_near(log2(now.of[0][3] / read_body(stage, body, start, 0).of[0][3]), 0, 1);
+    assert_near(log2(now.of[0][3] / read_body(kinematics, body, start, 0).of[0][3]), 0, 1);
 }
 
 static void add_restless_square(scenery *scenery, unsigned motions) {
     shape *room = scenery_add(scenery, SHAPE_OUTLINE, unit_square, 4);
-    course swaying = scenery_course(scenery, sway);
+    function_of_time swaying = scenery_function(scenery, sway);
     room->copies[0] = (vec2){3, 4};
-    room->center_x = (course){1, motions & 1 ? 0.3 : 0, motions & 2 ? swaying.function : 0};
-    room->angle = (course){2, motions & 4 ? 0.8 : 0, motions & 8 ? swaying.function : 0};
-    room->scale = motions & 16 ? scenery_course(scenery, breath) : (course){2, 0, 0};
+    room->center_x =
+        (function_of_time){1, motions & 1 ? 0.3 : 0, motions & 2 ? swaying.function : 0};
+    room->angle = (function_of_time){2, motions & 4 ? 0.8 : 0, motions & 8 ? swaying.function : 0};
+    room->scale = motions & 16 ? scenery_function(scenery, breath) : (function_of_time){2, 0, 0};
     room->shrink = motions & 32 ? 0.1 : 0;
     room->vertices[2].x.rate = motions & 64 ? 0.2 : 0;
     room->vertices[2].y.function = motions & 128 ? swaying.function : 0;
@@ -96,10 +97,11 @@ static void every_blend_of_motions_is_consistent(void **state) {
         for (int i = 0; i < 40; i++) {
             const wall *wall = &scenery.world->walls[i % 4];
             double t = random_between(&stream, 0, 8);
-            check_rates_and_bounds(scenery.stage, wall->body, t, random_between(&stream, 0, 1));
-            pose pose = stage_pose(scenery.stage, wall->body, instant_at(t), 0);
-            vec2 from = stage_vertex(scenery.stage, 0, wall->number, t);
-            vec2 to = stage_vertex(scenery.stage, 0, (wall->number + 1) % 4, t);
+            check_rates_and_bounds(scenery.kinematics, wall->body, t,
+                                   random_between(&stream, 0, 1));
+            pose pose = kinematics_pose(scenery.kinematics, wall->body, instant_at(t), 0);
+            vec2 from = kinematics_vertex(scenery.kinematics, 0, wall->number, t);
+            vec2 to = kinematics_vertex(scenery.kinematics, 0, (wall->number + 1) % 4, t);
             assert_near(norm(sub(pose_to_world(&pose, wall->from), from)), 0, 1e-14);
             assert_near(norm(sub(pose_to_world(&pose, wall->to), to)), 0, 1e-14);
         }
@@ -116,7 +118,7 @@ static void a_vertex_stands_where_the_scene_says(void **state) {
     double angle = 2 + 0.8 * t + sway(t);
     vec2 arm = rotate((vec2){cos(angle), sin(angle)}, (vec2){1 + 0.2 * t, 1 + sway(t)});
     vec2 want = add_times((vec2){4 + 0.3 * t + sway(t), 4}, breath(t) * (1 - 0.1 * t), arm);
-    assert_near(norm(sub(stage_vertex(scenery.stage, 0, 2, t), want)), 0, 1e-14);
+    assert_near(norm(sub(kinematics_vertex(scenery.kinematics, 0, 2, t), want)), 0, 1e-14);
     scenery_close(&scenery);
 }
 
@@ -128,10 +130,10 @@ static void a_piston_is_uniform(void **state) {
     scenery_open(&scenery);
     assert_true(scenery.world->bodies[1].is_uniform);
     assert_false(scenery.world->bodies[1].turns);
-    pose_bounds bounds = stage_bounds(scenery.stage, 1, instant_at(5));
+    pose_bounds bounds = kinematics_bounds(scenery.kinematics, 1, instant_at(5));
     pose_bounds want = {.span = INFINITY, .center = {2}};
     assert_memory_equal(&bounds, &want, sizeof want);
-    assert_true(stage_lifetime(scenery.stage, INFINITY, NULL) == INFINITY);
+    assert_true(kinematics_lifetime(scenery.kinematics, INFINITY, NULL) == INFINITY);
     scenery_close(&scenery);
 }
 
@@ -139,17 +141,17 @@ static void a_piston_is_uniform(void **state) {
 static void expect_ending(scenery *scenery, double time, double tolerance, const char *words) {
     scenery_open(scenery);
     carom_error ending = {0};
-    double found = stage_lifetime(scenery->stage, 100, &ending);
+    double found = kinematics_lifetime(scenery->kinematics, 100, &ending);
     assert_near(found, time, tolerance);
     assert_int_equal(ending.status, CAROM_CUT_SHORT);
     assert_non_null(strstr(ending.message, words));
-    stage *second = stage_create(scenery->world, NULL);
+    kinematics *second = kinematics_create(scenery->world, NULL);
     double again = INFINITY;
     for (int i = 0; again == INFINITY; i++) {
-        again = stage_lifetime(second, 0.07 * (i + 1), NULL);
+        again = kinematics_lifetime(second, 0.07 * (i + 1), NULL);
     }
     assert_near(again, found, 0);
-    stage_destroy(second);
+    kinematics_destroy(second);
     scenery_close(scenery);
 }
 
@@ -167,13 +169,14 @@ static void a_shape_ends_at_a_millionth_of_its_size(void **state) {
     scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->shrink = 0.5;
     expect_ending(&scenery, 2 - 2e-6, 1e-15, "the shape: it shrinks to a millionth");
     shape *room = scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4);
-    room->scale = (course){3, 3, 0};
+    room->scale = (function_of_time){3, 3, 0};
     room->shrink = 1;
     expect_ending(&scenery, sqrt(1 - 1e-6), 1e-15, "at t = 0.9999995");
-    scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->scale = scenery_course(&scenery, dwindle);
+    scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->scale =
+        scenery_function(&scenery, dwindle);
     expect_ending(&scenery, log(1e6), 2e-6, "shrinks");
     scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->scale =
-        scenery_course(&scenery, touch_down);
+        scenery_function(&scenery, touch_down);
     expect_ending(&scenery, acos(2e-6 - 1), 1e-8, "shrinks");
 }
 
@@ -184,7 +187,7 @@ static void an_outline_ends_where_it_closes_up(void **state) {
     scenery_add(&scenery, SHAPE_OUTLINE, triangle, 3)->vertices[2].y.rate = -0.1;
     expect_ending(&scenery, 10 - 1e-5, 1e-9, "crosses itself");
     scenery_add(&scenery, SHAPE_OUTLINE, triangle, 3)->vertices[2].y =
-        scenery_course(&scenery, touch_down);
+        scenery_function(&scenery, touch_down);
     // Its least height at t = 0 is 4 / sqrt(5).
     expect_ending(&scenery, acos(4e-6 / sqrt(5) - 1), 1e-8, "crosses itself");
     scenery_add(&scenery, SHAPE_SEGMENT, unit_square, 2)->vertices[0].x.rate = 0.25;
@@ -220,9 +223,9 @@ static void a_vertex_that_runs_away_is_not_followed_for_ever(void **state) {
     (void)state;
     scenery scenery = {0};
     scenery_add(&scenery, SHAPE_OUTLINE, unit_square, 4)->vertices[2].y =
-        scenery_course(&scenery, run_away);
+        scenery_function(&scenery, run_away);
     scenery_open(&scenery);
-    assert_near(stage_lifetime(scenery.stage, 5, NULL), 1, 1e-5);
+    assert_near(kinematics_lifetime(scenery.kinematics, 5, NULL), 1, 1e-5);
     scenery_close(&scenery);
 }
 

@@ -78,7 +78,7 @@ static void keeps_a_joint_that_will_bend(void **state) {
     const double rows[][3] = {{0, 0}, {1, 0}, {2, 0}, {2, 1}, {2, 2}, {1, 1}};
     scenery scenery = {0};
     shape *room = add_ring(&scenery, rows, 6);
-    room->vertices[1].y = scenery_course(&scenery, sin);
+    room->vertices[1].y = scenery_function(&scenery, sin);
     room->vertices[3].y.rate = 0.1;
     room->vertices[5].x.rate = room->vertices[5].y.rate = 0.1;
     assert_true(outline_prepare(room, scenery.functions, 1, NULL));

@@ -57,7 +57,7 @@ static void discs_get_corners_that_jut(void **state) {
     assert_true(walls[7].center.x == 0.25 && walls[7].middle.x == -1 && walls[7].cos_half == 0);
     assert_true(walls[9].center.x == 0.75 && walls[9].middle.x == 1);
     assert_true(walls[8].number == 6 && walls[10].number == 6);
-    assert_near(walls[8].offset + walls[10].offset, 4 * scenery.world->slack, 1e-16);
+    assert_near(walls[8].offset + walls[10].offset, 4 * scenery.world->length_tolerance, 1e-16);
     scenery_close(&scenery);
 }
 
@@ -113,7 +113,7 @@ static void spinning_obstacles_stay_in_their_pens(void **state) {
     assert_true(world->roaming_count == 1 && world->body_count == 18);
     for (int i = world->bodies[2].first_wall; i < world->wall_count; i++) {
         const wall *wall = &world->walls[i];
-        pose pose = stage_pose(scenery.stage, wall->body, instant_at(i), 0);
+        pose pose = kinematics_pose(scenery.kinematics, wall->body, instant_at(i), 0);
         vec2 outermost = pose_to_world(&pose, wall_nearest(wall, (vec2){100, 25}).point);
         int wanted = wall->body - 2;
         index_overlap(world->pens, box_about(outermost, 0), is_other_pen, &wanted);
@@ -125,10 +125,10 @@ static void spinning_obstacles_stay_in_their_pens(void **state) {
 // Each bit of `motions` adds one: growing, turning, drifting and a moving vertex.
 static void add_moving_lattice(scenery *scenery, int motions) {
     shape *obstacle = scenery_add(scenery, SHAPE_OUTLINE, l_room, 6);
-    course wave = scenery_course(scenery, sin);
+    function_of_time wave = scenery_function(scenery, sin);
     obstacle->is_room = false;
     obstacle->vertices[1].bulge = 0.5;
-    obstacle->scale = (course){2, 0, motions & 1 ? wave.function : 0};
+    obstacle->scale = (function_of_time){2, 0, motions & 1 ? wave.function : 0};
     obstacle->angle.rate = motions & 2 ? 3 : 0;
     obstacle->center_x.function = motions & 4 ? wave.function : 0;
     obstacle->vertices[2].x.function = motions & 8 ? wave.function : 0;
@@ -148,11 +148,11 @@ static void a_lattice_keeps_within_its_extent(void **state) {
             int first = world->lattices->first_body;
             int count = world->lattices->bodies_a_copy;
             instant start = instant_at(0.1 * step);
-            extent reach = stage_extent(scenery.stage, first, count, start);
+            extent reach = kinematics_extent(scenery.kinematics, first, count, start);
             double ahead = lesser(reach.span, 1) * (step % 5) / 4;
             for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
                 if (wall->body >= first && wall->body <= world->roaming_count) {
-                    pose pose = stage_pose(scenery.stage, wall->body, start, ahead);
+                    pose pose = kinematics_pose(scenery.kinematics, wall->body, start, ahead);
                     vec2 point = pose_to_world(&pose, wall_nearest(wall, (vec2){9, -step}).point);
                     vec2 shift = world->plan.shapes->copies[(wall->body - first) / count];
                     assert_true(box_holds(box_padded(reach.bounds, reach.spread * ahead),
@@ -187,15 +187,15 @@ static void a_ball_may_touch_but_not_overlap(void **state) {
     add_stadium(&scenery)->stiffness = 1;
     scenery_add(&scenery, SHAPE_SEGMENT, (vec2[]){{0, 0}, {0, 0.5}}, 2);
     scenery_open(&scenery);
-    stage *stage = scenery.stage;
-    assert_int_equal(stage_blocker(stage, 0, (vec2){1, 0}, 1, false), -1);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){-1, 0}, 0, false), -1);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){1, 1}, 0, false), -1);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){1.9, 0}, 0.1, false), -1);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){1.9, 0}, 0.1 + 1e-12, false), 0);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){-3, 1}, 0, false), 0);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){-3, 1}, 0, true), -1);
-    assert_int_equal(stage_blocker(stage, 0, (vec2){0.1, 0.2}, 0.2, true), 1);
+    kinematics *kinematics = scenery.kinematics;
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){1, 0}, 1, false), -1);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){-1, 0}, 0, false), -1);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){1, 1}, 0, false), -1);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){1.9, 0}, 0.1, false), -1);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){1.9, 0}, 0.1 + 1e-12, false), 0);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){-3, 1}, 0, false), 0);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){-3, 1}, 0, true), -1);
+    assert_int_equal(kinematics_blocker(kinematics, 0, (vec2){0.1, 0.2}, 0.2, true), 1);
     scenery_close(&scenery);
 }
 
@@ -219,7 +219,7 @@ static void the_blocker_follows_a_moving_lattice(void **state) {
             vec2 arm = sub(p, add(obstacle->copies[k], (vec2){2 * t, 0}));
             is_inside |= polygon_holds(points, 40, unrotate((vec2){cos(t), sin(t)}, arm));
         }
-        assert_int_equal(stage_blocker(scenery.stage, t, p, 0, false) == 0, is_inside);
+        assert_int_equal(kinematics_blocker(scenery.kinematics, t, p, 0, false) == 0, is_inside);
     }
     scenery_close(&scenery);
 }

@@ -146,10 +146,10 @@ static void a_room_held_still_keeps_its_start(void **state) {
 
 static void assert_default_ball_is_free(const char *text) {
     carom_scene *scene = trial_scene(text);
-    stage *stage = stage_create(scene->world, NULL);
-    assert_int_equal(stage_blocker(stage, 0, scene->balls[0].position, 1e-9, false), -1);
+    kinematics *kinematics = kinematics_create(scene->world, NULL);
+    assert_int_equal(kinematics_blocker(kinematics, 0, scene->balls[0].position, 1e-9, false), -1);
     assert_near(norm(scene->balls[0].velocity), 1, 1e-15);
-    stage_destroy(stage);
+    kinematics_destroy(kinematics);
     carom_scene_destroy(scene);
 }
 

@@ -45,12 +45,12 @@ static void close_function(void *evaluator) {
     (void)evaluator;
 }
 
-course scenery_course(scenery *scenery, plain_function *function) {
+function_of_time scenery_function(scenery *scenery, plain_function *function) {
     size_t i = scenery->function_count++;
     scenery->definitions[i] = function;
     scenery->functions[i] = (time_function){&scenery->definitions[i], open_function,
                                             evaluate_function, close_function, "the formula"};
-    return (course){.function = (int)i + 1};
+    return (function_of_time){.function = (int)i + 1};
 }
 
 void scenery_open(scenery *scenery) {
@@ -71,12 +71,12 @@ void scenery_open(scenery *scenery) {
     }
     scenery->world = world_create(&plan, &error);
     assert_non_null(scenery->world);
-    scenery->stage = stage_create(scenery->world, &error);
-    assert_non_null(scenery->stage);
+    scenery->kinematics = kinematics_create(scenery->world, &error);
+    assert_non_null(scenery->kinematics);
 }
 
 void scenery_close(scenery *scenery) {
-    stage_destroy(scenery->stage);
+    kinematics_destroy(scenery->kinematics);
     world_destroy(scenery->world);
     for (size_t i = 0; i < scenery->shape_count; i++) {
         free(scenery->shapes[i].vertices);

@@ -2,8 +2,8 @@
 #ifndef SUPPORT_SCENERY_H
 #define SUPPORT_SCENERY_H
 
-#include "geometry/outline.h"
 #include "geometry/kinematics.h"
+#include "geometry/outline.h"
 
 enum { SCENERY_MOST = 8 };
 
@@ -18,15 +18,15 @@ typedef struct scenery {
     bool has_discs;
     double time_scale; // 0 for 1.3
     world *world;
-    stage *stage;
+    kinematics *kinematics;
 } scenery;
 
 // A mirror with one copy, at rest. An outline is a room.
 shape *scenery_add(scenery *scenery, shape_kind kind, const vec2 *points, size_t count);
 void scenery_repeat(shape *shape, size_t columns, size_t rows, double step);
-course scenery_course(scenery *scenery, plain_function *function);
+function_of_time scenery_function(scenery *scenery, plain_function *function);
 
-// Prepares the outlines, and makes the world and the stage.
+// Prepares the outlines, and makes the world and the kinematics.
 void scenery_open(scenery *scenery);
 void scenery_close(scenery *scenery);
 

@@ -3,19 +3,19 @@
 #include "geometry/layout.h"
 
 static bool is_carried(const shape *shape) {
-    return shape_drifts(shape) || !course_is_constant(shape->angle);
+    return shape_drifts(shape) || !function_is_constant(shape->angle);
 }
 
 bool camera_open(camera *camera, const carom_scene *scene, carom_error *error) {
-    *camera = (struct camera){.scene = scene, .stage = stage_create(scene->world, error)};
-    if (!camera->stage) {
+    *camera = (struct camera){.scene = scene, .kinematics = kinematics_create(scene->world, error)};
+    if (!camera->kinematics) {
         return false;
     }
     for (size_t i = 0; scene->picture.frame == FRAME_ROOM && i < scene->shape_count; i++) {
         if (is_carried(&scene->shapes[i])) {
             camera->turns = true;
             camera->shape = (int)i;
-            camera->start = stage_shape_pose(camera->stage, camera->shape, 0);
+            camera->start = kinematics_shape_pose(camera->kinematics, camera->shape, 0);
             break;
         }
     }
@@ -23,8 +23,8 @@ bool camera_open(camera *camera, const carom_scene *scene, carom_error *error) {
 }
 
 void camera_close(camera *camera) {
-    stage_destroy(camera->stage);
-    camera->stage = NULL;
+    kinematics_destroy(camera->kinematics);
+    camera->kinematics = NULL;
 }
 
 // The point that stands to `to` as p stands to `from`. A camera turns and shifts, but never zooms.
@@ -36,7 +36,7 @@ vec2 camera_see(const camera *camera, vec2 point, double time) {
     if (!camera->turns) {
         return point;
     }
-    pose now = stage_shape_pose(camera->stage, camera->shape, time);
+    pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
     return carry(&now, &camera->start, point);
 }
 
@@ -44,7 +44,7 @@ vec2 camera_to_lab(const camera *camera, vec2 seen, double time) {
     if (!camera->turns) {
         return seen;
     }
-    pose now = stage_shape_pose(camera->stage, camera->shape, time);
+    pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
     return carry(&camera->start, &now, seen);
 }
 
@@ -52,7 +52,7 @@ vec2 camera_see_vector(const camera *camera, vec2 vector, double time) {
     if (!camera->turns) {
         return vector;
     }
-    pose now = stage_shape_pose(camera->stage, camera->shape, time);
+    pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
     return rotate(camera->start.turn, unrotate(now.turn, vector));
 }
 

@@ -10,7 +10,7 @@
 
 typedef struct camera {
     const carom_scene *scene;
-    stage *stage;
+    kinematics *kinematics;
     bool turns; // with the scene's first moving shape
     int shape;  // that shape
     pose start; // and its pose at t = 0

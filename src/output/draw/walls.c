@@ -42,11 +42,11 @@ static vec2 seen_in_copy(const tracer *tracer, int index, size_t copy, vec2 in_f
 
 static vec2 seen_vertex(const tracer *tracer, int index, size_t copy, size_t vertex) {
     return seen_in_copy(tracer, index, copy,
-                        stage_vertex(tracer->camera->stage, index, vertex, tracer->time));
+                        kinematics_vertex(tracer->camera->kinematics, index, vertex, tracer->time));
 }
 
 static void trace_circle(tracer *tracer, int index, size_t copy) {
-    pose pose = stage_shape_pose(tracer->camera->stage, index, tracer->time);
+    pose pose = kinematics_shape_pose(tracer->camera->kinematics, index, tracer->time);
     vec2 center = seen_in_copy(tracer, index, copy, pose.center);
     double radius = fabs(pose.scale) * tracer->camera->scene->shapes[index].radius;
     if (!tracer->figure) {
@@ -176,7 +176,7 @@ static bool is_tiny(const tracer *seen, size_t index) {
     if (shape->kind != SHAPE_CIRCLE || shape->is_room) {
         return false;
     }
-    double scale = stage_shape_pose(seen->camera->stage, (int)index, 0).scale;
+    double scale = kinematics_shape_pose(seen->camera->kinematics, (int)index, 0).scale;
     return shape->radius * scale * pixels_per_unit(seen->figure) < 0.35 * seen->figure->em;
 }
 

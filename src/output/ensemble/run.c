@@ -53,9 +53,9 @@ static bool take_member(void *context, const carom_member *member, carom_error *
     return true;
 }
 
-static vec2 see_through(const void *view, stage *walls, phase_point ball) {
+static vec2 see_through(const void *view, kinematics *walls, phase_point ball) {
     camera own = *(const camera *)view;
-    own.stage = walls;
+    own.kinematics = walls;
     return camera_see(&own, ball.position, ball.time);
 }
 

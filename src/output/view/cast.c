@@ -50,12 +50,12 @@ bool check_place(const carom_scene *scene, vec2 place, carom_error *error) {
                           "No ball can start at (%.3g, %.3g): another does.", place.x, place.y);
         }
     }
-    stage *stage = stage_create(scene->world, error);
-    if (!stage) {
+    kinematics *kinematics = kinematics_create(scene->world, error);
+    if (!kinematics) {
         return false;
     }
-    int blocker = stage_blocker(stage, 0, place, radius, true);
-    stage_destroy(stage);
+    int blocker = kinematics_blocker(kinematics, 0, place, radius, true);
+    kinematics_destroy(kinematics);
     return blocker < 0 || report(error, CAROM_BAD_INPUT,
                                  "No ball can start at (%.3g, %.3g): a wall is in the way%s.",
                                  place.x, place.y, world_moves(scene->world) ? " at t = 0" : "");

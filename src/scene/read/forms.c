@@ -29,8 +29,8 @@ bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, sha
 static bool read_vertex(loader *load, field value, bool may_bulge, vertex *vertex) {
     return expect_list(value, 2, 2 + may_bulge,
                        may_bulge ? "a vertex [x, y] or [x, y, bulge]" : "a point [x, y]") &&
-           read_course(load, field_item(&value, 0), &vertex->x) &&
-           read_course(load, field_item(&value, 1), &vertex->y) &&
+           read_function_of_time(load, field_item(&value, 0), &vertex->x) &&
+           read_function_of_time(load, field_item(&value, 1), &vertex->y) &&
            (value.node->count == 2 || read_number(field_item(&value, 2), &vertex->bulge));
 }
 

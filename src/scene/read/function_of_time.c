@@ -53,7 +53,7 @@ static bool reserve_function(loader *load) {
            array_reserve(load->function_starts, load->start_capacity, needed);
 }
 
-static bool add_function(loader *load, field value, double start, course *course) {
+static bool add_function(loader *load, field value, double start, function_of_time *function) {
     carom_scene *scene = load->scene;
     if (scene->function_count == MOST_FUNCTIONS) {
         return complain(value, "the scene has more than the limit of %d different formulas of t",
@@ -69,14 +69,14 @@ static bool add_function(loader *load, field value, double start, course *course
         return out_of_memory(load->error);
     }
     load->function_starts[scene->function_count] = start;
-    time_function *function = &scene->functions[scene->function_count++];
-    *function = function_of(value.node);
-    function->origin = field_origin(value);
-    *course = (struct course){.function = (int)scene->function_count};
-    return (function->definition && function->origin) || out_of_memory(load->error);
+    time_function *added = &scene->functions[scene->function_count++];
+    *added = function_of(value.node);
+    added->origin = field_origin(value);
+    *function = (struct function_of_time){.function = (int)scene->function_count};
+    return (added->definition && added->origin) || out_of_memory(load->error);
 }
 
-bool read_course(loader *load, field value, course *course) {
+bool read_function_of_time(loader *load, field value, function_of_time *function) {
     if (!value.node) {
         return true;
     }
@@ -85,19 +85,19 @@ bool read_course(loader *load, field value, course *course) {
         known = tfind(&(known_function){value.node, 0}, &load->known_functions, compare_functions);
     }
     if (known) {
-        *course = (struct course){.function = (*known)->number};
+        *function = (struct function_of_time){.function = (*known)->number};
         return true;
     }
     if (value.node->kind == NODE_FUNCTION) {
         double start = evaluate_caller(value.node->caller, 0);
         return fabs(start) <= LARGEST_NUMBER
-                   ? add_function(load, value, start, course)
+                   ? add_function(load, value, start, function)
                    : complain(value, "the function gives %g at t = 0", start);
     }
     formula_facts facts;
     if (!read_formula(value, &facts)) {
         return false;
     }
-    *course = (struct course){.start = facts.start, .rate = facts.rate};
-    return facts.kind != FORMULA_GENERAL || add_function(load, value, facts.start, course);
+    *function = (struct function_of_time){.start = facts.start, .rate = facts.rate};
+    return facts.kind != FORMULA_GENERAL || add_function(load, value, facts.start, function);
 }

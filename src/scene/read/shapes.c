@@ -23,14 +23,15 @@ static bool read_motion(loader *load, const field *item, shape *shape) {
     field center = field_at(item, "center");
     field scale = field_at(item, "scale");
     double spin = 0;
-    bool ok = (!center.node || (expect_list(center, 2, 2, "[x, y]") &&
-                                read_course(load, field_item(&center, 0), &shape->center_x) &&
-                                read_course(load, field_item(&center, 1), &shape->center_y))) &&
-              read_course(load, field_at(item, "angle"), &shape->angle) &&
-              read_course(load, scale, &shape->scale) &&
-              read_number(field_at(item, "spin"), &spin) &&
-              read_number(field_at(item, "shrink"), &shape->shrink);
-    double first_scale = ok ? course_at_start(load, shape->scale) : 1;
+    bool ok =
+        (!center.node || (expect_list(center, 2, 2, "[x, y]") &&
+                          read_function_of_time(load, field_item(&center, 0), &shape->center_x) &&
+                          read_function_of_time(load, field_item(&center, 1), &shape->center_y))) &&
+        read_function_of_time(load, field_at(item, "angle"), &shape->angle) &&
+        read_function_of_time(load, scale, &shape->scale) &&
+        read_number(field_at(item, "spin"), &spin) &&
+        read_number(field_at(item, "shrink"), &shape->shrink);
+    double first_scale = ok ? function_at_start(load, shape->scale) : 1;
     shape->angle.rate += spin;
     return ok && (first_scale >= SMALLEST_SCALE ||
                   complain(scale, "must be positive at t = 0, not %g", first_scale));

@@ -50,27 +50,27 @@ typedef struct gauge {
     double *levers; // the longest for each function
 } gauge;
 
-// A change of 1 in the course moves a wall by `lever`.
-static void gauge_course(gauge *walls, course course, double lever) {
-    walls->speed = greater(walls->speed, lever * fabs(course.rate));
-    if (course.function) {
-        walls->levers[course.function - 1] = greater(walls->levers[course.function - 1], lever);
+// A change of 1 in the function moves a wall by `lever`.
+static void gauge_motion(gauge *walls, function_of_time function, double lever) {
+    walls->speed = greater(walls->speed, lever * fabs(function.rate));
+    if (function.function) {
+        walls->levers[function.function - 1] = greater(walls->levers[function.function - 1], lever);
     }
 }
 
 static void gauge_shape(gauge *walls, const shape *shape) {
-    double scale = course_at_start(walls->load, shape->scale);
+    double scale = function_at_start(walls->load, shape->scale);
     double reach = shape->radius;
     for (size_t i = 0; i < shape->vertex_count; i++) {
         reach = greater(reach, norm(vertex_at_start(walls->load, &shape->vertices[i])));
-        gauge_course(walls, shape->vertices[i].x, scale);
-        gauge_course(walls, shape->vertices[i].y, scale);
+        gauge_motion(walls, shape->vertices[i].x, scale);
+        gauge_motion(walls, shape->vertices[i].y, scale);
     }
-    gauge_course(walls, shape->center_x, 1);
-    gauge_course(walls, shape->center_y, 1);
-    gauge_course(walls, shape->angle, shape->kind == SHAPE_CIRCLE ? 0 : scale * reach);
-    gauge_course(walls, shape->scale, reach);
-    gauge_course(walls, (course){.rate = shape->shrink}, scale * reach);
+    gauge_motion(walls, shape->center_x, 1);
+    gauge_motion(walls, shape->center_y, 1);
+    gauge_motion(walls, shape->angle, shape->kind == SHAPE_CIRCLE ? 0 : scale * reach);
+    gauge_motion(walls, shape->scale, reach);
+    gauge_motion(walls, (function_of_time){.rate = shape->shrink}, scale * reach);
 }
 
 static bool gauge_function(gauge *walls, size_t number) {
@@ -109,8 +109,8 @@ bool survey_motion(loader *load) {
     return ok || out_of_memory(load->error);
 }
 
-static void freeze(const loader *load, course *moving) {
-    *moving = (course){.start = course_at_start(load, *moving)};
+static void freeze(const loader *load, function_of_time *moving) {
+    *moving = (function_of_time){.start = function_at_start(load, *moving)};
 }
 
 void hold_still(loader *load) {

@@ -7,7 +7,7 @@
 // Fills in the survey's wall speed and time of collapse, given the scene's length.
 bool survey_motion(loader *load);
 
-// Fixes every course at its value for t = 0.
+// Fixes every function at its value for t = 0.
 void hold_still(loader *load);
 
 #endif

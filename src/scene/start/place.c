@@ -49,14 +49,15 @@ static ball_name name_of(const carom_scene *scene, size_t ball) {
     return name;
 }
 
-static bool check_clear_of_mirrors(const loader *load, const ball_group *group, stage *stage) {
+static bool check_clear_of_mirrors(const loader *load, const ball_group *group,
+                                   kinematics *kinematics) {
     const scene_ball *ball = &load->scene->balls[group->first];
     vec2 at = ball->position;
-    int blocker = stage_blocker(stage, 0, at, ball->radius, true);
+    int blocker = kinematics_blocker(kinematics, 0, at, ball->radius, true);
     if (blocker < 0) {
         return true;
     }
-    int holder = stage_blocker(stage, 0, at, 0, true);
+    int holder = kinematics_blocker(kinematics, 0, at, 0, true);
     const shape *shape = &load->scene->shapes[holder < 0 ? blocker : holder];
     ball_name name = name_of(load->scene, group->first);
     if (holder < 0 || shape->kind == SHAPE_SEGMENT) {
@@ -101,8 +102,8 @@ static vec2 candidate(box area, vec2 origin, int n) {
 }
 
 // Somewhere well clear of the walls, and off any axis of symmetry.
-static bool find_generic_place(const loader *load, stage *stage, const placed_discs *placed,
-                               size_t ball) {
+static bool find_generic_place(const loader *load, kinematics *kinematics,
+                               const placed_discs *placed, size_t ball) {
     vec2 *place = &load->scene->balls[ball].position;
     double length = load->scene->length;
     box area = load->survey.bounds;
@@ -114,7 +115,8 @@ static bool find_generic_place(const loader *load, stage *stage, const placed_di
         double clearance = ldexp(0.1 * length, -2 * round);
         for (int n = 0; n < 64 << round; n++) {
             *place = candidate(area, origin, n);
-            if (isfinite(norm(*place)) && stage_blocker(stage, 0, *place, clearance, false) < 0 &&
+            if (isfinite(norm(*place)) &&
+                kinematics_blocker(kinematics, 0, *place, clearance, false) < 0 &&
                 placed_overlap(placed, ball) < 0) {
                 return true;
             }
@@ -123,14 +125,14 @@ static bool find_generic_place(const loader *load, stage *stage, const placed_di
     return false;
 }
 
-static bool place_generic(const loader *load, stage *stage, const placed_discs *placed) {
+static bool place_generic(const loader *load, kinematics *kinematics, const placed_discs *placed) {
     const scene_ball *found = NULL;
     for (const ball_group *group = load->groups; group < load->groups + load->group_count;
          group++) {
         if (group->placement != PLACE_GENERIC) {
             continue;
         }
-        if (!found && !find_generic_place(load, stage, placed, group->first)) {
+        if (!found && !find_generic_place(load, kinematics, placed, group->first)) {
             return complain(group->source, "found no free space for a ball; give it a position");
         }
         found = found ? found : &load->scene->balls[group->first];
@@ -147,7 +149,8 @@ static int larger_group_first(const void *a, const void *b) {
     return order ? order : (first->first > second->first) - (first->first < second->first);
 }
 
-static bool place_in_turn(const loader *load, stage *stage, const ball_group *turns, size_t count) {
+static bool place_in_turn(const loader *load, kinematics *kinematics, const ball_group *turns,
+                          size_t count) {
     double extent = load->scene->length;
     for (size_t i = 0; i < count; i++) {
         box area = scatter_area(load, &turns[i]);
@@ -157,13 +160,13 @@ static bool place_in_turn(const loader *load, stage *stage, const ball_group *tu
     bool ok = placed || out_of_memory(load->error);
     for (size_t i = 0; ok && i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        ok = group->placement != PLACE_GIVEN || (check_clear_of_mirrors(load, group, stage) &&
+        ok = group->placement != PLACE_GIVEN || (check_clear_of_mirrors(load, group, kinematics) &&
                                                  check_clear_of_discs(load, group, placed));
     }
     for (size_t i = 0; ok && i < count; i++) {
-        ok = scatter(load, &turns[i], stage, placed);
+        ok = scatter(load, &turns[i], kinematics, placed);
     }
-    ok = ok && place_generic(load, stage, placed);
+    ok = ok && place_generic(load, kinematics, placed);
     placed_destroy(placed);
     return ok;
 }
@@ -197,16 +200,16 @@ static size_t list_turns(const loader *load, bool join, ball_group *turns) {
 }
 
 // A mixture may be too dense to scatter kind by kind, and yet fit on one lattice.
-static bool place_all(const loader *load, stage *stage, ball_group *turns) {
+static bool place_all(const loader *load, kinematics *kinematics, ball_group *turns) {
     size_t apart = list_turns(load, false, turns);
-    if (place_in_turn(load, stage, turns, apart)) {
+    if (place_in_turn(load, kinematics, turns, apart)) {
         return true;
     }
     size_t joined = list_turns(load, true, turns);
-    return joined < apart && place_in_turn(load, stage, turns, joined);
+    return joined < apart && place_in_turn(load, kinematics, turns, joined);
 }
 
-bool place_balls(loader *load, stage *stage) {
+bool place_balls(loader *load, kinematics *kinematics) {
     carom_scene *scene = load->scene;
     box room = load->survey.bounds;
     if (load->has_room &&
@@ -220,7 +223,7 @@ bool place_balls(loader *load, stage *stage) {
     for (size_t i = 0; ok && i < load->group_count; i++) {
         make_balls(load, &load->groups[i]);
     }
-    ok = ok && place_all(load, stage, turns);
+    ok = ok && place_all(load, kinematics, turns);
     for (size_t i = 0; ok && i < scene->ball_count; i++) {
         scene->balls[i].mass = mass_of(&scene->balls[i]);
     }

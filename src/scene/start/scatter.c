@@ -1,5 +1,5 @@
 // Discs are dropped at random, which jams at about half of the area. Denser groups go on a
-// lattice, as wide as holds them, and are shaken within its slack.
+// lattice, as wide as holds them, and are shaken within its length tolerance.
 #include "scene/start/scatter.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 typedef struct job {
     const ball_group *group;
     scene_ball *balls; // the scene's
-    stage *stage;
+    kinematics *kinematics;
     placed_discs *placed;
     random_stream stream;
     box area;
@@ -31,7 +31,7 @@ static box centres_within(box area, double radius) {
 }
 
 static bool clears_walls(const job *work, vec2 point, double radius) {
-    return stage_is_free(work->stage, point, radius);
+    return kinematics_is_free(work->kinematics, point, radius);
 }
 
 static double estimate_free_share(job *work) {
@@ -94,9 +94,9 @@ static bool has_space(const job *work, size_t ball, vec2 point) {
 }
 
 // Puts a ball near the site, by no more than keeps it clear of those at other sites.
-static void settle(job *work, size_t ball, vec2 site, double slack) {
+static void settle(job *work, size_t ball, vec2 site, double length_tolerance) {
     box allowed = centres_within(work->area, work->group->model.radius);
-    double distance = 0.5 * slack * sqrt(random_between(&work->stream, 0, 1));
+    double distance = 0.5 * length_tolerance * sqrt(random_between(&work->stream, 0, 1));
     vec2 shaken = add_times(site, distance, random_direction(&work->stream));
     shaken = box_clamp(allowed, shaken);
     work->balls[ball].position = has_space(work, ball, shaken) ? shaken : site;
@@ -218,10 +218,11 @@ static bool check_free_share(const ball_group *group, double share) {
                100 * share);
 }
 
-bool scatter(const loader *load, const ball_group *group, stage *stage, placed_discs *placed) {
+bool scatter(const loader *load, const ball_group *group, kinematics *kinematics,
+             placed_discs *placed) {
     job work = {.group = group,
                 .balls = load->scene->balls,
-                .stage = stage,
+                .kinematics = kinematics,
                 .placed = placed,
                 .stream = group_stream(load, group, DRAW_PLACES),
                 .area = scatter_area(load, group)};

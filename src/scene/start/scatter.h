@@ -8,6 +8,7 @@
 box scatter_area(const loader *load, const ball_group *group);
 
 // Gives the group's balls, which have their radii, their positions. Groups come largest first.
-bool scatter(const loader *load, const ball_group *group, stage *stage, placed_discs *placed);
+bool scatter(const loader *load, const ball_group *group, kinematics *kinematics,
+             placed_discs *placed);
 
 #endif

@@ -50,19 +50,19 @@ static bool make_world(loader *load) {
 
 // The mass of the heaviest point that starts outside the room; 0 if there is none.
 static bool weigh_outsiders(const loader *load, double *mass) {
-    stage *stage = stage_create(load->scene->world, load->error);
-    if (!stage) {
+    kinematics *kinematics = kinematics_create(load->scene->world, load->error);
+    if (!kinematics) {
         return false;
     }
     *mass = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
         if (group->placement == PLACE_GIVEN && group->model.radius == 0 &&
-            stage_blocker(stage, 0, group->model.position, 0, false) == 0) {
+            kinematics_blocker(kinematics, 0, group->model.position, 0, false) == 0) {
             *mass = greater(*mass, mass_of(&group->model));
         }
     }
-    stage_destroy(stage);
+    kinematics_destroy(kinematics);
     return true;
 }
 

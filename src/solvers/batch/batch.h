@@ -1,4 +1,4 @@
-// A fleet moves a few lone balls, each in a slot with a clock of its own. There are two kinds:
+// A batch moves a few lone balls, each in a slot with a clock of its own. There are two kinds:
 // vector lanes, for the scenes that they can take, and the general solver.
 #ifndef SOLVERS_BATCH_BATCH_H
 #define SOLVERS_BATCH_BATCH_H
@@ -12,17 +12,17 @@
 
 enum { MOST_SLOTS = 32, WIDEST_VECTOR = 64 }; // the latter in bytes
 
-#define MOST_SHORT_LEGS 8.0
+#define MOST_SHORT_FLIGHTS 8.0
 
 // A number for each slot.
 typedef double column[MOST_SLOTS];
 
-// A ball halts in the leg that reaches `until`, and is read at that time. If it finishes `legs`
-// legs first it halts early, in the middle of the next one that lasts `shortest`, but no later than
-// `end`. Neither halting nor reading changes a bit of its motion.
+// A ball halts in the flight that reaches `until`, and is read at that time. If it finishes
+// `flights` flights first it halts early, in the middle of the next one that lasts `shortest`, but
+// no later than `end`. Neither halting nor reading changes a bit of its motion.
 typedef struct orders {
     alignas(WIDEST_VECTOR) column until;
-    column legs; // counted down, as far as -MOST_SHORT_LEGS; may be INFINITY
+    column flights; // counted down, as far as -MOST_SHORT_FLIGHTS; may be INFINITY
     column shortest;
     column is_early; // 1 or 0, set as it halts
     double end;
@@ -30,8 +30,8 @@ typedef struct orders {
 } orders;
 
 // A macro, since it serves for one ball and for lanes.
-#define HALTS_EARLY(legs, duration, shortest)                                                      \
-    ((((legs) <= 0) & ((duration) >= (shortest))) | ((legs) <= -MOST_SHORT_LEGS))
+#define HALTS_EARLY(flights, duration, shortest)                                                   \
+    ((((flights) <= 0) & ((duration) >= (shortest))) | ((flights) <= -MOST_SHORT_FLIGHTS))
 
 typedef struct phase_point {
     double time;
@@ -45,34 +45,34 @@ typedef struct account {
     int64_t bounces, crossings;
 } account;
 
-typedef struct fleet fleet;
+typedef struct batch batch;
 
-// A fleet's own struct begins with this one.
-struct fleet {
+// A batch's own struct begins with this one.
+struct batch {
     int slot_count;
     bool has_failed[MOST_SLOTS]; // such a ball stays as it is until the slot is placed again
     carom_error failure;         // the latest one's cause
 
-    void (*place)(fleet *self, int slot, phase_point start);
+    void (*place)(batch *self, int slot, phase_point start);
     // Works for a moment. Returns the time of a ball that has yet to halt, or else INFINITY.
-    double (*advance)(fleet *self, orders *todo);
+    double (*advance)(batch *self, orders *todo);
     // These two read a ball that has halted.
-    phase_point (*locate)(fleet *self, int slot);
-    account (*settle)(fleet *self, int slot);
-    void (*destroy)(fleet *self);
+    phase_point (*locate)(batch *self, int slot);
+    account (*settle)(batch *self, int slot);
+    void (*destroy)(batch *self);
 };
 
-// Balls have the mass and radius of the scene's first. What the pointers name outlives the fleet.
-typedef struct fleet_plan {
+// Balls have the mass and radius of the scene's first. What the pointers name outlives the batch.
+typedef struct batch_plan {
     const carom_scene *scene;
     solver_kind solver;
     carom_lanes lanes; // not CAROM_LANES_AUTO
     // Follows slot 0, and may be NULL. Lanes tell it only of bounces.
     const carom_observer *observer;
-} fleet_plan;
+} batch_plan;
 
-fleet *general_fleet_create(const fleet_plan *plan, carom_error *error);
-fleet *lane_fleet_create(const fleet_plan *plan, carom_error *error);
+batch *general_batch_create(const batch_plan *plan, carom_error *error);
+batch *lane_batch_create(const batch_plan *plan, carom_error *error);
 
 // Whether lanes can run the scene, which they do in closed form.
 bool lanes_can_take(const carom_scene *scene);

@@ -1,6 +1,6 @@
-// Moves a vector of balls by one leg at a time: plan it from the state alone, fly it, and bounce or
-// cross at its end. A lane that has halted flies a leg of no length. No lane's bits depend on its
-// neighbours, so the vector width changes no result.
+// Moves a vector of balls by one flight at a time: plan it from the state alone, fly it, and bounce
+// or cross at its end. A lane that has halted flies a flight of no length. No lane's bits depend on
+// its neighbours, so the vector width changes no result.
 #ifndef LANES
 #define LANES 2
 #endif
@@ -33,7 +33,8 @@ static ALWAYS_INLINE lane_ball load_ball(room_kind kind, const lane_balls *balls
     return ball;
 }
 
-static ALWAYS_INLINE lane_leg plan(room_kind kind, const lane_room *room, const lane_ball *ball) {
+static ALWAYS_INLINE lane_flight plan(room_kind kind, const lane_room *room,
+                                      const lane_ball *ball) {
     return spins(kind)     ? plan_spinning(room, ball, is_soft(kind))
            : is_soft(kind) ? plan_still_soft(room, ball)
                            : plan_still_mirrors(room, ball);
@@ -86,21 +87,22 @@ static ALWAYS_INLINE real bounce(room_kind kind, const lane_room *room, lane_bal
     return pick(arrives, kick * wall_rate, real_of(0));
 }
 
-static ALWAYS_INLINE void finish_leg(room_kind kind, const lane_room *room, lane_balls *balls,
-                                     int slot, lane_ball ball, const lane_leg *leg, verdict goes) {
-    real time = pick(goes, leg->duration, real_of(0));
-    verdict arrives = goes & leg->arrives;
+static ALWAYS_INLINE void finish_flight(room_kind kind, const lane_room *room, lane_balls *balls,
+                                        int slot, lane_ball ball, const lane_flight *flight,
+                                        verdict goes) {
+    real time = pick(goes, flight->duration, real_of(0));
+    verdict arrives = goes & flight->arrives;
     verdict bounces = arrives & (ball.depth == 0);
     add_to(balls->free_path + slot, free_flight(&ball, time));
     add_to(balls->bounces + slot, one_if(bounces));
-    real reached = pick(arrives, leg->wall, real_of(-1));
+    real reached = pick(arrives, flight->wall, real_of(-1));
     real_store(balls->last_wall + slot, pick(goes, reached, real_load(balls->last_wall + slot)));
 
     real work = fly(kind, room, &ball, time);
     if (is_soft(kind)) {
         cross_wall(room, balls, slot, reached);
     } else {
-        work += bounce(kind, room, &ball, arrives, leg->normal);
+        work += bounce(kind, room, &ball, arrives, flight->normal);
     }
     if (spins(kind)) {
         add_to(balls->work + slot, work);
@@ -150,7 +152,7 @@ static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, la
 }
 
 static inline verdict halts_early(const orders *todo, int slot, real duration) {
-    return HALTS_EARLY(real_load(todo->legs + slot), duration, real_load(todo->shortest + slot));
+    return HALTS_EARLY(real_load(todo->flights + slot), duration, real_load(todo->shortest + slot));
 }
 
 static inline verdict goes_on(const lane_balls *balls, const orders *todo, int slot,
@@ -159,12 +161,12 @@ static inline verdict goes_on(const lane_balls *balls, const orders *todo, int s
            ~halts_early(todo, slot, duration) & (real_load(balls->stalls + slot) < MOST_STALLS);
 }
 
-static inline void count_leg(const lane_room *room, lane_balls *balls, orders *todo, int slot,
-                             real duration, verdict goes) {
+static inline void count_flight(const lane_room *room, lane_balls *balls, orders *todo, int slot,
+                                real duration, verdict goes) {
     real stalls = real_load(balls->stalls + slot);
     real counted = pick(duration < room->stall_time, stalls + 1, real_of(0));
     real_store(balls->stalls + slot, pick(goes, counted, stalls));
-    add_to(todo->legs + slot, -one_if(goes));
+    add_to(todo->flights + slot, -one_if(goes));
 }
 
 static ALWAYS_INLINE void halt(room_kind kind, const lane_room *room, lane_balls *balls,
@@ -183,40 +185,40 @@ static ALWAYS_INLINE void halt(room_kind kind, const lane_room *room, lane_balls
         pick(is_early, real_min(middle, real_of(todo->end)), real_load(todo->until + slot)));
 }
 
-// One leg for the vector that starts at `slot`, or its reading and false if all its balls halt.
+// One flight for the vector that starts at `slot`, or its reading and false if all its balls halt.
 static ALWAYS_INLINE bool step(room_kind kind, const lane_room *room, lane_balls *balls,
                                orders *todo, int slot) {
     lane_ball ball = load_ball(kind, balls, slot);
-    lane_leg leg = plan(kind, room, &ball);
-    verdict goes = goes_on(balls, todo, slot, leg.duration);
+    lane_flight flight = plan(kind, room, &ball);
+    verdict goes = goes_on(balls, todo, slot, flight.duration);
     if (!any(goes)) {
-        halt(kind, room, balls, todo, slot, ball, leg.duration);
+        halt(kind, room, balls, todo, slot, ball, flight.duration);
         return false;
     }
-    count_leg(room, balls, todo, slot, leg.duration, goes);
-    finish_leg(kind, room, balls, slot, ball, &leg, goes);
+    count_flight(room, balls, todo, slot, flight.duration, goes);
+    finish_flight(kind, room, balls, slot, ball, &flight, goes);
     return true;
 }
 
-// In a still soft room every second leg is a free flight, which is cheaper to plan. A ball in a
+// In a still soft room every second flight is a free flight, which is cheaper to plan. A ball in a
 // wall waits out this step, and so the lanes fall into time with each other.
 static ALWAYS_INLINE void step_free_balls(const lane_room *room, lane_balls *balls, orders *todo,
                                           int slot) {
     lane_ball ball = load_ball(STILL_SOFT, balls, slot);
-    lane_leg leg = plan_free_flight(room, &ball);
-    verdict goes = goes_on(balls, todo, slot, leg.duration) & (ball.depth == 0);
-    count_leg(room, balls, todo, slot, leg.duration, goes);
-    finish_leg(STILL_SOFT, room, balls, slot, ball, &leg, goes);
+    lane_flight flight = plan_free_flight(room, &ball);
+    verdict goes = goes_on(balls, todo, slot, flight.duration) & (ball.depth == 0);
+    count_flight(room, balls, todo, slot, flight.duration, goes);
+    finish_flight(STILL_SOFT, room, balls, slot, ball, &flight, goes);
 }
 
 // The vectors take turns, so that the processor has work while a division is under way.
 static ALWAYS_INLINE bool run(room_kind kind, const lane_room *room, lane_balls *balls,
-                              orders *todo, int legs) {
+                              orders *todo, int flights) {
     unsigned moving = (1U << (todo->count + LANES - 1) / LANES) - 1;
-    for (int leg = 0; moving && leg < legs; leg++) {
+    for (int flight = 0; moving && flight < flights; flight++) {
         for (unsigned rest = moving; rest; rest &= rest - 1) {
             int vector = __builtin_ctz(rest);
-            if (kind == STILL_SOFT && leg % 2 == 1) {
+            if (kind == STILL_SOFT && flight % 2 == 1) {
                 step_free_balls(room, balls, todo, vector * LANES);
             } else if (!step(kind, room, balls, todo, vector * LANES)) {
                 moving &= ~(1U << vector);
@@ -227,15 +229,15 @@ static ALWAYS_INLINE bool run(room_kind kind, const lane_room *room, lane_balls 
 }
 
 __attribute__((flatten)) bool KERNEL_NAME(LANES)(const lane_room *room, lane_balls *balls,
-                                                 orders *todo, int legs) {
+                                                 orders *todo, int flights) {
     switch (room->kind) {
     case STILL_MIRRORS:
-        return run(STILL_MIRRORS, room, balls, todo, legs);
+        return run(STILL_MIRRORS, room, balls, todo, flights);
     case STILL_SOFT:
-        return run(STILL_SOFT, room, balls, todo, legs);
+        return run(STILL_SOFT, room, balls, todo, flights);
     case SPINNING_MIRRORS:
-        return run(SPINNING_MIRRORS, room, balls, todo, legs);
+        return run(SPINNING_MIRRORS, room, balls, todo, flights);
     default:
-        return run(SPINNING_SOFT, room, balls, todo, legs);
+        return run(SPINNING_SOFT, room, balls, todo, flights);
     }
 }

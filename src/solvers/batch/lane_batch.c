@@ -1,20 +1,20 @@
-// A fleet in vector lanes: what is done a ball at a time, around the kernel.
+// A batch in vector lanes: what is done a ball at a time, around the kernel.
 #include "base/error.h"
 #include "solvers/batch/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEGS_A_MOMENT = 4096, LEGS_A_ROUND = 64 };
+enum { FLIGHTS_A_MOMENT = 4096, FLIGHTS_A_ROUND = 64 };
 
-typedef struct lane_fleet {
-    fleet base;
+typedef struct lane_batch {
+    batch base;
     const carom_scene *scene;
     const carom_observer *observer;
     lane_kernel *kernel;
     lane_balls balls;
     lane_room room;
-} lane_fleet;
+} lane_batch;
 
 // NULL if the processor lacks the instructions.
 static lane_kernel *kernel_for(carom_lanes lanes) {
@@ -75,8 +75,8 @@ static void find_soft_walls(const lane_room *room, lane_balls *balls, int slot, 
     balls->depth[slot] = depth;
 }
 
-static void place(fleet *base, int slot, phase_point start) {
-    lane_fleet *self = (lane_fleet *)base;
+static void place(batch *base, int slot, phase_point start) {
+    lane_batch *self = (lane_batch *)base;
     lane_balls *balls = &self->balls;
     start = to_room(&self->room, start);
     balls->x[slot] = start.position.x;
@@ -94,7 +94,7 @@ static void place(fleet *base, int slot, phase_point start) {
     base->has_failed[slot] = false;
 }
 
-static void tell_of_bounce(const lane_fleet *self) {
+static void tell_of_bounce(const lane_batch *self) {
     const lane_balls *balls = &self->balls;
     const lane_room *room = &self->room;
     const wall *face = &self->scene->world->walls[(int)balls->last_wall[0]];
@@ -115,9 +115,9 @@ static void tell_of_bounce(const lane_fleet *self) {
     self->observer->on_event(self->observer->context, &event);
 }
 
-static bool run_observed(lane_fleet *self, orders *todo) {
+static bool run_observed(lane_batch *self, orders *todo) {
     bool halted = false;
-    for (int legs = 0; legs < LEGS_A_MOMENT && !halted; legs++) {
+    for (int flights = 0; flights < FLIGHTS_A_MOMENT && !halted; flights++) {
         double bounces = self->balls.bounces[0];
         halted = self->kernel(&self->room, &self->balls, todo, 1);
         if (self->balls.bounces[0] > bounces) {
@@ -136,23 +136,23 @@ static void swap_in(column *columns, size_t count, int a, int b) {
 }
 
 // Both structs begin with their columns.
-static void swap_slots(lane_fleet *self, orders *todo, int a, int b) {
+static void swap_slots(lane_batch *self, orders *todo, int a, int b) {
     size_t sides = is_soft(self->room.kind) ? self->room.edge_count : 0;
     swap_in((column *)&self->balls, offsetof(lane_balls, side) / sizeof(column) + sides, a, b);
     swap_in((column *)todo, offsetof(orders, end) / sizeof(column), a, b);
 }
 
-// Some balls need twice the legs of others. After each round those that have halted go to the
+// Some balls need twice the flights of others. After each round those that have halted go to the
 // back, so that the rest fill fewer vectors. All return to their own slots at the end.
-static bool run_packed(lane_fleet *self, orders *todo) {
+static bool run_packed(lane_batch *self, orders *todo) {
     int swaps[MOST_SLOTS][2];
     int swap_count = 0;
     int moving = todo->count;
     bool halted = false;
-    for (int legs = 0; legs < LEGS_A_MOMENT && !halted; legs += LEGS_A_ROUND) {
+    for (int flights = 0; flights < FLIGHTS_A_MOMENT && !halted; flights += FLIGHTS_A_ROUND) {
         column before;
         memcpy(before, self->balls.high, sizeof before);
-        halted = self->kernel(&self->room, &self->balls, todo, LEGS_A_ROUND);
+        halted = self->kernel(&self->room, &self->balls, todo, FLIGHTS_A_ROUND);
         for (int slot = moving - 1; !halted && slot >= 0; slot--) {
             if (self->balls.high[slot] == before[slot]) {
                 swaps[swap_count][0] = slot;
@@ -167,8 +167,8 @@ static bool run_packed(lane_fleet *self, orders *todo) {
     return halted;
 }
 
-static double advance(fleet *base, orders *todo) {
-    lane_fleet *self = (lane_fleet *)base;
+static double advance(batch *base, orders *todo) {
+    lane_batch *self = (lane_batch *)base;
     lane_balls *balls = &self->balls;
     bool halted = self->observer ? run_observed(self, todo) : run_packed(self, todo);
     for (int slot = 0; balls->has_given_up && slot < todo->count; slot++) {
@@ -182,16 +182,16 @@ static double advance(fleet *base, orders *todo) {
     return halted ? INFINITY : lesser(earliest, todo->end);
 }
 
-static phase_point locate(fleet *base, int slot) {
-    const lane_fleet *self = (lane_fleet *)base;
+static phase_point locate(batch *base, int slot) {
+    const lane_batch *self = (lane_batch *)base;
     const lane_balls *balls = &self->balls;
     return to_lab(&self->room, (phase_point){balls->reading.time[slot],
                                              {balls->reading.x[slot], balls->reading.y[slot]},
                                              {balls->reading.vx[slot], balls->reading.vy[slot]}});
 }
 
-static account settle(fleet *base, int slot) {
-    const lane_fleet *self = (lane_fleet *)base;
+static account settle(batch *base, int slot) {
+    const lane_batch *self = (lane_batch *)base;
     const lane_balls *balls = &self->balls;
     double mass = self->scene->balls[0].mass;
     vec2 velocity = {balls->reading.vx[slot], balls->reading.vy[slot]};
@@ -205,18 +205,18 @@ static account settle(fleet *base, int slot) {
                      .crossings = (int64_t)balls->crossings[slot]};
 }
 
-static void destroy(fleet *base) {
+static void destroy(batch *base) {
     free(base);
 }
 
-fleet *lane_fleet_create(const fleet_plan *plan, carom_error *error) {
-    lane_fleet *self = aligned_alloc(alignof(lane_fleet), sizeof *self);
+batch *lane_batch_create(const batch_plan *plan, carom_error *error) {
+    lane_batch *self = aligned_alloc(alignof(lane_batch), sizeof *self);
     if (!self || !lane_room_describe(plan->scene, &self->room)) {
         free(self);
         out_of_memory(error);
         return NULL;
     }
-    self->base = (fleet){.slot_count = MOST_SLOTS,
+    self->base = (batch){.slot_count = MOST_SLOTS,
                          .place = place,
                          .advance = advance,
                          .locate = locate,

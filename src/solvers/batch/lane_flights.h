@@ -1,4 +1,4 @@
-// Planning and flying one leg for a vector of balls, by the laws that the general solver uses.
+// Planning and flying one flight for a vector of balls, by the laws that the general solver uses.
 // Only kernel.c includes this.
 #ifndef SOLVERS_BATCH_LANE_FLIGHTS_H
 #define SOLVERS_BATCH_LANE_FLIGHTS_H
@@ -20,12 +20,12 @@ typedef struct lane_ball {
     const double *sides; // a column for each soft wall
 } lane_ball;
 
-typedef struct lane_leg {
+typedef struct lane_flight {
     real duration;
     verdict arrives; // at the wall below, rather than at a safe place short of it
     real wall;
     lane_vec normal; // of a mirror
-} lane_leg;
+} lane_flight;
 
 static inline lane_vec lanes_of(vec2 a) {
     return (lane_vec){real_of(a.x), real_of(a.y)};
@@ -64,80 +64,83 @@ static inline real edge_gap(const lane_edge *edge, lane_vec position) {
     return lanes_dot(lanes_of(edge->normal), position) - edge->offset;
 }
 
-static inline lane_leg endless_leg(void) {
-    return (lane_leg){.duration = real_of(INFINITY), .arrives = real_of(0) == 0};
+static inline lane_flight endless_flight(void) {
+    return (lane_flight){.duration = real_of(INFINITY), .arrives = real_of(0) == 0};
 }
 
-static inline void end_sooner(lane_leg *leg, verdict sooner, real time, double wall,
+static inline void end_sooner(lane_flight *flight, verdict sooner, real time, double wall,
                               lane_vec normal) {
-    leg->duration = pick(sooner, time, leg->duration);
-    leg->wall = pick(sooner, real_of(wall), leg->wall);
-    leg->normal = lanes_pick(sooner, normal, leg->normal);
+    flight->duration = pick(sooner, time, flight->duration);
+    flight->wall = pick(sooner, real_of(wall), flight->wall);
+    flight->normal = lanes_pick(sooner, normal, flight->normal);
 }
 
-static ALWAYS_INLINE void meet_edge(lane_leg *leg, const lane_edge *edge, const lane_ball *ball,
-                                    real slack, bool has_ends) {
+static ALWAYS_INLINE void meet_edge(lane_flight *flight, const lane_edge *edge,
+                                    const lane_ball *ball, real length_tolerance, bool has_ends) {
     lane_vec normal = lanes_of(edge->normal);
     real gap = edge_gap(edge, ball->position);
     real rate = lanes_dot(normal, ball->velocity);
     real time = straight_closing_time(gap, rate, RATE_NOISE * ball->speed);
-    verdict sooner = time < leg->duration;
+    verdict sooner = time < flight->duration;
     if (has_ends) {
         real along = lanes_cross(normal, lanes_add_times(ball->position, time, ball->velocity));
         real excess = real_abs(along - edge->middle) - edge->half_length;
-        sooner &= (gap >= -slack) & passes_wall_end(excess, rate, ball->speed, slack);
+        sooner &= (gap >= -length_tolerance) &
+                  passes_wall_end(excess, rate, ball->speed, length_tolerance);
     }
-    end_sooner(leg, sooner, time, edge->index, normal);
+    end_sooner(flight, sooner, time, edge->index, normal);
 }
 
 // Lanes know no sliding, so a ball that skims the end of an arc is held there until they give it
 // up.
-static ALWAYS_INLINE void meet_arc(lane_leg *leg, const lane_arc *arc, const lane_ball *ball,
-                                   real slack) {
+static ALWAYS_INLINE void meet_arc(lane_flight *flight, const lane_arc *arc, const lane_ball *ball,
+                                   real length_tolerance) {
     double r = arc->radius;
     lane_vec arm = {ball->position.x - arc->center.x, ball->position.y - arc->center.y};
-    real time = circle_closing_time(0.5 * arc->side * (lanes_dot(arm, arm) - r * r),
-                                    arc->side * lanes_dot(arm, ball->velocity),
-                                    arc->side * lanes_dot(ball->velocity, ball->velocity),
-                                    RATE_NOISE * r * ball->speed, slack * r, slack * r);
+    real time = circle_closing_time(
+        0.5 * arc->side * (lanes_dot(arm, arm) - r * r), arc->side * lanes_dot(arm, ball->velocity),
+        arc->side * lanes_dot(ball->velocity, ball->velocity), RATE_NOISE * r * ball->speed,
+        length_tolerance * r, length_tolerance * r);
     lane_vec hit = lanes_add_times(arm, time, ball->velocity);
-    verdict sooner = time < leg->duration;
+    verdict sooner = time < flight->duration;
     if (arc->has_ends) {
         real first = lanes_dot(hit, lanes_of(arc->ends[0]));
         real second = lanes_dot(hit, lanes_of(arc->ends[1]));
         real excess = arc->is_wide ? real_min(first, second) : real_max(first, second);
         real rate = lanes_dot(hit, ball->velocity);
-        sooner &= passes_wall_end(excess, rate, r * ball->speed, slack);
-        verdict is_beyond = sooner & (excess > slack);
+        sooner &= passes_wall_end(excess, rate, r * ball->speed, length_tolerance);
+        verdict is_beyond = sooner & (excess > length_tolerance);
         if (any(is_beyond)) {
-            leg->arrives &= ~(is_beyond & (real_abs(rate) <= SKIMMING_SINE * r * ball->speed));
+            flight->arrives &= ~(is_beyond & (real_abs(rate) <= SKIMMING_SINE * r * ball->speed));
         }
     }
-    end_sooner(leg, sooner, time, arc->index, hit);
+    end_sooner(flight, sooner, time, arc->index, hit);
 }
 
-static ALWAYS_INLINE lane_leg plan_still_mirrors(const lane_room *room, const lane_ball *ball) {
-    real slack = room->is_closed ? real_of(room->slack)
-                                 : slack_far_out(room->slack, ball->position.x, ball->position.y);
-    lane_leg leg = endless_leg();
+static ALWAYS_INLINE lane_flight plan_still_mirrors(const lane_room *room, const lane_ball *ball) {
+    real length_tolerance =
+        room->is_closed
+            ? real_of(room->length_tolerance)
+            : length_tolerance_far_out(room->length_tolerance, ball->position.x, ball->position.y);
+    lane_flight flight = endless_flight();
     for (int i = 0; i < room->line_count; i++) {
-        meet_edge(&leg, &room->edges[i], ball, slack, false);
+        meet_edge(&flight, &room->edges[i], ball, length_tolerance, false);
     }
-    real to_a_line = leg.duration;
+    real to_a_line = flight.duration;
     for (int i = room->line_count; i < room->edge_count; i++) {
-        meet_edge(&leg, &room->edges[i], ball, slack, true);
+        meet_edge(&flight, &room->edges[i], ball, length_tolerance, true);
     }
     for (int i = 0; i < room->arc_count; i++) {
-        meet_arc(&leg, &room->arcs[i], ball, slack);
+        meet_arc(&flight, &room->arcs[i], ball, length_tolerance);
     }
-    leg.duration = pick(leg.arrives, leg.duration, real_of(0));
+    flight.duration = pick(flight.arrives, flight.duration, real_of(0));
     if (!room->is_closed) {
-        verdict is_far =
-            (leg.duration < to_a_line) & lands_too_roughly(leg.duration * ball->speed, room->slack);
-        leg.duration = pick(is_far, FAR_FLIGHT_SHARE * leg.duration, leg.duration);
-        leg.arrives &= ~is_far;
+        verdict is_far = (flight.duration < to_a_line) &
+                         lands_too_roughly(flight.duration * ball->speed, room->length_tolerance);
+        flight.duration = pick(is_far, FAR_FLIGHT_SHARE * flight.duration, flight.duration);
+        flight.arrives &= ~is_far;
     }
-    return leg;
+    return flight;
 }
 
 // The flag decides the side, never the sign of a rounded gap.
@@ -190,25 +193,25 @@ static ALWAYS_INLINE lane_gap gap_to(const lane_room *room, int edge, const lane
     return (lane_gap){gap, side * lanes_dot(normal, velocity), side * lanes_dot(normal, accel)};
 }
 
-static ALWAYS_INLINE lane_leg plan_still_soft(const lane_room *room, const lane_ball *ball) {
-    lane_leg leg = endless_leg();
+static ALWAYS_INLINE lane_flight plan_still_soft(const lane_room *room, const lane_ball *ball) {
+    lane_flight flight = endless_flight();
     for (int i = 0; i < room->edge_count; i++) {
         lane_gap g = gap_to(room, i, ball, ball->velocity, ball->accel, true);
         real time = closing_time(g.gap, g.rate, g.accel);
-        end_sooner(&leg, time < leg.duration, time, room->edges[i].index, leg.normal);
+        end_sooner(&flight, time < flight.duration, time, room->edges[i].index, flight.normal);
     }
-    return leg;
+    return flight;
 }
 
 // The same bits for a ball in no wall, without the square roots.
-static ALWAYS_INLINE lane_leg plan_free_flight(const lane_room *room, const lane_ball *ball) {
-    lane_leg leg = endless_leg();
+static ALWAYS_INLINE lane_flight plan_free_flight(const lane_room *room, const lane_ball *ball) {
+    lane_flight flight = endless_flight();
     for (int i = 0; i < room->edge_count; i++) {
         lane_gap g = gap_to(room, i, ball, ball->velocity, ball->accel, false);
         real time = straight_closing_time(g.gap, g.rate, real_of(0));
-        end_sooner(&leg, time < leg.duration, time, room->edges[i].index, leg.normal);
+        end_sooner(&flight, time < flight.duration, time, room->edges[i].index, flight.normal);
     }
-    return leg;
+    return flight;
 }
 
 // Whether closing_time could be less than `time`, without dividing.
@@ -220,35 +223,35 @@ static inline verdict may_close(lane_gap g, real time) {
 
 // Steps safely toward the wall that a parabola would meet first, but no farther than any other
 // wall's lower parabola allows (see safe_step_within).
-static ALWAYS_INLINE lane_leg plan_spinning(const lane_room *room, const lane_ball *ball,
-                                            bool soft) {
+static ALWAYS_INLINE lane_flight plan_spinning(const lane_room *room, const lane_ball *ball,
+                                               bool soft) {
     spinning_view view = view_from_room(room, ball, soft);
     lane_gap gaps[MOST_LANE_WALLS];
     lane_gap first = {real_of(1), real_of(0), real_of(0)};
-    lane_leg leg = {.duration = real_of(INFINITY), .wall = real_of(-1)};
+    lane_flight flight = {.duration = real_of(INFINITY), .wall = real_of(-1)};
     for (int i = 0; i < room->edge_count; i++) {
         lane_gap g = gaps[i] = gap_to(room, i, ball, view.velocity, view.accel, soft);
         real time = closing_time(g.gap, g.rate, g.accel);
-        verdict sooner = time < leg.duration;
-        end_sooner(&leg, sooner, time, room->edges[i].index, lanes_of(room->edges[i].normal));
+        verdict sooner = time < flight.duration;
+        end_sooner(&flight, sooner, time, room->edges[i].index, lanes_of(room->edges[i].normal));
         first = (lane_gap){pick(sooner, g.gap, first.gap), pick(sooner, g.rate, first.rate),
                            pick(sooner, g.accel, first.accel)};
     }
     safe_step safe = safe_step_within(first.gap, first.rate, first.accel, view.jerk, view.horizon,
-                                      real_of(room->slack / 16));
-    real trial = pick(leg.wall < 0, view.horizon, safe.time);
-    leg.duration = trial;
+                                      real_of(room->length_tolerance / 16));
+    real trial = pick(flight.wall < 0, view.horizon, safe.time);
+    flight.duration = trial;
     for (int i = 0; i < room->edge_count; i++) {
         lane_gap lower = gaps[i];
         lower.accel -= view.jerk * trial * (1.0 / 3);
-        verdict threatens = may_close(lower, trial) & (leg.wall != room->edges[i].index);
+        verdict threatens = may_close(lower, trial) & (flight.wall != room->edges[i].index);
         if (any(threatens)) {
             real time = closing_time(lower.gap, lower.rate, lower.accel);
-            leg.duration = pick(threatens & (time < leg.duration), time, leg.duration);
+            flight.duration = pick(threatens & (time < flight.duration), time, flight.duration);
         }
     }
-    leg.arrives = safe.arrives & (leg.duration == trial);
-    return leg;
+    flight.arrives = safe.arrives & (flight.duration == trial);
+    return flight;
 }
 
 static ALWAYS_INLINE void fly_still(lane_ball *ball, real time, bool soft) {
@@ -260,7 +263,7 @@ static ALWAYS_INLINE void fly_still(lane_ball *ball, real time, bool soft) {
     ball->position = lanes_add_times(ball->position, time, mean_velocity);
 }
 
-// The integral of the walls' power, w cross(x, a), over a leg. `turn` is the force's over it.
+// The integral of the walls' power, w cross(x, a), over a flight. `turn` is the force's over it.
 static inline real turning_work(double spin, const lane_ball *ball, real time, turning_force turn) {
     turning lag = {turn.velocity.x - turn.position.x, turn.velocity.y - turn.position.y};
     real torque = lanes_cross(ball->position, lanes_rotate(turn.velocity, ball->accel)) +

@@ -1,7 +1,7 @@
 #include "solvers/batch/lane_room.h"
 
-#include "solvers/flight/gap.h"
 #include "solvers/batch/batch.h"
+#include "solvers/flight/gap.h"
 
 // Of the time to cross the scene. A ball pressed to a wall hops by rounding alone, for about the
 // square root of epsilon.
@@ -21,10 +21,10 @@ static bool bounds_whole_room(const world *walls, const wall *edge) {
             around.low, around.high, {around.low.x, around.high.y}, {around.high.x, around.low.y}};
         for (int j = 0; j < (other->kind == WALL_ARC ? 4 : 2); j++) {
             double gap = dot(edge->normal, points[j]) - edge->offset;
-            if (gap < -walls->slack) {
+            if (gap < -walls->length_tolerance) {
                 return false;
             }
-            ends_on_line += gap <= walls->slack;
+            ends_on_line += gap <= walls->length_tolerance;
         }
     }
     return ends_on_line <= 4; // its own and its neighbours'
@@ -90,12 +90,12 @@ static bool is_simple(const carom_scene *scene) {
 }
 
 static bool find_start_pose(const world *walls, pose *start) {
-    stage *motion = stage_create(walls, NULL);
+    kinematics *motion = kinematics_create(walls, NULL);
     if (!motion) {
         return false;
     }
-    *start = stage_pose(motion, walls->walls[0].body, instant_at(0), 0);
-    stage_destroy(motion);
+    *start = kinematics_pose(motion, walls->walls[0].body, instant_at(0), 0);
+    kinematics_destroy(motion);
     return true;
 }
 
@@ -108,7 +108,7 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     *room = (lane_room){.kind = is_soft ? STILL_SOFT : STILL_MIRRORS,
                         .start = {.turn = {1, 0}, .scale = 1},
                         .is_closed = scene_has_room(scene),
-                        .slack = walls->slack,
+                        .length_tolerance = walls->length_tolerance,
                         .stall_time = STALL_SHARE * scene->length / scene->speed,
                         .speed = scene->speed};
     if (walls->walls[0].body != STILL_BODY) {

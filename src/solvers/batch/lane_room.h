@@ -6,7 +6,7 @@
 #include "geometry/kinematics.h"
 #include "scene/scene.h"
 
-// Lanes test every wall at every leg. With more walls, the general solver's index is faster.
+// Lanes test every wall at every flight. With more walls, the general solver's index is faster.
 enum { MOST_LANE_WALLS = 128 };
 
 typedef enum room_kind {
@@ -47,8 +47,8 @@ typedef struct lane_room {
     vec2 pivot;
     pose start; // of the walls' body at t = 0
     bool is_closed;
-    double slack;
-    double stall_time; // a shorter leg gets a ball nowhere
+    double length_tolerance;
+    double stall_time; // a shorter flight gets a ball nowhere
     double speed;      // the scene's
     int line_count; // the first edges, which no ball can pass beside, so their extent is no matter
     int edge_count, arc_count;

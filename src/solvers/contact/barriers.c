@@ -12,8 +12,8 @@ bool barriers_open(barriers *barriers, const carom_scene *scene, carom_error *er
         plan.has_discs = true;
         barriers->world = barriers->own_world = world_create(&plan, error);
     }
-    barriers->stage = barriers->world ? stage_create(barriers->world, error) : NULL;
-    if (!barriers->stage) {
+    barriers->kinematics = barriers->world ? kinematics_create(barriers->world, error) : NULL;
+    if (!barriers->kinematics) {
         return false;
     }
     barriers->paths = calloc((size_t)barriers->world->body_count, sizeof *barriers->paths);
@@ -22,15 +22,15 @@ bool barriers_open(barriers *barriers, const carom_scene *scene, carom_error *er
     }
     barriers->paths[STILL_BODY].factor[0] = (vec2){1, 0};
     barriers->move = world_moves(barriers->world);
-    barriers->point_radius =
-        greater((barriers->move ? 1e-6 : 1e-9) * scene->length, 1e3 * barriers->world->slack);
+    barriers->point_radius = greater((barriers->move ? 1e-6 : 1e-9) * scene->length,
+                                     1e3 * barriers->world->length_tolerance);
     // The balls can be read before the first step.
     barriers_begin_step(barriers, instant_at(0), 1e-6 * barriers->world->plan.time_scale, 0);
     return true;
 }
 
 void barriers_close(barriers *barriers) {
-    stage_destroy(barriers->stage);
+    kinematics_destroy(barriers->kinematics);
     world_destroy(barriers->own_world);
     free(barriers->paths);
     regions_close(&barriers->regions);
@@ -45,8 +45,8 @@ static double farthest_corner(box area, vec2 from) {
 static double cover_body(barriers *barriers, int index, instant start, box area,
                          barrier_pace *pace) {
     const body *body = &barriers->world->bodies[index];
-    pose pose = stage_pose(barriers->stage, index, start, 0);
-    pose_bounds bounds = stage_bounds(barriers->stage, index, start);
+    pose pose = kinematics_pose(barriers->kinematics, index, start, 0);
+    pose_bounds bounds = kinematics_bounds(barriers->kinematics, index, start);
     double scale = fabs(pose.scale);
     double arm =
         body->watched_count + body->endless_count
@@ -91,8 +91,8 @@ void barriers_begin_step(barriers *barriers, instant start, double duration, dou
         vec2 centers[3];
         vec2 factors[3];
         for (int i = 0; i < 3; i++) {
-            pose pose =
-                stage_pose(barriers->stage, body, instant_after(start, i * duration / 2), 0);
+            pose pose = kinematics_pose(barriers->kinematics, body,
+                                        instant_after(start, i * duration / 2), 0);
             centers[i] = pose.center;
             factors[i] = times(pose.scale, pose.turn);
         }
@@ -139,7 +139,7 @@ bool barriers_cover(const barriers *barriers, const wall *wall, vec2 p) {
     // Neighbours overlap by a rounding error, so that nothing slips through a joint.
     vec2 away = sub(p, foot.point);
     double distance = fabs(view_in_body(wall, p).distance);
-    return norm(away) <= distance + barriers->world->slack;
+    return norm(away) <= distance + barriers->world->length_tolerance;
 }
 
 bool barriers_face(const barriers *barriers, const wall *wall, double s, vec2 x) {
@@ -147,7 +147,7 @@ bool barriers_face(const barriers *barriers, const wall *wall, double s, vec2 x)
         placement body = barriers_placement(barriers, wall->body, s);
         x = unplaced(&body, x);
     }
-    return view_in_body(wall, x).distance >= -barriers->world->slack &&
+    return view_in_body(wall, x).distance >= -barriers->world->length_tolerance &&
            barriers_cover(barriers, wall, x);
 }
 

@@ -14,7 +14,7 @@ typedef struct body_path {
 typedef struct barriers {
     const world *world;
     world *own_world; // NULL if the scene's serves
-    stage *stage;
+    kinematics *kinematics;
     body_path *paths;
     regions regions;
     bool move;

@@ -1,4 +1,4 @@
-// Collisions between grains, each at the time within the step when the two touch.
+// Collisions between particles, each at the time within the step when the two touch.
 #include "physics/laws.h"
 #include "solvers/contact/pile.h"
 
@@ -6,14 +6,14 @@
 
 #define BRISK 0.15 // radii in a step
 
-// Seen from a frame that falls with them, grains move in straight lines.
+// Seen from a frame that falls with them, particles move in straight lines.
 typedef struct line {
     vec2 origin, velocity;
 } line;
 
-static line line_of(const grain *grain, vec2 gravity) {
-    return (line){parabola_at(grain->position, grain->velocity, gravity, -grain->clock),
-                  add_times(grain->velocity, -grain->clock, gravity)};
+static line line_of(const particle *particle, vec2 gravity) {
+    return (line){parabola_at(particle->position, particle->velocity, gravity, -particle->clock),
+                  add_times(particle->velocity, -particle->clock, gravity)};
 }
 
 // A contact that bears a load takes up a jolt by itself, in the next step.
@@ -28,9 +28,9 @@ static inline bool may_meet(vec2 apart, vec2 velocity, double reach, double slow
     return (closing > slow * reach) & (excess < 2 * closing * time);
 }
 
-// The awake neighbour that a grain meets first within the step, or -1.
+// The awake neighbour that a particle meets first within the step, or -1.
 static int first_met(const pile *pile, const strip *strip, int index, double *when) {
-    const grain *a = &pile->grains[index];
+    const particle *a = &pile->particles[index];
     line own = line_of(a, pile->scene->gravity);
     int met = -1;
     int most = pile->passes < UINT8_MAX ? pile->passes : UINT8_MAX;
@@ -38,7 +38,7 @@ static int first_met(const pile *pile, const strip *strip, int index, double *wh
     for (int link = strip->first_pair[index]; link >= 0;) {
         const pair *pair = &strip->pairs.items[link];
         int side = pair->ends[1] == index;
-        const grain *b = &pile->grains[pair->ends[!side]];
+        const particle *b = &pile->particles[pair->ends[!side]];
         link = pair->next[side];
         line other = line_of(b, pile->scene->gravity);
         double from = greater(a->clock, b->clock);
@@ -58,12 +58,12 @@ static int first_met(const pile *pile, const strip *strip, int index, double *wh
     return met;
 }
 
-static void count_impact(grain *grain) {
-    grain->impacts = (uint8_t)(grain->impacts + (grain->impacts < UINT8_MAX));
+static void count_impact(particle *particle) {
+    particle->impacts = (uint8_t)(particle->impacts + (particle->impacts < UINT8_MAX));
 }
 
-// A wall may turn either grain aside on the way, and then they do not meet after all.
-static void collide(pile *pile, strip *strip, grain *a, grain *b, double time) {
+// A wall may turn either particle aside on the way, and then they do not meet after all.
+static void collide(pile *pile, strip *strip, particle *a, particle *b, double time) {
     time = greater(time, greater(a->clock, b->clock)); // a count that is full hides later impacts
     fly(pile, strip, a, time);
     fly(pile, strip, b, time);
@@ -86,26 +86,26 @@ static void collide(pile *pile, strip *strip, grain *a, grain *b, double time) {
     record_event(strip, COLLISION, time);
 }
 
-// A brisk grain that bounced only after the collisions of its step could go through a neighbour.
-static inline bool may_bounce(const pile *pile, const grain *grain) {
+// A brisk particle that bounced only after the collisions of its step could go through a neighbour.
+static inline bool may_bounce(const pile *pile, const particle *particle) {
     double travel_squared =
-        dot(grain->velocity, grain->velocity) * pile->pace.step * pile->pace.step;
+        dot(particle->velocity, particle->velocity) * pile->pace.step * pile->pace.step;
     // So could one that is struck as it lies on a wall, and comes straight back.
-    double least = grain->is_on_wall && grain->impacts > 0
+    double least = particle->is_on_wall && particle->impacts > 0
                        ? pile->pace.jolt_speed * pile->pace.step
-                       : greater(grain->clearance, BRISK * pile->size);
+                       : greater(particle->clearance, BRISK * pile->size);
     return travel_squared > least * least;
 }
 
-static bool has_bounces_left(const pile *pile, const grain *grain) {
-    return may_bounce(pile, grain) && grain->impacts < lesser(pile->passes, UINT8_MAX);
+static bool has_bounces_left(const pile *pile, const particle *particle) {
+    return may_bounce(pile, particle) && particle->impacts < lesser(pile->passes, UINT8_MAX);
 }
 
-static bool bounces_before(pile *pile, strip *strip, grain *grain, double time) {
-    if (!has_bounces_left(pile, grain) || !fly_to_wall(pile, strip, grain, time)) {
+static bool bounces_before(pile *pile, strip *strip, particle *particle, double time) {
+    if (!has_bounces_left(pile, particle) || !fly_to_wall(pile, strip, particle, time)) {
         return false;
     }
-    count_impact(grain);
+    count_impact(particle);
     return true;
 }
 
@@ -118,14 +118,15 @@ static void file_impact(const pile *pile, strip *strip, int a, int b, double tim
     int slice = (int)greater(agenda->now, lesser(time / pile->pace.step * SLICES, SLICES - 1));
     int place = (int)agenda->impacts.count++;
     impact *impacts = agenda->impacts.items;
-    impacts[place] = (impact){time, {a, b}, -1, {pile->grains[a].impacts, pile->grains[b].impacts}};
+    impacts[place] =
+        (impact){time, {a, b}, -1, {pile->particles[a].impacts, pile->particles[b].impacts}};
     *(agenda->first[slice] < 0 ? &agenda->first[slice] : &impacts[agenda->last[slice]].next) =
         place;
     agenda->last[slice] = place;
 }
 
 static void foresee_impact(pile *pile, strip *strip, int index) {
-    grain *own = &pile->grains[index];
+    particle *own = &pile->particles[index];
     double time = 0;
     int other = first_met(pile, strip, index, &time);
     double bounce =
@@ -148,8 +149,8 @@ static void follow_up(pile *pile, strip *strip, int index) {
 }
 
 static void take_impact(pile *pile, strip *strip, impact due) {
-    grain *a = &pile->grains[due.ends[0]];
-    grain *b = &pile->grains[due.ends[1]];
+    particle *a = &pile->particles[due.ends[0]];
+    particle *b = &pile->particles[due.ends[1]];
     if (a->impacts != due.counts[0]) {
         return; // it has looked ahead again since
     }
@@ -176,7 +177,7 @@ static bool has_neighbour(const pile *pile, int index) {
     return links >= 0;
 }
 
-// Looks ahead for the grains that are set to meet another, or may bounce back into one.
+// Looks ahead for the particles that are set to meet another, or may bounce back into one.
 static void open_agenda(pile *pile, strip *strip) {
     agenda *agenda = &strip->agenda;
     agenda->impacts.count = 0;
@@ -189,16 +190,16 @@ static void open_agenda(pile *pile, strip *strip) {
     int *queue = strip->struck.items;
     size_t count = 0;
     for (int i = strip->begin; i < strip->end; i++) {
-        fetch_grains_ahead(pile, strip, i);
-        const grain *grain = &pile->grains[i];
+        fetch_particles_ahead(pile, strip, i);
+        const particle *particle = &pile->particles[i];
         queue[count] = i;
-        count += (int)may_bounce(pile, grain) & has_neighbour(pile, i) & !grain->is_asleep;
+        count += (int)may_bounce(pile, particle) & has_neighbour(pile, i) & !particle->is_asleep;
     }
     for (size_t i = 0; i < strip->live.count; i++) {
         fetch_pairs_ahead(pile, strip, i, CACHE_LINE);
         const pair *pair = &strip->pairs.items[strip->live.items[i]];
-        const grain *a = &pile->grains[pair->ends[0]];
-        const grain *b = &pile->grains[pair->ends[1]];
+        const particle *a = &pile->particles[pair->ends[0]];
+        const particle *b = &pile->particles[pair->ends[1]];
         vec2 velocity = sub(pile->drifts[pair->ends[0]], pile->drifts[pair->ends[1]]);
         queue[count] = pair->ends[0];
         count += may_meet(sub(a->position, b->position), velocity, a->radius + b->radius,
@@ -211,7 +212,7 @@ static void open_agenda(pile *pile, strip *strip) {
     }
 }
 
-// Looks ahead for those of this group's grains that another group has struck in its last round.
+// Looks ahead for those of this group's particles that another group has struck in its last round.
 static void hear_from(pile *pile, strip *own, const strip *other) {
     bool is_extra = own == &pile->strips[pile->strip_count];
     int begin = is_extra ? 0 : own->begin;
@@ -256,10 +257,10 @@ static void take_round(pile *pile, strip *strip) {
     }
 }
 
-// After a collision both grains look ahead again, so a blow runs on through a pile, until the
-// grains have had one collision for each pass. Groups that share grains take turns, and the last
-// round answers the blows that came across in the one before.
-void collide_grains(pile *pile) {
+// After a collision both particles look ahead again, so a blow runs on through a pile, until the
+// particles have had one collision for each pass. Groups that share particles take turns, and the
+// last round answers the blows that came across in the one before.
+void collide_particles(pile *pile) {
     for (int s = 0; s <= pile->strip_count; s++) {
         pile->strips[s].struck.count = 0;
         pile->strips[s].agenda.rounds = 0;

@@ -50,7 +50,7 @@ void pace_open(pile *pile) {
 static box area_of_balls(const pile *pile) {
     box area = empty_box();
     for (int i = 0; i < pile->count; i++) {
-        area = box_with(area, pile->grains[i].position);
+        area = box_with(area, pile->particles[i].position);
     }
     return box_padded(area, pile->scene->length);
 }
@@ -109,7 +109,7 @@ void pace_choose_step(pile *pile) {
     longest = lesser(longest, cbrt(0.1 * SAG * pile->size / walls.jerk));
     pace->longest = longest;
     pace->easy_step = lesser(longest, greater(pace->easy_step, pace->pile_step));
-    pace->step = regions_time_held(&pile->barriers.regions, pile->barriers.stage, pile->start,
+    pace->step = regions_time_held(&pile->barriers.regions, pile->barriers.kinematics, pile->start,
                                    lesser(step, longest));
     pace->rest_speed = REST_STEPS * pace->accel * pace->step + 1e-9 * pile->size / pace->step;
     double restitution = lesser(pile->scene->ball_restitution, pile->scene->wall_restitution);

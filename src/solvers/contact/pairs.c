@@ -1,4 +1,4 @@
-// Lists the pairs of grains that may meet in the next few steps. The grains are sorted into
+// Lists the pairs of particles that may meet in the next few steps. The particles are sorted into
 // columns, and by height within each, so empty space costs nothing and the scene may be endless.
 #include "base/memory.h"
 #include "solvers/contact/pile.h"
@@ -12,7 +12,7 @@
 
 enum { ROWS_PER_CELL = 4, MOST_DIGIT_BITS = 11, LISTINGS_A_FILING = 32 };
 
-// A grain's place. Two grains make a pair if their reaches overlap.
+// A particle's place. Two particles make a pair if their reaches overlap.
 typedef struct site {
     vec2 position;
     double reach;
@@ -21,18 +21,18 @@ typedef struct site {
 
 typedef struct ticket {
     uint64_t key;
-    int grain;
+    int particle;
 } ticket;
 
 struct sorter {
     site *sites; // with one more, whose key ends every search
     ticket *tickets, *spare_tickets;
-    grain *spare_grains;
-    grain_notes *spare_notes;
+    particle *spare_particles;
+    particle_notes *spare_notes;
     int *moved_to;
     int64_t listings;
     vec2 origin;
-    double cell; // the width of a column; grains that reach over half of it are outsized
+    double cell; // the width of a column; particles that reach over half of it are outsized
     uint64_t rows;
 };
 
@@ -44,10 +44,10 @@ sorter *sorter_create(int count) {
     made->sites = calloc((size_t)count + 1, sizeof *made->sites);
     made->tickets = calloc((size_t)count, sizeof *made->tickets);
     made->spare_tickets = calloc((size_t)count, sizeof *made->tickets);
-    made->spare_grains = table_allocate((size_t)count, sizeof *made->spare_grains);
+    made->spare_particles = table_allocate((size_t)count, sizeof *made->spare_particles);
     made->spare_notes = table_allocate((size_t)count, sizeof *made->spare_notes);
     made->moved_to = calloc((size_t)count, sizeof *made->moved_to);
-    if (!made->sites || !made->tickets || !made->spare_tickets || !made->spare_grains ||
+    if (!made->sites || !made->tickets || !made->spare_tickets || !made->spare_particles ||
         !made->spare_notes || !made->moved_to) {
         sorter_destroy(made);
         return NULL;
@@ -61,7 +61,7 @@ void sorter_destroy(sorter *sorter) {
         free(sorter->sites);
         free(sorter->tickets);
         free(sorter->spare_tickets);
-        free(sorter->spare_grains);
+        free(sorter->spare_particles);
         free(sorter->spare_notes);
         free(sorter->moved_to);
         free(sorter);
@@ -81,21 +81,21 @@ static uint64_t row_of(const sorter *sorter, double y) {
     return ROWS_PER_CELL + slot_of((y - sorter->origin.y) * (ROWS_PER_CELL / sorter->cell));
 }
 
-static double listed_speed(const grain *grain) {
-    return is_alone(grain) ? 0 : norm(grain->velocity);
+static double listed_speed(const particle *particle) {
+    return is_alone(particle) ? 0 : norm(particle->velocity);
 }
 
-// How long a listing should last. The faster the grains, the more pairs each further step adds.
+// How long a listing should last. The faster the particles, the more pairs each further step adds.
 static double time_ahead(const pile *pile) {
     double pace = 0;
     for (int i = 0; i < pile->count; i++) {
-        pace += listed_speed(&pile->grains[i]) / size_of(pile, &pile->grains[i]);
+        pace += listed_speed(&pile->particles[i]) / size_of(pile, &pile->particles[i]);
     }
     return greater(2 * pile->pace.step,
                    lesser(MEAN_LEEWAY * pile->count / pace, 5 * pile->pace.step));
 }
 
-// Gives each grain its leeway, and fits the cells to them. Returns the number of keys.
+// Gives each particle its leeway, and fits the cells to them. Returns the number of keys.
 static uint64_t lay_out_cells(pile *pile) {
     sorter *sorter = pile->sorter;
     box area = empty_box();
@@ -103,12 +103,12 @@ static uint64_t lay_out_cells(pile *pile) {
     double largest = 0;
     double ahead = time_ahead(pile);
     for (int i = 0; i < pile->count; i++) {
-        grain *grain = &pile->grains[i];
-        grain->listed_at = grain->position;
-        grain->leeway = LEAST_LEEWAY * size_of(pile, grain) + ahead * listed_speed(grain);
-        area = box_with(area, grain->position);
-        total += grain->radius + grain->leeway;
-        largest = greater(largest, grain->radius + grain->leeway);
+        particle *particle = &pile->particles[i];
+        particle->listed_at = particle->position;
+        particle->leeway = LEAST_LEEWAY * size_of(pile, particle) + ahead * listed_speed(particle);
+        area = box_with(area, particle->position);
+        total += particle->radius + particle->leeway;
+        largest = greater(largest, particle->radius + particle->leeway);
     }
     sorter->cell = 2 * lesser(largest, WIDEST_CELL * total / pile->count);
     sorter->origin = area.low;
@@ -142,21 +142,22 @@ static void radix_sort(sorter *sorter, int count, uint64_t key_count) {
 static void issue_tickets(pile *pile, strip *strip) {
     sorter *sorter = pile->sorter;
     for (int i = strip->begin; i < strip->end; i++) {
-        vec2 place = pile->grains[i].position;
+        vec2 place = pile->particles[i].position;
         sorter->tickets[i] =
             (ticket){column_of(sorter, place.x) * sorter->rows + row_of(sorter, place.y), i};
     }
 }
 
-static void move_grains(pile *pile, strip *strip) {
+static void move_particles(pile *pile, strip *strip) {
     sorter *sorter = pile->sorter;
     for (int i = strip->begin; i < strip->end; i++) {
         ticket ticket = sorter->tickets[i];
-        const grain *grain = &sorter->spare_grains[ticket.grain];
-        pile->grains[i] = *grain;
-        pile->grain_of[grain->ball] = i;
-        sorter->moved_to[ticket.grain] = i;
-        sorter->sites[i] = (site){grain->position, grain->radius + grain->leeway, ticket.key};
+        const particle *particle = &sorter->spare_particles[ticket.particle];
+        pile->particles[i] = *particle;
+        pile->particle_of[particle->ball] = i;
+        sorter->moved_to[ticket.particle] = i;
+        sorter->sites[i] =
+            (site){particle->position, particle->radius + particle->leeway, ticket.key};
         for (int phase = 0; phase < PHASES; phase++) {
             pile->first_pairs[(size_t)phase * pile->count + i] = -1;
         }
@@ -165,14 +166,14 @@ static void move_grains(pile *pile, strip *strip) {
 
 static void move_notes(pile *pile, strip *strip) {
     for (int i = strip->begin; i < strip->end; i++) {
-        pile->notes[i] = pile->sorter->spare_notes[pile->grains[i].notes];
-        pile->grains[i].notes = i;
+        pile->notes[i] = pile->sorter->spare_notes[pile->particles[i].notes];
+        pile->particles[i].notes = i;
     }
 }
 
 // Left in the scene's order, the notes of a large pile would cost a cache miss at every look.
 static void file_notes(pile *pile) {
-    grain_notes *filed = pile->sorter->spare_notes;
+    particle_notes *filed = pile->sorter->spare_notes;
     pile->sorter->spare_notes = pile->notes;
     pile->notes = filed;
     each_strip(pile, move_notes);
@@ -183,9 +184,9 @@ static bool reaches_overlap(const site *a, const site *b) {
     return dot(apart, apart) < (a->reach + b->reach) * (a->reach + b->reach);
 }
 
-// Whether a thin wall stands between two grains, and will while they keep within their leeways.
-static bool are_parted(const pile *pile, const grain *a, const grain *b) {
-    const grain_notes *notes = &pile->notes[a->notes];
+// Whether a thin wall stands between two particles, and will while they keep within their leeways.
+static bool are_parted(const pile *pile, const particle *a, const particle *b) {
+    const particle_notes *notes = &pile->notes[a->notes];
     for (int i = 0; i < notes->near_count && i < NEAR_WALLS; i++) {
         const wall *wall = &pile->barriers.world->walls[notes->near[i]];
         if (wall->kind == WALL_EDGE && wall->region < 0 && wall->body == STILL_BODY &&
@@ -208,20 +209,20 @@ static void link_pair(strip *strip, int a, int b) {
     strip->first_pair[a] = strip->first_pair[b] = link;
 }
 
-// Makes pairs of a grain and those in `struck`.
+// Makes pairs of a particle and those in `struck`.
 static bool add_pairs(pile *pile, strip *strip, int index) {
     const index_list *found = &strip->struck;
     if (!list_reserve(strip->pairs, found->count) || !list_reserve(strip->strays, found->count)) {
         return false;
     }
-    const grain *own = &pile->grains[index];
+    const particle *own = &pile->particles[index];
     bool is_by_wall = own->clearance < own->radius;
     int end = strip[1].end;
     for (size_t i = 0; i < found->count; i++) {
         int other = found->items[i];
-        if (own->radius + pile->grains[other].radius == 0 || is_alone(own) ||
-            is_alone(&pile->grains[other]) ||
-            (is_by_wall && are_parted(pile, own, &pile->grains[other]))) {
+        if (own->radius + pile->particles[other].radius == 0 || is_alone(own) ||
+            is_alone(&pile->particles[other]) ||
+            (is_by_wall && are_parted(pile, own, &pile->particles[other]))) {
             continue;
         }
         int a = index < other ? index : other;
@@ -252,7 +253,7 @@ static int first_site_from(const pile *pile, uint64_t key, int nearby) {
     return low;
 }
 
-// Finds the ordinary neighbours of an ordinary grain, among the sites from `first` up to a key.
+// Finds the ordinary neighbours of an ordinary particle, among the sites from `first` up to a key.
 static void search_run(const sorter *sorter, int index, int first, uint64_t last_key,
                        index_list *found) {
     const site *sites = sorter->sites;
@@ -264,7 +265,7 @@ static void search_run(const sorter *sorter, int index, int first, uint64_t last
     found->count = count;
 }
 
-// An outsized grain finds all its neighbours that reach less far.
+// An outsized particle finds all its neighbours that reach less far.
 static void search_widely(const pile *pile, int index, index_list *found) {
     const sorter *sorter = pile->sorter;
     const site *own = &sorter->sites[index];
@@ -302,7 +303,7 @@ static void find_pairs(pile *pile, strip *strip) {
     uint64_t beside = sorter->rows - ROWS_PER_CELL;
     int next = first_site_from(pile, sorter->sites[strip->begin].key + beside, strip->begin);
     for (int i = strip->begin; has_memory && i < strip->end; i++) {
-        fetch_grains_ahead(pile, strip, i);
+        fetch_particles_ahead(pile, strip, i);
         uint64_t key = sorter->sites[i].key;
         strip->struck.count = 0;
         if (2 * sorter->sites[i].reach > sorter->cell) {
@@ -319,7 +320,7 @@ static void find_pairs(pile *pile, strip *strip) {
     strip->is_short_of_memory |= !has_memory;
 }
 
-// The strip whose group joins two grains, the lower first.
+// The strip whose group joins two particles, the lower first.
 static strip *group_of(const pile *pile, int a, int b) {
     strip *own = &pile->strips[a / pile->strips[0].end];
     return b < own[1].end ? own : &pile->strips[pile->strip_count];
@@ -372,10 +373,10 @@ void list_pairs(pile *pile) {
     uint64_t key_count = lay_out_cells(pile);
     each_strip(pile, issue_tickets);
     radix_sort(sorter, pile->count, key_count);
-    grain *sorted = sorter->spare_grains;
-    sorter->spare_grains = pile->grains;
-    pile->grains = sorted;
-    each_strip(pile, move_grains);
+    particle *sorted = sorter->spare_particles;
+    sorter->spare_particles = pile->particles;
+    pile->particles = sorted;
+    each_strip(pile, move_particles);
     if (sorter->listings++ % LISTINGS_A_FILING == 0) {
         file_notes(pile);
     }

@@ -66,7 +66,7 @@ static double shutting_time(const barriers *barriers, const wall *wall, const pa
     for (int i = 0; i < 64; i++) {
         safe_step step =
             safe_step_within(greater(now.value - level, 0), now.rate, now.accel, now.jerk,
-                             duration - s, barriers->world->slack * now.slope);
+                             duration - s, barriers->world->length_tolerance * now.slope);
         if (step.arrives) {
             return s + step.time;
         }
@@ -84,7 +84,7 @@ static double reaching_time(const barriers *barriers, const wall *wall, const pa
                             double duration) {
     if (s >= duration ||
         (gap_at(wall, path, s, duration).value < 0 &&
-         view_in_body(wall, point_on(path, s)).distance < -barriers->world->slack)) {
+         view_in_body(wall, point_on(path, s)).distance < -barriers->world->length_tolerance)) {
         return INFINITY;
     }
     return shutting_time(barriers, wall, path, s, duration);

@@ -8,10 +8,10 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#define TRESPASS 0.4 // radii past its leeway that a grain may go
+#define TRESPASS 0.4 // radii past its leeway that a particle may go
 
 enum {
-    LEAST_STRIP = 2000, // grains; less is not worth waking a thread for
+    LEAST_STRIP = 2000, // particles; less is not worth waking a thread for
     CENSUS_STEPS = 16,
 };
 
@@ -47,17 +47,17 @@ void each_group(pile *pile, strip_job *job) {
     job(pile, &pile->strips[pile->strip_count]);
 }
 
-static void tally_grain(const pile *pile, strip *strip, const grain *grain) {
-    if (is_alone(grain)) {
+static void tally_particle(const pile *pile, strip *strip, const particle *particle) {
+    if (is_alone(particle)) {
         return;
     }
-    double size = size_of(pile, grain);
-    strip->top_pace = greater(strip->top_pace, pace_of(pile, grain));
+    double size = size_of(pile, particle);
+    strip->top_pace = greater(strip->top_pace, pace_of(pile, particle));
     // A slight trespass at worst lets two balls collide one step late.
-    vec2 strayed =
-        sub(add_times(grain->position, pile->pace.step, grain->velocity), grain->listed_at);
+    vec2 strayed = sub(add_times(particle->position, pile->pace.step, particle->velocity),
+                       particle->listed_at);
     double allowed =
-        grain->leeway + lesser(TRESPASS * size, pile->pace.step * norm(grain->velocity));
+        particle->leeway + lesser(TRESPASS * size, pile->pace.step * norm(particle->velocity));
     strip->is_stale |= dot(strayed, strayed) > allowed * allowed;
 }
 
@@ -65,11 +65,11 @@ static void finish_flights(pile *pile, strip *strip) {
     strip->top_pace = 0;
     strip->is_stale = false;
     for (int i = strip->begin; i < strip->end; i++) {
-        fetch_grains_ahead(pile, strip, i);
-        grain *grain = &pile->grains[i];
-        if (!grain->is_asleep) {
-            fly(pile, strip, grain, pile->pace.step);
-            tally_grain(pile, strip, grain);
+        fetch_particles_ahead(pile, strip, i);
+        particle *particle = &pile->particles[i];
+        if (!particle->is_asleep) {
+            fly(pile, strip, particle, pile->pace.step);
+            tally_particle(pile, strip, particle);
         }
     }
 }
@@ -77,29 +77,29 @@ static void finish_flights(pile *pile, strip *strip) {
 static void tally_afresh(pile *pile, strip *strip) {
     strip->top_pace = 0;
     for (int i = strip->begin; i < strip->end; i++) {
-        if (!pile->grains[i].is_asleep) {
-            tally_grain(pile, strip, &pile->grains[i]);
+        if (!pile->particles[i].is_asleep) {
+            tally_particle(pile, strip, &pile->particles[i]);
         }
     }
     strip->is_stale = true;
 }
 
-static void place_grains(pile *pile) {
+static void place_particles(pile *pile) {
     const carom_scene *scene = pile->scene;
     double smallest = INFINITY;
     for (int i = 0; i < pile->count; i++) {
         const scene_ball *ball = &scene->balls[i];
-        pile->grains[i] = (grain){.position = ball->position,
-                                  .velocity = ball->velocity,
-                                  .radius = ball->radius,
-                                  .inverse_mass = 1 / ball->mass,
-                                  .ball = i,
-                                  .notes = i,
-                                  .start_position = ball->position,
-                                  .start_velocity = ball->velocity,
-                                  .last_turn.strip = -1};
-        pile->grain_of[i] = i;
-        pile->notes[i] = (grain_notes){.anchor = ball->position, .pushes = -1};
+        pile->particles[i] = (particle){.position = ball->position,
+                                        .velocity = ball->velocity,
+                                        .radius = ball->radius,
+                                        .inverse_mass = 1 / ball->mass,
+                                        .ball = i,
+                                        .notes = i,
+                                        .start_position = ball->position,
+                                        .start_velocity = ball->velocity,
+                                        .last_turn.strip = -1};
+        pile->particle_of[i] = i;
+        pile->notes[i] = (particle_notes){.anchor = ball->position, .pushes = -1};
         smallest = ball->radius > 0 ? lesser(smallest, ball->radius) : smallest;
     }
     pile->has_pairs = pile->count > 1 && isfinite(smallest);
@@ -137,19 +137,19 @@ bool pile_open(pile *pile, const carom_scene *scene, int threads, carom_error *e
     if (2 * pile->threads > pile->strip_count) {
         pile->threads = (pile->strip_count + 1) / 2;
     }
-    pile->grains = table_allocate(count, sizeof *pile->grains);
+    pile->particles = table_allocate(count, sizeof *pile->particles);
     pile->notes = table_allocate(count, sizeof *pile->notes);
-    pile->grain_of = calloc(count, sizeof *pile->grain_of);
+    pile->particle_of = calloc(count, sizeof *pile->particle_of);
     pile->drifts = calloc(count, sizeof *pile->drifts);
     pile->first_pairs = calloc(PHASES * count, sizeof *pile->first_pairs);
     pile->strips = calloc((size_t)pile->strip_count + 1, sizeof *pile->strips);
     pile->sorter = sorter_create(pile->count);
     pile->islands = islands_create(pile->count);
-    if (!pile->grains || !pile->notes || !pile->grain_of || !pile->drifts || !pile->first_pairs ||
-        !pile->strips || !pile->sorter || !pile->islands) {
+    if (!pile->particles || !pile->notes || !pile->particle_of || !pile->drifts ||
+        !pile->first_pairs || !pile->strips || !pile->sorter || !pile->islands) {
         return out_of_memory(error);
     }
-    place_grains(pile);
+    place_particles(pile);
     pace_open(pile);
     return (cut_strips(pile) || out_of_memory(error)) &&
            barriers_open(&pile->barriers, scene, error);
@@ -179,9 +179,9 @@ void pile_close(pile *pile) {
     barriers_close(&pile->barriers);
     sorter_destroy(pile->sorter);
     islands_destroy(pile->islands);
-    free(pile->grains);
+    free(pile->particles);
     free(pile->notes);
-    free(pile->grain_of);
+    free(pile->particle_of);
     free(pile->drifts);
     free(pile->first_pairs);
     free(pile->strips);
@@ -249,9 +249,9 @@ bool pile_step(pile *pile, carom_error *error) {
         list_pairs(pile);
     }
     wake_disturbed_islands(pile);
-    support_grains(pile);
+    support_particles(pile);
     if (pile->has_pairs) {
-        collide_grains(pile);
+        collide_particles(pile);
     }
     each_strip(pile, finish_flights);
     return true;

@@ -15,10 +15,11 @@
 #define TOUCH 0.05    // a gap below this many radii may close within the step
 #define PUSH_BACK 0.2 // the share of an overlap that one step takes away
 
-// A grain this many radii deep in a wall, in a scene whose walls move, is crushed.
+// A particle this many radii deep in a wall, in a scene whose walls move, is crushed.
 #define CRUSH_DEPTH 0.03
 
-// A grain may sink this far, in radii, into a wall that it rests on, before its flight is stopped.
+// A particle may sink this far, in radii, into a wall that it rests on, before its flight is
+// stopped.
 #define WALL_GIVE 0.01
 
 // How long the step is and how contacts behave in it.
@@ -39,7 +40,7 @@ typedef struct pace {
     int64_t reviews;
     double spell_strain; // the largest of those in this spell
     double mass_ratio;   // all balls over the lightest
-    double heavy_share;  // 1 / the mass above which a grain needs shorter steps
+    double heavy_share;  // 1 / the mass above which a particle needs shorter steps
     double run_step;     // for which the runners have a clear run
     int runner_count;
     int64_t next_run; // the step in which to look for runners again
@@ -60,10 +61,10 @@ typedef struct pile {
     double size; // the smallest radius that is not 0, or a part of the scene if all are
     bool has_pairs;
     bool sleep_changed;
-    grain *grains;
-    grain_notes *notes;
-    int *grain_of; // by ball
-    vec2 *drifts;  // by grain: the mean velocity over the step, were there no impact
+    particle *particles;
+    particle_notes *notes;
+    int *particle_of; // by ball
+    vec2 *drifts;     // by particle: the mean velocity over the step, were there no impact
     strip *strips;
     int strip_count; // without the extra one
     int *first_pairs;
@@ -79,7 +80,7 @@ bool pile_open(pile *pile, const carom_scene *scene, int threads, carom_error *e
 void pile_close(pile *pile); // also after a failure to open
 bool pile_step(pile *pile, carom_error *error);
 double pile_crush_time(const pile *pile, int *ball); // INFINITY if this step crushed no ball
-void each_strip(pile *pile, strip_job *job); // for jobs that touch only a strip's own grains
+void each_strip(pile *pile, strip_job *job); // for jobs that touch only a strip's own particles
 void each_group(pile *pile, strip_job *job); // for jobs that touch both ends of its pairs
 
 // pace.c
@@ -94,7 +95,7 @@ void sorter_destroy(sorter *sorter);
 void list_pairs(pile *pile);
 
 // support.c
-void support_grains(pile *pile);
+void support_particles(pile *pile);
 double strain_of_sleepers(const pile *pile); // what it would be if they woke
 
 // support_walls.c
@@ -103,22 +104,23 @@ void relax_wall_contacts(pile *pile, strip *strip);
 void keep_wall_forces(pile *pile, strip *strip);
 
 // impacts.c
-void collide_grains(pile *pile);
+void collide_particles(pile *pile);
 
 // flight.c
-void visit_near_walls(const pile *pile, const grain *grain, double travel, wall_visitor *visit,
-                      void *context);
-double near_range(const pile *pile, const grain *grain); // no unvisited wall is nearer to its rim
-void fly_among_walls(pile *pile, strip *strip, grain *grain, double until);
+void visit_near_walls(const pile *pile, const particle *particle, double travel,
+                      wall_visitor *visit, void *context);
+double near_range(const pile *pile,
+                  const particle *particle); // no unvisited wall is nearer to its rim
+void fly_among_walls(pile *pile, strip *strip, particle *particle, double until);
 // As far as the next bounce or change in the force of soft walls: false or INFINITY if none comes.
-bool fly_to_wall(pile *pile, strip *strip, grain *grain, double until);
-double time_to_wall(const pile *pile, strip *strip, const grain *grain, double limit);
+bool fly_to_wall(pile *pile, strip *strip, particle *particle, double until);
+double time_to_wall(const pile *pile, strip *strip, const particle *particle, double limit);
 
 // runners.c
-bool review_runners(pile *pile); // true if a grain has changed
+bool review_runners(pile *pile); // true if a particle has changed
 
 // loners.c
-bool review_loners(pile *pile, int steps_ahead); // true if a grain has changed
+bool review_loners(pile *pile, int steps_ahead); // true if a particle has changed
 
 // sleep.c
 islands *islands_create(int count);
@@ -140,11 +142,11 @@ static ALWAYS_INLINE void fetch_lines(const void *start, size_t size) {
     }
 }
 
-// For a loop over a strip's grains that has come to `index`.
-static ALWAYS_INLINE void fetch_grains_ahead(const pile *pile, const strip *strip, int index) {
+// For a loop over a strip's particles that has come to `index`.
+static ALWAYS_INLINE void fetch_particles_ahead(const pile *pile, const strip *strip, int index) {
     if (pile->strip_count > 1 && index + 32 < strip->end) {
-        fetch_lines(&pile->grains[index + 32], sizeof(grain));
-        const grain *soon = &pile->grains[index + 8];
+        fetch_lines(&pile->particles[index + 32], sizeof(particle));
+        const particle *soon = &pile->particles[index + 8];
         if (soon->clearance < 2 * soon->radius) {
             fetch_lines(&pile->notes[soon->notes], 2 * (size_t)CACHE_LINE);
         }
@@ -155,7 +157,8 @@ static ALWAYS_INLINE void fetch_grains_ahead(const pile *pile, const strip *stri
 static ALWAYS_INLINE void fetch_pairs_ahead(const pile *pile, const strip *strip, size_t index,
                                             size_t size) {
     if (pile->strip_count > 1 && index + 64 < strip->live.count) {
-        fetch_lines(&pile->grains[strip->pairs.items[strip->live.items[index + 64]].ends[1]], size);
+        fetch_lines(&pile->particles[strip->pairs.items[strip->live.items[index + 64]].ends[1]],
+                    size);
     }
 }
 
@@ -165,28 +168,28 @@ static inline bool is_at_rest(const pile *pile) {
 }
 
 // The radius with which it meets walls.
-static inline double rim_of(const pile *pile, const grain *grain) {
-    return greater(grain->radius, pile->barriers.point_radius);
+static inline double rim_of(const pile *pile, const particle *particle) {
+    return greater(particle->radius, pile->barriers.point_radius);
 }
 
 // The length that its steps and overlaps are measured against.
-static inline double size_of(const pile *pile, const grain *grain) {
-    return greater(grain->radius, pile->size);
+static inline double size_of(const pile *pile, const particle *particle) {
+    return greater(particle->radius, pile->size);
 }
 
-static inline double pair_size(const pile *pile, const grain *a, const grain *b) {
+static inline double pair_size(const pile *pile, const particle *a, const particle *b) {
     return greater(lesser(a->radius, b->radius), pile->size);
 }
 
 // Its speed^2, counted higher if it is heavy.
-static inline double pace_of(const pile *pile, const grain *grain) {
-    double heft = greater(1, lesser(pile->pace.heavy_share / grain->inverse_mass, 1e5));
-    return heft * dot(grain->velocity, grain->velocity);
+static inline double pace_of(const pile *pile, const particle *particle) {
+    double heft = greater(1, lesser(pile->pace.heavy_share / particle->inverse_mass, 1e5));
+    return heft * dot(particle->velocity, particle->velocity);
 }
 
 // A bound on how far from its position it gets in a time of flight.
-static inline double travel_in(const pile *pile, const grain *grain, double time) {
-    vec2 mean = add_times(grain->velocity, 0.5 * time, pile->scene->gravity);
+static inline double travel_in(const pile *pile, const particle *particle, double time) {
+    vec2 mean = add_times(particle->velocity, 0.5 * time, pile->scene->gravity);
     return time * (norm(mean) + 0.125 * time * pile->pace.accel);
 }
 
@@ -195,10 +198,10 @@ static inline double moment_of(const pile *pile) {
     return 1e-9 * pile->pace.step;
 }
 
-// A wall's place among those that the grain rests on, or -1.
-static inline int resting_place(const pile *pile, const grain *grain, int wall) {
-    const grain_notes *notes = &pile->notes[grain->notes];
-    for (int i = 0; grain->is_on_wall && i < notes->resting_count; i++) {
+// A wall's place among those that the particle rests on, or -1.
+static inline int resting_place(const pile *pile, const particle *particle, int wall) {
+    const particle_notes *notes = &pile->notes[particle->notes];
+    for (int i = 0; particle->is_on_wall && i < notes->resting_count; i++) {
         if (notes->resting[i] == wall) {
             return i;
         }
@@ -206,9 +209,9 @@ static inline int resting_place(const pile *pile, const grain *grain, int wall) 
     return -1;
 }
 
-static inline double resting_force(const pile *pile, const grain *grain, int wall) {
-    int place = resting_place(pile, grain, wall);
-    return place < 0 ? 0 : pile->notes[grain->notes].resting_force[place];
+static inline double resting_force(const pile *pile, const particle *particle, int wall) {
+    int place = resting_place(pile, particle, wall);
+    return place < 0 ? 0 : pile->notes[particle->notes].resting_force[place];
 }
 
 // How long until two discs whose radii sum to `reach` meet faster than `slow`, or INFINITY.
@@ -222,37 +225,37 @@ static inline double time_to_meet(vec2 apart, vec2 velocity, double reach, doubl
     return excess / (closing + sqrt(square));
 }
 
-// Only this moves a grain, and it never takes one through a wall.
-static inline void fly(pile *pile, strip *strip, grain *grain, double until) {
-    double time = until - grain->clock;
-    double closing = travel_in(pile, grain, time) + time * pile->barriers.speed;
-    if (closing < grain->clearance) {
-        grain->clearance -= closing;
-        coast(grain, pile->scene->gravity, until);
+// Only this moves a particle, and it never takes one through a wall.
+static inline void fly(pile *pile, strip *strip, particle *particle, double until) {
+    double time = until - particle->clock;
+    double closing = travel_in(pile, particle, time) + time * pile->barriers.speed;
+    if (closing < particle->clearance) {
+        particle->clearance -= closing;
+        coast(particle, pile->scene->gravity, until);
     } else if (time > 0) {
-        fly_among_walls(pile, strip, grain, until);
+        fly_among_walls(pile, strip, particle, until);
     }
 }
 
-static inline void record_turn(const pile *pile, strip *strip, grain *grain, vec2 before) {
-    if (grain->is_supported) {
+static inline void record_turn(const pile *pile, strip *strip, particle *particle, vec2 before) {
+    if (particle->is_supported) {
         return;
     }
     if (!list_reserve(strip->turns, 1)) {
         strip->is_short_of_memory = true;
         return;
     }
-    double work = pile->barriers.move ? pile->notes[grain->notes].step_work : 0;
-    strip->turns.items[strip->turns.count] =
-        (turn){grain->clock, grain->position, before, grain->velocity, work, grain->last_turn};
-    grain->last_turn = (turn_place){(int)(strip - pile->strips), (int)strip->turns.count++};
+    double work = pile->barriers.move ? pile->notes[particle->notes].step_work : 0;
+    strip->turns.items[strip->turns.count] = (turn){
+        particle->clock, particle->position, before, particle->velocity, work, particle->last_turn};
+    particle->last_turn = (turn_place){(int)(strip - pile->strips), (int)strip->turns.count++};
 }
 
-static inline void change_velocity(const pile *pile, strip *strip, grain *grain, double amount,
-                                   vec2 direction) {
-    vec2 before = grain->velocity;
-    grain->velocity = add_times(before, amount, direction);
-    record_turn(pile, strip, grain, before);
+static inline void change_velocity(const pile *pile, strip *strip, particle *particle,
+                                   double amount, vec2 direction) {
+    vec2 before = particle->velocity;
+    particle->velocity = add_times(before, amount, direction);
+    record_turn(pile, strip, particle, before);
 }
 
 #endif

@@ -3,21 +3,22 @@
 #include "solvers/contact/soft_walls.h"
 
 piece piece_at(const pile *pile, int ball, double into) {
-    const grain *grain = &pile->grains[pile->grain_of[ball]];
-    const grain_notes *notes = &pile->notes[grain->notes];
-    vec2 velocity = shown_velocity(grain);
+    const particle *particle = &pile->particles[pile->particle_of[ball]];
+    const particle_notes *notes = &pile->notes[particle->notes];
+    vec2 velocity = shown_velocity(particle);
     turn end = {.time = is_at_rest(pile) ? INFINITY : pile->pace.step,
-                .position = grain->position,
+                .position = particle->position,
                 .before = velocity,
                 .after = velocity,
                 .work = notes->step_work,
-                .previous = grain->last_turn};
+                .previous = particle->last_turn};
     turn start = end;
     while (start.time > into) {
         end = start;
-        start = end.previous.strip < 0
-                    ? (turn){.position = grain->start_position, .after = grain->start_velocity}
-                    : pile->strips[end.previous.strip].turns.items[end.previous.place];
+        start =
+            end.previous.strip < 0
+                ? (turn){.position = particle->start_position, .after = particle->start_velocity}
+                : pile->strips[end.previous.strip].turns.items[end.previous.place];
     }
     // A bounce does its work at once, and after the piece that leads up to it.
     double end_work = same_point(end.before, end.after) ? end.work : start.work;
@@ -27,17 +28,17 @@ piece piece_at(const pile *pile, int ball, double into) {
 
 // A chord may cut into a wall that accelerates under a resting point.
 static vec2 kept_clear(const pile *pile, int ball, double into, vec2 position) {
-    const grain *grain = &pile->grains[pile->grain_of[ball]];
-    const grain_notes *notes = &pile->notes[grain->notes];
-    if (grain->radius > 0 || !pile->barriers.move || !grain->is_on_wall || into <= 0 ||
+    const particle *particle = &pile->particles[pile->particle_of[ball]];
+    const particle_notes *notes = &pile->notes[particle->notes];
+    if (particle->radius > 0 || !pile->barriers.move || !particle->is_on_wall || into <= 0 ||
         into >= pile->pace.step) {
         return position;
     }
     for (int i = 0; i < 4 * notes->resting_count; i++) {
         const wall *wall = &pile->barriers.world->walls[notes->resting[i % notes->resting_count]];
         wall_view view = barriers_view(&pile->barriers, wall, into, position);
-        if (wall->region < 0 && view.distance < 0.5 * rim_of(pile, grain)) {
-            position = add_times(position, rim_of(pile, grain) - view.distance, view.normal);
+        if (wall->region < 0 && view.distance < 0.5 * rim_of(pile, particle)) {
+            position = add_times(position, rim_of(pile, particle) - view.distance, view.normal);
         }
     }
     return position;
@@ -76,9 +77,9 @@ carom_flight piece_as_flight(const pile *pile, int ball, const piece *piece, dou
 }
 
 static double potential_at(const pile *pile, int ball, vec2 position, double into) {
-    grain probe = {.position = position,
-                   .clock = lesser(into, pile->pace.step),
-                   .radius = pile->scene->balls[ball].radius};
+    particle probe = {.position = position,
+                      .clock = lesser(into, pile->pace.step),
+                      .radius = pile->scene->balls[ball].radius};
     return wall_potential(pile, pile->strips[0].scales, &probe);
 }
 
@@ -103,9 +104,9 @@ double work_on(const piece *piece, double into) {
     return piece->start_work + share * (piece->end_work - piece->start_work);
 }
 
-static vec2 position_at(const pile *pile, const grain *grain, double into) {
-    piece piece = piece_at(pile, grain->ball, into);
-    return piece_as_flight(pile, grain->ball, &piece, into).end_position;
+static vec2 position_at(const pile *pile, const particle *particle, double into) {
+    piece piece = piece_at(pile, particle->ball, into);
+    return piece_as_flight(pile, particle->ball, &piece, into).end_position;
 }
 
 typedef struct overlap_sum {
@@ -138,18 +139,18 @@ overlaps overlaps_at(const pile *pile, double into) {
     for (int s = 0; s <= pile->strip_count; s++) {
         const pair_list *pairs = &pile->strips[s].pairs;
         for (size_t i = 0; i < pairs->count; i++) {
-            const grain *a = &pile->grains[pairs->items[i].ends[0]];
-            const grain *b = &pile->grains[pairs->items[i].ends[1]];
+            const particle *a = &pile->particles[pairs->items[i].ends[0]];
+            const particle *b = &pile->particles[pairs->items[i].ends[1]];
             vec2 apart = sub(position_at(pile, a, into), position_at(pile, b, into));
             add_overlap(&sum, (a->radius + b->radius - norm(apart)) / pair_size(pile, a, b));
         }
     }
     for (int i = 0; pile->steps > 0 && i < pile->count; i++) {
-        const grain *grain = &pile->grains[i];
-        if (grain->is_on_wall && grain->radius > 0) {
-            const grain_notes *notes = &pile->notes[grain->notes];
-            sum.position = position_at(pile, grain, into);
-            sum.radius = grain->radius;
+        const particle *particle = &pile->particles[i];
+        if (particle->is_on_wall && particle->radius > 0) {
+            const particle_notes *notes = &pile->notes[particle->notes];
+            sum.position = position_at(pile, particle, into);
+            sum.radius = particle->radius;
             for (int place = 0; place < notes->resting_count; place++) {
                 add_wall_overlap(&sum, notes->resting[place]);
             }

@@ -87,38 +87,39 @@ static bool can_reform(const region *region) {
     return region->deforms && !region->is_plain_sum;
 }
 
-static bool formulas_hold(const regions *regions, stage *stage, instant time) {
+static bool formulas_hold(const regions *regions, kinematics *kinematics, instant time) {
     const world *world = regions->world;
     bool hold = true;
     for (int i = regions->boxed_count; hold && i < world->region_count; i++) {
         const region *region = &world->regions[regions->order[i]];
         const term_list *own = formula_of(regions, region);
         term *trial = regions->terms + 2 * (size_t)world->wall_count;
-        hold =
-            !can_reform(region) || (stage_depth_formula(stage, region, time, trial) == own->count &&
-                                    memcmp(trial, own->terms, own->count * sizeof(term)) == 0);
+        hold = !can_reform(region) ||
+               (kinematics_depth_formula(kinematics, region, time, trial) == own->count &&
+                memcmp(trial, own->terms, own->count * sizeof(term)) == 0);
     }
     return hold;
 }
 
 // A formula that was kept too long would let balls into a wall, and the next would fling them out.
-double regions_time_held(regions *regions, stage *stage, instant start, double duration) {
-    regions->are_stale = !formulas_hold(regions, stage, instant_after(start, duration));
+double regions_time_held(regions *regions, kinematics *kinematics, instant start, double duration) {
+    regions->are_stale = !formulas_hold(regions, kinematics, instant_after(start, duration));
     double held = 0;
     for (int i = 0; regions->are_stale && i < 14; i++) {
         double middle = 0.5 * (held + duration);
-        *(formulas_hold(regions, stage, instant_after(start, middle)) ? &held : &duration) = middle;
+        *(formulas_hold(regions, kinematics, instant_after(start, middle)) ? &held : &duration) =
+            middle;
     }
     return duration;
 }
 
-bool regions_reform(regions *regions, stage *stage, instant time) {
+bool regions_reform(regions *regions, kinematics *kinematics, instant time) {
     const world *world = regions->world;
     for (int i = 0; i < world->region_count; i++) {
         const region *region = &world->regions[i];
         if (can_reform(region)) {
             term *terms = regions->terms + 2 * (region->walls - world->region_walls);
-            int count = stage_depth_formula(stage, region, time, terms);
+            int count = kinematics_depth_formula(kinematics, region, time, terms);
             if (count == 0) {
                 return false;
             }

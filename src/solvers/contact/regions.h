@@ -26,10 +26,10 @@ bool regions_open(regions *regions, const carom_scene *scene, const world *world
 void regions_close(regions *regions);
 
 // Returns `duration`, or else a time just after which a formula changes, and sets are_stale.
-double regions_time_held(regions *regions, stage *stage, instant start, double duration);
+double regions_time_held(regions *regions, kinematics *kinematics, instant start, double duration);
 
 // Takes up the formulas at a time. False if memory ran out.
-bool regions_reform(regions *regions, stage *stage, instant time);
+bool regions_reform(regions *regions, kinematics *kinematics, instant time);
 
 // Visits the first wall of each region that may push on a ball within `reach` of x.
 typedef void wall_visitor(void *context, int wall);

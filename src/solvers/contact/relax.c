@@ -33,7 +33,8 @@ static bool note_first_potentials(relax *relax, carom_error *error) {
     }
     relax->first_potentials = calloc((size_t)pile->count, sizeof *relax->first_potentials);
     for (int i = 0; relax->first_potentials && i < pile->count; i++) {
-        relax->first_potentials[i] = wall_potential(pile, pile->strips[0].scales, &pile->grains[i]);
+        relax->first_potentials[i] =
+            wall_potential(pile, pile->strips[0].scales, &pile->particles[i]);
     }
     return relax->first_potentials || out_of_memory(error);
 }

@@ -11,22 +11,22 @@ enum {
     MOST_RUNNERS = 8,
     HASTE = 4,        // times the speed of the crowd; less is not worth it
     BLOCKED_WAIT = 3, // steps before the next try
-    IDLE_WAIT = 16,   // the same, if no grain stood out
+    IDLE_WAIT = 16,   // the same, if no particle stood out
 };
 
 typedef struct field {
-    int grains[MOST_RUNNERS];
+    int particles[MOST_RUNNERS];
     int count;
 } field;
 
-// The grains above `least_pace` that are also far faster than the crowd. There are none if one of
-// them slides.
-static field find_fast_grains(const pile *pile, double least_pace) {
+// The particles above `least_pace` that are also far faster than the crowd. There are none if one
+// of them slides.
+static field find_fast_particles(const pile *pile, double least_pace) {
     int fastest[MOST_RUNNERS + 2] = {0}; // in order
     double paces[MOST_RUNNERS + 2] = {0};
     for (int i = 0; i < pile->count; i++) {
-        const grain *grain = &pile->grains[i];
-        double pace = grain->is_asleep || grain->is_loner ? 0 : pace_of(pile, grain);
+        const particle *particle = &pile->particles[i];
+        double pace = particle->is_asleep || particle->is_loner ? 0 : pace_of(pile, particle);
         for (int rank = MOST_RUNNERS; rank >= 0 && pace > paces[rank]; rank--) {
             paces[rank + 1] = paces[rank];
             fastest[rank + 1] = fastest[rank];
@@ -37,22 +37,22 @@ static field find_fast_grains(const pile *pile, double least_pace) {
     least_pace = greater(least_pace, HASTE * HASTE * paces[MOST_RUNNERS]);
     field fast = {0};
     for (; fast.count < MOST_RUNNERS && paces[fast.count] > least_pace; fast.count++) {
-        if (pile->grains[fastest[fast.count]].is_supported) {
+        if (pile->particles[fastest[fast.count]].is_supported) {
             return (field){0};
         }
-        fast.grains[fast.count] = fastest[fast.count];
+        fast.particles[fast.count] = fastest[fast.count];
     }
     return fast;
 }
 
-static double stride_time(const pile *pile, const grain *grain) {
-    return STRIDE * pile->size / sqrt(pace_of(pile, grain));
+static double stride_time(const pile *pile, const particle *particle) {
+    return STRIDE * pile->size / sqrt(pace_of(pile, particle));
 }
 
 // No longer than `time`.
-static double clear_run(const pile *pile, const grain *own, double time) {
+static double clear_run(const pile *pile, const particle *own, double time) {
     for (int i = 0; i < pile->count && time > 0; i++) {
-        const grain *other = &pile->grains[i];
+        const particle *other = &pile->particles[i];
         if (other != own && own->radius + other->radius > 0) {
             vec2 apart = sub(own->position, other->position);
             vec2 velocity = sub(own->velocity, other->velocity);
@@ -70,16 +70,16 @@ static double clear_run(const pile *pile, const grain *own, double time) {
 static bool mark_runners(pile *pile, const field *fast) {
     int kept = 0;
     for (int i = 0; i < fast->count; i++) {
-        kept += pile->grains[fast->grains[i]].is_runner;
+        kept += pile->particles[fast->particles[i]].is_runner;
     }
     if (kept == fast->count && kept == pile->pace.runner_count) {
         return false;
     }
     for (int i = 0; i < pile->count; i++) {
-        pile->grains[i].is_runner = false;
+        pile->particles[i].is_runner = false;
     }
     for (int i = 0; i < fast->count; i++) {
-        pile->grains[fast->grains[i]].is_runner = true;
+        pile->particles[fast->particles[i]].is_runner = true;
     }
     pile->pace.runner_count = fast->count;
     return true;
@@ -94,11 +94,11 @@ bool review_runners(pile *pile) {
         (pile->barriers.move || pile->steps < pace->next_run || top_pace(pile) <= least_pace)) {
         return false;
     }
-    field fast = find_fast_grains(pile, least_pace);
+    field fast = find_fast_particles(pile, least_pace);
     double stride = INFINITY;
     pace->run_step = pace->pile_step;
     for (int i = 0; i < fast.count; i++) {
-        const grain *own = &pile->grains[fast.grains[i]];
+        const particle *own = &pile->particles[fast.particles[i]];
         stride = lesser(stride, stride_time(pile, own));
         pace->run_step = clear_run(pile, own, pace->run_step);
     }

@@ -9,7 +9,7 @@
 #define CALM_FALL 10       // an island must be calm for as long as a fall of this many radii takes
 #define STILL 1e-6 // times sqrt(g r): a ball on its own that slides faster keeps its momentum
 
-// By grain while islands are being found; `is_woken` is by ball.
+// By particle while islands are being found; `is_woken` is by ball.
 struct islands {
     int *parents;
     double *energy_gains;
@@ -43,11 +43,11 @@ void islands_destroy(islands *islands) {
     }
 }
 
-static int root_of(int *parents, int grain) {
-    while (parents[grain] != grain) {
-        grain = parents[grain] = parents[parents[grain]];
+static int root_of(int *parents, int particle) {
+    while (parents[particle] != particle) {
+        particle = parents[particle] = parents[parents[particle]];
     }
-    return grain;
+    return particle;
 }
 
 static void find_islands(pile *pile) {
@@ -78,38 +78,38 @@ static void watch_wall(void *context, int wall) {
     watch->sees_motion |= watch->world->walls[wall].body != STILL_BODY;
 }
 
-static bool is_near_moving_wall(const pile *pile, const grain *grain) {
+static bool is_near_moving_wall(const pile *pile, const particle *particle) {
     watch watch = {pile->barriers.world, false};
     if (pile->barriers.move) {
-        visit_near_walls(pile, grain, 0, watch_wall, &watch);
+        visit_near_walls(pile, particle, 0, watch_wall, &watch);
     }
     return watch.sees_motion;
 }
 
-// An island that gains speed may be toppling, however slowly, so it stays awake. So does a grain
+// An island that gains speed may be toppling, however slowly, so it stays awake. So does a particle
 // that only collisions hold up: it would not be woken when the balls below it left.
 static void report_to_island(pile *pile, int index, double gravity) {
-    const grain *grain = &pile->grains[index];
-    grain_notes *notes = &pile->notes[grain->notes];
-    double size = grain->radius > 0 ? grain->radius : pile->size;
+    const particle *particle = &pile->particles[index];
+    particle_notes *notes = &pile->notes[particle->notes];
+    double size = particle->radius > 0 ? particle->radius : pile->size;
     double calm = CALM_DISTANCE * size;
-    vec2 strayed = sub(grain->position, notes->anchor);
+    vec2 strayed = sub(particle->position, notes->anchor);
     if (dot(strayed, strayed) > calm * calm) {
-        notes->anchor = grain->position;
+        notes->anchor = particle->position;
         notes->anchored_since = pile->start.high;
     }
     double calm_time = pile->start.high - notes->anchored_since;
-    vec2 velocity = shown_velocity(grain);
+    vec2 velocity = shown_velocity(particle);
     double speed_squared = dot(velocity, velocity);
     int root = root_of(pile->islands->parents, index);
     pile->islands->energy_gains[root] +=
-        (speed_squared - notes->speed_squared - 1e-24 * gravity * size) / grain->inverse_mass;
+        (speed_squared - notes->speed_squared - 1e-24 * gravity * size) / particle->inverse_mass;
     notes->speed_squared = speed_squared;
-    bool is_held_up = dot(grain->kick, pile->scene->gravity) < 0;
-    bool slides = !grain->leaning && speed_squared > STILL * STILL * gravity * size;
+    bool is_held_up = dot(particle->kick, pile->scene->gravity) < 0;
+    bool slides = !particle->leaning && speed_squared > STILL * STILL * gravity * size;
     pile->islands->is_restless[root] |=
         !is_held_up || slides || gravity * calm_time * calm_time < 2 * CALM_FALL * size ||
-        speed_squared > gravity * calm * CALM_DISTANCE || is_near_moving_wall(pile, grain);
+        speed_squared > gravity * calm * CALM_DISTANCE || is_near_moving_wall(pile, particle);
 }
 
 void put_calm_islands_to_sleep(pile *pile) {
@@ -120,32 +120,33 @@ void put_calm_islands_to_sleep(pile *pile) {
     islands *islands = pile->islands;
     find_islands(pile);
     for (int i = 0; i < pile->count; i++) {
-        if (!pile->grains[i].is_asleep) {
+        if (!pile->particles[i].is_asleep) {
             report_to_island(pile, i, gravity);
         }
     }
     for (int i = 0; i < pile->count; i++) {
-        grain *grain = &pile->grains[i];
+        particle *particle = &pile->particles[i];
         int root = root_of(islands->parents, i);
-        if (!grain->is_asleep && !islands->is_restless[root] && islands->energy_gains[root] <= 0) {
-            grain_notes *notes = &pile->notes[grain->notes];
-            notes->island = pile->grains[root].ball;
+        if (!particle->is_asleep && !islands->is_restless[root] &&
+            islands->energy_gains[root] <= 0) {
+            particle_notes *notes = &pile->notes[particle->notes];
+            notes->island = pile->particles[root].ball;
             notes->work += notes->step_work;
             notes->step_work = 0;
-            grain->is_asleep = true;
-            grain->velocity = times(-1, grain->lift);
-            grain->start_position = grain->position;
-            grain->start_velocity = (vec2){0, 0};
-            grain->last_turn.strip = -1;
+            particle->is_asleep = true;
+            particle->velocity = times(-1, particle->lift);
+            particle->start_position = particle->position;
+            particle->start_velocity = (vec2){0, 0};
+            particle->last_turn.strip = -1;
             pile->awake_count--;
             pile->sleep_changed = true;
         }
     }
 }
 
-static void wake(pile *pile, grain *grain) {
-    grain->is_asleep = false;
-    grain->clearance = 0;
+static void wake(pile *pile, particle *particle) {
+    particle->is_asleep = false;
+    particle->clearance = 0;
     pile->awake_count++;
     pile->sleep_changed = true;
 }
@@ -153,8 +154,8 @@ static void wake(pile *pile, grain *grain) {
 void wake_all(pile *pile) {
     for (int i = 0; i < pile->count; i++) {
         pile->notes[i].anchored_since = pile->start.high;
-        if (pile->grains[i].is_asleep) {
-            wake(pile, &pile->grains[i]);
+        if (pile->particles[i].is_asleep) {
+            wake(pile, &pile->particles[i]);
         }
     }
 }
@@ -172,7 +173,8 @@ static void sort_out_pairs(pile *pile, strip *strip) {
     for (size_t i = 0; i < strip->pairs.count; i++) {
         const int *ends = strip->pairs.items[i].ends;
         int sleepers =
-            are_all_awake ? 0 : pile->grains[ends[0]].is_asleep + pile->grains[ends[1]].is_asleep;
+            are_all_awake ? 0
+                          : pile->particles[ends[0]].is_asleep + pile->particles[ends[1]].is_asleep;
         strip->live.items[live] = strip->frontier.items[frontier] = (int)i;
         live += sleepers == 0;
         frontier += sleepers == 1;
@@ -181,8 +183,8 @@ static void sort_out_pairs(pile *pile, strip *strip) {
     strip->frontier.count = frontier;
 }
 
-// Whether an awake grain will press into a sleeper within the step.
-static bool disturbs(const pile *pile, const grain *awake, const grain *sleeper) {
+// Whether an awake particle will press into a sleeper within the step.
+static bool disturbs(const pile *pile, const particle *awake, const particle *sleeper) {
     vec2 apart = sub(awake->position, sleeper->position);
     vec2 travel = times(pile->pace.step, add_times(add_times(awake->velocity, 2, awake->lift),
                                                    0.5 * pile->pace.step, pile->scene->gravity));
@@ -197,17 +199,17 @@ static bool mark_disturbed_islands(pile *pile) {
         const strip *strip = &pile->strips[s];
         for (size_t i = 0; i < strip->frontier.count; i++) {
             const int *ends = strip->pairs.items[strip->frontier.items[i]].ends;
-            int side = pile->grains[ends[1]].is_asleep;
-            const grain *sleeper = &pile->grains[ends[side]];
-            if (disturbs(pile, &pile->grains[ends[!side]], sleeper)) {
+            int side = pile->particles[ends[1]].is_asleep;
+            const particle *sleeper = &pile->particles[ends[side]];
+            if (disturbs(pile, &pile->particles[ends[!side]], sleeper)) {
                 found = is_woken[pile->notes[sleeper->notes].island] = true;
             }
         }
     }
     for (int i = 0; pile->barriers.move && i < pile->count; i++) {
-        const grain *grain = &pile->grains[i];
-        if (grain->is_asleep && is_near_moving_wall(pile, grain)) {
-            found = is_woken[pile->notes[grain->notes].island] = true;
+        const particle *particle = &pile->particles[i];
+        if (particle->is_asleep && is_near_moving_wall(pile, particle)) {
+            found = is_woken[pile->notes[particle->notes].island] = true;
         }
     }
     return found;
@@ -226,9 +228,9 @@ void wake_disturbed_islands(pile *pile) {
         return;
     }
     for (int i = 0; i < pile->count; i++) {
-        grain *grain = &pile->grains[i];
-        if (grain->is_asleep && pile->islands->is_woken[pile->notes[grain->notes].island]) {
-            wake(pile, grain);
+        particle *particle = &pile->particles[i];
+        if (particle->is_asleep && pile->islands->is_woken[pile->notes[particle->notes].island]) {
+            wake(pile, particle);
         }
     }
     memset(pile->islands->is_woken, 0, (size_t)pile->count * sizeof(bool));

@@ -63,31 +63,33 @@ void scales_destroy(scales *scales) {
     }
 }
 
-double surface_of(const pile *pile, const grain *grain, const wall *wall) {
+double surface_of(const pile *pile, const particle *particle, const wall *wall) {
     double share = wall->body == STILL_BODY ? SURFACE : MOVING_SURFACE;
-    return greater(share * size_of(pile, grain), 4 * pile->barriers.world->slack);
+    return greater(share * size_of(pile, particle), 4 * pile->barriers.world->length_tolerance);
 }
 
-static double opening_rate(const pile *pile, const grain *grain, const wall *wall, vec2 normal) {
-    vec2 own = barriers_velocity(&pile->barriers, wall, grain->clock, grain->position);
-    return dot(normal, sub(grain->velocity, own));
+static double opening_rate(const pile *pile, const particle *particle, const wall *wall,
+                           vec2 normal) {
+    vec2 own = barriers_velocity(&pile->barriers, wall, particle->clock, particle->position);
+    return dot(normal, sub(particle->velocity, own));
 }
 
-// Positive exactly if the grain counts as inside.
-static double depth_in(const pile *pile, const grain *grain, const wall *wall, double margin) {
-    wall_view view = barriers_view(&pile->barriers, wall, grain->clock, grain->position);
-    double depth = grain->radius + margin - view.distance;
-    double surface = surface_of(pile, grain, wall);
+// Positive exactly if the particle counts as inside.
+static double depth_in(const pile *pile, const particle *particle, const wall *wall,
+                       double margin) {
+    wall_view view = barriers_view(&pile->barriers, wall, particle->clock, particle->position);
+    double depth = particle->radius + margin - view.distance;
+    double surface = surface_of(pile, particle, wall);
     if (fabs(depth) > surface) {
         return depth;
     }
-    return opening_rate(pile, grain, wall, view.normal) < 0 ? surface : 0;
+    return opening_rate(pile, particle, wall, view.normal) < 0 ? surface : 0;
 }
 
-const int *weigh_region(const pile *pile, scales *scales, const grain *grain, const region *region,
-                        double margin) {
+const int *weigh_region(const pile *pile, scales *scales, const particle *particle,
+                        const region *region, double margin) {
     for (int i = 0; i < region->wall_count; i++) {
-        double depth = depth_in(pile, grain, wall_of(&pile->barriers, region, i), margin);
+        double depth = depth_in(pile, particle, wall_of(&pile->barriers, region, i), margin);
         scales->depths[i] = greater(depth, 0);
         scales->flags.is_inside[i] = depth > 0;
     }
@@ -99,7 +101,8 @@ const int *weigh_region(const pile *pile, scales *scales, const grain *grain, co
     return scales->wall_weights;
 }
 
-// Of the region that was weighed last: about how far the grain is from where two parts are equal.
+// Of the region that was weighed last: about how far the particle is from where two parts are
+// equal.
 static double ridge_distance(const scales *scales, const term_list *formula) {
     double least = INFINITY;
     for (int i = 0; i < formula->count; i++) {
@@ -111,31 +114,32 @@ static double ridge_distance(const scales *scales, const term_list *formula) {
     return least;
 }
 
-static bool is_hardly_dented(const pile *pile, const grain *grain, push push) {
-    vec2 normal = barriers_view(&pile->barriers, push.wall, grain->clock, grain->position).normal;
-    double rate = opening_rate(pile, grain, push.wall, normal);
-    double braking = push.force * grain->inverse_mass + dot(normal, pile->scene->gravity);
+static bool is_hardly_dented(const pile *pile, const particle *particle, push push) {
+    vec2 normal =
+        barriers_view(&pile->barriers, push.wall, particle->clock, particle->position).normal;
+    double rate = opening_rate(pile, particle, push.wall, normal);
+    double braking = push.force * particle->inverse_mass + dot(normal, pile->scene->gravity);
     double dent = push.wall->body == STILL_BODY ? DENT : MOVING_DENT;
-    return rate * rate < 2 * braking * dent * size_of(pile, grain);
+    return rate * rate < 2 * braking * dent * size_of(pile, particle);
 }
 
 typedef struct survey {
     const pile *pile;
     scales *scales;
-    const grain *grain;
+    const particle *particle;
     double reach; // how far the leg may go
     const wall *firm_wall;
     double potential;
 } survey;
 
 // The force of a curved wall turns about its centre, so legs shorten near there.
-static double turning_reach(const pile *pile, const grain *grain, const wall *wall) {
-    double size = size_of(pile, grain);
+static double turning_reach(const pile *pile, const particle *particle, const wall *wall) {
+    double size = size_of(pile, particle);
     if (wall->kind != WALL_ARC) {
         return wall->body == STILL_BODY ? size : TURNING_LEG * size;
     }
-    placement body = barriers_placement(&pile->barriers, wall->body, grain->clock);
-    double arm = norm(sub(grain->position, placed(&body, wall->center)));
+    placement body = barriers_placement(&pile->barriers, wall->body, particle->clock);
+    double arm = norm(sub(particle->position, placed(&body, wall->center)));
     return greater(TURNING_LEG * lesser(arm, size), APEX_LEG * size);
 }
 
@@ -146,9 +150,9 @@ static void add_push(survey *survey, push push, double depth) {
         return;
     }
     scales->pushes.items[scales->pushes.count++] = push;
-    survey->reach = lesser(survey->reach, turning_reach(survey->pile, survey->grain, push.wall));
-    if (depth <= surface_of(survey->pile, survey->grain, push.wall) &&
-        is_hardly_dented(survey->pile, survey->grain, push)) {
+    survey->reach = lesser(survey->reach, turning_reach(survey->pile, survey->particle, push.wall));
+    if (depth <= surface_of(survey->pile, survey->particle, push.wall) &&
+        is_hardly_dented(survey->pile, survey->particle, push)) {
         survey->firm_wall = push.wall;
     }
 }
@@ -160,89 +164,92 @@ static void add_pushes(void *context, int first_wall) {
     if (!region) {
         return;
     }
-    const int *weights = weigh_region(pile, survey->scales, survey->grain, region, 0);
+    const int *weights = weigh_region(pile, survey->scales, survey->particle, region, 0);
     for (int i = 0; i < region->wall_count; i++) {
         double whole = weights[i] * region->stiffness;
-        double force = whole > 0 ? whole - resting_force(pile, survey->grain, region->walls[i]) : 0;
+        double force =
+            whole > 0 ? whole - resting_force(pile, survey->particle, region->walls[i]) : 0;
         if (force > 1e-12 * whole) {
             add_push(survey, (push){wall_of(&pile->barriers, region, i), force},
                      survey->scales->depths[i]);
         }
     }
     double ridge = ridge_distance(survey->scales, formula_of(&pile->barriers.regions, region));
-    survey->reach = lesser(survey->reach, greater(ridge, RIDGE_LEG * size_of(pile, survey->grain)));
+    survey->reach =
+        lesser(survey->reach, greater(ridge, RIDGE_LEG * size_of(pile, survey->particle)));
 }
 
-// What the listed pushes and gravity do to the grain where it is now.
-static leg load_on(const pile *pile, const scales *scales, const grain *grain) {
+// What the listed pushes and gravity do to the particle where it is now.
+static leg load_on(const pile *pile, const scales *scales, const particle *particle) {
     const barriers *barriers = &pile->barriers;
     leg load = {.accel = pile->scene->gravity, .pushes = (int)scales->pushes.count};
     for (size_t i = 0; i < scales->pushes.count; i++) {
         push push = scales->pushes.items[i];
-        vec2 normal = barriers_view(barriers, push.wall, grain->clock, grain->position).normal;
-        vec2 own = barriers_velocity(barriers, push.wall, grain->clock, grain->position);
-        load.accel = add_times(load.accel, push.force * grain->inverse_mass, normal);
+        vec2 normal =
+            barriers_view(barriers, push.wall, particle->clock, particle->position).normal;
+        vec2 own = barriers_velocity(barriers, push.wall, particle->clock, particle->position);
+        load.accel = add_times(load.accel, push.force * particle->inverse_mass, normal);
         load.pusher = push.wall;
         load.power += push.force * dot(normal, own);
     }
     return load;
 }
 
-leg plan_leg(const pile *pile, scales *scales, const grain *grain, double duration) {
-    survey survey = {.pile = pile, .scales = scales, .grain = grain, .reach = INFINITY};
+leg plan_leg(const pile *pile, scales *scales, const particle *particle, double duration) {
+    survey survey = {.pile = pile, .scales = scales, .particle = particle, .reach = INFINITY};
     scales->pushes.count = 0;
-    visit_near_walls(pile, grain, 0, add_pushes, &survey);
-    leg leg = load_on(pile, scales, grain);
+    visit_near_walls(pile, particle, 0, add_pushes, &survey);
+    leg leg = load_on(pile, scales, particle);
     leg.firm_wall = survey.firm_wall;
     leg.duration = duration;
     if (leg.pushes > 0) {
-        double speed = norm(grain->velocity) + pile->barriers.speed;
+        double speed = norm(particle->velocity) + pile->barriers.speed;
         leg.duration =
             lesser(duration, time_to_cover(survey.reach, speed, INFINITY, norm(leg.accel)));
     }
     return leg;
 }
 
-// A grain that leans on others goes in and out all the time, and is not counted.
-static void count_crossings(pile *pile, strip *strip, const grain *grain, int pushes) {
-    int *before = &pile->notes[grain->notes].pushes;
-    if (*before >= 0 && !grain->leaning) {
+// A particle that leans on others goes in and out all the time, and is not counted.
+static void count_crossings(pile *pile, strip *strip, const particle *particle, int pushes) {
+    int *before = &pile->notes[particle->notes].pushes;
+    if (*before >= 0 && !particle->leaning) {
         if (*before == 0 && pushes > 0) {
-            record_event(strip, BOUNCE, grain->clock);
+            record_event(strip, BOUNCE, particle->clock);
         }
         for (int i = 0; i < abs(pushes - *before); i++) {
-            record_event(strip, CROSSING, grain->clock);
+            record_event(strip, CROSSING, particle->clock);
         }
     }
     *before = pushes;
 }
 
-void fly_leg(pile *pile, strip *strip, grain *grain, const leg *leg, double until) {
+void fly_leg(pile *pile, strip *strip, particle *particle, const leg *leg, double until) {
     const scales *scales = strip->scales;
     strip->is_short_of_memory |= scales->is_short_of_memory;
-    count_crossings(pile, strip, grain, leg->pushes);
+    count_crossings(pile, strip, particle, leg->pushes);
     if (leg->pushes == 0) {
-        coast(grain, leg->accel, until);
+        coast(particle, leg->accel, until);
         return;
     }
-    double half = (until - grain->clock) / 2;
-    record_turn(pile, strip, grain, grain->velocity);
-    coast(grain, leg->accel, until);
-    struct leg end = load_on(pile, scales, grain);
-    grain->velocity = add_times(grain->velocity, half, sub(end.accel, leg->accel));
-    pile->notes[grain->notes].step_work += half * (leg->power + end.power);
-    record_turn(pile, strip, grain, grain->velocity);
+    double half = (until - particle->clock) / 2;
+    record_turn(pile, strip, particle, particle->velocity);
+    coast(particle, leg->accel, until);
+    struct leg end = load_on(pile, scales, particle);
+    particle->velocity = add_times(particle->velocity, half, sub(end.accel, leg->accel));
+    pile->notes[particle->notes].step_work += half * (leg->power + end.power);
+    record_turn(pile, strip, particle, particle->velocity);
 }
 
 // The force would turn any error in the depth at a crossing into energy. A path on a moving body
 // is exact at its middle, so it is fitted again with the crossing there.
-static double time_to_cross_wall(const pile *pile, const grain *grain, const wall *wall,
+static double time_to_cross_wall(const pile *pile, const particle *particle, const wall *wall,
                                  const path *flight, bool is_inside, double duration) {
     const barriers *barriers = &pile->barriers;
     double span = duration;
     double time = INFINITY;
     for (int fit = 0; fit < (wall->body == STILL_BODY ? 1 : 3); fit++) {
-        path path = path_on_body(barriers, wall->body, flight, grain->clock, span);
+        path path = path_on_body(barriers, wall->body, flight, particle->clock, span);
         double found = crossing_time(barriers, wall, &path, is_inside, span);
         if (isinf(found)) {
             break;
@@ -253,16 +260,16 @@ static double time_to_cross_wall(const pile *pile, const grain *grain, const wal
     return time;
 }
 
-double time_to_cross(const pile *pile, const grain *grain, const region *region, const path *flight,
-                     double duration, double closing, double *clearance) {
+double time_to_cross(const pile *pile, const particle *particle, const region *region,
+                     const path *flight, double duration, double closing, double *clearance) {
     double first = INFINITY;
     for (int i = 0; i < region->wall_count; i++) {
         const wall *wall = wall_of(&pile->barriers, region, i);
-        double depth = depth_in(pile, grain, wall, 0);
-        *clearance = lesser(*clearance, fabs(depth) - surface_of(pile, grain, wall));
-        if (fabs(depth) <= closing + surface_of(pile, grain, wall)) {
-            first =
-                lesser(first, time_to_cross_wall(pile, grain, wall, flight, depth > 0, duration));
+        double depth = depth_in(pile, particle, wall, 0);
+        *clearance = lesser(*clearance, fabs(depth) - surface_of(pile, particle, wall));
+        if (fabs(depth) <= closing + surface_of(pile, particle, wall)) {
+            first = lesser(first,
+                           time_to_cross_wall(pile, particle, wall, flight, depth > 0, duration));
         }
     }
     return greater(first, moment_of(pile)); // so that a ball at rest on the surface gets away
@@ -274,34 +281,34 @@ static void add_potential(void *context, int first_wall) {
     if (!region) {
         return;
     }
-    const int *weights = weigh_region(survey->pile, survey->scales, survey->grain, region, 0);
+    const int *weights = weigh_region(survey->pile, survey->scales, survey->particle, region, 0);
     for (int i = 0; i < region->wall_count; i++) {
         double depth = survey->scales->depths[i];
-        if (depth >
-            surface_of(survey->pile, survey->grain, wall_of(&survey->pile->barriers, region, i))) {
+        if (depth > surface_of(survey->pile, survey->particle,
+                               wall_of(&survey->pile->barriers, region, i))) {
             survey->potential += weights[i] * region->stiffness * depth;
         }
     }
 }
 
-double wall_potential(const pile *pile, scales *scales, const grain *grain) {
-    survey survey = {.pile = pile, .scales = scales, .grain = grain};
-    regions_search(&pile->barriers.regions, grain->position, 0, add_potential, &survey);
+double wall_potential(const pile *pile, scales *scales, const particle *particle) {
+    survey survey = {.pile = pile, .scales = scales, .particle = particle};
+    regions_search(&pile->barriers.regions, particle->position, 0, add_potential, &survey);
     return survey.potential;
 }
 
 static void book_potentials(pile *pile, double sign) {
     for (int i = 0; i < pile->count; i++) {
-        grain *grain = &pile->grains[i];
-        pile->notes[grain->notes].work +=
-            sign * wall_potential(pile, pile->strips[0].scales, grain);
-        grain->clearance = 0;
+        particle *particle = &pile->particles[i];
+        pile->notes[particle->notes].work +=
+            sign * wall_potential(pile, pile->strips[0].scales, particle);
+        particle->clearance = 0;
     }
 }
 
 bool reform_soft_walls(pile *pile) {
     book_potentials(pile, -1);
-    if (!regions_reform(&pile->barriers.regions, pile->barriers.stage, pile_end(pile))) {
+    if (!regions_reform(&pile->barriers.regions, pile->barriers.kinematics, pile_end(pile))) {
         return false;
     }
     book_potentials(pile, 1);

@@ -31,45 +31,45 @@ static double compliance(const pile *pile, int passes) {
 }
 
 // Its mean velocity over the step, if nothing touches it.
-static vec2 free_drift(const pile *pile, const grain *grain) {
-    return add_times(grain->velocity, 0.5 * pile->pace.step, pile->scene->gravity);
+static vec2 free_drift(const pile *pile, const particle *particle) {
+    return add_times(particle->velocity, 0.5 * pile->pace.step, pile->scene->gravity);
 }
 
 // The passes reach only a few balls far, so they barely damp the slow swaying of a deep pile. A
-// weak drag on buried grains does, against any departure from their usual speed along gravity.
-static vec2 sway_drag(const pile *pile, grain *grain, vec2 down, double gravity) {
-    double sway = dot(shown_velocity(grain), down) - grain->usual_fall;
-    grain->usual_fall += SWAY_MEMORY * sway;
-    if (!grain->is_buried) {
+// weak drag on buried particles does, against any departure from their usual speed along gravity.
+static vec2 sway_drag(const pile *pile, particle *particle, vec2 down, double gravity) {
+    double sway = dot(shown_velocity(particle), down) - particle->usual_fall;
+    particle->usual_fall += SWAY_MEMORY * sway;
+    if (!particle->is_buried) {
         return (vec2){0, 0};
     }
     double most = MOST_DRAG * gravity * pile->pace.step;
-    grain->is_buried = false;
+    particle->is_buried = false;
     return times(-greater(-most, lesser(SWAY_DRAG * sway, most)), down);
 }
 
-static void start_grains(pile *pile, strip *strip) {
+static void start_particles(pile *pile, strip *strip) {
     double gravity = norm(pile->scene->gravity);
     vec2 down = gravity > 0 ? unit(pile->scene->gravity) : (vec2){0, 0};
     strip->wall_contacts.count = 0;
     for (int i = strip->begin; i < strip->end; i++) {
-        fetch_grains_ahead(pile, strip, i);
-        grain *grain = &pile->grains[i];
-        if (grain->is_asleep) {
+        fetch_particles_ahead(pile, strip, i);
+        particle *particle = &pile->particles[i];
+        if (particle->is_asleep) {
             continue;
         }
-        grain->clock = 0;
-        grain->leaning = (uint8_t)(grain->leaning << 1);
-        grain->start_position = grain->position;
-        grain->start_velocity = shown_velocity(grain);
-        grain->last_turn.strip = -1;
-        pile->drifts[i] = add(free_drift(pile, grain), sway_drag(pile, grain, down, gravity));
+        particle->clock = 0;
+        particle->leaning = (uint8_t)(particle->leaning << 1);
+        particle->start_position = particle->position;
+        particle->start_velocity = shown_velocity(particle);
+        particle->last_turn.strip = -1;
+        pile->drifts[i] = add(free_drift(pile, particle), sway_drag(pile, particle, down, gravity));
         if (pile->barriers.move) {
-            grain_notes *notes = &pile->notes[grain->notes];
+            particle_notes *notes = &pile->notes[particle->notes];
             notes->work += notes->step_work;
             notes->step_work = 0;
         }
-        if (grain->is_on_wall || grain->clearance < TOUCH * size_of(pile, grain)) {
+        if (particle->is_on_wall || particle->clearance < TOUCH * size_of(pile, particle)) {
             find_wall_contacts(pile, strip, i);
         }
     }
@@ -96,8 +96,8 @@ static spring spring_for(const pile *pile) {
 // Two balls that touch are left to collide if they approach fast, unless they already bear a load,
 // are jolted within a pile, or have sunk into each other for all their collisions.
 static bool is_lasting(const pile *pile, const pair *pair, double depth, double rate) {
-    const grain *a = &pile->grains[pair->ends[0]];
-    const grain *b = &pile->grains[pair->ends[1]];
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
     if (pair->force > 0 || rate >= -pile->pace.rest_speed) {
         return true;
     }
@@ -120,7 +120,7 @@ static inline void apply(vec2 *drifts, const contact *contact, double impulse) {
 
 // A row that lies along a wall is so straight that walls closing on its ends would crush it. A real
 // one buckles, so a hard-pressed contact in such a row is set slightly askew.
-static vec2 contact_normal(const pile *pile, const grain *a, const grain *b, vec2 normal,
+static vec2 contact_normal(const pile *pile, const particle *a, const particle *b, vec2 normal,
                            double depth) {
     if (!pile->barriers.move || !a->is_on_wall || !b->is_on_wall ||
         depth < SUNK * pair_size(pile, a, b)) {
@@ -141,8 +141,8 @@ static double target_rate(const spring *spring, const contact *contact, double s
 static void add_contact(pile *pile, strip *strip, const spring *spring, int link, vec2 normal,
                         double depth) {
     const pair *pair = &strip->pairs.items[link];
-    const grain *a = &pile->grains[pair->ends[0]];
-    const grain *b = &pile->grains[pair->ends[1]];
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
     double share = a->inverse_mass + b->inverse_mass;
     contact *made = &strip->contacts.items[strip->contacts.count++];
     *made = (contact){.normal = contact_normal(pile, a, b, normal, depth),
@@ -170,8 +170,8 @@ static void find_contacts(pile *pile, strip *strip) {
     for (size_t i = 0; i < strip->live.count; i++) {
         fetch_pairs_ahead(pile, strip, i, 2 * (size_t)CACHE_LINE);
         pair *pair = &strip->pairs.items[strip->live.items[i]];
-        const grain *a = &pile->grains[pair->ends[0]];
-        const grain *b = &pile->grains[pair->ends[1]];
+        const particle *a = &pile->particles[pair->ends[0]];
+        const particle *b = &pile->particles[pair->ends[1]];
         vec2 apart = sub(a->position, b->position);
         double size = pair_size(pile, a, b);
         double touching = a->radius + b->radius + TOUCH * size;
@@ -208,8 +208,8 @@ double strain_of_sleepers(const pile *pile) {
         const pair_list *pairs = &pile->strips[s].pairs;
         for (size_t i = 0; i < pairs->count; i++) {
             const pair *pair = &pairs->items[i];
-            const grain *a = &pile->grains[pair->ends[0]];
-            const grain *b = &pile->grains[pair->ends[1]];
+            const particle *a = &pile->particles[pair->ends[0]];
+            const particle *b = &pile->particles[pair->ends[1]];
             if (a->is_asleep && b->is_asleep) {
                 double share = a->inverse_mass + b->inverse_mass;
                 most = greater(most, pair->force * share / pair_size(pile, a, b));
@@ -229,14 +229,15 @@ static void keep_forces(pile *pile, strip *strip) {
         const contact *contact = &strip->contacts.items[i];
         double force = contact->impulse * per_step;
         strip->pairs.items[contact->pair].force = force;
-        pile->grains[contact->a].leaning |= force > 0;
-        pile->grains[contact->b].leaning |= force > 0;
-        pile->grains[contact->a].is_buried |= force * contact->a_share > buried;
-        pile->grains[contact->b].is_buried |= force * contact->b_share > buried;
+        pile->particles[contact->a].leaning |= force > 0;
+        pile->particles[contact->b].leaning |= force > 0;
+        pile->particles[contact->a].is_buried |= force * contact->a_share > buried;
+        pile->particles[contact->b].is_buried |= force * contact->b_share > buried;
         double depth =
             lesser(contact->depth, yield * force * (contact->a_share + contact->b_share));
         if (depth > strain * pile->size) {
-            double size = pair_size(pile, &pile->grains[contact->a], &pile->grains[contact->b]);
+            double size =
+                pair_size(pile, &pile->particles[contact->a], &pile->particles[contact->b]);
             strain = greater(strain, depth / size);
         }
     }
@@ -250,7 +251,7 @@ static void relax_group(pile *pile, strip *strip) {
     contact *contacts = strip->contacts.items;
     size_t count = strip->contacts.count;
     size_t stretch = (count + STRETCHES - 1) / STRETCHES;
-    // A grain that has slid onto a new wall has no force from it yet.
+    // A particle that has slid onto a new wall has no force from it yet.
     relax_wall_contacts(pile, strip);
     for (int pass = 1; pass <= pile->passes; pass++) {
         double omega = pass < pile->passes ? over_relaxation(pile->passes) : 1;
@@ -264,30 +265,30 @@ static void relax_group(pile *pile, strip *strip) {
     keep_forces(pile, strip);
 }
 
-static void kick_grains(pile *pile, strip *strip) {
+static void kick_particles(pile *pile, strip *strip) {
     if (pile->strip_count > 1) {
-        relax_wall_contacts(pile, strip); // the strip before may have pushed its grains since
+        relax_wall_contacts(pile, strip); // the strip before may have pushed its particles since
     }
     keep_wall_forces(pile, strip);
     for (int i = strip->begin; i < strip->end; i++) {
-        grain *grain = &pile->grains[i];
-        if (grain->is_asleep) {
+        particle *particle = &pile->particles[i];
+        if (particle->is_asleep) {
             continue;
         }
-        vec2 kick = sub(pile->drifts[i], free_drift(pile, grain));
+        vec2 kick = sub(pile->drifts[i], free_drift(pile, particle));
         // A kick that comes only once stops an impact, and starts no hop.
-        grain->lift =
-            times(0.5, dot(kick, kick) < dot(grain->kick, grain->kick) ? kick : grain->kick);
-        grain->is_supported = dot(kick, kick) + dot(grain->kick, grain->kick) > 0;
-        grain->kick = kick;
-        grain->velocity = add(grain->velocity, kick);
-        grain->impacts = 0;
+        particle->lift = times(
+            0.5, dot(kick, kick) < dot(particle->kick, particle->kick) ? kick : particle->kick);
+        particle->is_supported = dot(kick, kick) + dot(particle->kick, particle->kick) > 0;
+        particle->kick = kick;
+        particle->velocity = add(particle->velocity, kick);
+        particle->impacts = 0;
     }
 }
 
-void support_grains(pile *pile) {
-    each_strip(pile, start_grains);
+void support_particles(pile *pile) {
+    each_strip(pile, start_particles);
     each_group(pile, find_contacts);
     each_group(pile, relax_group);
-    each_strip(pile, kick_grains);
+    each_strip(pile, kick_particles);
 }

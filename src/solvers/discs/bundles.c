@@ -9,23 +9,23 @@ enum { LEAF_SIZE = 16, BUNDLE_COST = 6 }; // testing a bundle costs as much as t
 
 #define ROUNDING (16 * DBL_EPSILON)
 
-static motion course_of(const bundle_tree *tree, const mover *mover) {
-    return fly(mover, tree->gravity, instant_since(tree->start, mover->time));
+static motion course_of(const bundle_tree *tree, const ball_state *state) {
+    return fly(state, tree->gravity, instant_since(tree->start, state->time));
 }
 
 // A forced ball could be anywhere.
 static bundle bundle_of(const bundle_tree *tree, int ball) {
     const disc *self = &tree->discs[ball];
-    const mover *mover = &self->mover;
-    motion course = course_of(tree, mover);
-    double time = fabs(instant_since(tree->start, mover->time));
-    double speed = taxicab(mover->velocity) + time * taxicab(tree->gravity);
-    double reach = 1.001 * self->radius + ROUNDING * (taxicab(mover->position) + time * speed);
+    const ball_state *state = &self->state;
+    motion course = course_of(tree, state);
+    double time = fabs(instant_since(tree->start, state->time));
+    double speed = taxicab(state->velocity) + time * taxicab(tree->gravity);
+    double reach = 1.001 * self->radius + ROUNDING * (taxicab(state->position) + time * speed);
     return (bundle){box_about(course.position, self->is_forced ? INFINITY : reach),
                     box_about(course.velocity, ROUNDING * speed)};
 }
 
-void bundles_note_leg(bundle_tree *tree, int ball) {
+void bundles_note_flight(bundle_tree *tree, int ball) {
     bundle own = bundle_of(tree, ball);
     for (size_t i = tree->leaf_of[ball]; i > 0; i /= 2) {
         bundle *wider = &tree->bundles[i];
@@ -81,7 +81,7 @@ static size_t first_member(const bundle_tree *tree, size_t leaf) {
 
 static void sort_members(bundle_tree *tree) {
     for (size_t i = 0; i < tree->count; i++) {
-        motion course = course_of(tree, &tree->discs[i].mover);
+        motion course = course_of(tree, &tree->discs[i].state);
         vec2 way = times(tree->start.high, course.velocity);
         tree->members[i] =
             (bundle_member){{course.position.x, course.position.y, way.x, way.y}, (int)i};
@@ -115,7 +115,7 @@ bool bundles_gather(bundle_tree *tree, instant start) {
     for (size_t leaf = 0; leaf < tree->first_leaf; leaf++) {
         for (size_t i = first_member(tree, leaf); i < first_member(tree, leaf + 1); i++) {
             tree->leaf_of[tree->members[i].ball] = tree->first_leaf + leaf;
-            bundles_note_leg(tree, tree->members[i].ball);
+            bundles_note_flight(tree, tree->members[i].ball);
         }
     }
     return true;

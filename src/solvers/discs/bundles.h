@@ -34,8 +34,8 @@ typedef struct bundle_tree {
 bool bundles_gather(bundle_tree *tree, instant start);
 void bundles_close(bundle_tree *tree);
 
-// Widens the ball's bundles to hold its new leg.
-void bundles_note_leg(bundle_tree *tree, int ball);
+// Widens the ball's bundles to hold its new flight.
+void bundles_note_flight(bundle_tree *tree, int ball);
 
 // Lists all the balls that it may meet between two times after `start`, and perhaps itself.
 size_t bundles_neighbours(bundle_tree *tree, int ball, double from, double to, int *found);

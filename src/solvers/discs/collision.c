@@ -42,15 +42,15 @@ static void count_rattle(disc *ball, double path, double cutoff, double approach
     ball->blow = greater(left > 0 ? ball->blow : 0, approach);
     ball->rattle = lesser(left + 1, RATTLE_LIMIT);
     ball->free_time = 0;
-    ball->radius = path > ROOMY_PATH ? ball->mover.radius : ball->radius;
+    ball->radius = path > ROOMY_PATH ? ball->state.radius : ball->radius;
 }
 
-void note_free_leg(disc *ball) {
-    mover *mover = &ball->mover;
-    ball->free_time += mover->leg.duration;
-    if (mover->is_elastic) {
-        double speed = norm(mover->velocity) + 0.5 * norm(mover->leg.accel) * ball->free_time;
-        mover->is_elastic = speed * ball->free_time < RATTLE_LIMIT * FINE_CUTOFF * ball->radius;
+void note_free_flight(disc *ball) {
+    ball_state *state = &ball->state;
+    ball->free_time += state->flight.duration;
+    if (state->is_elastic) {
+        double speed = norm(state->velocity) + 0.5 * norm(state->flight.accel) * ball->free_time;
+        state->is_elastic = speed * ball->free_time < RATTLE_LIMIT * FINE_CUTOFF * ball->radius;
     }
 }
 
@@ -61,7 +61,7 @@ static void give(disc *ball, double radius) {
 }
 
 bool make_room_for(disc *ball) {
-    double least = (1 - FULL_GIVE) * ball->mover.radius;
+    double least = (1 - FULL_GIVE) * ball->state.radius;
     bool can_give = ball->rattle > ELASTIC_RATTLE && ball->radius > least;
     if (can_give) {
         give(ball, least);
@@ -70,15 +70,15 @@ bool make_room_for(disc *ball) {
 }
 
 // About the largest acceleration that could press two balls together; 0 if there is none.
-static double press_on(const collision_law *law, const mover *a, const mover *b) {
-    return greater(law->press, norm(sub(a->leg.accel, b->leg.accel)));
+static double press_on(const collision_law *law, const ball_state *a, const ball_state *b) {
+    return greater(law->press, norm(sub(a->flight.accel, b->flight.accel)));
 }
 
 // Inelastic walls would let a row of discs lock solid between them. A light disc that a heavy one
 // merely runs against a wall is left to stop it, as it does without the guard.
 static bool bounces_elastically(const collision_law *law, const disc *ball, const disc *other) {
     return ball->rattle > ELASTIC_RATTLE &&
-           (law->press > 0 || other->mover.mass < 16 * ball->mover.mass);
+           (law->press > 0 || other->state.mass < 16 * ball->state.mass);
 }
 
 // A row of sticky discs needs many collisions to share out one blow. Each of these takes a fair
@@ -87,7 +87,7 @@ static bool passes_on_a_blow(const collision_law *law, const disc *a, const disc
                              double approach) {
     return approach > FAINT_BLOW * greater(a->blow, b->blow) &&
            greater(a->rattle, b->rattle) < law->blow_rattle &&
-           press_on(law, &a->mover, &b->mover) == 0;
+           press_on(law, &a->state, &b->state) == 0;
 }
 
 // Two touching balls, along the line of their centres.
@@ -103,7 +103,7 @@ typedef struct encounter {
 // lasts, which carries any load. That is paid for with energy that the scene has lost. Where there
 // is too little, they give, and then bounce by that much. Returns the speed at which they part.
 static double hop_or_give(const collision_law *law, const encounter *two, disc *a, disc *b) {
-    double least = press_on(law, &a->mover, &b->mover) * law->cutoff * two->radius / 8;
+    double least = press_on(law, &a->state, &b->state) * law->cutoff * two->radius / 8;
     double square = two->rate * two->rate;
     double affordable = law->lost / two->reduced_mass; // with half of that energy
     if (two->leans && affordable < least) {
@@ -115,7 +115,7 @@ static double hop_or_give(const collision_law *law, const encounter *two, disc *
         make_room_for(b);
     }
     // Where there is no room, a higher hop would only heat the pile.
-    bool is_confined = a->radius < a->mover.radius && b->radius < b->mover.radius;
+    bool is_confined = a->radius < a->state.radius && b->radius < b->state.radius;
     double height =
         lesser(two->rattle - HOP_RATTLE, is_confined && law->is_cramped ? 1 : RATTLE_LIMIT);
     double gain = lesser(least * height - square, affordable);
@@ -123,8 +123,8 @@ static double hop_or_give(const collision_law *law, const encounter *two, disc *
 }
 
 double collide(const meeting_rules *rules, collision_law *law, disc *a, disc *b) {
-    mover *first = &a->mover;
-    mover *second = &b->mover;
+    ball_state *first = &a->state;
+    ball_state *second = &b->state;
     vec2 apart = sub(second->position, first->position);
     double distance_squared = dot(apart, apart);
     double distance = sqrt(distance_squared);
@@ -168,7 +168,7 @@ bool is_unguarded(const collision_law *law, const disc *ball) {
 }
 
 // Changes the impulse between two balls, which only pushes, so that they no longer approach.
-static double stop_approach(mover *a, mover *b, double *impulse) {
+static double stop_approach(ball_state *a, ball_state *b, double *impulse) {
     vec2 normal = unit(sub(b->position, a->position));
     double approach = dot(normal, sub(a->velocity, b->velocity));
     double change = greater(approach / (1 / a->mass + 1 / b->mass), -*impulse);
@@ -187,8 +187,8 @@ static void stop_all_approach(disc *discs, const tie *tie) {
         change = 0;
         for (int i = 0; i < tie->count; i++) {
             ball_pair pair = tie->pairs[i];
-            change = greater(change, stop_approach(&discs[pair.first].mover,
-                                                   &discs[pair.second].mover, &impulses[i]));
+            change = greater(change, stop_approach(&discs[pair.first].state,
+                                                   &discs[pair.second].state, &impulses[i]));
             largest = greater(largest, impulses[i]);
         }
     }
@@ -201,8 +201,8 @@ double collide_together(collision_law *law, disc *discs, const tie *tie) {
     for (int i = 0; i < tie->count; i++) {
         disc *a = &discs[tie->pairs[i].first];
         disc *b = &discs[tie->pairs[i].second];
-        vec2 normal = unit(sub(b->mover.position, a->mover.position));
-        double approach = dot(normal, sub(a->mover.velocity, b->mover.velocity));
+        vec2 normal = unit(sub(b->state.position, a->state.position));
+        double approach = dot(normal, sub(a->state.velocity, b->state.velocity));
         double a_path = approach * a->free_time / smaller_radius(a, b);
         double b_path = approach * b->free_time / smaller_radius(a, b);
         count_rattle(a, a_path, law->cutoff, approach);
@@ -211,20 +211,20 @@ double collide_together(collision_law *law, disc *discs, const tie *tie) {
     }
     vec2 before[MOST_TIED];
     for (int i = 0; i < tie->ball_count; i++) {
-        before[i] = discs[tie->balls[i]].mover.velocity;
+        before[i] = discs[tie->balls[i]].state.velocity;
     }
     stop_all_approach(discs, tie);
     double along = 0;
     double square = 0;
     for (int i = 0; i < tie->ball_count; i++) {
-        const mover *ball = &discs[tie->balls[i]].mover;
+        const ball_state *ball = &discs[tie->balls[i]].state;
         vec2 kick = sub(ball->velocity, before[i]);
         along += ball->mass * dot(kick, sub(before[i], before[0]));
         square += ball->mass * dot(kick, kick);
     }
     double rate = square > 0 ? along / square : 0; // -1 for exact impulses
     for (int i = 0; i < tie->ball_count; i++) {
-        mover *ball = &discs[tie->balls[i]].mover;
+        ball_state *ball = &discs[tie->balls[i]].state;
         vec2 kick = sub(ball->velocity, before[i]);
         double lost = rebound_loss(ball->mass * dot(kick, kick), rate, law->restitution);
         ball->velocity = add_times(before[i], rebound(rate, law->restitution), kick);

@@ -19,13 +19,13 @@ typedef struct collision_law {
 
 collision_law collision_law_for(const carom_scene *scene);
 
-// Takes note of a leg that ends without a collision.
-void note_free_leg(disc *ball);
+// Takes note of a flight that ends without a collision.
+void note_free_flight(disc *ball);
 
 // Lets a rattling disc give all it can. False if it has already, or does not rattle.
 bool make_room_for(disc *ball);
 
-// Changes the velocities and ledgers of two touching balls, whose legs have been cut. Returns
+// Changes the velocities and ledgers of two touching balls, whose flights have been cut. Returns
 // the longer of their free paths: the approach times the time since the last collision, in radii.
 double collide(const meeting_rules *rules, collision_law *law, disc *a, disc *b);
 

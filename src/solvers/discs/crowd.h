@@ -2,6 +2,7 @@
 #ifndef SOLVERS_DISCS_CROWD_H
 #define SOLVERS_DISCS_CROWD_H
 
+#include "geometry/kinematics.h"
 #include "solvers/discs/grid.h"
 #include "solvers/discs/haven.h"
 #include "solvers/discs/jam.h"
@@ -9,7 +10,6 @@
 #include "solvers/discs/queue.h"
 #include "solvers/discs/rest.h"
 #include "solvers/discs/scout.h"
-#include "geometry/kinematics.h"
 
 enum { FEW_BALLS = 16 }; // up to this many, cells and havens cost more than they save
 
@@ -25,8 +25,8 @@ typedef struct crowd {
     const carom_simulation_options *options;
     disc *discs;
     size_t count;
-    pilot *pilot;
-    stage *stage;
+    workspace *workspace;
+    kinematics *kinematics;
     instant now;     // of the last event
     instant present; // at which the balls are read
 
@@ -44,7 +44,7 @@ typedef struct crowd {
 
     double gravity;       // its strength
     bool has_plain_walls; // a ball that is far from all walls can ignore them
-    double mean_flight;   // the recent mean of the time that a leg lasts before a collision
+    double mean_flight;   // the recent mean of the time that a flight lasts before a collision
     int64_t collisions;
     int64_t last_tie;     // the number of collisions when two were last equally fast
     int64_t until_census; // events
@@ -54,7 +54,7 @@ typedef struct crowd {
 } crowd;
 
 static inline motion motion_now(const crowd *crowd, const disc *ball) {
-    return disc_motion(crowd->pilot, ball, mover_flown(&ball->mover, crowd->now));
+    return disc_motion(crowd->workspace, ball, ball_flown(&ball->state, crowd->now));
 }
 
 static inline motion seen_from_grid(const crowd *crowd, motion present) {
@@ -72,7 +72,7 @@ static inline motion seen_from_grid(const crowd *crowd, motion present) {
 crowd *crowd_create(const carom_scene *scene, const carom_simulation_options *options,
                     bool has_grid, carom_error *error);
 
-// Plans every ball's first leg and event.
+// Plans every ball's first flight and event.
 bool crowd_start(crowd *crowd, carom_error *error);
 
 // Handles the next event of a ball, which is the first in the queue.

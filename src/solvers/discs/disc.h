@@ -1,4 +1,4 @@
-// A ball among other balls: its leg, its cell and the next thing that happens to it.
+// A ball among other balls: its flight, its cell and the next thing that happens to it.
 #ifndef SOLVERS_DISCS_DISC_H
 #define SOLVERS_DISCS_DISC_H
 
@@ -10,7 +10,7 @@
 enum { NOBODY = -1 };
 
 // Events at the same instant are handled in this order.
-typedef enum happening { LEAVES_CELL, LOOKS_AGAIN, ENDS_LEG, MEETS_PARTNER } happening;
+typedef enum happening { LEAVES_CELL, LOOKS_AGAIN, ENDS_FLIGHT, MEETS_PARTNER } happening;
 
 typedef struct cell_place {
     int32_t x, y;
@@ -23,19 +23,19 @@ typedef struct haven {
 } haven;
 
 typedef struct disc {
-    // The first cache line, which ends with mover.time, is all that a neighbour reads.
+    // The first cache line, which ends with state.time, is all that a neighbour reads.
     alignas(CACHE_LINE) double radius; // to other balls; see `give` in collision.c
-    uint32_t stamp; // counts legs, so that a meeting with an earlier one is known to be off
-    bool is_forced; // more than gravity acts over this leg
+    uint32_t stamp; // counts flights, so that a meeting with an earlier one is known to be off
+    bool is_forced; // more than gravity acts over this flight
     uint8_t layer;
     uint8_t next;       // a `happening`
     uint8_t haven_wait; // collisions to go before it looks for a haven again
-    mover mover;
+    ball_state state;
     instant due;
     int partner; // with MEETS_PARTNER
     uint32_t partner_stamp;
     cell_place cell;
-    double free_time; // from its last collision to the start of the leg
+    double free_time; // from its last collision to the start of the flight
     double rattle;    // see collision.c
     double blow;      // the fastest approach since the rattle began
     haven haven;
@@ -45,16 +45,16 @@ typedef struct motion {
     vec2 position, velocity;
 } motion;
 
-static inline motion fly(const mover *mover, vec2 accel, double ahead) {
-    return (motion){parabola_at(mover->position, mover->velocity, accel, ahead),
-                    add_times(mover->velocity, ahead, accel)};
+static inline motion fly(const ball_state *state, vec2 accel, double ahead) {
+    return (motion){parabola_at(state->position, state->velocity, accel, ahead),
+                    add_times(state->velocity, ahead, accel)};
 }
 
-static inline motion disc_motion(pilot *pilot, const disc *ball, double ahead) {
-    if (ball->mover.leg.jerk == 0) {
-        return fly(&ball->mover, ball->mover.leg.accel, ahead);
+static inline motion disc_motion(workspace *workspace, const disc *ball, double ahead) {
+    if (ball->state.flight.jerk == 0) {
+        return fly(&ball->state, ball->state.flight.accel, ahead);
     }
-    mover_state state = mover_read(pilot, &ball->mover, ahead);
+    flight_point state = ball_read(workspace, &ball->state, ahead);
     return (motion){state.position, state.velocity};
 }
 

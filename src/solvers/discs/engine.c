@@ -12,15 +12,15 @@ enum { EVENTS_A_POLL = 2048 }; // between calls of keep_going
 static void destroy(void *engine) {
     crowd *crowd = engine;
     for (size_t i = 0; crowd->discs && i < crowd->count; i++) {
-        mover_release(&crowd->discs[i].mover);
+        ball_release(&crowd->discs[i].state);
     }
     grid_close(&crowd->grid);
     bundles_close(&crowd->lull.tree);
     queue_close(&crowd->queue);
-    if (crowd->pilot) {
-        pilot_destroy(crowd->pilot);
+    if (crowd->workspace) {
+        workspace_destroy(crowd->workspace);
     }
-    stage_destroy(crowd->stage);
+    kinematics_destroy(crowd->kinematics);
     free(crowd->rest.marks);
     free(crowd->candidates);
     free(crowd->discs);
@@ -40,23 +40,24 @@ static bool equip(crowd *crowd, carom_error *error) {
     for (size_t i = 0; i < crowd->count; i++) {
         const scene_ball *ball = &scene->balls[i];
         crowd->discs[i] = (disc){.radius = ball->radius,
-                                 .mover = {.position = ball->position,
+                                 .state = {.position = ball->position,
                                            .velocity = ball->velocity,
                                            .mass = ball->mass,
                                            .radius = ball->radius,
-                                           .ball = (int)i}};
+                                           .number = (int)i}};
     }
     crowd->lull =
         (lull){.tree = {.discs = crowd->discs, .count = crowd->count, .gravity = scene->gravity},
                .least_span = isfinite(scene->time) ? scene->time : 0};
-    crowd->pilot = pilot_create(scene, scene->solver, &crowd->options->observer, false, error);
-    crowd->stage = crowd->pilot ? stage_create(scene->world, error) : NULL;
+    crowd->workspace =
+        workspace_create(scene, scene->solver, &crowd->options->observer, false, error);
+    crowd->kinematics = crowd->workspace ? kinematics_create(scene->world, error) : NULL;
     crowd->rules = (meeting_rules){.discs = crowd->discs,
-                                   .pilot = crowd->pilot,
+                                   .workspace = crowd->workspace,
                                    .gravity = scene->gravity,
                                    .speed = scene->speed,
                                    .sieve = fastest_sieve()};
-    return crowd->stage;
+    return crowd->kinematics;
 }
 
 // A ball has to follow the other soft walls across their whole lines, far from the walls
@@ -99,7 +100,7 @@ static void *create(const carom_scene *scene, const carom_simulation_options *op
 
 // Leaves `present` at the time that the run has reached.
 static bool run(crowd *crowd, instant until, carom_error *error) {
-    const pilot_tally *tally = pilot_counts(crowd->pilot);
+    const workspace_tally *tally = workspace_counts(crowd->workspace);
     int64_t limit = crowd->options->bounce_limit > 0 ? crowd->options->bounce_limit : INT64_MAX;
     for (uint64_t events = 1; tally->bounces < limit; events++) {
         int ball = queue_first(&crowd->queue);
@@ -127,18 +128,19 @@ static bool advance(void *engine, double until, double *now, carom_error *error)
 
 static ball_reading read_ball(void *engine, size_t index) {
     crowd *crowd = engine;
-    return mover_reading(crowd->pilot, &crowd->discs[index].mover, crowd->present);
+    return ball_reading_at(crowd->workspace, &crowd->discs[index].state, crowd->present);
 }
 
-static carom_flight flight(void *engine, size_t index) {
+static carom_flight read_flight(void *engine, size_t index) {
     crowd *crowd = engine;
     const disc *ball = &crowd->discs[index];
-    return mover_flight(crowd->pilot, &ball->mover, mover_flown(&ball->mover, crowd->present));
+    return ball_flight_so_far(crowd->workspace, &ball->state,
+                              ball_flown(&ball->state, crowd->present));
 }
 
 static engine_totals totals(void *engine) {
     crowd *crowd = engine;
-    const pilot_tally *tally = pilot_counts(crowd->pilot);
+    const workspace_tally *tally = workspace_counts(crowd->workspace);
     return (engine_totals){.bounces = tally->bounces,
                            .crossings = tally->crossings,
                            .collisions = crowd->collisions,
@@ -149,5 +151,5 @@ const engine_type disc_engine = {.create = create,
                                  .destroy = destroy,
                                  .advance = advance,
                                  .read = read_ball,
-                                 .flight = flight,
+                                 .flight = read_flight,
                                  .totals = totals};

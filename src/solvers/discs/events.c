@@ -1,4 +1,4 @@
-// Each ball has one event in the queue: it leaves its cell, ends its leg or meets its partner. A
+// Each ball has one event in the queue: it leaves its cell, ends its flight or meets its partner. A
 // partner may be knocked off course first. The ball finds that out when the meeting is due, and
 // looks again.
 #include "base/error.h"
@@ -50,9 +50,9 @@ size_t crowd_neighbours(crowd *crowd, int ball, int *found) {
         return grid_neighbours(&crowd->grid, ball, found);
     }
     if (crowd->lull.is_on) {
-        const mover *mover = &crowd->discs[ball].mover;
+        const ball_state *state = &crowd->discs[ball].state;
         double from = instant_since(crowd->now, crowd->lull.tree.start);
-        double rest = mover->leg.duration - instant_since(crowd->now, mover->time);
+        double rest = state->flight.duration - instant_since(crowd->now, state->time);
         double to = lesser(crowd->lull.span, from + rest);
         return bundles_neighbours(&crowd->lull.tree, ball, from, to, found);
     }
@@ -64,7 +64,7 @@ size_t crowd_neighbours(crowd *crowd, int ball, int *found) {
     return count;
 }
 
-// Starts a search as if the ball flew freely. Except in a lull, its leg need not be planned yet.
+// Starts a search as if the ball flew freely. Except in a lull, its flight need not be planned yet.
 static ALWAYS_INLINE void look_out(crowd *crowd, int ball, motion present, outlook *outlook) {
     const disc *self = &crowd->discs[ball];
     vec2 gravity = crowd->rules.gravity;
@@ -78,18 +78,18 @@ static ALWAYS_INLINE void look_out(crowd *crowd, int ball, motion present, outlo
 // Finds and queues the ball's next event.
 static void schedule(crowd *crowd, int ball, outlook *outlook) {
     disc *self = &crowd->discs[ball];
-    const mover *mover = &self->mover;
-    const leg *leg = &mover->leg;
+    const ball_state *state = &self->state;
+    const flight *flight = &state->flight;
     double stay = outlook->ball.horizon;
     if (self->is_forced && crowd->has_grid) {
-        double doubt = leg->jerk > 0 ? leg->jerk * leg->duration : 0;
-        stay = time_in_cell(crowd, self, outlook->ball.motion, leg->accel, doubt);
+        double doubt = flight->jerk > 0 ? flight->jerk * flight->duration : 0;
+        stay = time_in_cell(crowd, self, outlook->ball.motion, flight->accel, doubt);
     }
-    double flown = instant_since(crowd->now, mover->time);
-    double rest = leg->duration - flown;
+    double flown = instant_since(crowd->now, state->time);
+    double rest = flight->duration - flown;
     happening pause = LEAVES_CELL;
-    if (leg->jerk > 0) {
-        // Following a curved leg is dear, and wasted beyond the next collision.
+    if (flight->jerk > 0) {
+        // Following a curved flight is dear, and wasted beyond the next collision.
         double sight = SIGHT * (self->free_time + flown + crowd->mean_flight) + 1e-4 * rest;
         pause = sight < stay ? LOOKS_AGAIN : pause;
         stay = lesser(sight, stay);
@@ -101,9 +101,9 @@ static void schedule(crowd *crowd, int ball, outlook *outlook) {
         self->next = (uint8_t)pause;
         self->due = instant_after(crowd->now, stay);
     } else {
-        self->next = ENDS_LEG;
+        self->next = ENDS_FLIGHT;
         self->due =
-            isinf(rest) ? instant_at(INFINITY) : instant_after(mover->time, mover->leg.duration);
+            isinf(rest) ? instant_at(INFINITY) : instant_after(state->time, state->flight.duration);
     }
     if (instant_since(self->due, crowd->now) < 0) {
         self->due = crowd->now; // rounding must not turn the clock back
@@ -122,7 +122,7 @@ static void search(crowd *crowd, int ball, motion present) {
 }
 
 static motion at_start(const disc *ball) {
-    return (motion){ball->mover.position, ball->mover.velocity};
+    return (motion){ball->state.position, ball->state.velocity};
 }
 
 // For a ball that has left its cell or lost its partner.
@@ -134,34 +134,35 @@ static void look_around(crowd *crowd, int ball) {
     search(crowd, ball, present);
 }
 
-static void note_new_leg(crowd *crowd, disc *self, bool is_forced) {
+static void note_new_flight(crowd *crowd, disc *self, bool is_forced) {
     crowd->rules.forced_count += is_forced - self->is_forced;
     self->is_forced = is_forced;
     self->stamp++;
     if (crowd->lull.is_on) {
-        bundles_note_leg(&crowd->lull.tree, self->mover.ball);
+        bundles_note_flight(&crowd->lull.tree, self->state.number);
     }
 }
 
 static void plan(crowd *crowd, disc *self) {
-    const leg *leg = &self->mover.leg;
-    mover_plan(crowd->pilot, &self->mover);
+    const flight *flight = &self->state.flight;
+    ball_plan(crowd->workspace, &self->state);
     vec2 gravity = crowd->rules.gravity;
-    note_new_leg(crowd, self,
-                 leg->jerk != 0 || leg->accel.x != gravity.x || leg->accel.y != gravity.y);
+    note_new_flight(crowd, self,
+                    flight->jerk != 0 || flight->accel.x != gravity.x ||
+                        flight->accel.y != gravity.y);
 }
 
 // A point has to see when it leaves the part of a soft room that it knows.
-static bool may_coast(const crowd *crowd, const mover *mover) {
+static bool may_coast(const crowd *crowd, const ball_state *state) {
     return crowd->has_plain_walls &&
-           (mover->radius > 0 || crowd->scene->world->region_count == 0) &&
-           (!mover->contacts || mover_is_free(mover));
+           (state->radius > 0 || crowd->scene->world->region_count == 0) &&
+           (!state->contacts || ball_is_free(state));
 }
 
-// Plans a leg without a search for walls, if the next collision is likely to come first.
+// Plans a flight without a search for walls, if the next collision is likely to come first.
 static bool coast(crowd *crowd, disc *self) {
-    mover *mover = &self->mover;
-    if (crowd->count <= FEW_BALLS || !may_coast(crowd, mover)) {
+    ball_state *state = &self->state;
+    if (crowd->count <= FEW_BALLS || !may_coast(crowd, state)) {
         return false;
     }
     if (self->haven_wait > 0) {
@@ -169,44 +170,44 @@ static bool coast(crowd *crowd, disc *self) {
         return false;
     }
     double worthwhile = WORTHWHILE_STAY * crowd->mean_flight;
-    double stay = haven_stay(&self->haven, mover, crowd->gravity);
+    double stay = haven_stay(&self->haven, state, crowd->gravity);
     if (stay <= worthwhile) {
-        double needed = greater(self->radius, norm(mover->velocity) * crowd->mean_flight);
+        double needed = greater(self->radius, norm(state->velocity) * crowd->mean_flight);
         double widest = lesser(2 * self->haven.radius + 4 * needed, WIDEST_HAVEN * needed);
-        self->haven = haven_find(crowd->scene->world, crowd->stage, mover, widest);
-        stay = haven_stay(&self->haven, mover, crowd->gravity);
+        self->haven = haven_find(crowd->scene->world, crowd->kinematics, state, widest);
+        stay = haven_stay(&self->haven, state, crowd->gravity);
         if (stay <= worthwhile) {
             self->haven_wait = HAVEN_WAIT;
             return false;
         }
     }
-    mover_coast(mover, crowd->rules.gravity, stay);
-    note_new_leg(crowd, self, false);
+    ball_coast(state, crowd->rules.gravity, stay);
+    note_new_flight(crowd, self, false);
     return true;
 }
 
 // The search for a turning wall looks only part of a turn ahead, however far off the ball is.
 static bool escape(crowd *crowd, disc *self) {
-    mover *mover = &self->mover;
-    if (!has_escaped(&crowd->walls, mover, crowd->rules.gravity) || !may_coast(crowd, mover)) {
+    ball_state *state = &self->state;
+    if (!has_escaped(&crowd->walls, state, crowd->rules.gravity) || !may_coast(crowd, state)) {
         return false;
     }
-    mover_coast(mover, crowd->rules.gravity, INFINITY);
-    note_new_leg(crowd, self, false);
+    ball_coast(state, crowd->rules.gravity, INFINITY);
+    note_new_flight(crowd, self, false);
     return true;
 }
 
-static bool end_leg(crowd *crowd, int ball, carom_error *error) {
+static bool end_flight(crowd *crowd, int ball, carom_error *error) {
     disc *self = &crowd->discs[ball];
-    note_free_leg(self);
-    const pilot_tally *tally = pilot_counts(crowd->pilot);
+    note_free_flight(self);
+    const workspace_tally *tally = workspace_counts(crowd->workspace);
     int64_t bounces = tally->bounces;
-    double lost = self->mover.lost;
-    if (!mover_finish(crowd->pilot, &self->mover, error)) {
+    double lost = self->state.lost;
+    if (!ball_finish(crowd->workspace, &self->state, error)) {
         return false;
     }
-    crowd->law.lost += self->mover.lost - lost;
-    self->mover.is_elastic &= tally->bounces == bounces; // the guard covers one bounce
+    crowd->law.lost += self->state.lost - lost;
+    self->state.is_elastic &= tally->bounces == bounces; // the guard covers one bounce
     if (!escape(crowd, self)) {
         plan(crowd, self);
     }
@@ -214,31 +215,31 @@ static bool end_leg(crowd *crowd, int ball, carom_error *error) {
     return true;
 }
 
-// Both legs start at the very same instant, so that contacts that are simultaneous stay so.
-static void cut_leg(crowd *crowd, disc *self) {
-    double flown = mover_flown(&self->mover, crowd->now);
+// Both flights start at the very same instant, so that contacts that are simultaneous stay so.
+static void cut_flight(crowd *crowd, disc *self) {
+    double flown = ball_flown(&self->state, crowd->now);
     crowd->mean_flight += (flown - crowd->mean_flight) / 256;
-    mover *mover = &self->mover;
-    if (mover->contacts || crowd->options->observer.on_flight) {
-        mover_cut(crowd->pilot, mover, flown);
+    ball_state *state = &self->state;
+    if (state->contacts || crowd->options->observer.on_flight) {
+        ball_cut(crowd->workspace, state, flown);
     } else {
-        motion end = fly(mover, mover->leg.accel, flown);
-        mover->position = end.position;
-        mover->velocity = end.velocity;
-        double kinetic = 0.5 * mover->mass * dot(end.velocity, end.velocity);
+        motion end = fly(state, state->flight.accel, flown);
+        state->position = end.position;
+        state->velocity = end.velocity;
+        double kinetic = 0.5 * state->mass * dot(end.velocity, end.velocity);
         crowd->peak_kinetic = greater(crowd->peak_kinetic, kinetic);
     }
-    mover->time = crowd->now;
-    mover->stalls = 0; // between a wall and another ball, it is for jam.c to judge
+    state->time = crowd->now;
+    state->stalls = 0; // between a wall and another ball, it is for jam.c to judge
     self->free_time += flown;
 }
 
-static void announce(const crowd *crowd, const mover *self, const mover *other) {
+static void announce(const crowd *crowd, const ball_state *self, const ball_state *other) {
     const carom_observer *observer = &crowd->options->observer;
     carom_event event = {.time = crowd->now.high,
                          .kind = CAROM_COLLIDE,
-                         .ball = self->ball,
-                         .other = other->ball,
+                         .ball = self->number,
+                         .other = other->number,
                          .position = self->position,
                          .velocity = self->velocity};
     observer->on_event(observer->context, &event);
@@ -256,11 +257,11 @@ void crowd_look_around(crowd *crowd) {
 static void put_to_rest(crowd *crowd) {
     for (size_t i = 0; i < crowd->count; i++) {
         disc *ball = &crowd->discs[i];
-        mover *mover = &ball->mover;
-        cut_leg(crowd, ball);
-        mover->lost += 0.5 * mover->mass * dot(mover->velocity, mover->velocity);
-        mover->velocity = (vec2){0, 0};
-        mover_coast(mover, mover->velocity, INFINITY);
+        ball_state *state = &ball->state;
+        cut_flight(crowd, ball);
+        state->lost += 0.5 * state->mass * dot(state->velocity, state->velocity);
+        state->velocity = (vec2){0, 0};
+        ball_coast(state, state->velocity, INFINITY);
         ball->due = instant_at(INFINITY);
         queue_update(&crowd->queue, (int)i);
     }
@@ -297,13 +298,13 @@ static void set_off(crowd *crowd, int first, int second) {
 static bool meet(crowd *crowd, int first, int second, carom_error *error) {
     disc *a = &crowd->discs[first];
     disc *b = &crowd->discs[second];
-    cut_leg(crowd, a);
-    cut_leg(crowd, b);
+    cut_flight(crowd, a);
+    cut_flight(crowd, b);
     double free_path = collide(&crowd->rules, &crowd->law, a, b);
     crowd->collisions++;
     if (crowd->options->observer.on_event) {
-        announce(crowd, &a->mover, &b->mover);
-        announce(crowd, &b->mover, &a->mover);
+        announce(crowd, &a->state, &b->state);
+        announce(crowd, &b->state, &a->state);
     }
     set_off(crowd, first, second);
     return !jam_note(&crowd->jam, free_path) || crowd_check_for_jam(crowd, first, error);
@@ -311,13 +312,13 @@ static bool meet(crowd *crowd, int first, int second, carom_error *error) {
 
 static bool meet_together(crowd *crowd, const tie *tie, carom_error *error) {
     for (int i = 0; i < tie->ball_count; i++) {
-        cut_leg(crowd, &crowd->discs[tie->balls[i]]);
+        cut_flight(crowd, &crowd->discs[tie->balls[i]]);
     }
     double free_path = collide_together(&crowd->law, crowd->discs, tie);
     crowd->collisions += tie->count;
     for (int i = 0; i < tie->count && crowd->options->observer.on_event; i++) {
-        const mover *a = &crowd->discs[tie->pairs[i].first].mover;
-        const mover *b = &crowd->discs[tie->pairs[i].second].mover;
+        const ball_state *a = &crowd->discs[tie->pairs[i].first].state;
+        const ball_state *b = &crowd->discs[tie->pairs[i].second].state;
         announce(crowd, a, b);
         announce(crowd, b, a);
     }
@@ -351,10 +352,10 @@ static bool meet_partner(crowd *crowd, int ball, carom_error *error) {
 }
 
 bool crowd_start(crowd *crowd, carom_error *error) {
-    crowd->walls = range_of_walls(crowd->scene->world, crowd->stage);
+    crowd->walls = range_of_walls(crowd->scene->world, crowd->kinematics);
     for (size_t i = 0; i < crowd->count; i++) {
         disc *ball = &crowd->discs[i];
-        if (!mover_start(crowd->pilot, &ball->mover, error)) {
+        if (!ball_start(crowd->workspace, &ball->state, error)) {
             return false;
         }
         plan(crowd, ball);
@@ -381,12 +382,12 @@ bool crowd_handle(crowd *crowd, int ball, carom_error *error) {
             crowd_take_census(crowd);
         }
         if (--crowd->rest.until_look == 0 &&
-            has_settled(&crowd->rest, &crowd->law, crowd->pilot, crowd->discs, crowd->now)) {
+            has_settled(&crowd->rest, &crowd->law, crowd->workspace, crowd->discs, crowd->now)) {
             put_to_rest(crowd);
             return true;
         }
-        if (!(self->next == ENDS_LEG ? end_leg(crowd, ball, error)
-                                     : meet_partner(crowd, ball, error))) {
+        if (!(self->next == ENDS_FLIGHT ? end_flight(crowd, ball, error)
+                                        : meet_partner(crowd, ball, error))) {
             return false;
         }
     }

@@ -92,7 +92,7 @@ __attribute__((noinline)) static size_t list_other_layers(grid *grid, const disc
     for (int i = 0; i < grid->used_count; i++) {
         const layer *other = &grid->layers[grid->used[i]];
         if (grid->used[i] != self->layer) {
-            double reach = self->mover.radius + other->largest_radius + 1.01 * other->margin;
+            double reach = self->state.radius + other->largest_radius + 1.01 * other->margin;
             vec2 center = grid_cell_center(grid, self);
             box area = box_about(center, grid_cell_range(grid, self) + reach);
             count = list_area(grid, other, area, found + count) - found;

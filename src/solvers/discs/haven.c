@@ -33,28 +33,28 @@ static double distance_to_body(const world *world, const body *body, vec2 point,
 }
 
 // Seen from a moving body, the haven drifts. Half of the clearance is left for that.
-static void narrow_for_body(const world *world, stage *stage, int index, const mover *mover,
-                            haven *haven) {
-    pose pose = stage_pose(stage, index, mover->time, 0);
-    pose_bounds bounds = stage_bounds(stage, index, mover->time);
-    vec2 point = pose_to_body(&pose, mover->position);
-    double limit = (2 * haven->radius + mover->radius) / pose.scale;
+static void narrow_for_body(const world *world, kinematics *kinematics, int index,
+                            const ball_state *state, haven *haven) {
+    pose pose = kinematics_pose(kinematics, index, state->time, 0);
+    pose_bounds bounds = kinematics_bounds(kinematics, index, state->time);
+    vec2 point = pose_to_body(&pose, state->position);
+    double limit = (2 * haven->radius + state->radius) / pose.scale;
     double distance = pose.scale * distance_to_body(world, &world->bodies[index], point, limit);
-    double clearance = greater(distance - mover->radius, 0);
+    double clearance = greater(distance - state->radius, 0);
     // A point of a wall that reaches the haven has come through the circle of radius `distance`,
     // where it moves no faster than this, as long as the body's center has moved less than that.
-    double arm = norm(sub(mover->position, pose.center)) + 2 * distance;
+    double arm = norm(sub(state->position, pose.center)) + 2 * distance;
     double speed = bounds.center[0] + arm * (bounds.angle[0] + 2 * bounds.scale[0] / pose.scale);
     double span = speed > 0 ? lesser(bounds.span, 0.5 * clearance / speed) : bounds.span;
     haven->radius = lesser(haven->radius, 0.5 * clearance);
-    haven->expiry = lesser(haven->expiry, mover->time.high + 0.99 * span);
+    haven->expiry = lesser(haven->expiry, state->time.high + 0.99 * span);
 }
 
 // Item i of an index stands for the i-th group of bodies.
 typedef struct nearby_bodies {
     const world *world;
-    stage *stage;
-    const mover *mover;
+    kinematics *kinematics;
+    const ball_state *state;
     haven *haven;
     int first, group_size;
 } nearby_bodies;
@@ -63,31 +63,32 @@ static bool narrow_for_group(void *context, int item) {
     nearby_bodies *near = context;
     for (int i = 0; i < near->group_size && near->haven->radius > 0; i++) {
         int body = near->first + item * near->group_size + i;
-        narrow_for_body(near->world, near->stage, body, near->mover, near->haven);
+        narrow_for_body(near->world, near->kinematics, body, near->state, near->haven);
     }
     return near->haven->radius > 0;
 }
 
 // The copies that are left out have the haven's own width to come before they reach it.
 static void narrow_for_lattice(nearby_bodies *near, const moving_lattice *lattice) {
-    const mover *mover = near->mover;
+    const ball_state *state = near->state;
     haven *haven = near->haven;
     near->first = lattice->first_body;
     near->group_size = lattice->bodies_a_copy;
-    extent first = stage_extent(near->stage, near->first, near->group_size, mover->time);
+    extent first = kinematics_extent(near->kinematics, near->first, near->group_size, state->time);
     double span = lesser(first.span, haven->radius / first.spread);
-    haven->expiry = lesser(haven->expiry, mover->time.high + 0.99 * span);
-    double reach = 2 * haven->radius + mover->radius + 0.5 * box_longer_side(first.bounds);
-    box area = box_about(sub(mover->position, box_middle(first.bounds)), reach);
+    haven->expiry = lesser(haven->expiry, state->time.high + 0.99 * span);
+    double reach = 2 * haven->radius + state->radius + 0.5 * box_longer_side(first.bounds);
+    box area = box_about(sub(state->position, box_middle(first.bounds)), reach);
     index_overlap(lattice->copies, area, narrow_for_group, near);
 }
 
-haven haven_find(const world *world, stage *stage, const mover *mover, double widest) {
-    vec2 center = mover->position;
+haven haven_find(const world *world, kinematics *kinematics, const ball_state *state,
+                 double widest) {
+    vec2 center = state->position;
     double distance =
-        distance_to_body(world, &world->bodies[STILL_BODY], center, widest + mover->radius);
-    haven found = {center, distance - mover->radius, INFINITY};
-    nearby_bodies near = {world, stage, mover, &found, 1, world->lone_count};
+        distance_to_body(world, &world->bodies[STILL_BODY], center, widest + state->radius);
+    haven found = {center, distance - state->radius, INFINITY};
+    nearby_bodies near = {world, kinematics, state, &found, 1, world->lone_count};
     narrow_for_group(&near, 0);
     for (int i = 0; i < world->lattice_count && found.radius > 0; i++) {
         narrow_for_lattice(&near, &world->lattices[i]);
@@ -95,14 +96,14 @@ haven haven_find(const world *world, stage *stage, const mover *mover, double wi
     if (world->pens && found.radius > 0) {
         near.first = 1 + world->roaming_count;
         near.group_size = 1;
-        box reach = box_about(center, found.radius + mover->radius);
+        box reach = box_about(center, found.radius + state->radius);
         index_overlap(world->pens, reach, narrow_for_group, &near);
     }
-    found.radius = greater(0.99 * found.radius - 4 * world->slack, 0);
+    found.radius = greater(0.99 * found.radius - 4 * world->length_tolerance, 0);
     return found;
 }
 
-wall_range range_of_walls(const world *world, stage *stage) {
+wall_range range_of_walls(const world *world, kinematics *kinematics) {
     box area = empty_box();
     for (int i = 0; i < world->body_count; i++) {
         const body *body = &world->bodies[i];
@@ -113,7 +114,7 @@ wall_range range_of_walls(const world *world, stage *stage) {
             area = body->finite_count > 0 ? body->bounds : area;
             continue;
         }
-        pose pose = stage_pose(stage, i, instant_at(0), 0);
+        pose pose = kinematics_pose(kinematics, i, instant_at(0), 0);
         if (!body->is_uniform || taxicab(pose.center_rate) + fabs(pose.scale_rate) > 0) {
             return (wall_range){.radius = INFINITY};
         }
@@ -133,12 +134,12 @@ int next_unlike_body(const world *world, int body) {
     return body + 1;
 }
 
-wall_pace fastest_wall(const world *world, stage *stage, instant time) {
+wall_pace fastest_wall(const world *world, kinematics *kinematics, instant time) {
     double length = world->plan.length;
     wall_pace most = {0};
     for (int i = 1; i <= world->roaming_count; i = next_unlike_body(world, i)) {
-        pose pose = stage_pose(stage, i, time, 0);
-        pose_bounds bounds = stage_bounds(stage, i, time);
+        pose pose = kinematics_pose(kinematics, i, time, 0);
+        pose_bounds bounds = kinematics_bounds(kinematics, i, time);
         double turning = bounds.angle[1] + bounds.angle[0] * bounds.angle[0];
         double growing = (bounds.scale[1] + 2 * bounds.scale[0] * bounds.angle[0]) / pose.scale;
         double sweeping = bounds.angle[0] + bounds.scale[0] / pose.scale;

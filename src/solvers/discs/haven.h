@@ -3,19 +3,20 @@
 #ifndef SOLVERS_DISCS_HAVEN_H
 #define SOLVERS_DISCS_HAVEN_H
 
-#include "solvers/discs/disc.h"
-#include "physics/laws.h"
 #include "geometry/kinematics.h"
+#include "physics/laws.h"
+#include "solvers/discs/disc.h"
 
-// A haven round the ball, at the start of its leg. Its radius is 0 where a wall is at hand.
-haven haven_find(const world *world, stage *stage, const mover *mover, double widest);
+// A haven round the ball, at the start of its flight. Its radius is 0 where a wall is at hand.
+haven haven_find(const world *world, kinematics *kinematics, const ball_state *state,
+                 double widest);
 
-// How long the ball is sure to stay in its haven, from the start of its leg.
-static inline double haven_stay(const haven *haven, const mover *mover, double gravity) {
-    double room = haven->radius - norm(sub(mover->position, haven->center));
-    double speed = norm(mover->velocity);
+// How long the ball is sure to stay in its haven, from the start of its flight.
+static inline double haven_stay(const haven *haven, const ball_state *state, double gravity) {
+    double room = haven->radius - norm(sub(state->position, haven->center));
+    double speed = norm(state->velocity);
     double stay = gravity > 0 ? closing_time(greater(room, 0), -speed, -gravity) : room / speed;
-    return lesser(haven->expiry - mover->time.high, greater(stay, 0));
+    return lesser(haven->expiry - state->time.high, greater(stay, 0));
 }
 
 // A circle that holds every wall for ever.
@@ -24,13 +25,13 @@ typedef struct wall_range {
     double radius; // INFINITY unless the walls are finite and do no more than spin steadily
 } wall_range;
 
-wall_range range_of_walls(const world *world, stage *stage);
+wall_range range_of_walls(const world *world, kinematics *kinematics);
 
 // Whether a free ball is outside the range, and neither heads nor falls towards it.
-static inline bool has_escaped(const wall_range *range, const mover *mover, vec2 gravity) {
-    vec2 out = sub(mover->position, range->center);
-    double reach = range->radius + mover->radius;
-    return dot(out, out) > reach * reach && dot(out, mover->velocity) >= 0 &&
+static inline bool has_escaped(const wall_range *range, const ball_state *state, vec2 gravity) {
+    vec2 out = sub(state->position, range->center);
+    double reach = range->radius + state->radius;
+    return dot(out, out) > reach * reach && dot(out, state->velocity) >= 0 &&
            dot(out, gravity) >= 0;
 }
 
@@ -42,6 +43,6 @@ typedef struct wall_pace {
 } wall_pace;
 
 // About the most that any wall reaches at present, of the bodies that roam.
-wall_pace fastest_wall(const world *world, stage *stage, instant time);
+wall_pace fastest_wall(const world *world, kinematics *kinematics, instant time);
 
 #endif

@@ -90,16 +90,17 @@ static double travel_dot(travel a, travel b) {
 }
 
 // Whether a body will go on by `share` of what it has travelled since a time, before it turns back.
-static bool presses_on(const world *world, stage *stage, int body, double since, double now,
-                       double share) {
+static bool presses_on(const world *world, kinematics *kinematics, int body, double since,
+                       double now, double share) {
     enum { LOOKS = 64 };
-    pose before = stage_pose(stage, body, instant_at(since), 0);
-    pose present = stage_pose(stage, body, instant_at(now), 0);
+    pose before = kinematics_pose(kinematics, body, instant_at(since), 0);
+    pose present = kinematics_pose(kinematics, body, instant_at(now), 0);
     travel past = travel_between(&before, &present, world->plan.length);
     double wanted = share * travel_dot(past, past);
     double gone = 0;
     for (int look = 1; look <= LOOKS && gone < wanted; look++) {
-        pose later = stage_pose(stage, body, instant_at(now + look * share * (now - since) / 8), 0);
+        pose later = kinematics_pose(kinematics, body,
+                                     instant_at(now + look * share * (now - since) / 8), 0);
         double further = travel_dot(past, travel_between(&present, &later, world->plan.length));
         if (further <= gone) {
             return false;
@@ -111,10 +112,11 @@ static bool presses_on(const world *world, stage *stage, int body, double since,
 
 // The free path falls in step with the walls' travel, which says how much more of it closes the
 // gaps. Twice that allows for the noise in a sample.
-static bool gaps_will_close(const world *world, stage *stage, jam_sample before, jam_sample now) {
+static bool gaps_will_close(const world *world, kinematics *kinematics, jam_sample before,
+                            jam_sample now) {
     double share = 2 * now.free_path / (before.free_path - now.free_path);
     for (int body = 1; body <= world->roaming_count; body = next_unlike_body(world, body)) {
-        if (!presses_on(world, stage, body, before.time, now.time, share)) {
+        if (!presses_on(world, kinematics, body, before.time, now.time, share)) {
             return false;
         }
     }
@@ -122,15 +124,15 @@ static bool gaps_will_close(const world *world, stage *stage, jam_sample before,
 }
 
 // `before` and `now` need only be in proportion to the gaps.
-static jam_verdict judge_squeeze(const world *world, stage *stage, jam_sample before,
+static jam_verdict judge_squeeze(const world *world, kinematics *kinematics, jam_sample before,
                                  jam_sample now, double free_path, int64_t collisions) {
     double jammed_path = PATH_A_COLLISION * (double)collisions;
     if (free_path >= lesser(jammed_path, WIDEST_JAM)) {
         return JAM_NONE;
     }
-    return gaps_will_close(world, stage, before, now) ? JAM_CRUSHED
-           : PATIENCE * free_path < jammed_path       ? JAM_TOO_NEAR
-                                                      : JAM_NONE;
+    return gaps_will_close(world, kinematics, before, now) ? JAM_CRUSHED
+           : PATIENCE * free_path < jammed_path            ? JAM_TOO_NEAR
+                                                           : JAM_NONE;
 }
 
 static jam_sample gap_by_speed(census sums) {
@@ -140,7 +142,8 @@ static jam_sample gap_by_speed(census sums) {
 // In orderly motion, as of a symmetric row, collisions coincide or come in beats, and the mean free
 // path is erratic. The speeds still show a squeeze, and the longest path shows the room that is
 // left.
-static jam_verdict follow_runaway(jam_watch *watch, census now, const world *world, stage *stage) {
+static jam_verdict follow_runaway(jam_watch *watch, census now, const world *world,
+                                  kinematics *kinematics) {
     runaway *run = &watch->runaway;
     census before = run->mark;
     double span = now.time - before.time;
@@ -157,12 +160,12 @@ static jam_verdict follow_runaway(jam_watch *watch, census now, const world *wor
     if (run->doublings < 3 || now.kinetic <= 16 * now.carried) {
         return JAM_NONE;
     }
-    return judge_squeeze(world, stage, gap_by_speed(before), gap_by_speed(now), watch->longest,
+    return judge_squeeze(world, kinematics, gap_by_speed(before), gap_by_speed(now), watch->longest,
                          run->collisions);
 }
 
 jam_verdict jam_judge(jam_watch *watch, census now, collision_law *law, const world *world,
-                      stage *stage) {
+                      kinematics *kinematics) {
     double free_path = exp2(0.5 + (double)watch->exponents / (double)watch->period);
     // A blow runs along touching discs in no time, however much room the row has.
     double room = free_path < TOUCHING_PATH ? watch->longest : free_path;
@@ -176,10 +179,10 @@ jam_verdict jam_judge(jam_watch *watch, census now, collision_law *law, const wo
     if (is_squeezed && law->is_lossy && watch->squeezes >= 2) {
         law->cutoff = lesser(law->cutoff, free_path) / 16;
     }
-    jam_verdict squeeze = follow_runaway(watch, now, world, stage);
+    jam_verdict squeeze = follow_runaway(watch, now, world, kinematics);
     if (squeeze == JAM_NONE && is_squeezed && watch->squeezes >= 3) {
         double path = greater(free_path, MOST_SPREAD * watch->longest);
-        squeeze = judge_squeeze(world, stage, before, sample, path, watch->squeezed);
+        squeeze = judge_squeeze(world, kinematics, before, sample, path, watch->squeezed);
     }
     watch->count = watch->exponents = 0;
     watch->longest = 0;

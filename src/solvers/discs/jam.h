@@ -3,8 +3,8 @@
 #ifndef SOLVERS_DISCS_JAM_H
 #define SOLVERS_DISCS_JAM_H
 
-#include "solvers/discs/collision.h"
 #include "geometry/kinematics.h"
+#include "solvers/discs/collision.h"
 
 // Sums over all the balls.
 typedef struct census {
@@ -64,6 +64,6 @@ static inline bool jam_note(jam_watch *watch, double free_path) {
 
 // Also keeps the law's cutoff below the free path of inelastic discs that are being squeezed.
 jam_verdict jam_judge(jam_watch *watch, census now, collision_law *law, const world *world,
-                      stage *stage);
+                      kinematics *kinematics);
 
 #endif

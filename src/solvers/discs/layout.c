@@ -24,8 +24,8 @@ static survey survey_balls(const grid *grid, ball_locator *locate, void *context
     survey found = {locate, context, empty_box(), INFINITY};
     for (size_t i = 0; i < grid->count; i++) {
         found.bounds = box_with(found.bounds, locate(context, (int)i));
-        if (grid->discs[i].mover.radius > 0) {
-            found.least_spacing = lesser(found.least_spacing, 2 * grid->discs[i].mover.radius);
+        if (grid->discs[i].state.radius > 0) {
+            found.least_spacing = lesser(found.least_spacing, 2 * grid->discs[i].state.radius);
         }
     }
     double farthest = greater(taxicab(found.bounds.low), taxicab(found.bounds.high));
@@ -55,10 +55,10 @@ static void sort_into_layers(grid *grid) {
     }
     for (size_t i = 0; i < grid->count; i++) {
         disc *ball = &grid->discs[i];
-        ball->layer = (uint8_t)layer_for(ball->mover.radius, grid->spacing);
+        ball->layer = (uint8_t)layer_for(ball->state.radius, grid->spacing);
         layer *own = &grid->layers[ball->layer];
         own->count++;
-        own->largest_radius = greater(own->largest_radius, ball->mover.radius);
+        own->largest_radius = greater(own->largest_radius, ball->state.radius);
     }
 }
 

@@ -15,7 +15,7 @@ static bool gather(lull *lull, instant now, int *scratch, int64_t *cost) {
     lull->span = greater(SPAN_GROWTH * now.high, lull->least_span);
     for (size_t i = 0; i < SAMPLES; i++) {
         int ball = tree->members[i * tree->count / SAMPLES].ball;
-        double horizon = lesser(lull->span, tree->discs[ball].mover.leg.duration);
+        double horizon = lesser(lull->span, tree->discs[ball].state.flight.duration);
         bundles_neighbours(tree, ball, 0, horizon, scratch);
     }
     *cost = tree->work / SAMPLES * (int64_t)tree->count;

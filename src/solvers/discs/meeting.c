@@ -5,7 +5,7 @@
 enum { CRAWLING = 6 };
 #define CRAWLING_OVERLAP 1e-10
 
-// Two legs, seen from the start of the later one.
+// Two flights, seen from the start of the later one.
 typedef struct pair {
     const disc *a, *b;
     double a_flown, b_flown; // one of them is 0
@@ -13,21 +13,21 @@ typedef struct pair {
 } pair;
 
 static inline pair pair_of(const disc *a, const disc *b) {
-    double lag = instant_since(b->mover.time, a->mover.time);
+    double lag = instant_since(b->state.time, a->state.time);
     double a_flown = 0.5 * (fabs(lag) + lag);
     return (pair){a, b, a_flown, a_flown - lag, a->radius + b->radius};
 }
 
-static inline motion fall(const mover *mover, vec2 gravity, double ahead) {
+static inline motion fall(const ball_state *state, vec2 gravity, double ahead) {
     return taxicab(gravity) > 0
-               ? fly(mover, gravity, ahead)
-               : (motion){add_times(mover->position, ahead, mover->velocity), mover->velocity};
+               ? fly(state, gravity, ahead)
+               : (motion){add_times(state->position, ahead, state->velocity), state->velocity};
 }
 
 // Gravity moves both alike, so one moves past the other in a line: |apart + closing s| = reach.
 static inline double free_meeting(const meeting_rules *rules, const pair *two) {
-    motion a = fall(&two->a->mover, rules->gravity, two->a_flown);
-    motion b = fall(&two->b->mover, rules->gravity, two->b_flown);
+    motion a = fall(&two->a->state, rules->gravity, two->a_flown);
+    motion b = fall(&two->b->state, rules->gravity, two->b_flown);
     vec2 apart = sub(b.position, a.position);
     vec2 closing = sub(b.velocity, a.velocity);
     double reach = two->reach;
@@ -61,14 +61,14 @@ static pair_gap gap_between(const meeting_rules *rules, const pair *two, motion 
     double distance = norm(apart);
     vec2 normal = times(1 / distance, apart);
     double sideways = cross(normal, closing);
-    // The acceleration is known only at the start of each leg.
-    double doubt =
-        two->a->mover.leg.jerk * (two->a_flown + s) + two->b->mover.leg.jerk * (two->b_flown + s);
+    // The acceleration is known only at the start of each flight.
+    double doubt = two->a->state.flight.jerk * (two->a_flown + s) +
+                   two->b->state.flight.jerk * (two->b_flown + s);
     return (pair_gap){normal,
                       closing,
                       distance - two->reach,
                       dot(normal, closing),
-                      dot(normal, sub(two->b->mover.leg.accel, two->a->mover.leg.accel)),
+                      dot(normal, sub(two->b->state.flight.accel, two->a->state.flight.accel)),
                       doubt,
                       sideways * sideways / distance,
                       gap_noise(a.position, b.position, two->reach + s * taxicab(closing)),
@@ -76,22 +76,22 @@ static pair_gap gap_between(const meeting_rules *rules, const pair *two, motion 
 }
 
 static pair_gap exact_gap_at(const meeting_rules *rules, const pair *two, double s) {
-    return gap_between(rules, two, disc_motion(rules->pilot, two->a, two->a_flown + s),
-                       disc_motion(rules->pilot, two->b, two->b_flown + s), s);
+    return gap_between(rules, two, disc_motion(rules->workspace, two->a, two->a_flown + s),
+                       disc_motion(rules->workspace, two->b, two->b_flown + s), s);
 }
 
-// Reading a curved leg takes a step of the solver. While the balls are well apart, the parabolas
-// that their legs start on will do, less the most that the jerk can have added since.
+// Reading a curved flight takes a step of the solver. While the balls are well apart, the parabolas
+// that their flights start on will do, less the most that the jerk can have added since.
 static pair_gap gap_at(const meeting_rules *rules, const pair *two, double s) {
-    const mover *a = &two->a->mover;
-    const mover *b = &two->b->mover;
+    const ball_state *a = &two->a->state;
+    const ball_state *b = &two->b->state;
     double a_time = two->a_flown + s;
     double b_time = two->b_flown + s;
-    double a_stray = 0.5 * a->leg.jerk * a_time * a_time;
-    double b_stray = 0.5 * b->leg.jerk * b_time * b_time;
+    double a_stray = 0.5 * a->flight.jerk * a_time * a_time;
+    double b_stray = 0.5 * b->flight.jerk * b_time * b_time;
     double stray = (a_stray * a_time + b_stray * b_time) / 3;
-    pair_gap rough =
-        gap_between(rules, two, fly(a, a->leg.accel, a_time), fly(b, b->leg.accel, b_time), s);
+    pair_gap rough = gap_between(rules, two, fly(a, a->flight.accel, a_time),
+                                 fly(b, b->flight.accel, b_time), s);
     if (stray == 0 || rough.size > 2 * (stray + rough.resolution)) {
         rough.size -= stray;
         rough.rate -= a_stray + b_stray;
@@ -101,8 +101,9 @@ static pair_gap gap_at(const meeting_rules *rules, const pair *two, double s) {
 }
 
 // Touching discs that ride side by side on a moving wall would need millions of steps, since the
-// legs' bounds do not know that both feel the same. Their relative velocity shows it. A leg is too
-// short for much to happen between the samples, which are uneven so that no period hides there.
+// flights' bounds do not know that both feel the same. Their relative velocity shows it. A flight
+// is too short for much to happen between the samples, which are uneven so that no period hides
+// there.
 static double measured_jerk(const meeting_rules *rules, const pair *two, double from, double to,
                             vec2 closing) {
     enum { SAMPLES = 4, SAFETY = 4 };
@@ -136,8 +137,8 @@ static void measure_accel(pair_gap *gap, vec2 last_closing, double last_step, do
 __attribute__((noinline)) static double
 forced_meeting(const meeting_rules *rules, const disc *first, const disc *second, double limit) {
     pair two = pair_of(first, second);
-    const leg *a = &two.a->mover.leg;
-    const leg *b = &two.b->mover.leg;
+    const flight *a = &two.a->state.flight;
+    const flight *b = &two.b->state.flight;
     double horizon = lesser(a->duration - two.a_flown, b->duration - two.b_flown);
     double accel_noise = RATE_NOISE * (taxicab(a->accel) + taxicab(b->accel));
     double jerk = a->jerk + b->jerk;
@@ -177,8 +178,8 @@ forced_meeting(const meeting_rules *rules, const disc *first, const disc *second
 // A ball's first meeting so far.
 typedef struct lead {
     int partner;
-    double time;          // from the start of the ball's own leg
-    const instant *start; // of the later leg
+    double time;          // from the start of the ball's own flight
+    const instant *start; // of the later flight
     double delay;         // from there
 } lead;
 
@@ -193,7 +194,7 @@ static inline void try_partner(const meeting_rules *rules, const disc *self, int
     double time = two.a_flown + delay;
     if (time < first->time || (time == first->time && ball < first->partner)) {
         const disc *later[] = {self, other};
-        *first = (lead){ball, time, &later[two.a_flown > 0]->mover.time, delay};
+        *first = (lead){ball, time, &later[two.a_flown > 0]->state.time, delay};
     }
 }
 
@@ -212,8 +213,8 @@ bool find_partner(const meeting_rules *rules, disc *self, const outlook *outlook
     const sighting *present = &outlook->ball;
     size_t count = outlook->count;
     double horizon =
-        (1 + 4 * DBL_EPSILON) * (instant_since(present->time, self->mover.time) + present->horizon);
-    lead first = {NOBODY, lesser(horizon, self->mover.leg.duration), &self->mover.time, 0};
+        (1 + 4 * DBL_EPSILON) * (instant_since(present->time, self->state.time) + present->horizon);
+    lead first = {NOBODY, lesser(horizon, self->state.flight.duration), &self->state.time, 0};
     for (size_t done = 0; done < count; done += SIEVE_SIZE) {
         size_t size = count - done < SIEVE_SIZE ? count - done : SIEVE_SIZE;
         const int *part = &outlook->candidates[done];

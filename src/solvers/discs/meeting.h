@@ -1,13 +1,13 @@
-// When balls on their present legs first touch.
+// When balls on their present flights first touch.
 #ifndef SOLVERS_DISCS_MEETING_H
 #define SOLVERS_DISCS_MEETING_H
 
-#include "solvers/discs/sieve.h"
 #include "physics/laws.h"
+#include "solvers/discs/sieve.h"
 
 typedef struct meeting_rules {
     const disc *discs;
-    pilot *pilot;
+    workspace *workspace;
     vec2 gravity;
     double speed; // the scene's
     sieve *sieve;
@@ -26,15 +26,15 @@ typedef struct outlook {
 static inline void sift(const meeting_rules *rules, const disc *self, outlook *outlook) {
     size_t count = outlook->count;
     for (int i = 0; i < MOST_LANES; i++) {
-        outlook->candidates[count + i] = self->mover.ball;
+        outlook->candidates[count + i] = self->state.number;
     }
     outlook->likely = rules->sieve(rules->discs, &outlook->ball, outlook->candidates,
                                    count < SIEVE_SIZE ? count : SIEVE_SIZE);
 }
 
 // Sets the ball's `partner` and `due` if it meets any of the sifted candidates within the horizon
-// and before its leg ends. A meeting's time depends only on the two legs: not on who asks, nor
-// when.
+// and before its flight ends. A meeting's time depends only on the two flights: not on who asks,
+// nor when.
 bool find_partner(const meeting_rules *rules, disc *self, const outlook *outlook);
 
 // A gap narrower than this is rounding, and the balls touch.

@@ -32,12 +32,13 @@ static bool is_loose(const rest_watch *watch, const disc *ball, double flown, ve
            fabs(dot(strayed, watch->gravity)) < highest && dot(velocity, velocity) < 2 * highest;
 }
 
-static bool keep_to_marks(const rest_watch *watch, pilot *pilot, const disc *discs, instant now) {
+static bool keep_to_marks(const rest_watch *watch, workspace *workspace, const disc *discs,
+                          instant now) {
     size_t loose = 0;
     for (size_t i = 0; i < watch->count; i++) {
         const disc *ball = &discs[i];
-        double flown = mover_flown(&ball->mover, now);
-        motion present = disc_motion(pilot, ball, flown);
+        double flown = ball_flown(&ball->state, now);
+        motion present = disc_motion(workspace, ball, flown);
         vec2 strayed = sub(present.position, watch->marks[i]);
         if (norm(strayed) > watch->play * ball->radius) {
             if (!is_loose(watch, ball, flown, strayed, present.velocity)) {
@@ -49,10 +50,10 @@ static bool keep_to_marks(const rest_watch *watch, pilot *pilot, const disc *dis
     return LOOSE_SHARE * loose <= watch->count;
 }
 
-bool has_settled(rest_watch *watch, collision_law *law, pilot *pilot, const disc *discs,
+bool has_settled(rest_watch *watch, collision_law *law, workspace *workspace, const disc *discs,
                  instant now) {
     watch->until_look = EVENTS_A_LOOK * (int64_t)watch->count;
-    if (watch->since >= 0 && keep_to_marks(watch, pilot, discs, now)) {
+    if (watch->since >= 0 && keep_to_marks(watch, workspace, discs, now)) {
         return now.high - watch->since > watch->wait;
     }
     if (law->lost > 1.01 * watch->lost) {
@@ -63,7 +64,7 @@ bool has_settled(rest_watch *watch, collision_law *law, pilot *pilot, const disc
     watch->since = now.high;
     for (size_t i = 0; i < watch->count; i++) {
         const disc *ball = &discs[i];
-        watch->marks[i] = disc_motion(pilot, ball, mover_flown(&ball->mover, now)).position;
+        watch->marks[i] = disc_motion(workspace, ball, ball_flown(&ball->state, now)).position;
     }
     return false;
 }

@@ -21,7 +21,7 @@ typedef struct rest_watch {
 bool rest_open(rest_watch *watch, const carom_scene *scene, const collision_law *law);
 
 // To be asked when `until_look` has run down to 0.
-bool has_settled(rest_watch *watch, collision_law *law, pilot *pilot, const disc *discs,
+bool has_settled(rest_watch *watch, collision_law *law, workspace *workspace, const disc *discs,
                  instant now);
 
 #endif

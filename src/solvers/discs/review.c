@@ -9,12 +9,12 @@ census crowd_take_census(crowd *crowd) {
     for (size_t i = 0; i < crowd->count; i++) {
         const disc *ball = &crowd->discs[i];
         vec2 velocity = motion_now(crowd, ball).velocity;
-        sum.kinetic += 0.5 * ball->mover.mass * dot(velocity, velocity);
-        sum.work += ball->mover.work;
-        mass += ball->mover.mass;
+        sum.kinetic += 0.5 * ball->state.mass * dot(velocity, velocity);
+        sum.work += ball->state.work;
+        mass += ball->state.mass;
     }
     crowd->peak_kinetic = greater(crowd->peak_kinetic, sum.kinetic);
-    wall_pace walls = fastest_wall(crowd->scene->world, crowd->stage, crowd->now);
+    wall_pace walls = fastest_wall(crowd->scene->world, crowd->kinematics, crowd->now);
     crowd->law.press = greater(crowd->gravity, walls.accel);
     sum.carried = 0.5 * mass * walls.speed * walls.speed;
     crowd->until_census = 32 * (int64_t)crowd->count;
@@ -37,7 +37,7 @@ static bool report_jam(const crowd *crowd, int ball, jam_verdict verdict, carom_
 
 bool crowd_check_for_jam(crowd *crowd, int ball, carom_error *error) {
     jam_verdict verdict = jam_judge(&crowd->jam, crowd_take_census(crowd), &crowd->law,
-                                    crowd->scene->world, crowd->stage);
+                                    crowd->scene->world, crowd->kinematics);
     if (verdict != JAM_TIGHT) {
         return verdict == JAM_NONE || report_jam(crowd, ball, verdict, error);
     }

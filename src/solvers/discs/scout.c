@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    STAGE = 1, // events between asking for memory and reading it
+    KINEMATICS = 1, // events between asking for memory and reading it
     COLD_LEVELS = 8,
 };
 
@@ -50,16 +50,16 @@ static ALWAYS_INLINE void fetch_neighbours(const grid *grid, const layer *layer,
 
 // The cell that the ball will search from, as near as can be told without the solver.
 static cell_place cell_when_due(const grid *grid, const disc *ball) {
-    const mover *mover = &ball->mover;
-    vec2 place = fly(mover, mover->leg.accel, ball->due.high - mover->time.high).position;
+    const ball_state *state = &ball->state;
+    vec2 place = fly(state, state->flight.accel, ball->due.high - state->time.high).position;
     vec2 off = sub(place, grid_cell_center(grid, ball));
     double edge = 0.5 * grid->layers[ball->layer].side;
     return (cell_place){ball->cell.x + (off.x > edge) - (off.x < -edge),
                         ball->cell.y + (off.y > edge) - (off.y < -edge)};
 }
 
-static scout_lead *lead_at_stage(scout *scout, unsigned stage) {
-    return &scout->leads[(scout->count - stage * STAGE) % SCOUT_MEMORY];
+static scout_lead *lead_at_stage(scout *scout, unsigned kinematics) {
+    return &scout->leads[(scout->count - kinematics * KINEMATICS) % SCOUT_MEMORY];
 }
 
 void scout_ahead(scout *scout, const event_queue *queue, const grid *grid, int ball) {

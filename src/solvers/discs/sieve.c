@@ -32,13 +32,13 @@ typedef int64_t lane_order __attribute__((vector_size(sizeof(real))));
 
 enum { FIELDS = CACHE_LINE / sizeof(double) };
 #define FIELD(name) (offsetof(disc, name) / sizeof(double))
-_Static_assert(FIELD(mover.time.low) < FIELDS, "a neighbour is read from one cache line");
+_Static_assert(FIELD(state.time.low) < FIELDS, "a neighbour is read from one cache line");
 
 typedef struct real2 {
     real x, y;
 } real2;
 
-// A ball in each lane, at the start of its leg.
+// A ball in each lane, at the start of its flight.
 typedef struct lane_discs {
     real radius;
     real2 position, velocity;
@@ -63,10 +63,10 @@ static inline lane_discs gather(const disc *discs, const int *balls) {
     }
     const real *field = rows[3];
     return (lane_discs){field[FIELD(radius)],
-                        {field[FIELD(mover.position.x)], field[FIELD(mover.position.y)]},
-                        {field[FIELD(mover.velocity.x)], field[FIELD(mover.velocity.y)]},
-                        field[FIELD(mover.time.high)],
-                        field[FIELD(mover.time.low)]};
+                        {field[FIELD(state.position.x)], field[FIELD(state.position.y)]},
+                        {field[FIELD(state.velocity.x)], field[FIELD(state.velocity.y)]},
+                        field[FIELD(state.time.high)],
+                        field[FIELD(state.time.low)]};
 }
 
 // Bit i is set if lane i is true.

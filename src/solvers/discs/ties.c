@@ -24,7 +24,7 @@ static contact contact_of(const crowd *crowd, int first, int second) {
     motion other = motion_now(crowd, b);
     vec2 apart = sub(other.position, own.position);
     double reach = a->radius + b->radius;
-    double noise = gap_noise(a->mover.position, b->mover.position, reach) +
+    double noise = gap_noise(a->state.position, b->state.position, reach) +
                    gap_noise(own.position, other.position, reach);
     if (reach == 0 || norm(apart) > reach + TOUCHING * noise) {
         return (contact){.approach = -1};

@@ -1,9 +1,9 @@
-// Starting a ball, flying its legs, and handing each ending to the code that deals with it.
+// Starting a ball, flying its flights, and handing each ending to the code that deals with it.
 #include "base/error.h"
 #include "solvers/flight/bounce.h"
+#include "solvers/flight/constraints.h"
 #include "solvers/flight/engage.h"
 #include "solvers/flight/flight.h"
-#include "solvers/flight/constraints.h"
 #include "solvers/flight/ray_run.h"
 #include "solvers/flight/runaway.h"
 #include "solvers/flight/soft.h"
@@ -11,167 +11,171 @@
 // This many events in a row without getting anywhere mean that the ball has no room left.
 enum { MOST_STALLS = 200000 };
 
-bool mover_start(pilot *pilot, mover *mover, carom_error *error) {
-    mover->leg = (leg){0};
-    mover->stalls = 0;
-    mover->last_mirror = -1;
-    pilot->pace.legs = 0;
-    if (mover->contacts) {
-        contacts_clear(mover->contacts);
+bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
+    ball->flight = (flight){0};
+    ball->stalls = 0;
+    ball->last_mirror = -1;
+    workspace->pace.flights = 0;
+    if (ball->contacts) {
+        contacts_clear(ball->contacts);
     }
-    return pilot->world->region_count == 0 || engage_at_start(pilot, mover) || out_of_memory(error);
+    return workspace->world->region_count == 0 || engage_at_start(workspace, ball) ||
+           out_of_memory(error);
 }
 
-static carom_flight flight_to(const mover *mover, double ahead, const mover_state *end) {
-    return (carom_flight){.ball = mover->ball,
-                          .in_wall = push_count(mover) > 0,
-                          .start_time = mover->time.high,
-                          .end_time = instant_after(mover->time, ahead).high,
-                          .start_position = mover->position,
-                          .start_velocity = mover->velocity,
+static carom_flight flight_to(const ball_state *ball, double ahead, const flight_point *end) {
+    return (carom_flight){.ball = ball->number,
+                          .in_wall = active_wall_count(ball) > 0,
+                          .start_time = ball->time.high,
+                          .end_time = instant_after(ball->time, ahead).high,
+                          .start_position = ball->position,
+                          .start_velocity = ball->velocity,
                           .end_position = end->position,
                           .end_velocity = end->velocity};
 }
 
-carom_flight mover_flight(pilot *pilot, const mover *mover, double ahead) {
-    mover_state end = flight_state(pilot, mover, ahead);
-    return flight_to(mover, ahead, &end);
+carom_flight ball_flight_so_far(workspace *workspace, const ball_state *ball, double ahead) {
+    flight_point end = flight_state(workspace, ball, ahead);
+    return flight_to(ball, ahead, &end);
 }
 
-ball_reading mover_reading(pilot *pilot, const mover *mover, instant time) {
-    double ahead = mover_flown(mover, time);
-    mover_state state = flight_state(pilot, mover, ahead);
+ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, instant time) {
+    double ahead = ball_flown(ball, time);
+    flight_point state = flight_state(workspace, ball, ahead);
     return (ball_reading){state.position, state.velocity,
-                          mover_wall_potential(pilot, mover, ahead, state.position), state.work,
-                          mover->lost};
+                          ball_wall_potential(workspace, ball, ahead, state.position), state.work,
+                          ball->lost};
 }
 
-void mover_cut(pilot *pilot, mover *mover, double ahead) {
-    mover_state end = flight_state(pilot, mover, ahead);
-    if (hold_count(mover) > 0) {
-        holds_seat(pilot, mover, ahead, &end);
+void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
+    flight_point end = flight_state(workspace, ball, ahead);
+    if (constraint_count(ball) > 0) {
+        constraints_seat(workspace, ball, ahead, &end);
     }
-    if (pilot->observer.on_flight && ahead > 0) {
-        carom_flight flight = flight_to(mover, ahead, &end);
-        pilot->observer.on_flight(pilot->observer.context, &flight);
+    if (workspace->observer.on_flight && ahead > 0) {
+        carom_flight flight = flight_to(ball, ahead, &end);
+        workspace->observer.on_flight(workspace->observer.context, &flight);
     }
-    if (pilot->measures_path) {
-        mover->free_path = mover_free_path(mover, ahead);
+    if (workspace->measures_path) {
+        ball->free_path = ball_free_path(ball, ahead);
     }
-    mover->position = end.position;
-    mover->velocity = end.velocity;
-    mover->work = end.work;
-    mover->time = instant_after(mover->time, ahead);
-    note_kinetic(pilot, mover->mass, end.velocity);
+    ball->position = end.position;
+    ball->velocity = end.velocity;
+    ball->work = end.work;
+    ball->time = instant_after(ball->time, ahead);
+    note_kinetic(workspace, ball->mass, end.velocity);
 }
 
-static bool is_beside(pilot *pilot, const mover *mover, const wall *wall) {
-    if (acts_endless(pilot, wall)) {
+static bool is_beside(workspace *workspace, const ball_state *ball, const wall *wall) {
+    if (acts_endless(workspace, wall)) {
         return true;
     }
-    pose pose = stage_pose(pilot->stage, wall->body, mover->time, 0);
-    vec2 p = unrotate(pose.turn, sub(mover->position, pose.center));
-    return wall_excess(wall, p, pose.scale) <= 1.5 * slack_at(pilot, mover->position);
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    vec2 p = unrotate(pose.turn, sub(ball->position, pose.center));
+    return wall_excess(wall, p, pose.scale) <= 1.5 * length_tolerance_at(workspace, ball->position);
 }
 
-static bool hit(pilot *pilot, mover *mover, const wall *wall) {
-    return wall->region < 0 ? bounce_off(pilot, mover, wall)
-                            : engage(pilot, mover, &pilot->world->regions[wall->region]);
+static bool hit(workspace *workspace, ball_state *ball, const wall *wall) {
+    return wall->region < 0 ? bounce_off(workspace, ball, wall)
+                            : engage(workspace, ball, &workspace->world->regions[wall->region]);
 }
 
 // A ball that is pulled onto a wall with next to no speed would cross it without end.
-static bool comes_to_rest(pilot *pilot, mover *mover, engagement *engagement, int i) {
-    const wall *wall = engaged_wall(pilot, engagement, i);
-    touch touch = touch_at(pilot, mover, wall, 0, mover->position);
-    double rate = dot(touch.normal, mover->velocity) - touch.speed;
-    return !is_brisk(pilot, mover->velocity, rate) && holds_would_stick(pilot, mover, wall, rate) &&
-           soft_strength(pilot, engagement, i) > 0;
+static bool comes_to_rest(workspace *workspace, ball_state *ball, active_set *active_set, int i) {
+    const wall *wall = wall_of_set(workspace, active_set, i);
+    touch touch = touch_at(workspace, ball, wall, 0, ball->position);
+    double rate = dot(touch.normal, ball->velocity) - touch.speed;
+    return !is_brisk(workspace, ball->velocity, rate) &&
+           constraints_would_stick(workspace, ball, wall, rate) &&
+           soft_strength(workspace, active_set, i) > 0;
 }
 
 // A ball that leans on one wall may come to rest as it leaves another. Otherwise the first would
 // give way under the whole load, and the two would take turns for ever.
-static bool cross_or_rest(pilot *pilot, mover *mover, engagement *engagement, int i) {
-    bool is_leaving = engagement->is_inside[i];
-    bool may_rest = !is_leaving || hold_count(mover) > 0;
+static bool cross_or_rest(workspace *workspace, ball_state *ball, active_set *active_set, int i) {
+    bool is_leaving = active_set->is_inside[i];
+    bool may_rest = !is_leaving || constraint_count(ball) > 0;
     if (is_leaving) {
-        soft_cross(pilot, mover, engagement, i);
+        soft_cross(workspace, ball, active_set, i);
     }
-    if (may_rest && comes_to_rest(pilot, mover, engagement, i)) {
-        return holds_add(pilot, mover, engaged_wall(pilot, engagement, i));
+    if (may_rest && comes_to_rest(workspace, ball, active_set, i)) {
+        return constraints_add(workspace, ball, wall_of_set(workspace, active_set, i));
     }
     if (!is_leaving) {
-        soft_cross(pilot, mover, engagement, i);
+        soft_cross(workspace, ball, active_set, i);
     }
     return true;
 }
 
 // Fails only if memory runs out.
-static bool handle_ending(pilot *pilot, mover *mover) {
-    const leg *leg = &mover->leg;
-    const wall *walls = pilot->world->walls;
-    switch ((leg_ending)leg->ending) {
-    case LEG_WAYPOINT:
+static bool handle_ending(workspace *workspace, ball_state *ball) {
+    const flight *flight = &ball->flight;
+    const wall *walls = workspace->world->walls;
+    switch ((flight_ending)flight->ending) {
+    case END_WAYPOINT:
         return true;
-    case LEG_HITS:
-        return hit(pilot, mover, &walls[leg->target]);
-    case LEG_MEETS:
-        return !is_beside(pilot, mover, &walls[leg->target]) ||
-               hit(pilot, mover, &walls[leg->target]);
-    case LEG_LEANS:
-        return holds_add(pilot, mover, &walls[leg->target]);
-    case LEG_CROSSES:
-        return cross_or_rest(pilot, mover, &mover->contacts->engaged[leg->target], leg->detail);
-    case LEG_SWITCHES:
-        soft_switch(pilot, mover, &mover->contacts->engaged[leg->target], leg->detail);
+    case END_HITS:
+        return hit(workspace, ball, &walls[flight->target]);
+    case END_MEETS:
+        return !is_beside(workspace, ball, &walls[flight->target]) ||
+               hit(workspace, ball, &walls[flight->target]);
+    case END_LEANS:
+        return constraints_add(workspace, ball, &walls[flight->target]);
+    case END_CROSSES:
+        return cross_or_rest(workspace, ball, &ball->contacts->active_sets[flight->target],
+                             flight->detail);
+    case END_SWITCHES:
+        soft_switch(workspace, ball, &ball->contacts->active_sets[flight->target], flight->detail);
         return true;
-    case LEG_REFORMS:
-        return engage_anew(pilot, mover);
+    case END_REFORMS:
+        return engage_anew(workspace, ball);
     }
     return true;
 }
 
-bool mover_finish(pilot *pilot, mover *mover, carom_error *error) {
-    bool stalls = is_stall(pilot, mover->velocity, mover->radius, mover->leg.duration);
-    mover->stalls = stalls ? mover->stalls + 1 : 0;
-    mover_cut(pilot, mover, mover->leg.duration);
-    bool is_handled = handle_ending(pilot, mover);
-    mover->leg = (leg){.target = mover->leg.target};
+bool ball_finish(workspace *workspace, ball_state *ball, carom_error *error) {
+    bool stalls = is_stall(workspace, ball->velocity, ball->radius, ball->flight.duration);
+    ball->stalls = stalls ? ball->stalls + 1 : 0;
+    ball_cut(workspace, ball, ball->flight.duration);
+    bool is_handled = handle_ending(workspace, ball);
+    ball->flight = (flight){.target = ball->flight.target};
     if (!is_handled) {
         return out_of_memory(error);
     }
-    bool is_runaway = runs_away(pilot, mover);
-    bool is_pinned = stalls && soft_pins(pilot, mover);
-    if (mover->stalls > MOST_STALLS || is_runaway || is_pinned) {
+    bool is_runaway = runs_away(workspace, ball);
+    bool is_pinned = stalls && soft_pins(workspace, ball);
+    if (ball->stalls > MOST_STALLS || is_runaway || is_pinned) {
         return report(error, CAROM_CUT_SHORT,
-                      "the walls crush ball %d at t = %.7g, near (%.6g, %.6g)%s", mover->ball,
-                      mover->time.high, mover->position.x, mover->position.y,
+                      "the walls crush ball %d at t = %.7g, near (%.6g, %.6g)%s", ball->number,
+                      ball->time.high, ball->position.x, ball->position.y,
                       is_runaway ? ": its bounces grow too many to follow" : "");
     }
-    if (pilot->stepper_failed || !isfinite(taxicab(mover->position) + taxicab(mover->velocity))) {
+    if (workspace->stepper_failed || !isfinite(taxicab(ball->position) + taxicab(ball->velocity))) {
         return report(error, CAROM_FAILED, "the solver cannot follow ball %d past t = %.7g%s",
-                      mover->ball, mover->time.high,
-                      pilot->stepper_failed ? "; try a larger tolerance"
-                                            : ": its numbers overflow");
+                      ball->number, ball->time.high,
+                      workspace->stepper_failed ? "; try a larger tolerance"
+                                                : ": its numbers overflow");
     }
     return true;
 }
 
-bool mover_run(pilot *pilot, mover *mover, double until, int64_t bounce_limit, int leg_budget,
-               carom_error *error) {
-    while (leg_budget > 0 && !mover_reaches(mover, until) && pilot->tally.bounces < bounce_limit) {
-        int64_t allowed = bounce_limit - pilot->tally.bounces;
-        int rays =
-            pilot->has_rays && hold_count(mover) == 0
-                ? ray_run(pilot, mover, until, allowed < leg_budget ? (int)allowed : leg_budget)
-                : 0;
-        leg_budget -= rays > 0 ? rays : 1;
+bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t bounce_limit,
+              int flight_budget, carom_error *error) {
+    while (flight_budget > 0 && !ball_reaches(ball, until) &&
+           workspace->tally.bounces < bounce_limit) {
+        int64_t allowed = bounce_limit - workspace->tally.bounces;
+        int rays = workspace->has_rays && constraint_count(ball) == 0
+                       ? ray_run(workspace, ball, until,
+                                 allowed < flight_budget ? (int)allowed : flight_budget)
+                       : 0;
+        flight_budget -= rays > 0 ? rays : 1;
         if (rays > 0) {
             continue;
         }
-        if (!mover_finish(pilot, mover, error)) {
+        if (!ball_finish(workspace, ball, error)) {
             return false;
         }
-        mover_plan(pilot, mover);
+        ball_plan(workspace, ball);
     }
     return true;
 }

@@ -7,57 +7,58 @@
 enum { WEDGED = 20000 };
 
 // Ever weaker bounces between two walls tend to a ball that moves with both.
-static void settle_in_wedge(pilot *pilot, mover *mover, const wall *first, const wall *second) {
-    touch touches[2] = {touch_at(pilot, mover, first, 0, mover->position),
-                        touch_at(pilot, mover, second, 0, mover->position)};
+static void settle_in_wedge(workspace *workspace, ball_state *ball, const wall *first,
+                            const wall *second) {
+    touch touches[2] = {touch_at(workspace, ball, first, 0, ball->position),
+                        touch_at(workspace, ball, second, 0, ball->position)};
     if (!are_independent(touches[0].normal, touches[1].normal)) {
         return;
     }
     double kicks[2];
     double amounts[2];
     for (int i = 0; i < 2; i++) {
-        kicks[i] = touches[i].speed - dot(touches[i].normal, mover->velocity);
+        kicks[i] = touches[i].speed - dot(touches[i].normal, ball->velocity);
     }
-    mover->velocity = add_normals(mover->velocity, 2, touches, kicks, amounts);
+    ball->velocity = add_normals(ball->velocity, 2, touches, kicks, amounts);
     for (int i = 0; i < 2; i++) {
-        mover->work += mover->mass * amounts[i] * touches[i].speed;
-        mover->lost += 0.5 * mover->mass * amounts[i] * kicks[i];
+        ball->work += ball->mass * amounts[i] * touches[i].speed;
+        ball->lost += 0.5 * ball->mass * amounts[i] * kicks[i];
     }
 }
 
 // A cusp is a wedge of no angle, which sends a ray back the way it came after endless bounces.
-static void turn_back_in_cusp(pilot *pilot, mover *mover, const wall *wall) {
-    pose pose = stage_pose(pilot->stage, wall->body, mover->time, 0);
-    vec2 carried = pose_velocity_at(&pose, mover->position);
-    vec2 kick = times(2, sub(carried, mover->velocity));
-    mover->velocity = add(mover->velocity, kick);
-    mover->work += mover->mass * dot(kick, carried);
+static void turn_back_in_cusp(workspace *workspace, ball_state *ball, const wall *wall) {
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    vec2 carried = pose_velocity_at(&pose, ball->position);
+    vec2 kick = times(2, sub(carried, ball->velocity));
+    ball->velocity = add(ball->velocity, kick);
+    ball->work += ball->mass * dot(kick, carried);
 }
 
-bool bounce_off(pilot *pilot, mover *mover, const wall *wall) {
-    touch touch = touch_at(pilot, mover, wall, 0, mover->position);
-    if (has_overshot(pilot, mover->position, &touch)) {
-        mover->position = add_times(mover->position, -touch.gap, touch.normal);
+bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
+    touch touch = touch_at(workspace, ball, wall, 0, ball->position);
+    if (has_overshot(workspace, ball->position, &touch)) {
+        ball->position = add_times(ball->position, -touch.gap, touch.normal);
     }
-    double restitution = restitution_of(pilot, mover);
-    double rate = dot(touch.normal, mover->velocity) - touch.speed;
-    double noise = rate_noise(pilot, taxicab(mover->velocity));
-    bool sticks = !is_brisk(pilot, mover->velocity, restitution * rate) &&
-                  holds_would_stick(pilot, mover, wall, restitution * rate);
-    bool is_at_rest = sticks && holds_would_stick(pilot, mover, wall, rate);
+    double restitution = restitution_of(workspace, ball);
+    double rate = dot(touch.normal, ball->velocity) - touch.speed;
+    double noise = rate_noise(workspace, taxicab(ball->velocity));
+    bool sticks = !is_brisk(workspace, ball->velocity, restitution * rate) &&
+                  constraints_would_stick(workspace, ball, wall, restitution * rate);
+    bool is_at_rest = sticks && constraints_would_stick(workspace, ball, wall, rate);
     if (rate < 0 && !is_at_rest) {
-        reflect(pilot, mover, &touch, rate);
-        if (mover->stalls >= WEDGED && restitution < 1 && mover->last_mirror >= 0) {
-            settle_in_wedge(pilot, mover, wall, &pilot->world->walls[mover->last_mirror]);
-        } else if (mover->stalls >= WEDGED && mover->stalls < 2 * WEDGED && mover->radius == 0 &&
-                   !is_racing(pilot, mover->velocity)) {
-            turn_back_in_cusp(pilot, mover, wall);
-            mover->stalls = 2 * WEDGED; // only once
+        reflect(workspace, ball, &touch, rate);
+        if (ball->stalls >= WEDGED && restitution < 1 && ball->last_mirror >= 0) {
+            settle_in_wedge(workspace, ball, wall, &workspace->world->walls[ball->last_mirror]);
+        } else if (ball->stalls >= WEDGED && ball->stalls < 2 * WEDGED && ball->radius == 0 &&
+                   !is_racing(workspace, ball->velocity)) {
+            turn_back_in_cusp(workspace, ball, wall);
+            ball->stalls = 2 * WEDGED; // only once
         }
         if (rate < -noise) {
-            record_event(pilot, mover, CAROM_BOUNCE, wall, true);
+            record_event(workspace, ball, CAROM_BOUNCE, wall, true);
         }
     }
-    mover->last_mirror = (int)(wall - pilot->world->walls);
-    return !sticks || holds_add(pilot, mover, wall);
+    ball->last_mirror = (int)(wall - workspace->world->walls);
+    return !sticks || constraints_add(workspace, ball, wall);
 }

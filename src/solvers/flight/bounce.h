@@ -4,30 +4,31 @@
 
 #include "solvers/flight/gap.h"
 
-static inline double restitution_of(const pilot *pilot, const mover *mover) {
-    return mover->is_elastic ? 1 : pilot->scene->wall_restitution;
+static inline double restitution_of(const workspace *workspace, const ball_state *ball) {
+    return ball->is_elastic ? 1 : workspace->scene->wall_restitution;
 }
 
 // Only a rare overshoot is taken back: doing so every time would always round one way.
-static inline bool has_overshot(const pilot *pilot, vec2 position, const touch *touch) {
-    return touch->gap < -0.5 * slack_at(pilot, position);
+static inline bool has_overshot(const workspace *workspace, vec2 position, const touch *touch) {
+    return touch->gap < -0.5 * length_tolerance_at(workspace, position);
 }
 
 // Reverses the (negative) rate at which the ball meets the wall, and books the energy.
-static inline void reflect(const pilot *pilot, mover *mover, const touch *touch, double rate) {
-    double restitution = restitution_of(pilot, mover);
+static inline void reflect(const workspace *workspace, ball_state *ball, const touch *touch,
+                           double rate) {
+    double restitution = restitution_of(workspace, ball);
     double kick = rebound(rate, restitution);
-    mover->velocity = add_times(mover->velocity, kick, touch->normal);
-    mover->work += mover->mass * kick * touch->speed;
-    mover->lost += rebound_loss(mover->mass, rate, restitution);
+    ball->velocity = add_times(ball->velocity, kick, touch->normal);
+    ball->work += ball->mass * kick * touch->speed;
+    ball->lost += rebound_loss(ball->mass, rate, restitution);
 }
 
 // A rate so high that the ball cannot stick to the wall, whatever acts on it.
-static inline bool is_brisk(const pilot *pilot, vec2 velocity, double rate) {
-    return fabs(rate) > 1e-3 * (taxicab(velocity) + pilot->scene->speed);
+static inline bool is_brisk(const workspace *workspace, vec2 velocity, double rate) {
+    return fabs(rate) > 1e-3 * (taxicab(velocity) + workspace->scene->speed);
 }
 
 // The ball touches the mirror: it bounces, or comes to rest on it. Fails only if memory runs out.
-bool bounce_off(pilot *pilot, mover *mover, const wall *wall);
+bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall);
 
 #endif

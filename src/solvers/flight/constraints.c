@@ -2,90 +2,95 @@
 
 #include "solvers/flight/soft.h"
 
-static load present_load(pilot *pilot, const mover *mover) {
-    return mover->contacts ? load_at(pilot, mover, 0, mover->position, mover->velocity)
-                           : (load){.accel = pilot->scene->gravity};
+static load present_load(workspace *workspace, const ball_state *ball) {
+    return ball->contacts ? load_at(workspace, ball, 0, ball->position, ball->velocity)
+                          : (load){.accel = workspace->scene->gravity};
 }
 
-static view present_view(pilot *pilot, const mover *mover, const wall *wall, vec2 accel) {
+static view present_view(workspace *workspace, const ball_state *ball, const wall *wall,
+                         vec2 accel) {
     view view;
-    view_of(&view, pilot, mover, wall->body, 0, mover->position, mover->velocity, accel);
+    view_of(&view, workspace, ball, wall->body, 0, ball->position, ball->velocity, accel);
     return view;
 }
 
 // A hop at a rate r against an acceleration a is r^2 / 2a high.
-static bool is_tiny_hop(const pilot *pilot, double rate, double pull) {
-    return pull > 0 && rate * rate <= 2 * pull * pilot->stick_height;
+static bool is_tiny_hop(const workspace *workspace, double rate, double pull) {
+    return pull > 0 && rate * rate <= 2 * pull * workspace->stick_height;
 }
 
-bool holds_can_lean(pilot *pilot, const mover *mover, const wall *wall, gap g) {
-    if (!is_level(pilot, g) || hold_count(mover) == MOST_HOLDS) {
+bool constraints_can_lean(workspace *workspace, const ball_state *ball, const wall *wall, gap g) {
+    if (!is_level(workspace, g) || constraint_count(ball) == MOST_CONSTRAINTS) {
         return false;
     }
-    return hold_count(mover) == 0 ||
+    return constraint_count(ball) == 0 ||
            are_independent(
-               touch_at(pilot, mover, wall, 0, mover->position).normal,
-               touch_at(pilot, mover, mover->contacts->holds[0].wall, 0, mover->position).normal);
+               touch_at(workspace, ball, wall, 0, ball->position).normal,
+               touch_at(workspace, ball, ball->contacts->constraints[0].wall, 0, ball->position)
+                   .normal);
 }
 
-bool holds_would_stick(pilot *pilot, const mover *mover, const wall *wall, double rate) {
-    view view = present_view(pilot, mover, wall, present_load(pilot, mover).accel);
-    return is_tiny_hop(pilot, rate, -wall_gap(&view, wall).accel);
+bool constraints_would_stick(workspace *workspace, const ball_state *ball, const wall *wall,
+                             double rate) {
+    view view = present_view(workspace, ball, wall, present_load(workspace, ball).accel);
+    return is_tiny_hop(workspace, rate, -wall_gap(&view, wall).accel);
 }
 
-// A hold lets go only once it pulls by this much, so that it is not taken up again at once.
-static double lambda_noise(const pilot *pilot, const load *load) {
-    const carom_scene *scene = pilot->scene;
+// A constraint lets go only once it pulls by this much, so that it is not taken up again at once.
+static double lambda_noise(const workspace *workspace, const load *load) {
+    const carom_scene *scene = workspace->scene;
     return 1e-13 * (scene->speed * scene->speed / scene->length + taxicab(load->accel));
 }
 
-double holds_margin(const pilot *pilot, const mover *mover, const load *load) {
+double constraints_margin(const workspace *workspace, const ball_state *ball, const load *load) {
     double margin = INFINITY;
-    for (int i = 0; i < hold_count(mover); i++) {
-        double most = mover->contacts->holds[i].strength / mover->mass;
+    for (int i = 0; i < constraint_count(ball); i++) {
+        double most = ball->contacts->constraints[i].strength / ball->mass;
         margin = lesser(margin, lesser(load->lambda[i], most - load->lambda[i]));
     }
-    return margin + 2 * lambda_noise(pilot, load);
+    return margin + 2 * lambda_noise(workspace, load);
 }
 
-// Whether the present holds all push, and leave the ball clear of a wall that they replace.
-static bool can_replace(pilot *pilot, const mover *mover, const wall *replaced) {
-    load load = present_load(pilot, mover);
-    view view = present_view(pilot, mover, replaced, load.accel);
+// Whether the present constraints all push, and leave the ball clear of a wall that they replace.
+static bool can_replace(workspace *workspace, const ball_state *ball, const wall *replaced) {
+    load load = present_load(workspace, ball);
+    view view = present_view(workspace, ball, replaced, load.accel);
     double least = lesser(lesser(load.lambda[0], load.lambda[1]), wall_gap(&view, replaced).accel);
-    return least >= -lambda_noise(pilot, &load);
+    return least >= -lambda_noise(workspace, &load);
 }
 
-bool holds_add(pilot *pilot, mover *mover, const wall *wall) {
-    if (!contacts_ensure(mover)) {
+bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall) {
+    if (!contacts_ensure(ball)) {
         return false;
     }
-    contacts *contacts = mover->contacts;
-    hold old[MOST_HOLDS] = {contacts->holds[0], contacts->holds[1]};
-    int old_count = contacts->hold_count;
-    vec2 normal = touch_at(pilot, mover, wall, 0, mover->position).normal;
-    contacts->holds[0] = (hold){wall, INFINITY};
-    for (int i = 0; i < old_count && i < MOST_HOLDS; i++) {
-        contacts->holds[1] = old[i];
-        contacts->hold_count = 2;
-        vec2 other = touch_at(pilot, mover, old[i].wall, 0, mover->position).normal;
+    contacts *contacts = ball->contacts;
+    constraint old[MOST_CONSTRAINTS] = {contacts->constraints[0], contacts->constraints[1]};
+    int old_count = contacts->constraint_count;
+    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+    contacts->constraints[0] = (constraint){wall, INFINITY};
+    for (int i = 0; i < old_count && i < MOST_CONSTRAINTS; i++) {
+        contacts->constraints[1] = old[i];
+        contacts->constraint_count = 2;
+        vec2 other = touch_at(workspace, ball, old[i].wall, 0, ball->position).normal;
         if (are_independent(normal, other) &&
-            (old_count == 1 || can_replace(pilot, mover, old[1 - i].wall))) {
+            (old_count == 1 || can_replace(workspace, ball, old[1 - i].wall))) {
             return true;
         }
     }
-    contacts->hold_count = 1;
+    contacts->constraint_count = 1;
     return true;
 }
 
-double holds_seat(pilot *pilot, const mover *mover, double ahead, mover_state *state) {
-    int count = mover->contacts->hold_count;
-    touch touches[MOST_HOLDS] = {0};
-    double shifts[MOST_HOLDS] = {0};
-    double kicks[MOST_HOLDS] = {0};
-    double amounts[MOST_HOLDS] = {0};
+double constraints_seat(workspace *workspace, const ball_state *ball, double ahead,
+                        flight_point *state) {
+    int count = ball->contacts->constraint_count;
+    touch touches[MOST_CONSTRAINTS] = {0};
+    double shifts[MOST_CONSTRAINTS] = {0};
+    double kicks[MOST_CONSTRAINTS] = {0};
+    double amounts[MOST_CONSTRAINTS] = {0};
     for (int i = 0; i < count; i++) {
-        touches[i] = touch_at(pilot, mover, mover->contacts->holds[i].wall, ahead, state->position);
+        touches[i] =
+            touch_at(workspace, ball, ball->contacts->constraints[i].wall, ahead, state->position);
         shifts[i] = -touches[i].gap;
         kicks[i] = touches[i].speed - dot(touches[i].normal, state->velocity);
     }
@@ -93,80 +98,83 @@ double holds_seat(pilot *pilot, const mover *mover, double ahead, mover_state *s
     state->velocity = add_normals(state->velocity, count, touches, kicks, amounts);
     double removed = 0;
     for (int i = 0; i < count; i++) {
-        state->work += mover->mass * amounts[i] * touches[i].speed;
-        removed += 0.5 * mover->mass * amounts[i] * kicks[i];
+        state->work += ball->mass * amounts[i] * touches[i].speed;
+        removed += 0.5 * ball->mass * amounts[i] * kicks[i];
     }
     return removed;
 }
 
-// The engagement that a soft wall belongs to, and the wall's place in it.
-static engagement *find_soft_wall(const pilot *pilot, const mover *mover, const wall *wall,
-                                  int *place) {
-    engagement *engagement = engagement_with(mover, &pilot->world->regions[wall->region]);
+// The active set that a soft wall belongs to, and the wall's place in it.
+static active_set *find_soft_wall(const workspace *workspace, const ball_state *ball,
+                                  const wall *wall, int *place) {
+    active_set *active_set = active_set_with(ball, &workspace->world->regions[wall->region]);
     *place = 0;
-    while (engaged_wall(pilot, engagement, *place) != wall) {
+    while (wall_of_set(workspace, active_set, *place) != wall) {
         ++*place;
     }
-    return engagement;
+    return active_set;
 }
 
-// Whether hold i has been knocked loose, slid off, or begun to pull.
-static bool has_come_loose(pilot *pilot, const mover *mover, const load *load, int i) {
-    const hold *hold = &mover->contacts->holds[i];
-    view view = present_view(pilot, mover, hold->wall, load->accel);
-    double rate =
-        denoised(wall_gap(&view, hold->wall).rate, 16 * view.rate_noise + 2 * idle_rate(pilot));
-    if (rate != 0 && !is_tiny_hop(pilot, rate, 2 * load->lambda[i])) {
+// Whether constraint i has been knocked loose, slid off, or begun to pull.
+static bool has_come_loose(workspace *workspace, const ball_state *ball, const load *load, int i) {
+    const constraint *constraint = &ball->contacts->constraints[i];
+    view view = present_view(workspace, ball, constraint->wall, load->accel);
+    double rate = denoised(wall_gap(&view, constraint->wall).rate,
+                           16 * view.rate_noise + 2 * idle_rate(workspace));
+    if (rate != 0 && !is_tiny_hop(workspace, rate, 2 * load->lambda[i])) {
         return true;
     }
-    if (hold->wall->region < 0 && !acts_endless(pilot, hold->wall) &&
-        wall_excess(hold->wall, view.position, view.scale) > 2 * slack_at(pilot, mover->position)) {
+    if (constraint->wall->region < 0 && !acts_endless(workspace, constraint->wall) &&
+        wall_excess(constraint->wall, view.position, view.scale) >
+            2 * length_tolerance_at(workspace, ball->position)) {
         return true;
     }
-    return hold->strength == 0 || load->lambda[i] < -lambda_noise(pilot, load);
+    return constraint->strength == 0 || load->lambda[i] < -lambda_noise(workspace, load);
 }
 
-// Lets go of one hold, if any must go.
-static bool drop_one(pilot *pilot, mover *mover) {
-    contacts *contacts = mover->contacts;
-    if (contacts->hold_count == 2 &&
+// Lets go of one constraint, if any must go.
+static bool drop_one(workspace *workspace, ball_state *ball) {
+    contacts *contacts = ball->contacts;
+    if (contacts->constraint_count == 2 &&
         !are_independent(
-            touch_at(pilot, mover, contacts->holds[0].wall, 0, mover->position).normal,
-            touch_at(pilot, mover, contacts->holds[1].wall, 0, mover->position).normal)) {
-        contacts_drop_hold(contacts, 1);
+            touch_at(workspace, ball, contacts->constraints[0].wall, 0, ball->position).normal,
+            touch_at(workspace, ball, contacts->constraints[1].wall, 0, ball->position).normal)) {
+        contacts_drop_constraint(contacts, 1);
         return true;
     }
-    load load = present_load(pilot, mover);
-    for (int i = 0; i < contacts->hold_count; i++) {
-        hold *hold = &contacts->holds[i];
+    load load = present_load(workspace, ball);
+    for (int i = 0; i < contacts->constraint_count; i++) {
+        constraint *constraint = &contacts->constraints[i];
         int place = 0;
-        engagement *soft =
-            hold->wall->region >= 0 ? find_soft_wall(pilot, mover, hold->wall, &place) : NULL;
-        hold->strength = soft ? soft_strength(pilot, soft, place) : INFINITY;
-        if (has_come_loose(pilot, mover, &load, i)) {
-            contacts_drop_hold(contacts, i);
+        active_set *soft = constraint->wall->region >= 0
+                               ? find_soft_wall(workspace, ball, constraint->wall, &place)
+                               : NULL;
+        constraint->strength = soft ? soft_strength(workspace, soft, place) : INFINITY;
+        if (has_come_loose(workspace, ball, &load, i)) {
+            contacts_drop_constraint(contacts, i);
             return true;
         }
-        if (soft && load.lambda[i] > hold->strength / mover->mass + lambda_noise(pilot, &load)) {
-            contacts_drop_hold(contacts, i);
-            soft_cross(pilot, mover, soft, place);
+        if (soft &&
+            load.lambda[i] > constraint->strength / ball->mass + lambda_noise(workspace, &load)) {
+            contacts_drop_constraint(contacts, i);
+            soft_cross(workspace, ball, soft, place);
             return true;
         }
     }
     return false;
 }
 
-void holds_review(pilot *pilot, mover *mover) {
-    while (drop_one(pilot, mover)) {
-        if (mover->contacts->hold_count == 0) {
+void constraints_review(workspace *workspace, ball_state *ball) {
+    while (drop_one(workspace, ball)) {
+        if (ball->contacts->constraint_count == 0) {
             return;
         }
     }
-    mover_state state = {mover->position, mover->velocity, mover->work};
-    double removed = holds_seat(pilot, mover, 0, &state);
+    flight_point state = {ball->position, ball->velocity, ball->work};
+    double removed = constraints_seat(workspace, ball, 0, &state);
     // Inelastic hops would have lost it. Between elastic walls it is an error, and shows as drift.
-    mover->lost += pilot->scene->wall_restitution < 1 ? removed : 0;
-    mover->position = state.position;
-    mover->velocity = state.velocity;
-    mover->work = state.work;
+    ball->lost += workspace->scene->wall_restitution < 1 ? removed : 0;
+    ball->position = state.position;
+    ball->velocity = state.velocity;
+    ball->work = state.work;
 }

@@ -6,37 +6,40 @@
 #include "solvers/flight/force.h"
 
 // Whether a ball that touches a wall, at this rate, would only hop by about a rounding error.
-bool holds_would_stick(pilot *pilot, const mover *mover, const wall *wall, double rate);
+bool constraints_would_stick(workspace *workspace, const ball_state *ball, const wall *wall,
+                             double rate);
 
-static inline double idle_rate(const pilot *pilot) {
-    return 1e-11 * pilot->scene->speed;
+static inline double idle_rate(const workspace *workspace) {
+    return 1e-11 * workspace->scene->speed;
 }
 
 // Whether a gap is as good as unchanging, on the scene's scales.
-static inline bool is_level(const pilot *pilot, gap g) {
-    const carom_scene *scene = pilot->scene;
-    return fabs(g.rate) <= idle_rate(pilot) &&
+static inline bool is_level(const workspace *workspace, gap g) {
+    const carom_scene *scene = workspace->scene;
+    return fabs(g.rate) <= idle_rate(workspace) &&
            fabs(g.accel) * scene->length <= 1e-15 * scene->speed * scene->speed;
 }
 
-// Whether a ball that touches a wall moves along with it, neither pressing nor leaving. A hold
-// with no force then spares the search a gap that it could clear only in tiny steps.
-bool holds_can_lean(pilot *pilot, const mover *mover, const wall *wall, gap g);
+// Whether a ball that touches a wall moves along with it, neither pressing nor leaving. A
+// constraint with no force then spares the search a gap that it could clear only in tiny steps.
+bool constraints_can_lean(workspace *workspace, const ball_state *ball, const wall *wall, gap g);
 
 // Fails only if memory runs out.
-bool holds_add(pilot *pilot, mover *mover, const wall *wall);
+bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall);
 
-// Lets go of every hold that no longer holds, and seats the ball on the others.
-void holds_review(pilot *pilot, mover *mover);
+// Lets go of every constraint that no longer holds, and seats the ball on the others.
+void constraints_review(workspace *workspace, ball_state *ball);
 
-// Takes out any motion across the held walls, a time `ahead` into the leg. Returns the kinetic
+// Takes out any motion across the held walls, a time `ahead` into the flight. Returns the kinetic
 // energy that it had.
-double holds_seat(pilot *pilot, const mover *mover, double ahead, mover_state *state);
+double constraints_seat(workspace *workspace, const ball_state *ball, double ahead,
+                        flight_point *state);
 
-// How far, as an acceleration, the holds are from pulling or giving way; negative once one has.
-double holds_margin(const pilot *pilot, const mover *mover, const load *load);
+// How far, as an acceleration, the constraints are from pulling or giving way; negative once one
+// has.
+double constraints_margin(const workspace *workspace, const ball_state *ball, const load *load);
 
-// Whether two normals can hold a ball between them.
+// Whether two normals can constraint a ball between them.
 static inline bool are_independent(vec2 first, vec2 second) {
     return fabs(cross(first, second)) > 1e-7;
 }

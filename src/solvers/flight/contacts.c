@@ -3,42 +3,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool contacts_ensure(mover *mover) {
-    if (!mover->contacts) {
-        mover->contacts = calloc(1, sizeof *mover->contacts);
+bool contacts_ensure(ball_state *ball) {
+    if (!ball->contacts) {
+        ball->contacts = calloc(1, sizeof *ball->contacts);
     }
-    return mover->contacts != NULL;
+    return ball->contacts != NULL;
 }
 
-// Makes room for one more engagement, and for all of its walls to push at once.
+// Makes room for one more active set, and for all of its walls to push at once.
 static bool reserve(contacts *contacts, int walls) {
-    if (contacts->engaged_count == contacts->engaged_capacity) {
-        int capacity = 2 * contacts->engaged_capacity + 1;
-        engagement *grown = reallocarray(contacts->engaged, capacity, sizeof *grown);
+    if (contacts->active_set_count == contacts->active_set_capacity) {
+        int capacity = 2 * contacts->active_set_capacity + 1;
+        active_set *grown = reallocarray(contacts->active_sets, capacity, sizeof *grown);
         if (!grown) {
             return false;
         }
-        contacts->engaged = grown;
-        contacts->engaged_capacity = capacity;
+        contacts->active_sets = grown;
+        contacts->active_set_capacity = capacity;
     }
 
-    for (int i = 0; i < contacts->engaged_count; i++) {
-        walls += contacts->engaged[i].formula.wall_count;
+    for (int i = 0; i < contacts->active_set_count; i++) {
+        walls += contacts->active_sets[i].formula.wall_count;
     }
-    if (walls > contacts->push_capacity) {
-        int capacity = walls + contacts->push_capacity;
-        push *grown = reallocarray(contacts->pushes, capacity, sizeof *grown);
+    if (walls > contacts->active_wall_capacity) {
+        int capacity = walls + contacts->active_wall_capacity;
+        active_wall *grown = reallocarray(contacts->active_walls, capacity, sizeof *grown);
         if (!grown) {
             return false;
         }
-        contacts->pushes = grown;
-        contacts->push_capacity = capacity;
+        contacts->active_walls = grown;
+        contacts->active_wall_capacity = capacity;
     }
     return true;
 }
 
-engagement *contacts_engage(mover *mover, const region *region, formula formula) {
-    if (!contacts_ensure(mover) || !reserve(mover->contacts, formula.wall_count)) {
+active_set *contacts_engage(ball_state *ball, const region *region, formula formula) {
+    if (!contacts_ensure(ball) || !reserve(ball->contacts, formula.wall_count)) {
         return NULL;
     }
     // One block holds the weights, the copy of the formula, and the flags.
@@ -57,57 +57,57 @@ engagement *contacts_engage(mover *mover, const region *region, formula formula)
         formula.terms = memcpy(weights + 2 * walls, formula.terms, terms * sizeof(term));
     }
     bool *flags = (bool *)((char *)block + flags_at);
-    engagement *engagement = &mover->contacts->engaged[mover->contacts->engaged_count++];
-    *engagement = (struct engagement){.region = region,
+    active_set *active_set = &ball->contacts->active_sets[ball->contacts->active_set_count++];
+    *active_set = (struct active_set){.region = region,
                                       .formula = formula,
                                       .weights = weights,
                                       .is_inside = flags,
                                       .is_deep = flags + walls,
                                       .takes_second = flags + walls + terms};
-    return engagement;
+    return active_set;
 }
 
-void contacts_disengage(contacts *contacts, engagement *engagement) {
-    free(engagement->weights);
-    *engagement = contacts->engaged[--contacts->engaged_count];
+void contacts_disengage(contacts *contacts, active_set *active_set) {
+    free(active_set->weights);
+    *active_set = contacts->active_sets[--contacts->active_set_count];
 }
 
 void contacts_clear(contacts *contacts) {
-    for (int i = 0; i < contacts->engaged_count; i++) {
-        free(contacts->engaged[i].weights);
+    for (int i = 0; i < contacts->active_set_count; i++) {
+        free(contacts->active_sets[i].weights);
     }
-    contacts->engaged_count = contacts->push_count = contacts->hold_count = 0;
+    contacts->active_set_count = contacts->active_wall_count = contacts->constraint_count = 0;
     contacts->just_crossed = NULL;
 }
 
-void contacts_set_push(contacts *contacts, const wall *wall, double force) {
+void contacts_set_active_wall(contacts *contacts, const wall *wall, double force) {
     int i = 0;
-    while (i < contacts->push_count && contacts->pushes[i].wall != wall) {
+    while (i < contacts->active_wall_count && contacts->active_walls[i].wall != wall) {
         i++;
     }
     if (force > 0) {
-        contacts->pushes[i].wall = wall;
-        contacts->pushes[i].force = force;
-        contacts->push_count += i == contacts->push_count;
-    } else if (i < contacts->push_count) {
-        contacts->pushes[i] = contacts->pushes[--contacts->push_count];
+        contacts->active_walls[i].wall = wall;
+        contacts->active_walls[i].force = force;
+        contacts->active_wall_count += i == contacts->active_wall_count;
+    } else if (i < contacts->active_wall_count) {
+        contacts->active_walls[i] = contacts->active_walls[--contacts->active_wall_count];
     }
 }
 
-void contacts_drop_hold(contacts *contacts, int hold) {
-    contacts->holds[hold] = contacts->holds[--contacts->hold_count];
+void contacts_drop_constraint(contacts *contacts, int constraint) {
+    contacts->constraints[constraint] = contacts->constraints[--contacts->constraint_count];
 }
 
-void mover_release(mover *mover) {
-    if (mover->contacts) {
-        contacts_clear(mover->contacts);
-        free(mover->contacts->engaged);
-        free(mover->contacts->pushes);
-        free(mover->contacts);
-        mover->contacts = NULL;
+void ball_release(ball_state *ball) {
+    if (ball->contacts) {
+        contacts_clear(ball->contacts);
+        free(ball->contacts->active_sets);
+        free(ball->contacts->active_walls);
+        free(ball->contacts);
+        ball->contacts = NULL;
     }
 }
 
-bool mover_is_free(const mover *mover) {
-    return push_count(mover) == 0 && hold_count(mover) == 0;
+bool ball_is_free(const ball_state *ball) {
+    return active_wall_count(ball) == 0 && constraint_count(ball) == 0;
 }

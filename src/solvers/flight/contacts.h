@@ -5,7 +5,7 @@
 #include "solvers/flight/workspace.h"
 
 // A soft region whose every wall the ball follows. The other regions wait to be hit like mirrors.
-typedef struct engagement {
+typedef struct active_set {
     const region *region;
     formula formula; // the region's, or its own if the region deforms or is large
     // A large region's holds within this distance of the anchor on each axis, on the region's body.
@@ -17,89 +17,90 @@ typedef struct engagement {
     bool *is_inside;    // by wall
     bool *is_deep;      // by term: its value is positive
     bool *takes_second; // by term: which part of a TERM_MIN is the smaller
-} engagement;
+} active_set;
 
 // A soft wall that pushes on the ball.
-typedef struct push {
+typedef struct active_wall {
     const wall *wall;
     double force;
     vec2 accel, center, center_rate; // these and the rest are turning_prepare's
     double spin, shrink_power;
-} push;
+} active_wall;
 
 // A wall that the ball rests or slides on.
-typedef struct hold {
+typedef struct constraint {
     const wall *wall;
     double strength; // the most force that it can give; INFINITY for a mirror
-} hold;
+} constraint;
 
-enum { MOST_HOLDS = 2 }; // more could only repeat them, in a plane
+enum { MOST_CONSTRAINTS = 2 }; // more could only repeat them, in a plane
 
 struct contacts {
-    engagement *engaged;
-    push *pushes;
-    hold holds[MOST_HOLDS];
+    active_set *active_sets;
+    active_wall *active_walls;
+    constraint constraints[MOST_CONSTRAINTS];
     // The soft wall that the ball has just crossed. Its depth is zero by definition: a rounded one
     // would put k times the rounding into the energy.
     const wall *just_crossed;
-    int engaged_count, engaged_capacity;
-    int push_count, push_capacity;
-    int hold_count;
+    int active_set_count, active_set_capacity;
+    int active_wall_count, active_wall_capacity;
+    int constraint_count;
 };
 
-static inline int push_count(const mover *mover) {
-    return mover->contacts ? mover->contacts->push_count : 0;
+static inline int active_wall_count(const ball_state *ball) {
+    return ball->contacts ? ball->contacts->active_wall_count : 0;
 }
 
-static inline int hold_count(const mover *mover) {
-    return mover->contacts ? mover->contacts->hold_count : 0;
+static inline int constraint_count(const ball_state *ball) {
+    return ball->contacts ? ball->contacts->constraint_count : 0;
 }
 
-static inline bool is_held_by(const mover *mover, const wall *wall) {
-    for (int i = 0; i < hold_count(mover); i++) {
-        if (mover->contacts->holds[i].wall == wall) {
+static inline bool is_constrained_by(const ball_state *ball, const wall *wall) {
+    for (int i = 0; i < constraint_count(ball); i++) {
+        if (ball->contacts->constraints[i].wall == wall) {
             return true;
         }
     }
     return false;
 }
 
-// The ball's engagement with a region, or NULL.
-static inline engagement *engagement_with(const mover *mover, const region *region) {
-    for (int i = 0; mover->contacts && i < mover->contacts->engaged_count; i++) {
-        if (mover->contacts->engaged[i].region == region) {
-            return &mover->contacts->engaged[i];
+// The ball's active set with a region, or NULL.
+static inline active_set *active_set_with(const ball_state *ball, const region *region) {
+    for (int i = 0; ball->contacts && i < ball->contacts->active_set_count; i++) {
+        if (ball->contacts->active_sets[i].region == region) {
+            return &ball->contacts->active_sets[i];
         }
     }
     return NULL;
 }
 
 // A disc's rim enters a soft polygon beyond the ends of its walls, where no search for hits looks.
-static inline bool always_follows(const mover *mover, const wall *soft) {
-    return mover->radius > 0 && soft->kind != WALL_ARC;
+static inline bool always_follows(const ball_state *ball, const wall *soft) {
+    return ball->radius > 0 && soft->kind != WALL_ARC;
 }
 
 // Whether a search for walls to hit should pass this one over.
-static inline bool is_followed(const pilot *pilot, const mover *mover, const wall *wall) {
-    if (wall->kind == WALL_ARC && wall->radius == 0 && mover->radius == 0) {
+static inline bool is_followed(const workspace *workspace, const ball_state *ball,
+                               const wall *wall) {
+    if (wall->kind == WALL_ARC && wall->radius == 0 && ball->radius == 0) {
         return true; // a corner, which only discs meet
     }
     if (wall->region >= 0) {
-        return always_follows(mover, wall) ||
-               engagement_with(mover, &pilot->world->regions[wall->region]);
+        return always_follows(ball, wall) ||
+               active_set_with(ball, &workspace->world->regions[wall->region]);
     }
-    return is_held_by(mover, wall);
+    return is_constrained_by(ball, wall);
 }
 
-// These two fail only if memory runs out. An engagement starts with every flag clear,
+// These two fail only if memory runs out. An active set starts with every flag clear,
 // and copies a formula that is not the region's own.
-bool contacts_ensure(mover *mover);
-engagement *contacts_engage(mover *mover, const region *region, formula formula);
-void contacts_disengage(contacts *contacts, engagement *engagement);
+bool contacts_ensure(ball_state *ball);
+active_set *contacts_engage(ball_state *ball, const region *region, formula formula);
+void contacts_disengage(contacts *contacts, active_set *active_set);
 void contacts_clear(contacts *contacts);
 
 // Sets the force with which a wall pushes; 0 takes it off the list.
-void contacts_set_push(contacts *contacts, const wall *wall, double force);
-void contacts_drop_hold(contacts *contacts, int hold);
+void contacts_set_active_wall(contacts *contacts, const wall *wall, double force);
+void contacts_drop_constraint(contacts *contacts, int constraint);
 
 #endif

@@ -6,15 +6,15 @@
 #include "solvers/flight/contacts.h"
 
 // Follows the regions that are always followed, and any that the ball starts in.
-bool engage_at_start(pilot *pilot, mover *mover);
+bool engage_at_start(workspace *workspace, ball_state *ball);
 
 // Starts to follow a region that the ball has just reached.
-bool engage(pilot *pilot, mover *mover, const region *region);
+bool engage(workspace *workspace, ball_state *ball, const region *region);
 
-// Whether every deforming region still has its formula a time `ahead` into the leg.
-bool formulas_last(pilot *pilot, const mover *mover, double ahead);
+// Whether every deforming region still has its formula a time `ahead` into the flight.
+bool formulas_last(workspace *workspace, const ball_state *ball, double ahead);
 
 // Replaces the formulas that moving vertices have changed or whose reach the ball is leaving.
-bool engage_anew(pilot *pilot, mover *mover);
+bool engage_anew(workspace *workspace, ball_state *ball);
 
 #endif

@@ -1,29 +1,30 @@
-// The smooth motion within one leg.
+// The smooth motion within one flight.
 #ifndef SOLVERS_FLIGHT_FLIGHT_H
 #define SOLVERS_FLIGHT_FLIGHT_H
 
 #include "solvers/flight/workspace.h"
 
-// Fills in the leg's accel, jerk and kind of flight, and shortens it to where they are valid.
-void flight_describe(pilot *pilot, mover *mover);
+// Fills in the flight's accel, jerk and kind of flight, and shortens it to where they are valid.
+void flight_describe(workspace *workspace, ball_state *ball);
 
-// Marks a planned leg as brief if it is.
-void flight_check_brief(pilot *pilot, mover *mover);
+// Marks a planned flight as brief if it is.
+void flight_check_brief(workspace *workspace, ball_state *ball);
 
-static inline bool flies_a_ray(const pilot *pilot, const leg *leg) {
-    return pilot->is_still && leg->flight <= FLIGHT_STEADY && taxicab(leg->accel) == 0;
+static inline bool flies_a_ray(const workspace *workspace, const flight *flight) {
+    return workspace->is_still && flight->kind <= FLIGHT_STEADY && taxicab(flight->accel) == 0;
 }
 
-mover_state flight_in_walls(pilot *pilot, const mover *mover, double ahead);
+flight_point flight_in_walls(workspace *workspace, const ball_state *ball, double ahead);
 
-static inline mover_state parabola(const mover *mover, vec2 accel, double ahead) {
-    return (mover_state){parabola_at(mover->position, mover->velocity, accel, ahead),
-                         add_times(mover->velocity, ahead, accel), mover->work};
+static inline flight_point parabola(const ball_state *ball, vec2 accel, double ahead) {
+    return (flight_point){parabola_at(ball->position, ball->velocity, accel, ahead),
+                          add_times(ball->velocity, ahead, accel), ball->work};
 }
 
-static inline mover_state flight_state(pilot *pilot, const mover *mover, double ahead) {
-    return mover->leg.flight == FLIGHT_PARABOLA ? parabola(mover, mover->leg.accel, ahead)
-                                                : flight_in_walls(pilot, mover, ahead);
+static inline flight_point flight_state(workspace *workspace, const ball_state *ball,
+                                        double ahead) {
+    return ball->flight.kind == FLIGHT_PARABOLA ? parabola(ball, ball->flight.accel, ahead)
+                                                : flight_in_walls(workspace, ball, ahead);
 }
 
 #endif

@@ -17,35 +17,36 @@ vec2 add_normals(vec2 vector, int count, const touch *touches, const double *wan
     return taxicab(vector) > noise ? vector : (vec2){0, 0};
 }
 
-static void add_holds(pilot *pilot, const mover *mover, double ahead, vec2 position, vec2 velocity,
-                      load *load) {
-    int count = mover->contacts->hold_count;
-    touch touches[MOST_HOLDS] = {0};
-    double wanted[MOST_HOLDS] = {0};
+static void add_constraints(workspace *workspace, const ball_state *ball, double ahead,
+                            vec2 position, vec2 velocity, load *load) {
+    int count = ball->contacts->constraint_count;
+    touch touches[MOST_CONSTRAINTS] = {0};
+    double wanted[MOST_CONSTRAINTS] = {0};
     for (int i = 0; i < count; i++) {
-        const wall *wall = mover->contacts->holds[i].wall;
+        const wall *wall = ball->contacts->constraints[i].wall;
         view view;
-        view_of(&view, pilot, mover, wall->body, ahead, position, velocity, load->accel);
-        touches[i] = touch_at(pilot, mover, wall, ahead, position);
+        view_of(&view, workspace, ball, wall->body, ahead, position, velocity, load->accel);
+        touches[i] = touch_at(workspace, ball, wall, ahead, position);
         wanted[i] = -wall_gap(&view, wall).accel;
     }
     load->accel = add_normals(load->accel, count, touches, wanted, load->lambda);
     for (int i = 0; i < count; i++) {
-        load->power += mover->mass * load->lambda[i] * touches[i].speed;
+        load->power += ball->mass * load->lambda[i] * touches[i].speed;
     }
 }
 
-load load_at(pilot *pilot, const mover *mover, double ahead, vec2 position, vec2 velocity) {
-    const contacts *contacts = mover->contacts;
-    load load = {.accel = pilot->scene->gravity};
-    for (int i = 0; i < contacts->push_count; i++) {
-        const push *push = &contacts->pushes[i];
-        touch touch = touch_at(pilot, mover, push->wall, ahead, position);
-        load.accel = add_times(load.accel, push->force / mover->mass, touch.normal);
-        load.power += push->force * touch.speed;
+load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
+             vec2 velocity) {
+    const contacts *contacts = ball->contacts;
+    load load = {.accel = workspace->scene->gravity};
+    for (int i = 0; i < contacts->active_wall_count; i++) {
+        const active_wall *active = &contacts->active_walls[i];
+        touch touch = touch_at(workspace, ball, active->wall, ahead, position);
+        load.accel = add_times(load.accel, active->force / ball->mass, touch.normal);
+        load.power += active->force * touch.speed;
     }
-    if (contacts->hold_count > 0) {
-        add_holds(pilot, mover, ahead, position, velocity, &load);
+    if (contacts->constraint_count > 0) {
+        add_constraints(workspace, ball, ahead, position, velocity, &load);
     }
     return load;
 }

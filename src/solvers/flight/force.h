@@ -1,5 +1,6 @@
 // The right-hand side of the equations of motion, with the ball's contacts frozen:
-//     m a = m g + sum of k n over the soft walls that it is in + sum of m lambda n over its holds,
+//     m a = m g + sum of k n over the soft walls that it is in + sum of m lambda n over its
+//     constraints,
 // where each lambda keeps a held gap shut. The walls' power is each force times its wall's speed.
 #ifndef SOLVERS_FLIGHT_FORCE_H
 #define SOLVERS_FLIGHT_FORCE_H
@@ -10,11 +11,12 @@
 typedef struct load {
     vec2 accel;
     double power;
-    double lambda[MOST_HOLDS];
+    double lambda[MOST_CONSTRAINTS];
 } load;
 
-// For a ball with contacts, a time `ahead` into its leg.
-load load_at(pilot *pilot, const mover *mover, double ahead, vec2 position, vec2 velocity);
+// For a ball with contacts, a time `ahead` into its flight.
+load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
+             vec2 velocity);
 
 // Returns `vector` plus the amounts of one or two independent normals that change its part along
 // each normal by `wanted`. A result that is only rounding becomes zero.

@@ -2,15 +2,16 @@
 
 // With p = rotate(-angle, u) and J a quarter turn:
 // p' = u' - w J u,  p'' = u'' - 2 w J u' - w' J u - w^2 u.
-static inline void enter_frame(view *view, const pilot *pilot, const pose *pose) {
+static inline void enter_frame(view *view, const workspace *workspace, const pose *pose) {
     vec2 u = unrotate(pose->turn, sub(view->position, pose->center));
     vec2 u1 = unrotate(pose->turn, sub(view->velocity, pose->center_rate));
     vec2 u2 = unrotate(pose->turn, sub(view->accel, pose->center_accel));
     double w = pose->spin;
     vec2 swirl = left_of(add_times(times(2 * w, u1), pose->spin_accel, u));
     double stretch = fabs(pose->scale_rate / pose->scale);
-    view->rate_noise = 2 * rate_noise(pilot, taxicab(view->velocity) + taxicab(pose->center_rate) +
-                                                 (fabs(w) + stretch) * taxicab(u));
+    view->rate_noise =
+        2 * rate_noise(workspace, taxicab(view->velocity) + taxicab(pose->center_rate) +
+                                      (fabs(w) + stretch) * taxicab(u));
     view->position = u;
     view->velocity = add_times(u1, -w, left_of(u));
     view->accel = sub(add_times(u2, -w * w, u), swirl);
@@ -22,41 +23,42 @@ static inline void enter_frame(view *view, const pilot *pilot, const pose *pose)
     view->scale_accel = pose->scale_accel;
 }
 
-void view_of(view *view, pilot *pilot, const mover *mover, int body, double ahead, vec2 position,
-             vec2 velocity, vec2 accel) {
+void view_of(view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
+             vec2 position, vec2 velocity, vec2 accel) {
     view->position = position;
     view->velocity = velocity;
     view->accel = accel;
     view->scale = 1;
     view->scale_rate = view->scale_accel = 0;
-    view->radius = mover->radius;
-    view->rate_noise = rate_noise(pilot, taxicab(velocity));
+    view->radius = ball->radius;
+    view->rate_noise = rate_noise(workspace, taxicab(velocity));
     view->accel_noise = accel_noise(accel);
     view->horizon = INFINITY;
     view->most_jerk = view->most_scale[2] = 0;
     if (body != STILL_BODY) {
-        pose pose = stage_pose(pilot->stage, body, mover->time, ahead);
-        enter_frame(view, pilot, &pose);
+        pose pose = kinematics_pose(workspace->kinematics, body, ball->time, ahead);
+        enter_frame(view, workspace, &pose);
     }
 }
 
-void view_ahead(view *view, pilot *pilot, const mover *mover, int body, double horizon) {
-    const leg *leg = &mover->leg;
-    view_of(view, pilot, mover, body, 0, mover->position, mover->velocity, leg->accel);
+void view_ahead(view *view, workspace *workspace, const ball_state *ball, int body,
+                double horizon) {
+    const flight *flight = &ball->flight;
+    view_of(view, workspace, ball, body, 0, ball->position, ball->velocity, flight->accel);
     if (isinf(horizon)) {
         return; // only where every gap is a parabola, which needs no bounds
     }
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
-        bounds = stage_bounds(pilot->stage, body, mover->time);
+        bounds = kinematics_bounds(workspace->kinematics, body, ball->time);
     }
     double w1 = bounds.angle[0];
     double h = lesser(horizon, bounds.span);
     h = w1 * h > 1 ? 1 / w1 : h;
     // Bounds on the derivatives of u = x - center, then Leibniz's rule with those of the turn.
-    double u3 = leg->jerk + bounds.center[2];
-    double u2 = norm(leg->accel) + leg->jerk * h + bounds.center[1];
-    double u1 = norm(mover->velocity) + bounds.center[0] + u2 * h;
+    double u3 = flight->jerk + bounds.center[2];
+    double u2 = norm(flight->accel) + flight->jerk * h + bounds.center[1];
+    double u1 = norm(ball->velocity) + bounds.center[0] + u2 * h;
     double u0 = norm(view->position) + u1 * h;
     double w2 = bounds.angle[1] + w1 * w1;
     double w3 = bounds.angle[2] + w1 * (3 * bounds.angle[1] + w1 * w1);
@@ -70,11 +72,11 @@ void view_ahead(view *view, pilot *pilot, const mover *mover, int body, double h
     }
 }
 
-touch touch_moving(pilot *pilot, const mover *mover, const wall *wall, double ahead,
+touch touch_moving(workspace *workspace, const ball_state *ball, const wall *wall, double ahead,
                    vec2 position) {
-    pose pose = stage_pose(pilot->stage, wall->body, mover->time, ahead);
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, ahead);
     vec2 p = unrotate(pose.turn, sub(position, pose.center));
-    touch local = touch_scaled(wall, p, pose.scale, mover->radius);
+    touch local = touch_scaled(wall, p, pose.scale, ball->radius);
     double reach = wall->kind == WALL_ARC
                        ? dot(local.normal, wall->center) + wall->side * wall->radius
                        : wall->offset;

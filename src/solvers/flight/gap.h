@@ -30,14 +30,15 @@ typedef struct touch {
     double speed; // of the wall, along the normal
 } touch;
 
-// The view of any state a time `ahead` into the leg, with no bounds.
-void view_of(view *view, pilot *pilot, const mover *mover, int body, double ahead, vec2 position,
-             vec2 velocity, vec2 accel);
+// The view of any state a time `ahead` into the flight, with no bounds.
+void view_of(view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
+             vec2 position, vec2 velocity, vec2 accel);
 
-// The view at the start of the leg, from its accel and jerk, with bounds for at most `horizon`.
-void view_ahead(view *view, pilot *pilot, const mover *mover, int body, double horizon);
+// The view at the start of the flight, from its accel and jerk, with bounds for at most `horizon`.
+void view_ahead(view *view, workspace *workspace, const ball_state *ball, int body, double horizon);
 
-touch touch_moving(pilot *pilot, const mover *mover, const wall *wall, double ahead, vec2 position);
+touch touch_moving(workspace *workspace, const ball_state *ball, const wall *wall, double ahead,
+                   vec2 position);
 
 static inline touch touch_scaled(const wall *wall, vec2 p, double scale, double radius) {
     if (wall->kind != WALL_ARC) {
@@ -51,10 +52,10 @@ static inline touch touch_scaled(const wall *wall, vec2 p, double scale, double 
     return (touch){wall->side * (distance - scale * wall->radius) - radius, normal, 0};
 }
 
-static inline touch touch_at(pilot *pilot, const mover *mover, const wall *wall, double ahead,
-                             vec2 position) {
-    return wall->body == STILL_BODY ? touch_scaled(wall, position, 1, mover->radius)
-                                    : touch_moving(pilot, mover, wall, ahead, position);
+static inline touch touch_at(workspace *workspace, const ball_state *ball, const wall *wall,
+                             double ahead, vec2 position) {
+    return wall->body == STILL_BODY ? touch_scaled(wall, position, 1, ball->radius)
+                                    : touch_moving(workspace, ball, wall, ahead, position);
 }
 
 static inline gap line_gap(const view *view, vec2 normal, double offset, double radius) {

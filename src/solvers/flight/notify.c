@@ -2,33 +2,34 @@
 
 #include "solvers/flight/gap.h"
 
-static void set_section(pilot *pilot, const mover *mover, const wall *wall, carom_event *event) {
-    vec2 on_body = mover->position;
-    vec2 velocity = mover->velocity;
+static void set_section(workspace *workspace, const ball_state *ball, const wall *wall,
+                        carom_event *event) {
+    vec2 on_body = ball->position;
+    vec2 velocity = ball->velocity;
     double first_scale = 1;
     if (wall->body != STILL_BODY) {
-        first_scale = stage_pose(pilot->stage, wall->body, instant_at(0), 0).scale;
-        pose pose = stage_pose(pilot->stage, wall->body, mover->time, 0);
-        on_body = pose_to_body(&pose, mover->position);
-        velocity = sub(velocity, pose_velocity_at(&pose, mover->position));
+        first_scale = kinematics_pose(workspace->kinematics, wall->body, instant_at(0), 0).scale;
+        pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+        on_body = pose_to_body(&pose, ball->position);
+        velocity = sub(velocity, pose_velocity_at(&pose, ball->position));
     }
     double speed = norm(velocity);
-    vec2 normal = touch_at(pilot, mover, wall, 0, mover->position).normal;
+    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
     event->arc_length = wall_arc_length(wall, on_body, first_scale);
     event->sine = speed > 0 ? cross(velocity, normal) / speed : 0;
 }
 
-void notify_observer(pilot *pilot, const mover *mover, carom_event_kind kind, const wall *wall,
-                     bool is_bounce) {
-    carom_event event = {.time = mover->time.high,
+void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,
+                     const wall *wall, bool is_bounce) {
+    carom_event event = {.time = ball->time.high,
                          .kind = kind,
-                         .ball = mover->ball,
+                         .ball = ball->number,
                          .other = wall->number,
-                         .position = mover->position,
-                         .velocity = mover->velocity,
+                         .position = ball->position,
+                         .velocity = ball->velocity,
                          .is_bounce = is_bounce};
     if (is_bounce) {
-        set_section(pilot, mover, wall, &event);
+        set_section(workspace, ball, wall, &event);
     }
-    pilot->observer.on_event(pilot->observer.context, &event);
+    workspace->observer.on_event(workspace->observer.context, &event);
 }

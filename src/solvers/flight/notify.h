@@ -4,16 +4,16 @@
 
 #include "solvers/flight/workspace.h"
 
-void notify_observer(pilot *pilot, const mover *mover, carom_event_kind kind, const wall *wall,
-                     bool is_bounce);
+void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,
+                     const wall *wall, bool is_bounce);
 
 // Counts the event, which happens at the ball's present time.
-static inline void record_event(pilot *pilot, const mover *mover, carom_event_kind kind,
+static inline void record_event(workspace *workspace, const ball_state *ball, carom_event_kind kind,
                                 const wall *wall, bool is_bounce) {
-    pilot->tally.bounces += is_bounce;
-    pilot->tally.crossings += kind != CAROM_BOUNCE;
-    if (pilot->observer.on_event) {
-        notify_observer(pilot, mover, kind, wall, is_bounce);
+    workspace->tally.bounces += is_bounce;
+    workspace->tally.crossings += kind != CAROM_BOUNCE;
+    if (workspace->observer.on_event) {
+        notify_observer(workspace, ball, kind, wall, is_bounce);
     }
 }
 

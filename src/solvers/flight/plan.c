@@ -1,73 +1,73 @@
-// Planning a leg: freeze the contacts, then find how long they stay as they are.
+// Planning a flight: freeze the contacts, then find how long they stay as they are.
+#include "solvers/flight/constraints.h"
 #include "solvers/flight/engage.h"
 #include "solvers/flight/flight.h"
-#include "solvers/flight/constraints.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
 
 static void search_ray(search *search) {
-    const pilot *pilot = search->pilot;
-    mover *mover = search->mover;
-    ray ray = ray_of(pilot, mover);
-    meeting hit = ray_search(pilot, mover, &ray, mover->leg.duration);
-    search_offer(search, (safe_step){hit.time, hit.wall >= 0}, LEG_HITS, hit.wall, 0);
+    const workspace *workspace = search->workspace;
+    ball_state *ball = search->ball;
+    ray ray = ray_of(workspace, ball);
+    meeting hit = ray_search(workspace, ball, &ray, ball->flight.duration);
+    search_offer(search, (safe_step){hit.time, hit.wall >= 0}, END_HITS, hit.wall, 0);
 }
 
-// Whether the depth formulas and the holds are as they were, a time `ahead` into the leg.
-static bool contacts_last(pilot *pilot, const mover *mover, double ahead) {
-    if (pilot->deforms && !formulas_last(pilot, mover, ahead)) {
+// Whether the depth formulas and the constraints are as they were, a time `ahead` into the flight.
+static bool contacts_last(workspace *workspace, const ball_state *ball, double ahead) {
+    if (workspace->deforms && !formulas_last(workspace, ball, ahead)) {
         return false;
     }
-    if (hold_count(mover) == 0 || mover->leg.flight != FLIGHT_CURVED) {
+    if (constraint_count(ball) == 0 || ball->flight.kind != FLIGHT_CURVED) {
         return true;
     }
-    mover_state state = flight_state(pilot, mover, ahead);
-    load load = load_at(pilot, mover, ahead, state.position, state.velocity);
-    return holds_margin(pilot, mover, &load) >= 0;
+    flight_point state = flight_state(workspace, ball, ahead);
+    load load = load_at(workspace, ball, ahead, state.position, state.velocity);
+    return constraints_margin(workspace, ball, &load) >= 0;
 }
 
 // These changes come with no bounds of their own, so bisection finds them.
-static void search_lapses(pilot *pilot, mover *mover) {
+static void search_lapses(workspace *workspace, ball_state *ball) {
     double early = 0;
-    double late = mover->leg.duration;
-    if (contacts_last(pilot, mover, late)) {
+    double late = ball->flight.duration;
+    if (contacts_last(workspace, ball, late)) {
         return;
     }
     for (int halvings = 0; halvings < 50; halvings++) {
         double middle = 0.5 * (early + late);
-        *(contacts_last(pilot, mover, middle) ? &early : &late) = middle;
+        *(contacts_last(workspace, ball, middle) ? &early : &late) = middle;
     }
-    mover->leg.duration = late;
-    mover->leg.ending = LEG_REFORMS;
+    ball->flight.duration = late;
+    ball->flight.ending = END_REFORMS;
 }
 
-void mover_plan(pilot *pilot, mover *mover) {
-    if (hold_count(mover) > 0) {
-        holds_review(pilot, mover);
+void ball_plan(workspace *workspace, ball_state *ball) {
+    if (constraint_count(ball) > 0) {
+        constraints_review(workspace, ball);
     }
-    leg *leg = &mover->leg;
-    *leg = (struct leg){.duration = INFINITY, .target = leg->target};
-    flight_describe(pilot, mover);
+    flight *flight = &ball->flight;
+    *flight = (struct flight){.duration = INFINITY, .target = flight->target};
+    flight_describe(workspace, ball);
     search search;
-    search.pilot = pilot;
-    search.mover = mover;
-    search.slack = slack_at(pilot, mover->position);
+    search.workspace = workspace;
+    search.ball = ball;
+    search.length_tolerance = length_tolerance_at(workspace, ball->position);
     search.body = -1;
-    if (mover->contacts) {
+    if (ball->contacts) {
         search_soft_walls(&search);
     }
-    if (pilot->has_mirrors && flies_a_ray(pilot, leg)) {
+    if (workspace->has_mirrors && flies_a_ray(workspace, flight)) {
         search_ray(&search);
-    } else if (pilot->has_mirrors) {
+    } else if (workspace->has_mirrors) {
         search_mirrors(&search);
     }
-    if (hold_count(mover) > 0) {
+    if (constraint_count(ball) > 0) {
         search_slips(&search);
     }
-    if (mover->contacts && !pilot->is_flat && isfinite(leg->duration)) {
-        search_lapses(pilot, mover);
+    if (ball->contacts && !workspace->is_flat && isfinite(flight->duration)) {
+        search_lapses(workspace, ball);
     }
-    if (leg->flight >= FLIGHT_TURNING) {
-        flight_check_brief(pilot, mover);
+    if (flight->kind >= FLIGHT_TURNING) {
+        flight_check_brief(workspace, ball);
     }
 }

@@ -1,8 +1,8 @@
 #include "solvers/flight/ray.h"
 
 typedef struct ray_visit {
-    const pilot *pilot;
-    const mover *mover;
+    const workspace *workspace;
+    const ball_state *ball;
     const ray *ray;
     int first_wall;
     meeting hit;
@@ -12,12 +12,12 @@ typedef struct ray_visit {
 static double hit_time(const ray *ray, const wall *wall, double time) {
     vec2 place = add_times(ray->position, time, ray->velocity);
     double excess = wall_excess(wall, place, 1);
-    if (excess <= ray->slack) {
+    if (excess <= ray->length_tolerance) {
         return time;
     }
     double speed = norm(ray->velocity);
     double rate = fabs(dot(touch_scaled(wall, place, 1, 0).normal, ray->velocity));
-    if (!passes_wall_end(excess, rate, speed, ray->slack)) {
+    if (!passes_wall_end(excess, rate, speed, ray->length_tolerance)) {
         return INFINITY;
     }
     if (wall->kind != WALL_ARC || rate > SKIMMING_SINE * speed) {
@@ -25,9 +25,9 @@ static double hit_time(const ray *ray, const wall *wall, double time) {
     }
     // A ray that skims an arc may go on to slide along it, so it has to reach the arc itself.
     double later = time + excess / speed;
-    bool arrives =
-        excess * excess <= 2 * ray->slack * (wall->radius + ray->radius) &&
-        wall_excess(wall, add_times(ray->position, later, ray->velocity), 1) <= ray->slack;
+    bool arrives = excess * excess <= 2 * ray->length_tolerance * (wall->radius + ray->radius) &&
+                   wall_excess(wall, add_times(ray->position, later, ray->velocity), 1) <=
+                       ray->length_tolerance;
     return arrives ? later : INFINITY;
 }
 
@@ -36,27 +36,27 @@ static double visit_wall(void *context, int item, double entry, double limit) {
     (void)limit;
     ray_visit *visit = context;
     int index = visit->first_wall + item;
-    const wall *wall = &visit->pilot->world->walls[index];
+    const wall *wall = &visit->workspace->world->walls[index];
     double time = ray_meeting(visit->ray, wall);
     if (time < visit->hit.time) {
         time = hit_time(visit->ray, wall, time);
-        if (time < visit->hit.time && !is_followed(visit->pilot, visit->mover, wall)) {
+        if (time < visit->hit.time && !is_followed(visit->workspace, visit->ball, wall)) {
             visit->hit = (meeting){time, index};
         }
     }
     return visit->hit.time;
 }
 
-meeting ray_search_all(const pilot *pilot, const mover *mover, ray ray, double limit) {
-    const body *body = &pilot->world->bodies[STILL_BODY];
-    ray_visit visit = {pilot, mover, &ray, body->first_wall + body->watched_count, {limit, -1}};
+meeting ray_search_all(const workspace *workspace, const ball_state *ball, ray ray, double limit) {
+    const body *body = &workspace->world->bodies[STILL_BODY];
+    ray_visit visit = {workspace, ball, &ray, body->first_wall + body->watched_count, {limit, -1}};
     int unindexed = body->endless_count + (body->index ? 0 : body->finite_count);
     for (int i = 0; i < unindexed; i++) {
         visit_wall(&visit, i, 0, limit);
     }
     if (body->index) {
         visit.first_wall += body->endless_count;
-        beam path = {ray.position, ray.velocity, ray.radius + 2 * ray.slack};
+        beam path = {ray.position, ray.velocity, ray.radius + 2 * ray.length_tolerance};
         index_cast(body->index, &path, visit.hit.time, visit_wall, &visit);
     }
     return visit.hit;

@@ -8,19 +8,19 @@
 typedef struct ray {
     vec2 position, velocity;
     double radius;
-    double slack, zone, noise;
+    double length_tolerance, zone, noise;
     int last_mirror;
 } ray;
 
-static inline ray ray_of(const pilot *pilot, const mover *mover) {
-    double slack = slack_at(pilot, mover->position);
-    return (ray){mover->position,
-                 mover->velocity,
-                 mover->radius,
-                 slack,
-                 touching_zone(slack, mover->radius),
-                 rate_noise(pilot, taxicab(mover->velocity)),
-                 mover->last_mirror};
+static inline ray ray_of(const workspace *workspace, const ball_state *ball) {
+    double length_tolerance = length_tolerance_at(workspace, ball->position);
+    return (ray){ball->position,
+                 ball->velocity,
+                 ball->radius,
+                 length_tolerance,
+                 touching_zone(length_tolerance, ball->radius),
+                 rate_noise(workspace, taxicab(ball->velocity)),
+                 ball->last_mirror};
 }
 
 // When the ray meets the wall's whole line or circle from the free side, or INFINITY.
@@ -37,28 +37,28 @@ static inline double ray_meeting(const ray *ray, const wall *wall) {
     double size = 0.5 * wall->side * (dot(arm, arm) - r * r);
     double rate = wall->side * dot(arm, ray->velocity);
     double accel = wall->side * dot(ray->velocity, ray->velocity);
-    double time =
-        circle_closing_time(size, rate, accel, ray->noise * r, ray->slack * r, ray->zone * r);
+    double time = circle_closing_time(size, rate, accel, ray->noise * r, ray->length_tolerance * r,
+                                      ray->zone * r);
     return r > 0 ? time : INFINITY;
 }
 
 // Looks at every wall, with care for their ends.
-meeting ray_search_all(const pilot *pilot, const mover *mover, ray ray, double limit);
+meeting ray_search_all(const workspace *workspace, const ball_state *ball, ray ray, double limit);
 
 // The first wall that the ray may hit. Only near a wall's end can it be the wrong one.
-static inline meeting ray_first_guess(const pilot *pilot, const ray *ray) {
-    meeting first = pilot->has_backs
-                        ? first_front_met(pilot->lines, pilot->pair_count, ray->position,
+static inline meeting ray_first_guess(const workspace *workspace, const ray *ray) {
+    meeting first = workspace->has_backs
+                        ? first_front_met(workspace->lines, workspace->pair_count, ray->position,
                                           ray->velocity, ray->radius, ray->noise, ray->zone)
-                        : first_line_met(pilot->lines, pilot->pair_count, ray->position,
+                        : first_line_met(workspace->lines, workspace->pair_count, ray->position,
                                          ray->velocity, ray->radius, ray->noise);
-    for (int i = 0; i < pilot->arc_count; i++) {
-        const wall *arc = &pilot->world->walls[pilot->arcs[i]];
+    for (int i = 0; i < workspace->arc_count; i++) {
+        const wall *arc = &workspace->world->walls[workspace->arcs[i]];
         double time = ray_meeting(ray, arc);
         vec2 arm = sub(add_times(ray->position, time, ray->velocity), arc->center);
         double reach = (arc->cos_half - 1e-3) * (arc->radius + arc->side * ray->radius);
         time = dot(arm, arc->middle) < reach ? INFINITY : time;
-        first.wall = time < first.time ? pilot->arcs[i] : first.wall;
+        first.wall = time < first.time ? workspace->arcs[i] : first.wall;
         first.time = lesser(time, first.time);
     }
     return first;
@@ -78,48 +78,49 @@ static inline ptrdiff_t corners_passed(const ray *ray, const vec2 *first, ptrdif
 // The wall that a ray leaving one wall of a convex room heads for. Going round from there, the
 // corners lie first to its right and then to its left. Several are tried at once, since each try
 // is a long wait.
-static inline meeting ray_across_room(const pilot *pilot, const ray *ray) {
+static inline meeting ray_across_room(const workspace *workspace, const ray *ray) {
     enum { WAYS = 4 };
-    const vec2 *corner = pilot->corners + ray->last_mirror + 1;
+    const vec2 *corner = workspace->corners + ray->last_mirror + 1;
 
-    int left = pilot->convex_edges - 1;
+    int left = workspace->convex_edges - 1;
     for (int step; (step = left / WAYS) > 0; left -= (WAYS - 1) * step) {
         corner += step * corners_passed(ray, corner, step, WAYS);
     }
     corner += corners_passed(ray, corner, 1, left);
-    int wall = (int)(corner - pilot->corners);
-    wall -= wall >= pilot->convex_edges ? pilot->convex_edges : 0;
-    return (meeting){ray_meeting(ray, &pilot->world->walls[wall]), wall};
+    int wall = (int)(corner - workspace->corners);
+    wall -= wall >= workspace->convex_edges ? workspace->convex_edges : 0;
+    return (meeting){ray_meeting(ray, &workspace->world->walls[wall]), wall};
 }
 
-// Where the leg ends, up to `limit`: at a wall, or with none at a waypoint.
-static inline meeting ray_search(const pilot *pilot, const mover *mover, const ray *ray,
+// Where the flight ends, up to `limit`: at a wall, or with none at a waypoint.
+static inline meeting ray_search(const workspace *workspace, const ball_state *ball, const ray *ray,
                                  double limit) {
-    const world *world = pilot->world;
+    const world *world = workspace->world;
     meeting hit = {INFINITY, -1};
     bool is_sure = !world->bodies[STILL_BODY].index;
     if (is_sure) {
-        hit = ray_first_guess(pilot, ray);
+        hit = ray_first_guess(workspace, ray);
         if (hit.time >= limit) {
             return (meeting){limit, -1};
         }
         const wall *wall = &world->walls[hit.wall];
-        if (acts_endless(pilot, wall) && !mover->contacts) {
+        if (acts_endless(workspace, wall) && !ball->contacts) {
             return hit;
         }
         vec2 place = add_times(ray->position, hit.time, ray->velocity);
-        is_sure = wall_excess(wall, place, 1) <= ray->slack && !is_followed(pilot, mover, wall);
+        is_sure = wall_excess(wall, place, 1) <= ray->length_tolerance &&
+                  !is_followed(workspace, ball, wall);
     }
-    if (pilot->corners && ray->last_mirror >= 0 && ray->radius == 0 && !mover->contacts) {
-        hit = ray_across_room(pilot, ray);
+    if (workspace->corners && ray->last_mirror >= 0 && ray->radius == 0 && !ball->contacts) {
+        hit = ray_across_room(workspace, ray);
         vec2 place = add_times(ray->position, hit.time, ray->velocity);
         is_sure = hit.time < limit && wall_excess(&world->walls[hit.wall], place, 1) <= 0;
     }
     if (!is_sure) {
-        hit = ray_search_all(pilot, mover, *ray, limit);
+        hit = ray_search_all(workspace, ball, *ray, limit);
     }
-    if (lands_too_roughly(hit.time * taxicab(ray->velocity), world->slack) && hit.wall >= 0 &&
-        world->walls[hit.wall].kind != WALL_LINE) {
+    if (lands_too_roughly(hit.time * taxicab(ray->velocity), world->length_tolerance) &&
+        hit.wall >= 0 && world->walls[hit.wall].kind != WALL_LINE) {
         return (meeting){FAR_FLIGHT_SHARE * hit.time, -1};
     }
     return hit;

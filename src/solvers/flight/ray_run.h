@@ -4,8 +4,8 @@
 
 #include "solvers/flight/workspace.h"
 
-// Does what mover_finish and mover_plan would, bit for bit, for as long as each leg ends in an
+// Does what ball_finish and ball_plan would, bit for bit, for as long as each flight ends in an
 // ordinary bounce before `until`, and for `most` at most. Returns how many, and leaves a plan.
-int ray_run(pilot *pilot, mover *mover, double until, int most);
+int ray_run(workspace *workspace, ball_state *ball, double until, int most);
 
 #endif

@@ -4,12 +4,12 @@
 
 #include "solvers/flight/workspace.h"
 
-bool runaway_is_ahead(pilot *pilot, const mover *mover);
+bool runaway_is_ahead(workspace *workspace, const ball_state *ball);
 
-// Counts a leg that has just been finished.
-static inline bool runs_away(pilot *pilot, const mover *mover) {
-    int64_t legs = ++pilot->pace.legs;
-    return (legs & (legs - 1)) == 0 && runaway_is_ahead(pilot, mover);
+// Counts a flight that has just been finished.
+static inline bool runs_away(workspace *workspace, const ball_state *ball) {
+    int64_t flights = ++workspace->pace.flights;
+    return (flights & (flights - 1)) == 0 && runaway_is_ahead(workspace, ball);
 }
 
 #endif

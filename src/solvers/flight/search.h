@@ -1,39 +1,40 @@
-// Finding where a leg must end, so that no crossing is ever missed. Each search can only shorten
-// the leg, whose accel and jerk are already set.
+// Finding where a flight must end, so that no crossing is ever missed. Each search can only shorten
+// the flight, whose accel and jerk are already set.
 #ifndef SOLVERS_FLIGHT_SEARCH_H
 #define SOLVERS_FLIGHT_SEARCH_H
 
 #include "solvers/flight/gap.h"
 
 typedef struct search {
-    pilot *pilot;
-    mover *mover;
-    double slack;
+    workspace *workspace;
+    ball_state *ball;
+    double length_tolerance;
     int body; // the one that `view` is from, or -1
     view view;
 } search;
 
-// Shortens the leg to the step, if that is shorter.
-static inline void search_offer(search *search, safe_step step, leg_ending ending, int target,
+// Shortens the flight to the step, if that is shorter.
+static inline void search_offer(search *search, safe_step step, flight_ending ending, int target,
                                 int detail) {
-    leg *leg = &search->mover->leg;
-    if (step.time < leg->duration) {
-        leg->duration = step.time;
-        leg->ending = step.arrives ? (int)ending : LEG_WAYPOINT;
-        leg->target = target;
-        leg->detail = detail;
+    flight *flight = &search->ball->flight;
+    if (step.time < flight->duration) {
+        flight->duration = step.time;
+        flight->ending = step.arrives ? (int)ending : END_WAYPOINT;
+        flight->target = target;
+        flight->detail = detail;
     }
 }
 
 static inline void search_stop_at(search *search, double time) {
-    leg *leg = &search->mover->leg;
-    search_offer(search, (safe_step){time, false}, LEG_WAYPOINT, leg->target, leg->detail);
+    flight *flight = &search->ball->flight;
+    search_offer(search, (safe_step){time, false}, END_WAYPOINT, flight->target, flight->detail);
 }
 
 static inline const view *search_view(search *search, int body) {
     if (search->body != body) {
         search->body = body;
-        view_ahead(&search->view, search->pilot, search->mover, body, search->mover->leg.duration);
+        view_ahead(&search->view, search->workspace, search->ball, body,
+                   search->ball->flight.duration);
         search_stop_at(search, search->view.horizon);
     }
     return &search->view;

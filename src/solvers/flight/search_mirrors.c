@@ -10,7 +10,7 @@
 enum { CROWD = 6 };
 
 static ALWAYS_INLINE safe_step step_for(const search *search, gap g) {
-    return gap_step(g, search->mover->leg.duration, 0.25 * search->slack);
+    return gap_step(g, search->ball->flight.duration, 0.25 * search->length_tolerance);
 }
 
 static inline void end_gaps(const view *view, const wall *wall, gap beyond[2]) {
@@ -28,22 +28,25 @@ static double time_beyond_ends(const search *search, const wall *wall) {
     double times[2];
     for (int i = 0; i < 2; i++) {
         // Stopping just short of the end leaves time for a hit that rounding has put beyond it.
-        beyond[i].size -= 0.75 * search->slack;
-        times[i] = beyond[i].size > 0.25 * search->slack ? step_for(search, beyond[i]).time : 0;
+        beyond[i].size -= 0.75 * search->length_tolerance;
+        times[i] =
+            beyond[i].size > 0.25 * search->length_tolerance ? step_for(search, beyond[i]).time : 0;
     }
     return wall_is_wide(wall) ? lesser(times[0], times[1]) : greater(times[0], times[1]);
 }
 
-// Ends the leg just past the wall's ends, where holds_review lets go and the wall is out of reach.
+// Ends the flight just past the wall's ends, where constraints_review lets go and the wall is out
+// of reach.
 static void stop_past_ends(search *search, const wall *wall) {
     gap beyond[2];
     end_gaps(&search->view, wall, beyond);
     for (int end = 0; end < 2; end++) {
-        // For a ball that stays at the very end, a look after each leg is enough.
-        bool stays = hold_count(search->mover) == 2 || is_level(search->pilot, beyond[end]);
-        bool is_pinned = stays && beyond[end].size > -4 * search->slack;
-        if (beyond[end].size < 3 * search->slack && !is_pinned) {
-            beyond[end].size -= 4 * search->slack;
+        // For a ball that stays at the very end, a look after each flight is enough.
+        bool stays =
+            constraint_count(search->ball) == 2 || is_level(search->workspace, beyond[end]);
+        bool is_pinned = stays && beyond[end].size > -4 * search->length_tolerance;
+        if (beyond[end].size < 3 * search->length_tolerance && !is_pinned) {
+            beyond[end].size -= 4 * search->length_tolerance;
             search_stop_at(search, step_for(search, gap_negated(beyond[end])).time);
         }
     }
@@ -52,22 +55,22 @@ static void stop_past_ends(search *search, const wall *wall) {
 // Far from where it began, rounding outgrows the thickness of a segment. The face behind the one
 // that a point last touched then seems to touch it too, but can be hit only from round an end.
 static bool is_back_face(search *search, const wall *wall, double size, double zone) {
-    mover *mover = search->mover;
+    ball_state *ball = search->ball;
     const struct wall *last =
-        mover->last_mirror < 0 ? wall : &search->pilot->world->walls[mover->last_mirror];
-    if (mover->radius > 0 || last == wall || last->number != wall->number ||
+        ball->last_mirror < 0 ? wall : &search->workspace->world->walls[ball->last_mirror];
+    if (ball->radius > 0 || last == wall || last->number != wall->number ||
         last->kind != WALL_EDGE || wall->kind != WALL_EDGE ||
         dot(last->normal, wall->normal) > -0.5) {
         return false;
     }
-    mover->last_mirror = size > zone ? -1 : mover->last_mirror;
-    return fabs(size) <= zone &&
-           wall_excess(wall, search->view.position, search->view.scale) <= 2 * search->slack;
+    ball->last_mirror = size > zone ? -1 : ball->last_mirror;
+    return fabs(size) <= zone && wall_excess(wall, search->view.position, search->view.scale) <=
+                                     2 * search->length_tolerance;
 }
 
 // A ball that runs along a wall stops to be put back on it before it can creep far behind.
 static safe_step step_along(const search *search, gap g) {
-    double zone = touching_zone(search->slack, search->mover->radius);
+    double zone = touching_zone(search->length_tolerance, search->ball->radius);
     safe_step step = step_for(search, g);
     double creeping = guarded_closing_time(g.size, 0, search->view.rate_noise, zone);
     return g.size < -0.55 * zone  ? (safe_step){0, true}
@@ -77,35 +80,35 @@ static safe_step step_along(const search *search, gap g) {
 
 // The ball cannot touch the wall before `entry`.
 static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
-    const wall *wall = &search->pilot->world->walls[index];
-    if (is_followed(search->pilot, search->mover, wall)) {
+    const wall *wall = &search->workspace->world->walls[index];
+    if (is_followed(search->workspace, search->ball, wall)) {
         return;
     }
     gap g = wall_gap(&search->view, wall);
-    double zone = touching_zone(search->slack, search->mover->radius);
+    double zone = touching_zone(search->length_tolerance, search->ball->radius);
     if (is_back_face(search, wall, g.size, zone)) {
         stop_past_ends(search, wall);
         return;
     }
-    if (is_only_a_brush(g.size, g.rate, g.accel, search->slack)) {
+    if (is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance)) {
         g.rate = 0;
     }
     safe_step step;
-    leg_ending ending = LEG_MEETS;
-    bool is_endless = acts_endless(search->pilot, wall);
+    flight_ending ending = END_MEETS;
+    bool is_endless = acts_endless(search->workspace, wall);
     if (g.size < -zone && !is_endless) {
         g.size += 0.5 * zone; // behind the wall: it must come round to the front first
         step = (safe_step){step_for(search, gap_negated(g)).time, false};
-    } else if (g.size <= search->slack && g.jerk > 0 && wall->region < 0 &&
-               holds_can_lean(search->pilot, search->mover, wall, g)) {
+    } else if (g.size <= search->length_tolerance && g.jerk > 0 && wall->region < 0 &&
+               constraints_can_lean(search->workspace, search->ball, wall, g)) {
         step = (safe_step){0, true};
-        ending = LEG_LEANS;
-    } else if (g.size <= search->slack && g.rate == 0 && !is_endless) {
+        ending = END_LEANS;
+    } else if (g.size <= search->length_tolerance && g.rate == 0 && !is_endless) {
         step = step_along(search, g);
     } else {
         step = step_for(search, g);
     }
-    if (step.time >= search->mover->leg.duration) {
+    if (step.time >= search->ball->flight.duration) {
         return;
     }
     double clear =
@@ -119,7 +122,7 @@ typedef struct indexed_search {
     int visits_left;
 } indexed_search;
 
-// A sweep widens as it goes. Once it meets a crowd, a new leg with a new one is cheaper.
+// A sweep widens as it goes. Once it meets a crowd, a new flight with a new one is cheaper.
 static bool stops_at_crowd(indexed_search *indexed, double entry) {
     bool stops = --indexed->visits_left < 0 && entry > 0;
     if (stops) {
@@ -134,7 +137,7 @@ static double visit_wall(void *context, int item, double entry, double limit) {
     if (!stops_at_crowd(indexed, entry)) {
         search_wall(indexed->search, indexed->first + item, entry);
     }
-    return indexed->search->mover->leg.duration;
+    return indexed->search->ball->flight.duration;
 }
 
 // The ball's path in the body's own coordinates, y = p / scale. Leibniz's rule bounds its jerk.
@@ -150,30 +153,32 @@ static sweep path_in_view(const search *search) {
     double y1 = most_inverse * (view->most_speed + s[0] * y0);
     double y2 = most_inverse * (view->most_accel + 2 * s[0] * y1 + s[1] * y0);
     double y3 = most_inverse * (view->most_jerk + 3 * (s[0] * y2 + s[1] * y1) + s[2] * y0);
-    return (sweep){.start = start,
-                   .velocity = velocity,
-                   .accel = times(inverse, sub(view->accel, stretching)),
-                   .pad = times((view->radius + 2 * search->slack) * most_inverse, (vec2){1, 1}),
-                   .bend = y3 * search->mover->leg.duration * (1.0 / 3)};
+    return (sweep){
+        .start = start,
+        .velocity = velocity,
+        .accel = times(inverse, sub(view->accel, stretching)),
+        .pad = times((view->radius + 2 * search->length_tolerance) * most_inverse, (vec2){1, 1}),
+        .bend = y3 * search->ball->flight.duration * (1.0 / 3)};
 }
 
 static void search_index(search *search, const box_index *index, const sweep *path, int first,
                          int stride, index_visitor *visit) {
     bool widens = path->spread > 0 || path->bend > 0;
     indexed_search indexed = {search, first, stride, widens ? CROWD : INT_MAX};
-    search_stop_at(search, index_sweep(index, path, search->mover->leg.duration, visit, &indexed));
+    search_stop_at(search,
+                   index_sweep(index, path, search->ball->flight.duration, visit, &indexed));
 }
 
 static void search_body(search *search, int index) {
-    const body *body = &search->pilot->world->bodies[index];
+    const body *body = &search->workspace->world->bodies[index];
     if (body->endless_count + body->finite_count == 0) {
         return;
     }
     search_view(search, index);
     int first_endless = body->first_wall + body->watched_count;
     int unindexed = body->endless_count + (body->index ? 0 : body->finite_count);
-    // The wall that ended the last leg goes first, as among soft walls.
-    int likeliest = search->mover->leg.target - first_endless;
+    // The wall that ended the last flight goes first, as among soft walls.
+    int likeliest = search->ball->flight.target - first_endless;
     for (int done = 0, i = likeliest > 0 && likeliest < unindexed ? likeliest : 0; done < unindexed;
          done++) {
         search_wall(search, first_endless + i, 0);
@@ -193,13 +198,13 @@ static double visit_bodies(void *context, int item, double entry, double limit) 
     for (int i = 0; i < count; i++) {
         search_body(indexed->search, indexed->first + item * indexed->stride + i);
     }
-    return indexed->search->mover->leg.duration;
+    return indexed->search->ball->flight.duration;
 }
 
 // The ball can touch a copy only if the first copy's box, about the ball, holds that one's shift.
 static void search_lattice(search *search, const moving_lattice *lattice) {
-    extent first = stage_extent(search->pilot->stage, lattice->first_body, lattice->bodies_a_copy,
-                                search->mover->time);
+    extent first = kinematics_extent(search->workspace->kinematics, lattice->first_body,
+                                     lattice->bodies_a_copy, search->ball->time);
     search_stop_at(search, first.span);
     search_view(search, STILL_BODY);
     sweep path = path_in_view(search);
@@ -211,27 +216,28 @@ static void search_lattice(search *search, const moving_lattice *lattice) {
 }
 
 // A search of its walls sees only a radian ahead, however far off the ball is. Returns whether the
-// leg now ends before the ball can come near.
+// flight now ends before the ball can come near.
 static bool keeps_clear_of_spinner(search *search, int index) {
-    const pilot *pilot = search->pilot;
-    const mover *mover = search->mover;
-    const body *body = &pilot->world->bodies[index];
+    const workspace *workspace = search->workspace;
+    const ball_state *ball = search->ball;
+    const body *body = &workspace->world->bodies[index];
     if (!body->turns || body->edge >= 0 || body->endless_count > 0 ||
-        pilot->world->plan.shapes[body->shape].is_room) {
+        workspace->world->plan.shapes[body->shape].is_room) {
         return false;
     }
-    extent reach = stage_extent(pilot->stage, index, 1, mover->time);
-    vec2 arm = sub(mover->position, box_middle(reach.bounds));
-    double size = norm(arm) - 0.5 * box_longer_side(reach.bounds) - mover->radius - search->slack;
+    extent reach = kinematics_extent(workspace->kinematics, index, 1, ball->time);
+    vec2 arm = sub(ball->position, box_middle(reach.bounds));
+    double size =
+        norm(arm) - 0.5 * box_longer_side(reach.bounds) - ball->radius - search->length_tolerance;
     if (size <= 0) {
         return false;
     }
     vec2 away = unit(arm);
-    gap g = {size, dot(away, mover->velocity) - reach.spread, dot(away, mover->leg.accel),
-             mover->leg.jerk};
+    gap g = {size, dot(away, ball->velocity) - reach.spread, dot(away, ball->flight.accel),
+             ball->flight.jerk};
     double clear = lesser(step_for(search, g).time, reach.span);
-    if (clear < mover->leg.duration &&
-        clear * stage_bounds(pilot->stage, index, mover->time).angle[0] < 1) {
+    if (clear < ball->flight.duration &&
+        clear * kinematics_bounds(workspace->kinematics, index, ball->time).angle[0] < 1) {
         return false;
     }
     search_stop_at(search, clear);
@@ -239,7 +245,7 @@ static bool keeps_clear_of_spinner(search *search, int index) {
 }
 
 void search_mirrors(search *search) {
-    const world *world = search->pilot->world;
+    const world *world = search->workspace->world;
     for (int body = STILL_BODY; body <= world->lone_count; body++) {
         if (!keeps_clear_of_spinner(search, body)) {
             search_body(search, body);
@@ -256,9 +262,9 @@ void search_mirrors(search *search) {
 }
 
 void search_slips(search *search) {
-    for (int i = 0; i < hold_count(search->mover); i++) {
-        const wall *wall = search->mover->contacts->holds[i].wall;
-        if (wall->region < 0 && !acts_endless(search->pilot, wall) && wall_has_ends(wall)) {
+    for (int i = 0; i < constraint_count(search->ball); i++) {
+        const wall *wall = search->ball->contacts->constraints[i].wall;
+        if (wall->region < 0 && !acts_endless(search->workspace, wall) && wall_has_ends(wall)) {
             search_view(search, wall->body);
             stop_past_ends(search, wall);
         }

@@ -10,30 +10,30 @@ static gap gap_sum(gap a, gap b) {
 // A misplaced crossing costs k times the error in energy, so soft walls are resolved far below
 // the rounding of a position.
 static double resolution(const search *search) {
-    return search->slack * (1.0 / 1024);
+    return search->length_tolerance * (1.0 / 1024);
 }
 
 // Where both parts of a TERM_MIN are deep, the other one may become the smaller.
-static void search_ridges(search *search, const engagement *engagement, int index) {
-    gap *values = search->pilot->term_depths;
-    for (int i = 0; i < engagement->formula.term_count; i++) {
-        term t = engagement->formula.terms[i];
-        if (!engagement->is_deep[i]) {
+static void search_ridges(search *search, const active_set *active_set, int index) {
+    gap *values = search->workspace->term_depths;
+    for (int i = 0; i < active_set->formula.term_count; i++) {
+        term t = active_set->formula.terms[i];
+        if (!active_set->is_deep[i]) {
             values[i] = (gap){0};
         } else if (t.kind == TERM_WALL) {
-            values[i] = search->pilot->wall_depths[t.first];
+            values[i] = search->workspace->wall_depths[t.first];
         } else if (t.kind == TERM_SUM) {
             values[i] = gap_sum(values[t.first], values[t.second]);
         } else {
-            bool second = engagement->takes_second[i];
+            bool second = active_set->takes_second[i];
             values[i] = values[second ? t.second : t.first];
             gap lead = gap_sum(values[second ? t.first : t.second], gap_negated(values[i]));
             lead.rate = denoised(lead.rate, 4 * search->view.rate_noise);
             lead.accel = denoised(lead.accel, 4 * search->view.accel_noise);
-            // Two parts that hold the same walls are level for good.
+            // Two parts that constraint the same walls are level for good.
             if (lead.size != 0 || lead.rate != 0 || lead.accel != 0) {
-                safe_step step = gap_step(lead, search->mover->leg.duration, resolution(search));
-                search_offer(search, step, LEG_SWITCHES, index, i);
+                safe_step step = gap_step(lead, search->ball->flight.duration, resolution(search));
+                search_offer(search, step, END_SWITCHES, index, i);
             }
         }
     }
@@ -41,15 +41,16 @@ static void search_ridges(search *search, const engagement *engagement, int inde
 
 // A gap that stays shut could be cleared only in tiny steps. The ball leans on such a wall if it
 // can push; on which side of any other it is hardly matters.
-static void search_level_wall(search *search, engagement *engagement, int index, int i, gap g) {
-    pilot *pilot = search->pilot;
-    const wall *wall = engaged_wall(pilot, engagement, i);
-    if (!engagement->is_inside[i] && soft_strength(pilot, engagement, i) > 0 &&
-        holds_can_lean(pilot, search->mover, wall, g)) {
-        search_offer(search, (safe_step){0, true}, LEG_LEANS, engagement->formula.walls[i], 0);
+static void search_level_wall(search *search, active_set *active_set, int index, int i, gap g) {
+    workspace *workspace = search->workspace;
+    const wall *wall = wall_of_set(workspace, active_set, i);
+    if (!active_set->is_inside[i] && soft_strength(workspace, active_set, i) > 0 &&
+        constraints_can_lean(workspace, search->ball, wall, g)) {
+        search_offer(search, (safe_step){0, true}, END_LEANS, active_set->formula.walls[i], 0);
     } else {
-        safe_step step = gap_step(g, search->mover->leg.duration, 1e-11 * pilot->scene->length);
-        search_offer(search, step, LEG_CROSSES, index, i);
+        safe_step step =
+            gap_step(g, search->ball->flight.duration, 1e-11 * workspace->scene->length);
+        search_offer(search, step, END_CROSSES, index, i);
     }
 }
 
@@ -59,94 +60,96 @@ static void search_fit(search *search, const wall *wall, int index, int i) {
     const view *view = search_view(search, wall->body);
     gap room = {view->scale * wall->radius - view->radius, view->scale_rate * wall->radius,
                 view->scale_accel * wall->radius, view->most_scale[2] * wall->radius};
-    safe_step step = gap_step(room, search->mover->leg.duration, resolution(search));
-    search_offer(search, step, LEG_CROSSES, index, i);
+    safe_step step = gap_step(room, search->ball->flight.duration, resolution(search));
+    search_offer(search, step, END_CROSSES, index, i);
 }
 
-static ALWAYS_INLINE void search_wall(search *search, engagement *engagement, int index, int i) {
-    const wall *wall = engaged_wall(search->pilot, engagement, i);
+static ALWAYS_INLINE void search_wall(search *search, active_set *active_set, int index, int i) {
+    const wall *wall = wall_of_set(search->workspace, active_set, i);
     gap g = wall_gap(search_view(search, wall->body), wall);
-    if (wall == search->mover->contacts->just_crossed) {
+    if (wall == search->ball->contacts->just_crossed) {
         g.size = 0;
     }
-    if (engagement->is_inside[i]) {
-        g = search->pilot->wall_depths[i] = gap_negated(g);
+    if (active_set->is_inside[i]) {
+        g = search->workspace->wall_depths[i] = gap_negated(g);
     } else if (wall_is_hollow(wall) && wall->body != STILL_BODY) {
         search_fit(search, wall, index, i);
     }
-    if (is_held_by(search->mover, wall)) {
+    if (is_constrained_by(search->ball, wall)) {
         return;
     }
-    if (fabs(g.size) <= search->slack && g.jerk > 0 && is_level(search->pilot, g)) {
-        search_level_wall(search, engagement, index, i, g);
+    if (fabs(g.size) <= search->length_tolerance && g.jerk > 0 && is_level(search->workspace, g)) {
+        search_level_wall(search, active_set, index, i, g);
         return;
     }
-    safe_step step = gap_step(g, search->mover->leg.duration, resolution(search));
-    search_offer(search, step, LEG_CROSSES, index, i);
+    safe_step step = gap_step(g, search->ball->flight.duration, resolution(search));
+    search_offer(search, step, END_CROSSES, index, i);
 }
 
 // A convex room that stands still, and a ball on a parabola: the commonest case of all.
-static void search_still_lines(search *search, const engagement *engagement, int index) {
-    const mover *mover = search->mover;
-    const wall *walls = search->pilot->world->walls;
-    const wall *crossed = mover->contacts->just_crossed;
-    parabolic_flight flight = {mover->position,
-                               mover->velocity,
-                               mover->leg.accel,
-                               mover->radius,
-                               rate_noise(search->pilot, taxicab(mover->velocity)),
-                               accel_noise(mover->leg.accel),
+static void search_still_lines(search *search, const active_set *active_set, int index) {
+    const ball_state *ball = search->ball;
+    const wall *walls = search->workspace->world->walls;
+    const wall *crossed = ball->contacts->just_crossed;
+    parabolic_flight flight = {ball->position,
+                               ball->velocity,
+                               ball->flight.accel,
+                               ball->radius,
+                               rate_noise(search->workspace, taxicab(ball->velocity)),
+                               accel_noise(ball->flight.accel),
                                crossed ? (int)(crossed - walls) : -1};
-    meeting first = first_line_crossed(walls, engagement->formula.walls, engagement->is_inside,
-                                       engagement->formula.wall_count, &flight);
-    search_offer(search, (safe_step){first.time, true}, LEG_CROSSES, index, first.wall);
+    meeting first = first_line_crossed(walls, active_set->formula.walls, active_set->is_inside,
+                                       active_set->formula.wall_count, &flight);
+    search_offer(search, (safe_step){first.time, true}, END_CROSSES, index, first.wall);
 }
 
-// The wall that ended the last leg goes first: it is likely to end this one too, and against a
-// short leg the others are cleared at a glance.
-static void search_any_walls(search *search, engagement *engagement, int index) {
-    int count = engagement->formula.wall_count;
-    for (int done = 0, i = engagement->likeliest; done < count; done++) {
-        search_wall(search, engagement, index, i);
+// The wall that ended the last flight goes first: it is likely to end this one too, and against a
+// short flight the others are cleared at a glance.
+static void search_any_walls(search *search, active_set *active_set, int index) {
+    int count = active_set->formula.wall_count;
+    for (int done = 0, i = active_set->likeliest; done < count; done++) {
+        search_wall(search, active_set, index, i);
         i = i + 1 < count ? i + 1 : 0;
     }
-    if (search->mover->leg.target == index) {
-        engagement->likeliest = search->mover->leg.detail < count ? search->mover->leg.detail : 0;
+    if (search->ball->flight.target == index) {
+        active_set->likeliest =
+            search->ball->flight.detail < count ? search->ball->flight.detail : 0;
     }
-    if (!engagement->region->is_plain_sum) {
-        search_ridges(search, engagement, index);
+    if (!active_set->region->is_plain_sum) {
+        search_ridges(search, active_set, index);
     }
 }
 
 // A pruned formula holds only within a square.
-static void search_reach(search *search, const engagement *engagement) {
-    const view *view = search_view(search, engaged_wall(search->pilot, engagement, 0)->body);
+static void search_reach(search *search, const active_set *active_set) {
+    const view *view = search_view(search, wall_of_set(search->workspace, active_set, 0)->body);
     vec2 inward = {1, 0};
     for (int side = 0; side < 4; side++, inward = left_of(inward)) {
-        gap g = line_gap(view, inward, dot(inward, engagement->anchor) - engagement->reach, 0);
+        gap g = line_gap(view, inward, dot(inward, active_set->anchor) - active_set->reach, 0);
         safe_step step =
-            gap_step(g, search->mover->leg.duration, 1e-3 * view->scale * engagement->reach);
-        search_offer(search, step, LEG_REFORMS, 0, 0);
+            gap_step(g, search->ball->flight.duration, 1e-3 * view->scale * active_set->reach);
+        search_offer(search, step, END_REFORMS, 0, 0);
     }
 }
 
 void search_soft_walls(search *search) {
-    const pilot *pilot = search->pilot;
-    contacts *contacts = search->mover->contacts;
-    bool is_parabola = search->mover->leg.flight <= FLIGHT_STEADY && contacts->hold_count == 0;
-    for (int index = 0; index < contacts->engaged_count; index++) {
-        engagement *engagement = &contacts->engaged[index];
-        if (is_parabola && pilot->is_still && engagement->region->is_plain_sum &&
-            engaged_wall(pilot, engagement, 0)->kind != WALL_ARC) {
-            search_still_lines(search, engagement, index);
+    const workspace *workspace = search->workspace;
+    contacts *contacts = search->ball->contacts;
+    bool is_parabola =
+        search->ball->flight.kind <= FLIGHT_STEADY && contacts->constraint_count == 0;
+    for (int index = 0; index < contacts->active_set_count; index++) {
+        active_set *active_set = &contacts->active_sets[index];
+        if (is_parabola && workspace->is_still && active_set->region->is_plain_sum &&
+            wall_of_set(workspace, active_set, 0)->kind != WALL_ARC) {
+            search_still_lines(search, active_set, index);
         } else {
-            search_any_walls(search, engagement, index);
+            search_any_walls(search, active_set, index);
         }
-        if (engagement->reach > 0) {
-            search_reach(search, engagement);
+        if (active_set->reach > 0) {
+            search_reach(search, active_set);
         }
     }
-    if (!is_parabola && soft_pins(search->pilot, search->mover)) {
+    if (!is_parabola && soft_pins(search->workspace, search->ball)) {
         search_stop_at(search, 0);
     }
     contacts->just_crossed = NULL;

@@ -3,121 +3,125 @@
 #include "solvers/flight/gap.h"
 #include "solvers/flight/notify.h"
 
-// Fills pilot->wall_weights with how often each wall's depth counts.
-static void weigh_walls(pilot *pilot, engagement *engagement) {
-    const formula *formula = &engagement->formula;
-    depth_flags flags = {engagement->is_inside, engagement->is_deep, engagement->takes_second};
+// Fills workspace->wall_weights with how often each wall's depth counts.
+static void weigh_walls(workspace *workspace, active_set *active_set) {
+    const formula *formula = &active_set->formula;
+    depth_flags flags = {active_set->is_inside, active_set->is_deep, active_set->takes_second};
     depth_formula_weigh(formula->terms, formula->term_count, formula->wall_count, flags,
-                        pilot->term_weights, pilot->wall_weights);
+                        workspace->term_weights, workspace->wall_weights);
 }
 
-static void set_weight(pilot *pilot, mover *mover, engagement *engagement, int i, int weight,
-                       bool is_start) {
-    const wall *wall = engaged_wall(pilot, engagement, i);
-    bool crosses = (engagement->weights[i] > 0) != (weight > 0);
-    bool was_free = mover->contacts->push_count == 0;
-    engagement->deep_walls += (weight > 0) - (engagement->weights[i] > 0);
-    engagement->weights[i] = weight;
-    contacts_set_push(mover->contacts, wall, weight * engagement->region->stiffness);
+static void set_weight(workspace *workspace, ball_state *ball, active_set *active_set, int i,
+                       int weight, bool is_start) {
+    const wall *wall = wall_of_set(workspace, active_set, i);
+    bool crosses = (active_set->weights[i] > 0) != (weight > 0);
+    bool was_free = ball->contacts->active_wall_count == 0;
+    active_set->deep_walls += (weight > 0) - (active_set->weights[i] > 0);
+    active_set->weights[i] = weight;
+    contacts_set_active_wall(ball->contacts, wall, weight * active_set->region->stiffness);
     if (crosses && !is_start) {
-        record_event(pilot, mover, weight > 0 ? CAROM_ENTER : CAROM_LEAVE, wall, was_free);
+        record_event(workspace, ball, weight > 0 ? CAROM_ENTER : CAROM_LEAVE, wall, was_free);
     }
 }
 
 // Brings the pushes into line with the flags. Entries come first, so that a ball handed from one
 // wall to another is never free in between.
-static void update_pushes(pilot *pilot, mover *mover, engagement *engagement, bool is_start) {
-    weigh_walls(pilot, engagement);
+static void update_active_walls(workspace *workspace, ball_state *ball, active_set *active_set,
+                                bool is_start) {
+    weigh_walls(workspace, active_set);
     for (int entering = 1; entering >= 0; entering--) {
-        for (int i = 0; i < engagement->formula.wall_count; i++) {
-            int weight = pilot->wall_weights[i];
-            if (weight != engagement->weights[i] && (weight > 0) == entering) {
-                set_weight(pilot, mover, engagement, i, weight, is_start);
+        for (int i = 0; i < active_set->formula.wall_count; i++) {
+            int weight = workspace->wall_weights[i];
+            if (weight != active_set->weights[i] && (weight > 0) == entering) {
+                set_weight(workspace, ball, active_set, i, weight, is_start);
             }
         }
     }
 }
 
-void soft_settle(pilot *pilot, mover *mover, engagement *engagement, bool is_start) {
-    const formula *formula = &engagement->formula;
-    double *depths = pilot->depth_values;
+void soft_settle(workspace *workspace, ball_state *ball, active_set *active_set, bool is_start) {
+    const formula *formula = &active_set->formula;
+    double *depths = workspace->depth_values;
     for (int i = 0; i < formula->wall_count; i++) {
-        depths[i] = engagement->is_inside[i] ? pilot->wall_depths[i].size : 0;
+        depths[i] = active_set->is_inside[i] ? workspace->wall_depths[i].size : 0;
     }
     depth_formula_choose(formula->terms, formula->term_count, depths, depths + formula->wall_count,
-                         engagement->takes_second);
-    update_pushes(pilot, mover, engagement, is_start);
+                         active_set->takes_second);
+    update_active_walls(workspace, ball, active_set, is_start);
 }
 
 // Whether the search for walls to hit can take the region back: the ball is clearly out of it.
-static bool can_disengage(pilot *pilot, const mover *mover, const engagement *engagement) {
-    bool is_clear = !engagement->region->is_watched &&
-                    !always_follows(mover, engaged_wall(pilot, engagement, 0)) &&
-                    hold_count(mover) == 0;
-    for (int i = 0; is_clear && i < engagement->formula.wall_count; i++) {
+static bool can_disengage(workspace *workspace, const ball_state *ball,
+                          const active_set *active_set) {
+    bool is_clear = !active_set->region->is_watched &&
+                    !always_follows(ball, wall_of_set(workspace, active_set, 0)) &&
+                    constraint_count(ball) == 0;
+    for (int i = 0; is_clear && i < active_set->formula.wall_count; i++) {
         is_clear =
-            engagement->is_inside[i] ||
-            touch_at(pilot, mover, engaged_wall(pilot, engagement, i), 0, mover->position).gap >
-                -0.5 * pilot->world->slack;
+            active_set->is_inside[i] ||
+            touch_at(workspace, ball, wall_of_set(workspace, active_set, i), 0, ball->position)
+                    .gap > -0.5 * workspace->world->length_tolerance;
     }
     return is_clear;
 }
 
-void soft_cross(pilot *pilot, mover *mover, engagement *engagement, int i) {
-    engagement->is_inside[i] = !engagement->is_inside[i];
-    mover->contacts->just_crossed = engaged_wall(pilot, engagement, i);
-    bool was_in = engagement->deep_walls > 0;
-    if (engagement->region->is_plain_sum) {
-        set_weight(pilot, mover, engagement, i, engagement->is_inside[i], false);
+void soft_cross(workspace *workspace, ball_state *ball, active_set *active_set, int i) {
+    active_set->is_inside[i] = !active_set->is_inside[i];
+    ball->contacts->just_crossed = wall_of_set(workspace, active_set, i);
+    bool was_in = active_set->deep_walls > 0;
+    if (active_set->region->is_plain_sum) {
+        set_weight(workspace, ball, active_set, i, active_set->is_inside[i], false);
     } else {
-        update_pushes(pilot, mover, engagement, false);
+        update_active_walls(workspace, ball, active_set, false);
     }
-    if (was_in && engagement->deep_walls == 0 && can_disengage(pilot, mover, engagement)) {
-        contacts_disengage(mover->contacts, engagement);
+    if (was_in && active_set->deep_walls == 0 && can_disengage(workspace, ball, active_set)) {
+        contacts_disengage(ball->contacts, active_set);
     }
 }
 
-void soft_switch(pilot *pilot, mover *mover, engagement *engagement, int term) {
-    engagement->takes_second[term] = !engagement->takes_second[term];
-    update_pushes(pilot, mover, engagement, false);
+void soft_switch(workspace *workspace, ball_state *ball, active_set *active_set, int term) {
+    active_set->takes_second[term] = !active_set->takes_second[term];
+    update_active_walls(workspace, ball, active_set, false);
 }
 
-double soft_strength(pilot *pilot, engagement *engagement, int i) {
-    if (engagement->region->is_plain_sum) {
-        return engagement->region->stiffness;
+double soft_strength(workspace *workspace, active_set *active_set, int i) {
+    if (active_set->region->is_plain_sum) {
+        return active_set->region->stiffness;
     }
-    engagement->is_inside[i] = true;
-    weigh_walls(pilot, engagement);
-    int weight = pilot->wall_weights[i];
-    engagement->is_inside[i] = false;
-    weigh_walls(pilot, engagement);
-    return weight * engagement->region->stiffness;
+    active_set->is_inside[i] = true;
+    weigh_walls(workspace, active_set);
+    int weight = workspace->wall_weights[i];
+    active_set->is_inside[i] = false;
+    weigh_walls(workspace, active_set);
+    return weight * active_set->region->stiffness;
 }
 
-static bool is_held_at_center(pilot *pilot, const mover *mover, const push *push) {
+static bool is_held_at_center(workspace *workspace, const ball_state *ball,
+                              const active_wall *active) {
     view view;
-    view_ahead(&view, pilot, mover, push->wall->body, INFINITY);
-    double distance = norm(add_times(view.position, -view.scale, push->wall->center));
-    double speed = norm(add_times(view.velocity, -view.scale_rate, push->wall->center));
-    double pull = push->force / mover->mass - norm(pilot->scene->gravity);
-    return pull > 0 && distance + 0.5 * speed * speed / pull < 1e-5 * mover->radius;
+    view_ahead(&view, workspace, ball, active->wall->body, INFINITY);
+    double distance = norm(add_times(view.position, -view.scale, active->wall->center));
+    double speed = norm(add_times(view.velocity, -view.scale_rate, active->wall->center));
+    double pull = active->force / ball->mass - norm(workspace->scene->gravity);
+    return pull > 0 && distance + 0.5 * speed * speed / pull < 1e-5 * ball->radius;
 }
 
-bool soft_pins(pilot *pilot, const mover *mover) {
-    for (int i = 0; mover->radius > 0 && i < push_count(mover); i++) {
-        const push *push = &mover->contacts->pushes[i];
-        if (wall_is_hollow(push->wall) && is_held_at_center(pilot, mover, push)) {
+bool soft_pins(workspace *workspace, const ball_state *ball) {
+    for (int i = 0; ball->radius > 0 && i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        if (wall_is_hollow(active->wall) && is_held_at_center(workspace, ball, active)) {
             return true;
         }
     }
     return false;
 }
 
-double mover_wall_potential(pilot *pilot, const mover *mover, double ahead, vec2 position) {
+double ball_wall_potential(workspace *workspace, const ball_state *ball, double ahead,
+                           vec2 position) {
     double potential = 0;
-    for (int i = 0; i < push_count(mover); i++) {
-        const push *push = &mover->contacts->pushes[i];
-        potential -= push->force * touch_at(pilot, mover, push->wall, ahead, position).gap;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        potential -= active->force * touch_at(workspace, ball, active->wall, ahead, position).gap;
     }
     return potential;
 }

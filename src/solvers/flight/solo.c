@@ -5,26 +5,26 @@
 
 #include <stdlib.h>
 
-enum { LEGS_BETWEEN_POLLS = 2048, EVENTS_IN_A_SLICE = 32768 };
+enum { FLIGHTS_BETWEEN_POLLS = 2048, EVENTS_IN_A_SLICE = 32768 };
 
 typedef struct solo {
     const carom_simulation_options *options;
-    pilot *pilot;
-    mover *movers;
+    workspace *workspace;
+    ball_state *balls;
     int count;
-    int *heap; // of balls, by the end of their legs; NULL where the order does not matter
+    int *heap; // of balls, by the end of their flights; NULL where the order does not matter
     double now;
     double slice; // of time that all balls are taken through between polls, without a heap
 } solo;
 
-static double leg_end(const solo *solo, int place) {
-    const mover *mover = &solo->movers[solo->heap[place]];
-    return mover->time.high + (mover->time.low + mover->leg.duration);
+static double flight_end(const solo *solo, int place) {
+    const ball_state *ball = &solo->balls[solo->heap[place]];
+    return ball->time.high + (ball->time.low + ball->flight.duration);
 }
 
 static bool comes_first(const solo *solo, int a, int b) {
-    double first = leg_end(solo, a);
-    double second = leg_end(solo, b);
+    double first = flight_end(solo, a);
+    double second = flight_end(solo, b);
     return first < second || (first == second && solo->heap[a] < solo->heap[b]);
 }
 
@@ -42,11 +42,11 @@ static void sift_down(solo *solo, int place) {
 
 static void destroy(void *engine) {
     solo *solo = engine;
-    for (int i = 0; solo->movers && i < solo->count; i++) {
-        mover_release(&solo->movers[i]);
+    for (int i = 0; solo->balls && i < solo->count; i++) {
+        ball_release(&solo->balls[i]);
     }
-    pilot_destroy(solo->pilot);
-    free(solo->movers);
+    workspace_destroy(solo->workspace);
+    free(solo->balls);
     free(solo->heap);
     free(solo);
 }
@@ -56,23 +56,23 @@ static bool start_balls(solo *solo, const carom_scene *scene, carom_error *error
     // Moving walls may crush a ball, and the others must then stand at that same time.
     bool needs_order = solo->count == 1 || options->observer.on_event ||
                        options->bounce_limit > 0 || world_moves(scene->world);
-    solo->movers = calloc(scene->ball_count, sizeof *solo->movers);
+    solo->balls = calloc(scene->ball_count, sizeof *solo->balls);
     solo->heap = needs_order ? calloc(scene->ball_count, sizeof *solo->heap) : NULL;
-    if (!solo->movers || (needs_order && !solo->heap)) {
+    if (!solo->balls || (needs_order && !solo->heap)) {
         return out_of_memory(error);
     }
     for (int i = 0; i < solo->count; i++) {
-        const scene_ball *ball = &scene->balls[i];
-        mover *mover = &solo->movers[i];
-        *mover = (struct mover){.position = ball->position,
-                                .velocity = ball->velocity,
-                                .mass = ball->mass,
-                                .radius = ball->radius,
-                                .ball = i};
-        if (!mover_start(solo->pilot, mover, error)) {
+        const scene_ball *start = &scene->balls[i];
+        ball_state *ball = &solo->balls[i];
+        *ball = (ball_state){.position = start->position,
+                             .velocity = start->velocity,
+                             .mass = start->mass,
+                             .radius = start->radius,
+                             .number = i};
+        if (!ball_start(solo->workspace, ball, error)) {
             return false;
         }
-        mover_plan(solo->pilot, mover);
+        ball_plan(solo->workspace, ball);
     }
     for (int place = solo->count - 1; needs_order && place >= 0; place--) {
         solo->heap[place] = place;
@@ -91,8 +91,8 @@ static void *create(const carom_scene *scene, const carom_simulation_options *op
     solo->options = options;
     solo->count = (int)scene->ball_count;
     solo->slice = scene->world->plan.time_scale / solo->count;
-    solo->pilot = pilot_create(scene, scene->solver, &options->observer, false, error);
-    if (!solo->pilot || !start_balls(solo, scene, error)) {
+    solo->workspace = workspace_create(scene, scene->solver, &options->observer, false, error);
+    if (!solo->workspace || !start_balls(solo, scene, error)) {
         destroy(solo);
         return NULL;
     }
@@ -101,35 +101,36 @@ static void *create(const carom_scene *scene, const carom_simulation_options *op
 
 static bool advance_in_order(solo *solo, double until, carom_error *error) {
     int64_t limit = solo->options->bounce_limit > 0 ? solo->options->bounce_limit : INT64_MAX;
-    int batch = solo->count == 1 ? LEGS_BETWEEN_POLLS : 1;
-    for (int legs = batch; pilot_counts(solo->pilot)->bounces < limit; legs += batch) {
-        mover *next = &solo->movers[solo->heap[0]];
-        if (mover_reaches(next, until)) {
+    int batch = solo->count == 1 ? FLIGHTS_BETWEEN_POLLS : 1;
+    for (int flights = batch; workspace_counts(solo->workspace)->bounces < limit;
+         flights += batch) {
+        ball_state *next = &solo->balls[solo->heap[0]];
+        if (ball_reaches(next, until)) {
             solo->now = until;
             break;
         }
-        bool has_run = mover_run(solo->pilot, next, until, limit, batch, error);
+        bool has_run = ball_run(solo->workspace, next, until, limit, batch, error);
         solo->now = greater(solo->now, next->time.high);
         sift_down(solo, 0);
         if (!has_run ||
-            (legs >= LEGS_BETWEEN_POLLS && !run_may_go_on(solo->options, solo->now, error))) {
+            (flights >= FLIGHTS_BETWEEN_POLLS && !run_may_go_on(solo->options, solo->now, error))) {
             return false;
         }
-        legs %= LEGS_BETWEEN_POLLS;
+        flights %= FLIGHTS_BETWEEN_POLLS;
     }
     return true;
 }
 
 // Ball by ball is several times faster than event by event.
 static bool advance_in_slices(solo *solo, double until, carom_error *error) {
-    const pilot_tally *tally = pilot_counts(solo->pilot);
+    const workspace_tally *tally = workspace_counts(solo->workspace);
     while (solo->now < until) {
         double end = lesser(until, solo->now + solo->slice);
         int64_t before = tally->bounces + tally->crossings;
         for (int i = 0; i < solo->count; i++) {
-            mover *mover = &solo->movers[i];
-            if (!mover_run(solo->pilot, mover, end, INT64_MAX, INT32_MAX, error)) {
-                solo->now = mover->time.high;
+            ball_state *ball = &solo->balls[i];
+            if (!ball_run(solo->workspace, ball, end, INT64_MAX, INT32_MAX, error)) {
+                solo->now = ball->time.high;
                 return false;
             }
         }
@@ -153,19 +154,19 @@ static bool advance(void *engine, double until, double *now, carom_error *error)
     return is_done;
 }
 
-static ball_reading read_ball(void *engine, size_t ball) {
+static ball_reading read_ball(void *engine, size_t index) {
     solo *solo = engine;
-    return mover_reading(solo->pilot, &solo->movers[ball], instant_at(solo->now));
+    return ball_reading_at(solo->workspace, &solo->balls[index], instant_at(solo->now));
 }
 
-static carom_flight read_flight(void *engine, size_t ball) {
+static carom_flight read_flight(void *engine, size_t index) {
     solo *solo = engine;
-    const mover *mover = &solo->movers[ball];
-    return mover_flight(solo->pilot, mover, mover_flown(mover, instant_at(solo->now)));
+    const ball_state *ball = &solo->balls[index];
+    return ball_flight_so_far(solo->workspace, ball, ball_flown(ball, instant_at(solo->now)));
 }
 
 static engine_totals totals(void *engine) {
-    const pilot_tally *tally = pilot_counts(((solo *)engine)->pilot);
+    const workspace_tally *tally = workspace_counts(((solo *)engine)->workspace);
     return (engine_totals){.bounces = tally->bounces,
                            .crossings = tally->crossings,
                            .peak_kinetic = tally->peak_kinetic};

@@ -6,23 +6,23 @@
 #include <gsl/gsl_odeiv2.h>
 #include <stdlib.h>
 
-// GSL sees the changes since the start of the leg, in the leg's own units: its duration, a
+// GSL sees the changes since the start of the flight, in the flight's own units: its duration, a
 // speed and an energy. The tolerance then means the same in any units, and rounding is that of the
 // change.
 enum { X, Y, VX, VY, WORK, VARIABLE_COUNT };
 
 enum { MOST_STEPS = 100000000 };
 
-typedef struct flight {
-    pilot *pilot;
-    const mover *mover;
+typedef struct scaled_flight {
+    workspace *workspace;
+    const ball_state *ball;
     double duration, speed, energy;
     double per_accel, per_power; // factors into these units
     vec2 velocity, accel;        // at the start, in these units
-} flight;
+} scaled_flight;
 
 struct stepper {
-    flight flight;
+    scaled_flight problem;
     double tolerance;
     bool is_multistep;
     // Element 0 is for a steady force, which does no work.
@@ -32,35 +32,35 @@ struct stepper {
 
 static int steady_motion(double t, const double y[], double rates[], void *parameters) {
     (void)t;
-    const flight *flight = parameters;
-    rates[X] = flight->velocity.x + y[VX];
-    rates[Y] = flight->velocity.y + y[VY];
-    rates[VX] = flight->accel.x;
-    rates[VY] = flight->accel.y;
+    const scaled_flight *problem = parameters;
+    rates[X] = problem->velocity.x + y[VX];
+    rates[Y] = problem->velocity.y + y[VY];
+    rates[VX] = problem->accel.x;
+    rates[VY] = problem->accel.y;
     return GSL_SUCCESS;
 }
 
-static inline mover_state state_from(const flight *flight, const double y[]) {
-    const mover *mover = flight->mover;
-    double speed = flight->speed;
-    return (mover_state){add_times(mover->position, speed * flight->duration, (vec2){y[X], y[Y]}),
-                         add_times(mover->velocity, speed, (vec2){y[VX], y[VY]}),
-                         mover->work + flight->energy * y[WORK]};
+static inline flight_point state_from(const scaled_flight *problem, const double y[]) {
+    const ball_state *ball = problem->ball;
+    double speed = problem->speed;
+    return (flight_point){add_times(ball->position, speed * problem->duration, (vec2){y[X], y[Y]}),
+                          add_times(ball->velocity, speed, (vec2){y[VX], y[VY]}),
+                          ball->work + problem->energy * y[WORK]};
 }
 
 static int curved_motion(double t, const double y[], double rates[], void *parameters) {
-    const flight *flight = parameters;
-    mover_state state = state_from(flight, y);
-    const mover *mover = flight->mover;
-    double ahead = t * flight->duration;
-    load load = mover->leg.flight == FLIGHT_TURNING
-                    ? turning_load(flight->pilot, mover, ahead, state.position)
-                    : load_at(flight->pilot, mover, ahead, state.position, state.velocity);
-    rates[X] = flight->velocity.x + y[VX];
-    rates[Y] = flight->velocity.y + y[VY];
-    rates[VX] = flight->per_accel * load.accel.x;
-    rates[VY] = flight->per_accel * load.accel.y;
-    rates[WORK] = flight->per_power * load.power;
+    const scaled_flight *problem = parameters;
+    flight_point state = state_from(problem, y);
+    const ball_state *ball = problem->ball;
+    double ahead = t * problem->duration;
+    load load = ball->flight.kind == FLIGHT_TURNING
+                    ? turning_load(problem->workspace, ball, ahead, state.position)
+                    : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
+    rates[X] = problem->velocity.x + y[VX];
+    rates[Y] = problem->velocity.y + y[VY];
+    rates[VX] = problem->per_accel * load.accel.x;
+    rates[VY] = problem->per_accel * load.accel.y;
+    rates[WORK] = problem->per_power * load.power;
     return GSL_SUCCESS;
 }
 
@@ -88,9 +88,9 @@ stepper *stepper_create(solver_kind solver, double tolerance) {
     }
     stepper->tolerance = tolerance;
     stepper->is_multistep = solver == SOLVER_MSADAMS;
-    stepper->systems[0] = (gsl_odeiv2_system){steady_motion, NULL, WORK, &stepper->flight};
+    stepper->systems[0] = (gsl_odeiv2_system){steady_motion, NULL, WORK, &stepper->problem};
     stepper->systems[1] =
-        (gsl_odeiv2_system){curved_motion, NULL, VARIABLE_COUNT, &stepper->flight};
+        (gsl_odeiv2_system){curved_motion, NULL, VARIABLE_COUNT, &stepper->problem};
     for (int i = 0; i < 2; i++) {
         stepper->drivers[i] =
             gsl_odeiv2_driver_alloc_y_new(&stepper->systems[i], step_type(solver), 1, tolerance, 0);
@@ -112,7 +112,7 @@ void stepper_destroy(stepper *stepper) {
     free(stepper);
 }
 
-// Most legs take a single step, and then the driver's bookkeeping would double the cost.
+// Most flights take a single step, and then the driver's bookkeeping would double the cost.
 static bool try_one_step(const stepper *stepper, gsl_odeiv2_driver *driver, double y[]) {
     double errors[VARIABLE_COUNT] = {0};
     gsl_odeiv2_step_apply(driver->s, 0, 1, y, errors, NULL, NULL, driver->sys);
@@ -135,46 +135,46 @@ static double power_of_two_near(double value) {
 
 // The size of the pushes that cancel each other. They leave their rounding errors behind, and no
 // step, however short, would meet a tolerance below those.
-static double cancelled_accel(const mover *mover) {
-    if (push_count(mover) < 2 || mover->leg.flight == FLIGHT_STEADY) {
+static double cancelled_accel(const ball_state *ball) {
+    if (active_wall_count(ball) < 2 || ball->flight.kind == FLIGHT_STEADY) {
         return 0;
     }
     double force = 0;
-    for (int i = 0; i < push_count(mover); i++) {
-        force += mover->contacts->pushes[i].force;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        force += ball->contacts->active_walls[i].force;
     }
-    return greater(force / mover->mass - 2 * taxicab(mover->leg.accel), 0);
+    return greater(force / ball->mass - 2 * taxicab(ball->flight.accel), 0);
 }
 
-mover_state stepper_fly(pilot *pilot, const mover *mover, double ahead) {
-    stepper *stepper = pilot->stepper;
-    const leg *leg = &mover->leg;
-    double cancelled = ahead * cancelled_accel(mover);
-    double speed = power_of_two_near(taxicab(mover->velocity) + 1e-3 * pilot->scene->speed +
-                                     ahead * (taxicab(leg->accel) + ahead * leg->jerk));
-    double energy = mover->mass * speed * speed;
+flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead) {
+    stepper *stepper = workspace->stepper;
+    const flight *flight = &ball->flight;
+    double cancelled = ahead * cancelled_accel(ball);
+    double speed = power_of_two_near(taxicab(ball->velocity) + 1e-3 * workspace->scene->speed +
+                                     ahead * (taxicab(flight->accel) + ahead * flight->jerk));
+    double energy = ball->mass * speed * speed;
     if (cancelled > 0) {
-        energy += mover->mass * cancelled * pilot->scene->speed;
+        energy += ball->mass * cancelled * workspace->scene->speed;
         speed = power_of_two_near(speed + 4 * RATE_NOISE * cancelled / stepper->tolerance);
     }
-    stepper->flight = (flight){pilot,
-                               mover,
-                               ahead,
-                               speed,
-                               energy,
-                               ahead / speed,
-                               ahead / energy,
-                               times(1 / speed, mover->velocity),
-                               times(ahead / speed, leg->accel)};
-    gsl_odeiv2_driver *driver = stepper->drivers[leg->flight != FLIGHT_STEADY];
+    stepper->problem = (scaled_flight){workspace,
+                                       ball,
+                                       ahead,
+                                       speed,
+                                       energy,
+                                       ahead / speed,
+                                       ahead / energy,
+                                       times(1 / speed, ball->velocity),
+                                       times(ahead / speed, flight->accel)};
+    gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
     double once[VARIABLE_COUNT] = {0};
     if (!stepper->is_multistep && try_one_step(stepper, driver, once)) {
-        return state_from(&stepper->flight, once);
+        return state_from(&stepper->problem, once);
     }
     // A multistep method starts at first order, where the error goes as the step squared.
     gsl_odeiv2_driver_reset_hstart(driver, stepper->is_multistep ? sqrt(stepper->tolerance) : 0.25);
     double t = 0;
     double y[VARIABLE_COUNT] = {0};
-    pilot->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
-    return state_from(&stepper->flight, y);
+    workspace->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
+    return state_from(&stepper->problem, y);
 }

@@ -1,5 +1,5 @@
-// Flies a leg with one of GSL's adaptive steppers. The force is smooth over a leg, so GSL's error
-// estimate can be trusted, as it cannot across the kink at a wall.
+// Flies a flight with one of GSL's adaptive steppers. The force is smooth over a flight, so GSL's
+// error estimate can be trusted, as it cannot across the kink at a wall.
 #ifndef SOLVERS_FLIGHT_STEPPER_H
 #define SOLVERS_FLIGHT_STEPPER_H
 
@@ -9,7 +9,7 @@
 stepper *stepper_create(solver_kind solver, double tolerance);
 void stepper_destroy(stepper *stepper);
 
-// The state a time `ahead` > 0 into the leg. Sets pilot->stepper_failed if GSL gives up.
-mover_state stepper_fly(pilot *pilot, const mover *mover, double ahead);
+// The state a time `ahead` > 0 into the flight. Sets workspace->stepper_failed if GSL gives up.
+flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead);
 
 #endif

@@ -1,12 +1,12 @@
 // Flat soft walls that drift, shrink or spin uniformly. Each one's force is of constant size and
-// turns at a constant rate, so a leg needs the walls' pose only once, and has a closed form.
+// turns at a constant rate, so a flight needs the walls' pose only once, and has a closed form.
 #ifndef SOLVERS_FLIGHT_TURNING_H
 #define SOLVERS_FLIGHT_TURNING_H
 
 #include "solvers/flight/force.h"
 
-// Notes in each push how it stands at the start of the leg.
-void turning_prepare(pilot *pilot, mover *mover);
+// Notes in each push how it stands at the start of the flight.
+void turning_prepare(workspace *workspace, ball_state *ball);
 
 // (cos, sin). A wall turns little during a contact, and then four terms reach rounding error.
 static inline vec2 turn_through(double angle) {
@@ -21,21 +21,21 @@ static inline vec2 turn_through(double angle) {
 }
 
 // What load_at gives, from those notes.
-static inline load turning_load(const pilot *pilot, const mover *mover, double ahead,
+static inline load turning_load(const workspace *workspace, const ball_state *ball, double ahead,
                                 vec2 position) {
-    load load = {.accel = pilot->scene->gravity};
-    for (int i = 0; i < mover->contacts->push_count; i++) {
-        const push *push = &mover->contacts->pushes[i];
-        vec2 accel = rotate(turn_through(push->spin * ahead), push->accel);
-        vec2 arm = sub(position, add_times(push->center, ahead, push->center_rate));
+    load load = {.accel = workspace->scene->gravity};
+    for (int i = 0; i < ball->contacts->active_wall_count; i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        vec2 accel = rotate(turn_through(active->spin * ahead), active->accel);
+        vec2 arm = sub(position, add_times(active->center, ahead, active->center_rate));
         load.accel = add(load.accel, accel);
-        load.power += push->shrink_power + mover->mass * (dot(accel, push->center_rate) +
-                                                          push->spin * cross(arm, accel));
+        load.power += active->shrink_power + ball->mass * (dot(accel, active->center_rate) +
+                                                           active->spin * cross(arm, accel));
     }
     return load;
 }
 
 // The closed form, for the `exact` solver.
-mover_state turning_fly(const pilot *pilot, const mover *mover, double ahead);
+flight_point turning_fly(const workspace *workspace, const ball_state *ball, double ahead);
 
 #endif

@@ -23,135 +23,140 @@ static bool is_convex_room(const shape *shape) {
 }
 
 // Returns the most walls that a region has.
-static int survey_walls(pilot *pilot) {
-    const world *world = pilot->world;
-    vec2 gravity = pilot->scene->gravity;
-    pilot->is_still = !world_moves(world);
+static int survey_walls(workspace *workspace) {
+    const world *world = workspace->world;
+    vec2 gravity = workspace->scene->gravity;
+    workspace->is_still = !world_moves(world);
 
-    pilot->has_rays = pilot->is_still && world->region_count == 0 && dot(gravity, gravity) == 0 &&
-                      !pilot->observer.on_event && !pilot->observer.on_flight;
+    workspace->has_rays = workspace->is_still && world->region_count == 0 &&
+                          dot(gravity, gravity) == 0 && !workspace->observer.on_event &&
+                          !workspace->observer.on_flight;
     if (world->bounds.low.x <= world->bounds.high.x) {
-        pilot->middle = box_middle(world->bounds);
+        workspace->middle = box_middle(world->bounds);
     }
     for (int i = 0; i < world->body_count; i++) {
-        pilot->has_mirrors |= world->bodies[i].endless_count + world->bodies[i].finite_count > 0;
+        workspace->has_mirrors |=
+            world->bodies[i].endless_count + world->bodies[i].finite_count > 0;
     }
     if (world->plan.shape_count > 0 && is_convex_room(&world->plan.shapes[0])) {
-        pilot->convex_edges = (int)world->plan.shapes[0].vertex_count;
+        workspace->convex_edges = (int)world->plan.shapes[0].vertex_count;
     }
-    pilot->is_convex = true;
-    for (size_t i = pilot->convex_edges > 0; pilot->is_convex && i < world->plan.shape_count; i++) {
-        pilot->is_convex = world->plan.shapes[i].kind == SHAPE_LINE;
+    workspace->is_convex = true;
+    for (size_t i = workspace->convex_edges > 0;
+         workspace->is_convex && i < world->plan.shape_count; i++) {
+        workspace->is_convex = world->plan.shapes[i].kind == SHAPE_LINE;
     }
-    pilot->is_flat = pilot->is_still && pilot->is_convex && !world->bodies[STILL_BODY].index;
+    workspace->is_flat =
+        workspace->is_still && workspace->is_convex && !world->bodies[STILL_BODY].index;
     int most = 0;
     for (int i = 0; i < world->region_count; i++) {
         const region *region = &world->regions[i];
         most = region->wall_count > most ? region->wall_count : most;
-        pilot->deforms |= region->deforms && !region->is_plain_sum;
+        workspace->deforms |= region->deforms && !region->is_plain_sum;
     }
     return most;
 }
 
-static bool list_mirrors(pilot *pilot) {
-    const body *still = &pilot->world->bodies[STILL_BODY];
+static bool list_mirrors(workspace *workspace) {
+    const body *still = &workspace->world->bodies[STILL_BODY];
     int first = still->first_wall + still->watched_count;
     int count = still->endless_count + (still->index ? 0 : still->finite_count);
-    pilot->lines = calloc((size_t)count / 2 + 1, sizeof *pilot->lines);
-    pilot->arcs = calloc((size_t)count + 1, sizeof *pilot->arcs);
-    if (!pilot->lines || !pilot->arcs) {
+    workspace->lines = calloc((size_t)count / 2 + 1, sizeof *workspace->lines);
+    workspace->arcs = calloc((size_t)count + 1, sizeof *workspace->arcs);
+    if (!workspace->lines || !workspace->arcs) {
         return false;
     }
     for (int i = first, lines = 0; i < first + count; i++) {
-        const wall *wall = &pilot->world->walls[i];
+        const wall *wall = &workspace->world->walls[i];
         if (wall->kind == WALL_ARC) {
-            pilot->arcs[pilot->arc_count++] = i;
+            workspace->arcs[workspace->arc_count++] = i;
             continue;
         }
-        pilot->has_backs |= !acts_endless(pilot, wall);
-        line_pair *pair = &pilot->lines[lines / 2];
+        workspace->has_backs |= !acts_endless(workspace, wall);
+        line_pair *pair = &workspace->lines[lines / 2];
         for (int lane = lines % 2; lane < 2; lane++) {
             pair->normal_x[lane] = wall->normal.x;
             pair->normal_y[lane] = wall->normal.y;
             pair->offset[lane] = wall->offset;
-            pair->is_endless[lane] = acts_endless(pilot, wall) ? INFINITY : 0;
+            pair->is_endless[lane] = acts_endless(workspace, wall) ? INFINITY : 0;
             pair->from[lane] = cross(wall->from, wall->normal) - pair->is_endless[lane];
             pair->to[lane] = cross(wall->to, wall->normal) + pair->is_endless[lane];
             pair->wall[lane] = i;
         }
-        pilot->pair_count = lines++ / 2 + 1;
+        workspace->pair_count = lines++ / 2 + 1;
     }
     return true;
 }
 
-static bool list_corners(pilot *pilot) {
-    const world *world = pilot->world;
-    int count = pilot->convex_edges;
+static bool list_corners(workspace *workspace) {
+    const world *world = workspace->world;
+    int count = workspace->convex_edges;
     if (count == 0 || world->wall_count != count || !world->bodies[STILL_BODY].index) {
         return true;
     }
-    pilot->corners = calloc(2 * (size_t)count, sizeof *pilot->corners);
-    for (int i = 0; pilot->corners && i < 2 * count; i++) {
-        pilot->corners[i] = world->walls[i % count].from;
+    workspace->corners = calloc(2 * (size_t)count, sizeof *workspace->corners);
+    for (int i = 0; workspace->corners && i < 2 * count; i++) {
+        workspace->corners[i] = world->walls[i % count].from;
     }
-    return pilot->corners != NULL;
+    return workspace->corners != NULL;
 }
 
-pilot *pilot_create(const carom_scene *scene, solver_kind solver, const carom_observer *observer,
-                    bool measures_path, carom_error *error) {
-    pilot *pilot = calloc(1, sizeof *pilot);
-    if (!pilot) {
+workspace *workspace_create(const carom_scene *scene, solver_kind solver,
+                            const carom_observer *observer, bool measures_path,
+                            carom_error *error) {
+    workspace *workspace = calloc(1, sizeof *workspace);
+    if (!workspace) {
         out_of_memory(error);
         return NULL;
     }
-    pilot->scene = scene;
-    pilot->world = scene->world;
-    pilot->observer = observer ? *observer : (carom_observer){0};
-    pilot->is_exact = solver == SOLVER_EXACT;
-    pilot->measures_path = measures_path;
-    pilot->stick_height = 32 * scene->world->slack;
-    size_t walls = (size_t)survey_walls(pilot) + 1;
-    pilot->wall_depths = calloc(walls, sizeof *pilot->wall_depths);
-    pilot->term_depths = calloc(2 * walls, sizeof *pilot->term_depths);
-    pilot->depth_values = calloc(3 * walls, sizeof *pilot->depth_values);
-    pilot->wall_weights = calloc(walls, sizeof *pilot->wall_weights);
-    pilot->term_weights = calloc(2 * walls, sizeof *pilot->term_weights);
-    pilot->terms = calloc(2 * walls, sizeof *pilot->terms);
-    pilot->pruner = pruner_create((int)walls);
-    pilot->handover = calloc(walls > 1 ? (size_t)scene->world->wall_count : 1, sizeof(int));
-    pilot->stepper = stepper_create(solver, scene->tolerance);
-    pilot->stage = stage_create(scene->world, error);
-    if (!pilot->wall_depths || !pilot->term_depths || !pilot->depth_values ||
-        !pilot->wall_weights || !pilot->term_weights || !pilot->terms || !pilot->pruner ||
-        !pilot->handover || !pilot->stepper || !pilot->stage || !list_mirrors(pilot) ||
-        !list_corners(pilot)) {
-        pilot_destroy(pilot);
+    workspace->scene = scene;
+    workspace->world = scene->world;
+    workspace->observer = observer ? *observer : (carom_observer){0};
+    workspace->is_exact = solver == SOLVER_EXACT;
+    workspace->measures_path = measures_path;
+    workspace->stick_height = 32 * scene->world->length_tolerance;
+    size_t walls = (size_t)survey_walls(workspace) + 1;
+    workspace->wall_depths = calloc(walls, sizeof *workspace->wall_depths);
+    workspace->term_depths = calloc(2 * walls, sizeof *workspace->term_depths);
+    workspace->depth_values = calloc(3 * walls, sizeof *workspace->depth_values);
+    workspace->wall_weights = calloc(walls, sizeof *workspace->wall_weights);
+    workspace->term_weights = calloc(2 * walls, sizeof *workspace->term_weights);
+    workspace->terms = calloc(2 * walls, sizeof *workspace->terms);
+    workspace->pruner = pruner_create((int)walls);
+    workspace->handover = calloc(walls > 1 ? (size_t)scene->world->wall_count : 1, sizeof(int));
+    workspace->stepper = stepper_create(solver, scene->tolerance);
+    workspace->kinematics = kinematics_create(scene->world, error);
+    if (!workspace->wall_depths || !workspace->term_depths || !workspace->depth_values ||
+        !workspace->wall_weights || !workspace->term_weights || !workspace->terms ||
+        !workspace->pruner || !workspace->handover || !workspace->stepper ||
+        !workspace->kinematics || !list_mirrors(workspace) || !list_corners(workspace)) {
+        workspace_destroy(workspace);
         out_of_memory(error);
         return NULL;
     }
-    return pilot;
+    return workspace;
 }
 
-void pilot_destroy(pilot *pilot) {
-    if (!pilot) {
+void workspace_destroy(workspace *workspace) {
+    if (!workspace) {
         return;
     }
-    stage_destroy(pilot->stage);
-    stepper_destroy(pilot->stepper);
-    free(pilot->wall_depths);
-    free(pilot->term_depths);
-    free(pilot->depth_values);
-    free(pilot->wall_weights);
-    free(pilot->term_weights);
-    free(pilot->terms);
-    pruner_destroy(pilot->pruner);
-    free(pilot->handover);
-    free(pilot->lines);
-    free(pilot->arcs);
-    free(pilot->corners);
-    free(pilot);
+    kinematics_destroy(workspace->kinematics);
+    stepper_destroy(workspace->stepper);
+    free(workspace->wall_depths);
+    free(workspace->term_depths);
+    free(workspace->depth_values);
+    free(workspace->wall_weights);
+    free(workspace->term_weights);
+    free(workspace->terms);
+    pruner_destroy(workspace->pruner);
+    free(workspace->handover);
+    free(workspace->lines);
+    free(workspace->arcs);
+    free(workspace->corners);
+    free(workspace);
 }
 
-pilot_tally *pilot_counts(pilot *pilot) {
-    return &pilot->tally;
+workspace_tally *workspace_counts(workspace *workspace) {
+    return &workspace->tally;
 }

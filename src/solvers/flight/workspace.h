@@ -1,12 +1,12 @@
-// The inside of a pilot, and the kinds of leg. Private to the files behind mover.h.
+// The inside of a workspace, and the kinds of flight. Private to the files behind ball.h.
 #ifndef SOLVERS_FLIGHT_WORKSPACE_H
 #define SOLVERS_FLIGHT_WORKSPACE_H
 
+#include "geometry/kinematics.h"
 #include "physics/laws.h"
+#include "solvers/flight/ball.h"
 #include "solvers/flight/lines.h"
 #include "solvers/flight/local_formula.h"
-#include "solvers/flight/ball.h"
-#include "geometry/kinematics.h"
 
 typedef struct stepper stepper;
 typedef struct gap gap;
@@ -21,29 +21,29 @@ typedef enum flight_kind {
     FLIGHT_BRIEF_TURNING,
 } flight_kind;
 
-typedef enum leg_ending {
-    LEG_WAYPOINT, // nothing happens
-    LEG_HITS,     // wall `target`
-    LEG_MEETS,    // the line or circle of wall `target`, perhaps beyond its ends
-    LEG_LEANS,    // on wall `target`, with no force
-    LEG_CROSSES,  // wall `detail` of engagement `target`
-    LEG_SWITCHES, // term `detail` of engagement `target` to its other part
-    LEG_REFORMS,  // a depth formula may have changed
-} leg_ending;
+typedef enum flight_ending {
+    END_WAYPOINT, // nothing happens
+    END_HITS,     // wall `target`
+    END_MEETS,    // the line or circle of wall `target`, perhaps beyond its ends
+    END_LEANS,    // on wall `target`, with no force
+    END_CROSSES,  // wall `detail` of active set `target`
+    END_SWITCHES, // term `detail` of active set `target` to its other part
+    END_REFORMS,  // a depth formula may have changed
+} flight_ending;
 
-// The legs finished since a ball last started, and when that count last doubled.
+// The flights finished since a ball last started, and when that count last doubled.
 typedef struct pace {
-    int64_t legs;
+    int64_t flights;
     double last_doubling, doubling_before;
 } pace;
 
-struct pilot {
+struct workspace {
     const carom_scene *scene;
     const world *world;
-    stage *stage;
+    kinematics *kinematics;
     stepper *stepper;
     carom_observer observer;
-    pilot_tally tally;
+    workspace_tally tally;
     pace pace;
     bool is_exact;
     bool measures_path;
@@ -75,45 +75,46 @@ struct pilot {
     int *handover;
 };
 
-static inline bool acts_endless(const pilot *pilot, const wall *wall) {
-    return wall->number < pilot->convex_edges || wall->kind == WALL_LINE;
+static inline bool acts_endless(const workspace *workspace, const wall *wall) {
+    return wall->number < workspace->convex_edges || wall->kind == WALL_LINE;
 }
 
 // What rounding may have put into a gap at x. Walls that move can carry a ball far from the start.
-static inline double slack_at(const pilot *pilot, vec2 x) {
-    return slack_far_out(pilot->world->slack, x.x, x.y);
+static inline double length_tolerance_at(const workspace *workspace, vec2 x) {
+    return length_tolerance_far_out(workspace->world->length_tolerance, x.x, x.y);
 }
 
 // How far behind a mirror a ball still counts as touching it. A disc is never there by right.
-static inline double touching_zone(double slack, double radius) {
-    return greater(slack, 0.25 * radius);
+static inline double touching_zone(double length_tolerance, double radius) {
+    return greater(length_tolerance, 0.25 * radius);
 }
 
-static inline double rate_noise(const pilot *pilot, double speeds) {
-    return rate_noise_among(speeds, pilot->scene->speed);
+static inline double rate_noise(const workspace *workspace, double speeds) {
+    return rate_noise_among(speeds, workspace->scene->speed);
 }
 
 static inline double accel_noise(vec2 accel) {
     return 2 * RATE_NOISE * taxicab(accel);
 }
 
-static inline bool is_racing(const pilot *pilot, vec2 velocity) {
-    return taxicab(velocity) > 1e3 * pilot->scene->speed;
+static inline bool is_racing(const workspace *workspace, vec2 velocity) {
+    return taxicab(velocity) > 1e3 * workspace->scene->speed;
 }
 
-// Whether a leg gets the ball nowhere. Closing mirrors speed a ball up without end, so one that is
-// far faster than the scene began also stalls when it merely rattles in a tight space.
-static inline bool is_stall(const pilot *pilot, vec2 velocity, double radius, double duration) {
-    const carom_scene *scene = pilot->scene;
+// Whether a flight gets the ball nowhere. Closing mirrors speed a ball up without end, so one that
+// is far faster than the scene began also stalls when it merely rattles in a tight space.
+static inline bool is_stall(const workspace *workspace, vec2 velocity, double radius,
+                            double duration) {
+    const carom_scene *scene = workspace->scene;
     double speed = taxicab(velocity);
-    double tight = is_racing(pilot, velocity) ? greater(2e-7 * scene->length, 1e-5 * radius)
-                                              : 64 * pilot->world->slack;
+    double tight = is_racing(workspace, velocity) ? greater(2e-7 * scene->length, 1e-5 * radius)
+                                                  : 64 * workspace->world->length_tolerance;
     return (speed + scene->speed) * duration <= tight;
 }
 
-static inline void note_kinetic(pilot *pilot, double mass, vec2 velocity) {
-    pilot->tally.peak_kinetic =
-        greater(0.5 * mass * dot(velocity, velocity), pilot->tally.peak_kinetic);
+static inline void note_kinetic(workspace *workspace, double mass, vec2 velocity) {
+    workspace->tally.peak_kinetic =
+        greater(0.5 * mass * dot(velocity, velocity), workspace->tally.peak_kinetic);
 }
 
 #endif

@@ -41,18 +41,18 @@ static bool differ_only_in_start(const carom_draft *a, const carom_draft *b) {
 // A ball fits if it is free in both scenes, or behind a soft wall in both.
 static bool check_fit(const carom_scene *first, const carom_scene *other, bool *fits,
                       carom_error *error) {
-    stage *home = stage_create(first->world, error);
-    stage *away = home ? stage_create(other->world, error) : NULL;
+    kinematics *home = kinematics_create(first->world, error);
+    kinematics *away = home ? kinematics_create(other->world, error) : NULL;
     *fits = away && first->ball_count == other->ball_count;
     for (size_t i = 0; *fits && i < first->ball_count; i++) {
         const scene_ball *ball = &first->balls[i];
-        *fits = stage_blocker(away, 0, ball->position, ball->radius, true) < 0 &&
-                (stage_blocker(home, 0, ball->position, ball->radius, false) < 0) ==
-                    (stage_blocker(away, 0, ball->position, ball->radius, false) < 0);
+        *fits = kinematics_blocker(away, 0, ball->position, ball->radius, true) < 0 &&
+                (kinematics_blocker(home, 0, ball->position, ball->radius, false) < 0) ==
+                    (kinematics_blocker(away, 0, ball->position, ball->radius, false) < 0);
     }
     bool checked = away;
-    stage_destroy(away);
-    stage_destroy(home);
+    kinematics_destroy(away);
+    kinematics_destroy(home);
     return checked;
 }
 

@@ -21,7 +21,7 @@ typedef struct journey {
     const carom_error *failure; // NULL if it reached the end
 } journey;
 
-struct batch_worker {
+struct chunk_worker {
     const ensemble *study;
     floor_plan floor;
     convoy *first_choice;
@@ -30,7 +30,7 @@ struct batch_worker {
     int64_t sightings_a_mark;
     journey journeys[MOST_SLOTS];
     seat *place;
-    double done, done_rate; // the share of the batch done at a time t is done + done_rate t
+    double done, done_rate; // the share of the chunk done at a time t is done + done_rate t
 };
 
 static int64_t sightings_a_mark(const ensemble *study) {
@@ -44,8 +44,8 @@ static int64_t sightings_a_mark(const ensemble *study) {
     return (int64_t)ceil(lesser(each, 1e15) / study->marks);
 }
 
-batch_worker *batch_worker_create(const ensemble *study, carom_error *error) {
-    batch_worker *worker = calloc(1, sizeof *worker);
+chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error) {
+    chunk_worker *worker = calloc(1, sizeof *worker);
     uint64_t *counts = calloc(census_length(&study->map) + 1, sizeof *counts);
     if (!worker || !counts) {
         free(worker);
@@ -60,30 +60,30 @@ batch_worker *batch_worker_create(const ensemble *study, carom_error *error) {
         worker->first_choice = convoy_create(&study->motion, study->options->lyapunov, error);
     }
     if (!worker->first_choice) {
-        batch_worker_destroy(worker);
+        chunk_worker_destroy(worker);
         return NULL;
     }
     return worker;
 }
 
-void batch_worker_destroy(batch_worker *worker) {
+void chunk_worker_destroy(chunk_worker *worker) {
     const census *map = &worker->study->map;
     for (size_t i = 0; i < census_length(map); i++) {
         map->counts[i] += worker->counts[i];
     }
     convoy_destroy(worker->first_choice);
     convoy_destroy(worker->fallback);
-    stage_destroy(worker->floor.walls);
+    kinematics_destroy(worker->floor.walls);
     free(worker->counts);
     free(worker);
 }
 
 static bool report_time(void *context, double time, carom_error *error) {
-    const batch_worker *worker = context;
+    const chunk_worker *worker = context;
     return seat_report(worker->place, worker->done + worker->done_rate * time, error);
 }
 
-static size_t census_cell(const census *map, stage *walls, phase_point ball) {
+static size_t census_cell(const census *map, kinematics *walls, phase_point ball) {
     vec2 p = map->see ? map->see(map->view, walls, ball) : ball.position;
     vec2 size = box_size(map->window);
     double across = (p.x - map->window.low.x) * (map->columns / size.x);
@@ -94,7 +94,7 @@ static size_t census_cell(const census *map, stage *walls, phase_point ball) {
 
 // Sights each ball at a random time within the run's equal part `number`. Fixed times would keep
 // step with a periodic orbit.
-static bool take_sighting(batch_worker *worker, convoy *group, journey *trips, int64_t number,
+static bool take_sighting(chunk_worker *worker, convoy *group, journey *trips, int64_t number,
                           carom_error *error) {
     const ensemble *study = worker->study;
     double parts = (double)(worker->sightings_a_mark * study->marks);
@@ -115,7 +115,7 @@ static bool take_sighting(batch_worker *worker, convoy *group, journey *trips, i
     return true;
 }
 
-static bool reach_mark(batch_worker *worker, convoy *group, journey *trips, int mark,
+static bool reach_mark(chunk_worker *worker, convoy *group, journey *trips, int mark,
                        carom_error *error) {
     const ensemble *study = worker->study;
     for (int64_t i = 0; i < worker->sightings_a_mark; i++) {
@@ -139,7 +139,7 @@ static bool reach_mark(batch_worker *worker, convoy *group, journey *trips, int 
     return true;
 }
 
-static bool travel(batch_worker *worker, convoy *group, journey *trips, int count,
+static bool travel(chunk_worker *worker, convoy *group, journey *trips, int count,
                    carom_error *error) {
     static const carom_error overflow = {CAROM_CUT_SHORT, "its energy is no longer a number"};
     const ensemble *study = worker->study;
@@ -168,10 +168,10 @@ static bool travel(batch_worker *worker, convoy *group, journey *trips, int coun
     return true;
 }
 
-static bool travel_again(batch_worker *worker, journey *trip, int64_t member, carom_error *error) {
+static bool travel_again(chunk_worker *worker, journey *trip, int64_t member, carom_error *error) {
     const ensemble *study = worker->study;
     if (!worker->fallback) {
-        fleet_plan general = study->motion;
+        batch_plan general = study->motion;
         general.lanes = CAROM_LANES_OFF;
         worker->fallback = convoy_create(&general, study->options->lyapunov, error);
     }
@@ -217,8 +217,8 @@ static void describe(carom_member *row, const journey *trip, int64_t member) {
     row->failed = failed;
 }
 
-// As many members as the fleet has slots, or fewer. `rows` may be NULL.
-static bool run_together(batch_worker *worker, int64_t first, int count, tally *sums,
+// As many members as the batch has slots, or fewer. `rows` may be NULL.
+static bool run_together(chunk_worker *worker, int64_t first, int count, tally *sums,
                          carom_member *rows, carom_error *error) {
     const ensemble *study = worker->study;
     journey *trips = worker->journeys;
@@ -244,7 +244,7 @@ static bool run_together(batch_worker *worker, int64_t first, int count, tally *
     return true;
 }
 
-bool batch_run(batch_worker *worker, int64_t first, int count, batch_result *result, seat *place,
+bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result, seat *place,
                carom_error *error) {
     const ensemble *study = worker->study;
     int slots = worker->first_choice->balls->slot_count;

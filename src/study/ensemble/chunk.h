@@ -5,19 +5,19 @@
 #include "study/ensemble/ensemble.h"
 #include "study/share.h"
 
-typedef struct batch_worker batch_worker;
+typedef struct chunk_worker chunk_worker;
 
-typedef struct batch_result {
+typedef struct chunk_result {
     tally sums;
     carom_member members[]; // if the ensemble has a receiver
-} batch_result;
+} chunk_result;
 
-batch_worker *batch_worker_create(const ensemble *study, carom_error *error);
+chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error);
 
 // Adds its census to the ensemble's.
-void batch_worker_destroy(batch_worker *worker);
+void chunk_worker_destroy(chunk_worker *worker);
 
-bool batch_run(batch_worker *worker, int64_t first, int count, batch_result *result, seat *place,
+bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result, seat *place,
                carom_error *error);
 
 #endif

@@ -1,6 +1,6 @@
-// Every few legs, a ball and its twin are compared in the middle of the ball's leg, far from any
-// bounce, and the twin is drawn back close. Counting legs rather than time keeps the distance small
-// however the speed or the rate of bounces changes.
+// Every few flights, a ball and its twin are compared in the middle of the ball's flight, far from
+// any bounce, and the twin is drawn back close. Counting flights rather than time keeps the
+// distance small however the speed or the rate of bounces changes.
 #include "study/ensemble/convoy.h"
 
 #include "base/error.h"
@@ -39,12 +39,12 @@ static double stride_growth(double noise) {
     return lesser(log(LINEAR_REACH / least_offset(noise)), MOST_STRIDE_GROWTH);
 }
 
-static fleet *fleet_create(const fleet_plan *plan, carom_error *error) {
-    return plan->lanes == CAROM_LANES_OFF ? general_fleet_create(plan, error)
-                                          : lane_fleet_create(plan, error);
+static batch *batch_create(const batch_plan *plan, carom_error *error) {
+    return plan->lanes == CAROM_LANES_OFF ? general_batch_create(plan, error)
+                                          : lane_batch_create(plan, error);
 }
 
-convoy *convoy_create(const fleet_plan *plan, bool has_twins, carom_error *error) {
+convoy *convoy_create(const batch_plan *plan, bool has_twins, carom_error *error) {
     convoy *group = aligned_alloc(alignof(convoy), sizeof *group);
     if (!group) {
         out_of_memory(error);
@@ -55,11 +55,11 @@ convoy *convoy_create(const fleet_plan *plan, bool has_twins, carom_error *error
                       .least_offset = least_offset(noise),
                       .greatest_offset = greatest_offset(noise),
                       .stride_growth = stride_growth(noise),
-                      .balls = fleet_create(plan, error)};
+                      .balls = batch_create(plan, error)};
     if (group->balls && has_twins) {
-        fleet_plan unobserved = *plan;
+        batch_plan unobserved = *plan;
         unobserved.observer = NULL;
-        group->twins = fleet_create(&unobserved, error);
+        group->twins = batch_create(&unobserved, error);
     }
     if (!group->balls || (has_twins && !group->twins)) {
         convoy_destroy(group);
@@ -94,8 +94,8 @@ static void place_twin(convoy *group, int slot, phase_point ball, double speed) 
         add_times(ball.position, parting->offset * group->scene->length, parting->shift);
     ball.velocity = add_times(ball.velocity, parting->offset * speed, parting->kick);
     group->twins->place(group->twins, slot, ball);
-    group->twin_todo.legs[slot] = INFINITY;
-    group->todo.legs[slot] = parting->stride;
+    group->twin_todo.flights[slot] = INFINITY;
+    group->todo.flights[slot] = parting->stride;
     parting->since = ball.time;
     parting->misses = 0;
 }
@@ -104,7 +104,7 @@ void convoy_add(convoy *group, vec2 position, vec2 velocity, random_stream chanc
     int slot = group->todo.count++;
     phase_point start = {0, position, velocity};
     group->balls->place(group->balls, slot, start);
-    group->todo.legs[slot] = INFINITY;
+    group->todo.flights[slot] = INFINITY;
     if (group->twins) {
         vec2 shift = times(M_SQRT1_2, random_direction(&chance));
         vec2 kick = times(M_SQRT1_2, random_direction(&chance));
@@ -137,15 +137,15 @@ static double next_side(divergence *parting) {
     return __builtin_parity(before ^ parting->comparisons) ? -1 : 1;
 }
 
-// A twin that is far away may just be on the other side of a bounce, so it gets a few more legs.
+// A twin that is far away may just be on the other side of a bounce, so it gets a few more flights.
 // If it has truly gone, as when the two pass either side of a corner, that stretch is left out:
 // it is a jump, which says nothing about the exponent.
 static void compare(convoy *group, int slot, phase_point ball) {
     divergence *parting = &group->parting[slot];
     double speed = speed_scale(group, ball.velocity);
-    // A leg far below the mean is near a bounce, or in a stiff wall, which magnifies distances.
-    double legs = greater(parting->stride - group->todo.legs[slot], 1);
-    group->todo.shortest[slot] = 0.5 * (ball.time - parting->since) / legs;
+    // A flight far below the mean is near a bounce, or in a stiff wall, which magnifies distances.
+    double flights = greater(parting->stride - group->todo.flights[slot], 1);
+    group->todo.shortest[slot] = 0.5 * (ball.time - parting->since) / flights;
     if (!group->twins->has_failed[slot]) {
         phase_point twin = group->twins->locate(group->twins, slot);
         vec2 shift = times(1 / group->scene->length, sub(twin.position, ball.position));
@@ -158,7 +158,7 @@ static void compare(convoy *group, int slot, phase_point ball) {
             book_growth(group, slot, log(distance / parting->offset), ball.time);
             parting->offset *= lesser(LINEAR_REACH / distance, OFFSET_RECOVERY);
         } else if (++parting->misses < MOST_MISSES) {
-            group->todo.legs[slot] = 1;
+            group->todo.flights[slot] = 1;
             return;
         } else {
             parting->stride = 1;
@@ -168,7 +168,7 @@ static void compare(convoy *group, int slot, phase_point ball) {
     place_twin(group, slot, ball, speed);
 }
 
-static bool run_fleet(fleet *balls, orders *todo, const pulse *heart, carom_error *error) {
+static bool run_batch(batch *balls, orders *todo, const pulse *heart, carom_error *error) {
     for (;;) {
         double lagging = balls->advance(balls, todo);
         if (isinf(lagging)) {
@@ -180,7 +180,7 @@ static bool run_fleet(fleet *balls, orders *todo, const pulse *heart, carom_erro
     }
 }
 
-// A ball is due when it has used up its legs, and once more at the end.
+// A ball is due when it has used up its flights, and once more at the end.
 static bool is_due(const convoy *group, int slot) {
     const orders *todo = &group->todo;
     bool ends = todo->until[slot] == todo->end && group->twin_todo.until[slot] < todo->end;
@@ -188,7 +188,7 @@ static bool is_due(const convoy *group, int slot) {
 }
 
 bool convoy_advance(convoy *group, const pulse *heart, carom_error *error) {
-    while (run_fleet(group->balls, &group->todo, heart, error)) {
+    while (run_batch(group->balls, &group->todo, heart, error)) {
         phase_point balls[MOST_SLOTS];
         int slots[MOST_SLOTS];
         int due = 0;
@@ -205,7 +205,7 @@ bool convoy_advance(convoy *group, const pulse *heart, carom_error *error) {
         if (due == 0) {
             return true;
         }
-        if (!run_fleet(group->twins, &group->twin_todo, heart, error)) {
+        if (!run_batch(group->twins, &group->twin_todo, heart, error)) {
             return false;
         }
         for (int i = 0; i < due; i++) {

@@ -1,4 +1,4 @@
-// Balls that travel together in a fleet, each with a twin that measures how fast nearby orbits
+// Balls that travel together in a batch, each with a twin that measures how fast nearby orbits
 // part (Benettin, Galgani, Giorgilli and Strelcyn 1980).
 #ifndef STUDY_ENSEMBLE_CONVOY_H
 #define STUDY_ENSEMBLE_CONVOY_H
@@ -18,7 +18,7 @@ typedef struct divergence {
     double since;           // when it was set
     double growth;          // the logarithm of the growth so far
     double late, late_span; // the same, and the time it took, after the first tenth of the run
-    int stride;             // the legs from one comparison to the next
+    int stride;             // the flights from one comparison to the next
     int misses;             // comparisons in a row that found the twin far away
     unsigned comparisons;
 } divergence;
@@ -26,14 +26,14 @@ typedef struct divergence {
 typedef struct convoy {
     orders todo; // the caller sets `until` before each advance, and never lowers it
     orders twin_todo;
-    fleet *balls;
-    fleet *twins; // may be NULL
+    batch *balls;
+    batch *twins; // may be NULL
     const carom_scene *scene;
     double least_offset, greatest_offset, stride_growth;
     divergence parting[MOST_SLOTS];
 } convoy;
 
-convoy *convoy_create(const fleet_plan *plan, bool has_twins, carom_error *error);
+convoy *convoy_create(const batch_plan *plan, bool has_twins, carom_error *error);
 void convoy_destroy(convoy *group);
 
 // Empties it, for balls that will run from t = 0 to `end`.
@@ -42,7 +42,7 @@ void convoy_clear(convoy *group, double end);
 // Fills the next slot. The twin's direction is drawn from a copy of `chance`.
 void convoy_add(convoy *group, vec2 position, vec2 velocity, random_stream chance);
 
-// Brings each ball that has not failed to its time, where the fleet can read it.
+// Brings each ball that has not failed to its time, where the batch can read it.
 bool convoy_advance(convoy *group, const pulse *heart, carom_error *error);
 
 // The exponent of a ball that has reached the end. The first tenth of the run is left out, since

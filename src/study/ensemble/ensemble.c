@@ -1,5 +1,5 @@
-// Members are cut into batches, whose size depends on the count alone. Each batch is summed in
-// order by one thread, and the batches in order by rank 0.
+// Members are cut into chunks, whose size depends on the count alone. Each chunk is summed in
+// order by one thread, and the chunks in order by rank 0.
 #include "study/ensemble/ensemble.h"
 
 #include "base/progress.h"
@@ -7,9 +7,9 @@
 
 enum {
     BATCHES_WANTED = 8192, // enough to keep a cluster busy
-    LARGEST_BATCH = 2048,
+    LARGEST_CHUNK = 2048,
     FEWEST_LANE_BATCHES = 32,
-    SMALLEST_LANE_BATCH = WIDEST_VECTOR / sizeof(double),
+    SMALLEST_LANE_CHUNK = WIDEST_VECTOR / sizeof(double),
 };
 
 #define CHECKED_AT_ONCE 1024.0 // of the walls' time scales
@@ -32,19 +32,19 @@ static bool check_request(const carom_scene *scene, int64_t count, carom_error *
 }
 
 // A ball's bounces multiply without end as mirrors close, and every member would pay for them.
-static void stop_before_closing(ensemble *study, stage *walls) {
+static void stop_before_closing(ensemble *study, kinematics *walls) {
     const shape *room = &study->motion.scene->world->plan.shapes[0];
     if (!room->is_room || room->stiffness < INFINITY) {
         return;
     }
-    double least = LEAST_AREA * stage_area(walls, 0, 0);
-    if (stage_area(walls, 0, study->time) >= least) {
+    double least = LEAST_AREA * kinematics_area(walls, 0, 0);
+    if (kinematics_area(walls, 0, study->time) >= least) {
         return;
     }
     double early = 0;
     for (int halvings = 0; halvings < 40; halvings++) {
         double middle = 0.5 * (early + study->time);
-        *(stage_area(walls, 0, middle) >= least ? &early : &study->time) = middle;
+        *(kinematics_area(walls, 0, middle) >= least ? &early : &study->time) = middle;
     }
     carom_error cause = study->ending;
     set_error(&study->ending, cause.status,
@@ -52,13 +52,13 @@ static void stop_before_closing(ensemble *study, stage *walls) {
               cause.message, study->time);
 }
 
-static bool find_end(ensemble *study, stage *walls, carom_error *error) {
+static bool find_end(ensemble *study, kinematics *walls, carom_error *error) {
     const world_plan *plan = &study->motion.scene->world->plan;
     double span = plan->function_count ? CHECKED_AT_ONCE * plan->time_scale : INFINITY;
     double checked = 0;
     while (checked < study->time) {
         double next = lesser(checked + span, study->time);
-        study->time = lesser(study->time, stage_lifetime(walls, next, &study->ending));
+        study->time = lesser(study->time, kinematics_lifetime(walls, next, &study->ending));
         checked = next;
         const char *task = team_leads(study->options->team) ? "checking the walls" : NULL;
         if (checked < study->time &&
@@ -97,44 +97,44 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     bool ok = start_floor_open(&study->starts, &floor, error) &&
               start_draw(&study->starts, &floor, 0, &first, error) &&
               find_end(study, floor.walls, error);
-    stage_destroy(floor.walls);
+    kinematics_destroy(floor.walls);
     return ok;
 }
 
 // Lanes run best with every slot filled, but few members must still spread over the cores.
-static int batch_size(const ensemble *study) {
+static int chunk_size(const ensemble *study) {
     int64_t count = study->options->count;
     int size = 1;
     if (study->motion.lanes != CAROM_LANES_OFF) {
-        size = SMALLEST_LANE_BATCH;
+        size = SMALLEST_LANE_CHUNK;
         while (size < MOST_SLOTS && count / size / 2 >= FEWEST_LANE_BATCHES) {
             size *= 2;
         }
     }
-    while (size < LARGEST_BATCH && count / size / 2 >= BATCHES_WANTED) {
+    while (size < LARGEST_CHUNK && count / size / 2 >= BATCHES_WANTED) {
         size *= 2;
     }
     return size;
 }
 
-static int members_in(const ensemble *study, int64_t batch) {
-    int64_t left = study->options->count - batch * batch_size(study);
-    return left < batch_size(study) ? (int)left : batch_size(study);
+static int members_in(const ensemble *study, int64_t chunk) {
+    int64_t left = study->options->count - chunk * chunk_size(study);
+    return left < chunk_size(study) ? (int)left : chunk_size(study);
 }
 
 static void *open_worker(void *context, carom_error *error) {
-    return batch_worker_create(context, error);
+    return chunk_worker_create(context, error);
 }
 
 static void close_worker(void *context, void *worker) {
     (void)context;
-    batch_worker_destroy(worker);
+    chunk_worker_destroy(worker);
 }
 
-static bool run_batch(void *context, void *worker, int64_t batch, void *result, seat *place,
+static bool run_chunk(void *context, void *worker, int64_t chunk, void *result, seat *place,
                       carom_error *error) {
     const ensemble *study = context;
-    return batch_run(worker, batch * batch_size(study), members_in(study, batch), result, place,
+    return chunk_run(worker, chunk * chunk_size(study), members_in(study, chunk), result, place,
                      error);
 }
 
@@ -154,11 +154,11 @@ static void add_tally(tally *total, const tally *part, int marks) {
     total->failed += part->failed;
 }
 
-static bool take_batch(void *context, int64_t batch, const void *bytes, carom_error *error) {
+static bool take_chunk(void *context, int64_t chunk, const void *bytes, carom_error *error) {
     ensemble *study = context;
-    const batch_result *result = bytes;
+    const chunk_result *result = bytes;
     add_tally(&study->total, &result->sums, study->marks);
-    int rows = study->receive ? members_in(study, batch) : 0;
+    int rows = study->receive ? members_in(study, chunk) : 0;
     for (int i = 0; i < rows; i++) {
         if (!study->receive(study->context, &result->members[i], error)) {
             return false;
@@ -169,10 +169,10 @@ static bool take_batch(void *context, int64_t batch, const void *bytes, carom_er
 
 bool ensemble_run(ensemble *study, carom_error *error) {
     const carom_ensemble_options *options = study->options;
-    int size = batch_size(study);
+    int size = chunk_size(study);
     shared_work job = {
         .item_count = (options->count + size - 1) / size,
-        .result_size = sizeof(batch_result) + (study->receive ? size * sizeof(carom_member) : 0),
+        .result_size = sizeof(chunk_result) + (study->receive ? size * sizeof(carom_member) : 0),
         .threads = options->threads,
         .team = options->team,
         .progress = &options->progress,
@@ -180,8 +180,8 @@ bool ensemble_run(ensemble *study, carom_error *error) {
         .context = study,
         .open = open_worker,
         .close = close_worker,
-        .work = run_batch,
-        .deliver = take_batch,
+        .work = run_chunk,
+        .deliver = take_chunk,
     };
     return share_work(&job, error) &&
            team_add_counts(options->team, study->map.counts, census_length(&study->map), error);

@@ -10,8 +10,9 @@
 typedef struct census {
     box window;
     int columns, rows;
-    // Where the census sees a ball, with a thread's own stage; NULL for where it is in the lab.
-    vec2 (*see)(const void *view, stage *walls, phase_point ball);
+    // Where the census sees a ball, with a thread's own kinematics; NULL for where it is in the
+    // lab.
+    vec2 (*see)(const void *view, kinematics *walls, phase_point ball);
     const void *view;
     uint64_t *counts; // row by row from the bottom, and last those outside the window
 } census;
@@ -24,7 +25,7 @@ typedef bool member_receiver(void *context, const carom_member *member, carom_er
 
 typedef struct ensemble {
     const carom_ensemble_options *options;
-    fleet_plan motion;
+    batch_plan motion;
     start_rule starts;
     double time;        // the scene's, unless the walls end the run before
     carom_error ending; // why they do

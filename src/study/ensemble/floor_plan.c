@@ -7,7 +7,7 @@ enum { VISITS = 3, CELL_FREE, CELL_SOLID, CELL_MIXED };
 enum { MOST_SURVEYED_WALLS = 1000 };
 
 static bool ask_walls(floor_plan *plan, vec2 position) {
-    return stage_is_free(plan->walls, position, plan->scene->balls[0].radius);
+    return kinematics_is_free(plan->walls, position, plan->scene->balls[0].radius);
 }
 
 static uint8_t survey(floor_plan *plan, vec2 center, double half_diagonal) {
@@ -17,10 +17,11 @@ static uint8_t survey(floor_plan *plan, vec2 center, double half_diagonal) {
     if (walls->wall_count > MOST_SURVEYED_WALLS || may_reach_far) {
         return CELL_MIXED;
     }
-    double reach = 1.01 * half_diagonal + plan->scene->balls[0].radius + 4 * walls->slack;
+    double reach =
+        1.01 * half_diagonal + plan->scene->balls[0].radius + 4 * walls->length_tolerance;
     for (int i = 0; i < walls->wall_count; i++) {
         const wall *face = &walls->walls[i];
-        pose start = stage_pose(plan->walls, face->body, instant_at(0), 0);
+        pose start = kinematics_pose(plan->walls, face->body, instant_at(0), 0);
         if (!(fabs(start.scale) * wall_distance(face, pose_to_body(&start, center)) > reach)) {
             return CELL_MIXED;
         }

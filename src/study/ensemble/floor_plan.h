@@ -11,7 +11,7 @@ enum { FLOOR_CELLS = 128 }; // on each side
 // Start with the cells zeroed.
 typedef struct floor_plan {
     const carom_scene *scene;
-    stage *walls;
+    kinematics *walls;
     box region;
     uint8_t cells[FLOOR_CELLS][FLOOR_CELLS];
 } floor_plan;

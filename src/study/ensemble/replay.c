@@ -52,7 +52,7 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
     replay self = {
         .study = study, .receive = receive, .context = context, .expected = most, .error = error};
     carom_observer observer = {.context = &self, .on_event = pass_on};
-    fleet_plan plan = study->motion;
+    batch_plan plan = study->motion;
     plan.observer = &observer;
     convoy *first_choice = convoy_create(&plan, false, error);
     plan.lanes = CAROM_LANES_OFF;
@@ -72,7 +72,7 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
             (void)follow(&self, fallback, &origin);
         }
     }
-    stage_destroy(floor.walls);
+    kinematics_destroy(floor.walls);
     convoy_destroy(fallback);
     convoy_destroy(first_choice);
     return !self.has_failed;

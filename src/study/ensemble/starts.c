@@ -31,8 +31,8 @@ static bool find_region(const carom_scene *scene, box *region, carom_error *erro
 }
 
 static bool find_wall_potential(const carom_scene *scene, double *potential, carom_error *error) {
-    fleet *one =
-        general_fleet_create(&(fleet_plan){.scene = scene, .solver = scene->solver}, error);
+    batch *one =
+        general_batch_create(&(batch_plan){.scene = scene, .solver = scene->solver}, error);
     if (!one) {
         return false;
     }

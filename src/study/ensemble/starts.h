@@ -30,7 +30,7 @@ double start_square_speed(const start_rule *rule, vec2 position);
 // For one thread. The caller destroys `walls`.
 static inline bool start_floor_open(const start_rule *rule, floor_plan *floor, carom_error *error) {
     *floor = (floor_plan){.scene = rule->scene,
-                          .walls = stage_create(rule->scene->world, error),
+                          .walls = kinematics_create(rule->scene->world, error),
                           .region = rule->region};
     return floor->walls;
 }

@@ -1,27 +1,27 @@
 #include "study/explore/orbit.h"
 
-#include "geometry/measures.h"
 #include "geometry/kinematics.h"
+#include "geometry/measures.h"
 #include "study/lyapunov.h"
 #include "study/watch.h"
 
 enum { MARKS = 10, PROBES = 8, REFINEMENTS = 36 };
-enum { FEWEST_TELLING_LEGS = 500, MOST_DOUBTED_LEGS = 50000, SECOND_LOOK = 16 };
+enum { FEWEST_TELLING_FLIGHTS = 500, MOST_DOUBTED_FLIGHTS = 50000, SECOND_LOOK = 16 };
 
 #define CHAOS_MARGIN 8.0 // the logarithm of a factor of about 3,000
 #define TWIN_OFFSET 1e-6 // the largest, in the scene's own scales
 
 typedef struct tracker {
     seat_watch watch;
-    stage *walls;  // NULL unless the room moves
-    vec2 centroid; // in the room's own coordinates if it does
+    kinematics *walls; // NULL unless the room moves
+    vec2 centroid;     // in the room's own coordinates if it does
     double reach, time_inside;
 } tracker;
 
 static double distance_at(const tracker *self, const carom_flight *flight, double time) {
     vec2 centroid = self->centroid;
     if (self->walls) {
-        pose room = stage_shape_pose(self->walls, 0, time);
+        pose room = kinematics_shape_pose(self->walls, 0, time);
         centroid = pose_to_world(&room, centroid);
     }
     return norm(sub(carom_flight_position(flight, time), centroid));
@@ -80,15 +80,15 @@ static bool find_centroid(tracker *self, const carom_scene *scene, carom_error *
     if (!world_moves(scene->world)) {
         return true;
     }
-    self->walls = stage_create(scene->world, error);
+    self->walls = kinematics_create(scene->world, error);
     if (self->walls) {
-        pose start = stage_shape_pose(self->walls, 0, 0);
+        pose start = kinematics_shape_pose(self->walls, 0, 0);
         self->centroid = pose_to_body(&start, self->centroid);
     }
     return self->walls;
 }
 
-static bool follow(const carom_scene *scene, seat *place, carom_bound_state *state, double *legs,
+static bool follow(const carom_scene *scene, seat *place, carom_bound_state *state, double *flights,
                    carom_error *error) {
     tracker self = {.watch = {place, scene->time, 0, 1.0 / 3}};
     carom_simulation_options options = {
@@ -104,21 +104,21 @@ static bool follow(const carom_scene *scene, seat *place, carom_bound_state *sta
         state->inside = lesser(self.time_inside / scene->time, 1);
         state->drift = summary.energy.drift;
         // An orbit that circles a round room meets no wall at all.
-        *legs = greater((double)(summary.crossings + summary.bounces),
-                        scene->time * scene->speed / scene->length);
+        *flights = greater((double)(summary.crossings + summary.bounces),
+                           scene->time * scene->speed / scene->length);
     }
     carom_simulation_destroy(simulation);
-    stage_destroy(self.walls);
+    kinematics_destroy(self.walls);
     return ok;
 }
 
 // Neighbours of a regular orbit shear away in proportion to the time, so the logarithm of their
-// growth is log(legs) and a constant, and growth / t falls as log(t) / t without ever being 0.
-// The twin's relative error adds its 2/3 power for each leg: the solver's noise over the offset,
+// growth is log(flights) and a constant, and growth / t falls as log(t) / t without ever being 0.
+// The twin's relative error adds its 2/3 power for each flight: the solver's noise over the offset,
 // and a few times the offset, since it is not infinitely small. Chaos outgrows both.
-static double most_regular_growth(const carom_scene *scene, double legs) {
+static double most_regular_growth(const carom_scene *scene, double flights) {
     double ratio = lesser(solver_noise(scene, scene->solver) / TWIN_OFFSET + 3 * TWIN_OFFSET, 1e-3);
-    return log1p(legs) + CHAOS_MARGIN + legs * cbrt(ratio * ratio);
+    return log1p(flights) + CHAOS_MARGIN + flights * cbrt(ratio * ratio);
 }
 
 // The growth over the last nine tenths of a run. In the first tenth, the twin has yet to find the
@@ -127,21 +127,21 @@ static double late_growth(const double growth[MARKS]) {
     return growth[MARKS - 1] - growth[0];
 }
 
-static void judge(const carom_scene *scene, const double growth[MARKS], double legs,
+static void judge(const carom_scene *scene, const double growth[MARKS], double flights,
                   carom_bound_state *state) {
     state->lyapunov = late_growth(growth) / (scene->time * (MARKS - 1) / MARKS);
-    state->is_chaotic = growth[MARKS - 1] > most_regular_growth(scene, legs);
-    state->is_brief = !state->is_chaotic && legs < FEWEST_TELLING_LEGS;
+    state->is_chaotic = growth[MARKS - 1] > most_regular_growth(scene, flights);
+    state->is_brief = !state->is_chaotic && flights < FEWEST_TELLING_FLIGHTS;
 }
 
 // Shear alone parts the twins tenfold in that time. Anything else may be the start of weak chaos.
-static bool is_in_doubt(const carom_scene *scene, const double growth[MARKS], double legs) {
+static bool is_in_doubt(const carom_scene *scene, const double growth[MARKS], double flights) {
     bool walls_last = !world_moves(scene->world) || scene->world->spins_uniformly;
-    return walls_last && legs >= FEWEST_TELLING_LEGS && legs <= MOST_DOUBTED_LEGS &&
+    return walls_last && flights >= FEWEST_TELLING_FLIGHTS && flights <= MOST_DOUBTED_FLIGHTS &&
            fabs(late_growth(growth) - log(MARKS)) > log(1.5);
 }
 
-static bool look_longer(const carom_scene *scene, seat *place, double legs,
+static bool look_longer(const carom_scene *scene, seat *place, double flights,
                         carom_bound_state *state, carom_error *error) {
     carom_scene longer = *scene;
     longer.time *= SECOND_LOOK;
@@ -151,8 +151,8 @@ static bool look_longer(const carom_scene *scene, seat *place, double legs,
     if (!lyapunov_growth(&longer, scene->solver, &observer, growth, MARKS, error)) {
         return false;
     }
-    if (growth[MARKS - 1] > most_regular_growth(scene, SECOND_LOOK * legs)) {
-        judge(&longer, growth, SECOND_LOOK * legs, state);
+    if (growth[MARKS - 1] > most_regular_growth(scene, SECOND_LOOK * flights)) {
+        judge(&longer, growth, SECOND_LOOK * flights, state);
     }
     return true;
 }
@@ -161,13 +161,13 @@ bool orbit_measure(const carom_scene *scene, seat *place, carom_bound_state *sta
                    carom_error *error) {
     seat_watch watch = {place, scene->time, 1.0 / 3, 1};
     carom_observer observer = {&watch, .keep_going = seat_watch_time};
-    double legs = 0;
+    double flights = 0;
     double growth[MARKS];
-    if (!follow(scene, place, state, &legs, error) ||
+    if (!follow(scene, place, state, &flights, error) ||
         !lyapunov_growth(scene, scene->solver, &observer, growth, MARKS, error)) {
         return false;
     }
-    judge(scene, growth, legs, state);
-    return state->is_chaotic || !is_in_doubt(scene, growth, legs) ||
-           look_longer(scene, place, legs, state, error);
+    judge(scene, growth, flights, state);
+    return state->is_chaotic || !is_in_doubt(scene, growth, flights) ||
+           look_longer(scene, place, flights, state, error);
 }

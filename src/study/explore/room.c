@@ -1,8 +1,8 @@
 // Filling in what the model leaves open. Each choice needs the scene as the earlier ones make it.
 #include "base/error.h"
 #include "base/random.h"
-#include "geometry/measures.h"
 #include "geometry/kinematics.h"
+#include "geometry/measures.h"
 #include "scene/draft/draft.h"
 #include "study/explore/rooms.h"
 
@@ -44,11 +44,11 @@ static bool check_model(const carom_scene *scene, carom_error *error) {
 }
 
 // To the farthest vertex, or for a circle to the wall.
-static double room_radius(const carom_scene *scene, stage *walls, vec2 centroid) {
+static double room_radius(const carom_scene *scene, kinematics *walls, vec2 centroid) {
     const shape *outline = &scene->shapes[0];
     double radius = outline->kind == SHAPE_CIRCLE ? scene->length / 2 : 0;
     for (size_t i = 0; outline->kind == SHAPE_OUTLINE && i < outline->vertex_count; i++) {
-        radius = greater(radius, norm(sub(stage_vertex(walls, 0, i, 0), centroid)));
+        radius = greater(radius, norm(sub(kinematics_vertex(walls, 0, i, 0), centroid)));
     }
     return radius;
 }
@@ -57,14 +57,14 @@ static double room_radius(const carom_scene *scene, stage *walls, vec2 centroid)
 static bool place_ball(room *made, vec2 offset, carom_error *error) {
     const carom_scene *scene = made->scene;
     shape_measures measures;
-    stage *walls = shape_measure(&scene->shapes[0], scene->functions, &measures, error)
-                       ? stage_create(scene->world, error)
-                       : NULL;
+    kinematics *walls = shape_measure(&scene->shapes[0], scene->functions, &measures, error)
+                            ? kinematics_create(scene->world, error)
+                            : NULL;
     if (!walls) {
         return false;
     }
     double radius = room_radius(scene, walls, measures.centroid);
-    stage_destroy(walls);
+    kinematics_destroy(walls);
     return carom_draft_set_point(made->draft, "balls.0.position",
                                  add_times(measures.centroid, radius, offset), error);
 }

@@ -2,8 +2,8 @@
 // aimed: at each joint, and a few units of rounding to either side. An argument multiplies the
 // number of shots.
 #include "base/random.h"
-#include "geometry/outline.h"
 #include "geometry/kinematics.h"
+#include "geometry/outline.h"
 #include "solvers/batch/batch.h"
 #include "support/check.h"
 #include "support/trial.h"
@@ -12,17 +12,17 @@
 
 typedef struct range {
     carom_scene *scene;
-    stage *walls;
-    fleet *balls;
+    kinematics *walls;
+    batch *balls;
     int64_t shots, given_up;
 } range;
 
 static range range_open(const char *yaml) {
     range at = {.scene = trial_scene(yaml)};
-    fleet_plan plan = {.scene = at.scene, .solver = SOLVER_EXACT};
+    batch_plan plan = {.scene = at.scene, .solver = SOLVER_EXACT};
     assert_true(lanes_can_take(at.scene) && lanes_choose(CAROM_LANES_AUTO, &plan.lanes, NULL));
-    at.walls = stage_create(at.scene->world, NULL);
-    at.balls = lane_fleet_create(&plan, NULL);
+    at.walls = kinematics_create(at.scene->world, NULL);
+    at.balls = lane_batch_create(&plan, NULL);
     return at;
 }
 
@@ -30,15 +30,15 @@ static range range_open(const char *yaml) {
 static void range_close(range *at) {
     assert_true(2 * at->given_up < at->shots);
     at->balls->destroy(at->balls);
-    stage_destroy(at->walls);
+    kinematics_destroy(at->walls);
     carom_scene_destroy(at->scene);
 }
 
 // Whether the point and its neighbours, a little more than rounding away, are all behind a wall.
 static bool is_behind(const range *at, phase_point ball) {
-    vec2 nudge = {8 * at->scene->world->slack, 0};
+    vec2 nudge = {8 * at->scene->world->length_tolerance, 0};
     for (int i = 0; i < 4; i++, nudge = left_of(nudge)) {
-        if (stage_blocker(at->walls, ball.time, add(ball.position, nudge), 0, true) < 0) {
+        if (kinematics_blocker(at->walls, ball.time, add(ball.position, nudge), 0, true) < 0) {
             return false;
         }
     }
@@ -47,7 +47,7 @@ static bool is_behind(const range *at, phase_point ball) {
 
 // A fan of `width` radians, which reaches the target at t = 1.
 static void shoot(range *at, vec2 from, vec2 target, double width) {
-    if (stage_blocker(at->walls, 0, from, 4 * at->scene->world->slack, true) >= 0) {
+    if (kinematics_blocker(at->walls, 0, from, 4 * at->scene->world->length_tolerance, true) >= 0) {
         return;
     }
     vec2 aim = sub(target, from);
@@ -55,7 +55,7 @@ static void shoot(range *at, vec2 from, vec2 target, double width) {
     for (int slot = 0; slot < MOST_SLOTS; slot++) {
         vec2 velocity = add_times(aim, width * (slot - 16) / MOST_SLOTS, left_of(aim));
         at->balls->place(at->balls, slot, (phase_point){0, from, velocity});
-        todo.legs[slot] = INFINITY;
+        todo.flights[slot] = INFINITY;
     }
     for (int reading = 0; reading < 6; reading++) {
         for (int slot = 0; slot < MOST_SLOTS; slot++) {

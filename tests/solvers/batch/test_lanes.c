@@ -1,6 +1,6 @@
 // The lanes against the general solver, and against each other.
-#include "study/ensemble/members.h"
 #include "solvers/batch/batch.h"
+#include "study/ensemble/members.h"
 
 #include <math.h>
 #include <stdio.h>

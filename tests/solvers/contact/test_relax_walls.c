@@ -39,23 +39,23 @@ static void a_divider_holds_a_heavy_pile_with_one_pass(void **state) {
 
 // Every ball stays in the free region, and no disc sinks far into a wall.
 static void check_no_leak(run run, double time) {
-    stage *stage = stage_create(run.scene->world, NULL);
-    assert_non_null(stage);
+    kinematics *kinematics = kinematics_create(run.scene->world, NULL);
+    assert_non_null(kinematics);
     for (int i = 1; i <= 10; i++) {
         run_to(run, time * i / 10);
         for (size_t j = 0; j < run.count; j++) {
             carom_ball ball = run_ball(run, j);
             assert_true(isfinite(ball.energy));
             if (ball.radius > 0 || i == 10) {
-                if (stage_blocker(stage, time * i / 10, ball.position, ball.radius / 2, false) >=
-                    0) {
+                if (kinematics_blocker(kinematics, time * i / 10, ball.position, ball.radius / 2,
+                                       false) >= 0) {
                     fail_msg("seed %d: ball %zu is in a wall at t = %g", (int)run.scene->seed, j,
                              time * i / 10);
                 }
             }
         }
     }
-    stage_destroy(stage);
+    kinematics_destroy(kinematics);
     run_close(run);
 }
 

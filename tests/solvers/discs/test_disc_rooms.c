@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-static void assert_all_apart(run run, stage *stage) {
+static void assert_all_apart(run run, kinematics *kinematics) {
     double time = carom_simulation_time(run.simulation);
     for (size_t i = 0; i < run.scene->ball_count; i++) {
         carom_ball a = run_ball(run, i);
-        assert_int_equal(stage_blocker(stage, time, a.position, (1 - 1e-9) * a.radius, true), -1);
+        assert_int_equal(
+            kinematics_blocker(kinematics, time, a.position, (1 - 1e-9) * a.radius, true), -1);
         for (size_t j = 0; j < i; j++) {
             carom_ball b = run_ball(run, j);
             assert_true(norm(sub(a.position, b.position)) >= (1 - 1e-9) * (a.radius + b.radius));
@@ -20,12 +21,12 @@ static void assert_all_apart(run run, stage *stage) {
 static run run_checked(const char *yaml, double drift) {
     enum { LOOKS = 40 };
     run run = run_open(yaml, NULL);
-    stage *stage = stage_create(run.scene->world, NULL);
+    kinematics *kinematics = kinematics_create(run.scene->world, NULL);
     for (int look = 1; look <= LOOKS; look++) {
         assert_near(run_to(run, run.scene->time * look / LOOKS).energy.drift, 0, drift);
-        assert_all_apart(run, stage);
+        assert_all_apart(run, kinematics);
     }
-    stage_destroy(stage);
+    kinematics_destroy(kinematics);
     return run;
 }
 

@@ -185,7 +185,7 @@ static void check_clear_of_paddle(void *context, const carom_flight *flight) {
     }
 }
 
-// Collisions start legs just off the tip of the paddle, on the side that a disc last touched.
+// Collisions start flights just off the tip of the paddle, on the side that a disc last touched.
 static void a_disc_that_rounds_a_paddle_meets_its_other_face(void **state) {
     (void)state;
     trial run = trial_watched("time: 1000\nroom: {circle: 3}\n"

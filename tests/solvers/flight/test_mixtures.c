@@ -85,15 +85,15 @@ static scene_text random_scene(uint64_t seed) {
     return scene;
 }
 
-// Polls come every few thousand legs, so counting them bounds the work without a clock.
+// Polls come every few thousand flights, so counting them bounds the work without a clock.
 static bool within_budget(void *context, double time) {
     (void)time;
     return ++*(int *)context < MOST_POLLS;
 }
 
 // What is wrong with the run, or NULL.
-static const char *fault_in(const carom_scene *scene, carom_simulation *simulation, stage *stage,
-                            carom_error *error) {
+static const char *fault_in(const carom_scene *scene, carom_simulation *simulation,
+                            kinematics *kinematics, carom_error *error) {
     double radius = scene->balls[0].radius;
     for (int i = 1; i <= SAMPLES; i++) {
         double time = scene->time * i / SAMPLES;
@@ -106,7 +106,8 @@ static const char *fault_in(const carom_scene *scene, carom_simulation *simulati
         bool is_blocked = true;
         for (int k = 0; k < (radius > 0 ? 1 : 8); k++) {
             vec2 near = add_times(place, 1e-9, (vec2){cos(k * M_PI / 4), sin(k * M_PI / 4)});
-            is_blocked &= stage_blocker(stage, time, near, 0.999999 * radius, in_wall) >= 0;
+            is_blocked &=
+                kinematics_blocker(kinematics, time, near, 0.999999 * radius, in_wall) >= 0;
         }
         if (is_blocked) {
             return "the ball is in a wall that does not push on it";
@@ -126,15 +127,15 @@ static void mixed_scenes_run_soundly(void **state) {
             .observer = {.context = &polls, .keep_going = within_budget}};
         carom_error error;
         carom_simulation *simulation = carom_simulation_create(scene, &options, &error);
-        stage *stage = stage_create(scene->world, &error);
-        assert_true(simulation && stage);
-        const char *fault = fault_in(scene, simulation, stage, &error);
+        kinematics *kinematics = kinematics_create(scene->world, &error);
+        assert_true(simulation && kinematics);
+        const char *fault = fault_in(scene, simulation, kinematics, &error);
         if (fault) {
             print_error("seed %d at t = %g: %s\n%s\n", (int)seed, carom_simulation_time(simulation),
                         fault, text.text);
             faults++;
         }
-        stage_destroy(stage);
+        kinematics_destroy(kinematics);
         carom_simulation_destroy(simulation);
         carom_scene_destroy(scene);
     }

@@ -70,7 +70,7 @@ static void the_tolerance_controls_the_error(void **state) {
     for (size_t j = 0; j < sizeof STEPPERS / sizeof *STEPPERS; j++) {
         double tight = orbit_error(STEPPERS[j].name, 1e-12);
         assert_near(tight, 0, STEPPERS[j].tolerance);
-        // A leg is so short that rk8pd flies it to rounding error at any tolerance.
+        // A flight is so short that rk8pd flies it to rounding error at any tolerance.
         assert_true(j == 0 || orbit_error(STEPPERS[j].name, 1e-5) > 100 * tight);
     }
 }

@@ -1,6 +1,6 @@
 // One ball, as the relax solver keeps it.
-#ifndef SOLVERS_CONTACT_GRAIN_H
-#define SOLVERS_CONTACT_GRAIN_H
+#ifndef SOLVERS_CONTACT_PARTICLE_H
+#define SOLVERS_CONTACT_PARTICLE_H
 
 #include "base/memory.h"
 #include "base/vec2.h"
@@ -14,7 +14,7 @@ typedef struct turn_place {
     int strip, place;
 } turn_place;
 
-// A moment within the step at which a grain left its parabola. Only readers need these.
+// A moment within the step at which a particle left its parabola. Only readers need these.
 typedef struct turn {
     double time;
     vec2 position, before, after; // the last two are velocities
@@ -22,8 +22,8 @@ typedef struct turn {
     turn_place previous;
 } turn;
 
-// A ball. Grains are sorted by place whenever pairs are listed, so neighbours share the cache.
-typedef struct grain {
+// A ball. Particles are sorted by place whenever pairs are listed, so neighbours share the cache.
+typedef struct particle {
     // All that the search for collisions reads is in the first cache line.
     _Alignas(CACHE_LINE) vec2 position; // at `clock`
     vec2 velocity;
@@ -51,10 +51,10 @@ typedef struct grain {
     double usual_fall;    // its speed along gravity, averaged over many steps
     vec2 listed_at;       // its pairs are complete while it stays
     double leeway;        // this near to there
-} grain;
+} particle;
 
-// What is seldom needed of a ball. Only now and then are these put in the order of the grains.
-typedef struct grain_notes {
+// What is seldom needed of a ball. Only now and then are these put in the order of the particles.
+typedef struct particle_notes {
     // The walls that were within `range` of its rim at `center`, less their odometer then.
     _Alignas(CACHE_LINE) vec2 center;
     double range;
@@ -74,27 +74,27 @@ typedef struct grain_notes {
     double alone_until;   // a loner meets no other ball before this time
     double speed_squared; // at the last islands
     int island;           // while asleep: a ball of those that it sleeps with
-} grain_notes;
+} particle_notes;
 
 // It makes no pairs, and its speed does not limit the step.
-static inline bool is_alone(const grain *grain) {
-    return grain->is_loner | grain->is_runner;
+static inline bool is_alone(const particle *particle) {
+    return particle->is_loner | particle->is_runner;
 }
 
 // A ball that only slides on a wall is in no pile, and takes a jolt as a collision.
-static inline bool is_in_pile(const grain *grain) {
-    return grain->is_supported && grain->leaning;
+static inline bool is_in_pile(const particle *particle) {
+    return particle->is_supported && particle->leaning;
 }
 
-static inline vec2 shown_velocity(const grain *grain) {
-    return add(grain->velocity, grain->lift);
+static inline vec2 shown_velocity(const particle *particle) {
+    return add(particle->velocity, particle->lift);
 }
 
-static inline void coast(grain *grain, vec2 accel, double until) {
-    double time = until - grain->clock;
-    grain->position = parabola_at(grain->position, grain->velocity, accel, time);
-    grain->velocity = add_times(grain->velocity, time, accel);
-    grain->clock = until;
+static inline void coast(particle *particle, vec2 accel, double until) {
+    double time = until - particle->clock;
+    particle->position = parabola_at(particle->position, particle->velocity, accel, time);
+    particle->velocity = add_times(particle->velocity, time, accel);
+    particle->clock = until;
 }
 
 #endif
