@@ -2,6 +2,7 @@
 //   # command: ensemble --count 100        what to run (default: run)
 //   # expect: state = X Y VX VY +- 1e-9    ball 0; `state.2` is ball 2; `_` skips a value
 //   # expect: energy.drift < 1e-10         a path into the JSON summary; a list stands for its sum
+//   # expect: balls.*.x < 0.1              `*` is every item of a list
 //   # expect: exit = 2                     default 0
 //   # expect: error has stifness           text on standard error, in any letter case
 // An argument such as 'tests/cases/galton/*' picks the cases to run.
@@ -31,14 +32,16 @@ static bool next_line(const char **text, const char *prefix, char rest[LINE_SIZE
     return false;
 }
 
-// NAN where the path leads to no number.
-static double look_up(json_t *value, const char *path) {
-    char keys[LINE_SIZE];
-    snprintf(keys, sizeof keys, "%s", path);
-    for (char *rest = keys, *key; (key = strsep(&rest, "."));) {
-        value = json_is_array(value) ? json_array_get(value, strtoul(key, NULL, 10))
-                                     : json_object_get(value, key);
-    }
+static bool compare(double got, const char *relation, const char *wanted, double tolerance) {
+    char *end;
+    double want = strtod(wanted, &end);
+    return *end == '\0' && ((strcmp(relation, "=") == 0 && fabs(got - want) <= tolerance) ||
+                            (strcmp(relation, "<") == 0 && got < want) ||
+                            (strcmp(relation, ">") == 0 && got > want));
+}
+
+// A list stands for its sum. NAN for what is no number.
+static double number_of(json_t *value) {
     if (!json_is_array(value)) {
         return json_is_number(value) ? json_number_value(value) : NAN;
     }
@@ -49,37 +52,46 @@ static double look_up(json_t *value, const char *path) {
     return sum;
 }
 
-// Returns how many values the path stands for.
-static int measure(const char *path, outcome result, double values[4]) {
-    if (strcmp(path, "exit") == 0) {
-        values[0] = result.status;
-        return 1;
+// A list of the values that the path leads to, with null for each that is missing.
+static json_t *look_up(json_t *summary, const char *path) {
+    json_t *found = json_pack("[O?]", summary);
+    char keys[LINE_SIZE];
+    snprintf(keys, sizeof keys, "%s", path);
+    for (char *rest = keys, *key; (key = strsep(&rest, "."));) {
+        json_t *next = json_array();
+        for (size_t i = 0; i < json_array_size(found); i++) {
+            json_t *each = json_array_get(found, i);
+            if (strcmp(key, "*") == 0 && json_array_size(each) > 0) {
+                json_array_extend(next, each);
+                continue;
+            }
+            json_t *item = json_is_array(each) ? json_array_get(each, strtoul(key, NULL, 10))
+                                               : json_object_get(each, key);
+            json_array_append(next, item ? item : json_null());
+        }
+        json_decref(found);
+        found = next;
     }
-    json_t *summary = json_loads(result.out, 0, NULL);
-    int count = strncmp(path, "state", 5) == 0 ? 4 : 1;
-    if (count == 1) {
-        values[0] = look_up(summary, path);
-    } else {
-        static const char *const PARTS[] = {"x", "y", "vx", "vy"};
-        for (int i = 0; i < count; i++) {
-            char part[LINE_SIZE];
-            snprintf(part, sizeof part, "balls%s.%s", path[5] ? path + 5 : ".0", PARTS[i]);
-            values[i] = look_up(summary, part);
+    return found;
+}
+
+// Adds the first value that falls short to `got`.
+static bool all_compare(json_t *summary, const char *path, const char *relation, const char *wanted,
+                        double tolerance, char got[LINE_SIZE]) {
+    json_t *found = look_up(summary, path);
+    bool all = true;
+    for (size_t i = 0; all && i < json_array_size(found); i++) {
+        double value = number_of(json_array_get(found, i));
+        all = compare(value, relation, wanted, tolerance);
+        if (!all) {
+            snprintf(got + strlen(got), LINE_SIZE - strlen(got), " %.17g", value);
         }
     }
-    json_decref(summary);
-    return count;
+    json_decref(found);
+    return all;
 }
 
-static bool compare(double got, const char *relation, const char *wanted, double tolerance) {
-    char *end;
-    double want = strtod(wanted, &end);
-    return *end == '\0' && ((strcmp(relation, "=") == 0 && fabs(got - want) <= tolerance) ||
-                            (strcmp(relation, "<") == 0 && got < want) ||
-                            (strcmp(relation, ">") == 0 && got > want));
-}
-
-// Fills `got` with the values that came out.
+// Fills `got` with the values that fall short.
 static bool holds(const char *expectation, outcome result, char got[LINE_SIZE]) {
     char path[64];
     char relation[8];
@@ -94,18 +106,26 @@ static bool holds(const char *expectation, outcome result, char got[LINE_SIZE]) 
     }
     const char *margin = strstr(rest, "+-");
     double tolerance = margin ? strtod(margin + 2, NULL) : 0;
-    double values[4];
-    int count = measure(path, result, values);
+    json_t *summary = strcmp(path, "exit") == 0 ? json_pack("{si}", "exit", result.status)
+                                                : json_loads(result.out, 0, NULL);
+    bool is_state = strncmp(path, "state", 5) == 0;
     bool all = true;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < (is_state ? 4 : 1); i++) {
+        static const char *const PARTS[] = {"x", "y", "vx", "vy"};
+        char part[LINE_SIZE];
+        if (is_state) {
+            snprintf(part, sizeof part, "balls%s.%s", path[5] ? path + 5 : ".0", PARTS[i]);
+        }
         char wanted[64];
         if (sscanf(rest, "%63s %n", wanted, &length) != 1) {
-            return false;
+            all = false;
+            break;
         }
         rest += length;
-        all &= strcmp(wanted, "_") == 0 || compare(values[i], relation, wanted, tolerance);
-        snprintf(got + strlen(got), LINE_SIZE - strlen(got), " %.17g", values[i]);
+        all &= strcmp(wanted, "_") == 0 ||
+               all_compare(summary, is_state ? part : path, relation, wanted, tolerance, got);
     }
+    json_decref(summary);
     return all && (*rest == '\0' || rest == margin);
 }
 
@@ -148,6 +168,10 @@ static void expectations_can_fail(void **state) {
         {"state.1 = 9 _ _ _", "state.1 = 1 _ _ _"},
         {"state = 1 2 3 4", "state = 1 2 3"},
         {"bins = 5 +- 0", "bins = 5 6"},
+        {"balls.*.x < 10", "balls.*.x < 9"},
+        {"bins.* > 1", "bins.* > 2"},
+        {"balls.*.x > 0", "balls.*.y > 0"},
+        {"bins.* < 4", "energy.* < 4"},
         {"exit = 2", "exit = 0"},
         {"error has such key", "error has such file"},
     };
