@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-bool barriers_open(barriers *barriers, const carom_scene *scene, carom_error *error) {
+bool barriers_open(barriers *barriers, const carom_scene *scene, instant start,
+                   carom_error *error) {
     barriers->world = scene->world;
     if (!scene->world->plan.has_discs) {
         // Points meet walls as minute discs, so they too need the corners.
@@ -25,7 +26,7 @@ bool barriers_open(barriers *barriers, const carom_scene *scene, carom_error *er
     barriers->point_radius = greater((barriers->move ? 1e-6 : 1e-9) * scene->length,
                                      1e3 * barriers->world->length_tolerance);
     // The balls can be read before the first step.
-    barriers_begin_step(barriers, instant_at(0), 1e-6 * barriers->world->plan.time_scale, 0);
+    barriers_begin_step(barriers, start, 1e-6 * barriers->world->plan.time_scale, 0);
     return true;
 }
 

@@ -36,7 +36,7 @@ typedef struct wall_view {
 } wall_view;
 
 // After a failure the caller still closes them.
-bool barriers_open(barriers *barriers, const carom_scene *scene, carom_error *error);
+bool barriers_open(barriers *barriers, const carom_scene *scene, instant start, carom_error *error);
 void barriers_close(barriers *barriers);
 
 // `area` holds every ball; it says how much of an endless wall matters.

@@ -84,22 +84,28 @@ static void tally_afresh(pile *pile, strip *strip) {
     strip->is_stale = true;
 }
 
-static void place_particles(pile *pile) {
+static void place_particles(pile *pile, const handover *from) {
     const carom_scene *scene = pile->scene;
     double smallest = INFINITY;
     for (int i = 0; i < pile->count; i++) {
         const scene_ball *ball = &scene->balls[i];
-        pile->particles[i] = (particle){.position = ball->position,
-                                        .velocity = ball->velocity,
+        ball_reading own =
+            from->balls ? from->balls[i]
+                        : (ball_reading){.position = ball->position, .velocity = ball->velocity};
+        pile->particles[i] = (particle){.position = own.position,
+                                        .velocity = own.velocity,
                                         .radius = ball->radius,
                                         .inverse_mass = 1 / ball->mass,
                                         .ball = i,
                                         .notes = i,
-                                        .start_position = ball->position,
-                                        .start_velocity = ball->velocity,
+                                        .start_position = own.position,
+                                        .start_velocity = own.velocity,
                                         .last_turn.strip = -1};
         pile->particle_of[i] = i;
-        pile->notes[i] = (particle_notes){.anchor = ball->position, .pushes = -1};
+        pile->notes[i] = (particle_notes){.anchor = own.position,
+                                          .anchored_since = from->time.high,
+                                          .work = own.work,
+                                          .pushes = -1};
         smallest = ball->radius > 0 ? lesser(smallest, ball->radius) : smallest;
     }
     pile->has_pairs = pile->count > 1 && isfinite(smallest);
@@ -126,7 +132,8 @@ static bool cut_strips(pile *pile) {
     return true;
 }
 
-bool pile_open(pile *pile, const carom_scene *scene, int threads, carom_error *error) {
+bool pile_open(pile *pile, const carom_scene *scene, const handover *from, int threads,
+               carom_error *error) {
     size_t count = scene->ball_count;
     pile->scene = scene;
     pile->count = pile->awake_count = (int)count;
@@ -149,10 +156,13 @@ bool pile_open(pile *pile, const carom_scene *scene, int threads, carom_error *e
         !pile->first_pairs || !pile->strips || !pile->sorter || !pile->islands) {
         return out_of_memory(error);
     }
-    place_particles(pile);
+    pile->start = from->time;
+    place_particles(pile, from);
     pace_open(pile);
     return (cut_strips(pile) || out_of_memory(error)) &&
-           barriers_open(&pile->barriers, scene, error);
+           barriers_open(&pile->barriers, scene, from->time, error) &&
+           (regions_reform(&pile->barriers.regions, pile->barriers.kinematics, from->time) ||
+            out_of_memory(error));
 }
 
 static void close_strip(strip *strip) {

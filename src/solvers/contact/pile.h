@@ -9,6 +9,7 @@
 #include "base/inlining.h"
 #include "solvers/contact/barriers.h"
 #include "solvers/contact/crew.h"
+#include "solvers/contact/relax.h"
 #include "solvers/contact/strip.h"
 
 #define STRIDE 1.5    // the fastest ball's travel in a step, in radii of the smallest disc
@@ -76,7 +77,8 @@ typedef struct pile {
 typedef void strip_job(pile *pile, strip *strip);
 
 // pile.c
-bool pile_open(pile *pile, const carom_scene *scene, int threads, carom_error *error);
+bool pile_open(pile *pile, const carom_scene *scene, const handover *from, int threads,
+               carom_error *error);
 void pile_close(pile *pile); // also after a failure to open
 bool pile_step(pile *pile, carom_error *error);
 double pile_crush_time(const pile *pile, int *ball); // INFINITY if this step crushed no ball

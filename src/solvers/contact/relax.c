@@ -16,43 +16,78 @@ typedef struct relax {
     double reported; // on_flight has heard of every flight that ends by this time into the step
     int64_t counts[EVENT_KINDS]; // before this step
     int64_t work_since_call;
-    double *first_potentials; // by ball; NULL if all walls are mirrors
+    double *first_energies; // by ball, with what it had lost and without the work done on it
+    engine_totals before;
+    int64_t calm_steps, calm_so_far;
 } relax;
 
 static void relax_destroy(void *engine) {
     relax *relax = engine;
     pile_close(&relax->pile);
-    free(relax->first_potentials);
+    free(relax->first_energies);
     free(relax);
 }
 
-static bool note_first_potentials(relax *relax, carom_error *error) {
+static bool note_first_energies(relax *relax, const handover *from, carom_error *error) {
     const pile *pile = &relax->pile;
-    if (pile->barriers.world->region_count == 0) {
-        return true;
+    relax->first_energies = calloc((size_t)pile->count, sizeof *relax->first_energies);
+    for (int i = 0; relax->first_energies && i < pile->count; i++) {
+        const particle *particle = &pile->particles[i];
+        relax->first_energies[i] =
+            flight_energy(pile->scene, (size_t)i, particle->position, particle->velocity) +
+            wall_potential(pile, pile->strips[0].scales, particle) +
+            (from->balls ? from->balls[i].lost - from->balls[i].work : 0);
     }
-    relax->first_potentials = calloc((size_t)pile->count, sizeof *relax->first_potentials);
-    for (int i = 0; relax->first_potentials && i < pile->count; i++) {
-        relax->first_potentials[i] =
-            wall_potential(pile, pile->strips[0].scales, &pile->particles[i]);
-    }
-    return relax->first_potentials || out_of_memory(error);
+    return relax->first_energies || out_of_memory(error);
 }
 
-static void *relax_create(const carom_scene *scene, const carom_simulation_options *options,
-                          carom_error *error) {
+void *relax_take_over(const carom_scene *scene, const carom_simulation_options *options,
+                      const handover *from, carom_error *error) {
     relax *made = calloc(1, sizeof *made);
     if (!made) {
         out_of_memory(error);
         return NULL;
     }
     made->options = options;
-    if (!pile_open(&made->pile, scene, options->threads, error) ||
-        !note_first_potentials(made, error)) {
+    made->now = from->time.high;
+    made->before = from->totals;
+    made->calm_steps = from->calm_steps;
+    made->counts[BOUNCE] = from->totals.bounces;
+    made->counts[CROSSING] = from->totals.crossings;
+    made->counts[COLLISION] = from->totals.collisions;
+    if (!pile_open(&made->pile, scene, from, options->threads, error) ||
+        !note_first_energies(made, from, error)) {
         relax_destroy(made);
         return NULL;
     }
     return made;
+}
+
+static void *relax_create(const carom_scene *scene, const carom_simulation_options *options,
+                          carom_error *error) {
+    return relax_take_over(scene, options, &(handover){0}, error);
+}
+
+static bool is_calm(const relax *relax) {
+    return relax->calm_steps > 0 && relax->calm_so_far >= relax->calm_steps;
+}
+
+bool relax_has_let_go(const void *engine, instant *time) {
+    const relax *relax = engine;
+    *time = pile_end(&relax->pile);
+    return is_calm(relax) && relax->now >= time->high;
+}
+
+static void count_calm_steps(relax *relax) {
+    const pile *pile = &relax->pile;
+    bool is_free = relax->calm_steps > 0 && pile->awake_count == pile->count;
+    for (int i = 0; is_free && i < pile->count; i++) {
+        is_free = !(pile->particles[i].leaning & 1);
+    }
+    relax->calm_so_far = is_free ? relax->calm_so_far + 1 : 0;
+    if (is_calm(relax) && overlaps_at(pile, pile->pace.step).worst > 1e-9) {
+        relax->calm_so_far = 0;
+    }
 }
 
 static double time_into_step(const relax *relax, double time) {
@@ -122,6 +157,7 @@ static bool take_step(relax *relax, carom_error *error) {
         return false;
     }
     relax->reported = 0;
+    count_calm_steps(relax);
     for (int kind = 0; kind < EVENT_KINDS; kind++) {
         relax->counts[kind] += counts[kind];
     }
@@ -155,6 +191,9 @@ static bool step_until(relax *relax, double until, carom_error *error) {
             break;
         }
         relax->now = pile_end(pile).high;
+        if (is_calm(relax)) {
+            break;
+        }
         is_going = may_go_on(relax, error) && take_step(relax, error);
     }
     return is_going;
@@ -192,7 +231,6 @@ static bool relax_advance(void *engine, double until, double *now, carom_error *
 static ball_reading relax_read(void *engine, size_t index) {
     const relax *relax = engine;
     const pile *pile = &relax->pile;
-    const scene_ball *ball = &pile->scene->balls[index];
     double into = time_into_step(relax, relax->now);
     piece piece = piece_at(pile, (int)index, into);
     carom_flight flown = piece_as_flight(pile, (int)index, &piece, into);
@@ -200,9 +238,7 @@ static ball_reading relax_read(void *engine, size_t index) {
                             .velocity = flown.end_velocity,
                             .wall_potential = potential_on(pile, &piece, &flown, into),
                             .work = work_on(&piece, into)};
-    double first = flight_energy(pile->scene, index, ball->position, ball->velocity) +
-                   (relax->first_potentials ? relax->first_potentials[index] : 0);
-    reading.lost = first + reading.work - reading.wall_potential -
+    reading.lost = relax->first_energies[index] + reading.work - reading.wall_potential -
                    flight_energy(pile->scene, index, reading.position, reading.velocity);
     return reading;
 }
@@ -222,11 +258,11 @@ static engine_totals relax_totals(void *engine) {
     const relax *relax = engine;
     const pile *pile = &relax->pile;
     overlaps overlaps = overlaps_at(pile, time_into_step(relax, relax->now));
-    // The peak of the kinetic energy serves only the drift, which this solver does not have.
     return (engine_totals){.bounces = count_so_far(relax, BOUNCE),
                            .crossings = count_so_far(relax, CROSSING),
                            .collisions = count_so_far(relax, COLLISION),
-                           .steps = pile->steps,
+                           .peak_kinetic = relax->before.peak_kinetic,
+                           .steps = relax->before.steps + pile->steps,
                            .step_length =
                                pile->steps ? pile->stepped_time / (double)pile->steps : 0,
                            .worst_overlap = overlaps.worst,
