@@ -2,6 +2,7 @@
 #include "base/c_locale.h"
 #include "base/list.h"
 #include "geometry/fitter.h"
+#include "physics/ledger.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
 #include "scene/start/motion.h"
@@ -212,4 +213,8 @@ carom_scene_facts carom_scene_describe(const carom_scene *scene) {
                                .walls_move = world_moves(scene->world),
                                .file_count = scene->file_count,
                                .files = (const char *const *)scene->files};
+}
+
+double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity) {
+    return ball_energy(&scene->field, scene->balls[ball].mass, position, velocity, 0);
 }

@@ -3,6 +3,7 @@
 #define SCENE_SCENE_H
 
 #include "geometry/world.h"
+#include "physics/field.h"
 
 #include <carom/scene.h>
 
@@ -66,7 +67,10 @@ struct carom_scene {
     char **files;
     size_t file_count;
     double time;
-    vec2 gravity;
+    union {
+        force_field field;
+        vec2 gravity; // the same as field.gravity
+    };
     double ball_restitution, wall_restitution;
     solver_kind solver;
     bool solver_is_named; // by the user, rather than by default
@@ -87,6 +91,7 @@ struct carom_scene {
     bool has_discs;
     compartments compartments;
     picture_settings picture;
+    unsigned fast_paths_off; // a bit for each fast_path; tests set them to get the general solver
 };
 
 const char *solver_name(solver_kind solver);
@@ -107,12 +112,8 @@ static inline bool scene_has_collisions(const carom_scene *scene) {
     return scene->has_discs && scene->ball_count > 1;
 }
 
-// Kinetic and gravity's, for one of its balls in this state.
-static inline double flight_energy(const carom_scene *scene, size_t ball, vec2 position,
-                                   vec2 velocity) {
-    return scene->balls[ball].mass *
-           (0.5 * dot(velocity, velocity) - dot(scene->gravity, position));
-}
+// Kinetic and the field's, for one of its balls in this state.
+double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity);
 
 // The errors of rounding and of the stepper, in the scene's own scales.
 static inline double solver_noise(const carom_scene *scene, solver_kind solver) {

@@ -7,10 +7,11 @@
 #include "physics/laws.h"
 #include "solvers/batch/batch.h"
 #include "solvers/batch/lane_room.h"
+#include "solvers/turning_force.h"
 
 // These are all inlined, so that with constant arguments each kind of room gets its own loop.
 
-typedef turning lane_vec;
+typedef real_vec lane_vec;
 
 typedef struct lane_ball {
     lane_vec position, velocity, accel;
@@ -52,11 +53,11 @@ static inline lane_vec lanes_left_of(lane_vec a) {
     return (lane_vec){-a.y, a.x};
 }
 
-static inline lane_vec lanes_rotate(turning turn, lane_vec a) {
+static inline lane_vec lanes_rotate(real_vec turn, lane_vec a) {
     return (lane_vec){turn.x * a.x - turn.y * a.y, turn.y * a.x + turn.x * a.y};
 }
 
-static inline lane_vec lanes_unrotate(turning turn, lane_vec a) {
+static inline lane_vec lanes_unrotate(real_vec turn, lane_vec a) {
     return (lane_vec){lanes_dot(turn, a), lanes_cross(turn, a)};
 }
 
@@ -265,7 +266,7 @@ static ALWAYS_INLINE void fly_still(lane_ball *ball, real time, bool soft) {
 
 // The integral of the walls' power, w cross(x, a), over a flight. `turn` is the force's over it.
 static inline real turning_work(double spin, const lane_ball *ball, real time, turning_force turn) {
-    turning lag = {turn.velocity.x - turn.position.x, turn.velocity.y - turn.position.y};
+    real_vec lag = {turn.velocity.x - turn.position.x, turn.velocity.y - turn.position.y};
     real torque = lanes_cross(ball->position, lanes_rotate(turn.velocity, ball->accel)) +
                   time * lanes_cross(ball->velocity, lanes_rotate(lag, ball->accel));
     real own = lanes_dot(ball->accel, ball->accel) * (turn.position.x - lag.x);

@@ -14,18 +14,14 @@ void turning_prepare(workspace *workspace, ball_state *ball) {
     }
 }
 
-static vec2 as_vec2(turning factor) {
-    return (vec2){factor.x, factor.y};
-}
-
 static flight_point motion(const workspace *workspace, const ball_state *ball, double ahead) {
     flight_point state = parabola(ball, workspace->scene->gravity, ahead);
     for (int i = 0; i < ball->contacts->active_wall_count; i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         vec2 kick = times(ahead, active->accel);
         turning_force factors = turning_force_over(active->spin * ahead);
-        state.velocity = add(state.velocity, rotate(as_vec2(factors.velocity), kick));
-        state.position = add_times(state.position, ahead, rotate(as_vec2(factors.position), kick));
+        state.velocity = add(state.velocity, rotate(factors.velocity, kick));
+        state.position = add_times(state.position, ahead, rotate(factors.position, kick));
     }
     return state;
 }

@@ -12,8 +12,7 @@ void turning_prepare(workspace *workspace, ball_state *ball);
 static inline vec2 turn_through(double angle) {
     double square = angle * angle;
     if (square > 5e-4) {
-        turning turn = turning_force_over(angle).force;
-        return (vec2){turn.x, turn.y};
+        return turning_force_over(angle).force;
     }
     return (vec2){1 - square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720))),
                   angle -

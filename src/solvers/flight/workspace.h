@@ -2,11 +2,13 @@
 #ifndef SOLVERS_FLIGHT_WORKSPACE_H
 #define SOLVERS_FLIGHT_WORKSPACE_H
 
+#include "geometry/crossing.h"
 #include "geometry/kinematics.h"
-#include "physics/laws.h"
+#include "physics/reflection.h"
 #include "solvers/flight/ball.h"
 #include "solvers/flight/lines.h"
 #include "solvers/flight/local_formula.h"
+#include "solvers/turning_force.h"
 
 typedef struct stepper stepper;
 typedef struct gap gap;

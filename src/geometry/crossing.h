@@ -1,0 +1,101 @@
+// When a gap closes: roots and safe steps, for one ball and for lanes of them.
+#ifndef GEOMETRY_CROSSING_H
+#define GEOMETRY_CROSSING_H
+
+#include "base/inlining.h"
+#include "base/real.h"
+#include "base/tolerances.h"
+
+// The floor ends the ever weaker bounces of an inelastic ball in a corner.
+static inline real rate_noise_among(real speeds, double usual_speed) {
+    return RATE_NOISE * (speeds + LEAST_SPEED * usual_speed);
+}
+
+static inline real denoised(real value, real noise) {
+    return pick(real_abs(value) > noise, value, real_of(0));
+}
+
+// What rounding may have put into a gap at (x, y), given what it may among the walls.
+static inline real length_tolerance_far_out(double length_tolerance, real x, real y) {
+    return real_max(real_of(length_tolerance), 8 * DBL_EPSILON * (real_abs(x) + real_abs(y)));
+}
+
+// The first s >= 0 at which gap + rate s + accel s^2 / 2 falls through zero, or INFINITY. Each
+// branch is the form of the root that does not cancel. Rounding may have left the gap just below
+// zero: do not clamp it, or every contact would gain energy and the drift would grow linearly.
+static inline real closing_time(real gap, real rate, real accel) {
+    real square = rate * rate - 2 * accel * gap;
+    real root = real_sqrt(real_max(square, real_of(0)));
+    verdict closing = rate < 0;
+    real time = pick(closing, 2 * gap, rate + root) / pick(closing, root - rate, -accel);
+    return pick((closing & (square > 0)) | (accel < 0), real_max(time, real_of(0)),
+                real_of(INFINITY));
+}
+
+// The same without acceleration, for a rate known to within `noise`.
+static inline real straight_closing_time(real gap, real rate, real noise) {
+    return pick(rate < -noise, real_max(gap, real_of(0)) / -rate, real_of(INFINITY));
+}
+
+// A ray that runs along a wall may creep behind it, by rounding, until it misses the next wall's
+// end. This also gives the soonest time at which it could be most of that tolerance behind.
+static inline real guarded_closing_time(real gap, real rate, real noise, double length_tolerance) {
+    verdict is_parallel = real_abs(rate) <= noise;
+    return straight_closing_time(pick(is_parallel, 2 * (gap + 0.6 * length_tolerance), gap),
+                                 pick(is_parallel, -2 * noise, rate), noise);
+}
+
+// Whether a touching ball would dip into the wall by less than rounding and come away again, as
+// when it slides from one wall onto a tangent one. That is no hit.
+static inline verdict is_only_a_brush(real gap, real rate, real accel, real length_tolerance) {
+    return (gap <= length_tolerance) & (rate < 0) & (2 * rate * rate < accel * length_tolerance);
+}
+
+// When a ray meets a circle from its free side, or INFINITY. The gap is side (|arm|^2 - r^2) / 2,
+// a parabola in time and about r times the distance, so the last three are scaled by r too. A ray
+// that starts over `zone` behind a hollow circle may still come in and meet the far side.
+static inline real circle_closing_time(real gap, real rate, real accel, real noise,
+                                       real length_tolerance, real zone) {
+    rate = denoised(rate, noise);
+    rate = pick(is_only_a_brush(gap, rate, accel, length_tolerance), real_of(0), rate);
+    real front = gap + zone;
+    verdict gets_in_front =
+        (front >= 0) | ((accel < 0) & (rate > 0) & (rate * rate > 2 * accel * front));
+    return pick(gets_in_front, closing_time(gap, rate, accel), real_of(INFINITY));
+}
+
+// Whether a ray that meets a wall's line or circle at `rate`, and `excess` beyond the wall's end,
+// passes within rounding of that end. The shallower the ray, the less sure the place of the
+// meeting, so all these count as hits. Otherwise a ray could slip between two walls.
+static inline verdict passes_wall_end(real excess, real rate, real speed, real length_tolerance) {
+    return excess * real_abs(rate) <= length_tolerance * speed;
+}
+
+static inline verdict lands_too_roughly(real distance, double length_tolerance) {
+    return 2 * DBL_EPSILON * distance > length_tolerance;
+}
+
+typedef struct safe_step {
+    real time;       // the gap stays open this long
+    verdict arrives; // and closes then, to within the resolution
+} safe_step;
+
+// How far to go, up to `horizon`, given a bound `jerk` on the gap's third derivative. Over a time
+// h the gap stays above gap + rate s + (accel - jerk h / 3) s^2 / 2, so no crossing comes before
+// that parabola's root. Repeated steps converge cubically and see every graze.
+static ALWAYS_INLINE safe_step safe_step_within(real gap, real rate, real accel, real jerk,
+                                                real horizon, real resolution) {
+    real root = closing_time(gap, rate, accel);
+    real trial = real_min(root, horizon);
+    for (;;) {
+        verdict resolved = (jerk == 0) | (jerk * trial * trial * trial <= 6 * resolution);
+        real safe = real_min(trial, closing_time(gap, rate, accel - jerk * trial * (1.0 / 3)));
+        verdict wasteful = (resolved == 0) & (4 * safe < trial);
+        if (!any(wasteful)) {
+            return (safe_step){pick(resolved, trial, safe), resolved & (root <= trial)};
+        }
+        trial = pick(wasteful, 0.25 * trial, trial);
+    }
+}
+
+#endif
