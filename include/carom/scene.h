@@ -49,14 +49,15 @@ typedef struct carom_scene_facts {
     const char *title;
     const char *solver;
     double time;
-    double stiffness;     // the room's, or else the first shape's; INFINITY for a mirror
+    double stiffness;     // the first soft shape's; INFINITY if all walls are mirrors
     double length, speed; // the scene's own scales
     uint64_t seed;
     int relaxation;
     size_t ball_count;
     bool walls_move;
     size_t file_count;
-    const char *const *files; // every file that the scene was read from
+    const char *const *files;     // every file that the scene was read from
+    const char *stiffness_reason; // what was chosen and why, in words
 } carom_scene_facts;
 
 CAROM_API carom_scene_facts carom_scene_describe(const carom_scene *scene);

@@ -14,11 +14,11 @@ static inline bool is_soft(double stiffness) {
     return stiffness != AUTO_STIFFNESS && isfinite(stiffness);
 }
 
-typedef enum placement {
+typedef enum placing {
     PLACE_GIVEN,
     PLACE_GENERIC, // a point with no position
     PLACE_SCATTERED,
-} placement;
+} placing;
 
 typedef enum heading {
     HEAD_GIVEN,
@@ -32,7 +32,7 @@ typedef struct ball_group {
     size_t first, count;
     scene_ball model; // its radius is the largest, and its mass 0 where the size decides
     double least_radius;
-    placement placement;
+    placing placement;
     heading heading;
     double speed;
     double fan_from, fan_to;
@@ -46,6 +46,7 @@ typedef struct survey {
     vec2 centroid;          // of the room
     double area, perimeter; // of the room, less its obstacles
     double narrowest;       // 4 area / perimeter of the thinnest shape
+    double opening; // of the wedge between the endless walls; below 0 if they close round a cell
     double wall_speed;
     double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
 } survey;
@@ -56,7 +57,8 @@ typedef struct loader {
     carom_scene *scene;
     carom_error *error;
     bool has_time, has_room, is_still;
-    double stiffness; // the scene-wide one
+    bool bounds_energy; // of the room as typed, before it is held still
+    double stiffness;   // the scene-wide one
     size_t edge_count, table_bytes, function_capacity, start_capacity, file_capacity;
     void *known_functions;   // a search tree, so that equal formulas become one function
     double *function_starts; // their values at t = 0
@@ -80,8 +82,10 @@ bool note_file(loader *load, const char *path);
 
 // start/: what follows from it.
 bool measure_scales(loader *load);
+bool bounds_energy(const carom_scene *scene);
 bool build_world(loader *load);
-void choose_time(loader *load);
+bool make_world(loader *load);
+void choose_time(loader *load, kinematics *kinematics);
 bool place_balls(loader *load, kinematics *kinematics);
 
 static inline double function_at_start(const loader *load, function_of_time function) {
@@ -95,6 +99,9 @@ static inline vec2 vertex_at_start(const loader *load, const vertex *vertex) {
 static inline vertex fixed_vertex(vec2 point) {
     return (vertex){.x.start = point.x, .y.start = point.y};
 }
+
+// The most kinetic energy that a ball brings to a wall, if none is slower than `wall_speed`.
+double impact_energy(const loader *load, double wall_speed);
 
 void drop_functions(carom_scene *scene);
 

@@ -34,6 +34,45 @@ const char *scene_lacks_closed_form(const carom_scene *scene) {
     return NULL;
 }
 
+static const char *const stiffness_reasons[] = {
+    [STIFFNESS_NAMED] = "as the scene names it",
+    [STIFFNESS_MIXED] = "that of the first soft shape; others differ or are mirrors",
+    [SOFT_LONE_ROOM] = "auto: a lone convex room that cannot heat a ball is soft, and firm",
+    [SOFT_BOUND_STATE] = "auto: a ball starts outside, so the walls are soft and pull it in",
+    [HARD_ALWAYS] = "segments and outlines with arcs are mirrors, whatever is named",
+    [HARD_FOR_RELAX] = "auto: mirrors, since the solver is relax",
+    [HARD_FOR_RESTITUTION] = "auto: mirrors, since a soft wall cannot take energy",
+    [HARD_FOR_DISCS] = "auto: mirrors, since the balls are discs",
+    [HARD_FOR_SHAPES] = "auto: mirrors, so that no ball passes an obstacle, a wall or a joint",
+    [HARD_FOR_CURVES] = "auto: a mirror, since the room is curved",
+    [HARD_FOR_EDGES] = "auto: a mirror, since the room has many edges",
+    [HARD_FOR_MOTION] = "auto: a mirror, since the room's motion can heat a ball without limit",
+    [HARD_FOR_CORNERS] = "auto: a mirror, so that no ball cuts a corner that juts into the room",
+};
+
+bool scene_check_chaos_is_its_own(const carom_scene *scene, const char *wanted,
+                                  carom_error *error) {
+    return scene->stiffness_reason != SOFT_LONE_ROOM ||
+           report(error, CAROM_BAD_INPUT,
+                  "%s: its %s come from its soft corners and depend wholly on the stiffness, which "
+                  "the scene does not name; set stiffness to a number, or to hard for mirrors",
+                  scene->shapes[0].origin, wanted);
+}
+
+const char *scene_method(const carom_scene *scene, solver_kind solver, bool has_stepped) {
+    if (solver == SOLVER_RELAX) {
+        return "time steps for every ball";
+    }
+    if (has_stepped) {
+        return "from event to event, with the time steps of relax while balls stayed in contact";
+    }
+    if (isinf(scene->stiffness)) {
+        return "from event to event in closed form; a stepper serves only for sliding on curves";
+    }
+    return solver == SOLVER_EXACT ? "from event to event in closed form"
+                                  : "stepped inside soft walls, in closed form between them";
+}
+
 bool scenes_start_alike(const carom_scene *a, const carom_scene *b) {
     bool alike = a->ball_count == b->ball_count;
     for (size_t i = 0; alike && i < a->ball_count; i++) {
@@ -102,25 +141,26 @@ static bool check_functions(const loader *load, kinematics *kinematics) {
 }
 
 static bool set_kinematics(loader *load) {
-    if (!load->has_time) {
-        choose_time(load);
-    }
     kinematics *kinematics = kinematics_create(load->scene->world, load->error);
     if (!kinematics) {
         return false;
+    }
+    if (!load->has_time) {
+        choose_time(load, kinematics);
     }
     bool ok = check_functions(load, kinematics) && place_balls(load, kinematics);
     kinematics_destroy(kinematics);
     return ok;
 }
 
-// The scales come before the walls are held still, so that both forms of a scene share them.
+// The defaults come before the walls are held still, so that both forms of a scene share them.
 static bool fill_scene(loader *load) {
     const carom_draft *draft = load->reading.draft;
     if ((draft->is_file && !note_file(load, draft->origin)) || !read_settings(load) ||
         !read_shapes(load) || !read_balls(load) || !measure_scales(load)) {
         return false;
     }
+    load->bounds_energy = bounds_energy(load->scene);
     if (load->is_still) {
         hold_still(load);
     }
@@ -199,7 +239,7 @@ void carom_scene_destroy(carom_scene *scene) {
 
 carom_scene_facts carom_scene_describe(const carom_scene *scene) {
     if (!scene) {
-        return (carom_scene_facts){.title = "", .solver = "", .time = NAN};
+        return (carom_scene_facts){.title = "", .solver = "", .time = NAN, .stiffness_reason = ""};
     }
     return (carom_scene_facts){.title = scene->title,
                                .solver = solver_name(scene->solver),
@@ -212,7 +252,8 @@ carom_scene_facts carom_scene_describe(const carom_scene *scene) {
                                .ball_count = scene->ball_count,
                                .walls_move = world_moves(scene->world),
                                .file_count = scene->file_count,
-                               .files = (const char *const *)scene->files};
+                               .files = (const char *const *)scene->files,
+                               .stiffness_reason = stiffness_reasons[scene->stiffness_reason]};
 }
 
 double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity) {

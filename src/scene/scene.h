@@ -18,6 +18,23 @@ typedef enum solver_kind {
     SOLVER_RELAX,
 } solver_kind;
 
+// Why the walls have the stiffness that they have. scene.c puts each into words.
+typedef enum stiffness_reason {
+    STIFFNESS_NAMED,
+    STIFFNESS_MIXED,
+    SOFT_LONE_ROOM,
+    SOFT_BOUND_STATE,
+    HARD_ALWAYS,
+    HARD_FOR_RELAX,
+    HARD_FOR_RESTITUTION,
+    HARD_FOR_DISCS,
+    HARD_FOR_SHAPES,
+    HARD_FOR_CURVES,
+    HARD_FOR_EDGES,
+    HARD_FOR_MOTION,
+    HARD_FOR_CORNERS,
+} stiffness_reason;
+
 typedef enum coloring {
     COLOR_AUTO,
     COLOR_FIXED,
@@ -77,7 +94,8 @@ struct carom_scene {
     double tolerance;
     int relaxation;
     uint64_t seed;
-    double stiffness;     // as in carom_scene_facts
+    double stiffness; // as in carom_scene_facts
+    stiffness_reason stiffness_reason;
     double length, speed; // positive; every cutoff is a multiple of these, so units do not matter
     shape *shapes;        // the room if any, then obstacles, endless walls and dividers
     size_t shape_count;
@@ -99,6 +117,14 @@ const char *solver_name(solver_kind solver);
 // Why `exact` cannot run the scene, or NULL if it can. It needs every soft wall to be straight,
 // on a body that is uniform or still. A scene that names `exact` in vain is refused when loaded.
 const char *scene_lacks_closed_form(const carom_scene *scene);
+
+// Refuses a lone room that `stiffness: auto` made soft, whose chaos is all due to that choice.
+// `wanted` is what was asked for, such as "exponents" or "orbits".
+bool scene_check_chaos_is_its_own(const carom_scene *scene, const char *wanted, carom_error *error);
+
+// How `solver` moves the balls of this scene, in words. `has_stepped`: the contact solver took
+// part.
+const char *scene_method(const carom_scene *scene, solver_kind solver, bool has_stepped);
 
 // Whether each ball of one has the place and the velocity that it has in the other.
 bool scenes_start_alike(const carom_scene *a, const carom_scene *b);

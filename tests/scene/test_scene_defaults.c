@@ -30,18 +30,54 @@ static void auto_stiffness_binds_a_ball_outside(void **state) {
 
 static void auto_stiffness_is_hard_where_it_should_be(void **state) {
     (void)state;
-    const char *const hard[] = {"room: {regular: 65}",
-                                "room: {circle: 1}",
-                                "room: {vertices: [[0, 0, 1], [1, 0, 1]]}\nstiffness: 5",
-                                "room: {regular: 4}\nobstacles: {circle: 0.1}",
-                                "room: {regular: 4}\nobstacles: {segment: [[0, 0], [0.1, 0]]}",
-                                "room: {regular: 4}\nballs: {radius: 0.1}",
-                                "room: {regular: 4}\nrestitution: 0.9",
-                                "room: {regular: 4}\nsolver: relax"};
+    const char *const hard[] = {
+        "room: {regular: 65}",
+        "room: {circle: 1}",
+        "room: {vertices: [[0, 0, 1], [1, 0, 1]]}\nstiffness: 5",
+        "room: {regular: 4}\nobstacles: {circle: 0.1}",
+        "room: {regular: 4}\nobstacles: {segment: [[0, 0], [0.1, 0]]}",
+        "room: {regular: 4}\nballs: {radius: 0.1}",
+        "room: {regular: 4}\nrestitution: 0.9",
+        "room: {regular: 4}\nsolver: relax",
+        "room: {regular: 4}\nobstacles: {box: [0.1, 0.1]}",
+        "room: {regular: 4, shrink: 0.01}",
+        "room: {regular: 4, center: [sin(t), 0]}\nstill: true",
+        "room: {regular: 4, spin: 1}\ngravity: [0, -1]",
+        "room: {vertices: [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]}",
+        "walls: [[[0, 0], [1, 0]]]"};
     for (size_t i = 0; i < COUNT_OF(hard); i++) {
         assert_true(isinf(facts_of(hard[i]).stiffness));
     }
     assert_true(isfinite(facts_of("room: {regular: 64}\nrestitution: {balls: 0.5}").stiffness));
+    assert_true(isfinite(facts_of("room: {regular: 8, spin: 2}").stiffness));
+}
+
+static void the_facts_give_the_stiffness_and_the_reason(void **state) {
+    (void)state;
+    carom_scene_facts facts =
+        facts_of("room: {circle: 1}\nobstacles: {circle: 0.2, stiffness: 70}");
+    assert_near(facts.stiffness, 70, 0);
+    assert_contains(facts.stiffness_reason, "others differ");
+    assert_contains(facts_of("room: {regular: 3}").stiffness_reason, "auto: a lone");
+    assert_contains(facts_of("room: {regular: 3}\nstiffness: 9").stiffness_reason, "names it");
+    facts = facts_of("walls: [[[0, 0], [1, 0]], [[1, 0], [0, 1]], [[0, 1], [0, 0]]]\n"
+                     "balls: {position: [2, 2], velocity: [1, 0]}");
+    assert_contains(facts.stiffness_reason, "starts outside");
+}
+
+static void the_default_time_stops_short_of_a_crush(void **state) {
+    (void)state;
+    const char *const rooms[] = {
+        "box: [2, 2], shrink: 0.1", "box: [9, 0.8], shrink: 0.1", "circle: 1, scale: exp(-t/3)",
+        "vertices: [[-1, -1], [1, -1], [1, 1 - t/4], [-1, 1 - t/4]]",
+        "vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]], shrink: 0.1"};
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
+        for (int count = 1; count <= 3; count++) {
+            trial run =
+                trial_of("room: {%s}\nballs: {count: %d, radius: 0.25, speed: 1}", rooms[i], count);
+            assert_true(run.summary.time > 1 && run.summary.energy.drift < 1e-9);
+        }
+    }
 }
 
 static void piles_default_to_relax(void **state) {
@@ -115,7 +151,9 @@ static void defaults_follow_the_units(void **state) {
         carom_scene *b = scene_in_units(motions[i], length, time);
         assert_near(b->length / a->length / length, 1, 1e-14);
         assert_near(b->time / a->time / time, 1, 1e-10);
-        assert_near(b->stiffness / a->stiffness * time * time / length, 1, 1e-10);
+        if (i == 0) { // only the steady spin is soft
+            assert_near(b->stiffness / a->stiffness * time * time / length, 1, 1e-10);
+        }
         assert_near(b->balls[0].position.x / length, a->balls[0].position.x, 1e-14);
         carom_scene_destroy(a);
         carom_scene_destroy(b);
@@ -185,6 +223,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_stiffness_makes_a_shallow_bounce),
         cmocka_unit_test(auto_stiffness_binds_a_ball_outside),
+        cmocka_unit_test(the_facts_give_the_stiffness_and_the_reason),
+        cmocka_unit_test(the_default_time_stops_short_of_a_crush),
         cmocka_unit_test(auto_stiffness_is_hard_where_it_should_be),
         cmocka_unit_test(piles_default_to_relax),
         cmocka_unit_test(the_default_time_is_about_a_hundred_bounces),

@@ -44,7 +44,7 @@ static const char *const mistakes[][2] = {
     {"restitution: 1.1", "from 0 to 1"},
     {ROOM "stiffness: 10\nrestitution: 0.5", "s.yaml:3: restitution: a soft wall's"},
     {"room: {circle: 1}\nstiffness: 10\nsolver: exact", "s.yaml:3: solver: exact has no closed"},
-    {"room: {regular: 3, angle: sin(t)}\nsolver: exact", "exact has no closed form"},
+    {"room: {regular: 3, angle: sin(t)}\nstiffness: 9\nsolver: exact", "exact has no closed form"},
     {"room: {regular: 2}", "at least 3"},
     {"room: {regular: 3.5}", "whole number"},
     {"room: {regular: 3, circle: 1}", "both 'regular' and 'circle'"},

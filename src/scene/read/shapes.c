@@ -102,7 +102,7 @@ static bool read_own_stiffness(field value, shape *shape) {
         return true;
     }
     bool was_soft = is_soft(shape->stiffness);
-    shape->stiffness = INFINITY;
+    shape->stiffness = was_soft ? INFINITY : shape->stiffness;
     return !value.node || !was_soft ||
            complain(value, "%s is always a mirror, and cannot be soft",
                     shape->kind == SHAPE_SEGMENT ? "a segment" : "an outline with bulges");

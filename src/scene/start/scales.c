@@ -1,5 +1,6 @@
 // The scene's own length, speed and time. Each is made of the scene's quantities alone, so that a
 // change of units changes nothing else.
+#include "geometry/layout.h"
 #include "geometry/measures.h"
 #include "scene/caps.h"
 #include "scene/loader.h"
@@ -89,6 +90,26 @@ static void find_open_bounds(loader *load) {
     load->survey.bounds = box_longer_side(bounds) > 1e-6 * box_longer_side(typed) ? bounds : typed;
 }
 
+// The angle of the wedge that the endless walls leave open at t = 0. It is pi for one wall or none,
+// 0 for a channel, and below 0 for a closed cell.
+static double opening_angle(const loader *load) {
+    vec2 first = {0, 0};
+    double least = 0;
+    double most = 0;
+    for (size_t i = 0; i < load->scene->shape_count; i++) {
+        const shape *line = &load->scene->shapes[i];
+        if (line->kind == SHAPE_LINE) {
+            vec2 along = unit(sub(vertex_at_start(load, &line->vertices[1]),
+                                  vertex_at_start(load, &line->vertices[0])));
+            first = norm(first) > 0 ? first : along;
+            double turn = atan2(cross(first, along), dot(first, along));
+            least = lesser(least, turn);
+            most = greater(most, turn);
+        }
+    }
+    return M_PI - (most - least);
+}
+
 static double fastest_ball(const loader *load) {
     double speed = 0;
     for (size_t i = 0; i < load->group_count; i++) {
@@ -116,6 +137,7 @@ bool measure_scales(loader *load) {
     }
     if (!load->has_room) {
         find_open_bounds(load);
+        load->survey.opening = opening_angle(load);
     }
     double speed = fastest_ball(load);
     double gravity = norm(scene->gravity);
@@ -150,26 +172,6 @@ static double collision_width(const loader *load) {
     return 4 * M_SQRT2 * radii * (1 - 1 / (double)load->scene->ball_count);
 }
 
-// The angle of the wedge that the endless walls leave open at t = 0. It is pi for one wall or none,
-// and not above 0 if they form a channel or a ring.
-static double opening_angle(const loader *load) {
-    vec2 first = {0, 0};
-    double least = 0;
-    double most = 0;
-    for (size_t i = 0; i < load->scene->shape_count; i++) {
-        const shape *line = &load->scene->shapes[i];
-        if (line->kind == SHAPE_LINE) {
-            vec2 along = unit(sub(vertex_at_start(load, &line->vertices[1]),
-                                  vertex_at_start(load, &line->vertices[0])));
-            first = norm(first) > 0 ? first : along;
-            double turn = atan2(cross(first, along), dot(first, along));
-            least = lesser(least, turn);
-            most = greater(most, turn);
-        }
-    }
-    return M_PI - (most - least);
-}
-
 // Each hop of a dropped ball lasts e times as long as the one before, unless a wall drives it.
 static double hopping_time(const loader *load) {
     const carom_scene *scene = load->scene;
@@ -191,7 +193,7 @@ static double open_time(const loader *load, double contact) {
         return lesser(BOUNCES * (flight + contact), hopping_time(load));
     }
     // A ball leaves a wedge for good, and the narrower that is, the farther it first goes in.
-    double narrowness = 1 / sin(lesser(greater(opening_angle(load), 0), M_PI / 2));
+    double narrowness = 1 / sin(lesser(greater(load->survey.opening, 0), M_PI / 2));
     return lesser(narrowness * (OPEN_CROSSINGS * crossing + contact),
                   BOUNCES * (crossing + contact));
 }
@@ -203,7 +205,48 @@ static double room_flight_time(const loader *load) {
            ((walls->perimeter / M_PI + collision_width(load)) / walls->area * load->scene->speed);
 }
 
-void choose_time(loader *load) {
+// How tight the room is for its discs. At 1 they cover half of its free area, or the largest nearly
+// spans a circle of radius area / perimeter, which is sure to fit in a convex room.
+static double crowding(const loader *load, kinematics *kinematics, double time) {
+    const shape *room = &load->scene->shapes[0];
+    double area = kinematics_area(kinematics, 0, time);
+    double perimeter = room->kind == SHAPE_CIRCLE ? sqrt(4 * M_PI * area) : 0;
+    for (size_t i = 0; i < room->vertex_count; i++) {
+        wall edge = wall_between(kinematics_vertex(kinematics, 0, i, time),
+                                 kinematics_vertex(kinematics, 0, shape_next(room, i), time),
+                                 room->vertices[i].bulge);
+        perimeter += wall_length(&edge);
+    }
+    double covered = 0;
+    double largest = 0;
+    for (size_t i = 0; i < load->group_count; i++) {
+        covered += (double)load->groups[i].count * disc_area(load->groups[i].model.radius);
+        largest = greater(largest, load->groups[i].model.radius);
+    }
+    double free_area = area - (kinematics_area(kinematics, 0, 0) - load->survey.area);
+    return free_area > 0 ? greater(sqrt(2 * covered / free_area), 1.1 * largest * perimeter / area)
+                         : INFINITY;
+}
+
+// The time up to `end` for which the room leaves its discs space. Those that start crowded may
+// become a little more so.
+static double roomy_time(const loader *load, kinematics *kinematics, double end) {
+    enum { SAMPLES = 64, HALVINGS = 16 };
+    double limit = greater(1, 1.05 * crowding(load, kinematics, 0));
+    double early = 0;
+    double late = end;
+    for (int i = 1; i <= SAMPLES && late == end; i++) {
+        double time = end * i / SAMPLES;
+        *(crowding(load, kinematics, time) <= limit ? &early : &late) = time;
+    }
+    for (int i = 0; i < HALVINGS && early < late; i++) {
+        double middle = (early + late) / 2;
+        *(crowding(load, kinematics, middle) <= limit ? &early : &late) = middle;
+    }
+    return early;
+}
+
+void choose_time(loader *load, kinematics *kinematics) {
     carom_scene *scene = load->scene;
     double contact = 2 * mass_of(&load->groups[0].model) * scene->speed / scene->stiffness;
     double time =
@@ -212,4 +255,8 @@ void choose_time(loader *load) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
     scene->time = lesser(time, 0.9 * load->survey.collapse);
+    if (load->has_room && scene->has_discs &&
+        (shape_resizes(&scene->shapes[0]) || scene->world->layouts[0].deforms)) {
+        scene->time = roomy_time(load, kinematics, scene->time);
+    }
 }

@@ -1,40 +1,72 @@
-// Settling `stiffness: auto`, and building the world with it.
+// Settling `stiffness: auto`, and building the world with it. Walls are mirrors unless softness
+// cannot change where a ball gets to, or is the point of the scene.
 #include "geometry/outline.h"
 #include "scene/loader.h"
 
-#include <stdlib.h>
-
-static bool wants_mirrors(const carom_scene *scene) {
-    enum { MOST_SOFT_EDGES = 64 };
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        const shape *shape = &scene->shapes[i];
-        if (shape->kind == SHAPE_CIRCLE || shape->vertex_count > MOST_SOFT_EDGES ||
-            is_always_mirror(shape)) {
-            return true;
+// A ball cuts through the tip of a soft corner that juts into the room.
+static bool is_convex(const loader *load, const shape *room) {
+    for (size_t i = 0; i < room->vertex_count; i++) {
+        size_t next = shape_next(room, i);
+        vec2 a = vertex_at_start(load, &room->vertices[i]);
+        vec2 b = vertex_at_start(load, &room->vertices[next]);
+        vec2 c = vertex_at_start(load, &room->vertices[shape_next(room, next)]);
+        if (cross(sub(b, a), sub(c, b)) < 0) {
+            return false;
         }
     }
-    return scene->has_discs || scene->wall_restitution < 1 || scene->solver == SOLVER_RELAX;
+    return true;
 }
 
-// A ball goes m v^2 / 2k deep. Its v counts a fall through the whole scene, so this k is also at
-// least a thousand times its weight.
-static double firm_stiffness(const loader *load) {
+// A room at rest keeps E, and one that spins steadily with no gravity keeps E - wL.
+bool bounds_energy(const carom_scene *scene) {
+    if (!scene_has_room(scene)) {
+        return false;
+    }
+    const shape *room = &scene->shapes[0];
+    for (size_t i = 0; i < room->vertex_count; i++) {
+        if (!vertex_is_fixed(&room->vertices[i])) {
+            return false;
+        }
+    }
+    return !shape_drifts(room) && !shape_resizes(room) &&
+           (!shape_turns(room) || (!room->angle.function && norm(scene->gravity) == 0));
+}
+
+static stiffness_reason reason_for_auto(const loader *load) {
+    enum { MOST_SOFT_EDGES = 64 };
     const carom_scene *scene = load->scene;
-    double depth = lesser(1e-3 * scene->length, 1e-2 * load->survey.narrowest);
+    const shape *room = &scene->shapes[0];
+    return scene->solver == SOLVER_RELAX                           ? HARD_FOR_RELAX
+           : scene->wall_restitution < 1                           ? HARD_FOR_RESTITUTION
+           : scene->has_discs                                      ? HARD_FOR_DISCS
+           : !load->has_room || scene->shape_count > 1             ? HARD_FOR_SHAPES
+           : room->kind != SHAPE_OUTLINE || is_always_mirror(room) ? HARD_FOR_CURVES
+           : room->vertex_count > MOST_SOFT_EDGES                  ? HARD_FOR_EDGES
+           : !load->bounds_energy                                  ? HARD_FOR_MOTION
+           : !is_convex(load, room)                                ? HARD_FOR_CORNERS
+                                                                   : SOFT_LONE_ROOM;
+}
+
+double impact_energy(const loader *load, double wall_speed) {
+    const carom_scene *scene = load->scene;
     double fall = 2 * norm(scene->gravity) * scene->length;
     double most = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        double speed = greater(sqrt(group->speed * group->speed + fall), load->survey.wall_speed);
+        double speed = greater(sqrt(group->speed * group->speed + fall), wall_speed);
         most = greater(most, mass_of(&group->model) * speed * speed);
     }
-    if (most == 0) {
-        most = mass_of(&load->groups[0].model) * scene->speed * scene->speed;
-    }
-    return most / (2 * depth);
+    return (most > 0 ? most : mass_of(&load->groups[0].model) * scene->speed * scene->speed) / 2;
 }
 
-static bool make_world(loader *load) {
+// A ball goes E / k deep. Its E counts a fall through the whole scene, so this k is also at least a
+// thousand times its weight.
+static double firm_stiffness(const loader *load) {
+    double depth = lesser(1e-3 * load->scene->length, 1e-2 * load->survey.narrowest);
+    return impact_energy(load, load->survey.wall_speed) / depth;
+}
+
+bool make_world(loader *load) {
     carom_scene *scene = load->scene;
     world_plan plan = {.shapes = scene->shapes,
                        .shape_count = scene->shape_count,
@@ -48,7 +80,12 @@ static bool make_world(loader *load) {
     return scene->world;
 }
 
-// The mass of the heaviest point that starts outside the room; 0 if there is none.
+// The room, or with none the endless walls if they close round a cell.
+static bool encloses(const loader *load, const shape *shape) {
+    return load->has_room ? shape->is_room : shape->kind == SHAPE_LINE && load->survey.opening < 0;
+}
+
+// The mass of the heaviest point that starts outside the enclosure; 0 if there is none.
 static bool weigh_outsiders(const loader *load, double *mass) {
     kinematics *kinematics = kinematics_create(load->scene->world, load->error);
     if (!kinematics) {
@@ -57,8 +94,10 @@ static bool weigh_outsiders(const loader *load, double *mass) {
     *mass = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        if (group->placement == PLACE_GIVEN && group->model.radius == 0 &&
-            kinematics_blocker(kinematics, 0, group->model.position, 0, false) == 0) {
+        int blocker = group->placement == PLACE_GIVEN && group->model.radius == 0
+                          ? kinematics_blocker(kinematics, 0, group->model.position, 0, false)
+                          : -1;
+        if (blocker >= 0 && encloses(load, &load->scene->shapes[blocker])) {
             *mass = greater(*mass, mass_of(&group->model));
         }
     }
@@ -75,7 +114,12 @@ static bool soften_for_outsiders(loader *load) {
     if (mass == 0) {
         return true;
     }
-    scene->shapes[0].stiffness = mass * scene->speed * scene->speed / scene->length;
+    for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
+        if (encloses(load, shape)) {
+            shape->stiffness = mass * scene->speed * scene->speed / scene->length;
+        }
+    }
+    scene->stiffness_reason = SOFT_BOUND_STATE;
     return make_world(load);
 }
 
@@ -92,6 +136,21 @@ static bool check_restitution(const loader *load) {
     return true;
 }
 
+// The first soft shape stands for the scene.
+static void sum_up_stiffness(const loader *load) {
+    carom_scene *scene = load->scene;
+    const shape *soft = NULL;
+    bool is_mixed = false;
+    for (const shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
+        soft = !soft && is_soft(shape->stiffness) ? shape : soft;
+        is_mixed |= shape->stiffness != scene->shapes[0].stiffness;
+    }
+    scene->stiffness = soft ? soft->stiffness : INFINITY;
+    if (is_mixed && scene->stiffness_reason != SOFT_BOUND_STATE) {
+        scene->stiffness_reason = STIFFNESS_MIXED;
+    }
+}
+
 bool build_world(loader *load) {
     carom_scene *scene = load->scene;
     for (size_t i = 0; i < scene->shape_count; i++) {
@@ -104,19 +163,21 @@ bool build_world(loader *load) {
     if (!check_restitution(load)) {
         return false;
     }
-    bool may_soften = load->has_room && scene->shapes[0].stiffness == AUTO_STIFFNESS &&
-                      scene->wall_restitution == 1 && scene->solver != SOLVER_RELAX;
-    double chosen = wants_mirrors(scene) ? INFINITY : firm_stiffness(load);
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        if (scene->shapes[i].stiffness == AUTO_STIFFNESS) {
-            scene->shapes[i].stiffness = chosen;
+    stiffness_reason reason = reason_for_auto(load);
+    bool may_soften = false;
+    for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
+        if (shape->stiffness == AUTO_STIFFNESS) {
+            may_soften |= encloses(load, shape) && !is_always_mirror(shape);
+            shape->stiffness = reason == SOFT_LONE_ROOM ? firm_stiffness(load) : INFINITY;
+            scene->stiffness_reason = reason;
+        } else if (is_always_mirror(shape) && is_soft(load->stiffness)) {
+            scene->stiffness_reason = HARD_ALWAYS;
         }
     }
+    may_soften &= scene->wall_restitution == 1 && scene->solver != SOLVER_RELAX;
     if (!make_world(load) || (may_soften && !soften_for_outsiders(load))) {
         return false;
     }
-    scene->stiffness = scene->shape_count > 0              ? scene->shapes[0].stiffness
-                       : load->stiffness == AUTO_STIFFNESS ? chosen
-                                                           : load->stiffness;
+    sum_up_stiffness(load);
     return true;
 }
