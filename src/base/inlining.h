@@ -5,4 +5,7 @@
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
+// After a switch that returns in every case.
+#define UNREACHABLE() __builtin_unreachable()
+
 #endif

@@ -18,7 +18,7 @@ static void try_guess(approach *best, vec2 guess, const wall *a, const wall *b) 
 // The direction from an arc's center in which it is parallel to the other wall. Their whole
 // circles or lines are symmetric about it. Zero for circles with one center.
 static vec2 axis_of(const wall *arc, const wall *other) {
-    if (other->kind != WALL_ARC) {
+    if (wall_is_straight(other)) {
         return other->normal;
     }
     vec2 between = sub(other->center, arc->center);
@@ -46,7 +46,7 @@ static void try_arc(approach *best, const wall *arc, const wall *other) {
 
 // The arc of the two, or the tighter one, since its center is the better known.
 static bool is_rounder(const wall *a, const wall *b) {
-    return a->kind == WALL_ARC && (b->kind != WALL_ARC || a->radius <= b->radius);
+    return a->kind == WALL_ARC && (wall_is_straight(b) || a->radius <= b->radius);
 }
 
 approach walls_approach(const wall *a, const wall *b) {
@@ -55,16 +55,23 @@ approach walls_approach(const wall *a, const wall *b) {
     keep_nearer(&best, a->to, b);
     keep_nearer(&best, b->from, a);
     keep_nearer(&best, b->to, a);
-    if (is_rounder(a, b)) {
-        try_arc(&best, a, b);
-    } else if (b->kind == WALL_ARC) {
-        try_arc(&best, b, a);
-    } else {
+    if (is_rounder(b, a) && !is_rounder(a, b)) {
+        const wall *other = a;
+        a = b;
+        b = other;
+    }
+    switch (a->kind) {
+    case WALL_EDGE:
+    case WALL_LINE: {
         double from = dot(sub(a->from, b->from), b->normal);
         double to = dot(sub(a->to, b->from), b->normal);
         if ((from < 0) != (to < 0)) {
             keep_nearer(&best, add_times(a->from, from / (from - to), sub(a->to, a->from)), b);
         }
+        break;
+    }
+    case WALL_ARC:
+        try_arc(&best, a, b);
     }
     return best;
 }
@@ -73,7 +80,7 @@ approach neighbours_approach(const wall *before, const wall *after) {
     approach best = {INFINITY, before->to};
     keep_nearer(&best, before->from, after);
     keep_nearer(&best, after->to, before);
-    if (before->kind != WALL_ARC && after->kind != WALL_ARC) {
+    if (wall_is_straight(before) && wall_is_straight(after)) {
         return best;
     }
     // The circles' other meeting is the mirror image of the joint.

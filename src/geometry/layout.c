@@ -28,8 +28,13 @@ static double reach_of(const shape *shape, const vec2 *points) {
     for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
         wall wall = placed_wall(shape, points, edge, &own);
         reach = greater(reach, greater(norm(wall.from), norm(wall.to)));
-        if (wall.kind == WALL_ARC) {
+        switch (wall.kind) {
+        case WALL_EDGE:
+        case WALL_LINE:
+            break;
+        case WALL_ARC: {
             reach = greater(reach, norm(wall_nearest(&wall, times(2, wall.center)).point));
+        }
         }
     }
     return reach;

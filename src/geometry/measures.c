@@ -21,13 +21,18 @@ shape_measures measure_ring(const shape *outline, const vec2 *points) {
         sums.perimeter += length;
         sums.area += triangle;
         sums.centroid = add_times(sums.centroid, triangle / 3, add(wall.from, wall.to));
-        if (wall.kind == WALL_ARC) {
+        switch (wall.kind) {
+        case WALL_EDGE:
+        case WALL_LINE:
+            break;
+        case WALL_ARC: {
             // About its circle's center, a cap's moment is chord^3 / 12.
             double cap = -wall.side * wall.radius * wall.radius * cap_area(length / wall.radius);
             double chord = norm(sub(wall.to, wall.from));
             sums.area += cap;
             sums.centroid = add_times(add_times(sums.centroid, cap, wall.center),
                                       -wall.side * chord * chord * chord / 12, wall.middle);
+        }
         }
     }
     sums.centroid = add_times(points[0], sums.area != 0 ? 1 / sums.area : 0, sums.centroid);

@@ -83,7 +83,11 @@ static void add_edge(sweeper *sweeper, int edge) {
     placement slant = {{0, 0}, {0.8775825618903728, 0.479425538604203}, 1};
     wall wall = placed_wall(sweeper->outline, sweeper->points, edge, &slant);
     vec2 from = wall.from;
-    if (wall.kind == WALL_ARC) {
+    switch (wall.kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        break;
+    case WALL_ARC: {
         double reach = copysign(wall.radius, wall.side * (from.y - wall.center.y));
         for (int i = 0; i < 2; i++, reach = -reach) {
             vec2 tip = {wall.center.x + reach, wall.center.y};
@@ -92,6 +96,7 @@ static void add_edge(sweeper *sweeper, int edge) {
                 from = tip;
             }
         }
+    }
     }
     add_strand(sweeper, &wall, edge, from, wall.to);
 }

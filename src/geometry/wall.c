@@ -39,7 +39,25 @@ static vec2 direction_to(const wall *arc, vec2 p) {
 }
 
 vec2 wall_normal_at(const wall *wall, vec2 p) {
-    return wall->kind == WALL_ARC ? times(wall->side, direction_to(wall, p)) : wall->normal;
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return wall->normal;
+    case WALL_ARC:
+        return times(wall->side, direction_to(wall, p));
+    }
+    UNREACHABLE();
+}
+
+double wall_curvature(const wall *wall, vec2 p) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return 0;
+    case WALL_ARC:
+        return wall->side / norm(sub(p, wall->center));
+    }
+    UNREACHABLE();
 }
 
 // From the chord, since cos_half says little about a shallow arc.
@@ -59,57 +77,108 @@ static bool spans(const wall *arc, vec2 direction) {
     return arc->cos_half <= -1 || along >= arc->cos_half;
 }
 
+// A chord over an angle a strays by r a^2 / 8.
+int wall_chord_count(const wall *wall, double stray) {
+    enum { LEAST_IN_A_TURN = 8, MOST_CHORDS = 20000 };
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return 1;
+    case WALL_ARC: {
+        double step = lesser(sqrt(8 * stray / wall->radius), 2 * M_PI / LEAST_IN_A_TURN);
+        return (int)greater(lesser(ceil(2 * half_angle(wall) / step), MOST_CHORDS), 1);
+    }
+    }
+    UNREACHABLE();
+}
+
+vec2 wall_point_at(const wall *wall, double share) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return add_times(times(share, wall->to), 1 - share, wall->from);
+    case WALL_ARC: { // along the chord from its start, since a shallow arc's center is far off
+        double half = -wall->side * half_angle(wall) * share;
+        vec2 tangent = left_of(sub(wall->from, wall->center));
+        return add_times(wall->from, 2 * sin(half), rotate((vec2){cos(half), sin(half)}, tangent));
+    }
+    }
+    UNREACHABLE();
+}
+
 double wall_length(const wall *wall) {
-    if (wall->kind == WALL_ARC) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+        return norm(sub(wall->to, wall->from));
+    case WALL_LINE:
+        return 0;
+    case WALL_ARC:
         return 2 * half_angle(wall) * wall->radius;
     }
-    return wall->kind == WALL_EDGE ? norm(sub(wall->to, wall->from)) : 0;
+    UNREACHABLE();
 }
 
 static vec2 tangent_of(const wall *straight) {
     return (vec2){straight->normal.y, -straight->normal.x};
 }
 
+static wall_foot nearest_on_arc(const wall *arc, vec2 p) {
+    vec2 direction = direction_to(arc, p);
+    if (spans(arc, direction)) {
+        return (wall_foot){add_times(arc->center, arc->radius, direction), false};
+    }
+    vec2 past_from = sub(p, arc->from);
+    vec2 past_to = sub(p, arc->to);
+    bool from_is_nearer = dot(past_from, past_from) <= dot(past_to, past_to);
+    return (wall_foot){from_is_nearer ? arc->from : arc->to, true};
+}
+
+static wall_foot nearest_on_line(const wall *line, vec2 p) {
+    return (wall_foot){add_times(p, -dot(sub(p, line->from), line->normal), line->normal), false};
+}
+
 wall_foot wall_nearest(const wall *wall, vec2 p) {
-    vec2 past_from = sub(p, wall->from);
-    vec2 past_to = sub(p, wall->to);
-    if (wall->kind == WALL_ARC) {
-        vec2 direction = direction_to(wall, p);
-        if (spans(wall, direction)) {
-            return (wall_foot){add_times(wall->center, wall->radius, direction), false};
-        }
-        bool from_is_nearer = dot(past_from, past_from) <= dot(past_to, past_to);
-        return (wall_foot){from_is_nearer ? wall->from : wall->to, true};
+    switch (wall->kind) {
+    case WALL_EDGE:
+        return dot(sub(p, wall->from), tangent_of(wall)) < 0 ? (wall_foot){wall->from, true}
+               : dot(sub(p, wall->to), tangent_of(wall)) > 0 ? (wall_foot){wall->to, true}
+                                                             : nearest_on_line(wall, p);
+    case WALL_LINE:
+        return nearest_on_line(wall, p);
+    case WALL_ARC:
+        return nearest_on_arc(wall, p);
     }
-    vec2 tangent = tangent_of(wall);
-    if (wall->kind == WALL_EDGE && dot(past_from, tangent) < 0) {
-        return (wall_foot){wall->from, true};
-    }
-    if (wall->kind == WALL_EDGE && dot(past_to, tangent) > 0) {
-        return (wall_foot){wall->to, true};
-    }
-    return (wall_foot){add_times(p, -dot(past_from, wall->normal), wall->normal), false};
+    UNREACHABLE();
 }
 
 double wall_arc_length(const wall *wall, vec2 p, double scale_at_start) {
     vec2 foot = wall_nearest(wall, p).point;
-    if (wall->kind != WALL_ARC) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
         return wall->arc_start + scale_at_start * dot(sub(foot, wall->from), tangent_of(wall));
+    case WALL_ARC: {
+        vec2 bearing = unrotate(wall->middle, direction_to(wall, foot));
+        double angle = half_angle(wall) - wall->side * atan2(bearing.y, bearing.x);
+        return wall->arc_start + scale_at_start * wall->radius * greater(angle, 0);
     }
-    vec2 bearing = unrotate(wall->middle, direction_to(wall, foot));
-    double angle = half_angle(wall) - wall->side * atan2(bearing.y, bearing.x);
-    return wall->arc_start + scale_at_start * wall->radius * greater(angle, 0);
+    }
+    UNREACHABLE();
 }
 
 box wall_bounds(const wall *wall) {
-    if (wall->kind == WALL_LINE) {
-        return (box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    }
     box bounds = box_with(box_with(empty_box(), wall->from), wall->to);
     vec2 axis = {1, 0};
-    for (int i = 0; i < 4 && wall->kind == WALL_ARC; i++, axis = left_of(axis)) {
-        if (spans(wall, axis)) {
-            bounds = box_with(bounds, add_times(wall->center, wall->radius, axis));
+    switch (wall->kind) {
+    case WALL_EDGE:
+        break;
+    case WALL_LINE:
+        return (box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    case WALL_ARC:
+        for (int i = 0; i < 4; i++, axis = left_of(axis)) {
+            if (spans(wall, axis)) {
+                bounds = box_with(bounds, add_times(wall->center, wall->radius, axis));
+            }
         }
     }
     return bounds;

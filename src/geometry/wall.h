@@ -1,8 +1,11 @@
 // One-sided walls, straight or circular, in the coordinates of the body that carries them.
+// Solvers ask here and in gap.h. Every switch over the kinds is exhaustive, with no default, so the
+// compiler lists the places that a new kind must answer.
 #ifndef GEOMETRY_WALL_H
 #define GEOMETRY_WALL_H
 
 #include "base/box.h"
+#include "base/inlining.h"
 
 typedef enum wall_kind {
     WALL_EDGE,
@@ -40,6 +43,34 @@ typedef struct wall {
 wall wall_between(vec2 from, vec2 to, double bulge);
 wall wall_circle(vec2 center, double radius, double side);
 
+static inline bool wall_is_straight(const wall *wall) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return true;
+    case WALL_ARC:
+        return false;
+    }
+    UNREACHABLE();
+}
+
+static inline bool wall_has_ends(const wall *wall) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+        return true;
+    case WALL_LINE:
+        return false;
+    case WALL_ARC:
+        return wall->cos_half > -1;
+    }
+    UNREACHABLE();
+}
+
+// The end of a wall, which only discs meet.
+static inline bool wall_is_corner(const wall *wall) {
+    return wall->kind == WALL_ARC && wall->radius == 0;
+}
+
 // An arc whose free side is towards its center.
 static inline bool wall_is_hollow(const wall *wall) {
     return wall->kind == WALL_ARC && wall->side < 0;
@@ -47,6 +78,15 @@ static inline bool wall_is_hollow(const wall *wall) {
 
 // The unit normal toward the free side, at a point of the wall.
 vec2 wall_normal_at(const wall *wall, vec2 p);
+
+// Of the curve through p that runs parallel to the wall: the normal turns by this much for each
+// length that p moves along it. Positive where the wall bulges toward the free side.
+double wall_curvature(const wall *wall, vec2 p);
+
+// The outline: this many chords, between the points at equal shares from 0 to 1 of the way along
+// the wall, stay within `stray` of it.
+int wall_chord_count(const wall *wall, double stray);
+vec2 wall_point_at(const wall *wall, double share);
 
 // 0 for an endless line.
 double wall_length(const wall *wall);

@@ -48,6 +48,33 @@ static void measure(world *world) {
     world->length_tolerance = 16 * DBL_EPSILON * greater(largest, world->plan.length);
 }
 
+static vec2 place_of(const vertex *vertex) {
+    return (vec2){vertex->x.start, vertex->y.start};
+}
+
+static bool is_convex_room(const shape *shape) {
+    size_t count = shape->vertex_count;
+    bool is_convex = shape->is_room && shape->kind == SHAPE_OUTLINE;
+    for (size_t i = 0; is_convex && i < count; i++) {
+        const vertex *corner = &shape->vertices[i];
+        vec2 before = sub(place_of(corner), place_of(&shape->vertices[(i + count - 1) % count]));
+        vec2 after = sub(place_of(&shape->vertices[(i + 1) % count]), place_of(corner));
+        is_convex = vertex_is_fixed(corner) && corner->bulge == 0 && cross(before, after) > 0;
+    }
+    return is_convex;
+}
+
+static void find_convexity(world *world) {
+    const shape *shapes = world->plan.shapes;
+    if (world->plan.shape_count > 0 && is_convex_room(&shapes[0])) {
+        world->convex_edges = (int)shapes[0].vertex_count;
+    }
+    world->is_convex = true;
+    for (size_t i = world->convex_edges > 0; i < world->plan.shape_count; i++) {
+        world->is_convex &= shapes[i].kind == SHAPE_LINE;
+    }
+}
+
 static bool spins_about(const shape *shape, const layout *layout, double spin, vec2 pivot) {
     vec2 center = add(layout->placement.shift, shape->copies[0]);
     return !layout->deforms && !shape_drifts(shape) && !shape_resizes(shape) &&
@@ -242,6 +269,7 @@ world *world_create(const world_plan *plan, carom_error *error) {
     if (lay_out(world, error)) {
         measure(world);
         find_spin(world);
+        find_convexity(world);
         if (build_walls(world) && sort_bodies(world) && sort_walls(world) && index_all(world)) {
             return world;
         }

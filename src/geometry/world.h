@@ -80,6 +80,8 @@ typedef struct world {
     // A segment is two mirror edges, each 2 length tolerance from its middle line, so a ball knows
     // its side.
     double length_tolerance;
+    int convex_edges; // of the room if it is convex: a ball never passes their ends
+    bool is_convex;   // every wall acts as an endless line
     // Every wall turns uniformly about one fixed point, or is a fixed circle centred there.
     bool spins_uniformly;
     double spin;
@@ -94,6 +96,10 @@ void world_destroy(world *world);
 
 static inline bool world_moves(const world *world) {
     return world->body_count > 1;
+}
+
+static inline bool acts_endless(const world *world, const wall *wall) {
+    return wall->number < world->convex_edges || wall->kind == WALL_LINE;
 }
 
 #endif

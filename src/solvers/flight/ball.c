@@ -67,7 +67,7 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
 }
 
 static bool is_beside(workspace *workspace, const ball_state *ball, const wall *wall) {
-    if (acts_endless(workspace, wall)) {
+    if (acts_endless(workspace->world, wall)) {
         return true;
     }
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
@@ -164,7 +164,7 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
     while (flight_budget > 0 && !ball_reaches(ball, until) &&
            workspace->tally.bounces < bounce_limit) {
         int64_t allowed = bounce_limit - workspace->tally.bounces;
-        int rays = workspace->has_rays && constraint_count(ball) == 0
+        int rays = takes(workspace, FAST_RAY_LOOP) && constraint_count(ball) == 0
                        ? ray_run(workspace, ball, until,
                                  allowed < flight_budget ? (int)allowed : flight_budget)
                        : 0;

@@ -16,11 +16,11 @@ static inline bool has_overshot(const workspace *workspace, vec2 position, const
 // Reverses the (negative) rate at which the ball meets the wall, and books the energy.
 static inline void reflect(const workspace *workspace, ball_state *ball, const touch *touch,
                            double rate) {
-    double restitution = restitution_of(workspace, ball);
-    double kick = rebound(rate, restitution);
-    ball->velocity = add_times(ball->velocity, kick, touch->normal);
-    ball->work += ball->mass * kick * touch->speed;
-    ball->lost += rebound_loss(ball->mass, rate, restitution);
+    wall_impact impact =
+        reflection(ball->mass, touch->normal, rate, touch->speed, restitution_of(workspace, ball));
+    ball->velocity = add(ball->velocity, impact.kick);
+    ball->work += impact.work;
+    ball->lost += impact.lost;
 }
 
 // A rate so high that the ball cannot stick to the wall, whatever acts on it.

@@ -3,13 +3,12 @@
 #include "solvers/flight/soft.h"
 
 static load present_load(workspace *workspace, const ball_state *ball) {
-    return ball->contacts ? load_at(workspace, ball, 0, ball->position, ball->velocity)
-                          : (load){.accel = workspace->scene->gravity};
+    return load_at(workspace, ball, 0, ball->position, ball->velocity);
 }
 
-static view present_view(workspace *workspace, const ball_state *ball, const wall *wall,
-                         vec2 accel) {
-    view view;
+static body_view present_view(workspace *workspace, const ball_state *ball, const wall *wall,
+                              vec2 accel) {
+    body_view view;
     view_of(&view, workspace, ball, wall->body, 0, ball->position, ball->velocity, accel);
     return view;
 }
@@ -32,7 +31,7 @@ bool constraints_can_lean(workspace *workspace, const ball_state *ball, const wa
 
 bool constraints_would_stick(workspace *workspace, const ball_state *ball, const wall *wall,
                              double rate) {
-    view view = present_view(workspace, ball, wall, present_load(workspace, ball).accel);
+    body_view view = present_view(workspace, ball, wall, present_load(workspace, ball).accel);
     return is_tiny_hop(workspace, rate, -wall_gap(&view, wall).accel);
 }
 
@@ -54,7 +53,7 @@ double constraints_margin(const workspace *workspace, const ball_state *ball, co
 // Whether the present constraints all push, and leave the ball clear of a wall that they replace.
 static bool can_replace(workspace *workspace, const ball_state *ball, const wall *replaced) {
     load load = present_load(workspace, ball);
-    view view = present_view(workspace, ball, replaced, load.accel);
+    body_view view = present_view(workspace, ball, replaced, load.accel);
     double least = lesser(lesser(load.lambda[0], load.lambda[1]), wall_gap(&view, replaced).accel);
     return least >= -lambda_noise(workspace, &load);
 }
@@ -118,13 +117,13 @@ static active_set *find_soft_wall(const workspace *workspace, const ball_state *
 // Whether constraint i has been knocked loose, slid off, or begun to pull.
 static bool has_come_loose(workspace *workspace, const ball_state *ball, const load *load, int i) {
     const constraint *constraint = &ball->contacts->constraints[i];
-    view view = present_view(workspace, ball, constraint->wall, load->accel);
+    body_view view = present_view(workspace, ball, constraint->wall, load->accel);
     double rate = denoised(wall_gap(&view, constraint->wall).rate,
                            16 * view.rate_noise + 2 * idle_rate(workspace));
     if (rate != 0 && !is_tiny_hop(workspace, rate, 2 * load->lambda[i])) {
         return true;
     }
-    if (constraint->wall->region < 0 && !acts_endless(workspace, constraint->wall) &&
+    if (constraint->wall->region < 0 && !acts_endless(workspace->world, constraint->wall) &&
         wall_excess(constraint->wall, view.position, view.scale) >
             2 * length_tolerance_at(workspace, ball->position)) {
         return true;

@@ -2,6 +2,7 @@
 #ifndef SOLVERS_FLIGHT_CONTACTS_H
 #define SOLVERS_FLIGHT_CONTACTS_H
 
+#include "physics/wall_potential.h"
 #include "solvers/flight/workspace.h"
 
 // A soft region whose every wall the ball follows. The other regions wait to be hit like mirrors.
@@ -22,7 +23,7 @@ typedef struct active_set {
 // A soft wall that pushes on the ball.
 typedef struct active_wall {
     const wall *wall;
-    double force;
+    double stiffness, force;
     vec2 accel, center, center_rate; // these and the rest are turning_prepare's
     double spin, shrink_power;
 } active_wall;
@@ -76,13 +77,13 @@ static inline active_set *active_set_with(const ball_state *ball, const region *
 
 // A disc's rim enters a soft polygon beyond the ends of its walls, where no search for hits looks.
 static inline bool always_follows(const ball_state *ball, const wall *soft) {
-    return ball->radius > 0 && soft->kind != WALL_ARC;
+    return ball->radius > 0 && wall_is_straight(soft);
 }
 
 // Whether a search for walls to hit should pass this one over.
 static inline bool is_followed(const workspace *workspace, const ball_state *ball,
                                const wall *wall) {
-    if (wall->kind == WALL_ARC && wall->radius == 0 && ball->radius == 0) {
+    if (wall_is_corner(wall) && ball->radius == 0) {
         return true; // a corner, which only discs meet
     }
     if (wall->region >= 0) {
@@ -99,8 +100,8 @@ active_set *contacts_engage(ball_state *ball, const region *region, formula form
 void contacts_disengage(contacts *contacts, active_set *active_set);
 void contacts_clear(contacts *contacts);
 
-// Sets the force with which a wall pushes; 0 takes it off the list.
-void contacts_set_active_wall(contacts *contacts, const wall *wall, double force);
+// Sets the stiffness with which a wall acts; 0 takes it off the list.
+void contacts_set_active_wall(contacts *contacts, const wall *wall, double stiffness);
 void contacts_drop_constraint(contacts *contacts, int constraint);
 
 #endif

@@ -5,23 +5,26 @@
 #include "solvers/flight/turning.h"
 
 static bool is_steady(const wall *wall) {
-    return wall->body == STILL_BODY && wall->kind != WALL_ARC;
+    return wall->body == STILL_BODY && wall_is_straight(wall);
 }
 
-static flight_kind kind_of_flight(const world *world, const contacts *contacts) {
-    bool steady = true;
-    bool uniform = contacts->constraint_count == 0;
-    for (int i = 0; i < contacts->active_wall_count; i++) {
+static flight_kind kind_of_flight(const workspace *workspace, const ball_state *ball) {
+    const world *world = workspace->world;
+    const contacts *contacts = ball->contacts;
+    bool steady = takes(workspace, FAST_PARABOLAS);
+    bool uniform =
+        takes(workspace, FAST_TURNING) && !ball_is_free(ball) && constraint_count(ball) == 0;
+    for (int i = 0; i < active_wall_count(ball); i++) {
         const wall *wall = contacts->active_walls[i].wall;
         steady &= is_steady(wall);
         uniform &=
-            is_steady(wall) || (wall->kind != WALL_ARC && world->bodies[wall->body].is_uniform);
+            is_steady(wall) || (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
     }
-    for (int i = 0; i < contacts->constraint_count; i++) {
+    for (int i = 0; i < constraint_count(ball); i++) {
         steady &= is_steady(contacts->constraints[i].wall);
     }
     if (steady) {
-        return contacts->active_wall_count > 0 ? FLIGHT_STEADY : FLIGHT_PARABOLA;
+        return active_wall_count(ball) > 0 ? FLIGHT_STEADY : FLIGHT_PARABOLA;
     }
     return uniform ? FLIGHT_TURNING : FLIGHT_CURVED;
 }
@@ -46,8 +49,12 @@ static double normal_turn_rate(workspace *workspace, ball_state *ball, const wal
         rate = bounds.angle[0];
         flight->duration = lesser(flight->duration, bounds.span);
     }
-    if (wall->kind == WALL_ARC) {
-        view view;
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        break;
+    case WALL_ARC: {
+        body_view view;
         view_ahead(&view, workspace, ball, wall->body, 0);
         double distance = norm(add_times(view.position, -view.scale, wall->center));
         distance = greater(distance, length_tolerance_at(workspace, ball->position));
@@ -56,6 +63,7 @@ static double normal_turn_rate(workspace *workspace, ball_state *ball, const wal
         double accel = forces + view.most_accel + view.most_scale[1] * off_center;
         // Within TURNING_LIMIT / rate the ball covers under half its distance from the center.
         rate += 2 * (speed + sqrt(accel * distance)) / distance;
+    }
     }
     if (rate * flight->duration > TURNING_LIMIT) {
         flight->duration = TURNING_LIMIT / rate;
@@ -76,7 +84,7 @@ static void add_jerk_of_constraints(workspace *workspace, ball_state *ball, cons
     for (int i = 0; i < contacts->constraint_count; i++) {
         const wall *wall = contacts->constraints[i].wall;
         flight->jerk += fabs(load->lambda[i]) * normal_turn_rate(workspace, ball, wall, forces);
-        view view;
+        body_view view;
         view_ahead(&view, workspace, ball, wall->body, flight->duration);
         jerk += wall_gap(&view, wall).jerk;
         accels += fabs(load->lambda[i]) + view.most_accel;
@@ -92,9 +100,10 @@ static void add_jerk_of_constraints(workspace *workspace, ball_state *ball, cons
 
 void flight_describe(workspace *workspace, ball_state *ball) {
     flight *flight = &ball->flight;
-    load load = {.accel = workspace->scene->gravity};
-    if (active_wall_count(ball) + constraint_count(ball) > 0) {
-        flight->kind = (int)kind_of_flight(workspace->world, ball->contacts);
+    const force_field *field = &workspace->scene->field;
+    load load = {.accel = field_uniform_accel(field)};
+    if (active_wall_count(ball) + constraint_count(ball) > 0 || !takes(workspace, FAST_PARABOLAS)) {
+        flight->kind = (int)kind_of_flight(workspace, ball);
         if (flight->kind == FLIGHT_TURNING) {
             turning_prepare(workspace, ball);
             load = turning_load(workspace, ball, 0, ball->position);
@@ -104,23 +113,24 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     }
     flight->accel = load.accel;
     // In these two cases every gap is a parabola, whose root is exact however far off.
-    if (!workspace->is_flat && !flies_a_ray(workspace, flight)) {
+    if (flight->kind > FLIGHT_STEADY ||
+        !(takes(workspace, FAST_ENDLESS_FLIGHTS) || flies_a_ray(workspace, flight))) {
         flight->duration = lesser(flight->duration, horizon(workspace, ball));
     }
     if (flight->kind <= FLIGHT_STEADY) {
         return;
     }
-    double forces =
-        taxicab(workspace->scene->gravity) + fabs(load.lambda[0]) + fabs(load.lambda[1]);
-    for (int i = 0; i < ball->contacts->active_wall_count; i++) {
+    double forces = taxicab(field_accel(field, ball->position, ball->velocity, ball->time.high)) +
+                    fabs(load.lambda[0]) + fabs(load.lambda[1]);
+    for (int i = 0; i < active_wall_count(ball); i++) {
         forces += ball->contacts->active_walls[i].force / ball->mass;
     }
-    for (int i = 0; i < ball->contacts->active_wall_count; i++) {
+    for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         flight->jerk +=
             active->force / ball->mass * normal_turn_rate(workspace, ball, active->wall, forces);
     }
-    if (ball->contacts->constraint_count > 0) {
+    if (constraint_count(ball) > 0) {
         add_jerk_of_constraints(workspace, ball, &load, forces);
     }
 }

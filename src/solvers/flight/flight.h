@@ -11,7 +11,8 @@ void flight_describe(workspace *workspace, ball_state *ball);
 void flight_check_brief(workspace *workspace, ball_state *ball);
 
 static inline bool flies_a_ray(const workspace *workspace, const flight *flight) {
-    return workspace->is_still && flight->kind <= FLIGHT_STEADY && taxicab(flight->accel) == 0;
+    return takes(workspace, FAST_RAYS) && flight->kind <= FLIGHT_STEADY &&
+           taxicab(flight->accel) == 0;
 }
 
 flight_point flight_in_walls(workspace *workspace, const ball_state *ball, double ahead);

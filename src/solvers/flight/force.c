@@ -24,7 +24,7 @@ static void add_constraints(workspace *workspace, const ball_state *ball, double
     double wanted[MOST_CONSTRAINTS] = {0};
     for (int i = 0; i < count; i++) {
         const wall *wall = ball->contacts->constraints[i].wall;
-        view view;
+        body_view view;
         view_of(&view, workspace, ball, wall->body, ahead, position, velocity, load->accel);
         touches[i] = touch_at(workspace, ball, wall, ahead, position);
         wanted[i] = -wall_gap(&view, wall).accel;
@@ -37,15 +37,15 @@ static void add_constraints(workspace *workspace, const ball_state *ball, double
 
 load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
              vec2 velocity) {
-    const contacts *contacts = ball->contacts;
-    load load = {.accel = workspace->scene->gravity};
-    for (int i = 0; i < contacts->active_wall_count; i++) {
-        const active_wall *active = &contacts->active_walls[i];
+    load load = {.accel = field_accel(&workspace->scene->field, position, velocity,
+                                      ball->time.high + ahead)};
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
         touch touch = touch_at(workspace, ball, active->wall, ahead, position);
         load.accel = add_times(load.accel, active->force / ball->mass, touch.normal);
         load.power += active->force * touch.speed;
     }
-    if (contacts->constraint_count > 0) {
+    if (constraint_count(ball) > 0) {
         add_constraints(workspace, ball, ahead, position, velocity, &load);
     }
     return load;

@@ -1,6 +1,6 @@
 // The right-hand side of the equations of motion, with the ball's contacts frozen:
-//     m a = m g + sum of k n over the soft walls that it is in + sum of m lambda n over its
-//     constraints,
+//     m a = the field's force + sum of F n over the soft walls that it is in + sum of m lambda n
+//     over its constraints,
 // where each lambda keeps a held gap shut. The walls' power is each force times its wall's speed.
 #ifndef SOLVERS_FLIGHT_FORCE_H
 #define SOLVERS_FLIGHT_FORCE_H
@@ -14,7 +14,7 @@ typedef struct load {
     double lambda[MOST_CONSTRAINTS];
 } load;
 
-// For a ball with contacts, a time `ahead` into its flight.
+// A time `ahead` into its flight.
 load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
              vec2 velocity);
 

@@ -2,7 +2,7 @@
 
 // With p = rotate(-angle, u) and J a quarter turn:
 // p' = u' - w J u,  p'' = u'' - 2 w J u' - w' J u - w^2 u.
-static inline void enter_frame(view *view, const workspace *workspace, const pose *pose) {
+static inline void enter_frame(body_view *view, const workspace *workspace, const pose *pose) {
     vec2 u = unrotate(pose->turn, sub(view->position, pose->center));
     vec2 u1 = unrotate(pose->turn, sub(view->velocity, pose->center_rate));
     vec2 u2 = unrotate(pose->turn, sub(view->accel, pose->center_accel));
@@ -23,7 +23,7 @@ static inline void enter_frame(view *view, const workspace *workspace, const pos
     view->scale_accel = pose->scale_accel;
 }
 
-void view_of(view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
+void view_of(body_view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
              vec2 position, vec2 velocity, vec2 accel) {
     view->position = position;
     view->velocity = velocity;
@@ -41,7 +41,7 @@ void view_of(view *view, workspace *workspace, const ball_state *ball, int body,
     }
 }
 
-void view_ahead(view *view, workspace *workspace, const ball_state *ball, int body,
+void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
                 double horizon) {
     const flight *flight = &ball->flight;
     view_of(view, workspace, ball, body, 0, ball->position, ball->velocity, flight->accel);
@@ -70,48 +70,4 @@ void view_ahead(view *view, workspace *workspace, const ball_state *ball, int bo
     for (int i = 0; i < 3; i++) {
         view->most_scale[i] = bounds.scale[i];
     }
-}
-
-touch touch_moving(workspace *workspace, const ball_state *ball, const wall *wall, double ahead,
-                   vec2 position) {
-    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, ahead);
-    vec2 p = unrotate(pose.turn, sub(position, pose.center));
-    touch local = touch_scaled(wall, p, pose.scale, ball->radius);
-    double reach = wall->kind == WALL_ARC
-                       ? dot(local.normal, wall->center) + wall->side * wall->radius
-                       : wall->offset;
-    vec2 normal = rotate(pose.turn, local.normal);
-    return (touch){local.gap, normal,
-                   dot(normal, pose.center_rate) + pose.spin * cross(p, local.normal) +
-                       pose.scale_rate * reach};
-}
-
-gap arc_gap(const view *view, const wall *wall) {
-    double r = view->scale * wall->radius + wall->side * view->radius;
-    if (r <= 0) {
-        return (gap){-view->radius, 0, 0, 0}; // a disc too large to be inside the circle
-    }
-    double r1 = view->scale_rate * wall->radius;
-    double r2 = view->scale_accel * wall->radius;
-    vec2 arm = add_times(view->position, -view->scale, wall->center);
-    vec2 arm1 = add_times(view->velocity, -view->scale_rate, wall->center);
-    vec2 arm2 = add_times(view->accel, -view->scale_accel, wall->center);
-    double factor = wall->side / r;
-    gap g = {
-        0.5 * factor * (dot(arm, arm) - r * r),
-        denoised(factor * (dot(arm, arm1) - r * r1), view->rate_noise),
-        denoised(factor * (dot(arm1, arm1) + dot(arm, arm2) - r1 * r1 - r * r2), view->accel_noise),
-        0};
-    if (isfinite(view->horizon)) {
-        const double *s = view->most_scale;
-        double off_center = taxicab(wall->center);
-        double a1 = view->most_speed + s[0] * off_center;
-        double a2 = view->most_accel + s[1] * off_center;
-        double a3 = view->most_jerk + s[2] * off_center;
-        double most_r = r + s[0] * wall->radius * view->horizon;
-        g.jerk = (3 * a1 * a2 + (taxicab(arm) + a1 * view->horizon) * a3 +
-                  wall->radius * (3 * s[0] * s[1] * wall->radius + most_r * s[2])) /
-                 r;
-    }
-    return g;
 }

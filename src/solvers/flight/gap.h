@@ -1,138 +1,25 @@
-// The gap between a ball's rim and a wall, and how it changes. Depth is the same with a minus sign.
+// A ball in flight as a body sees it, for the questions of geometry/gap.h.
 #ifndef SOLVERS_FLIGHT_GAP_H
 #define SOLVERS_FLIGHT_GAP_H
 
-#include "base/inlining.h"
+#include "geometry/gap.h"
 #include "solvers/flight/workspace.h"
 
-// A ball as a body sees it: from the body's center and turning with it, but not scaled.
-typedef struct view {
-    vec2 position, velocity, accel;
-    double scale, scale_rate, scale_accel;
-    double radius;
-    double rate_noise, accel_noise;
-    // Up to the horizon, these bound the size of the position and of its derivatives, and the
-    // derivatives of the scale.
-    double horizon;
-    double most_distance, most_speed, most_accel, most_jerk;
-    double most_scale[3];
-
-} view;
-
-struct gap {
-    double size, rate, accel;
-    double jerk; // bounds the third derivative up to the view's horizon
-};
-
-typedef struct touch {
-    double gap;
-    vec2 normal;  // towards the free side, in the scene's coordinates
-    double speed; // of the wall, along the normal
-} touch;
-
 // The view of any state a time `ahead` into the flight, with no bounds.
-void view_of(view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
+void view_of(body_view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
              vec2 position, vec2 velocity, vec2 accel);
 
 // The view at the start of the flight, from its accel and jerk, with bounds for at most `horizon`.
-void view_ahead(view *view, workspace *workspace, const ball_state *ball, int body, double horizon);
-
-touch touch_moving(workspace *workspace, const ball_state *ball, const wall *wall, double ahead,
-                   vec2 position);
-
-static inline touch touch_scaled(const wall *wall, vec2 p, double scale, double radius) {
-    if (wall->kind != WALL_ARC) {
-        return (touch){dot(wall->normal, p) - scale * wall->offset - radius, wall->normal, 0};
-    }
-    vec2 arm = add_times(p, -scale, wall->center);
-    double distance = norm(arm);
-    double signed_distance = wall->side * distance;
-    vec2 normal =
-        distance > 0 ? (vec2){arm.x / signed_distance, arm.y / signed_distance} : (vec2){1, 0};
-    return (touch){wall->side * (distance - scale * wall->radius) - radius, normal, 0};
-}
+void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
+                double horizon);
 
 static inline touch touch_at(workspace *workspace, const ball_state *ball, const wall *wall,
                              double ahead, vec2 position) {
-    return wall->body == STILL_BODY ? touch_scaled(wall, position, 1, ball->radius)
-                                    : touch_moving(workspace, ball, wall, ahead, position);
-}
-
-static inline gap line_gap(const view *view, vec2 normal, double offset, double radius) {
-    return (gap){
-        dot(normal, view->position) - view->scale * offset - radius,
-        denoised(dot(normal, view->velocity) - view->scale_rate * offset, view->rate_noise),
-        denoised(dot(normal, view->accel) - view->scale_accel * offset, view->accel_noise),
-        view->most_jerk + view->most_scale[2] * fabs(offset)};
-}
-
-// side (|arm|^2 - R^2) / 2R, which equals the gap near the circle and is smooth everywhere.
-gap arc_gap(const view *view, const wall *wall);
-
-static inline gap wall_gap(const view *view, const wall *wall) {
-    return wall->kind == WALL_ARC ? arc_gap(view, wall)
-                                  : line_gap(view, wall->normal, wall->offset, view->radius);
-}
-
-static inline gap gap_negated(gap g) {
-    return (gap){-g.size, -g.rate, -g.accel, g.jerk};
-}
-
-// How long the gap is sure to stay open, up to `limit`.
-static ALWAYS_INLINE safe_step gap_step(gap g, double limit, double resolution) {
-    if (g.jerk == 0) {
-        return (safe_step){closing_time(g.size, g.rate, g.accel), true};
+    if (wall->body == STILL_BODY) {
+        return wall_touch(wall, position, 1, ball->radius);
     }
-    // Most walls are far: a concave lower bound that is positive at both ends clears them.
-    double bend = lesser(g.accel - g.jerk * limit * (1.0 / 3), 0);
-    if (g.size > 0 && g.size + limit * (g.rate + 0.5 * bend * limit) > 0) {
-        return (safe_step){limit, false};
-    }
-    return safe_step_within(g.size, g.rate, g.accel, g.jerk, limit, resolution);
-}
-
-// The line across a wall at one of its ends: dot(normal, p) - offset is positive beyond that end.
-typedef struct wall_end {
-    vec2 normal;
-    double offset;
-} wall_end;
-
-static inline bool wall_has_ends(const wall *wall) {
-    return wall->kind == WALL_EDGE || (wall->kind == WALL_ARC && wall->cos_half > -1);
-}
-
-// Over half a circle: a point is outside such an arc only if it is beyond both of its ends.
-static inline bool wall_is_wide(const wall *wall) {
-    return wall->kind == WALL_ARC && wall->cos_half < 0;
-}
-
-static inline void wall_ends(const wall *wall, wall_end ends[2]) {
-    if (wall->kind != WALL_ARC) {
-        vec2 back = left_of(wall->normal);
-        ends[0] = (wall_end){back, dot(back, wall->from)};
-        ends[1] = (wall_end){times(-1, back), -dot(back, wall->to)};
-        return;
-    }
-    // From the end point where there is one: the cosine of a short arc has lost the digits.
-    double sin_half = wall->radius > 0
-                          ? fabs(cross(wall->middle, sub(wall->from, wall->center))) / wall->radius
-                          : sqrt(1 - wall->cos_half * wall->cos_half);
-    for (int i = 0; i < 2; i++) {
-        vec2 normal = rotate(wall->middle, (vec2){-sin_half, i ? wall->cos_half : -wall->cos_half});
-        ends[i] = (wall_end){normal, dot(normal, wall->center)};
-    }
-}
-
-// How far beyond the wall's ends a point lies; not positive if it is beside the wall.
-static inline double wall_excess(const wall *wall, vec2 p, double scale) {
-    if (!wall_has_ends(wall)) {
-        return 0;
-    }
-    wall_end ends[2];
-    wall_ends(wall, ends);
-    double first = dot(ends[0].normal, p) - scale * ends[0].offset;
-    double second = dot(ends[1].normal, p) - scale * ends[1].offset;
-    return wall_is_wide(wall) ? lesser(first, second) : greater(first, second);
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, ahead);
+    return wall_touch_posed(wall, &pose, position, ball->radius);
 }
 
 #endif

@@ -3,7 +3,8 @@
 #include "solvers/flight/lines.h"
 
 #include "base/inlining.h"
-#include "physics/laws.h"
+#include "geometry/crossing.h"
+#include "physics/reflection.h"
 
 // Finding each wall's kick before the choice among them takes it off the path that all else waits
 // on.
@@ -68,8 +69,8 @@ static ALWAYS_INLINE earliest pair_met(const line_pair *pair, twin_ray ray, bool
         time = pick(excess * real_abs(rate) > 2 * ray.zone * speed, real_of(INFINITY), time);
         time = pick(gap >= -ray.zone - real_load(pair->is_endless), time, real_of(INFINITY));
     }
-    real kick = rebound(rate, 1);
-    return (earliest){time, real_load(pair->wall), kick * x, kick * y, gap};
+    real_vec kick = reflection(real_of(1), (real_vec){x, y}, rate, real_of(0), 1).kick;
+    return (earliest){time, real_load(pair->wall), kick.x, kick.y, gap};
 }
 
 static ALWAYS_INLINE earliest first_met(earliest best, const line_pair *pairs, int pair_count,

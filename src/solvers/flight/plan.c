@@ -64,10 +64,10 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     if (constraint_count(ball) > 0) {
         search_slips(&search);
     }
-    if (ball->contacts && !workspace->is_flat && isfinite(flight->duration)) {
+    if (ball->contacts && !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {
         search_lapses(workspace, ball);
     }
-    if (flight->kind >= FLIGHT_TURNING) {
+    if (flight->kind >= FLIGHT_TURNING && takes(workspace, FAST_BRIEF)) {
         flight_check_brief(workspace, ball);
     }
 }

@@ -16,11 +16,11 @@ static double hit_time(const ray *ray, const wall *wall, double time) {
         return time;
     }
     double speed = norm(ray->velocity);
-    double rate = fabs(dot(touch_scaled(wall, place, 1, 0).normal, ray->velocity));
+    double rate = fabs(dot(wall_touch(wall, place, 1, 0).normal, ray->velocity));
     if (!passes_wall_end(excess, rate, speed, ray->length_tolerance)) {
         return INFINITY;
     }
-    if (wall->kind != WALL_ARC || rate > SKIMMING_SINE * speed) {
+    if (wall_is_straight(wall) || rate > SKIMMING_SINE * speed) {
         return time;
     }
     // A ray that skims an arc may go on to slide along it, so it has to reach the arc itself.

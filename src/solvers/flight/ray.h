@@ -23,14 +23,14 @@ static inline ray ray_of(const workspace *workspace, const ball_state *ball) {
                  ball->last_mirror};
 }
 
-// When the ray meets the wall's whole line or circle from the free side, or INFINITY.
-static inline double ray_meeting(const ray *ray, const wall *wall) {
-    if (wall->kind != WALL_ARC) {
-        double size = dot(wall->normal, ray->position) - (wall->offset + ray->radius);
-        double time =
-            guarded_closing_time(size, dot(wall->normal, ray->velocity), ray->noise, ray->zone);
-        return size >= -ray->zone || wall->kind == WALL_LINE ? time : INFINITY;
-    }
+static inline double ray_meets_line(const ray *ray, const wall *wall) {
+    double size = dot(wall->normal, ray->position) - (wall->offset + ray->radius);
+    double time =
+        guarded_closing_time(size, dot(wall->normal, ray->velocity), ray->noise, ray->zone);
+    return size >= -ray->zone || wall->kind == WALL_LINE ? time : INFINITY;
+}
+
+static inline double ray_meets_circle(const ray *ray, const wall *wall) {
     // The gap of arc_gap, times r.
     double r = wall->radius + wall->side * ray->radius;
     vec2 arm = sub(ray->position, wall->center);
@@ -40,6 +40,18 @@ static inline double ray_meeting(const ray *ray, const wall *wall) {
     double time = circle_closing_time(size, rate, accel, ray->noise * r, ray->length_tolerance * r,
                                       ray->zone * r);
     return r > 0 ? time : INFINITY;
+}
+
+// When the ray meets the wall's whole line or circle from the free side, or INFINITY.
+static inline double ray_meeting(const ray *ray, const wall *wall) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return ray_meets_line(ray, wall);
+    case WALL_ARC:
+        return ray_meets_circle(ray, wall);
+    }
+    UNREACHABLE();
 }
 
 // Looks at every wall, with care for their ends.
@@ -54,7 +66,7 @@ static inline meeting ray_first_guess(const workspace *workspace, const ray *ray
                                          ray->velocity, ray->radius, ray->noise);
     for (int i = 0; i < workspace->arc_count; i++) {
         const wall *arc = &workspace->world->walls[workspace->arcs[i]];
-        double time = ray_meeting(ray, arc);
+        double time = ray_meets_circle(ray, arc);
         vec2 arm = sub(add_times(ray->position, time, ray->velocity), arc->center);
         double reach = (arc->cos_half - 1e-3) * (arc->radius + arc->side * ray->radius);
         time = dot(arm, arc->middle) < reach ? INFINITY : time;
@@ -82,13 +94,13 @@ static inline meeting ray_across_room(const workspace *workspace, const ray *ray
     enum { WAYS = 4 };
     const vec2 *corner = workspace->corners + ray->last_mirror + 1;
 
-    int left = workspace->convex_edges - 1;
+    int left = workspace->world->convex_edges - 1;
     for (int step; (step = left / WAYS) > 0; left -= (WAYS - 1) * step) {
         corner += step * corners_passed(ray, corner, step, WAYS);
     }
     corner += corners_passed(ray, corner, 1, left);
     int wall = (int)(corner - workspace->corners);
-    wall -= wall >= workspace->convex_edges ? workspace->convex_edges : 0;
+    wall -= wall >= workspace->world->convex_edges ? workspace->world->convex_edges : 0;
     return (meeting){ray_meeting(ray, &workspace->world->walls[wall]), wall};
 }
 
@@ -104,7 +116,7 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
             return (meeting){limit, -1};
         }
         const wall *wall = &world->walls[hit.wall];
-        if (acts_endless(workspace, wall) && !ball->contacts) {
+        if (acts_endless(workspace->world, wall) && !ball->contacts) {
             return hit;
         }
         vec2 place = add_times(ray->position, hit.time, ray->velocity);

@@ -46,7 +46,7 @@ __attribute__((flatten)) static int run_anywhere(workspace *workspace, ball_stat
         double duration = copy.flight.duration;
         vec2 place = add_times(copy.position, duration, copy.velocity);
         touch touch =
-            touch_scaled(&workspace->world->walls[copy.flight.target], place, 1, copy.radius);
+            wall_touch(&workspace->world->walls[copy.flight.target], place, 1, copy.radius);
         double rate = dot(touch.normal, copy.velocity);
         if (rate >= 0 ||
             !is_brisk(workspace, copy.velocity, restitution_of(workspace, &copy) * rate) ||
@@ -72,8 +72,8 @@ __attribute__((flatten)) static int run_anywhere(workspace *workspace, ball_stat
 }
 
 int ray_run(workspace *workspace, ball_state *ball, double until, int most) {
-    bool can_rally = workspace->is_flat && workspace->pair_count > 0 && !ball->contacts &&
-                     restitution_of(workspace, ball) == 1;
+    bool can_rally =
+        takes(workspace, FAST_CONVEX_LOOP) && workspace->pair_count > 0 && !ball->contacts;
     int bounces =
         can_rally && ball->flight.ending == END_HITS ? run_rally(workspace, ball, until, most) : 0;
     bounces = bounces > 0 ? bounces : run_anywhere(workspace, ball, until, can_rally ? 1 : most);

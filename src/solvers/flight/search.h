@@ -10,7 +10,7 @@ typedef struct search {
     ball_state *ball;
     double length_tolerance;
     int body; // the one that `view` is from, or -1
-    view view;
+    body_view view;
 } search;
 
 // Shortens the flight to the step, if that is shorter.
@@ -30,7 +30,7 @@ static inline void search_stop_at(search *search, double time) {
     search_offer(search, (safe_step){time, false}, END_WAYPOINT, flight->target, flight->detail);
 }
 
-static inline const view *search_view(search *search, int body) {
+static inline const body_view *search_view(search *search, int body) {
     if (search->body != body) {
         search->body = body;
         view_ahead(&search->view, search->workspace, search->ball, body,

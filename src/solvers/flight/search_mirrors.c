@@ -13,7 +13,7 @@ static ALWAYS_INLINE safe_step step_for(const search *search, gap g) {
     return gap_step(g, search->ball->flight.duration, 0.25 * search->length_tolerance);
 }
 
-static inline void end_gaps(const view *view, const wall *wall, gap beyond[2]) {
+static inline void end_gaps(const body_view *view, const wall *wall, gap beyond[2]) {
     wall_end ends[2];
     wall_ends(wall, ends);
     for (int i = 0; i < 2; i++) {
@@ -95,7 +95,7 @@ static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     }
     safe_step step;
     flight_ending ending = END_MEETS;
-    bool is_endless = acts_endless(search->workspace, wall);
+    bool is_endless = acts_endless(search->workspace->world, wall);
     if (g.size < -zone && !is_endless) {
         g.size += 0.5 * zone; // behind the wall: it must come round to the front first
         step = (safe_step){step_for(search, gap_negated(g)).time, false};
@@ -142,7 +142,7 @@ static double visit_wall(void *context, int item, double entry, double limit) {
 
 // The ball's path in the body's own coordinates, y = p / scale. Leibniz's rule bounds its jerk.
 static sweep path_in_view(const search *search) {
-    const view *view = &search->view;
+    const body_view *view = &search->view;
     const double *s = view->most_scale;
     double inverse = 1 / view->scale;
     vec2 start = times(inverse, view->position);
@@ -264,7 +264,8 @@ void search_mirrors(search *search) {
 void search_slips(search *search) {
     for (int i = 0; i < constraint_count(search->ball); i++) {
         const wall *wall = search->ball->contacts->constraints[i].wall;
-        if (wall->region < 0 && !acts_endless(search->workspace, wall) && wall_has_ends(wall)) {
+        if (wall->region < 0 && !acts_endless(search->workspace->world, wall) &&
+            wall_has_ends(wall)) {
             search_view(search, wall->body);
             stop_past_ends(search, wall);
         }

@@ -57,7 +57,7 @@ static void search_level_wall(search *search, active_set *active_set, int index,
 // A round room that shrinks to a disc's size has reached it. For a disc at its very center, the
 // gap of arc_gap only touches zero then, and shows no crossing.
 static void search_fit(search *search, const wall *wall, int index, int i) {
-    const view *view = search_view(search, wall->body);
+    const body_view *view = search_view(search, wall->body);
     gap room = {view->scale * wall->radius - view->radius, view->scale_rate * wall->radius,
                 view->scale_accel * wall->radius, view->most_scale[2] * wall->radius};
     safe_step step = gap_step(room, search->ball->flight.duration, resolution(search));
@@ -122,7 +122,8 @@ static void search_any_walls(search *search, active_set *active_set, int index) 
 
 // A pruned formula holds only within a square.
 static void search_reach(search *search, const active_set *active_set) {
-    const view *view = search_view(search, wall_of_set(search->workspace, active_set, 0)->body);
+    const body_view *view =
+        search_view(search, wall_of_set(search->workspace, active_set, 0)->body);
     vec2 inward = {1, 0};
     for (int side = 0; side < 4; side++, inward = left_of(inward)) {
         gap g = line_gap(view, inward, dot(inward, active_set->anchor) - active_set->reach, 0);
@@ -139,8 +140,8 @@ void search_soft_walls(search *search) {
         search->ball->flight.kind <= FLIGHT_STEADY && contacts->constraint_count == 0;
     for (int index = 0; index < contacts->active_set_count; index++) {
         active_set *active_set = &contacts->active_sets[index];
-        if (is_parabola && workspace->is_still && active_set->region->is_plain_sum &&
-            wall_of_set(workspace, active_set, 0)->kind != WALL_ARC) {
+        if (is_parabola && takes(workspace, FAST_STILL_LINES) && active_set->region->is_plain_sum &&
+            wall_is_straight(wall_of_set(workspace, active_set, 0))) {
             search_still_lines(search, active_set, index);
         } else {
             search_any_walls(search, active_set, index);

@@ -86,23 +86,23 @@ void soft_switch(workspace *workspace, ball_state *ball, active_set *active_set,
 
 double soft_strength(workspace *workspace, active_set *active_set, int i) {
     if (active_set->region->is_plain_sum) {
-        return active_set->region->stiffness;
+        return wall_force(active_set->region->stiffness);
     }
     active_set->is_inside[i] = true;
     weigh_walls(workspace, active_set);
     int weight = workspace->wall_weights[i];
     active_set->is_inside[i] = false;
     weigh_walls(workspace, active_set);
-    return weight * active_set->region->stiffness;
+    return wall_force(weight * active_set->region->stiffness);
 }
 
 static bool is_held_at_center(workspace *workspace, const ball_state *ball,
                               const active_wall *active) {
-    view view;
+    body_view view;
     view_ahead(&view, workspace, ball, active->wall->body, INFINITY);
     double distance = norm(add_times(view.position, -view.scale, active->wall->center));
     double speed = norm(add_times(view.velocity, -view.scale_rate, active->wall->center));
-    double pull = active->force / ball->mass - norm(workspace->scene->gravity);
+    double pull = active->force / ball->mass - field_strength(&workspace->scene->field);
     return pull > 0 && distance + 0.5 * speed * speed / pull < 1e-5 * ball->radius;
 }
 
@@ -121,7 +121,8 @@ double ball_wall_potential(workspace *workspace, const ball_state *ball, double 
     double potential = 0;
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
-        potential -= active->force * touch_at(workspace, ball, active->wall, ahead, position).gap;
+        double depth = -touch_at(workspace, ball, active->wall, ahead, position).gap;
+        potential += wall_energy(active->stiffness, depth);
     }
     return potential;
 }

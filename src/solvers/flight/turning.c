@@ -15,7 +15,7 @@ void turning_prepare(workspace *workspace, ball_state *ball) {
 }
 
 static flight_point motion(const workspace *workspace, const ball_state *ball, double ahead) {
-    flight_point state = parabola(ball, workspace->scene->gravity, ahead);
+    flight_point state = parabola(ball, field_uniform_accel(&workspace->scene->field), ahead);
     for (int i = 0; i < ball->contacts->active_wall_count; i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         vec2 kick = times(ahead, active->accel);

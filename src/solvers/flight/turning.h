@@ -22,7 +22,7 @@ static inline vec2 turn_through(double angle) {
 // What load_at gives, from those notes.
 static inline load turning_load(const workspace *workspace, const ball_state *ball, double ahead,
                                 vec2 position) {
-    load load = {.accel = workspace->scene->gravity};
+    load load = {.accel = field_uniform_accel(&workspace->scene->field)};
     for (int i = 0; i < ball->contacts->active_wall_count; i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         vec2 accel = rotate(turn_through(active->spin * ahead), active->accel);

@@ -6,31 +6,13 @@
 
 #include <stdlib.h>
 
-static vec2 place_of(const vertex *vertex) {
-    return (vec2){vertex->x.start, vertex->y.start};
-}
-
-static bool is_convex_room(const shape *shape) {
-    size_t count = shape->vertex_count;
-    bool is_convex = shape->is_room && shape->kind == SHAPE_OUTLINE;
-    for (size_t i = 0; is_convex && i < count; i++) {
-        const vertex *corner = &shape->vertices[i];
-        vec2 before = sub(place_of(corner), place_of(&shape->vertices[(i + count - 1) % count]));
-        vec2 after = sub(place_of(&shape->vertices[(i + 1) % count]), place_of(corner));
-        is_convex = vertex_is_fixed(corner) && corner->bulge == 0 && cross(before, after) > 0;
-    }
-    return is_convex;
-}
-
 // Returns the most walls that a region has.
 static int survey_walls(workspace *workspace) {
     const world *world = workspace->world;
-    vec2 gravity = workspace->scene->gravity;
-    workspace->is_still = !world_moves(world);
-
-    workspace->has_rays = workspace->is_still && world->region_count == 0 &&
-                          dot(gravity, gravity) == 0 && !workspace->observer.on_event &&
-                          !workspace->observer.on_flight;
+    workspace->fast_paths = fast_paths_for(workspace->scene);
+    if (workspace->observer.on_event || workspace->observer.on_flight) {
+        workspace->fast_paths &= ~(unsigned)(FAST_RAY_LOOP | FAST_CONVEX_LOOP);
+    }
     if (world->bounds.low.x <= world->bounds.high.x) {
         workspace->middle = box_middle(world->bounds);
     }
@@ -38,16 +20,6 @@ static int survey_walls(workspace *workspace) {
         workspace->has_mirrors |=
             world->bodies[i].endless_count + world->bodies[i].finite_count > 0;
     }
-    if (world->plan.shape_count > 0 && is_convex_room(&world->plan.shapes[0])) {
-        workspace->convex_edges = (int)world->plan.shapes[0].vertex_count;
-    }
-    workspace->is_convex = true;
-    for (size_t i = workspace->convex_edges > 0;
-         workspace->is_convex && i < world->plan.shape_count; i++) {
-        workspace->is_convex = world->plan.shapes[i].kind == SHAPE_LINE;
-    }
-    workspace->is_flat =
-        workspace->is_still && workspace->is_convex && !world->bodies[STILL_BODY].index;
     int most = 0;
     for (int i = 0; i < world->region_count; i++) {
         const region *region = &world->regions[i];
@@ -68,17 +40,17 @@ static bool list_mirrors(workspace *workspace) {
     }
     for (int i = first, lines = 0; i < first + count; i++) {
         const wall *wall = &workspace->world->walls[i];
-        if (wall->kind == WALL_ARC) {
+        if (!wall_is_straight(wall)) {
             workspace->arcs[workspace->arc_count++] = i;
             continue;
         }
-        workspace->has_backs |= !acts_endless(workspace, wall);
+        workspace->has_backs |= !acts_endless(workspace->world, wall);
         line_pair *pair = &workspace->lines[lines / 2];
         for (int lane = lines % 2; lane < 2; lane++) {
             pair->normal_x[lane] = wall->normal.x;
             pair->normal_y[lane] = wall->normal.y;
             pair->offset[lane] = wall->offset;
-            pair->is_endless[lane] = acts_endless(workspace, wall) ? INFINITY : 0;
+            pair->is_endless[lane] = acts_endless(workspace->world, wall) ? INFINITY : 0;
             pair->from[lane] = cross(wall->from, wall->normal) - pair->is_endless[lane];
             pair->to[lane] = cross(wall->to, wall->normal) + pair->is_endless[lane];
             pair->wall[lane] = i;
@@ -90,8 +62,8 @@ static bool list_mirrors(workspace *workspace) {
 
 static bool list_corners(workspace *workspace) {
     const world *world = workspace->world;
-    int count = workspace->convex_edges;
-    if (count == 0 || world->wall_count != count || !world->bodies[STILL_BODY].index) {
+    int count = workspace->world->convex_edges;
+    if (!takes(workspace, FAST_BISECTION)) {
         return true;
     }
     workspace->corners = calloc(2 * (size_t)count, sizeof *workspace->corners);

@@ -3,15 +3,16 @@
 #define SOLVERS_FLIGHT_WORKSPACE_H
 
 #include "geometry/crossing.h"
-#include "geometry/kinematics.h"
+#include "geometry/gap.h"
+#include "physics/ledger.h"
 #include "physics/reflection.h"
+#include "solvers/fast_paths.h"
 #include "solvers/flight/ball.h"
 #include "solvers/flight/lines.h"
 #include "solvers/flight/local_formula.h"
 #include "solvers/turning_force.h"
 
 typedef struct stepper stepper;
-typedef struct gap gap;
 
 typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
@@ -50,15 +51,11 @@ struct workspace {
     bool is_exact;
     bool measures_path;
     bool stepper_failed;
-    bool is_still;    // no wall moves
-    bool is_flat;     // still, convex and with no index: each gap is a parabola if the flight is
-    bool has_rays;    // still mirrors alone, no gravity, and no observer of flights or events
-    bool has_mirrors; // or any wall that waits to be hit like one
-    bool is_convex;   // every wall acts as an endless line
-    bool has_backs;   // some of `lines` do not
-    bool deforms;     // some soft region may change its formula
-    int convex_edges; // of the room if it is convex: a ball never passes their ends
-    vec2 middle;      // of the walls at t = 0
+    unsigned fast_paths; // those that it takes
+    bool has_mirrors;    // or any wall that waits to be hit like one
+    bool has_backs;      // some of `lines` do not act as endless
+    bool deforms;        // some soft region may change its formula
+    vec2 middle;         // of the walls at t = 0
     // A hop no higher than this is the start of a lasting contact.
     double stick_height;
     // The still mirrors that no index holds.
@@ -77,8 +74,8 @@ struct workspace {
     int *handover;
 };
 
-static inline bool acts_endless(const workspace *workspace, const wall *wall) {
-    return wall->number < workspace->convex_edges || wall->kind == WALL_LINE;
+static inline bool takes(const workspace *workspace, fast_path path) {
+    return (workspace->fast_paths & path) != 0;
 }
 
 // What rounding may have put into a gap at x. Walls that move can carry a ball far from the start.
@@ -116,7 +113,7 @@ static inline bool is_stall(const workspace *workspace, vec2 velocity, double ra
 
 static inline void note_kinetic(workspace *workspace, double mass, vec2 velocity) {
     workspace->tally.peak_kinetic =
-        greater(0.5 * mass * dot(velocity, velocity), workspace->tally.peak_kinetic);
+        greater(kinetic_energy(mass, velocity), workspace->tally.peak_kinetic);
 }
 
 #endif

@@ -1,0 +1,52 @@
+#include "geometry/gap.h"
+
+// How far the wall's point with this normal lies along it, from the body's center.
+static double support_along(const wall *wall, vec2 normal) {
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return wall->offset;
+    case WALL_ARC:
+        return dot(normal, wall->center) + wall->side * wall->radius;
+    }
+    UNREACHABLE();
+}
+
+touch wall_touch_posed(const wall *wall, const pose *pose, vec2 x, double radius) {
+    vec2 p = unrotate(pose->turn, sub(x, pose->center));
+    touch local = wall_touch(wall, p, pose->scale, radius);
+    vec2 normal = rotate(pose->turn, local.normal);
+    return (touch){local.gap, normal,
+                   dot(normal, pose->center_rate) + pose->spin * cross(p, local.normal) +
+                       pose->scale_rate * support_along(wall, local.normal)};
+}
+
+gap arc_gap(const body_view *view, const wall *wall) {
+    double r = view->scale * wall->radius + wall->side * view->radius;
+    if (r <= 0) {
+        return (gap){-view->radius, 0, 0, 0}; // a disc too large to be inside the circle
+    }
+    double r1 = view->scale_rate * wall->radius;
+    double r2 = view->scale_accel * wall->radius;
+    vec2 arm = add_times(view->position, -view->scale, wall->center);
+    vec2 arm1 = add_times(view->velocity, -view->scale_rate, wall->center);
+    vec2 arm2 = add_times(view->accel, -view->scale_accel, wall->center);
+    double factor = wall->side / r;
+    gap g = {
+        0.5 * factor * (dot(arm, arm) - r * r),
+        denoised(factor * (dot(arm, arm1) - r * r1), view->rate_noise),
+        denoised(factor * (dot(arm1, arm1) + dot(arm, arm2) - r1 * r1 - r * r2), view->accel_noise),
+        0};
+    if (isfinite(view->horizon)) {
+        const double *s = view->most_scale;
+        double off_center = taxicab(wall->center);
+        double a1 = view->most_speed + s[0] * off_center;
+        double a2 = view->most_accel + s[1] * off_center;
+        double a3 = view->most_jerk + s[2] * off_center;
+        double most_r = r + s[0] * wall->radius * view->horizon;
+        g.jerk = (3 * a1 * a2 + (taxicab(arm) + a1 * view->horizon) * a3 +
+                  wall->radius * (3 * s[0] * s[1] * wall->radius + most_r * s[2])) /
+                 r;
+    }
+    return g;
+}

@@ -1,0 +1,60 @@
+#include "solvers/fast_paths.h"
+
+// What is true of a scene. A new law or kind of wall takes away the traits that it breaks.
+typedef enum scene_trait {
+    UNIFORM_FIELD = 1 << 0,
+    NO_FIELD = 1 << 1,
+    STILL = 1 << 2,
+    LINES_AND_ARCS = 1 << 3,
+    CONVEX = 1 << 4,     // every wall acts as an endless line
+    FEW_WALLS = 1 << 5,  // the still ones are in no index
+    LARGE_ROOM = 1 << 6, // they are, and they are one room
+    MIRRORS = 1 << 7,    // every wall reflects, and none is soft
+    ELASTIC = 1 << 8,
+    POINTS = 1 << 9,
+} scene_trait;
+
+static const struct {
+    fast_path path;
+    unsigned needs;
+} TABLE[] = {
+    {FAST_PARABOLAS, UNIFORM_FIELD},
+    {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | STILL | CONVEX | FEW_WALLS},
+    {FAST_RAYS, UNIFORM_FIELD | STILL | LINES_AND_ARCS},
+    {FAST_RAY_LOOP, NO_FIELD | STILL | LINES_AND_ARCS | MIRRORS},
+    {FAST_CONVEX_LOOP, NO_FIELD | STILL | CONVEX | FEW_WALLS | MIRRORS | ELASTIC},
+    {FAST_BISECTION, STILL | CONVEX | LARGE_ROOM},
+    {FAST_STILL_LINES, UNIFORM_FIELD | STILL},
+    {FAST_TURNING, UNIFORM_FIELD},
+    {FAST_BRIEF, UNIFORM_FIELD},
+    {FAST_LANES, NO_FIELD | LINES_AND_ARCS | ELASTIC | POINTS},
+};
+
+static unsigned trait_if(bool holds, scene_trait trait) {
+    return holds ? trait : 0;
+}
+
+static unsigned traits_of(const carom_scene *scene) {
+    const world *world = scene->world;
+    bool is_indexed = world->bodies[STILL_BODY].index != NULL;
+    bool has_curves = false;
+    for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
+        has_curves |= !wall_is_straight(wall) && wall->kind != WALL_ARC;
+    }
+    return trait_if(field_is_uniform(&scene->field), UNIFORM_FIELD) |
+           trait_if(field_is_zero(&scene->field), NO_FIELD) | trait_if(!world_moves(world), STILL) |
+           trait_if(!has_curves, LINES_AND_ARCS) | trait_if(world->is_convex, CONVEX) |
+           trait_if(!is_indexed, FEW_WALLS) |
+           trait_if(is_indexed && world->wall_count == world->convex_edges, LARGE_ROOM) |
+           trait_if(world->region_count == 0, MIRRORS) |
+           trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS);
+}
+
+unsigned fast_paths_for(const carom_scene *scene) {
+    unsigned traits = traits_of(scene);
+    unsigned paths = 0;
+    for (size_t i = 0; i < sizeof TABLE / sizeof *TABLE; i++) {
+        paths |= (TABLE[i].needs & ~traits) == 0 ? TABLE[i].path : 0;
+    }
+    return paths & ~scene->fast_paths_off;
+}

@@ -1,0 +1,24 @@
+// Which shortcut may take which scene. Whatever is left goes to the general solver, against which
+// tests/solvers/test_fast_paths.c holds each of them.
+#ifndef SOLVERS_FAST_PATHS_H
+#define SOLVERS_FAST_PATHS_H
+
+#include "scene/scene.h"
+
+typedef enum fast_path {
+    FAST_PARABOLAS = 1 << 0,       // a flight under a constant force has a closed form
+    FAST_ENDLESS_FLIGHTS = 1 << 1, // every gap is a parabola too, whose root is exact however far
+    FAST_RAYS = 1 << 2,            // a straight flight meets each wall in closed form
+    FAST_RAY_LOOP = 1 << 3,        // bounce after bounce, while nobody watches
+    FAST_CONVEX_LOOP = 1 << 4,     // the same, two walls at a time
+    FAST_BISECTION = 1 << 5,       // a ray's next wall is found by bisecting the corners
+    FAST_STILL_LINES = 1 << 6,     // straight soft walls are searched two at a time
+    FAST_TURNING = 1 << 7,         // the force of a soft wall that moves uniformly needs no pose
+    FAST_BRIEF = 1 << 8,           // a very short flight takes one fixed step
+    FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
+} fast_path;
+
+// The paths that the scene allows, less those in its fast_paths_off.
+unsigned fast_paths_for(const carom_scene *scene);
+
+#endif
