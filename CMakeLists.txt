@@ -19,7 +19,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE CAROM_VERSION="${PROJECT_VERSION}")
 # No fused multiply-add: results then have the same bits on every instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
-  -fno-semantic-interposition
+  -fno-semantic-interposition -fopenmp-simd
   -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wstrict-prototypes
   $<IF:$<C_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
   -Wmissing-prototypes -Wformat=2 -Wundef -Wvla $<$<BOOL:${CAROM_WERROR}>:-Werror>)
@@ -34,7 +34,6 @@ endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 # For GIF films: libpng reads the frames that gnuplot draws, and giflib writes them.
 find_package(PNG REQUIRED)
@@ -47,7 +46,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
 add_library(carom_static STATIC ${library_sources})
 target_include_directories(carom_static PUBLIC include src)
 target_link_libraries(carom_static PUBLIC
-  PkgConfig::LIBRARIES PNG::PNG GIF::GIF OpenMP::OpenMP_C Threads::Threads m)
+  PkgConfig::LIBRARIES PNG::PNG GIF::GIF Threads::Threads m)
 
 # GCC packs the two halves of a vec2 into one register through memory, and each such load then
 # waits for two stores. Keeping them apart makes a crossing about a quarter faster.

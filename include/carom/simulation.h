@@ -22,6 +22,8 @@ typedef struct carom_event {
     bool is_bounce;                // counts in `bounces`, and has the section coordinates below
     double arc_length;             // along all walls, in the order of their numbers
     double sine;                   // of the angle to the wall's normal, as the wall sees it
+    carom_vec2 incoming_velocity;  // just before the event
+    carom_vec2 impulse;            // on the ball; zero at a soft wall, whose push takes time
 } carom_event;
 
 // A smooth stretch of one ball's path. The cubic through its two ends follows it: exactly for a
@@ -46,8 +48,13 @@ typedef struct carom_observer {
 
 typedef struct carom_simulation_options {
     carom_observer observer;
-    int64_t bounce_limit; // time stops at this bounce; 0 for no limit
-    int threads;          // for the relax solver; 0 for all cores
+    int64_t bounce_limit;    // time stops at this bounce; 0 for no limit
+    int threads;             // for the contact solver; 0 for all cores
+    int64_t collision_limit; // time stops at this collision; 0 for no limit
+    // Each advance returns just after its first event of these kinds, and the next one goes on.
+    // An example is 1 << CAROM_BOUNCE | 1 << CAROM_COLLIDE.
+    unsigned stop_at;
+    bool keeps_events; // for carom_simulation_events
 } carom_simulation_options;
 
 typedef struct carom_ball {
@@ -62,7 +69,8 @@ typedef struct carom_ledger {
     double kinetic; // at the end
     double work;    // put in by moving walls, integrated on its own
     double lost;    // taken out by restitution
-    double drift;   // |end - start - work + lost| / the largest kinetic energy; NAN with relax
+    double drift;   // what the others leave unexplained / the largest kinetic energy
+    double set;     // put in by carom_simulation_set_ball
 } carom_ledger;
 
 typedef struct carom_summary {
@@ -76,9 +84,11 @@ typedef struct carom_summary {
     double mean_x, std_x;
     size_t bin_count;
     const int64_t *bins; // the simulation's, valid until its next summary
-    int64_t steps;       // time steps of the relax solver, which alone has the figures below
+    int64_t steps;       // time steps of the contact solver
     double step_length;
     double worst_overlap, mean_overlap; // in radii
+    // The contact solver took part. The four figures above are then valid, and the drift is NAN.
+    bool has_steps;
 } carom_summary;
 
 CAROM_API carom_simulation_options carom_default_simulation_options(void);
@@ -89,7 +99,13 @@ CAROM_API carom_simulation *carom_simulation_create(const carom_scene *scene,
                                                     carom_error *error);
 CAROM_API void carom_simulation_destroy(carom_simulation *simulation);
 
-// Runs on to `time`, which may lie past the scene's own, or to the bounce limit. How a run is cut
+// A copy that goes on with the same bits as the original would, under options of its own, which
+// may be NULL. Limits count from the start of the original. The caller destroys it.
+CAROM_API carom_simulation *carom_simulation_clone(const carom_simulation *simulation,
+                                                   const carom_simulation_options *options,
+                                                   carom_error *error);
+
+// Runs on to `time`, which may lie past the scene's own, or to a limit or a stop. How a run is cut
 // into calls changes no bit of it. After CAROM_CUT_SHORT the simulation stands where it ended.
 CAROM_API bool carom_simulation_advance(carom_simulation *simulation, double time,
                                         carom_error *error);
@@ -97,6 +113,15 @@ CAROM_API bool carom_simulation_advance(carom_simulation *simulation, double tim
 CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 CAROM_API carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball);
 CAROM_API carom_summary carom_simulation_summary(carom_simulation *simulation);
+
+// With `keeps_events`, the events of the last advance. They are valid until the next.
+CAROM_API const carom_event *carom_simulation_events(const carom_simulation *simulation,
+                                                     size_t *count);
+
+// Moves a ball, now. A place behind a mirror or in another disc is refused, and nothing changes.
+CAROM_API bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball,
+                                         carom_vec2 position, carom_vec2 velocity,
+                                         carom_error *error);
 
 // The part of a ball's present flight that it has flown so far, which on_flight has yet to report.
 CAROM_API carom_flight carom_simulation_flight(carom_simulation *simulation, size_t ball);

@@ -57,7 +57,7 @@ static void print_steps(FILE *stream, const carom_scene_facts *facts, const caro
             100 * summary->mean_overlap);
 }
 
-static void print_ledger(FILE *stream, const carom_summary *summary, bool takes_steps) {
+static void print_ledger(FILE *stream, const carom_summary *summary) {
     const carom_ledger *energy = &summary->energy;
     print_heading(stream, "energy");
     fprintf(stream, "%.9g at the start, %.9g at the end\n", energy->start, energy->end);
@@ -69,7 +69,7 @@ static void print_ledger(FILE *stream, const carom_summary *summary, bool takes_
         print_heading(stream, "lost");
         fprintf(stream, "%.9g to restitution\n", energy->lost);
     }
-    if (!takes_steps) {
+    if (!summary->has_steps) {
         print_heading(stream, "drift");
         fprintf(stream, "%.2g\n", energy->drift);
     }
@@ -116,13 +116,12 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
     carom_scene_facts facts = carom_scene_describe(scene);
     carom_summary summary = carom_simulation_summary(result->simulation);
     print_setup(stream, &facts, &summary);
-    bool takes_steps = strcmp(facts.solver, "relax") == 0;
-    if (takes_steps) {
+    if (summary.has_steps) {
         print_steps(stream, &facts, &summary, result->seconds);
     } else {
         print_counts(stream, &summary);
     }
-    print_ledger(stream, &summary, takes_steps);
+    print_ledger(stream, &summary);
     if (facts.ball_count > 1) {
         print_heading(stream, "momentum");
         fprintf(stream, "(%.6g, %.6g)\n", summary.momentum.x, summary.momentum.y);

@@ -1,9 +1,9 @@
 #include "output/feed.h"
 
+#include "base/clock.h"
 #include "base/vec2.h"
 
 #include <inttypes.h>
-#include <omp.h>
 
 // Bouncing has stopped after a silence longer than the scene's time, than this many times the
 // time to cross the scene, and than this many mean times between bounces.
@@ -74,9 +74,9 @@ static bool run_until(feed *run, double until, carom_error *error) {
         if (run->failure.status || now >= until) {
             return !run->failure.status;
         }
-        double started = omp_get_wtime();
+        double started = clock_seconds();
         bool advanced = carom_simulation_advance(run->simulation, next, error);
-        run->seconds += omp_get_wtime() - started;
+        run->seconds += clock_seconds() - started;
         if (!advanced || carom_simulation_time(run->simulation) < next) {
             return false;
         }

@@ -1,9 +1,9 @@
 // carom_run: checks everything that it can, runs the scene into its sinks, and commits the files.
+#include "base/thread_pool.h"
 #include "output/checks.h"
 #include "output/feed.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,7 +158,7 @@ carom_run_result *carom_run(const carom_scene *scene, const carom_run_options *o
     run->task = "running";
     run->options = options ? *options : carom_default_run_options();
     if (run->options.threads == 0) {
-        run->options.threads = (int)fmin(omp_get_max_threads(), CAROM_MOST_THREADS);
+        run->options.threads = (int)fmin(thread_count(0), CAROM_MOST_THREADS);
     }
     bool done = check_options(run, error) && open_sinks(whole, error) && start_sinks(run, error) &&
                 run_into_sinks(whole, error);

@@ -5,16 +5,15 @@
 #include <carom/output.h>
 
 #include <math.h>
-#include <string.h>
 
-static void put_energy(json_writer *json, const carom_summary *summary, bool takes_steps) {
+static void put_energy(json_writer *json, const carom_summary *summary) {
     json_begin_object(json, "energy");
     json_put_number(json, "start", summary->energy.start);
     json_put_number(json, "end", summary->energy.end);
     json_put_number(json, "kinetic", summary->energy.kinetic);
     json_put_number(json, "work", summary->energy.work);
     json_put_number(json, "lost", summary->energy.lost);
-    if (!takes_steps) {
+    if (!summary->has_steps) {
         json_put_number(json, "drift", summary->energy.drift);
     }
     json_end_object(json);
@@ -26,7 +25,7 @@ static void put_energy(json_writer *json, const carom_summary *summary, bool tak
     }
 }
 
-static void put_board(json_writer *json, const carom_summary *summary, bool takes_steps) {
+static void put_board(json_writer *json, const carom_summary *summary) {
     if (summary->bin_count > 0) {
         json_begin_array(json, "bins");
         for (size_t i = 0; i < summary->bin_count; i++) {
@@ -34,7 +33,7 @@ static void put_board(json_writer *json, const carom_summary *summary, bool take
         }
         json_end_array(json);
     }
-    if (takes_steps) {
+    if (summary->has_steps) {
         json_put_integer(json, "steps", summary->steps);
         json_put_number(json, "step_length", summary->step_length);
         json_begin_object(json, "overlap");
@@ -61,13 +60,12 @@ void json_put_ball(json_writer *json, carom_ball ball) {
 
 void json_put_figures(json_writer *json, const carom_scene *scene, carom_summary summary) {
     carom_scene_facts facts = carom_scene_describe(scene);
-    bool takes_steps = strcmp(facts.solver, "relax") == 0;
     json_put_number(json, "time", summary.time);
     json_put_text(json, "solver", facts.solver);
     json_put_integer(json, "bounces", summary.bounces);
     json_put_integer(json, "crossings", summary.crossings);
     json_put_integer(json, "collisions", summary.collisions);
-    put_energy(json, &summary, takes_steps);
+    put_energy(json, &summary);
     if (isinf(facts.stiffness)) {
         json_put_text(json, "stiffness", "hard");
     } else {
@@ -80,7 +78,7 @@ void json_put_figures(json_writer *json, const carom_scene *scene, carom_summary
     json_put_number(json, "angular_momentum", summary.angular_momentum);
     json_put_number(json, "mean_x", summary.mean_x);
     json_put_number(json, "std_x", summary.std_x);
-    put_board(json, &summary, takes_steps);
+    put_board(json, &summary);
 }
 
 bool carom_write_summary(FILE *stream, const carom_scene *scene, carom_simulation *simulation,

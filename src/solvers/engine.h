@@ -17,21 +17,34 @@ typedef struct ball_reading {
 typedef struct engine_totals {
     int64_t bounces, crossings, collisions;
     double peak_kinetic; // the largest seen, whatever the times at which the engine was read
-    int64_t steps;       // from here on, as in carom_summary
+    int64_t steps;       // from here on, as in carom_summary; 0 unless the contact solver took part
     double step_length;
     double worst_overlap, mean_overlap;
 } engine_totals;
 
+// Who watches a run, and where it stops. An engine only reads it.
+typedef struct run_control {
+    carom_observer observer;
+    int64_t bounce_limit, collision_limit; // 0 for none
+    int threads;                           // 0 for all cores
+    bool stops_at_events;                  // so balls must be moved in the order of their events
+    bool is_stopping;                      // on_event has just had such an event
+} run_control;
+
 typedef struct engine_type {
-    // The scene and the options outlive the engine.
-    void *(*create)(const carom_scene *scene, const carom_simulation_options *options,
-                    carom_error *error);
+    // The scene and the control outlive the engine.
+    void *(*create)(const carom_scene *scene, const run_control *control, carom_error *error);
+    // A copy that goes on with the same bits, whatever its own control watches.
+    void *(*clone)(const void *engine, const run_control *control, carom_error *error);
     void (*destroy)(void *engine);
     // Handles every event before `until`, and sets *now to the time at which the balls can then be
-    // read: `until`, or less at the bounce limit or on failure. No bit of the motion depends on
-    // `until`. The caller keeps it within the walls' lifetime.
+    // read: `until`, or less once run_must_stop or on failure. No bit of the motion depends on
+    // `until` or on such stops. The caller keeps it within the walls' lifetime.
     bool (*advance)(void *engine, double until, double *now, carom_error *error);
     ball_reading (*read)(void *engine, size_t ball);
+    // Ends the ball's flight now, and starts it anew with the work and loss that it had. The caller
+    // has checked the place, and books the change of energy.
+    bool (*set_state)(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error);
     carom_flight (*flight)(void *engine, size_t ball);
     engine_totals (*totals)(void *engine);
     void (*set_relaxation)(void *engine, int passes); // may be NULL
@@ -40,10 +53,16 @@ typedef struct engine_type {
 extern const engine_type solo_engine; // balls that never meet: points, or one disc
 extern const engine_type disc_engine; // balls that collide, event by event
 
+// An engine asks before its first event and after each, with its totals.
+static inline bool run_must_stop(const run_control *control, int64_t bounces, int64_t collisions) {
+    return control->is_stopping ||
+           (control->bounce_limit > 0 && bounces >= control->bounce_limit) ||
+           (control->collision_limit > 0 && collisions >= control->collision_limit);
+}
+
 // Asks the observer, if it wants to be asked. False, with CAROM_INTERRUPTED, if the run is to stop.
-static inline bool run_may_go_on(const carom_simulation_options *options, double time,
-                                 carom_error *error) {
-    const carom_observer *observer = &options->observer;
+static inline bool run_may_go_on(const run_control *control, double time, carom_error *error) {
+    const carom_observer *observer = &control->observer;
     return !observer->keep_going || observer->keep_going(observer->context, time) ||
            report(error, CAROM_INTERRUPTED, "interrupted at t = %g", time);
 }

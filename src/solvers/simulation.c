@@ -1,5 +1,6 @@
 // The public face of a run: it picks an engine, keeps it within the walls' lifetime, and sums up.
 #include "base/error.h"
+#include "base/list.h"
 #include "geometry/kinematics.h"
 #include "solvers/contact/relax.h"
 #include "solvers/engine.h"
@@ -12,6 +13,9 @@ enum { LOOKAHEAD = 256 };
 struct carom_simulation {
     const carom_scene *scene;
     carom_simulation_options options;
+    run_control control;
+    LIST_OF(carom_event) events;
+    bool has_lost_events;
     const engine_type *type;
     void *engine;
     kinematics *kinematics;
@@ -20,6 +24,7 @@ struct carom_simulation {
     double lifetime;
     carom_error ending; // why the run cannot go past `lifetime`
     carom_summary first;
+    double energy_set, jacobi_set; // by carom_simulation_set_ball
     int64_t *bins;
 };
 
@@ -34,35 +39,97 @@ carom_simulation_options carom_default_simulation_options(void) {
     return (carom_simulation_options){0};
 }
 
-carom_simulation *carom_simulation_create(const carom_scene *scene,
-                                          const carom_simulation_options *options,
-                                          carom_error *error) {
-    if (!is_given(scene, "scene", error)) {
-        return NULL;
+static void take_event(void *context, const carom_event *event) {
+    carom_simulation *simulation = context;
+    const carom_simulation_options *options = &simulation->options;
+    if (options->observer.on_event) {
+        options->observer.on_event(options->observer.context, event);
     }
+    if (options->keeps_events && list_reserve(simulation->events, 1)) {
+        simulation->events.items[simulation->events.count++] = *event;
+    } else if (options->keeps_events) {
+        simulation->has_lost_events = simulation->control.is_stopping = true;
+    }
+    simulation->control.is_stopping |= options->stop_at >> event->kind & 1;
+}
+
+static void pass_flight(void *context, const carom_flight *flight) {
+    const carom_observer *observer = &((carom_simulation *)context)->options.observer;
+    observer->on_flight(observer->context, flight);
+}
+
+static bool pass_time(void *context, double time) {
+    const carom_observer *observer = &((carom_simulation *)context)->options.observer;
+    return !observer->keep_going || observer->keep_going(observer->context, time);
+}
+
+// All but the engine.
+static carom_simulation *allocate(const carom_scene *scene, const carom_simulation_options *given,
+                                  carom_error *error) {
     carom_simulation *simulation = calloc(1, sizeof *simulation);
-    int64_t *bins = calloc((size_t)scene->compartments.count + 1, sizeof *bins);
-    if (!simulation || !bins) {
-        free(simulation);
-        free(bins);
+    if (!simulation) {
         out_of_memory(error);
         return NULL;
     }
-    simulation->scene = scene;
-    simulation->options = options ? *options : carom_default_simulation_options();
-    simulation->type = engine_for(scene);
-    simulation->lifetime = INFINITY;
-    simulation->bins = bins;
-    simulation->kinematics = kinematics_create(scene->world, error);
-    if (simulation->kinematics) {
-        simulation->engine = simulation->type->create(scene, &simulation->options, error);
+    carom_simulation_options options = given ? *given : carom_default_simulation_options();
+    bool has_events = options.observer.on_event || options.keeps_events || options.stop_at;
+    *simulation = (carom_simulation){
+        .scene = scene,
+        .options = options,
+        .control = {.observer = {simulation, has_events ? take_event : NULL,
+                                 options.observer.on_flight ? pass_flight : NULL, pass_time},
+                    .bounce_limit = options.bounce_limit,
+                    .collision_limit = options.collision_limit,
+                    .threads = options.threads,
+                    .stops_at_events = options.stop_at != 0},
+        .type = engine_for(scene),
+        .kinematics = kinematics_create(scene->world, error),
+        .lifetime = INFINITY,
+        .bins = calloc((size_t)scene->compartments.count + 1, sizeof(int64_t))};
+    if (!simulation->kinematics || !(simulation->bins || out_of_memory(error))) {
+        carom_simulation_destroy(simulation);
+        return NULL;
     }
-    if (!simulation->engine) {
+    return simulation;
+}
+
+carom_simulation *carom_simulation_create(const carom_scene *scene,
+                                          const carom_simulation_options *options,
+                                          carom_error *error) {
+    carom_simulation *simulation =
+        is_given(scene, "scene", error) ? allocate(scene, options, error) : NULL;
+    if (simulation) {
+        simulation->engine = simulation->type->create(scene, &simulation->control, error);
+    }
+    if (!simulation || !simulation->engine) {
         carom_simulation_destroy(simulation);
         return NULL;
     }
     simulation->first = carom_simulation_summary(simulation);
     return simulation;
+}
+
+carom_simulation *carom_simulation_clone(const carom_simulation *simulation,
+                                         const carom_simulation_options *options,
+                                         carom_error *error) {
+    carom_simulation *copy = is_given(simulation, "simulation", error)
+                                 ? allocate(simulation->scene, options, error)
+                                 : NULL;
+    if (copy) {
+        copy->engine = copy->type->clone(simulation->engine, &copy->control, error);
+    }
+    if (!copy || !copy->engine) {
+        carom_simulation_destroy(copy);
+        return NULL;
+    }
+    copy->now = simulation->now;
+    copy->checked_until = simulation->checked_until;
+    copy->lifetime = simulation->lifetime;
+    copy->ending = simulation->ending;
+    copy->first = simulation->first;
+    copy->energy_set = simulation->energy_set;
+    copy->jacobi_set = simulation->jacobi_set;
+    return copy;
 }
 
 void carom_simulation_destroy(carom_simulation *simulation) {
@@ -73,6 +140,7 @@ void carom_simulation_destroy(carom_simulation *simulation) {
         simulation->type->destroy(simulation->engine);
     }
     kinematics_destroy(simulation->kinematics);
+    free(simulation->events.items);
     free(simulation->bins);
     free(simulation);
 }
@@ -104,6 +172,8 @@ bool carom_simulation_advance(carom_simulation *simulation, double time, carom_e
         return report(error, CAROM_BAD_INPUT, "cannot advance from t = %g to t = %g",
                       simulation->now, time);
     }
+    simulation->events.count = 0;
+    simulation->has_lost_events = simulation->control.is_stopping = false;
     while (simulation->now < time) {
         double until = lesser(time, sound_until(simulation, time));
         if (simulation->now >= simulation->lifetime) {
@@ -117,14 +187,19 @@ bool carom_simulation_advance(carom_simulation *simulation, double time, carom_e
             }
             return report(error, trouble.status, "%s", trouble.message);
         }
-        if (simulation->now < until) {
-            break; // the bounce limit
+        if (simulation->now < until || simulation->control.is_stopping) {
+            break; // a limit or a stop
         }
-        if (until < time && !run_may_go_on(&simulation->options, until, error)) {
+        if (until < time && !run_may_go_on(&simulation->control, until, error)) {
             return false;
         }
     }
-    return true;
+    return !simulation->has_lost_events || out_of_memory(error);
+}
+
+const carom_event *carom_simulation_events(const carom_simulation *simulation, size_t *count) {
+    *count = simulation ? simulation->events.count : 0;
+    return simulation ? simulation->events.items : NULL;
 }
 
 double carom_simulation_time(const carom_simulation *simulation) {
@@ -150,6 +225,63 @@ carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball) {
     }
     ball_reading reading = simulation->type->read(simulation->engine, ball);
     return describe_ball(simulation->scene, ball, &reading);
+}
+
+static bool check_place(carom_simulation *simulation, size_t ball, vec2 position,
+                        carom_error *error) {
+    const carom_scene *scene = simulation->scene;
+    double radius = scene->balls[ball].radius;
+    int shape = kinematics_blocker(simulation->kinematics, simulation->now, position, radius, true);
+    if (shape >= 0) {
+        return report(error, CAROM_BAD_INPUT, "%s: at (%g, %g), ball %zu would be behind a mirror",
+                      shape_name(&scene->shapes[shape]), position.x, position.y, ball);
+    }
+    for (size_t i = 0; scene_has_collisions(scene) && i < scene->ball_count; i++) {
+        carom_ball other = carom_simulation_ball(simulation, i);
+        double gap = norm(sub(position, other.position)) - radius - other.radius;
+        if (i != ball && gap < -scene->world->length_tolerance) {
+            return report(error, CAROM_BAD_INPUT, "at (%g, %g), ball %zu would overlap ball %zu",
+                          position.x, position.y, ball, i);
+        }
+    }
+    return true;
+}
+
+// E - wL, about the pivot.
+static double jacobi_of(const world *world, carom_ball ball) {
+    return ball.energy -
+           world->spin * ball.mass * cross(sub(ball.position, world->pivot), ball.velocity);
+}
+
+bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_vec2 position,
+                               carom_vec2 velocity, carom_error *error) {
+    if (!is_given(simulation, "simulation", error)) {
+        return false;
+    }
+    const carom_scene *scene = simulation->scene;
+    if (ball >= scene->ball_count) {
+        return report(error, CAROM_BAD_INPUT, "there is no ball %zu", ball);
+    }
+    if (!isfinite(dot(position, position) + flight_energy(scene, ball, position, velocity))) {
+        return report(error, CAROM_BAD_INPUT, "the state of ball %zu must be finite", ball);
+    }
+    if (simulation->now >= simulation->lifetime) {
+        return report(error, simulation->ending.status, "%s", simulation->ending.message);
+    }
+    carom_ball before = carom_simulation_ball(simulation, ball);
+    bool stays = position.x == before.position.x && position.y == before.position.y;
+    if (!stays && !check_place(simulation, ball, position, error)) {
+        return false;
+    }
+    if (!simulation->type->set_state(simulation->engine, ball, position, velocity,
+                                     &simulation->ending)) {
+        simulation->lifetime = simulation->now;
+        return report(error, simulation->ending.status, "%s", simulation->ending.message);
+    }
+    carom_ball after = carom_simulation_ball(simulation, ball);
+    simulation->energy_set += after.energy - before.energy;
+    simulation->jacobi_set += jacobi_of(scene->world, after) - jacobi_of(scene->world, before);
+    return true;
 }
 
 carom_flight carom_simulation_flight(carom_simulation *simulation, size_t ball) {
@@ -213,7 +345,8 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
                              .steps = totals.steps,
                              .step_length = totals.step_length,
                              .worst_overlap = totals.worst_overlap,
-                             .mean_overlap = totals.mean_overlap};
+                             .mean_overlap = totals.mean_overlap,
+                             .has_steps = totals.steps > 0 || scene->solver == SOLVER_RELAX};
     for (size_t i = 0; i < summary.bin_count; i++) {
         simulation->bins[i] = 0;
     }
@@ -222,15 +355,17 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     const carom_summary *first = simulation->first.bins ? &simulation->first : &summary;
     carom_ledger *ledger = &summary.energy;
     ledger->start = first->energy.end;
+    ledger->set = simulation->energy_set;
     double peak = greater(totals.peak_kinetic, greater(first->energy.kinetic, ledger->kinetic));
-    double unexplained = fabs(ledger->end - ledger->start - ledger->work + ledger->lost);
-    ledger->drift = scene->solver == SOLVER_RELAX ? NAN : peak > 0 ? unexplained / peak : 0;
+    double unexplained =
+        fabs(ledger->end - ledger->start - ledger->work + ledger->lost - ledger->set);
+    ledger->drift = summary.has_steps ? NAN : peak > 0 ? unexplained / peak : 0;
 
     summary.has_jacobi = world->spins_uniformly && dot(scene->gravity, scene->gravity) == 0;
     if (summary.has_jacobi) {
         double about_pivot = summary.angular_momentum - cross(world->pivot, summary.momentum);
         summary.jacobi_end = ledger->end - world->spin * about_pivot;
-        summary.jacobi_start = first->jacobi_end;
+        summary.jacobi_start = first->jacobi_end + simulation->jacobi_set;
     }
     return summary;
 }

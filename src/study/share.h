@@ -7,8 +7,8 @@
 #include <carom/progress.h>
 #include <carom/team.h>
 
-// One thread's place in the work.
-typedef struct seat seat;
+// One of the threads.
+typedef struct study_thread study_thread;
 
 typedef struct shared_work {
     int64_t item_count;
@@ -19,11 +19,12 @@ typedef struct shared_work {
     const char *task; // for `progress`
     void *context;
 
-    // A thread's own workspace, for `work`; both may be NULL. One thread at a time calls these.
+    // A thread's own workspace, for `work`; both may be NULL. Threads may open theirs at the
+    // same time, and the caller closes them all at the end.
     void *(*open)(void *context, carom_error *error);
     void (*close)(void *context, void *workspace);
     // Fills a zeroed result. False ends all the work.
-    bool (*work)(void *context, void *workspace, int64_t item, void *result, seat *place,
+    bool (*work)(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                  carom_error *error);
     // On rank 0, from the thread that called share_work. False ends all the work.
     bool (*deliver)(void *context, int64_t item, const void *result, carom_error *error);
@@ -33,7 +34,7 @@ bool share_work(const shared_work *job, carom_error *error);
 
 // Tells what share of the present item is done. A long item calls it many times a second, and
 // returns false as soon as this does.
-bool seat_report(seat *place, double done, carom_error *error);
+bool thread_report(study_thread *thread, double done, carom_error *error);
 
 // Adds every rank's counts to those of rank 0. `team` may be NULL.
 bool team_add_counts(const carom_team *team, uint64_t *counts, size_t length, carom_error *error);

@@ -10,7 +10,7 @@ typedef struct errand {
     int64_t failing_item, refused_item, endless_item;
 } errand;
 
-static bool square(void *context, void *workspace, int64_t item, void *result, seat *place,
+static bool square(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                    carom_error *error) {
     (void)workspace;
     const errand *plan = context;
@@ -18,7 +18,7 @@ static bool square(void *context, void *workspace, int64_t item, void *result, s
         nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL); // lets the others fill the ring
     }
     while (item == plan->endless_item) {
-        if (!seat_report(place, 0.5, error)) {
+        if (!thread_report(thread, 0.5, error)) {
             return false;
         }
     }

@@ -1,45 +1,46 @@
-// The caller's thread writes each frame's script and encodes the finished frames. In between, frame
-// i goes to easel i modulo their number: a thread with a gnuplot of its own.
+// The caller's thread writes each frame's script and encodes the finished frames. In between, a
+// pool's threads draw them, each with a gnuplot of its own.
 #include "output/draw/film.h"
 
 #include "base/progress.h"
+#include "base/thread_pool.h"
 #include "output/descriptor.h"
 
-#include <omp.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { QUEUE_LENGTH = 3, MOST_EASELS = 32 };
+enum { FRAMES_A_THREAD = 3, MOST_GNUPLOTS = 32 };
 
 typedef struct frame {
     char *script;
     size_t script_size;
     void *picture; // NULL if it could not be drawn
     size_t png_size;
+    carom_error error;
 } frame;
 
-typedef struct easel {
-    const film_encoder *encoder;
-    canvas canvas;
+typedef struct renderer {
+    process *gnuplot;
+    script_draft png;  // what gnuplot has written of the present frame
+    carom_error error; // once it has failed
+} renderer;
+
+typedef struct film {
+    const picture_plan *plan;
+    const film_encoder *type;
+    void *encoder;
     atomic_bool is_stopping;
     carom_progress until_stopped;
-    process *gnuplot;
-    script_draft png; // what gnuplot has written of the present frame
-    frame queue[QUEUE_LENGTH];
-    sem_t ordered, drawn;
-    pthread_t thread;
-    bool has_thread;
-    carom_error error;
-} easel;
+    renderer renderers[MOST_GNUPLOTS];
+    frame queue[FRAMES_A_THREAD * MOST_GNUPLOTS];
+    int queue_length;
+    thread_pool *pool;
+} film;
 
-static bool easel_goes_on(void *context, const char *task, double done) {
-    (void)task;
-    (void)done;
-    return !atomic_load(&((easel *)context)->is_stopping);
+static bool film_goes_on(void *context, const char *task, double done) {
+    (void)task, (void)done;
+    return !((film *)context)->is_stopping;
 }
 
 static bool is_whole_png(const script_draft *png) {
@@ -48,63 +49,56 @@ static bool is_whole_png(const script_draft *png) {
     return png->length >= length && memcmp(png->text + png->length - length, ending, length) == 0;
 }
 
-static void *draw_frame(easel *easel, frame *frame) {
-    script_draft *png = &easel->png;
+static void *render(const film *film, renderer *renderer, frame *frame) {
+    script_draft *png = &renderer->png;
     rewind(png->stream);
-    fwrite(frame->script, 1, frame->script_size, process_input(easel->gnuplot));
+    fwrite(frame->script, 1, frame->script_size, process_input(renderer->gnuplot));
     do {
-        if (!process_poll(easel->gnuplot, 0.1, &easel->error)) {
+        if (!process_poll(renderer->gnuplot, 0.1, &renderer->error)) {
             return NULL;
         }
         fflush(png->stream);
     } while (!is_whole_png(png));
     frame->png_size = png->length;
-    if (easel->encoder->prepare) {
-        return easel->encoder->prepare(easel->canvas, png->text, png->length, &easel->error);
+    if (film->type->prepare) {
+        return film->type->prepare(film->plan->canvas, png->text, png->length, &renderer->error);
     }
     void *copy = malloc(png->length);
     if (!copy) {
-        out_of_memory(&easel->error);
+        out_of_memory(&renderer->error);
         return NULL;
     }
     return memcpy(copy, png->text, png->length);
 }
 
-static void *work_at_easel(void *context) {
-    easel *easel = context;
-    for (int turn = 0;; turn++) {
-        while (sem_wait(&easel->ordered) != 0) {
-        }
-        if (atomic_load(&easel->is_stopping)) {
-            return NULL;
-        }
-        frame *frame = &easel->queue[turn % QUEUE_LENGTH];
-        void *picture = frame->picture = draw_frame(easel, frame);
-        sem_post(&easel->drawn);
-        if (!picture) {
-            return NULL;
-        }
-    }
+static frame *frame_of(film *film, int64_t number) {
+    return &film->queue[number % film->queue_length];
 }
 
-static bool easel_open(easel *easel, const film_encoder *encoder, canvas canvas,
-                       carom_error *error) {
-    easel->encoder = encoder;
-    easel->canvas = canvas;
-    easel->until_stopped = (carom_progress){easel, easel_goes_on};
-    sem_init(&easel->ordered, 0, 0);
-    sem_init(&easel->drawn, 0, 0);
-    easel->png.stream = open_memstream(&easel->png.text, &easel->png.length);
-    if (!easel->png.stream) {
+static void draw_frame(void *context, int64_t number, int thread) {
+    film *film = context;
+    renderer *renderer = &film->renderers[thread];
+    frame *frame = frame_of(film, number);
+    frame->picture = renderer->error.status ? NULL : render(film, renderer, frame);
+    frame->error = renderer->error;
+}
+
+static bool renderer_open(film *film, renderer *renderer, carom_error *error) {
+    renderer->png.stream = open_memstream(&renderer->png.text, &renderer->png.length);
+    if (!renderer->png.stream) {
         return out_of_memory(error);
     }
-    easel->gnuplot =
-        start_gnuplot(canvas, "pngcairo", easel->png.stream, &easel->until_stopped, error);
-    if (!easel->gnuplot) {
-        return false;
+    renderer->gnuplot = start_gnuplot(film->plan->canvas, "pngcairo", renderer->png.stream,
+                                      &film->until_stopped, error);
+    return renderer->gnuplot;
+}
+
+static void renderer_close(renderer *renderer) {
+    process_destroy(renderer->gnuplot);
+    if (renderer->png.stream) {
+        fclose(renderer->png.stream);
+        free(renderer->png.text);
     }
-    easel->has_thread = pthread_create(&easel->thread, NULL, work_at_easel, easel) == 0;
-    return easel->has_thread || report(error, CAROM_FAILED, "cannot start a thread");
 }
 
 static void clear_frame(frame *frame) {
@@ -113,117 +107,83 @@ static void clear_frame(frame *frame) {
     *frame = (struct frame){0};
 }
 
-static void easel_close(easel *easel) {
-    atomic_store(&easel->is_stopping, true);
-    if (easel->has_thread) {
-        sem_post(&easel->ordered);
-        pthread_join(easel->thread, NULL);
-    }
-    process_destroy(easel->gnuplot);
-    if (easel->png.stream) {
-        fclose(easel->png.stream);
-        free(easel->png.text);
-    }
-    for (int i = 0; i < QUEUE_LENGTH; i++) {
-        clear_frame(&easel->queue[i]);
-    }
-    sem_destroy(&easel->ordered);
-    sem_destroy(&easel->drawn);
-}
-
-typedef struct studio {
-    const picture_plan *plan;
-    const film_encoder *type;
-    void *encoder;
-    easel *easels;
-    int easel_count;
-} studio;
-
-static frame *frame_of(const studio *studio, int number) {
-    easel *easel = &studio->easels[number % studio->easel_count];
-    return &easel->queue[number / studio->easel_count % QUEUE_LENGTH];
-}
-
-static bool order_frame(const studio *studio, int number, carom_error *error) {
-    frame *frame = frame_of(studio, number);
+static bool order_frame(film *film, int number, carom_error *error) {
+    frame *frame = frame_of(film, number);
     FILE *script = open_memstream(&frame->script, &frame->script_size);
     if (!script) {
         return out_of_memory(error);
     }
-    bool painted = paint_frame(studio->plan, script, number, error);
+    bool painted = paint_frame(film->plan, script, number, error);
     bool is_whole = !ferror(script);
     is_whole &= fclose(script) == 0 && frame->script;
     if (!painted || !is_whole) {
         return painted && out_of_memory(error);
     }
-    sem_post(&studio->easels[number % studio->easel_count].ordered);
+    pool_extend(film->pool, number + 1);
     return true;
 }
 
-static bool wait_briefly(sem_t *semaphore) {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    long nanoseconds = until.tv_nsec + PATIENCE_MS * 1000000L;
-    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-    return sem_timedwait(semaphore, &until) == 0;
-}
-
-static bool encode_frame(const studio *studio, int number, carom_error *error) {
-    const picture_plan *plan = studio->plan;
-    easel *easel = &studio->easels[number % studio->easel_count];
+static bool encode_frame(film *film, int number, carom_error *error) {
+    const picture_plan *plan = film->plan;
     do {
         if (!tell_progress(plan->progress, "drawing", (double)number / plan->frame_count, error)) {
             return false;
         }
-    } while (!wait_briefly(&easel->drawn));
-    frame *frame = frame_of(studio, number);
+    } while (pool_wait(film->pool, number + 1, 1e-3 * PATIENCE_MS) <= number);
+    frame *frame = frame_of(film, number);
     if (!frame->picture) {
-        return report(error, easel->error.status, "%s", easel->error.message);
+        return report(error, frame->error.status, "%s", frame->error.message);
     }
-    bool added = studio->type->add(studio->encoder, frame->picture, frame->png_size, error);
+    bool added = film->type->add(film->encoder, frame->picture, frame->png_size, error);
     clear_frame(frame);
     return added && output_check(plan->file, error);
 }
 
-static bool shoot(const studio *studio, carom_error *error) {
-    int count = studio->plan->frame_count;
+static bool write_frames(film *film, carom_error *error) {
+    int count = film->plan->frame_count;
     int ordered = 0;
+    pool_start(film->pool, 0, draw_frame, film);
     for (int encoded = 0; encoded < count; encoded++) {
-        for (; ordered < count && ordered < encoded + QUEUE_LENGTH * studio->easel_count;
-             ordered++) {
-            if (!order_frame(studio, ordered, error)) {
+        for (; ordered < count && ordered < encoded + film->queue_length; ordered++) {
+            if (!order_frame(film, ordered, error)) {
                 return false;
             }
         }
-        if (!encode_frame(studio, encoded, error)) {
+        if (!encode_frame(film, encoded, error)) {
             return false;
         }
     }
-    return studio->type->finish(studio->encoder, error);
+    return film->type->finish(film->encoder, error);
 }
 
 bool film_write(const picture_plan *plan, carom_error *error) {
-    int threads = plan->threads > 0 ? plan->threads : omp_get_max_threads();
-    studio studio = {.plan = plan,
-                     .type = plan->file->format == FORMAT_GIF ? &gif_encoder : &mp4_encoder,
-                     .easel_count = (int)lesser(threads, MOST_EASELS)};
-    studio.easels = calloc((size_t)studio.easel_count, sizeof *studio.easels);
-    if (!studio.easels) {
+    film *film = calloc(1, sizeof *film);
+    if (!film) {
         return out_of_memory(error);
     }
-    studio.encoder = studio.type->open(plan, error);
-    bool is_going = studio.encoder != NULL;
-    int opened = 0;
-    while (is_going && opened < studio.easel_count) {
-        is_going = easel_open(&studio.easels[opened++], studio.type, plan->canvas, error);
+    int threads = (int)lesser(thread_count(plan->threads), MOST_GNUPLOTS);
+    film->plan = plan;
+    film->type = plan->file->format == FORMAT_GIF ? &gif_encoder : &mp4_encoder;
+    film->until_stopped = (carom_progress){film, film_goes_on};
+    film->queue_length = FRAMES_A_THREAD * threads;
+    film->encoder = film->type->open(plan, error);
+    bool is_going = film->encoder != NULL;
+    for (int i = 0; is_going && i < threads; i++) {
+        is_going = renderer_open(film, &film->renderers[i], error);
     }
-    is_going = is_going && shoot(&studio, error);
-    for (int i = 0; i < opened; i++) {
-        easel_close(&studio.easels[i]);
+    film->pool = is_going ? pool_create(threads, error) : NULL;
+    is_going = film->pool && write_frames(film, error);
+    film->is_stopping = true;
+    pool_destroy(film->pool);
+    for (int i = 0; i < threads; i++) {
+        renderer_close(&film->renderers[i]);
     }
-    if (studio.encoder) {
-        studio.type->destroy(studio.encoder);
+    for (int i = 0; i < film->queue_length; i++) {
+        clear_frame(&film->queue[i]);
     }
-    free(studio.easels);
+    if (film->encoder) {
+        film->type->destroy(film->encoder);
+    }
+    free(film);
     return is_going;
 }

@@ -53,7 +53,7 @@ static void dress(carom_scene *scene, picture_theme theme, int index) {
     }
 }
 
-static bool survey(void *context, void *workspace, int64_t item, void *result, seat *place,
+static bool survey(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                    carom_error *error) {
     (void)workspace;
     (void)result;
@@ -65,7 +65,7 @@ static bool survey(void *context, void *workspace, int64_t item, void *result, s
     for (int part = 1; ok && part <= PARTS; part++) {
         double done = (double)part / PARTS;
         ok = replay_advance(&own->survey, done * scene->time, SURVEY_NOTES / PARTS, error) &&
-             seat_report(place, done, error);
+             thread_report(thread, done, error);
     }
     for (size_t i = 0; ok && shows_paths(scene) && i < scene->ball_count; i++) {
         carom_flight last = carom_simulation_flight(own->survey.simulation, i);

@@ -1,11 +1,11 @@
 #include "output/view/cast.h"
 
+#include "base/clock.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "output/draw/replay.h"
 
 #include <inttypes.h>
-#include <omp.h>
 #include <stdlib.h>
 
 static const double SURVEY_SECONDS = 0.8;
@@ -143,14 +143,14 @@ typedef struct survey_limit {
 
 static bool survey_goes_on(void *context, const char *task, double done) {
     const survey_limit *limit = context;
-    return omp_get_wtime() < limit->deadline && tell_progress(limit->progress, task, done, NULL);
+    return clock_seconds() < limit->deadline && tell_progress(limit->progress, task, done, NULL);
 }
 
 bool cast_survey(cast *cast, int threads, const carom_progress *progress, carom_error *error) {
     enum { PARTS = 50 };
     const carom_scene *scene = cast->scene;
     bool needs_end = needs_landings(scene, cast->changes.coloring);
-    survey_limit limit = {progress, needs_end ? INFINITY : omp_get_wtime() + SURVEY_SECONDS};
+    survey_limit limit = {progress, needs_end ? INFINITY : clock_seconds() + SURVEY_SECONDS};
     carom_progress limited = {&limit, survey_goes_on};
     replay survey;
     if (!replay_open(&survey, scene, threads, &limited, error)) {

@@ -1,10 +1,10 @@
 // What the keys, the clicks and a saved scene file do.
 #include "base/c_locale.h"
+#include "base/clock.h"
 #include "output/view/viewer.h"
 #include "scene/caps.h"
 
 #include <limits.h>
-#include <omp.h>
 #include <stdarg.h>
 
 static const double NOTICE_SECONDS = 8;
@@ -17,7 +17,7 @@ __attribute__((format(printf, 3, 4))) static void announce(viewer *viewer, bool 
     vsnprintf(viewer->notice.text, sizeof viewer->notice.text, format, arguments);
     va_end(arguments);
     viewer->notice.is_trouble = is_trouble;
-    viewer->notice.until = omp_get_wtime() + NOTICE_SECONDS;
+    viewer->notice.until = clock_seconds() + NOTICE_SECONDS;
 }
 
 static bool has_passes(const viewer *viewer) {

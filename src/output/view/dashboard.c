@@ -1,8 +1,8 @@
 // A frame of the window: the slide that files show, the figures and the keys in a column to its
 // right, and a line or two of notices below it.
+#include "base/clock.h"
 #include "output/view/viewer.h"
 
-#include <omp.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -135,7 +135,7 @@ static bool has_run_out_of_sight(const viewer *viewer) {
 
 static notice present_notice(const viewer *viewer) {
     notice shown = {0};
-    if (omp_get_wtime() < viewer->notice.until) {
+    if (clock_seconds() < viewer->notice.until) {
         shown = viewer->notice;
     } else if (viewer->is_aiming) {
         strcpy(shown.text, "Now click where the ball should head.");

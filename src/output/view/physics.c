@@ -1,8 +1,7 @@
 #include "output/view/physics.h"
 
+#include "base/clock.h"
 #include "output/draw/replay.h"
-
-#include <omp.h>
 
 static const double MOST_SECONDS = 0.06; // for one advance, so that keys are still answered
 
@@ -10,17 +9,18 @@ enum { MOST_TRAILED_BALLS = 2000 };
 
 static bool has_time_left(void *context, const char *task, double done) {
     (void)task, (void)done;
-    return omp_get_wtime() < ((const physics *)context)->deadline;
+    return clock_seconds() < ((const physics *)context)->deadline;
 }
 
 bool physics_open(physics *physics, int threads, carom_error *error) {
     physics->threads = threads;
     physics->limit = (carom_progress){physics, has_time_left};
-    return worker_open(&physics->worker, error);
+    physics->pool = pool_create(1, error);
+    return physics->pool;
 }
 
 void physics_close(physics *physics) {
-    worker_close(&physics->worker);
+    pool_destroy(physics->pool);
     replay_close(&physics->replay);
 }
 
@@ -38,9 +38,10 @@ bool physics_restart(physics *physics, const carom_scene *scene, carom_error *er
     return replay_open(&physics->replay, &physics->scene, physics->threads, &physics->limit, error);
 }
 
-static void advance(void *context) {
+static void advance(void *context, int64_t item, int thread) {
+    (void)item, (void)thread;
     physics *physics = context;
-    double started = omp_get_wtime();
+    double started = clock_seconds();
     physics->deadline = started + MOST_SECONDS;
     carom_error trouble;
     if (!carom_simulation_advance(physics->replay.simulation, physics->target, &trouble) &&
@@ -48,14 +49,14 @@ static void advance(void *context) {
         physics->ending = trouble;
     }
     recorder_note(physics->replay.recorder, physics->replay.simulation);
-    physics->seconds = omp_get_wtime() - started;
+    physics->seconds = clock_seconds() - started;
 }
 
 void physics_advance(physics *physics, double duration) {
     physics->target = carom_simulation_time(physics->replay.simulation) + duration;
-    worker_start(&physics->worker, advance, physics);
+    pool_start(physics->pool, 1, advance, physics);
 }
 
 void physics_wait(physics *physics) {
-    worker_wait(&physics->worker);
+    pool_finish(physics->pool, INFINITY);
 }

@@ -2,12 +2,12 @@
 #ifndef OUTPUT_VIEW_PHYSICS_H
 #define OUTPUT_VIEW_PHYSICS_H
 
+#include "base/thread_pool.h"
 #include "output/draw/replay.h"
-#include "output/view/worker.h"
 
 // Between physics_advance and physics_wait it is the thread's alone.
 typedef struct physics {
-    worker worker;
+    thread_pool *pool;
     int threads;
     carom_scene scene; // shares all its parts with the one that it was started on
     replay replay;

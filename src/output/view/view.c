@@ -1,12 +1,12 @@
 // carom_view: the round of one frame. While gnuplot draws a frame, the physics runs on to the next
 // and that one's script is written, so the slowest of the three sets the rate.
+#include "base/clock.h"
 #include "base/progress.h"
 #include "output/checks.h"
 #include "output/view/viewer.h"
 
 #include <carom/output.h>
 
-#include <omp.h>
 #include <stdlib.h>
 
 enum { USUAL_WIDTH = 1100, USUAL_HEIGHT = 700 };
@@ -50,14 +50,14 @@ static bool catch_up(viewer *viewer, rhythm *rhythm, carom_error *error) {
     canvas shown = window_canvas(viewer->window);
     viewer->has_news |=
         shown.width != viewer->canvas.width || shown.height != viewer->canvas.height;
-    if (viewer->cast && watch_sees_change(&viewer->watch, viewer->cast->scene, omp_get_wtime())) {
+    if (viewer->cast && watch_sees_change(&viewer->watch, viewer->cast->scene, clock_seconds())) {
         reload_scene(viewer);
     }
     return show_ready_cast(viewer, error);
 }
 
 static void set_physics_going(viewer *viewer, rhythm *rhythm) {
-    double now = omp_get_wtime();
+    double now = clock_seconds();
     double stride =
         viewer->is_running && rhythm->is_advancing ? now - rhythm->advanced : FRAME_PERIOD;
     rhythm->is_advancing = (viewer->is_running || viewer->wants_step) && !viewer->is_waiting &&
@@ -74,21 +74,21 @@ static void set_physics_going(viewer *viewer, rhythm *rhythm) {
 static bool wait_for_window(viewer *viewer, double until, carom_error *error) {
     window *window = viewer->window;
     for (;;) {
-        double left = until - omp_get_wtime();
+        double left = until - clock_seconds();
         double wait = window_is_busy(window) ? GLANCE : greater(left, 0);
         if (!tell_progress(&viewer->options.progress, NULL, 0, error) ||
             !window_listen(window, wait, error)) {
             return false;
         }
         viewer->wants_to_quit |= window_was_closed(window);
-        if (viewer->wants_to_quit || (!window_is_busy(window) && until - omp_get_wtime() < 1e-3)) {
+        if (viewer->wants_to_quit || (!window_is_busy(window) && until - clock_seconds() < 1e-3)) {
             return true;
         }
     }
 }
 
 static bool show_frame(viewer *viewer, rhythm *rhythm, carom_error *error) {
-    double started = omp_get_wtime();
+    double started = clock_seconds();
     viewer->canvas = window_canvas(viewer->window);
     figure figure;
     figure_begin(&figure, window_script(viewer->window), viewer->canvas);
@@ -97,13 +97,13 @@ static bool show_frame(viewer *viewer, rhythm *rhythm, carom_error *error) {
         return false;
     }
     viewer->has_news = false;
-    double writing_seconds = omp_get_wtime() - started;
+    double writing_seconds = clock_seconds() - started;
     bool follows_on = rhythm->is_advancing;
     set_physics_going(viewer, rhythm);
     if (!wait_for_window(viewer, rhythm->due, error)) {
         return false;
     }
-    double now = omp_get_wtime();
+    double now = clock_seconds();
     if (follows_on) {
         smooth(&viewer->frame_seconds, writing_seconds + window_drawing_seconds(viewer->window));
         smooth(&viewer->frame_interval, now - rhythm->shown);
@@ -119,7 +119,7 @@ static bool keep_showing(viewer *viewer, carom_error *error) {
         if (!catch_up(viewer, &rhythm, error)) {
             return false;
         }
-        double now = omp_get_wtime();
+        double now = clock_seconds();
         bool is_due = viewer->has_news || (viewer->is_running && !viewer->is_waiting) ||
                       now - rhythm.shown > RESTING_PERIOD;
         if (!(is_due ? show_frame(viewer, &rhythm, error)
@@ -145,7 +145,7 @@ static bool open_viewer(viewer *viewer, carom_error *error) {
         return false;
     }
     const carom_scene *scene = first->scene;
-    watch_sees_change(&viewer->watch, scene, omp_get_wtime());
+    watch_sees_change(&viewer->watch, scene, clock_seconds());
     wings_prepare(&viewer->wings, first);
     viewer->is_waiting = true;
     viewer->is_running = !viewer->options.paused;

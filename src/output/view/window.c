@@ -3,6 +3,7 @@
 // memory that it is told to load. It answers on its standard output, a line at a time.
 #include "output/view/window.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "output/descriptor.h"
 #include "output/draw/script.h"
@@ -10,7 +11,6 @@
 #include "output/view/repertoire.h"
 
 #include <errno.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -55,7 +55,7 @@ static void hear_drawn(window *window, int width, int height) {
     window->has_shown = true;
     window->is_busy = false;
     window->failures = 0;
-    window->drawing_seconds = omp_get_wtime() - window->sent_at;
+    window->drawing_seconds = clock_seconds() - window->sent_at;
     // The terminals differ by a pixel in what they count.
     if (abs(width - window->canvas.width) + abs(height - window->canvas.height) > 2) {
         window->canvas.width = (int)greater(width, LEAST_SIDE);
@@ -105,7 +105,7 @@ static ssize_t hear(void *cookie, const char *bytes, size_t size) {
 
 static bool has_patience(void *context, const char *task, double done) {
     (void)task, (void)done;
-    return omp_get_wtime() < ((const window *)context)->deadline;
+    return clock_seconds() < ((const window *)context)->deadline;
 }
 
 static bool start_gnuplot(window *window, carom_error *error) {
@@ -136,8 +136,8 @@ static bool choose_terminal(window *window, carom_error *error) {
           "strstrt(GPVAL_TERMINALS, ' qt ')\n",
           process_input(window->gnuplot));
     window->is_busy = true;
-    for (double end = omp_get_wtime() + SECONDS_TO_APPEAR;
-         window->is_busy && omp_get_wtime() < end;) {
+    for (double end = clock_seconds() + SECONDS_TO_APPEAR;
+         window->is_busy && clock_seconds() < end;) {
         if (!process_poll(window->gnuplot, 1, error)) {
             return false;
         }
@@ -220,7 +220,7 @@ void window_close(window *window) {
         return;
     }
     if (window->gnuplot) {
-        window->deadline = omp_get_wtime() + SECONDS_TO_LEAVE;
+        window->deadline = clock_seconds() + SECONDS_TO_LEAVE;
         process_finish(window->gnuplot, NULL);
     }
     FILE *streams[] = {window->answers, window->script, window->frame.stream};
@@ -264,7 +264,7 @@ bool window_show(window *window, carom_error *error) {
           "report = GPVAL_ERRNO ? 'failed' : drawn(0); reset errors; print report\n",
           process_input(window->gnuplot));
     window->is_busy = true;
-    window->sent_at = omp_get_wtime();
+    window->sent_at = clock_seconds();
     return window_listen(window, 0, error);
 }
 
@@ -275,7 +275,7 @@ bool window_misses_gestures(const window *window) {
 // Qt drops what the user does while a frame is drawn, so it gets as long again to listen.
 bool window_is_busy(const window *window) {
     return window->is_busy || (window_misses_gestures(window) &&
-                               omp_get_wtime() < window->sent_at + 2 * window->drawing_seconds);
+                               clock_seconds() < window->sent_at + 2 * window->drawing_seconds);
 }
 
 double window_drawing_seconds(const window *window) {
@@ -293,7 +293,7 @@ bool window_listen(window *window, double seconds, carom_error *error) {
         return !cause.status || window->was_closed ||
                report(error, cause.status, "%s", cause.message);
     }
-    bool is_late = window->is_busy && omp_get_wtime() > window->sent_at + SECONDS_TO_APPEAR;
+    bool is_late = window->is_busy && clock_seconds() > window->sent_at + SECONDS_TO_APPEAR;
     return !(cause.status || is_late) ||
            report(error, CAROM_FAILED, "cannot open a window on this display: %s%s%.600s",
                   display_advice, cause.status ? "; " : "", cause.message);

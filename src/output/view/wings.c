@@ -8,7 +8,8 @@ static bool note_progress(void *context, const char *task, double done) {
     return !wings->is_dismissed;
 }
 
-static void prepare(void *context) {
+static void prepare(void *context, int64_t item, int thread) {
+    (void)item, (void)thread;
     wings *wings = context;
     carom_progress progress = {wings, note_progress};
     if (cast_build(wings->cast, &wings->failure) &&
@@ -19,30 +20,31 @@ static void prepare(void *context) {
 
 bool wings_open(wings *wings, int threads, carom_error *error) {
     wings->threads = threads;
-    return worker_open(&wings->worker, error);
+    wings->pool = pool_create(1, error);
+    return wings->pool;
 }
 
 void wings_close(wings *wings) {
-    if (wings->worker.is_open) {
+    if (wings->pool) {
         wings_prepare(wings, NULL);
-        worker_close(&wings->worker);
+        pool_destroy(wings->pool);
     }
 }
 
 void wings_prepare(wings *wings, cast *cast) {
     wings->is_dismissed = true;
-    worker_wait(&wings->worker);
+    pool_finish(wings->pool, INFINITY);
     cast_destroy(wings->cast);
     wings->cast = cast;
     wings->is_dismissed = false;
     wings->percent_done = 0;
     if (cast) {
-        worker_start(&wings->worker, prepare, wings);
+        pool_start(wings->pool, 1, prepare, wings);
     }
 }
 
 bool wings_are_ready(wings *wings) {
-    return wings->cast && !worker_is_busy(&wings->worker);
+    return wings->cast && pool_finish(wings->pool, 0);
 }
 
 cast *wings_take(wings *wings, carom_error *error) {

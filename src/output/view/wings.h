@@ -2,14 +2,14 @@
 #ifndef OUTPUT_VIEW_WINGS_H
 #define OUTPUT_VIEW_WINGS_H
 
+#include "base/thread_pool.h"
 #include "output/view/cast.h"
-#include "output/view/worker.h"
 
 #include <stdatomic.h>
 
 // Read `percent_done`, and the cast's draft and changes; the rest is the wings' own.
 typedef struct wings {
-    worker worker;
+    thread_pool *pool;
     int threads;
     cast *cast; // NULL while they are empty
     atomic_int percent_done;

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/thread_pool.h"
 #include "solvers/contact/soft_walls.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 #define TRESPASS 0.4 // radii past its leeway that a particle may go
@@ -21,20 +21,15 @@ typedef struct round_of_strips {
     strip_job *job;
 } round_of_strips;
 
-static void run_strip(void *context, int item) {
+static void run_strip(void *context, int64_t item, int thread) {
+    (void)thread;
     const round_of_strips *round = context;
     round->job(round->pile, &round->pile->strips[round->first + item * round->stride]);
 }
 
 static void run_strips(pile *pile, int first, int stride, int end, strip_job *job) {
-    if (pile->crew) {
-        crew_share(pile->crew, (end - first + stride - 1) / stride, run_strip,
-                   &(round_of_strips){pile, first, stride, job});
-        return;
-    }
-    for (int s = first; s < end; s += stride) {
-        job(pile, &pile->strips[s]);
-    }
+    pool_run(pile->pool, (end - first + stride - 1) / stride, run_strip,
+             &(round_of_strips){pile, first, stride, job});
 }
 
 void each_strip(pile *pile, strip_job *job) {
@@ -140,9 +135,13 @@ bool pile_open(pile *pile, const carom_scene *scene, const handover *from, int t
     pile->passes = scene->relaxation;
     int strip_fours = pile->count / (4 * LEAST_STRIP);
     pile->strip_count = strip_fours ? 4 * strip_fours : 1;
-    pile->threads = threads > 0 ? threads : omp_get_max_threads();
+    pile->threads = thread_count(threads);
     if (2 * pile->threads > pile->strip_count) {
         pile->threads = (pile->strip_count + 1) / 2;
+    }
+    pile->pool = pool_create(pile->threads - 1, error);
+    if (!pile->pool) {
+        return false;
     }
     pile->particles = table_allocate(count, sizeof *pile->particles);
     pile->notes = table_allocate(count, sizeof *pile->notes);
@@ -183,6 +182,7 @@ static void close_strip(strip *strip) {
 }
 
 void pile_close(pile *pile) {
+    pool_destroy(pile->pool);
     for (int s = 0; pile->strips && s <= pile->strip_count; s++) {
         close_strip(&pile->strips[s]);
     }

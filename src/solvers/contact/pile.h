@@ -7,8 +7,8 @@
 #define SOLVERS_CONTACT_PILE_H
 
 #include "base/inlining.h"
+#include "base/thread_pool.h"
 #include "solvers/contact/barriers.h"
-#include "solvers/contact/crew.h"
 #include "solvers/contact/relax.h"
 #include "solvers/contact/strip.h"
 
@@ -71,7 +71,7 @@ typedef struct pile {
     int *first_pairs;
     sorter *sorter;
     islands *islands;
-    crew *crew; // NULL while one thread works alone
+    thread_pool *pool;
 } pile;
 
 typedef void strip_job(pile *pile, strip *strip);

@@ -11,7 +11,7 @@ enum { BALL_STEPS_PER_CALL = 50000 }; // between calls of keep_going
 
 typedef struct relax {
     pile pile;
-    const carom_simulation_options *options;
+    const run_control *options;
     double now;
     double reported; // on_flight has heard of every flight that ends by this time into the step
     int64_t counts[EVENT_KINDS]; // before this step
@@ -41,8 +41,8 @@ static bool note_first_energies(relax *relax, const handover *from, carom_error 
     return relax->first_energies || out_of_memory(error);
 }
 
-void *relax_take_over(const carom_scene *scene, const carom_simulation_options *options,
-                      const handover *from, carom_error *error) {
+void *relax_take_over(const carom_scene *scene, const run_control *options, const handover *from,
+                      carom_error *error) {
     relax *made = calloc(1, sizeof *made);
     if (!made) {
         out_of_memory(error);
@@ -63,7 +63,7 @@ void *relax_take_over(const carom_scene *scene, const carom_simulation_options *
     return made;
 }
 
-static void *relax_create(const carom_scene *scene, const carom_simulation_options *options,
+static void *relax_create(const carom_scene *scene, const run_control *options,
                           carom_error *error) {
     return relax_take_over(scene, options, &(handover){0}, error);
 }
@@ -199,32 +199,12 @@ static bool step_until(relax *relax, double until, carom_error *error) {
     return is_going;
 }
 
-typedef struct errand {
-    relax *relax;
-    double until;
-    carom_error *error;
-    bool succeeded;
-} errand;
-
-static void lead_steps(void *context, crew *crew) {
-    errand *errand = context;
-    errand->relax->pile.crew = crew;
-    errand->succeeded = step_until(errand->relax, errand->until, errand->error);
-    errand->relax->pile.crew = NULL;
-}
-
 static bool relax_advance(void *engine, double until, double *now, carom_error *error) {
     relax *relax = engine;
-    errand errand = {relax, until, error, false};
-    if (relax->pile.threads > 1 && until > pile_end(&relax->pile).high &&
-        !is_at_rest(&relax->pile)) {
-        crew_gather(relax->pile.threads, lead_steps, &errand);
-    } else {
-        lead_steps(&errand, NULL);
-    }
+    bool is_done = step_until(relax, until, error);
     report_flights(relax, time_into_step(relax, relax->now));
     *now = relax->now;
-    return errand.succeeded;
+    return is_done;
 }
 
 // Whatever energy a ball lacks counts as lost, so only the sum over the balls has a meaning.

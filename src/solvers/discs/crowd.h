@@ -22,7 +22,7 @@ typedef struct grid_frame {
 
 typedef struct crowd {
     const carom_scene *scene;
-    const carom_simulation_options *options;
+    const run_control *options;
     disc *discs;
     size_t count;
     workspace *workspace;
@@ -69,8 +69,8 @@ static inline motion seen_from_grid(const crowd *crowd, motion present) {
 }
 
 // The engine's `create`, with the choice of search that it otherwise makes itself.
-crowd *crowd_create(const carom_scene *scene, const carom_simulation_options *options,
-                    bool has_grid, carom_error *error);
+crowd *crowd_create(const carom_scene *scene, const run_control *options, bool has_grid,
+                    carom_error *error);
 
 // Plans every ball's first flight and event.
 bool crowd_start(crowd *crowd, carom_error *error);

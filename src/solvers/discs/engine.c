@@ -70,8 +70,8 @@ static bool has_only_plain_walls(const world *world) {
     return is_plain;
 }
 
-crowd *crowd_create(const carom_scene *scene, const carom_simulation_options *options,
-                    bool has_grid, carom_error *error) {
+crowd *crowd_create(const carom_scene *scene, const run_control *options, bool has_grid,
+                    carom_error *error) {
     crowd *crowd = malloc(sizeof *crowd);
     if (!crowd) {
         out_of_memory(error);
@@ -93,8 +93,7 @@ crowd *crowd_create(const carom_scene *scene, const carom_simulation_options *op
     return crowd;
 }
 
-static void *create(const carom_scene *scene, const carom_simulation_options *options,
-                    carom_error *error) {
+static void *create(const carom_scene *scene, const run_control *options, carom_error *error) {
     return crowd_create(scene, options, scene->ball_count > FEW_BALLS, error);
 }
 

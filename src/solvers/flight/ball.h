@@ -58,6 +58,10 @@ workspace_tally *workspace_counts(workspace *workspace);
 bool ball_start(workspace *workspace, ball_state *ball, carom_error *error);
 void ball_release(ball_state *ball);
 
+// For a clone: into a zeroed ball, which is to be released either way, and a new workspace.
+bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error);
+void workspace_copy_counts(workspace *copy, const workspace *original);
+
 void ball_plan(workspace *workspace, ball_state *ball);
 
 // Whether the ball is in no wall and rests on none, so that only gravity acts.

@@ -47,6 +47,7 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
                   constraints_would_stick(workspace, ball, wall, restitution * rate);
     bool is_at_rest = sticks && constraints_would_stick(workspace, ball, wall, rate);
     if (rate < 0 && !is_at_rest) {
+        vec2 incoming = ball->velocity;
         reflect(workspace, ball, &touch, rate);
         if (ball->stalls >= WEDGED && restitution < 1 && ball->last_mirror >= 0) {
             settle_in_wedge(workspace, ball, wall, &workspace->world->walls[ball->last_mirror]);
@@ -56,7 +57,7 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
             ball->stalls = 2 * WEDGED; // only once
         }
         if (rate < -noise) {
-            record_event(workspace, ball, CAROM_BOUNCE, wall, true);
+            record_event(workspace, ball, CAROM_BOUNCE, wall, true, incoming);
         }
     }
     ball->last_mirror = (int)(wall - workspace->world->walls);

@@ -99,6 +99,46 @@ void contacts_drop_constraint(contacts *contacts, int constraint) {
     contacts->constraints[constraint] = contacts->constraints[--contacts->constraint_count];
 }
 
+static bool copy_active_set(ball_state *ball, const active_set *original) {
+    active_set *copy = contacts_engage(ball, original->region, original->formula);
+    if (!copy) {
+        return false;
+    }
+    const bool *end = original->takes_second + original->formula.term_count;
+    memcpy(copy->weights, original->weights,
+           (size_t)((const char *)end - (const char *)original->weights));
+    copy->anchor = original->anchor;
+    copy->reach = original->reach;
+    copy->deep_walls = original->deep_walls;
+    copy->likeliest = original->likeliest;
+    return true;
+}
+
+bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
+    const contacts *original = ball->contacts;
+    *copy = *ball;
+    copy->contacts = NULL;
+    if (!original) {
+        return true;
+    }
+    bool has_memory = contacts_ensure(copy);
+    for (int i = 0; has_memory && i < original->active_set_count; i++) {
+        has_memory = copy_active_set(copy, &original->active_sets[i]);
+    }
+    if (!has_memory) {
+        return out_of_memory(error);
+    }
+    contacts *fresh = copy->contacts;
+    for (int i = 0; i < original->active_wall_count; i++) {
+        fresh->active_walls[i] = original->active_walls[i];
+    }
+    memcpy(fresh->constraints, original->constraints, sizeof fresh->constraints);
+    fresh->active_wall_count = original->active_wall_count;
+    fresh->constraint_count = original->constraint_count;
+    fresh->just_crossed = original->just_crossed;
+    return true;
+}
+
 void ball_release(ball_state *ball) {
     if (ball->contacts) {
         contacts_clear(ball->contacts);

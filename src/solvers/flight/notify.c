@@ -20,14 +20,16 @@ static void set_section(workspace *workspace, const ball_state *ball, const wall
 }
 
 void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,
-                     const wall *wall, bool is_bounce) {
+                     const wall *wall, bool is_bounce, vec2 incoming) {
     carom_event event = {.time = ball->time.high,
                          .kind = kind,
                          .ball = ball->number,
                          .other = wall->number,
                          .position = ball->position,
                          .velocity = ball->velocity,
-                         .is_bounce = is_bounce};
+                         .is_bounce = is_bounce,
+                         .incoming_velocity = incoming,
+                         .impulse = times(ball->mass, sub(ball->velocity, incoming))};
     if (is_bounce) {
         set_section(workspace, ball, wall, &event);
     }

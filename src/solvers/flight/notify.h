@@ -5,15 +5,15 @@
 #include "solvers/flight/workspace.h"
 
 void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,
-                     const wall *wall, bool is_bounce);
+                     const wall *wall, bool is_bounce, vec2 incoming);
 
-// Counts the event, which happens at the ball's present time.
+// Counts the event, which happens at the ball's present time and met it at velocity `incoming`.
 static inline void record_event(workspace *workspace, const ball_state *ball, carom_event_kind kind,
-                                const wall *wall, bool is_bounce) {
+                                const wall *wall, bool is_bounce, vec2 incoming) {
     workspace->tally.bounces += is_bounce;
     workspace->tally.crossings += kind != CAROM_BOUNCE;
     if (workspace->observer.on_event) {
-        notify_observer(workspace, ball, kind, wall, is_bounce);
+        notify_observer(workspace, ball, kind, wall, is_bounce, incoming);
     }
 }
 

@@ -20,7 +20,8 @@ static void set_weight(workspace *workspace, ball_state *ball, active_set *activ
     active_set->weights[i] = weight;
     contacts_set_active_wall(ball->contacts, wall, weight * active_set->region->stiffness);
     if (crosses && !is_start) {
-        record_event(workspace, ball, weight > 0 ? CAROM_ENTER : CAROM_LEAVE, wall, was_free);
+        record_event(workspace, ball, weight > 0 ? CAROM_ENTER : CAROM_LEAVE, wall, was_free,
+                     ball->velocity);
     }
 }
 

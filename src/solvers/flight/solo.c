@@ -1,18 +1,19 @@
 // The engine for balls that never meet: any number of points, or one disc.
 #include "base/error.h"
 #include "solvers/engine.h"
-#include "solvers/flight/ball.h"
+#include "solvers/flight/workspace.h"
 
 #include <stdlib.h>
 
 enum { FLIGHTS_BETWEEN_POLLS = 2048, EVENTS_IN_A_SLICE = 32768 };
 
 typedef struct solo {
-    const carom_simulation_options *options;
+    const run_control *control;
     workspace *workspace;
     ball_state *balls;
     int count;
     int *heap; // of balls, by the end of their flights; NULL where the order does not matter
+    bool is_sorted;
     double now;
     double slice; // of time that all balls are taken through between polls, without a heap
 } solo;
@@ -51,59 +52,98 @@ static void destroy(void *engine) {
     free(solo);
 }
 
-static bool start_balls(solo *solo, const carom_scene *scene, carom_error *error) {
-    const carom_simulation_options *options = solo->options;
-    // Moving walls may crush a ball, and the others must then stand at that same time.
-    bool needs_order = solo->count == 1 || options->observer.on_event ||
-                       options->bounce_limit > 0 || world_moves(scene->world);
-    solo->balls = calloc(scene->ball_count, sizeof *solo->balls);
-    solo->heap = needs_order ? calloc(scene->ball_count, sizeof *solo->heap) : NULL;
-    if (!solo->balls || (needs_order && !solo->heap)) {
-        return out_of_memory(error);
-    }
-    for (int i = 0; i < solo->count; i++) {
-        const scene_ball *start = &scene->balls[i];
-        ball_state *ball = &solo->balls[i];
-        *ball = (ball_state){.position = start->position,
-                             .velocity = start->velocity,
-                             .mass = start->mass,
-                             .radius = start->radius,
-                             .number = i};
-        if (!ball_start(solo->workspace, ball, error)) {
-            return false;
-        }
-        ball_plan(solo->workspace, ball);
-    }
-    for (int place = solo->count - 1; needs_order && place >= 0; place--) {
-        solo->heap[place] = place;
-        sift_down(solo, place);
-    }
-    return true;
-}
-
-static void *create(const carom_scene *scene, const carom_simulation_options *options,
-                    carom_error *error) {
+// Its balls are zeroed.
+static solo *allocate(const carom_scene *scene, const run_control *control, carom_error *error) {
     solo *solo = calloc(1, sizeof *solo);
     if (!solo) {
         out_of_memory(error);
         return NULL;
     }
-    solo->options = options;
+    solo->control = control;
     solo->count = (int)scene->ball_count;
     solo->slice = scene->world->plan.time_scale / solo->count;
-    solo->workspace = workspace_create(scene, scene->solver, &options->observer, false, error);
-    if (!solo->workspace || !start_balls(solo, scene, error)) {
+    // Moving walls may crush a ball, and the others must then stand at that same time.
+    bool needs_order = solo->count == 1 || control->observer.on_event ||
+                       control->bounce_limit > 0 || world_moves(scene->world);
+    solo->balls = calloc(scene->ball_count, sizeof *solo->balls);
+    solo->heap = needs_order ? calloc(scene->ball_count, sizeof *solo->heap) : NULL;
+    if ((solo->balls && (solo->heap || !needs_order)) || out_of_memory(error)) {
+        solo->workspace = workspace_create(scene, scene->solver, &control->observer, false, error);
+    }
+    if (!solo->workspace) {
         destroy(solo);
         return NULL;
     }
     return solo;
 }
 
+static void sort_balls(solo *solo) {
+    for (int place = solo->count - 1; !solo->is_sorted && place >= 0; place--) {
+        solo->heap[place] = place;
+        sift_down(solo, place);
+    }
+    solo->is_sorted = true;
+}
+
+static bool launch(solo *solo, ball_state *ball, carom_error *error) {
+    if (!ball_start(solo->workspace, ball, error)) {
+        return false;
+    }
+    ball_plan(solo->workspace, ball);
+    return true;
+}
+
+static void *create(const carom_scene *scene, const run_control *control, carom_error *error) {
+    solo *solo = allocate(scene, control, error);
+    for (int i = 0; solo && i < solo->count; i++) {
+        const scene_ball *start = &scene->balls[i];
+        solo->balls[i] = (ball_state){.position = start->position,
+                                      .velocity = start->velocity,
+                                      .mass = start->mass,
+                                      .radius = start->radius,
+                                      .number = i};
+        if (!launch(solo, &solo->balls[i], error)) {
+            destroy(solo);
+            return NULL;
+        }
+    }
+    return solo;
+}
+
+static void *clone_solo(const void *engine, const run_control *control, carom_error *error) {
+    const solo *original = engine;
+    solo *copy = allocate(original->workspace->scene, control, error);
+    if (!copy) {
+        return NULL;
+    }
+    copy->now = original->now;
+    workspace_copy_counts(copy->workspace, original->workspace);
+    for (int i = 0; i < copy->count; i++) {
+        if (!ball_copy(&copy->balls[i], &original->balls[i], error)) {
+            destroy(copy);
+            return NULL;
+        }
+    }
+    return copy;
+}
+
+static bool set_state(void *engine, size_t index, vec2 position, vec2 velocity,
+                      carom_error *error) {
+    solo *solo = engine;
+    ball_state *ball = &solo->balls[index];
+    ball_cut(solo->workspace, ball, ball_flown(ball, instant_at(solo->now)));
+    ball->position = position;
+    ball->velocity = velocity;
+    solo->is_sorted = false;
+    return launch(solo, ball, error);
+}
+
 static bool advance_in_order(solo *solo, double until, carom_error *error) {
-    int64_t limit = solo->options->bounce_limit > 0 ? solo->options->bounce_limit : INT64_MAX;
-    int batch = solo->count == 1 ? FLIGHTS_BETWEEN_POLLS : 1;
-    for (int flights = batch; workspace_counts(solo->workspace)->bounces < limit;
-         flights += batch) {
+    int64_t limit = solo->control->bounce_limit > 0 ? solo->control->bounce_limit : INT64_MAX;
+    int batch = solo->count == 1 && !solo->control->stops_at_events ? FLIGHTS_BETWEEN_POLLS : 1;
+    const workspace_tally *tally = workspace_counts(solo->workspace);
+    sort_balls(solo);
+    for (int flights = batch; !run_must_stop(solo->control, tally->bounces, 0); flights += batch) {
         ball_state *next = &solo->balls[solo->heap[0]];
         if (ball_reaches(next, until)) {
             solo->now = until;
@@ -113,7 +153,7 @@ static bool advance_in_order(solo *solo, double until, carom_error *error) {
         solo->now = greater(solo->now, next->time.high);
         sift_down(solo, 0);
         if (!has_run ||
-            (flights >= FLIGHTS_BETWEEN_POLLS && !run_may_go_on(solo->options, solo->now, error))) {
+            (flights >= FLIGHTS_BETWEEN_POLLS && !run_may_go_on(solo->control, solo->now, error))) {
             return false;
         }
         flights %= FLIGHTS_BETWEEN_POLLS;
@@ -138,7 +178,7 @@ static bool advance_in_slices(solo *solo, double until, carom_error *error) {
         if (end < until) {
             int64_t events = tally->bounces + tally->crossings - before;
             solo->slice *= events - solo->count < EVENTS_IN_A_SLICE ? 2 : 0.5;
-            if (!run_may_go_on(solo->options, solo->now, error)) {
+            if (!run_may_go_on(solo->control, solo->now, error)) {
                 return false;
             }
         }
@@ -172,4 +212,11 @@ static engine_totals totals(void *engine) {
                            .peak_kinetic = tally->peak_kinetic};
 }
 
-const engine_type solo_engine = {create, destroy, advance, read_ball, read_flight, totals, NULL};
+const engine_type solo_engine = {.create = create,
+                                 .clone = clone_solo,
+                                 .destroy = destroy,
+                                 .advance = advance,
+                                 .read = read_ball,
+                                 .set_state = set_state,
+                                 .flight = read_flight,
+                                 .totals = totals};

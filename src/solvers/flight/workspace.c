@@ -129,6 +129,11 @@ void workspace_destroy(workspace *workspace) {
     free(workspace);
 }
 
+void workspace_copy_counts(workspace *copy, const workspace *original) {
+    copy->tally = original->tally;
+    copy->pace = original->pace;
+}
+
 workspace_tally *workspace_counts(workspace *workspace) {
     return &workspace->tally;
 }

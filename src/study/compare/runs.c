@@ -32,7 +32,7 @@ static double energy_of(carom_simulation *simulation, size_t ball_count) {
 }
 
 static bool pass_marks(const race *self, size_t number, carom_simulation *simulation, vec2 *track,
-                       seat *place, carom_error *error) {
+                       study_thread *thread, carom_error *error) {
     const comparison *study = self->study;
     carom_compared_run *run = &study->result.runs[number];
     bool is_running = true;
@@ -48,7 +48,7 @@ static bool pass_marks(const race *self, size_t number, carom_simulation *simula
             *track++ =
                 is_there ? carom_simulation_ball(simulation, ball).position : (vec2){NAN, NAN};
         }
-        is_running = is_running && seat_report(place, time / study->time, error);
+        is_running = is_running && thread_report(thread, time / study->time, error);
     }
     return is_running;
 }
@@ -73,16 +73,16 @@ static bool keep_results(carom_compared_run *run, carom_simulation *simulation,
     return true;
 }
 
-static bool run_one(void *context, void *workspace, int64_t item, void *track, seat *place,
+static bool run_one(void *context, void *workspace, int64_t item, void *track, study_thread *thread,
                     carom_error *error) {
     (void)workspace;
     const race *self = context;
     carom_compared_run *run = &self->study->result.runs[item];
-    seat_watch watch = {place, self->study->time, 0, 1};
-    carom_simulation_options options = {.observer = {&watch, .keep_going = seat_watch_time},
+    thread_watch watch = {thread, self->study->time, 0, 1};
+    carom_simulation_options options = {.observer = {&watch, .keep_going = thread_watch_time},
                                         .threads = 1};
     carom_simulation *simulation = carom_simulation_create(run->scene, &options, error);
-    bool ok = simulation && pass_marks(self, (size_t)item, simulation, track, place, error);
+    bool ok = simulation && pass_marks(self, (size_t)item, simulation, track, thread, error);
     if (!ok && simulation && error->status == CAROM_CUT_SHORT) {
         run->ending = strdup(error->message);
         ok = run->ending || out_of_memory(error);

@@ -29,7 +29,7 @@ struct chunk_worker {
     uint64_t *counts;
     int64_t sightings_a_mark;
     journey journeys[MOST_SLOTS];
-    seat *place;
+    study_thread *thread;
     double done, done_rate; // the share of the chunk done at a time t is done + done_rate t
 };
 
@@ -80,7 +80,7 @@ void chunk_worker_destroy(chunk_worker *worker) {
 
 static bool report_time(void *context, double time, carom_error *error) {
     const chunk_worker *worker = context;
-    return seat_report(worker->place, worker->done + worker->done_rate * time, error);
+    return thread_report(worker->thread, worker->done + worker->done_rate * time, error);
 }
 
 static size_t census_cell(const census *map, kinematics *walls, phase_point ball) {
@@ -244,11 +244,11 @@ static bool run_together(chunk_worker *worker, int64_t first, int count, tally *
     return true;
 }
 
-bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result, seat *place,
-               carom_error *error) {
+bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result,
+               study_thread *thread, carom_error *error) {
     const ensemble *study = worker->study;
     int slots = worker->first_choice->balls->slot_count;
-    worker->place = place;
+    worker->thread = thread;
     for (int done = 0; done < count; done += slots) {
         int together = count - done < slots ? count - done : slots;
         worker->done = (double)done / count;

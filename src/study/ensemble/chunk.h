@@ -17,7 +17,7 @@ chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error);
 // Adds its census to the ensemble's.
 void chunk_worker_destroy(chunk_worker *worker);
 
-bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result, seat *place,
-               carom_error *error);
+bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result,
+               study_thread *thread, carom_error *error);
 
 #endif

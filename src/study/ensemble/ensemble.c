@@ -131,10 +131,10 @@ static void close_worker(void *context, void *worker) {
     chunk_worker_destroy(worker);
 }
 
-static bool run_chunk(void *context, void *worker, int64_t chunk, void *result, seat *place,
-                      carom_error *error) {
+static bool run_chunk(void *context, void *worker, int64_t chunk, void *result,
+                      study_thread *thread, carom_error *error) {
     const ensemble *study = context;
-    return chunk_run(worker, chunk * chunk_size(study), members_in(study, chunk), result, place,
+    return chunk_run(worker, chunk * chunk_size(study), members_in(study, chunk), result, thread,
                      error);
 }
 

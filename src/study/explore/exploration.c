@@ -25,7 +25,7 @@ const char *carom_bound_state_kind(const carom_bound_state *room) {
     return room->failure ? "failed" : room->is_chaotic ? "chaotic" : "regular";
 }
 
-static bool visit(void *context, void *workspace, int64_t item, void *result, seat *place,
+static bool visit(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                   carom_error *error) {
     (void)workspace;
     const search *self = context;
@@ -41,7 +41,7 @@ static bool visit(void *context, void *workspace, int64_t item, void *result, se
         state->velocity = made.scene->balls[0].velocity;
         state->time = made.scene->time;
         state->stiffness = made.scene->stiffness;
-        measured = orbit_measure(made.scene, place, state, &out->failure);
+        measured = orbit_measure(made.scene, thread, state, &out->failure);
     }
     room_close(&made);
     if (measured) {

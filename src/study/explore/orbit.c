@@ -12,7 +12,7 @@ enum { FEWEST_TELLING_FLIGHTS = 500, MOST_DOUBTED_FLIGHTS = 50000, SECOND_LOOK =
 #define TWIN_OFFSET 1e-6 // the largest, in the scene's own scales
 
 typedef struct tracker {
-    seat_watch watch;
+    thread_watch watch;
     kinematics *walls; // NULL unless the room moves
     vec2 centroid;     // in the room's own coordinates if it does
     double reach, time_inside;
@@ -88,11 +88,11 @@ static bool find_centroid(tracker *self, const carom_scene *scene, carom_error *
     return self->walls;
 }
 
-static bool follow(const carom_scene *scene, seat *place, carom_bound_state *state, double *flights,
-                   carom_error *error) {
-    tracker self = {.watch = {place, scene->time, 0, 1.0 / 3}};
+static bool follow(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
+                   double *flights, carom_error *error) {
+    tracker self = {.watch = {thread, scene->time, 0, 1.0 / 3}};
     carom_simulation_options options = {
-        .observer = {&self, .on_flight = track_flight, .keep_going = seat_watch_time}};
+        .observer = {&self, .on_flight = track_flight, .keep_going = thread_watch_time}};
     carom_simulation *simulation =
         find_centroid(&self, scene, error) ? carom_simulation_create(scene, &options, error) : NULL;
     bool ok = simulation && carom_simulation_advance(simulation, scene->time, error);
@@ -141,12 +141,12 @@ static bool is_in_doubt(const carom_scene *scene, const double growth[MARKS], do
            fabs(late_growth(growth) - log(MARKS)) > log(1.5);
 }
 
-static bool look_longer(const carom_scene *scene, seat *place, double flights,
+static bool look_longer(const carom_scene *scene, study_thread *thread, double flights,
                         carom_bound_state *state, carom_error *error) {
     carom_scene longer = *scene;
     longer.time *= SECOND_LOOK;
-    seat_watch watch = {place, longer.time, 1, 1};
-    carom_observer observer = {&watch, .keep_going = seat_watch_time};
+    thread_watch watch = {thread, longer.time, 1, 1};
+    carom_observer observer = {&watch, .keep_going = thread_watch_time};
     double growth[MARKS];
     if (!lyapunov_growth(&longer, scene->solver, &observer, growth, MARKS, error)) {
         return false;
@@ -157,17 +157,17 @@ static bool look_longer(const carom_scene *scene, seat *place, double flights,
     return true;
 }
 
-bool orbit_measure(const carom_scene *scene, seat *place, carom_bound_state *state,
+bool orbit_measure(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
                    carom_error *error) {
-    seat_watch watch = {place, scene->time, 1.0 / 3, 1};
-    carom_observer observer = {&watch, .keep_going = seat_watch_time};
+    thread_watch watch = {thread, scene->time, 1.0 / 3, 1};
+    carom_observer observer = {&watch, .keep_going = thread_watch_time};
     double flights = 0;
     double growth[MARKS];
-    if (!follow(scene, place, state, &flights, error) ||
+    if (!follow(scene, thread, state, &flights, error) ||
         !lyapunov_growth(scene, scene->solver, &observer, growth, MARKS, error)) {
         return false;
     }
     judge(scene, growth, flights, state);
     return state->is_chaotic || !is_in_doubt(scene, growth, flights) ||
-           look_longer(scene, place, flights, state, error);
+           look_longer(scene, thread, flights, state, error);
 }

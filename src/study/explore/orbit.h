@@ -7,8 +7,8 @@
 
 #include <carom/explore.h>
 
-// Fills in the measurements: from `reach` to `is_brief`. `place` may be NULL.
-bool orbit_measure(const carom_scene *scene, seat *place, carom_bound_state *state,
+// Fills in the measurements: from `reach` to `is_brief`. `thread` may be NULL.
+bool orbit_measure(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
                    carom_error *error);
 
 #endif

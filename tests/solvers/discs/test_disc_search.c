@@ -166,7 +166,7 @@ static uint64_t keep_all(const disc *discs, const sighting *ball, const int *can
 
 static engine_totals drive(const carom_scene *scene, carom_observer observer, bool has_grid,
                            sieve *sieve, int calls) {
-    carom_simulation_options options = {.observer = observer};
+    run_control options = {.observer = observer};
     carom_error error;
     crowd *crowd = crowd_create(scene, &options, has_grid, &error);
     assert_non_null(crowd);
