@@ -22,6 +22,7 @@ static const struct {
 } programs[] = {
     [PROGRAM_GNUPLOT] = {"gnuplot", "pictures", "gnuplot-x11"},
     [PROGRAM_FFMPEG] = {"ffmpeg", "films", "ffmpeg"},
+    [PROGRAM_FC_LIST] = {"fc-list", "pictures", "fontconfig"},
 };
 
 struct process {
@@ -136,6 +137,22 @@ static ssize_t write_input(void *cookie, const char *bytes, size_t size) {
     return (ssize_t)done;
 }
 
+// Ours but for GNUTERM: gnuplot sets that terminal at its start, and fails if it has none such.
+// The caller frees the list.
+static char **child_environment(void) {
+    size_t count = 0;
+    while (environ && environ[count]) {
+        count++;
+    }
+    char **kept = calloc(count + 1, sizeof *kept);
+    for (size_t i = 0, end = 0; kept && i < count; i++) {
+        if (strncmp(environ[i], "GNUTERM=", strlen("GNUTERM=")) != 0) {
+            kept[end++] = environ[i];
+        }
+    }
+    return kept;
+}
+
 // `files` become its descriptors 0, 1, 2 and so on. A process group of its own keeps Ctrl-C from
 // it, and lets us end whatever it starts. Gives 0 or an errno.
 static int spawn(pid_t *pid, const char *path, char *const *arguments, const int *files,
@@ -163,7 +180,10 @@ static int spawn(pid_t *pid, const char *path, char *const *arguments, const int
         }
     }
     if (!cause) {
-        cause = posix_spawn(pid, path, &actions, &attributes, arguments, environ);
+        char **variables = child_environment();
+        cause = variables ? posix_spawn(pid, path, &actions, &attributes, arguments, variables)
+                          : ENOMEM;
+        free(variables);
     }
     for (int i = 0; i < count; i++) {
         close_descriptor(&copies[i]);

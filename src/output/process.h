@@ -7,10 +7,17 @@
 
 #include <stdio.h>
 
-typedef enum program { PROGRAM_GNUPLOT, PROGRAM_FFMPEG } program;
+typedef enum program { PROGRAM_GNUPLOT, PROGRAM_FFMPEG, PROGRAM_FC_LIST } program;
 
 // Looks on the PATH, before the work starts. The message says what to install.
 bool program_check(program which, carom_error *error);
+
+// The three parts of open_memstream, as for a program's output.
+typedef struct memory_stream {
+    FILE *stream;
+    char *text;
+    size_t length;
+} memory_stream;
 
 typedef struct process_plan {
     program program;

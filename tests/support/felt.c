@@ -1,6 +1,6 @@
 #include "support/felt.h"
 
-#include "output/draw/figure.h"
+#include "figure/draw.h"
 #include "support/program.h"
 
 #include <stdio.h>

@@ -157,7 +157,7 @@ static bool take_bounce(void *map, int64_t member, const carom_event *bounce, ca
 
 // If not every bounce fits, the members share the points, but each keeps enough to show its orbit.
 static bool fill_section(production *self, section *map, int64_t most, carom_error *error) {
-    if (!map->scene) {
+    if (!map->sample.scene) {
         return true;
     }
     int64_t share = most / self->options->count;
@@ -170,7 +170,7 @@ static bool fill_section(production *self, section *map, int64_t most, carom_err
 
 static bool draw(production *self, output_file *file, frame_painter *paint, int width, int height,
                  carom_error *error) {
-    findings found = {&self->study, &self->view, &self->overview_section};
+    ensemble_results found = {&self->study, &self->view, &self->overview_section.sample};
     picture_plan plan = {.file = file,
                          .canvas = canvas_for(&self->study.motion.scene->picture, width, height),
                          .paint = paint,
@@ -187,9 +187,9 @@ static bool write_files(production *self, carom_error *error) {
     if (is_table(self->density)) {
         write_density_table(self->density->stream, &self->study.map);
     }
-    int64_t points = options->section_points > 0  ? options->section_points
-                     : self->asked_section.points ? SECTION_PICTURE_POINTS
-                                                  : SECTION_TABLE_POINTS;
+    int64_t points = options->section_points > 0         ? options->section_points
+                     : self->asked_section.sample.points ? SECTION_PICTURE_POINTS
+                                                         : SECTION_TABLE_POINTS;
     bool ok = fill_section(self, &self->asked_section, points, error) &&
               fill_section(self, &self->overview_section, SECTION_PICTURE_POINTS / 4, error) &&
               draw(self, self->energy, paint_energy, 1280, 800, error) &&
@@ -235,7 +235,7 @@ bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble_options *
               ensemble_run(&self.study, error) && (!leads || write_files(&self, error));
     if (ok && leads && summary) {
         *summary = ensemble_summary(&self.study);
-        summary->section_points = self.asked_section.count;
+        summary->section_points = self.asked_section.sample.count;
     }
     if (ok && leads) {
         tell_ending(&self.study, error);

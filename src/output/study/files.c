@@ -1,7 +1,7 @@
 #include "output/study/files.h"
 
 #include "base/error.h"
-#include "output/draw/picture.h"
+#include "output/picture/picture.h"
 
 #include <stdlib.h>
 

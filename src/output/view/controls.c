@@ -21,16 +21,16 @@ __attribute__((format(printf, 3, 4))) static void announce(viewer *viewer, bool 
 }
 
 static bool has_passes(const viewer *viewer) {
-    return viewer->cast && viewer->cast->scene->solver == SOLVER_RELAX;
+    return viewer->state && viewer->state->scene->solver == SOLVER_RELAX;
 }
 
 static bool has_colorings(const viewer *viewer) {
-    return viewer->cast && viewer->cast->scene->ball_count > 1;
+    return viewer->state && viewer->state->scene->ball_count > 1;
 }
 
 int list_keys(const viewer *viewer, key_help lines[MOST_KEY_LINES]) {
-    bool is_at_start = !viewer->cast || viewer->physics.ending.status ||
-                       carom_simulation_time(viewer->physics.replay.simulation) == 0;
+    bool is_at_start = !viewer->state || viewer->live.ending.status ||
+                       carom_simulation_time(viewer->live.run.simulation) == 0;
     int count = 0;
     lines[count++] = (key_help){"space", viewer->is_running ? "pause"
                                          : is_at_start      ? "start"
@@ -54,14 +54,14 @@ int list_keys(const viewer *viewer, key_help lines[MOST_KEY_LINES]) {
 
 // The draft that later changes apply to.
 static const carom_draft *latest_draft(const viewer *viewer) {
-    return (viewer->is_waiting ? viewer->wings.cast : viewer->cast)->draft;
+    return (viewer->is_waiting ? viewer->preloader.state : viewer->state)->draft;
 }
 
-static void order_cast(viewer *viewer, const carom_draft *draft) {
+static void order_state(viewer *viewer, const carom_draft *draft) {
     carom_error trouble;
-    cast *cast = cast_create(draft, viewer->changes, &trouble);
-    if (cast) {
-        wings_prepare(&viewer->wings, cast);
+    view_state *state = view_state_create(draft, viewer->changes, &trouble);
+    if (state) {
+        preloader_prepare(&viewer->preloader, state);
         viewer->is_waiting = true;
     } else {
         announce(viewer, true, "%s", trouble.message);
@@ -75,8 +75,8 @@ static changes next_set(changes present) {
 // Without memory for a spare, new balls are only slower.
 static void order_spare(viewer *viewer) {
     if (!viewer->is_waiting) {
-        wings_prepare(&viewer->wings,
-                      cast_create(viewer->cast->draft, next_set(viewer->changes), NULL));
+        preloader_prepare(&viewer->preloader,
+                          view_state_create(viewer->state->draft, next_set(viewer->changes), NULL));
     }
 }
 
@@ -91,33 +91,33 @@ static double natural_pace(const carom_scene *scene) {
 }
 
 static void apply_looks(viewer *viewer) {
-    portrait *portrait = &viewer->cast->slide.portrait;
-    portrait->style = viewer->has_trail ? STYLE_PATH : STYLE_BALLS;
-    portrait->trail = viewer->own_trail;
-    portrait_color(portrait, viewer->changes.coloring);
+    run_panel *run_panel = &viewer->state->page.run_panel;
+    run_panel->style = viewer->has_trail ? STYLE_PATH : STYLE_BALLS;
+    run_panel->trail = viewer->own_trail;
+    run_panel_color(run_panel, viewer->changes.coloring);
 }
 
-static bool shows_trail(const portrait *portrait) {
-    return portrait->style == STYLE_PATH && portrait->trail > 0;
+static bool shows_trail(const run_panel *run_panel) {
+    return run_panel->style == STYLE_PATH && run_panel->trail > 0;
 }
 
 // A run with no end cannot show all of its path, unless the scene insists.
-static double trail_length(const portrait *portrait) {
-    const picture_settings *settings = &portrait->scene->picture;
-    return portrait->trail == 0  ? portrait->end_time / 10
-           : settings->has_trail ? portrait->trail
-                                 : lesser(portrait->trail, portrait->end_time);
+static double trail_length(const run_panel *run_panel) {
+    const picture_settings *settings = &run_panel->scene->picture;
+    return run_panel->trail == 0 ? run_panel->end_time / 10
+           : settings->has_trail ? run_panel->trail
+                                 : lesser(run_panel->trail, run_panel->end_time);
 }
 
 static bool start_over(viewer *viewer, carom_error *error) {
     viewer->elapsed = 0;
-    return physics_restart(&viewer->physics, viewer->cast->scene, error);
+    return live_run_restart(&viewer->live, viewer->state->scene, error);
 }
 
 // What the user chose stays, as long as the scene's own choice does.
-static void take_up_looks(viewer *viewer, const cast *old) {
-    const carom_scene *scene = viewer->cast->scene;
-    portrait *portrait = &viewer->cast->slide.portrait;
+static void take_up_looks(viewer *viewer, const view_state *old) {
+    const carom_scene *scene = viewer->state->scene;
+    run_panel *run_panel = &viewer->state->page.run_panel;
     double pace = natural_pace(scene);
     if (pace != viewer->own_pace) {
         viewer->pace = viewer->own_pace = pace;
@@ -125,17 +125,17 @@ static void take_up_looks(viewer *viewer, const cast *old) {
     const picture_settings *before = old ? &old->scene->picture : NULL;
     if (!old || shows_paths(old->scene) != shows_paths(scene) ||
         before->has_trail != scene->picture.has_trail || before->trail != scene->picture.trail) {
-        viewer->has_trail = shows_trail(portrait);
+        viewer->has_trail = shows_trail(run_panel);
     }
-    viewer->own_trail = trail_length(portrait);
-    portrait->is_long = false; // the window draws paths, never their density
+    viewer->own_trail = trail_length(run_panel);
+    run_panel->is_long = false; // the window draws paths, never their density
     apply_looks(viewer);
     window_set_theme(viewer->window, theme_of(scene->picture.theme));
 }
 
-// The cast on show goes on as it was made. A set of balls that failed is not tried again.
+// The view state on show goes on as it was made. A set of balls that failed is not tried again.
 static void go_on_without(viewer *viewer, const carom_error *trouble) {
-    const cast *shown = viewer->cast;
+    const view_state *shown = viewer->state;
     uint64_t set = viewer->changes.set;
     viewer->changes = shown->changes;
     if (viewer->is_reloading) {
@@ -145,19 +145,19 @@ static void go_on_without(viewer *viewer, const carom_error *trouble) {
         announce(viewer, true, "%s", trouble->message);
     }
     viewer->is_aiming = viewer->is_reloading = false;
-    carom_simulation_set_relaxation(viewer->physics.replay.simulation, shown->scene->relaxation);
+    carom_simulation_set_relaxation(viewer->live.run.simulation, shown->scene->relaxation);
     apply_looks(viewer);
 }
 
-bool show_ready_cast(viewer *viewer, carom_error *error) {
-    if (!viewer->is_waiting || !wings_are_ready(&viewer->wings)) {
+bool show_ready_state(viewer *viewer, carom_error *error) {
+    if (!viewer->is_waiting || !preloader_is_ready(&viewer->preloader)) {
         return true;
     }
     viewer->is_waiting = false;
     viewer->has_news = true;
-    cast *old = viewer->cast;
+    view_state *old = viewer->state;
     carom_error trouble;
-    cast *ready = wings_take(&viewer->wings, old ? &trouble : error);
+    view_state *ready = preloader_take(&viewer->preloader, old ? &trouble : error);
     if (!ready) {
         if (old) {
             go_on_without(viewer, &trouble);
@@ -165,13 +165,13 @@ bool show_ready_cast(viewer *viewer, carom_error *error) {
         return old;
     }
     viewer->is_reloading = false;
-    viewer->cast = ready;
+    viewer->state = ready;
     if (!old && window_misses_gestures(viewer->window)) {
         announce(viewer, false, "gnuplot's qt window misses some keys. Its wxt window does not.");
     }
     take_up_looks(viewer, old);
     bool has_started = start_over(viewer, error);
-    cast_destroy(old);
+    view_state_destroy(old);
     order_spare(viewer);
     return has_started;
 }
@@ -195,30 +195,30 @@ void reload_scene(viewer *viewer) {
         viewer->is_reloading = true;
         viewer->changes = (changes){0};
         viewer->is_aiming = false;
-        order_cast(viewer, draft);
+        order_state(viewer, draft);
         carom_draft_destroy(draft);
     }
 }
 
 static bool restart(viewer *viewer, carom_error *error) {
-    if (viewer->is_waiting || viewer->changes.passes == viewer->cast->changes.passes) {
+    if (viewer->is_waiting || viewer->changes.passes == viewer->state->changes.passes) {
         return start_over(viewer, error);
     }
-    order_cast(viewer, viewer->cast->draft);
+    order_state(viewer, viewer->state->draft);
     return true;
 }
 
 static bool start_or_pause(viewer *viewer, carom_error *error) {
     viewer->is_running = !viewer->is_running;
     viewer->is_aiming = false;
-    return !viewer->is_running || !viewer->physics.ending.status || restart(viewer, error);
+    return !viewer->is_running || !viewer->live.ending.status || restart(viewer, error);
 }
 
-static void deal_new_balls(viewer *viewer) {
+static void start_new_balls(viewer *viewer) {
     viewer->changes = next_set(viewer->changes);
     viewer->is_aiming = false;
-    if (viewer->is_waiting || !viewer->wings.cast) {
-        order_cast(viewer, latest_draft(viewer));
+    if (viewer->is_waiting || !viewer->preloader.state) {
+        order_state(viewer, latest_draft(viewer));
     } else {
         viewer->is_waiting = true;
     }
@@ -230,7 +230,7 @@ static void change_pace(viewer *viewer, double factor) {
 }
 
 static void toggle_trail(viewer *viewer) {
-    if (shows_paths(&viewer->physics.scene)) {
+    if (shows_paths(&viewer->live.scene)) {
         viewer->has_trail = !viewer->has_trail;
         apply_looks(viewer);
     } else {
@@ -240,7 +240,7 @@ static void toggle_trail(viewer *viewer) {
 
 // Final, initial and random in turn, and the scene's own unless that is one of them.
 static void cycle_coloring(viewer *viewer) {
-    const carom_scene *scene = viewer->cast->scene;
+    const carom_scene *scene = viewer->state->scene;
     coloring own = scene->balls[0].coloring;
     bool is_in_cycle = own != COLOR_AUTO && own != COLOR_FIXED;
     coloring now = viewer->changes.coloring == COLOR_AUTO ? own : viewer->changes.coloring;
@@ -253,25 +253,25 @@ static void cycle_coloring(viewer *viewer) {
     if (!needs_landings(scene, viewer->changes.coloring)) {
         return;
     }
-    if (viewer->is_waiting || !viewer->cast->knows_landings) {
-        order_cast(viewer, latest_draft(viewer));
+    if (viewer->is_waiting || !viewer->state->knows_landings) {
+        order_state(viewer, latest_draft(viewer));
     } else {
         order_spare(viewer); // its survey may have stopped short
     }
 }
 
 static void change_passes(viewer *viewer, int step) {
-    const carom_scene *scene = viewer->cast->scene;
+    const carom_scene *scene = viewer->state->scene;
     int passes = (viewer->changes.passes ? viewer->changes.passes : scene->relaxation) + step;
     if (passes < 1 || passes > MOST_RELAXATION) {
         return;
     }
     viewer->changes.passes = passes;
-    carom_simulation *simulation = viewer->physics.replay.simulation;
+    carom_simulation *simulation = viewer->live.run.simulation;
     carom_simulation_set_relaxation(simulation, passes);
     bool spoils_colors = needs_landings(scene, viewer->changes.coloring);
     if (viewer->is_waiting || (spoils_colors && carom_simulation_time(simulation) == 0)) {
-        order_cast(viewer, latest_draft(viewer));
+        order_state(viewer, latest_draft(viewer));
     } else if (spoils_colors) {
         announce(viewer, false, "The balls will now land elsewhere. Restart to colour them anew.");
     }
@@ -290,16 +290,15 @@ static void save_picture(viewer *viewer) {
 
 static void click(viewer *viewer, vec2 place) {
     vec2 pixel = {place.x * viewer->canvas.width, place.y * viewer->canvas.height};
-    const panel *room = &viewer->cast->slide.room;
-    vec2 point =
-        camera_to_lab(&viewer->physics.replay.recorder->camera, canvas_to_panel(room, pixel), 0);
+    const panel *room = &viewer->state->page.room;
+    vec2 point = camera_to_lab(&viewer->live.run.recorder->camera, canvas_to_panel(room, pixel), 0);
     changes *changes = &viewer->changes;
     carom_error trouble;
     if (viewer->is_aiming) {
         changes->aim = point;
     } else if (!box_holds(room->place, pixel)) {
         return;
-    } else if (check_place(viewer->cast->scene, point, &trouble)) {
+    } else if (check_place(viewer->state->scene, point, &trouble)) {
         changes->is_placed = true;
         changes->place = point;
     } else {
@@ -308,7 +307,7 @@ static void click(viewer *viewer, vec2 place) {
     }
     changes->is_aimed = viewer->is_running = viewer->is_aiming;
     viewer->is_aiming = !viewer->is_aiming;
-    order_cast(viewer, latest_draft(viewer));
+    order_state(viewer, latest_draft(viewer));
 }
 
 // These need a run on show.
@@ -323,7 +322,7 @@ static bool obey_run_gesture(viewer *viewer, gesture gesture, carom_error *error
     } else if (key == '+' || key == '=' || key == '-' || key == '_') {
         change_pace(viewer, key == '+' || key == '=' ? 2 : 0.5);
     } else if (key == 'n') {
-        deal_new_balls(viewer);
+        start_new_balls(viewer);
     } else if (key == 't') {
         toggle_trail(viewer);
     } else if (key == 'c' && has_colorings(viewer)) {
@@ -344,7 +343,7 @@ bool obey_gesture(viewer *viewer, gesture gesture, carom_error *error) {
     viewer->wants_to_quit |= gesture.key == 'q';
     locale_t callers = c_locale_enter();
     bool is_sound = gesture.key == ' ' ? start_or_pause(viewer, error)
-                                       : !viewer->cast || obey_run_gesture(viewer, gesture, error);
+                                       : !viewer->state || obey_run_gesture(viewer, gesture, error);
     c_locale_leave(callers);
     return is_sound;
 }

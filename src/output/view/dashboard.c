@@ -1,4 +1,4 @@
-// A frame of the window: the slide that files show, the figures and the keys in a column to its
+// A frame of the window: the page that files show, the figures and the keys in a column to its
 // right, and a line or two of notices below it.
 #include "base/clock.h"
 #include "output/view/viewer.h"
@@ -12,20 +12,20 @@ static const double TEXT_SIZE = 0.76, NOTICE_SIZE = 0.82, LINE_HEIGHT = 1.3;
 
 enum { MOST_FIGURES = 16, MOST_NOTICE_LINES = 4 };
 
-typedef struct reading {
+typedef struct readout {
     const char *name;
     char value[48];
     bool opens_group;
-} reading;
+} readout;
 
-typedef struct readings {
-    reading items[MOST_FIGURES];
+typedef struct readouts {
+    readout items[MOST_FIGURES];
     int count;
-} readings;
+} readouts;
 
-__attribute__((format(printf, 3, 4))) static void add_reading(readings *list, const char *name,
+__attribute__((format(printf, 3, 4))) static void add_readout(readouts *list, const char *name,
                                                               const char *format, ...) {
-    reading *added = &list->items[list->count++];
+    readout *added = &list->items[list->count++];
     added->name = name;
     va_list arguments;
     va_start(arguments, format);
@@ -33,65 +33,65 @@ __attribute__((format(printf, 3, 4))) static void add_reading(readings *list, co
     va_end(arguments);
 }
 
-static void read_clocks(readings *list, const viewer *viewer, double time) {
+static void read_clocks(readouts *list, const viewer *viewer, double time) {
     bool is_plain = viewer->own_pace == 1 && time < 1e9;
-    add_reading(list, "simulated time", is_plain ? "%.2f" : "%.4g", time);
-    add_reading(list, "elapsed", "%.1f s", viewer->elapsed);
+    add_readout(list, "simulated time", is_plain ? "%.2f" : "%.4g", time);
+    add_readout(list, "elapsed", "%.1f s", viewer->elapsed);
     if (viewer->pace < 1 && viewer->pace > 1e-4 && viewer->own_pace == 1) {
-        add_reading(list, "speed", "× 1/%.0f", 1 / viewer->pace);
+        add_readout(list, "speed", "× 1/%.0f", 1 / viewer->pace);
     } else {
-        add_reading(list, "speed", viewer->own_pace == 1 ? "× %.7g" : "× %.3g", viewer->pace);
+        add_readout(list, "speed", viewer->own_pace == 1 ? "× %.7g" : "× %.3g", viewer->pace);
     }
     if (viewer->is_running && viewer->frame_interval > 0) {
-        add_reading(list, "frame", "%.0f ms, %.0f a second", 1e3 * viewer->frame_seconds,
+        add_readout(list, "frame", "%.0f ms, %.0f a second", 1e3 * viewer->frame_seconds,
                     1 / viewer->frame_interval);
     } else {
-        add_reading(list, "frame", "%.0f ms", 1e3 * viewer->frame_seconds);
+        add_readout(list, "frame", "%.0f ms", 1e3 * viewer->frame_seconds);
     }
-    add_reading(list, "physics", "%.2f ms", 1e3 * viewer->physics_seconds);
+    add_readout(list, "physics", "%.2f ms", 1e3 * viewer->physics_seconds);
 }
 
-static void read_balls(readings *list, const viewer *viewer, const carom_summary *summary) {
-    const carom_scene *scene = viewer->cast->scene;
+static void read_balls(readouts *list, const viewer *viewer, const carom_summary *summary) {
+    const carom_scene *scene = viewer->state->scene;
     const carom_ledger *ledger = &summary->energy;
     list->items[list->count].opens_group = true;
-    add_reading(list, "kinetic energy", "%.4g", ledger->kinetic);
-    add_reading(list, "total energy", "%.4g", ledger->end);
+    add_readout(list, "kinetic energy", "%.4g", ledger->kinetic);
+    add_readout(list, "total energy", "%.4g", ledger->end);
     if (world_moves(scene->world)) {
-        add_reading(list, "walls' work", "%.4g", ledger->work);
+        add_readout(list, "walls' work", "%.4g", ledger->work);
     }
     if (lesser(scene->ball_restitution, scene->wall_restitution) < 1) {
-        add_reading(list, "energy lost", "%.4g", ledger->lost);
+        add_readout(list, "energy lost", "%.4g", ledger->lost);
     }
     double momentum = scene->balls[0].mass * scene->speed;
-    add_reading(list, "momentum x", "%.4g", beyond_rounding(summary->momentum.x, momentum));
-    add_reading(list, "momentum y", "%.4g", beyond_rounding(summary->momentum.y, momentum));
-    add_reading(list, scene->ball_count > 1 ? "mean x" : "x", "%.4g",
+    add_readout(list, "momentum x", "%.4g", beyond_rounding(summary->momentum.x, momentum));
+    add_readout(list, "momentum y", "%.4g", beyond_rounding(summary->momentum.y, momentum));
+    add_readout(list, scene->ball_count > 1 ? "mean x" : "x", "%.4g",
                 beyond_rounding(summary->mean_x, scene->length));
     if (scene->ball_count > 1) {
-        add_reading(list, "spread of x", "%.4g", beyond_rounding(summary->std_x, scene->length));
+        add_readout(list, "spread of x", "%.4g", beyond_rounding(summary->std_x, scene->length));
     }
 }
 
-static void read_choices(readings *list, const viewer *viewer) {
+static void read_choices(readouts *list, const viewer *viewer) {
     static const char *const names[] = {[COLOR_INITIAL] = "where they start",
                                         [COLOR_RANDOM] = "random",
                                         [COLOR_FINAL] = "where they end"};
-    const carom_scene *scene = viewer->cast->scene;
+    const carom_scene *scene = viewer->state->scene;
     const changes *changes = &viewer->changes;
     coloring way = changes->coloring == COLOR_AUTO ? scene->balls[0].coloring : changes->coloring;
     if (names[way]) {
-        add_reading(list, "colours", "%s", names[way]);
+        add_readout(list, "colours", "%s", names[way]);
     }
     if (scene->solver == SOLVER_RELAX) {
-        add_reading(list, "passes", "%d", changes->passes ? changes->passes : scene->relaxation);
+        add_readout(list, "passes", "%d", changes->passes ? changes->passes : scene->relaxation);
     }
 }
 
 static void draw_column(figure *figure, const viewer *viewer, box place) {
-    readings list = {0};
-    if (viewer->cast) {
-        carom_summary summary = carom_simulation_summary(viewer->physics.replay.simulation);
+    readouts list = {0};
+    if (viewer->state) {
+        carom_summary summary = carom_simulation_summary(viewer->live.run.simulation);
         read_clocks(&list, viewer, summary.time);
         read_balls(&list, viewer, &summary);
         read_choices(&list, viewer);
@@ -104,7 +104,7 @@ static void draw_column(figure *figure, const viewer *viewer, box place) {
     lettering faint = {figure->theme->faint_ink, .size = size};
     lettering value = {figure->theme->ink, size, .alignment = ALIGN_RIGHT};
     double y = place.high.y + pitch / 2;
-    for (const reading *item = list.items; item < list.items + list.count; item++) {
+    for (const readout *item = list.items; item < list.items + list.count; item++) {
         y -= item->opens_group ? 1.4 * pitch : pitch;
         figure_text(figure, (vec2){place.low.x, y}, faint, item->name);
         figure_text(figure, (vec2){place.high.x, y}, value, item->value);
@@ -121,13 +121,13 @@ static void draw_column(figure *figure, const viewer *viewer, box place) {
 
 // The axes cover the scene's own time, and the run goes on past that.
 static bool has_run_out_of_sight(const viewer *viewer) {
-    const carom_scene *scene = viewer->cast->scene;
-    const replay *run = &viewer->physics.replay;
+    const carom_scene *scene = viewer->state->scene;
+    const recorded_run *run = &viewer->live.run;
     double now = carom_simulation_time(run->simulation);
     bool is_out = now > scene->time && !scene->picture.has_window;
     for (size_t i = 0; is_out && i < scene->ball_count; i++) {
         vec2 place = carom_simulation_ball(run->simulation, i).position;
-        is_out = !box_holds(viewer->cast->slide.room.window,
+        is_out = !box_holds(viewer->state->page.room.window,
                             camera_see(&run->recorder->camera, place, now));
     }
     return is_out;
@@ -141,13 +141,13 @@ static notice present_notice(const viewer *viewer) {
         strcpy(shown.text, "Now click where the ball should head.");
     } else if (viewer->is_waiting) {
         snprintf(shown.text, sizeof shown.text, "Getting the balls ready: %d%%",
-                 viewer->wings.percent_done);
-    } else if (viewer->mistake.status || viewer->physics.ending.status) {
+                 viewer->preloader.percent_done);
+    } else if (viewer->mistake.status || viewer->live.ending.status) {
         shown.is_trouble = true;
         snprintf(shown.text, sizeof shown.text, "%s%s",
                  viewer->mistake.status ? "" : "The run has ended: ",
-                 viewer->mistake.status ? viewer->mistake.message : viewer->physics.ending.message);
-    } else if (viewer->cast && has_run_out_of_sight(viewer)) {
+                 viewer->mistake.status ? viewer->mistake.message : viewer->live.ending.message);
+    } else if (viewer->state && has_run_out_of_sight(viewer)) {
         strcpy(shown.text, "No ball is left in the picture. Press r to restart.");
     }
     return shown;
@@ -195,17 +195,17 @@ void draw_dashboard(figure *figure, viewer *viewer) {
     box notice_place = {{body.low.x + 0.4 * em, body.low.y - 0.2 * em},
                         {body.high.x, body.low.y + (NOTICE_HEIGHT - 0.2) * em}};
     body.low.y = notice_place.high.y;
-    if (viewer->cast) {
-        const replay *run = &viewer->physics.replay;
-        slide *slide = &viewer->cast->slide;
-        widen_ranges(&slide->ranges, run->recorder);
-        slide_arrange(slide, tighter(figure->canvas), body);
-        slide_draw(figure, slide, run->recorder, run->simulation);
+    if (viewer->state) {
+        const recorded_run *run = &viewer->live.run;
+        page *page = &viewer->state->page;
+        widen_ranges(&page->ranges, run->recorder);
+        page_arrange(page, tighter(figure->canvas), body);
+        page_draw(figure, page, run->recorder, run->simulation);
     }
-    if (viewer->cast && viewer->is_aiming) {
+    if (viewer->state && viewer->is_aiming) {
         figure_layer(figure, (pen){MARK_RING, figure->theme->ink, .size = 24});
-        figure_point(
-            figure, camera_see(&viewer->physics.replay.recorder->camera, viewer->changes.place, 0));
+        figure_point(figure,
+                     camera_see(&viewer->live.run.recorder->camera, viewer->changes.place, 0));
     }
     draw_column(figure, viewer, column);
     draw_notice(figure, present_notice(viewer), notice_place);

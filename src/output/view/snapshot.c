@@ -1,6 +1,6 @@
 // Saving what the window shows, without its keys and clocks.
 #include "base/error.h"
-#include "output/draw/picture.h"
+#include "output/picture/picture.h"
 #include "output/view/viewer.h"
 #include "scene/words.h"
 
@@ -33,9 +33,9 @@ static bool claim_path(const char *scene_name, char *path, size_t size, carom_er
 static bool paint(void *context, figure *figure, int frame, carom_error *error) {
     (void)frame, (void)error;
     const viewer *viewer = context;
-    slide whole = viewer->cast->slide;
-    slide_arrange(&whole, figure->canvas, canvas_body(figure->canvas));
-    slide_draw(figure, &whole, viewer->physics.replay.recorder, viewer->physics.replay.simulation);
+    page whole = viewer->state->page;
+    page_arrange(&whole, figure->canvas, canvas_body(figure->canvas));
+    page_draw(figure, &whole, viewer->live.run.recorder, viewer->live.run.simulation);
     return true;
 }
 

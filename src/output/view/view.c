@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "output/checks.h"
 #include "output/view/viewer.h"
+#include "scene/words.h"
 
 #include <carom/output.h>
 
@@ -18,12 +19,12 @@ static const double LONGEST_STRIDE = 0.25; // a hold-up beyond this is not made 
 static const double GLANCE = 0.005;        // between looks at a window that is busy
 
 // Times by the clock.
-typedef struct rhythm {
+typedef struct frame_times {
     double due;      // for the next frame
     double shown;    // when the last was sent
     double advanced; // when the physics was last set going
     bool is_advancing;
-} rhythm;
+} frame_times;
 
 carom_view_options carom_default_view_options(void) {
     return (carom_view_options){0};
@@ -35,11 +36,11 @@ static void smooth(double *mean, double latest) {
 }
 
 // Takes in all that has happened since the last frame.
-static bool catch_up(viewer *viewer, rhythm *rhythm, carom_error *error) {
-    if (rhythm->is_advancing) {
-        physics_wait(&viewer->physics);
-        smooth(&viewer->physics_seconds, viewer->physics.seconds);
-        viewer->is_running &= !viewer->physics.ending.status;
+static bool catch_up(viewer *viewer, frame_times *frame_times, carom_error *error) {
+    if (frame_times->is_advancing) {
+        live_run_wait(&viewer->live);
+        smooth(&viewer->physics_seconds, viewer->live.seconds);
+        viewer->is_running &= !viewer->live.ending.status;
         viewer->has_news = true;
     }
     for (gesture heard; !viewer->wants_step && window_take_gesture(viewer->window, &heard);) {
@@ -50,23 +51,23 @@ static bool catch_up(viewer *viewer, rhythm *rhythm, carom_error *error) {
     canvas shown = window_canvas(viewer->window);
     viewer->has_news |=
         shown.width != viewer->canvas.width || shown.height != viewer->canvas.height;
-    if (viewer->cast && watch_sees_change(&viewer->watch, viewer->cast->scene, clock_seconds())) {
+    if (viewer->state && watch_sees_change(&viewer->watch, viewer->state->scene, clock_seconds())) {
         reload_scene(viewer);
     }
-    return show_ready_cast(viewer, error);
+    return show_ready_state(viewer, error);
 }
 
-static void set_physics_going(viewer *viewer, rhythm *rhythm) {
+static void set_physics_going(viewer *viewer, frame_times *frame_times) {
     double now = clock_seconds();
-    double stride =
-        viewer->is_running && rhythm->is_advancing ? now - rhythm->advanced : FRAME_PERIOD;
-    rhythm->is_advancing = (viewer->is_running || viewer->wants_step) && !viewer->is_waiting &&
-                           !viewer->physics.ending.status;
+    double stride = viewer->is_running && frame_times->is_advancing ? now - frame_times->advanced
+                                                                    : FRAME_PERIOD;
+    frame_times->is_advancing = (viewer->is_running || viewer->wants_step) && !viewer->is_waiting &&
+                                !viewer->live.ending.status;
     viewer->wants_step = false;
-    if (rhythm->is_advancing) {
-        rhythm->advanced = now;
+    if (frame_times->is_advancing) {
+        frame_times->advanced = now;
         viewer->elapsed += stride;
-        physics_advance(&viewer->physics, lesser(stride, LONGEST_STRIDE) * viewer->pace);
+        live_run_advance(&viewer->live, lesser(stride, LONGEST_STRIDE) * viewer->pace);
     }
 }
 
@@ -87,42 +88,42 @@ static bool wait_for_window(viewer *viewer, double until, carom_error *error) {
     }
 }
 
-static bool show_frame(viewer *viewer, rhythm *rhythm, carom_error *error) {
+static bool show_frame(viewer *viewer, frame_times *frame_times, carom_error *error) {
     double started = clock_seconds();
     viewer->canvas = window_canvas(viewer->window);
-    figure figure;
-    figure_begin(&figure, window_script(viewer->window), viewer->canvas);
-    draw_dashboard(&figure, viewer);
-    if (!figure_end(&figure, error)) {
+    figure_begin(&viewer->figure, viewer->canvas);
+    draw_dashboard(&viewer->figure, viewer);
+    if (!figure_end(&viewer->figure, error) ||
+        !window_prepare(viewer->window, &viewer->figure, error)) {
         return false;
     }
     viewer->has_news = false;
     double writing_seconds = clock_seconds() - started;
-    bool follows_on = rhythm->is_advancing;
-    set_physics_going(viewer, rhythm);
-    if (!wait_for_window(viewer, rhythm->due, error)) {
+    bool follows_on = frame_times->is_advancing;
+    set_physics_going(viewer, frame_times);
+    if (!wait_for_window(viewer, frame_times->due, error)) {
         return false;
     }
     double now = clock_seconds();
     if (follows_on) {
         smooth(&viewer->frame_seconds, writing_seconds + window_drawing_seconds(viewer->window));
-        smooth(&viewer->frame_interval, now - rhythm->shown);
+        smooth(&viewer->frame_interval, now - frame_times->shown);
     }
-    rhythm->shown = now;
-    rhythm->due = greater(rhythm->due + FRAME_PERIOD, now);
+    frame_times->shown = now;
+    frame_times->due = greater(frame_times->due + FRAME_PERIOD, now);
     return viewer->wants_to_quit || window_show(viewer->window, error);
 }
 
 static bool keep_showing(viewer *viewer, carom_error *error) {
-    rhythm rhythm = {0};
+    frame_times frame_times = {0};
     while (!viewer->wants_to_quit) {
-        if (!catch_up(viewer, &rhythm, error)) {
+        if (!catch_up(viewer, &frame_times, error)) {
             return false;
         }
         double now = clock_seconds();
         bool is_due = viewer->has_news || (viewer->is_running && !viewer->is_waiting) ||
-                      now - rhythm.shown > RESTING_PERIOD;
-        if (!(is_due ? show_frame(viewer, &rhythm, error)
+                      now - frame_times.shown > RESTING_PERIOD;
+        if (!(is_due ? show_frame(viewer, &frame_times, error)
                      : wait_for_window(viewer, now + FRAME_PERIOD, error))) {
             return false;
         }
@@ -137,20 +138,22 @@ static bool open_viewer(viewer *viewer, carom_error *error) {
         return false;
     }
     carom_draft *draft = read_draft(viewer, error);
-    cast *first = draft ? cast_create(draft, (changes){0}, error) : NULL;
+    view_state *first = draft ? view_state_create(draft, (changes){0}, error) : NULL;
     carom_draft_destroy(draft);
-    if (!first || !cast_build(first, error) || !physics_open(&viewer->physics, threads, error) ||
-        !wings_open(&viewer->wings, threads, error)) {
-        cast_destroy(first);
+    if (!first || !view_state_build(first, error) ||
+        !live_run_open(&viewer->live, threads, error) ||
+        !preloader_open(&viewer->preloader, threads, error)) {
+        view_state_destroy(first);
         return false;
     }
     const carom_scene *scene = first->scene;
     watch_sees_change(&viewer->watch, scene, clock_seconds());
-    wings_prepare(&viewer->wings, first);
+    preloader_prepare(&viewer->preloader, first);
     viewer->is_waiting = true;
     viewer->is_running = !viewer->options.paused;
     char title[256];
     snprintf(title, sizeof title, "Carom: %s", viewer->name);
+    make_printable(title);
     viewer->window =
         window_open(canvas_for(&scene->picture, USUAL_WIDTH, USUAL_HEIGHT), title, error);
     return viewer->window;
@@ -167,9 +170,10 @@ bool carom_view(const char *name, const carom_view_options *options, carom_error
     viewer->options = options ? *options : carom_default_view_options();
     bool was_closed = open_viewer(viewer, error) && keep_showing(viewer, error);
     window_close(viewer->window);
-    wings_close(&viewer->wings);
-    physics_close(&viewer->physics);
-    cast_destroy(viewer->cast);
+    preloader_close(&viewer->preloader);
+    live_run_close(&viewer->live);
+    view_state_destroy(viewer->state);
+    figure_release(&viewer->figure);
     free(viewer);
     return was_closed;
 }

@@ -3,10 +3,10 @@
 #ifndef OUTPUT_VIEW_VIEWER_H
 #define OUTPUT_VIEW_VIEWER_H
 
-#include "output/view/physics.h"
-#include "output/view/watch.h"
+#include "output/view/file_watch.h"
+#include "output/view/live_run.h"
+#include "output/view/preloader.h"
 #include "output/view/window.h"
-#include "output/view/wings.h"
 
 #include <carom/view.h>
 
@@ -22,14 +22,16 @@ typedef struct viewer {
     const char *name;
     carom_view_options options;
     window *window;
+    figure figure;
     canvas canvas; // of the last frame, which a window that has been resized since stretches
-    physics physics;
-    wings wings;
-    watch watch;
+    live_run live;
+    preloader preloader;
+    file_watch watch;
 
-    cast *cast;        // the one that is shown; NULL until the first is ready
-    bool is_waiting;   // for the cast in the wings, which is otherwise the spare for new balls
-    bool is_reloading; // that cast is the first from a file that was just saved
+    view_state *state; // the one that is shown; NULL until the first is ready
+    bool is_waiting;   // for the view state in the preloader, which is otherwise the spare for new
+                       // balls
+    bool is_reloading; // that view state is the first from a file that was just saved
     changes changes;   // as the user now wants them
 
     bool is_running, is_aiming, has_trail, wants_step, wants_to_quit;
@@ -55,16 +57,16 @@ int list_keys(const viewer *viewer, key_help lines[MOST_KEY_LINES]);
 
 // These give false only on a failure that ends the viewing. Any other is shown in the window.
 bool obey_gesture(viewer *viewer, gesture gesture, carom_error *error);
-bool show_ready_cast(viewer *viewer, carom_error *error);
+bool show_ready_state(viewer *viewer, carom_error *error);
 void reload_scene(viewer *viewer);
 
 // The scene as its file now stands, adjusted. The caller destroys it.
 carom_draft *read_draft(const viewer *viewer, carom_error *error);
 
-// dashboard.c: a whole frame, with the figures, the keys and any notice beside the slide.
+// dashboard.c: a whole frame, with the figures, the keys and any notice beside the page.
 void draw_dashboard(figure *figure, viewer *viewer);
 
-// snapshot.c: saves the slide as a PNG under a new name, which goes into `path`.
+// snapshot.c: saves the page as a PNG under a new name, which goes into `path`.
 bool save_snapshot(viewer *viewer, char *path, size_t size, carom_error *error);
 
 #endif

@@ -6,9 +6,8 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "output/descriptor.h"
-#include "output/draw/script.h"
+#include "output/gnuplot/script.h"
 #include "output/process.h"
-#include "output/view/repertoire.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -29,10 +28,10 @@ static const char display_advice[] =
 struct window {
     process *gnuplot;
     carom_progress patience;
-    double deadline;    // for gnuplot to leave
-    script_draft frame; // the next
-    FILE *script;       // the one that gnuplot loads, as /dev/fd/3
-    repertoire repertoire;
+    double deadline;     // for gnuplot to leave
+    memory_stream frame; // the next
+    FILE *script;        // the one that gnuplot loads, as /dev/fd/3
+    script_writer writer;
     canvas canvas;
     const char *terminal; // NULL until gnuplot has said which it has
     bool has_wxt, has_qt, has_shown, is_busy, was_closed;
@@ -83,7 +82,7 @@ static void hear_line(window *window, char *line) {
     } else if (strcmp(word, "drawn") == 0) {
         hear_drawn(window, numbers[0], numbers[1]);
     } else if (strcmp(word, "failed") == 0) {
-        window->repertoire = (repertoire){0};
+        window->writer.replots = (replot_list){0};
         window->failures++;
         window->is_busy = false;
     }
@@ -174,8 +173,8 @@ static void bind_gestures(FILE *commands) {
 
 // With `ctrl`, the terminal leaves q and the space bar to the bindings.
 static void set_terminal(window *window) {
-    canvas_set_terminal(process_input(window->gnuplot), window->canvas, window->terminal,
-                        "noraise nopersist ctrl");
+    script_set_terminal(&window->writer, process_input(window->gnuplot), window->canvas,
+                        window->terminal, "noraise nopersist ctrl");
 }
 
 static bool is_set(const char *variable) {
@@ -194,6 +193,7 @@ window *window_open(canvas canvas, const char *title, carom_error *error) {
         return NULL;
     }
     window->canvas = canvas;
+    window->writer.is_window = true;
     window->deadline = INFINITY;
     window->patience = (carom_progress){window, has_patience};
     if (!start_gnuplot(window, error) || !choose_terminal(window, error)) {
@@ -203,10 +203,9 @@ window *window_open(canvas canvas, const char *title, carom_error *error) {
     FILE *commands = process_input(window->gnuplot);
     set_terminal(window);
     fprintf(commands, "set terminal %s title ", window->terminal);
-    script_quote(commands, title);
+    script_quote(commands, title, NULL);
     fputc('\n', commands);
     bind_gestures(commands);
-    fputs("set datafile nofpe_trap\n", commands);   // which costs system calls for every row
     fputs("set mouse mouseformat ' '\n", commands); // the figures would be those of any panel
     fputs("drawn(unused) = sprintf('drawn %d %d', GPVAL_TERM_XSIZE / GPVAL_TERM_SCALE, "
           "GPVAL_TERM_YSIZE / GPVAL_TERM_SCALE)\n",
@@ -229,6 +228,7 @@ void window_close(window *window) {
             fclose(streams[i]);
         }
     }
+    script_writer_close(&window->writer);
     free(window->frame.text);
     free(window);
 }
@@ -244,19 +244,17 @@ void window_set_theme(window *window, const theme *theme) {
     }
 }
 
-FILE *window_script(window *window) {
-    rewind(window->frame.stream);
-    return window->frame.stream;
+bool window_prepare(window *window, const figure *figure, carom_error *error) {
+    FILE *frame = window->frame.stream;
+    rewind(frame);
+    return script_write_figure(&window->writer, frame, figure, error) &&
+           ((fflush(frame) == 0 && !ferror(frame)) || out_of_memory(error));
 }
 
 bool window_show(window *window, carom_error *error) {
-    FILE *frame = window->frame.stream;
-    if (fputc(0, frame) == EOF || fflush(frame) != 0 || ferror(frame)) {
-        return out_of_memory(error);
-    }
     FILE *script = window->script;
     rewind(script);
-    restate_frame(&window->repertoire, window->frame.text, script);
+    fwrite(window->frame.text, 1, window->frame.length, script);
     if (fflush(script) != 0 || ferror(script) || ftruncate(fileno(script), ftell(script)) != 0) {
         return report(error, CAROM_FAILED, "cannot write a frame: %s", strerror(errno));
     }

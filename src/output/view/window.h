@@ -2,7 +2,7 @@
 #ifndef OUTPUT_VIEW_WINDOW_H
 #define OUTPUT_VIEW_WINDOW_H
 
-#include "output/draw/figure.h"
+#include "figure/draw.h"
 
 // Other keys are their ASCII codes, with letters in lower case.
 enum { KEY_UP = 128, KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_CLICK };
@@ -14,7 +14,7 @@ typedef struct gesture {
 
 typedef struct window window;
 
-// Starts gnuplot. The window itself appears with the first frame.
+// Starts gnuplot. The window itself appears with the first frame. `title` is printable.
 window *window_open(canvas canvas, const char *title, carom_error *error);
 void window_close(window *window); // it may be NULL
 
@@ -22,8 +22,8 @@ void window_close(window *window); // it may be NULL
 canvas window_canvas(const window *window);
 void window_set_theme(window *window, const theme *theme);
 
-// An empty script for the next frame, which can be written while gnuplot draws the last one.
-FILE *window_script(window *window);
+// Writes the script of the next frame, which can be done while gnuplot draws the last one.
+bool window_prepare(window *window, const figure *figure, carom_error *error);
 
 // Has gnuplot draw that script. Call it only when the window is not busy.
 bool window_show(window *window, carom_error *error);

@@ -1,5 +1,5 @@
 // The real window, with real key presses and clicks.
-#include "output/draw/theme.h"
+#include "figure/theme.h"
 #include "support/desk.h"
 #include "support/program.h"
 

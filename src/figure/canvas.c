@@ -1,0 +1,42 @@
+#include "figure/canvas.h"
+
+canvas canvas_for(const picture_settings *settings, int width, int height) {
+    bool is_set = settings->width > 0 && settings->height > 0;
+    return (canvas){is_set ? settings->width : width, is_set ? settings->height : height,
+                    theme_of(settings->theme)};
+}
+
+double canvas_em(canvas canvas) {
+    double shorter = lesser(canvas.width, canvas.height);
+    return lesser(sqrt((double)canvas.width * canvas.height) / CANVAS_EMS, shorter / 22);
+}
+
+box canvas_body(canvas canvas) {
+    double em = canvas_em(canvas);
+    return (box){{0.8 * em, 0.6 * em}, {canvas.width - 0.8 * em, canvas.height - 4.9 * em}};
+}
+
+box grid_cell(box area, int columns, int rows, int index, double gap) {
+    vec2 size = box_size(area);
+    vec2 pitch = {(size.x + gap) / columns, (size.y + gap) / rows};
+    int row = index / columns;
+    vec2 corner = {area.low.x + (index % columns) * pitch.x, area.high.y - row * pitch.y};
+    return (box){{corner.x, corner.y - pitch.y + gap}, {corner.x + pitch.x - gap, corner.y}};
+}
+
+box fit_window(box area, box window) {
+    vec2 room = box_size(area);
+    vec2 size = box_size(window);
+    return box_around(box_middle(area), times(lesser(room.x / size.x, room.y / size.y), size));
+}
+
+box window_filling(box place, box window) {
+    double pixel = box_size(window).x / box_size(fit_window(place, window)).x;
+    return box_around(box_middle(window), times(pixel, box_size(place)));
+}
+
+box chart_place(canvas canvas, box cell) {
+    double em = canvas_em(canvas);
+    return (box){{cell.low.x + 4.2 * em, cell.low.y + 2.7 * em},
+                 {cell.high.x - 0.7 * em, cell.high.y - 1.7 * em}};
+}

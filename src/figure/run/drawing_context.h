@@ -1,0 +1,30 @@
+// The parts of a run's panel, and the sample that they draw.
+#ifndef FIGURE_RUN_DRAWING_CONTEXT_H
+#define FIGURE_RUN_DRAWING_CONTEXT_H
+
+#include "figure/run/run_panel.h"
+
+typedef struct drawing_context {
+    figure *figure;
+    const run_panel *run_panel;
+    const recorder *recorder;
+    carom_simulation *simulation;
+} drawing_context;
+
+void draw_paths(const drawing_context *context);
+void draw_starts(const drawing_context *context);
+void draw_balls(const drawing_context *context);
+
+// A lone ball's path in a still is coloured by time, unless the scene gives it a colour.
+bool colors_by_time(const run_panel *run_panel);
+
+bool marks_starts(const run_panel *run_panel);
+
+// For a speed in units of the root mean square.
+color speed_color(double speed);
+double rms_speed(const drawing_context *context);
+
+// A ball's label, or else its number, in `text`.
+const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24]);
+
+#endif

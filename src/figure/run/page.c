@@ -1,0 +1,186 @@
+#include "figure/run/page.h"
+
+#include "figure/run/caption.h"
+
+// In ems.
+static const double NUMBERS_HEIGHT = 1.5, BAR_WIDTH = 4.8;
+static const double CHART_WIDTH = 24, CHART_HEIGHT = 15, GAP = 1;
+
+// In pixels. A frame's cost goes with its area.
+enum { STILL_AREA = 1100000, FILM_AREA = 360000, FILM_WITH_CHARTS_AREA = 620000 };
+
+void zoom_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
+    (void)ranges;
+    figure *figure = context->figure;
+    box window = context->run_panel->scene->picture.inset;
+    figure_panel(figure, &(panel){fit_window(chart_place(figure->canvas, cell), window), window,
+                                  AXES_FRAME, .title = "Zoom on the red box"});
+    run_panel_draw(figure, context->run_panel, context->recorder, context->simulation);
+    figure_layer(figure, (pen){MARK_LINE, figure->theme->accent, .size = 3});
+    figure_rectangle(figure, window);
+}
+
+static void add_chart(page *page, chart *chart) {
+    page->charts[page->chart_count++] = chart;
+}
+
+// The caption then gives E - wL, which says more than a chart of the energy would.
+static bool keeps_jacobi(const carom_scene *scene) {
+    return scene->world->spins_uniformly && norm(scene->gravity) == 0 &&
+           scene->wall_restitution == 1;
+}
+
+static void choose_charts(page *page) {
+    const carom_scene *scene = page->run_panel.scene;
+    if (scene->picture.has_inset) {
+        add_chart(page, zoom_chart);
+    }
+    if (scene->compartments.count > 0) {
+        add_chart(page, bins_chart);
+    } else if (has_many_discs(scene)) {
+        if (scene->solver != SOLVER_RELAX) {
+            add_chart(page, speeds_chart);
+        }
+        add_chart(page, energy_chart);
+    } else if (scene_has_collisions(scene)) {
+        add_chart(page, momentum_chart);
+        add_chart(page, shares_chart);
+    } else if (world_moves(scene->world) && !keeps_jacobi(scene)) {
+        add_chart(page, energy_chart);
+    }
+}
+
+static double aspect_of(box b) {
+    return box_size(b).x / box_size(b).y;
+}
+
+// Far from the origin, or in tiny units, the numbers on the y axis are longer.
+static double numbers_width(const page *page) {
+    box window = page->run_panel.window;
+    double largest = greater(fabs(window.low.y), fabs(window.high.y));
+    double digits = ceil(log10(10 * largest / box_size(window).y));
+    double zeros = largest < 0.01 || largest > 1e5 ? 4.6 : 1;
+    return greater(0.5 * (lesser(digits, 16) + zeros + 2), 3.2);
+}
+
+static double bar_width(const page *page) {
+    double end = page->run_panel.end_time;
+    bool has_long_numbers = !page->run_panel.is_long && (end < 0.01 || end >= 1e4);
+    return run_panel_has_color_bar(&page->run_panel) ? BAR_WIDTH + 1.2 * has_long_numbers : 0.6;
+}
+
+// A canvas of the usual area that the room fills, once the text and the charts have their share.
+static canvas natural_canvas(const page *page) {
+    const run_panel *run_panel = &page->run_panel;
+    double area = !run_panel->is_moving ? STILL_AREA
+                  : page->chart_count   ? FILM_WITH_CHARTS_AREA
+                                        : FILM_AREA;
+    double aspect = lesser(greater(aspect_of(run_panel->window), 0.5), 5);
+    vec2 extra = {1.6 + numbers_width(page) + bar_width(page), 5.5 + NUMBERS_HEIGHT};
+    if (page->chart_count > 1 && aspect > 1.5) {
+        extra.y += CHART_HEIGHT + GAP;
+    } else if (page->chart_count > 0) {
+        extra.x += CHART_WIDTH + GAP;
+    }
+    // (aspect height + extra.x) (height + extra.y) = CANVAS_EMS^2
+    double half_sum = (extra.x / aspect + extra.y) / 2;
+    double product = (extra.x * extra.y - CANVAS_EMS * CANVAS_EMS) / aspect;
+    double height = sqrt(half_sum * half_sum - product) - half_sum;
+    double em = sqrt(area) / CANVAS_EMS;
+    return canvas_for(&run_panel->scene->picture, 2 * (int)((aspect * height + extra.x) * em / 2),
+                      2 * (int)((height + extra.y) * em / 2));
+}
+
+static box room_within(const page *page, box area) {
+    double em = canvas_em(page->canvas);
+    area.low = add(area.low, (vec2){numbers_width(page) * em, NUMBERS_HEIGHT * em});
+    area.high.x -= bar_width(page) * em;
+    area.high = (vec2){greater(area.high.x, area.low.x + 2), greater(area.high.y, area.low.y + 2)};
+    return fit_window(area, page->run_panel.window);
+}
+
+// The charts go beside the room or below it, whichever leaves it larger, and take what it leaves.
+void page_arrange(page *page, canvas canvas, box body) {
+    page->canvas = canvas;
+    double em = canvas_em(canvas);
+    int count = page->chart_count;
+    box place = room_within(page, body);
+    if (count > 0) {
+        box left = body;
+        left.high.x -= lesser((CHART_WIDTH + GAP) * em, box_size(body).x * 0.45);
+        box upper = body;
+        upper.low.y += lesser((CHART_HEIGHT + GAP) * em, box_size(body).y * 0.6);
+        box beside = room_within(page, left);
+        box above = room_within(page, upper);
+        bool is_beside = box_size(beside).x >= box_size(above).x;
+        place = is_beside ? beside : above;
+        box rest = body;
+        if (is_beside) {
+            double slack = place.low.x - body.low.x - numbers_width(page) * em;
+            place.low.x -= slack;
+            place.high.x -= slack;
+            rest.low.x = place.high.x + (bar_width(page) + GAP) * em;
+        } else {
+            place =
+                (box){{place.low.x, body.high.y - box_size(place).y}, {place.high.x, body.high.y}};
+            rest.high.y = place.low.y - (NUMBERS_HEIGHT + GAP) * em;
+        }
+        for (int i = 0; i < count; i++) {
+            page->cells[i] =
+                grid_cell(rest, is_beside ? 1 : count, is_beside ? count : 1, i, GAP * em / 2);
+        }
+        if (is_beside && count == 2 && page->charts[0] == momentum_chart) {
+            double shift = 0.06 * box_size(rest).y; // its axes are equal, so it needs height
+            page->cells[0].low.y -= shift;
+            page->cells[1].high.y -= shift;
+        }
+    }
+    page->room = (panel){place, page->run_panel.window, .axes = AXES_FRAME};
+    page->bar_place = (box){{place.high.x + 1.1 * em, place.low.y},
+                            {place.high.x + 2.1 * em, place.high.y - 1.7 * em}};
+}
+
+bool page_open(page *page, const recorder *survey, carom_simulation *simulation, bool is_moving,
+               carom_error *error) {
+    *page = (struct page){.ranges = {survey->top_kinetic, survey->least_energy, survey->top_energy,
+                                     (double)survey->top_bin, survey->momentum_reach}};
+    if (!run_panel_open(&page->run_panel, survey, simulation, is_moving, error)) {
+        return false;
+    }
+    choose_charts(page);
+    canvas canvas = natural_canvas(page);
+    page_arrange(page, canvas, canvas_body(canvas));
+    return true;
+}
+
+void page_close(page *page) {
+    run_panel_close(&page->run_panel);
+}
+
+// Never smaller than can be seen.
+static void mark_inset(figure *figure, box inset) {
+    double least = figure->em * panel_pixel(&figure->panel);
+    double growth = greater(least / box_longer_side(inset), 1);
+    figure_layer(figure, (pen){MARK_LINE, figure->theme->accent, .size = 1.6});
+    figure_rectangle(figure, box_around(box_middle(inset), times(growth, box_size(inset))));
+}
+
+void page_draw(figure *figure, const page *page, const recorder *recorder,
+               carom_simulation *simulation) {
+    const carom_scene *scene = page->run_panel.scene;
+    drawing_context context = {figure, &page->run_panel, recorder, simulation};
+    caption caption = caption_of(&context);
+    figure_heading(figure, scene->title, caption.text);
+    for (int i = 0; i < page->chart_count; i++) {
+        page->charts[i](&context, &page->ranges, page->cells[i]);
+    }
+    run_panel_draw_color_bar(figure, &page->run_panel, page->bar_place);
+    figure_panel(figure, &page->room);
+    run_panel_draw(figure, &page->run_panel, recorder, simulation);
+    if (scene->compartments.count > 0) {
+        draw_bell_over_piles(&context);
+    }
+    if (scene->picture.has_inset) {
+        mark_inset(figure, scene->picture.inset);
+    }
+}

@@ -1,0 +1,56 @@
+#include "figure/run/recorded_run.h"
+
+#include "base/progress.h"
+
+static void recorded_run_flight(void *context, const carom_flight *flight) {
+    recorder_add_flight(((recorded_run *)context)->recorder, flight);
+}
+
+static bool recorded_run_goes_on(void *context, double time) {
+    (void)time;
+    return tell_progress(((recorded_run *)context)->progress, NULL, 0, NULL);
+}
+
+bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
+                       const carom_progress *progress, carom_error *error) {
+    *run = (struct recorded_run){.recorder = recorder_create(scene, error), .progress = progress};
+    if (!run->recorder) {
+        return false;
+    }
+    carom_simulation_options options = carom_default_simulation_options();
+    options.threads = threads;
+    options.observer =
+        (carom_observer){.context = run,
+                         .on_flight = shows_paths(scene) ? recorded_run_flight : NULL,
+                         .keep_going = recorded_run_goes_on};
+    run->simulation = carom_simulation_create(scene, &options, error);
+    if (!run->simulation) {
+        recorded_run_close(run);
+        return false;
+    }
+    recorder_note(run->recorder, run->simulation);
+    return true;
+}
+
+void recorded_run_close(recorded_run *run) {
+    carom_simulation_destroy(run->simulation);
+    recorder_destroy(run->recorder);
+    *run = (struct recorded_run){0};
+}
+
+bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error *error) {
+    double start = carom_simulation_time(run->simulation);
+    notes = affordable_notes(run->recorder->camera.scene, notes);
+    for (int note = 1; note <= notes && time > start && !run->has_ended; note++) {
+        double until = note == notes ? time : lesser(start + (time - start) * note / notes, time);
+        carom_error trouble;
+        if (!carom_simulation_advance(run->simulation, until, &trouble)) {
+            if (trouble.status != CAROM_CUT_SHORT) {
+                return report(error, trouble.status, "%s", trouble.message);
+            }
+            run->has_ended = true;
+        }
+        recorder_note(run->recorder, run->simulation);
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+// A simulation of its own with a recorder attached.
+#ifndef FIGURE_RUN_RECORDED_RUN_H
+#define FIGURE_RUN_RECORDED_RUN_H
+
+#include "figure/run/recorder.h"
+
+// It stays where it was opened.
+typedef struct recorded_run {
+    carom_simulation *simulation;
+    recorder *recorder;
+    const carom_progress *progress;
+    bool has_ended; // it was cut short
+} recorded_run;
+
+// `progress` may be NULL. It is asked, with no task, whether to go on.
+// `threads` is as in carom_simulation_options.
+bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
+                       const carom_progress *progress, carom_error *error);
+void recorded_run_close(recorded_run *run); // a zeroed one too
+
+// Runs on to `time`, with `notes` evenly spaced notes, the last of them there. A run that is cut
+// short stays at its end, which is no failure. SURVEY_NOTES suits a whole run.
+enum { SURVEY_NOTES = 400 };
+bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error *error);
+
+#endif

@@ -1,0 +1,204 @@
+#include "figure/study/contact_sheet.h"
+
+#include "figure/run/recorded_run.h"
+#include "figure/run/run_panel.h"
+
+#include <inttypes.h>
+
+enum { MOST_SHOWN = 24, FEWEST_CHARTED = 6, MOST_DOTS = 5000, CHARTS = 3 };
+
+// In ems.
+static const double CAPTION_HEIGHT = 2.6, GAP = 0.6, CHART_HEIGHT = 13;
+static const double FULL_SIZE = 24; // a smaller orbit gets finer lines
+
+#define SMALL_PRINT 0.68 // the em below the heading, as a share of the usual one
+
+typedef struct sheet {
+    const room_plan *plan;
+    const carom_exploration *found;
+    size_t measured; // the rooms that did not fail
+    int shown, columns, rows;
+} sheet;
+
+static color kind_color(const theme *theme, bool is_chaotic) {
+    return theme->series[is_chaotic ? 3 : 0];
+}
+
+static const carom_bound_state *shown_room(const sheet *self, int index) {
+    double place = self->shown > 1 ? (double)index / (self->shown - 1) : 0;
+    return self->found->ranked[(size_t)round(place * (double)(self->found->count - 1))];
+}
+
+// The window grows to fill the place, and the walls are drawn again over the path.
+static bool draw_orbit(figure *figure, const sheet *self, const carom_bound_state *state, box place,
+                       carom_error *error) {
+    const carom_progress *progress = &self->plan->options->progress;
+    room made;
+    if (!room_open(&made, self->plan, state->seed, error)) {
+        return false;
+    }
+    carom_scene *scene = made.scene;
+    scene->balls[0].coloring = COLOR_FIXED;
+    scene->balls[0].rgb = kind_color(figure->theme, state->is_chaotic);
+    bool is_density = scene->picture.style == STYLE_DENSITY;
+    scene->picture.style = is_density ? STYLE_DENSITY : STYLE_PATH;
+    double time = is_density ? scene->time : lesser(scene->time, made.usual_time);
+    recorded_run run;
+    run_panel run_panel = {0};
+    bool ok = recorded_run_open(&run, scene, 0, progress, error) &&
+              recorded_run_advance(&run, time, SURVEY_NOTES, error) &&
+              run_panel_open(&run_panel, run.recorder, run.simulation, false, error);
+    if (ok) {
+        run_panel.window = window_filling(place, run_panel.window);
+        run_panel.shows_history = false;
+        ok = run_panel_fill_density(&run_panel, place, progress, error);
+    }
+    if (ok) {
+        figure_panel(figure, &(panel){place, run_panel.window, .axes = AXES_NONE});
+        double em = figure->em;
+        figure_set_em(figure, lesser(em, box_longer_side(place) / FULL_SIZE));
+        run_panel_draw(figure, &run_panel, run.recorder, run.simulation);
+        figure_set_em(figure, 1.4 * figure->em);
+        draw_walls(figure, &run.recorder->camera, time);
+        figure_set_em(figure, em);
+    }
+    run_panel_close(&run_panel);
+    recorded_run_close(&run);
+    room_close(&made);
+    return ok;
+}
+
+static void draw_caption(figure *figure, const carom_bound_state *state, box place) {
+    const theme *theme = figure->theme;
+    double width = box_size(place).x;
+    color ink = state->failure ? theme->accent : kind_color(theme, state->is_chaotic);
+    char text[128];
+    int length = snprintf(text, sizeof text, "%zu. %s", state->rank, carom_bound_state_kind(state));
+    if (state->is_chaotic) {
+        snprintf(text + length, sizeof text - length, ", λ = %#.2g", state->lyapunov);
+    }
+    vec2 at = {place.low.x, place.low.y - 0.75 * figure->em};
+    figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .is_bold = true}, text);
+    length = snprintf(text, sizeof text, "seed %" PRIu64, state->seed);
+    if (!state->failure) {
+        snprintf(text + length, sizeof text - length, " · reach %.3g · %.0f%% inside", state->reach,
+                 100 * state->inside);
+    }
+    at.y -= 1.1 * figure->em;
+    figure_fitted_text(figure, at, width, (lettering){theme->faint_ink, .size = 0.68}, text);
+}
+
+typedef enum abscissa { BY_RANK, BY_REACH, BY_INSIDE } abscissa;
+
+// A regular orbit's estimate may fall below zero, and is then drawn at `least`.
+static vec2 dot_of(const carom_bound_state *state, abscissa which, double least) {
+    const double xs[] = {(double)state->rank, state->reach, 100 * state->inside};
+    return (vec2){xs[which], greater(state->lyapunov, least)};
+}
+
+static void draw_chart(figure *figure, const sheet *self, abscissa which, box place) {
+    static const char *const labels[] = {"rank", "reach", "time inside, %"};
+    carom_bound_state *const *ranked = self->found->ranked;
+    double least = 0.1 / ranked[0]->time;
+    box bounds = empty_box();
+    for (size_t i = 0; i < self->measured; i++) {
+        bounds = box_with(bounds, dot_of(ranked[i], which, least));
+    }
+    double pad = 0.04 * box_size(bounds).x;
+    box window = {{bounds.low.x - pad, pow(10, floor(log10(bounds.low.y / 1.3)))},
+                  {bounds.high.x + pad, 2 * greater(bounds.high.y, 10 * bounds.low.y)}};
+    figure_panel(figure, &(panel){place, window, AXES_CHART, .log_y = true});
+    // Numbers keep their usual distance from the axes, so these go farther out than a panel's own.
+    lettering label = {figure->theme->faint_ink, 0.9, .alignment = ALIGN_CENTER};
+    figure_text(figure, (vec2){box_middle(place).x, place.low.y - 2.8 * figure->em}, label,
+                labels[which]);
+    if (which == BY_RANK) {
+        label.is_upright = true;
+        figure_text(figure, (vec2){place.low.x - 4.4 * figure->em, box_middle(place).y}, label,
+                    "exponent λ");
+    }
+    double size = lesser(greater(50 / sqrt((double)self->measured), 2.2), 8);
+    figure_layer(figure, (pen){MARK_DOT, .size = size});
+    for (size_t i = 0; i < self->measured; i += 1 + self->measured / MOST_DOTS) {
+        figure_colored_point(figure, dot_of(ranked[i], which, least),
+                             kind_color(figure->theme, ranked[i]->is_chaotic));
+    }
+}
+
+static void draw_heading(figure *figure, const sheet *self) {
+    static const char *const rankings[] = {"Lyapunov exponent", "reach", "time inside"};
+    const carom_exploration *found = self->found;
+    char title[64];
+    snprintf(title, sizeof title, "Bound states of %zu room%s", found->count,
+             found->count == 1 ? "" : "s");
+    char failed[40] = "";
+    if (found->failed > 0) {
+        snprintf(failed, sizeof failed, ", %zu failed", found->failed);
+    }
+    char sample[48] = "  ·  rings mark the starts";
+    if (found->count > MOST_SHOWN) {
+        snprintf(sample, sizeof sample, "  ·  %d shown, from first to last", MOST_SHOWN);
+    }
+    char subtitle[256];
+    snprintf(subtitle, sizeof subtitle, "%zu chaotic, %zu regular%s  ·  ranked by %s%s",
+             found->chaotic, self->measured - found->chaotic, failed,
+             rankings[self->plan->options->ranking % 3], sample);
+    figure_heading(figure, title, subtitle);
+}
+
+// The grid whose cells hold the largest squares.
+static void choose_grid(sheet *self, vec2 area, double em) {
+    double largest = -INFINITY;
+    for (int columns = 1; columns <= self->shown; columns++) {
+        int rows = (self->shown + columns - 1) / columns;
+        double side = lesser(area.x / columns, area.y / rows - CAPTION_HEIGHT * em);
+        if (side > largest) {
+            largest = side;
+            self->columns = columns;
+            self->rows = rows;
+        }
+    }
+}
+
+static bool draw_sheet(figure *figure, sheet *self, carom_error *error) {
+    box grid = canvas_body(figure->canvas);
+    grid.low.x += 0.4 * figure->em;
+    draw_heading(figure, self);
+    figure_set_em(figure, SMALL_PRINT * figure->em);
+    double em = figure->em;
+    if (self->measured >= FEWEST_CHARTED) {
+        box charts = grid;
+        charts.high.y = grid.low.y += CHART_HEIGHT * em;
+        for (int i = 0; i < CHARTS; i++) {
+            box cell = grid_cell(charts, CHARTS, 1, i, 0);
+            draw_chart(figure, self, (abscissa)i,
+                       (box){add_times(cell.low, em, (vec2){4.8, 3.2}),
+                             add_times(cell.high, em, (vec2){0, -0.8})});
+        }
+    }
+    choose_grid(self, box_size(grid), em);
+    for (int i = 0; i < self->shown; i++) {
+        const carom_bound_state *state = shown_room(self, i);
+        box place = grid_cell(grid, self->columns, self->rows, i, GAP * em);
+        place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
+        place.high.x = greater(place.high.x, place.low.x + 2);
+        if (state->failure) {
+            figure_panel(figure, &(panel){place, place, .axes = AXES_BOX});
+        } else if (!draw_orbit(figure, self, state, place, error)) {
+            return false;
+        }
+        draw_caption(figure, state, place);
+    }
+    return true;
+}
+
+canvas contact_sheet_canvas(const picture_settings *settings, const carom_exploration *found) {
+    return canvas_for(settings, 1500, found->count > 12 ? 1560 : 1080);
+}
+
+bool contact_sheet_draw(figure *figure, const room_plan *plan, const carom_exploration *found,
+                        carom_error *error) {
+    sheet self = {plan, found, found->count - found->failed,
+                  .shown = found->count < MOST_SHOWN ? (int)found->count : MOST_SHOWN};
+    return draw_sheet(figure, &self, error);
+}

@@ -1,0 +1,157 @@
+#include "figure/study/ensemble_page.h"
+
+#include "figure/density.h"
+
+#include <string.h>
+
+#define LOG_SPAN 1e3 // a mean energy that changes by more than this factor gets a log scale
+
+static void draw_heading(figure *figure, const ensemble *study) {
+    carom_ensemble_summary summary = ensemble_summary(study);
+    char text[256];
+    snprintf(text, sizeof text, "%lld member%s to t = %g", (long long)summary.count,
+             summary.count == 1 ? "" : "s", summary.time);
+    if (summary.failed > 0) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), ", of which %lld failed",
+                 (long long)summary.failed);
+    }
+    if (summary.bounces > 0) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), "   ·   mean free path %.4g",
+                 summary.mean_free_path);
+    }
+    if (!isnan(summary.lyapunov_error)) {
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "   ·   Lyapunov exponent %.4g ± %.1g", summary.lyapunov_mean,
+                 summary.lyapunov_error);
+    }
+    figure_heading(figure, study->motion.scene->title, text);
+}
+
+// The mean energy at a mark, plus some standard deviations.
+static vec2 energy_point(const ensemble *study, int mark, double deviations) {
+    moments energy = study->total.energy[mark];
+    return (vec2){mark_time(study, mark), moments_mean(energy) + deviations * moments_std(energy)};
+}
+
+// Without gravity no energy is negative, and the axis starts at zero so that growth is to scale.
+static box energy_window(const ensemble *study) {
+    const carom_scene *scene = study->motion.scene;
+    box window = {{0, 0}, {study->time > 0 ? study->time : 1, 0}};
+    for (int mark = 0; mark <= study->marks && study->total.energy[0].count > 0; mark++) {
+        vec2 top = energy_point(study, mark, 1);
+        if (dot(scene->gravity, scene->gravity) > 0) {
+            window = box_with(window, energy_point(study, mark, -1));
+        } else {
+            // A few very fast members must not flatten the curve of the mean.
+            top.y = lesser(top.y, 2 * energy_point(study, mark, 0).y);
+        }
+        window = box_with(window, top);
+    }
+    double height = window.high.y - window.low.y;
+    window.high.y += height > 0 ? 0.2 * height : 1; // room for the key
+    return window;
+}
+
+// Leaves the window alone, and gives false, if the mean is better shown on a linear scale.
+static bool use_log_window(const ensemble *study, box *window) {
+    box means = empty_box();
+    for (int mark = 0; mark <= study->marks; mark++) {
+        means = box_with(means, energy_point(study, mark, 0));
+    }
+    bool is_log = means.low.y > 0 && means.high.y > LOG_SPAN * means.low.y;
+    if (is_log) {
+        window->low.y = 0.5 * means.low.y;
+        window->high.y = 2 * means.high.y * pow(means.high.y / means.low.y, 0.2);
+    }
+    return is_log;
+}
+
+static void draw_energy(figure *figure, const ensemble *study, box cell, const char *title) {
+    color line = figure->theme->series[0];
+    box window = energy_window(study);
+    bool is_log = use_log_window(study, &window);
+    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
+                                  .window = window,
+                                  .axes = AXES_CHART,
+                                  .title = title,
+                                  .x_label = "time",
+                                  .y_label = "energy",
+                                  .log_y = is_log,
+                                  .has_key_at_left = true});
+    figure_layer(figure, (pen){MARK_AREA, color_faded(line, 0.18), 0, "± one standard deviation"});
+    for (int mark = 0; mark <= study->marks; mark++) {
+        vec2 high = energy_point(study, mark, 1);
+        figure_point(figure, (vec2){high.x, lesser(window.high.y, high.y)});
+    }
+    for (int mark = study->marks; mark >= 0; mark--) {
+        vec2 low = energy_point(study, mark, -1);
+        figure_point(figure, (vec2){low.x, greater(window.low.y, low.y)});
+    }
+    figure_layer(figure, (pen){MARK_DASHES, figure->theme->faint_ink, 1.5, "at the start"});
+    figure_point(figure, energy_point(study, 0, 0));
+    figure_point(figure, (vec2){study->time, energy_point(study, 0, 0).y});
+    figure_layer(figure, (pen){MARK_LINE, line, 3, "mean"});
+    for (int mark = 0; mark <= study->marks; mark++) {
+        figure_point(figure, energy_point(study, mark, 0));
+    }
+}
+
+static bool draw_census(figure *figure, const ensemble_results *found, box cell, const char *title,
+                        carom_error *error) {
+    const census *map = &found->study->map;
+    density grid;
+    if (!density_open(&grid, map->window, map->columns, map->rows, error)) {
+        return false;
+    }
+    for (size_t i = 0; i + 1 < census_length(map); i++) {
+        grid.weights[i] = (double)map->counts[i];
+    }
+    box area = chart_place(figure->canvas, cell);
+    area.high.x -= 4.5 * figure->em; // for the colour bar
+    box place = fit_window(area, map->window);
+    figure_panel(
+        figure,
+        &(panel){.place = place, .window = map->window, .axes = AXES_FRAME, .title = title});
+    double top = draw_density(figure, &grid);
+    density_close(&grid);
+    draw_walls(figure, found->view, 0);
+    box bar = {{place.high.x + figure->em, place.low.y},
+               {place.high.x + 1.8 * figure->em, place.high.y - 1.5 * figure->em}};
+    figure_color_bar(figure, bar, &figure->theme->density, 0, top, "× mean");
+    return true;
+}
+
+bool paint_energy(void *context, figure *figure, int frame, carom_error *error) {
+    (void)frame;
+    (void)error;
+    const ensemble_results *found = context;
+    draw_heading(figure, found->study);
+    draw_energy(figure, found->study, canvas_body(figure->canvas), NULL);
+    return true;
+}
+
+bool paint_density(void *context, figure *figure, int frame, carom_error *error) {
+    (void)frame;
+    const ensemble_results *found = context;
+    draw_heading(figure, found->study);
+    return draw_census(figure, found, canvas_body(figure->canvas), "Time spent", error);
+}
+
+// Where energy is conserved, its flat line gets no panel.
+bool paint_overview(void *context, figure *figure, int frame, carom_error *error) {
+    (void)frame;
+    const ensemble_results *found = context;
+    draw_heading(figure, found->study);
+    box body = canvas_body(figure->canvas);
+    box left = grid_cell(body, 2, 1, 0, figure->em);
+    box right = grid_cell(body, 2, 1, 1, figure->em);
+    box room = left;
+    box bounces = right;
+    if (!keeps_energy(found->study->motion.scene)) {
+        draw_energy(figure, found->study, left, "Energy");
+        room = grid_cell(right, 1, 2, 0, 0);
+        bounces = grid_cell(right, 1, 2, 1, 0);
+    }
+    draw_section(figure, found->bounces, bounces, "Poincaré section");
+    return draw_census(figure, found, room, "Time spent", error);
+}

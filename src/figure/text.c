@@ -1,0 +1,82 @@
+// The text of a figure.
+#include "figure/draw.h"
+#include "scene/words.h"
+
+#include <string.h>
+
+enum { MOST_TEXT_BYTES = 1000 };
+
+const char *figure_keep_text(figure *figure, const char *text) {
+    if (!text) {
+        return NULL;
+    }
+    char *copy = figure_has_room(figure, texts) ? strndup(text, MOST_TEXT_BYTES) : NULL;
+    if (!copy) {
+        figure->ran_out_of_memory = true;
+        return NULL;
+    }
+    make_printable(copy);
+    return figure->texts.items[figure->texts.count++] = copy;
+}
+
+// In ems, for DejaVu Sans, which is as wide as sans fonts come.
+static double character_width(unsigned char first_byte) {
+    if (first_byte >= 0x80) {
+        return first_byte < 0xc0 ? 0 : first_byte < 0xe3 ? 0.7 : 1;
+    }
+    if (strchr(" .,:;'!|()ijlftrI-", first_byte)) {
+        return 0.35;
+    }
+    if (strchr("mwMW@%", first_byte)) {
+        return 0.97;
+    }
+    return first_byte >= 'A' && first_byte <= 'Z' ? 0.72 : 0.63;
+}
+
+double figure_text_width(const figure *figure, const char *text, double size) {
+    double width = 0;
+    for (; *text; text++) {
+        width += character_width((unsigned char)*text);
+    }
+    return width * size * figure->em;
+}
+
+static void put_label(figure *figure, plot_label label) {
+    label.text = figure_keep_text(figure, label.text);
+    label.lettering.size = figure->em * (label.lettering.size > 0 ? label.lettering.size : 1);
+    if (figure_has_room(figure, labels)) {
+        figure->labels.items[figure->labels.count++] = label;
+    }
+}
+
+void figure_text(figure *figure, vec2 pixel, lettering lettering, const char *text) {
+    put_label(figure, (plot_label){text, lettering, pixel, .is_on_canvas = true});
+}
+
+void figure_label(figure *figure, vec2 point, lettering lettering, const char *text) {
+    if (box_holds(figure->panel.window, point)) {
+        put_label(figure, (plot_label){text, lettering, point, .is_on_canvas = false});
+    }
+}
+
+void figure_fitted_text(figure *figure, vec2 pixel, double width, lettering lettering,
+                        const char *text) {
+    double size = lettering.size > 0 ? lettering.size : 1;
+    double natural = figure_text_width(figure, text, lettering.is_bold ? 1.13 * size : size);
+    lettering.size = size * greater(lesser(width / natural, 1), 0.3);
+    figure_text(figure, pixel, lettering, text);
+}
+
+void figure_heading(figure *figure, const char *title, const char *subtitle) {
+    box body = canvas_body(figure->canvas);
+    double left = body.low.x + 0.4 * figure->em;
+    double width = body.high.x - left;
+    figure_fitted_text(figure, (vec2){left, body.high.y + 3.3 * figure->em}, width,
+                       (lettering){figure->theme->ink, 1.45, .is_bold = true, .role = TEXT_HEADING},
+                       title);
+    if (subtitle) {
+        figure_fitted_text(figure, (vec2){left, body.high.y + 1.5 * figure->em}, width,
+                           (lettering){figure->theme->faint_ink, 0.95, .role = TEXT_SUBHEADING},
+                           subtitle);
+    }
+}

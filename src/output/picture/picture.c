@@ -1,0 +1,90 @@
+#include "output/picture/picture.h"
+
+#include "base/error.h"
+#include "output/picture/film.h"
+#include "scene/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void film_timing(picture_plan *plan, const picture_settings *settings) {
+    plan->fps = settings->fps > 0 ? settings->fps : 20;
+    if (plan->file && plan->file->format == FORMAT_GIF) {
+        plan->fps = lesser(plan->fps, 50); // browsers slow down a faster one
+    }
+    double length = settings->length > 0 ? settings->length : 10;
+    plan->frame_count = (int)greater(round(length * plan->fps), 2);
+}
+
+double frame_time(int frame, int frame_count, double end_time) {
+    return frame + 1 >= frame_count ? end_time : end_time * frame / (frame_count - 1);
+}
+
+bool picture_check(const output_file *file, carom_error *error) {
+    return (file->format == FORMAT_GNUPLOT || program_check(PROGRAM_GNUPLOT, error)) &&
+           (file->format != FORMAT_MP4 || program_check(PROGRAM_FFMPEG, error));
+}
+
+bool paint_frame(const picture_plan *plan, figure *figure, int frame, carom_error *error) {
+    figure_begin(figure, plan->canvas);
+    bool painted = plan->paint(plan->context, figure, frame, error);
+    return figure_end(figure, painted ? error : NULL) && painted;
+}
+
+process *start_gnuplot(FILE *output, const carom_progress *progress, carom_error *error) {
+    // gnuplot reads its standard input a byte at a time, but a named script through a buffer.
+    static const char *const arguments[] = {"--default-settings", "/dev/stdin", NULL};
+    return process_start(&(process_plan){PROGRAM_GNUPLOT, arguments, output, .progress = progress},
+                         error);
+}
+
+// The script draws into a PNG of its own name, in the folder where it is run. The "./" keeps
+// gnuplot from taking a name that starts with "|" for a command.
+static bool name_output(FILE *script, const char *path, carom_error *error) {
+    const char *name = base_name(path);
+    const char *extension = strrchr(name, '.');
+    char *target;
+    if (asprintf(&target, "./%.*s.png", extension ? (int)(extension - name) : 0, name) < 0) {
+        return out_of_memory(error);
+    }
+    make_printable(target);
+    fputs("set output ", script);
+    script_quote(script, target, NULL);
+    fputc('\n', script);
+    free(target);
+    return true;
+}
+
+static bool write_script(const picture_plan *plan, FILE *script, carom_error *error) {
+    output_format format = plan->file->format;
+    const char *terminal = format == FORMAT_SVG   ? "svg"
+                           : format == FORMAT_PDF ? "pdfcairo"
+                                                  : "pngcairo";
+    script_writer writer = {0};
+    figure figure = {0};
+    fputs("# Drawn by Carom. Edit it as you like, and run it with gnuplot.\n", script);
+    script_set_terminal(&writer, script, plan->canvas, terminal, "");
+    bool written = (format != FORMAT_GNUPLOT || name_output(script, plan->file->name, error)) &&
+                   paint_frame(plan, &figure, 0, error) &&
+                   script_write_figure(&writer, script, &figure, error);
+    figure_release(&figure);
+    script_writer_close(&writer);
+    return written;
+}
+
+static bool write_still(const picture_plan *plan, carom_error *error) {
+    process *gnuplot = start_gnuplot(plan->file->stream, plan->progress, error);
+    if (!gnuplot || !write_script(plan, process_input(gnuplot), error)) {
+        process_destroy(gnuplot);
+        return false;
+    }
+    return process_finish(gnuplot, error);
+}
+
+bool picture_write(const picture_plan *plan, carom_error *error) {
+    output_file *file = plan->file;
+    bool written = is_film(file)                    ? film_write(plan, error)
+                   : file->format == FORMAT_GNUPLOT ? write_script(plan, file->stream, error)
+                                                    : write_still(plan, error);
+    return written && output_check(file, error);
+}

@@ -1,0 +1,135 @@
+// Pictures of `carom run`. The run itself is the survey. A still is drawn from its end; a film runs
+// the scene again, now that the window, the scales and each ball's landing place are known.
+#include "figure/run/recorded_run.h"
+#include "figure/run/running_density.h"
+#include "output/picture/picture.h"
+#include "output/sink.h"
+
+#include <stdlib.h>
+
+typedef struct run_picture {
+    const sink_plan *plan;
+    recorder *survey;
+    running_density early;
+    carom_simulation *simulation; // at its end
+    page page;
+    recorded_run run;
+    int frame_count;
+} run_picture;
+
+static void release(run_picture *self) {
+    recorded_run_close(&self->run);
+    running_density_close(&self->early);
+    page_close(&self->page);
+    recorder_destroy(self->survey);
+    self->survey = NULL;
+}
+
+static void run_picture_destroy(void *sink) {
+    release(sink);
+    free(sink);
+}
+
+static void *run_picture_open(const sink_plan *plan, carom_error *error) {
+    if (!picture_check(plan->file, error)) {
+        return NULL;
+    }
+    run_picture *self = calloc(1, sizeof *self);
+    if (!self) {
+        out_of_memory(error);
+        return NULL;
+    }
+    self->plan = plan;
+    self->early.is_decided = is_film(plan->file) || !may_show_density(plan->scene);
+    self->survey = recorder_create(plan->scene, error);
+    if (!self->survey) {
+        run_picture_destroy(self);
+        return NULL;
+    }
+    return self;
+}
+
+static bool run_picture_wants_flights(void *sink) {
+    return shows_paths(((run_picture *)sink)->plan->scene);
+}
+
+static bool run_picture_flight(void *sink, const carom_flight *flight, carom_error *error) {
+    (void)error;
+    run_picture *self = sink;
+    recorder_add_flight(self->survey, flight);
+    running_density_add_flight(&self->early, self->survey, flight);
+    return true;
+}
+
+static double run_picture_next_sample(void *sink) {
+    run_picture *self = sink;
+    return lesser(recorder_next_note(self->survey),
+                  running_density_next_note(&self->early, self->survey));
+}
+
+static bool run_picture_sample(void *sink, carom_simulation *simulation, carom_error *error) {
+    run_picture *self = sink;
+    recorder_note(self->survey, simulation);
+    return running_density_update(&self->early, self->survey, simulation, *self->plan->expected_end,
+                                  error);
+}
+
+static bool paint_still(void *context, figure *figure, int frame, carom_error *error) {
+    (void)frame;
+    (void)error;
+    run_picture *self = context;
+    page_draw(figure, &self->page, self->survey, self->simulation);
+    return true;
+}
+
+static bool paint_film(void *context, figure *figure, int frame, carom_error *error) {
+    run_picture *self = context;
+    double time = frame_time(frame, self->frame_count, self->page.run_panel.end_time);
+    if (!recorded_run_advance(&self->run, time, 1 + SURVEY_NOTES / self->frame_count, error)) {
+        return false;
+    }
+    page_draw(figure, &self->page, self->run.recorder, self->run.simulation);
+    return true;
+}
+
+static bool draw_run(run_picture *self, carom_simulation *simulation, carom_error *error) {
+    const sink_plan *plan = self->plan;
+    page *page = &self->page;
+    self->simulation = simulation;
+    recorder_note(self->survey, simulation);
+    if (!page_open(page, self->survey, simulation, is_film(plan->file), error)) {
+        return false;
+    }
+    picture_plan picture = {.file = plan->file,
+                            .canvas = page->canvas,
+                            .paint = is_film(plan->file) ? paint_film : paint_still,
+                            .context = self,
+                            .progress = plan->progress,
+                            .threads = plan->threads};
+    if (!is_film(plan->file)) {
+        return (running_density_hand_over(&self->early, self->survey, &page->run_panel) ||
+                run_panel_fill_density(&page->run_panel, page->room.place, plan->progress,
+                                       error)) &&
+               picture_write(&picture, error);
+    }
+    film_timing(&picture, &plan->scene->picture);
+    self->frame_count = picture.frame_count;
+    return recorded_run_open(&self->run, plan->scene, plan->threads, plan->progress, error) &&
+           run_panel_track_density(&page->run_panel, self->run.recorder, page->room.place, error) &&
+           picture_write(&picture, error);
+}
+
+// Its memory goes at once, so that several pictures of one run need no more than one does.
+static bool run_picture_finish(void *sink, carom_simulation *simulation, carom_error *error) {
+    bool is_drawn = draw_run(sink, simulation, error);
+    release(sink);
+    return is_drawn;
+}
+
+const sink_type picture_sink = {.open = run_picture_open,
+                                .wants_flights = run_picture_wants_flights,
+                                .flight = run_picture_flight,
+                                .next_sample = run_picture_next_sample,
+                                .sample = run_picture_sample,
+                                .finish = run_picture_finish,
+                                .destroy = run_picture_destroy};

@@ -1,0 +1,111 @@
+// A stranger's text is drawn as typed, and never run.
+#include "output/picture/picture.h"
+#include "support/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct sample {
+    const char *typed, *in_svg;
+} sample;
+
+static const sample samples[] = {
+    {"a `touch ran` b", "a `touch ran` b"},
+    {"'; system('touch ran'); '", "'; system('touch ran'); '"},
+    {"\"; system(\"touch ran\") #", "\"; system(\"touch ran\") #"},
+    {"'''\"1'2\\", "'''\"1'2\\"},
+    {"x_1^2 @pixel {/Symbol a} ~a $layer1 %s %n", "x_1^2 @pixel {/Symbol a} ~a $layer1 %s %n"},
+    {"\\n \\101 \\U+221E \\\"", "\\n \\101 \\U+221E \\\""},
+    {"one\nEND\n!touch ran", ">one END !touch ran<"},
+    {"<script>&amp;]]>", "&lt;script>&amp;amp;]]\u2060>"},
+    {"&#x0; &#1;", "&amp;\u2060#x0; &amp;#1;"},
+    {"ω = ½ · 日本", "ω = ½ · 日本"},
+    {"a\xff\xc0\xaf b\xed\xa0\x80 \xef\xbf\xbf\x1b\xe2\x82", "a??? b??? ? ??"},
+};
+
+enum { SAMPLE_COUNT = sizeof samples / sizeof *samples, USES = 6 };
+
+static bool paint_everywhere(void *context, figure *figure, int frame, carom_error *error) {
+    (void)frame;
+    (void)error;
+    const char *text = context;
+    figure_heading(figure, text, NULL);
+    figure_panel(figure, &(panel){chart_place(figure->canvas, canvas_body(figure->canvas)),
+                                  {{0, 0}, {1, 1}},
+                                  AXES_CHART,
+                                  text,
+                                  text,
+                                  .y_label = text});
+    figure_layer(figure, (pen){MARK_DOT, 0, 5, text});
+    figure_point(figure, (vec2){0.5, 0.5});
+    figure_label(figure, (vec2){0.2, 0.2}, (lettering){0}, text);
+    return true;
+}
+
+static void draw_text(const char *path, const char *text) {
+    carom_error error = {0};
+    output_set *files = output_set_create(NULL, &error);
+    picture_plan plan = {.file = output_set_add(files, path, STILL_FORMATS, &error),
+                         .canvas = canvas_for(&(picture_settings){0}, 400, 300),
+                         .paint = paint_everywhere,
+                         .context = (void *)text};
+    if (!picture_write(&plan, &error) || !output_set_commit(files, &error)) {
+        fail_msg("%s: %s", text, error.message);
+    }
+    output_set_destroy(files);
+}
+
+static int count_of(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) {
+        count++;
+    }
+    return count;
+}
+
+static void every_kind_of_text_is_drawn_as_typed(void **state) {
+    (void)state;
+    for (int i = 0; i < SAMPLE_COUNT; i++) {
+        draw_text("s.svg", samples[i].typed);
+        if (count_of(read_file("s.svg", NULL), samples[i].in_svg) < USES) {
+            fail_msg("not drawn %d times: %s", USES, samples[i].in_svg);
+        }
+        assert_status(shell("xmllint --noout --nonet s.svg"), 0);
+        draw_text("s.png", samples[i].typed);
+        assert_string_equal(list_folder(), "s.png s.svg");
+    }
+}
+
+static void a_scenes_title_and_labels_stay_text(void **state) {
+    (void)state;
+    write_file("s.yaml", "title: \"`touch ran` \\\"q\\\" it's a_b^c@d\"\ntime: 1\nballs:\n"
+                         "- {label: '`touch ran`', position: [0, 0], velocity: [1, 0], radius: 1}\n"
+                         "- {label: '<b>_2', position: [9, 0], radius: 1}\n");
+    assert_status(shell("carom run s.yaml --set picture.length=0.1 -o s.svg -o s.gif -o s.gp && "
+                        "gnuplot s.gp"),
+                  0);
+    assert_string_equal(list_folder(), "s.gif s.gp s.png s.svg s.yaml");
+    char *svg = read_file("s.svg", NULL);
+    assert_contains(svg, ">`touch ran` \"q\" it's a_b^c@d<");
+    assert_contains(svg, ">`touch ran`<");
+    assert_contains(svg, ">&lt;b>_2<");
+}
+
+static void file_names_stay_names(void **state) {
+    (void)state;
+    write_file("`touch ran`'.yaml", "room: {regular: 3}\ntime: 1\n");
+    assert_status(shell("carom run *.yaml -o '|touch ran;\"`touch ran`.gp' -o s.svg && "
+                        "gnuplot < \"$(echo *.gp)\" && rm *.yaml *.gp"),
+                  0);
+    assert_string_equal(list_folder(), "s.svg |touch ran;\"`touch ran`.png");
+    assert_contains(read_file("s.svg", NULL), ">`touch ran`'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        folder_test(every_kind_of_text_is_drawn_as_typed),
+        folder_test(a_scenes_title_and_labels_stay_text),
+        folder_test(file_names_stay_names),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
