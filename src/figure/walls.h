@@ -5,10 +5,6 @@
 #include "figure/draw.h"
 #include "study/camera.h"
 
-// What the walls cover from t = 0 to `end_time`. An endless wall counts where it is near the
-// first ball's start.
-box camera_wall_bounds(const camera *camera, double end_time);
-
 // These draw into the present panel: the floor with the solid behind the walls, and the walls.
 void draw_floor(figure *figure, const camera *camera, double time);
 void draw_walls(figure *figure, const camera *camera, double time);

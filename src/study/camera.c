@@ -76,3 +76,82 @@ bool camera_sees_motion(const camera *camera) {
     }
     return false;
 }
+
+seen_line camera_see_line(const camera *camera, const shape_instant *at) {
+    wall line = shape_wall(at, 0);
+    return (seen_line){camera_see(camera, line.from, at->time),
+                       camera_see_vector(camera, unit(sub(line.to, line.from)), at->time)};
+}
+
+int camera_count_looks(const camera *camera, size_t index, int wanted, int most_points) {
+    const shape *shape = &camera->scene->shapes[index];
+    double points = (double)shape->copy_count * greater((double)shape->vertex_count, 16);
+    return camera_sees_move(camera, index) ? (int)greater(lesser(wanted, most_points / points), 2)
+                                           : 1;
+}
+
+// Uneven but for the first and last, since even looks may catch a rhythm always in one phase.
+double time_of_look(int look, int looks, double end_time) {
+    double golden = (sqrt(5) - 1) / 2;
+    double shift = look > 0 && look < looks - 1 ? fmod(golden * look * look, 1) - 0.5 : 0;
+    return looks > 1 ? end_time * ((look + shift) / (looks - 1)) : 0;
+}
+
+// The stretch between its two points, as far as that is near the first ball's start.
+static box endless_bounds(const camera *camera, const shape_instant *at) {
+    seen_line line = camera_see_line(camera, at);
+    vec2 start = camera->scene->balls[0].position;
+    vec2 foot = foot_on_line(line, start);
+    vec2 ends[] = {line.from, camera_see(camera, shape_wall(at, 0).to, at->time)};
+    box bounds = {foot, foot};
+    for (int i = 0; i < 2; i++) {
+        if (norm(sub(ends[i], foot)) <= 2 * norm(sub(start, foot))) {
+            bounds = box_with(bounds, ends[i]);
+        }
+    }
+    return bounds;
+}
+
+typedef struct seen_bounds {
+    const camera *camera;
+    double time;
+    box bounds;
+} seen_bounds;
+
+static void bound_point(void *context, vec2 point) {
+    seen_bounds *seen = context;
+    seen->bounds = box_with(seen->bounds, camera_see(seen->camera, point, seen->time));
+}
+
+static box copy_bounds(const camera *camera, const shape_instant *at) {
+    const shape *shape = &camera->scene->shapes[at->shape];
+    seen_bounds seen = {camera, at->time, empty_box()};
+    if (shape->kind == SHAPE_LINE) {
+        return endless_bounds(camera, at);
+    }
+    if (camera->turns) {
+        shape_outline(at, 1e-4 * camera->scene->length, bound_point, &seen);
+        return seen.bounds;
+    }
+    for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
+        wall wall = shape_wall(at, edge);
+        seen.bounds = box_joined(seen.bounds, wall_bounds(&wall));
+    }
+    return seen.bounds;
+}
+
+box camera_wall_bounds(const camera *camera, double end_time) {
+    enum { LOOKS = 997, MOST_POINTS = 1000000 };
+    box bounds = empty_box();
+    for (size_t i = 0; i < camera->scene->shape_count; i++) {
+        int looks = camera_count_looks(camera, i, LOOKS, MOST_POINTS);
+        for (int look = 0; look < looks; look++) {
+            for (size_t copy = 0; copy < camera->scene->shapes[i].copy_count; copy++) {
+                shape_instant at =
+                    camera_shape(camera, i, copy, time_of_look(look, looks, end_time));
+                bounds = box_joined(bounds, copy_bounds(camera, &at));
+            }
+        }
+    }
+    return bounds;
+}

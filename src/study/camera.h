@@ -3,7 +3,7 @@
 #ifndef STUDY_CAMERA_H
 #define STUDY_CAMERA_H
 
-#include "geometry/kinematics.h"
+#include "geometry/shape_outline.h"
 #include "scene/scene.h"
 
 #include <carom/simulation.h>
@@ -26,6 +26,32 @@ vec2 camera_to_lab(const camera *camera, vec2 seen, double time);
 
 // The direction in which it sees a vector of the lab.
 vec2 camera_see_vector(const camera *camera, vec2 vector, double time);
+
+static inline shape_instant camera_shape(const camera *camera, size_t shape, size_t copy,
+                                         double time) {
+    return (shape_instant){camera->scene->world, camera->kinematics, shape, copy, time};
+}
+
+// An endless wall's first point and its direction, as the camera sees them.
+typedef struct seen_line {
+    vec2 from, along;
+} seen_line;
+
+seen_line camera_see_line(const camera *camera, const shape_instant *at);
+
+// The point of it that is nearest to p.
+static inline vec2 foot_on_line(seen_line line, vec2 p) {
+    return add_times(line.from, dot(sub(p, line.from), line.along), line.along);
+}
+
+// At how many times to look at a shape: 1 if it stands still, and fewer than `wanted` if that would
+// take more than about `most_points`. And the time of each look, from 0 to `end_time`.
+int camera_count_looks(const camera *camera, size_t shape, int wanted, int most_points);
+double time_of_look(int look, int looks, double end_time);
+
+// What the walls cover from t = 0 to `end_time`. An endless wall counts where it is near the
+// first ball's start.
+box camera_wall_bounds(const camera *camera, double end_time);
 
 // Whether the camera sees a shape move.
 bool camera_sees_move(const camera *camera, size_t shape);

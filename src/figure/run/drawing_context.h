@@ -1,4 +1,4 @@
-// The parts of a run's panel, and the sample that they draw.
+// The parts of a run's panel, and the instant that they draw.
 #ifndef FIGURE_RUN_DRAWING_CONTEXT_H
 #define FIGURE_RUN_DRAWING_CONTEXT_H
 

@@ -10,7 +10,7 @@
 typedef struct run_picture {
     const sink_plan *plan;
     recorder *survey;
-    running_density early;
+    running_density density;
     carom_simulation *simulation; // at its end
     page page;
     recorded_run run;
@@ -19,7 +19,7 @@ typedef struct run_picture {
 
 static void release(run_picture *self) {
     recorded_run_close(&self->run);
-    running_density_close(&self->early);
+    running_density_close(&self->density);
     page_close(&self->page);
     recorder_destroy(self->survey);
     self->survey = NULL;
@@ -40,7 +40,7 @@ static void *run_picture_open(const sink_plan *plan, carom_error *error) {
         return NULL;
     }
     self->plan = plan;
-    self->early.is_decided = is_film(plan->file) || !may_show_density(plan->scene);
+    self->density.is_decided = is_film(plan->file) || !may_show_density(plan->scene);
     self->survey = recorder_create(plan->scene, error);
     if (!self->survey) {
         run_picture_destroy(self);
@@ -57,21 +57,21 @@ static bool run_picture_flight(void *sink, const carom_flight *flight, carom_err
     (void)error;
     run_picture *self = sink;
     recorder_add_flight(self->survey, flight);
-    running_density_add_flight(&self->early, self->survey, flight);
+    running_density_add_flight(&self->density, self->survey, flight);
     return true;
 }
 
 static double run_picture_next_sample(void *sink) {
     run_picture *self = sink;
     return lesser(recorder_next_note(self->survey),
-                  running_density_next_note(&self->early, self->survey));
+                  running_density_next_note(&self->density, self->survey));
 }
 
 static bool run_picture_sample(void *sink, carom_simulation *simulation, carom_error *error) {
     run_picture *self = sink;
     recorder_note(self->survey, simulation);
-    return running_density_update(&self->early, self->survey, simulation, *self->plan->expected_end,
-                                  error);
+    return running_density_update(&self->density, self->survey, simulation,
+                                  *self->plan->expected_end, error);
 }
 
 static bool paint_still(void *context, figure *figure, int frame, carom_error *error) {
@@ -107,7 +107,7 @@ static bool draw_run(run_picture *self, carom_simulation *simulation, carom_erro
                             .progress = plan->progress,
                             .threads = plan->threads};
     if (!is_film(plan->file)) {
-        return (running_density_hand_over(&self->early, self->survey, &page->run_panel) ||
+        return (running_density_hand_over(&self->density, self->survey, &page->run_panel) ||
                 run_panel_fill_density(&page->run_panel, page->room.place, plan->progress,
                                        error)) &&
                picture_write(&picture, error);

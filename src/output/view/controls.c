@@ -81,7 +81,7 @@ static void order_spare(viewer *viewer) {
 }
 
 // Real time, unless the scene's units would make that a blur or a standstill.
-static double natural_pace(const carom_scene *scene) {
+static double natural_rate(const carom_scene *scene) {
     double crossing_time = scene->length / scene->speed;
     if (crossing_time > 500) {
         // A wide gas has all its story long before any ball has crossed it.
@@ -118,9 +118,9 @@ static bool start_over(viewer *viewer, carom_error *error) {
 static void take_up_looks(viewer *viewer, const view_state *old) {
     const carom_scene *scene = viewer->state->scene;
     run_panel *run_panel = &viewer->state->page.run_panel;
-    double pace = natural_pace(scene);
-    if (pace != viewer->own_pace) {
-        viewer->pace = viewer->own_pace = pace;
+    double rate = natural_rate(scene);
+    if (rate != viewer->own_rate) {
+        viewer->playback_rate = viewer->own_rate = rate;
     }
     const picture_settings *before = old ? &old->scene->picture : NULL;
     if (!old || shows_paths(old->scene) != shows_paths(scene) ||
@@ -224,9 +224,10 @@ static void start_new_balls(viewer *viewer) {
     }
 }
 
-static void change_pace(viewer *viewer, double factor) {
-    viewer->pace = lesser(greater(viewer->pace * factor, viewer->own_pace / MOST_SPEED_UP),
-                          viewer->own_pace * MOST_SPEED_UP);
+static void change_rate(viewer *viewer, double factor) {
+    viewer->playback_rate =
+        lesser(greater(viewer->playback_rate * factor, viewer->own_rate / MOST_SPEED_UP),
+               viewer->own_rate * MOST_SPEED_UP);
 }
 
 static void toggle_trail(viewer *viewer) {
@@ -320,7 +321,7 @@ static bool obey_run_gesture(viewer *viewer, gesture gesture, carom_error *error
         viewer->is_running = viewer->is_aiming = false;
         viewer->wants_step = true;
     } else if (key == '+' || key == '=' || key == '-' || key == '_') {
-        change_pace(viewer, key == '+' || key == '=' ? 2 : 0.5);
+        change_rate(viewer, key == '+' || key == '=' ? 2 : 0.5);
     } else if (key == 'n') {
         start_new_balls(viewer);
     } else if (key == 't') {

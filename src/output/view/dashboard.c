@@ -34,13 +34,14 @@ __attribute__((format(printf, 3, 4))) static void add_readout(readouts *list, co
 }
 
 static void read_clocks(readouts *list, const viewer *viewer, double time) {
-    bool is_plain = viewer->own_pace == 1 && time < 1e9;
+    bool is_plain = viewer->own_rate == 1 && time < 1e9;
     add_readout(list, "simulated time", is_plain ? "%.2f" : "%.4g", time);
     add_readout(list, "elapsed", "%.1f s", viewer->elapsed);
-    if (viewer->pace < 1 && viewer->pace > 1e-4 && viewer->own_pace == 1) {
-        add_readout(list, "speed", "× 1/%.0f", 1 / viewer->pace);
+    if (viewer->playback_rate < 1 && viewer->playback_rate > 1e-4 && viewer->own_rate == 1) {
+        add_readout(list, "speed", "× 1/%.0f", 1 / viewer->playback_rate);
     } else {
-        add_readout(list, "speed", viewer->own_pace == 1 ? "× %.7g" : "× %.3g", viewer->pace);
+        add_readout(list, "speed", viewer->own_rate == 1 ? "× %.7g" : "× %.3g",
+                    viewer->playback_rate);
     }
     if (viewer->is_running && viewer->frame_interval > 0) {
         add_readout(list, "frame", "%.0f ms, %.0f a second", 1e3 * viewer->frame_seconds,

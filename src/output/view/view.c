@@ -67,7 +67,7 @@ static void set_physics_going(viewer *viewer, frame_times *frame_times) {
     if (frame_times->is_advancing) {
         frame_times->advanced = now;
         viewer->elapsed += stride;
-        live_run_advance(&viewer->live, lesser(stride, LONGEST_STRIDE) * viewer->pace);
+        live_run_advance(&viewer->live, lesser(stride, LONGEST_STRIDE) * viewer->playback_rate);
     }
 }
 

@@ -35,9 +35,10 @@ typedef struct viewer {
     changes changes;   // as the user now wants them
 
     bool is_running, is_aiming, has_trail, wants_step, wants_to_quit;
-    bool has_news;         // that the last frame did not show
-    double pace, own_pace; // scene time for a second of the clock: now, and as the scene opened
-    double own_trail;      // its length when it is on
+    bool has_news; // that the last frame did not show
+    double playback_rate,
+        own_rate;     // scene time for a second of the clock: now, and as the scene opened
+    double own_trail; // its length when it is on
     notice notice;
     carom_error mistake; // in the scene's file as it stands
 
