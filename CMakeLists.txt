@@ -38,7 +38,7 @@ find_package(Threads REQUIRED)
 # For GIF films: libpng reads the frames that gnuplot draws, and giflib writes them.
 find_package(PNG REQUIRED)
 find_package(GIF 5.1 REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 muparser jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 jansson)
 
 # The tests link the static library, where they can reach its inner functions.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)

@@ -2,7 +2,7 @@
 # What the scripts share. They source it from the top of the repository.
 
 # shellcheck disable=SC2034 # the scripts read it
-BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libgsl-dev libyaml-dev libmuparser-dev
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libgsl-dev libyaml-dev
     libjansson-dev libpng-dev libgif-dev gnuplot-x11 fonts-dejavu-core)
 # Where the conda-forge environment with heyoka is, if there is one.
 HEYOKA=${CAROM_HEYOKA:-${CONDA_PREFIX:-}}

@@ -33,6 +33,12 @@ CAROM_API bool carom_draft_set_function(carom_draft *draft, const char *key,
                                         carom_time_function *function, void *context,
                                         carom_error *error);
 
+// A function is sampled at least 8,000 times in the scene's `time`. For one with briefer motions,
+// give the duration of the briefest, such as the width of a pulse, as `time_scale`; 0 gives none.
+CAROM_API bool carom_draft_set_brief_function(carom_draft *draft, const char *key,
+                                              carom_time_function *function, void *context,
+                                              double time_scale, carom_error *error);
+
 // Keeps every wall where it stands at t = 0.
 CAROM_API bool carom_draft_hold_still(carom_draft *draft, carom_error *error);
 

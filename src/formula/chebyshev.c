@@ -35,6 +35,18 @@ void chebyshev_interpolate(const chebyshev_grid *grid, const double *values, dou
     memcpy(series, sums, CHEBYSHEV_NODES * sizeof *series);
 }
 
+// Clenshaw's recurrence.
+double chebyshev_sum(const double *series, int degree, double x) {
+    double next = 0;
+    double after = 0;
+    for (int k = degree; k > 0; k--) {
+        double sum = (series[k] - after) + 2 * x * next;
+        after = next;
+        next = sum;
+    }
+    return series[0] + (x * next - after);
+}
+
 void chebyshev_differentiate(const double *series, int degree, double factor, double *derivative) {
     derivative[degree] = 0;
     for (int k = degree; k > 0; k--) {

@@ -15,6 +15,8 @@ void chebyshev_grid_fill(chebyshev_grid *grid);
 // The series that takes these values at the nodes.
 void chebyshev_interpolate(const chebyshev_grid *grid, const double *values, double *series);
 
+double chebyshev_sum(const double *series, int degree, double x);
+
 // Fills degree + 1 coefficients of the derivative times `factor`; the last is zero.
 void chebyshev_differentiate(const double *series, int degree, double factor, double *derivative);
 

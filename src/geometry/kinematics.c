@@ -9,6 +9,35 @@
 // The share of the time scale that is "a moment later" to a depth formula.
 #define MOMENT 1e-4
 
+static void lower_unit(double *units, function_of_time function, double unit) {
+    double *least = &units[function.function];
+    *least = *least > 0 ? lesser(*least, unit) : unit;
+}
+
+static fitter *create_fitter(const world *world) {
+    const world_plan *plan = &world->plan;
+    double *units = calloc(plan->function_count + 1, sizeof *units);
+    if (!units) {
+        return NULL;
+    }
+    for (size_t i = 0; plan->function_count && i < plan->shape_count; i++) {
+        const shape *shape = &plan->shapes[i];
+        double scale = world->layouts[i].placement.scale;
+        lower_unit(units, shape->center_x, plan->length);
+        lower_unit(units, shape->center_y, plan->length);
+        lower_unit(units, shape->angle, 1);
+        lower_unit(units, shape->scale, scale);
+        for (size_t j = 0; j < shape->vertex_count; j++) {
+            lower_unit(units, shape->vertices[j].x, plan->length / scale);
+            lower_unit(units, shape->vertices[j].y, plan->length / scale);
+        }
+    }
+    fitter *made =
+        fitter_create(plan->functions, units + 1, plan->function_count, plan->time_scale);
+    free(units);
+    return made;
+}
+
 kinematics *kinematics_create(const world *world, carom_error *error) {
     size_t most = 1;
     for (size_t i = 0; i < world->plan.shape_count; i++) {
@@ -22,17 +51,17 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
     kinematics *kinematics = calloc(1, sizeof *kinematics);
     if (kinematics) {
         kinematics->world = world;
-        kinematics->fitter = fitter_create(world);
+        kinematics->fitter = create_fitter(world);
         kinematics->points = calloc(most, sizeof(vec2));
         kinematics->later = calloc(most, sizeof(vec2));
         kinematics->depths = calloc(terms, sizeof(double));
         kinematics->values = calloc(terms, sizeof(double));
         kinematics->takes_second = calloc(terms, sizeof(bool));
-        kinematics->lookout = lookout_create(world);
+        kinematics->lifetime = lifetime_create(world);
     }
     if (!kinematics || !kinematics->fitter || !kinematics->points || !kinematics->later ||
         !kinematics->depths || !kinematics->values || !kinematics->takes_second ||
-        !kinematics->lookout) {
+        !kinematics->lifetime) {
         kinematics_destroy(kinematics);
         out_of_memory(error);
         return NULL;
@@ -46,7 +75,7 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
 void kinematics_destroy(kinematics *kinematics) {
     if (kinematics) {
         fitter_destroy(kinematics->fitter);
-        lookout_destroy(kinematics->lookout);
+        lifetime_destroy(kinematics->lifetime);
         free(kinematics->points);
         free(kinematics->later);
         free(kinematics->depths);

@@ -51,6 +51,10 @@ int kinematics_depth_formula(kinematics *kinematics, const region *region, insta
 // goes on from where it last looked, and the time found does not depend on the earlier calls.
 double kinematics_lifetime(kinematics *kinematics, double to, carom_error *ending);
 
+// When a function first jumps or is not finite, as far as a bounded number of pieces up to `to`
+// shows; else INFINITY.
+double kinematics_first_fault(kinematics *kinematics, double to);
+
 // The shape whose solid side holds the point, or comes within `radius` of it by more than
 // rounding; -1 if there is none. A ball that just touches a wall is free.
 int kinematics_blocker(kinematics *kinematics, double time, vec2 point, double radius,

@@ -3,7 +3,7 @@
 #define GEOMETRY_KINEMATICS_PARTS_H
 
 #include "base/inlining.h"
-#include "geometry/fitter.h"
+#include "formula/fitter.h"
 #include "geometry/kinematics.h"
 #include "geometry/layout.h"
 
@@ -34,7 +34,7 @@ struct kinematics {
     vec2 *points, *later;    // room for the vertices of the largest shape that deforms
     double *depths, *values; // room for the largest formula that a disc must follow
     bool *takes_second;
-    struct lookout *lookout;
+    struct lifetime *lifetime;
 };
 
 static ALWAYS_INLINE jet function_jet(kinematics *kinematics, function_of_time function,
@@ -63,7 +63,7 @@ static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *
 void kinematics_fill_points(kinematics *kinematics, const shape *shape, double time);
 
 // What kinematics_lifetime has seen so far. NULL if memory ran out.
-struct lookout *lookout_create(const world *world);
-void lookout_destroy(struct lookout *lookout);
+struct lifetime *lifetime_create(const world *world);
+void lifetime_destroy(struct lifetime *lifetime);
 
 #endif

@@ -4,24 +4,6 @@
 
 #include <stdlib.h>
 
-static bool first_value(function_of_time function, const shape *shape,
-                        const time_function *functions, double *value, carom_error *error) {
-    const char *origin = shape_name(shape);
-    *value = function.start;
-    if (function.function) {
-        const time_function *term = &functions[function.function - 1];
-        void *evaluator = term->open(term->definition);
-        if (!evaluator) {
-            return out_of_memory(error);
-        }
-        *value += term->evaluate(evaluator, 0);
-        term->close(evaluator);
-        origin = term->origin ? term->origin : origin;
-    }
-    return isfinite(*value) ||
-           report(error, CAROM_BAD_INPUT, "%s: the value is not finite at t = 0", origin);
-}
-
 static double reach_of(const shape *shape, const vec2 *points) {
     double reach = 0;
     placement own = unmoved();
@@ -40,7 +22,7 @@ static double reach_of(const shape *shape, const vec2 *points) {
     return reach;
 }
 
-bool layout_fill(layout *layout, const shape *shape, const time_function *functions,
+bool layout_fill(layout *layout, const shape *shape, const waveform *functions,
                  carom_error *error) {
     *layout = (struct layout){.points = calloc(shape->vertex_count + 1, sizeof(vec2))};
     if (!layout->points) {
@@ -49,20 +31,15 @@ bool layout_fill(layout *layout, const shape *shape, const time_function *functi
     for (size_t i = 0; i < shape->vertex_count; i++) {
         const vertex *vertex = &shape->vertices[i];
         layout->deforms |= !vertex_is_fixed(vertex);
-        if (!first_value(vertex->x, shape, functions, &layout->points[i].x, error) ||
-            !first_value(vertex->y, shape, functions, &layout->points[i].y, error)) {
-            return false;
-        }
+        layout->points[i] =
+            (vec2){function_start(vertex->x, functions), function_start(vertex->y, functions)};
     }
     layout->reach = reach_of(shape, layout->points);
     placement *placement = &layout->placement;
-    double angle = 0;
-    if (!first_value(shape->center_x, shape, functions, &placement->shift.x, error) ||
-        !first_value(shape->center_y, shape, functions, &placement->shift.y, error) ||
-        !first_value(shape->angle, shape, functions, &angle, error) ||
-        !first_value(shape->scale, shape, functions, &placement->scale, error)) {
-        return false;
-    }
+    double angle = function_start(shape->angle, functions);
+    placement->shift = (vec2){function_start(shape->center_x, functions),
+                              function_start(shape->center_y, functions)};
+    placement->scale = function_start(shape->scale, functions);
     placement->turn = (vec2){cos(angle), sin(angle)};
     return placement->scale > 0 ||
            report(error, CAROM_BAD_INPUT, "%s: the scale must be positive at t = 0, not %g",

@@ -31,8 +31,7 @@ typedef struct layout {
 } layout;
 
 // Refuses numbers that are not finite, and a scale that is not positive. Release it either way.
-bool layout_fill(layout *layout, const shape *shape, const time_function *functions,
-                 carom_error *error);
+bool layout_fill(layout *layout, const shape *shape, const waveform *functions, carom_error *error);
 void layout_release(layout *layout);
 
 // An edge of a shape whose vertices are at `points`.

@@ -14,26 +14,26 @@ typedef enum watch_kind { WATCH_FUNCTION, WATCH_SCALE, WATCH_OUTLINE } watch_kin
 
 typedef struct watch {
     watch_kind kind;
-    int subject;     // a function, as in a function, or a shape
+    int subject;     // the number of a waveform or of a shape
     double time;     // all is well before this
     fault fault;     // what happens then, if anything
     int tiny_pieces; // in a row
     clearance clearance;
 } watch;
 
-typedef struct lookout {
+typedef struct lifetime {
     double clear_until;
     size_t count;
     watch watches[];
-} lookout;
+} lifetime;
 
-lookout *lookout_create(const world *world) {
+lifetime *lifetime_create(const world *world) {
     const world_plan *plan = &world->plan;
     size_t most = plan->function_count;
     for (size_t i = 0; i < plan->shape_count; i++) {
         most += shape_resizes(&plan->shapes[i]) + world->layouts[i].deforms;
     }
-    lookout *made = calloc(1, sizeof *made + most * sizeof(watch));
+    lifetime *made = calloc(1, sizeof *made + most * sizeof(watch));
     if (!made) {
         return NULL;
     }
@@ -51,8 +51,8 @@ lookout *lookout_create(const world *world) {
     return made;
 }
 
-void lookout_destroy(lookout *lookout) {
-    free(lookout);
+void lifetime_destroy(lifetime *lifetime) {
+    free(lifetime);
 }
 
 static bool has_ended(const watch *watch) {
@@ -64,6 +64,13 @@ static void step_on(const kinematics *kinematics, watch *watch, double step) {
     watch->time += greater(step, least);
 }
 
+// What did not happen in one period never will.
+static void end_after_period(const kinematics *kinematics, watch *watch, int function) {
+    if (!has_ended(watch) && watch->time > fitter_period(kinematics->fitter, function)) {
+        watch->time = INFINITY;
+    }
+}
+
 static void follow_function(kinematics *kinematics, watch *watch) {
     const piece *piece = fitter_piece(kinematics->fitter, watch->subject, watch->time);
     bool is_tiny = piece->to - piece->from < TINY_PIECE * kinematics->world->plan.time_scale;
@@ -71,9 +78,10 @@ static void follow_function(kinematics *kinematics, watch *watch) {
     if (piece->fault_time <= piece->to) {
         watch->fault = piece->fault;
     } else if (watch->tiny_pieces > MOST_TINY_PIECES) {
-        watch->fault = FAULT_RESTLESS;
+        watch->fault = FAULT_TOO_FAST;
     }
     watch->time = lesser(piece->fault_time, piece->to);
+    end_after_period(kinematics, watch, watch->subject);
 }
 
 // The first time at which (1 + growth t) (1 - shrink t) falls to the least share.
@@ -112,6 +120,9 @@ static void follow_scale(kinematics *kinematics, watch *watch) {
                                 fabs(scale.rate * left - scale.value * shape->shrink), top_speed,
                                 limits.size[2] * most_left + 2 * limits.size[1] * shrink);
     step_on(kinematics, watch, lesser(safe, limits.span));
+    if (shape->shrink == 0) {
+        end_after_period(kinematics, watch, shape->scale.function);
+    }
 }
 
 // Only an arc that crosses its neighbour is seen late, and bisection finds when it began.
@@ -144,7 +155,7 @@ static void describe(kinematics *kinematics, const watch *watch, carom_error *en
         static const char *const faults[] = {[FAULT_JUMP] = "jumps",
                                              [FAULT_UNBOUNDED] = "grows without bound",
                                              [FAULT_NOT_FINITE] = "is not finite",
-                                             [FAULT_RESTLESS] = "changes too fast to follow"};
+                                             [FAULT_TOO_FAST] = "changes too fast to follow"};
         set_error(ending, CAROM_BAD_INPUT, "%s: the value %s at t = %.9g",
                   origin ? origin : "a function of time", faults[watch->fault],
                   watch->time > DBL_EPSILON * plan->time_scale ? watch->time : 0);
@@ -166,13 +177,13 @@ static void describe(kinematics *kinematics, const watch *watch, carom_error *en
 }
 
 double kinematics_lifetime(kinematics *kinematics, double to, carom_error *ending) {
-    lookout *lookout = kinematics->lookout;
-    if (to < lookout->clear_until) {
+    lifetime *lifetime = kinematics->lifetime;
+    if (to < lifetime->clear_until) {
         return INFINITY;
     }
     const watch *first = NULL;
-    lookout->clear_until = INFINITY;
-    for (watch *watch = lookout->watches; watch < lookout->watches + lookout->count; watch++) {
+    lifetime->clear_until = INFINITY;
+    for (watch *watch = lifetime->watches; watch < lifetime->watches + lifetime->count; watch++) {
         while (!has_ended(watch) && watch->time <= to && watch->time < INFINITY) {
             if (watch->kind == WATCH_FUNCTION) {
                 follow_function(kinematics, watch);
@@ -182,7 +193,7 @@ double kinematics_lifetime(kinematics *kinematics, double to, carom_error *endin
                 follow_outline(kinematics, watch);
             }
         }
-        lookout->clear_until = lesser(lookout->clear_until, watch->time);
+        lifetime->clear_until = lesser(lifetime->clear_until, watch->time);
         if (watch->time <= to && watch->time < (first ? first->time : INFINITY)) {
             first = watch;
             to = watch->time;
@@ -193,4 +204,20 @@ double kinematics_lifetime(kinematics *kinematics, double to, carom_error *endin
     }
     describe(kinematics, first, ending);
     return first->time;
+}
+
+double kinematics_first_fault(kinematics *kinematics, double to) {
+    enum { MOST_PIECES = 4000 };
+    int count = (int)kinematics->world->plan.function_count;
+    double first = INFINITY;
+    for (int function = 1; function <= count; function++) {
+        double end = lesser(to, fitter_period(kinematics->fitter, function));
+        double time = 0;
+        for (int n = 0; n <= MOST_PIECES / count && time <= end; n++) {
+            const piece *piece = fitter_piece(kinematics->fitter, function, time);
+            first = lesser(first, piece->fault_time);
+            time = piece->to;
+        }
+    }
+    return first;
 }

@@ -52,7 +52,7 @@ shape_measures measure_unplaced(const shape *shape, const vec2 *points) {
                             .perimeter = sides * norm(sub(points[1], points[0]))};
 }
 
-bool shape_measure(const shape *shape, const time_function *functions, shape_measures *measures,
+bool shape_measure(const shape *shape, const waveform *functions, shape_measures *measures,
                    carom_error *error) {
     layout layout;
     bool ok = layout_fill(&layout, shape, functions, error);

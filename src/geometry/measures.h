@@ -12,7 +12,7 @@ typedef struct shape_measures {
 } shape_measures;
 
 // Of its first copy at t = 0, where that stands.
-bool shape_measure(const shape *shape, const time_function *functions, shape_measures *measures,
+bool shape_measure(const shape *shape, const waveform *functions, shape_measures *measures,
                    carom_error *error);
 
 // Of an outline whose vertices are at `points`, but for the bounds. The area is positive if it runs

@@ -162,7 +162,7 @@ static bool clean(shape *outline, vec2 *points, double time_scale, carom_error *
     return true;
 }
 
-bool outline_prepare(shape *outline, const time_function *functions, double time_scale,
+bool outline_prepare(shape *outline, const waveform *functions, double time_scale,
                      carom_error *error) {
     // Only the vertices matter here, and the rest may not have been read yet.
     shape ring = {.kind = SHAPE_OUTLINE,

@@ -8,7 +8,7 @@
 // Readies a SHAPE_OUTLINE as it was typed: drops repeated vertices and those between collinear
 // edges, and turns the ring so that the free side is on its left. Refuses, with the place named,
 // one that has no area or crosses itself at t = 0. `time_scale` is as in world_plan.
-bool outline_prepare(shape *outline, const time_function *functions, double time_scale,
+bool outline_prepare(shape *outline, const waveform *functions, double time_scale,
                      carom_error *error);
 
 // Fills `points` with a simple polygon within `radius` of the origin.

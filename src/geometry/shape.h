@@ -3,21 +3,18 @@
 #define GEOMETRY_SHAPE_H
 
 #include "base/vec2.h"
+#include "formula/waveform.h"
 
-// A function of time that is not a straight line: a formula, or a caller's function.
-typedef struct time_function {
-    void *definition;
-    void *(*open)(void *definition); // an evaluator for one thread; NULL if memory ran out
-    double (*evaluate)(void *evaluator, double t);
-    void (*close)(void *evaluator);
-    char *origin; // "file:line: key", for messages
-} time_function;
-
-// A number's function in time: start + rate t + functions[function - 1](t). Zeroed, it is 0.
+// start + rate t + one of the world's waveforms. Zeroed, it is 0.
 typedef struct function_of_time {
     double start, rate;
-    int function; // 0 for none
+    int function; // the waveform's number, from 1; 0 for none
 } function_of_time;
+
+// The value at t = 0.
+static inline double function_start(function_of_time c, const waveform *functions) {
+    return c.start + (c.function ? functions[c.function - 1].start : 0);
+}
 
 static inline bool function_is_constant(function_of_time c) {
     return c.rate == 0 && c.function == 0;

@@ -51,7 +51,7 @@ typedef struct region {
 typedef struct world_plan {
     const shape *shapes; // these two outlive the world
     size_t shape_count;
-    const time_function *functions;
+    const waveform *functions;
     size_t function_count;
     double time_scale; // about the time to cross the scene; functions are fitted in such steps
     double length;     // the scene's size

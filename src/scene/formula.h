@@ -1,8 +1,13 @@
-// Formulas of the time t, evaluated by muparser.
+// Formulas as people type them. These need the C locale. A message gives the cause, and the caller
+// adds the place.
 #ifndef SCENE_FORMULA_H
 #define SCENE_FORMULA_H
 
-#include "geometry/shape.h"
+#include "formula/waveform.h"
+
+// Adds a formula of the named variables, which end with NULL, to a tape.
+bool formula_compile(tape *tape, const char *text, const char *const *variables, int *formula,
+                     carom_error *error);
 
 typedef enum formula_kind {
     FORMULA_CONSTANT,
@@ -15,19 +20,10 @@ typedef struct formula_facts {
     double start, rate; // `start` is the value at t = 0, and finite
 } formula_facts;
 
-// Reads any number of formulas, one after another, for one thread. Start it zeroed.
-typedef struct formula_reader {
-    void *parser;
-    double t;
-} formula_reader;
+// A number, or a formula of t.
+bool formula_read(const char *text, formula_facts *facts, carom_error *error);
 
-// The message gives the cause, and the caller adds the place. Needs the C locale.
-bool formula_read(formula_reader *reader, const char *text, formula_facts *facts,
-                  carom_error *error);
-void formula_reader_close(formula_reader *reader);
-
-// The function of a formula that formula_read accepted. Its definition is a copy of the text, which
-// the caller frees, or NULL if memory ran out.
-time_function formula_function(const char *text);
+// Fills in a zeroed waveform, which the caller releases even after a failure.
+bool formula_waveform(const char *text, waveform *wave, carom_error *error);
 
 #endif

@@ -59,9 +59,8 @@ typedef struct loader {
     bool has_time, has_room, is_still;
     bool bounds_energy; // of the room as typed, before it is held still
     double stiffness;   // the scene-wide one
-    size_t edge_count, table_bytes, function_capacity, start_capacity, file_capacity;
-    void *known_functions;   // a search tree, so that equal formulas become one function
-    double *function_starts; // their values at t = 0
+    size_t edge_count, table_bytes, function_capacity, file_capacity;
+    void *known_functions; // a search tree, so that equal formulas become one function
     ball_group *groups;
     size_t group_count;
     survey survey;
@@ -89,7 +88,7 @@ void choose_time(loader *load, kinematics *kinematics);
 bool place_balls(loader *load, kinematics *kinematics);
 
 static inline double function_at_start(const loader *load, function_of_time function) {
-    return function.start + (function.function ? load->function_starts[function.function - 1] : 0);
+    return function_start(function, load->scene->functions);
 }
 
 static inline vec2 vertex_at_start(const loader *load, const vertex *vertex) {

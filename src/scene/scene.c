@@ -1,7 +1,6 @@
 // A scene's life: made from a draft step by step, described, and destroyed.
 #include "base/c_locale.h"
 #include "base/list.h"
-#include "geometry/fitter.h"
 #include "physics/ledger.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
@@ -111,35 +110,6 @@ static bool check_solver(const loader *load) {
                              "exact has no closed form for this scene, since %s; use rk8pd", lack);
 }
 
-// When a function first jumps or is not finite, within a bounded number of pieces; else INFINITY.
-static double first_fault(const carom_scene *scene, fitter *fitter) {
-    enum { MOST_PIECES = 4000 };
-    double first = INFINITY;
-    for (size_t i = 0; i < scene->function_count; i++) {
-        double time = 0;
-        for (size_t n = 0; n <= MOST_PIECES / scene->function_count && time <= scene->time; n++) {
-            const piece *piece = fitter_piece(fitter, (int)i + 1, time);
-            first = lesser(first, piece->fault_time);
-            time = piece->to;
-        }
-    }
-    return first;
-}
-
-// Reports a bad formula before the run starts, unless the room is gone by then. A very long run
-// checks the rest as it goes.
-static bool check_functions(const loader *load, kinematics *kinematics) {
-    const carom_scene *scene = load->scene;
-    fitter *fitter = fitter_create(scene->world);
-    if (!fitter) {
-        return out_of_memory(load->error);
-    }
-    double fault = first_fault(scene, fitter);
-    fitter_destroy(fitter);
-    return fault > scene->time || isinf(kinematics_lifetime(kinematics, fault, load->error)) ||
-           load->error->status == CAROM_CUT_SHORT;
-}
-
 static bool set_kinematics(loader *load) {
     kinematics *kinematics = kinematics_create(load->scene->world, load->error);
     if (!kinematics) {
@@ -180,9 +150,7 @@ carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {
     locale_t callers = c_locale_enter();
     bool ok = load.scene ? fill_scene(&load) : out_of_memory(&cause);
     c_locale_leave(callers);
-    formula_reader_close(&load.reading.formulas);
     tdestroy(load.known_functions, free);
-    free(load.function_starts);
     free(load.groups);
     if (ok) {
         return load.scene;
@@ -204,8 +172,7 @@ carom_scene *carom_scene_load(const char *name, carom_error *error) {
 
 void drop_functions(carom_scene *scene) {
     for (size_t i = 0; i < scene->function_count; i++) {
-        free(scene->functions[i].definition);
-        free(scene->functions[i].origin);
+        waveform_release(&scene->functions[i]);
     }
     scene->function_count = 0;
 }

@@ -99,7 +99,7 @@ struct carom_scene {
     double length, speed; // positive; every cutoff is a multiple of these, so units do not matter
     shape *shapes;        // the room if any, then obstacles, endless walls and dividers
     size_t shape_count;
-    time_function *functions;
+    waveform *functions;
     size_t function_count;
     world *world;
     scene_ball *balls;

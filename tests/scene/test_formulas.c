@@ -2,11 +2,9 @@
 #include "scene/formula.h"
 
 static formula_facts facts_for(const char *text) {
-    formula_reader reader = {0};
     formula_facts facts;
     carom_error error = {0};
-    formula_read(&reader, text, &facts, &error);
-    formula_reader_close(&reader);
+    formula_read(text, &facts, &error);
     assert_string_equal(error.message, "");
     return facts;
 }
@@ -29,6 +27,18 @@ static void constants_have_every_bit(void **state) {
                  {"mod(-1, 3)", 2},
                  {"1 <= 2 ? 3 : 4", 3},
                  {"1e3*2", 2000},
+                 {"2^3^2", 512},
+                 {"2^-2*3", 0.75},
+                 {"2 < 1 == 0", 1},
+                 {"0 ? 2 : 0 ? 4 : 5", 5},
+                 {"0.5 && 0.25", 1},
+                 {"0 || -0.5", 1},
+                 {"1 || 1 && 0", 1},
+                 {"90deg", M_PI / 2},
+                 {"-45 DEG", -M_PI / 4},
+                 {"180\u00b0/2", M_PI / 2},
+                 {"(40 + 50)deg", M_PI / 2},
+                 {"2^180deg", pow(2, M_PI)},
                  {"0.12345678901234567*1", 0.12345678901234567}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double value = NAN;
@@ -51,6 +61,7 @@ static void straight_lines_are_found_exactly(void **state) {
                  {"1/2*t", 0, 0.5},
                  {"t - t + 1", 1, 0},
                  {"3*-t", 0, -3},
+                 {"(90*t)deg", 0, M_PI / 2},
                  {"t*max(1, 2)", 0, 2},
                  {"t*(1 < 2 ? 5 : 6)", 0, 5}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -97,7 +108,9 @@ static void bad_formulas_get_a_cause(void **state) {
                                     {"1)", "closes nothing"},
                                     {"1 +", "ends too soon"},
                                     {"sin(1, 2)", "arguments"},
-                                    {"90\xc2\xb0", "unexpected"},
+                                    {"90%", "unexpected"},
+                                    {"90 degs", "did you mean 'deg'?"},
+                                    {"deg", "bad formula"},
                                     {"_pi", "unknown name"},
                                     {"", "bad formula"},
                                     {"2*t", "cannot use the time"},
@@ -116,10 +129,7 @@ static void equal_formulas_are_one_function(void **state) {
     (void)state;
     carom_scene *scene = trial_scene("walls: [[[sin(t), 1], [sin(t), 0]], [[9, 0], [9 + t/8, 1]]]");
     assert_int_equal(scene->function_count, 1);
-    const time_function *function = &scene->functions[0];
-    void *evaluator = function->open(function->definition);
-    assert_near(function->evaluate(evaluator, 0.5), sin(0.5), 0);
-    function->close(evaluator);
+    assert_near(scene->functions[0].period, 2 * M_PI, 0);
     carom_scene_destroy(scene);
 }
 

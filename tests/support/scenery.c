@@ -1,8 +1,10 @@
 #include "support/scenery.h"
 
+#include "scene/formula.h"
 #include "support/check.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const vec2 unit_square[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
 
@@ -33,24 +35,25 @@ void scenery_repeat(shape *shape, size_t columns, size_t rows, double step) {
     }
 }
 
-static void *open_function(void *definition) {
-    return definition;
-}
-
-static double evaluate_function(void *evaluator, double t) {
-    return (*(plain_function **)evaluator)(t);
-}
-
-static void close_function(void *evaluator) {
-    (void)evaluator;
+static double call(double t, void *function) {
+    return (*(plain_function **)function)(t);
 }
 
 function_of_time scenery_function(scenery *scenery, plain_function *function) {
     size_t i = scenery->function_count++;
     scenery->definitions[i] = function;
-    scenery->functions[i] = (time_function){&scenery->definitions[i], open_function,
-                                            evaluate_function, close_function, "the formula"};
+    scenery->functions[i] = (waveform){.function = call,
+                                       .context = &scenery->definitions[i],
+                                       .start = function(0),
+                                       .origin = strdup("the formula")};
     return (function_of_time){.function = (int)i + 1};
+}
+
+function_of_time scenery_formula(scenery *scenery, const char *text) {
+    waveform *wave = &scenery->functions[scenery->function_count++];
+    *wave = (waveform){.origin = strdup("the formula")};
+    assert_true(formula_waveform(text, wave, NULL));
+    return (function_of_time){.function = (int)scenery->function_count};
 }
 
 void scenery_open(scenery *scenery) {
@@ -81,6 +84,9 @@ void scenery_close(scenery *scenery) {
     for (size_t i = 0; i < scenery->shape_count; i++) {
         free(scenery->shapes[i].vertices);
         free(scenery->shapes[i].copies);
+    }
+    for (size_t i = 0; i < scenery->function_count; i++) {
+        waveform_release(&scenery->functions[i]);
     }
     *scenery = (struct scenery){0};
 }

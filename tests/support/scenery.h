@@ -13,7 +13,7 @@ typedef double plain_function(double t);
 typedef struct scenery {
     shape shapes[SCENERY_MOST];
     plain_function *definitions[SCENERY_MOST];
-    time_function functions[SCENERY_MOST];
+    waveform functions[SCENERY_MOST];
     size_t shape_count, function_count;
     bool has_discs;
     double time_scale; // 0 for 1.3
@@ -25,6 +25,7 @@ typedef struct scenery {
 shape *scenery_add(scenery *scenery, shape_kind kind, const vec2 *points, size_t count);
 void scenery_repeat(shape *shape, size_t columns, size_t rows, double step);
 function_of_time scenery_function(scenery *scenery, plain_function *function);
+function_of_time scenery_formula(scenery *scenery, const char *text);
 
 // Prepares the outlines, and makes the world and the kinematics.
 void scenery_open(scenery *scenery);

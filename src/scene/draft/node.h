@@ -17,6 +17,7 @@ typedef enum node_kind {
 typedef struct caller_function {
     carom_time_function *function;
     void *context;
+    double time_scale; // 0 if none is given
 } caller_function;
 
 typedef struct node {

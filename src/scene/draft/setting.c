@@ -180,12 +180,23 @@ bool carom_draft_set_points(carom_draft *draft, const char *key, const carom_vec
 
 bool carom_draft_set_function(carom_draft *draft, const char *key, carom_time_function *function,
                               void *context, carom_error *error) {
+    return carom_draft_set_brief_function(draft, key, function, context, 0, error);
+}
+
+bool carom_draft_set_brief_function(carom_draft *draft, const char *key,
+                                    carom_time_function *function, void *context, double time_scale,
+                                    carom_error *error) {
+    if (!(time_scale >= 0)) {
+        return report(error, CAROM_BAD_INPUT,
+                      "the function's time scale must be 0 or more, but is %g", time_scale);
+    }
     if (!function) {
         return report(error, CAROM_BAD_INPUT, "the function is NULL");
     }
     node value = {0};
-    bool made = node_copy(
-        &value, &(node){.kind = NODE_FUNCTION, .caller = &(caller_function){function, context}});
+    bool made =
+        node_copy(&value, &(node){.kind = NODE_FUNCTION,
+                                  .caller = &(caller_function){function, context, time_scale}});
     return set_value(draft, key, value, made, error);
 }
 

@@ -198,8 +198,7 @@ bool read_formula(field value, formula_facts *facts) {
         return refuse_form(value, value.node->kind == NODE_MAP
                                       ? "a number or a formula (in quotes if it has a colon)"
                                       : "a number");
-    } else if (!formula_read(&value.reading->formulas, value.node->text, facts,
-                             value.reading->error)) {
+    } else if (!formula_read(value.node->text, facts, value.reading->error)) {
         return blame(value);
     }
     if (!isfinite(facts->start)) {

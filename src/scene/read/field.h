@@ -9,7 +9,6 @@
 
 typedef struct reading {
     const carom_draft *draft;
-    formula_reader formulas;
     carom_error *error;
 } reading;
 

@@ -1,13 +1,16 @@
-#include "geometry/fitter.h"
+#include "formula/fitter.h"
 
 #include "base/random.h"
-#include "geometry/layout.h"
+#include "base/vec2.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FITS_A_FUNCTION = 8192, MOST_FITS = 32768, MOST_DEPTH = 200 };
+
+// Of the time scale. A shorter period is fitted anew, so that one too fast to follow is noticed.
+#define LEAST_PERIOD 1e-5
 
 typedef struct kept_fit {
     stretch stretch;
@@ -17,6 +20,7 @@ typedef struct kept_fit {
 
 typedef struct track {
     sampler sampler;
+    double period, cell;
     piece pieces[2]; // the last two used, since balls are at slightly different times
     int newer;
     instant read_start; // the last reading, since two edges share each vertex
@@ -29,83 +33,57 @@ typedef struct track {
 struct fitter {
     chebyshev_grid grid;
     double time_scale;
-    const time_function *functions;
+    waveform_work work;
     track *tracks;
-    size_t track_count;
     kept_fit *fits;
     size_t capacity, next;
     uint16_t *slots; // 8 for each fit
 };
 
-static void lower_unit(fitter *fitter, function_of_time function, double unit) {
-    if (function.function) {
-        sampler *sampler = &fitter->tracks[function.function - 1].sampler;
-        sampler->unit = sampler->unit > 0 ? lesser(sampler->unit, unit) : unit;
-    }
+static void open_track(fitter *fitter, track *track, const waveform *wave, double unit) {
+    track->read_ahead = NAN;
+    track->sampler = (sampler){wave, &fitter->work, &fitter->grid, fitter->time_scale, unit};
+    double cells = greater(floor(wave->period / fitter->time_scale), 1);
+    bool repeats = wave->period >= LEAST_PERIOD * fitter->time_scale && cells <= FITS_A_FUNCTION &&
+                   repeats_without_jump(&track->sampler);
+    track->period = repeats ? wave->period : INFINITY;
+    track->cell = repeats ? wave->period / cells : fitter->time_scale;
 }
 
-static void choose_units(fitter *fitter, const world *world) {
-    double length = world->plan.length;
-    for (size_t i = 0; i < world->plan.shape_count; i++) {
-        const shape *shape = &world->plan.shapes[i];
-        double scale = world->layouts[i].placement.scale;
-        lower_unit(fitter, shape->center_x, length);
-        lower_unit(fitter, shape->center_y, length);
-        lower_unit(fitter, shape->angle, 1);
-        lower_unit(fitter, shape->scale, scale);
-        for (size_t j = 0; j < shape->vertex_count; j++) {
-            lower_unit(fitter, shape->vertices[j].x, length / scale);
-            lower_unit(fitter, shape->vertices[j].y, length / scale);
-        }
-    }
-}
-
-static bool open_tracks(fitter *fitter, const world *world) {
-    for (; fitter->track_count < world->plan.function_count; fitter->track_count++) {
-        const time_function *function = &world->plan.functions[fitter->track_count];
-        track *track = &fitter->tracks[fitter->track_count];
-        track->read_ahead = NAN;
-        track->sampler = (sampler){function, function->open(function->definition), &fitter->grid,
-                                   fitter->time_scale, 0};
-        if (!track->sampler.evaluator) {
-            return false;
-        }
-    }
-    return true;
-}
-
-fitter *fitter_create(const world *world) {
-    size_t count = world->plan.function_count;
+fitter *fitter_create(const waveform *waves, const double *units, size_t count, double time_scale) {
     fitter *fitter = calloc(1, sizeof *fitter);
     if (!fitter || count == 0) {
         return fitter;
     }
     chebyshev_grid_fill(&fitter->grid);
-    fitter->functions = world->plan.functions;
-    fitter->time_scale = world->plan.time_scale;
+    fitter->time_scale = time_scale;
     fitter->capacity = count < MOST_FITS / FITS_A_FUNCTION ? count * FITS_A_FUNCTION : MOST_FITS;
     fitter->tracks = calloc(count, sizeof *fitter->tracks);
     fitter->fits = malloc((fitter->capacity + 1) * sizeof *fitter->fits);
     fitter->slots = calloc(8 * fitter->capacity, sizeof *fitter->slots);
-    if (!fitter->tracks || !fitter->fits || !fitter->slots || !open_tracks(fitter, world)) {
+    if (!waveform_work_open(&fitter->work, waves, count) || !fitter->tracks || !fitter->fits ||
+        !fitter->slots) {
         fitter_destroy(fitter);
         return NULL;
     }
-    choose_units(fitter, world);
+    for (size_t i = 0; i < count; i++) {
+        open_track(fitter, &fitter->tracks[i], &waves[i], units[i]);
+    }
     return fitter;
 }
 
 void fitter_destroy(fitter *fitter) {
-    if (!fitter) {
-        return;
+    if (fitter) {
+        waveform_work_close(&fitter->work);
+        free(fitter->tracks);
+        free(fitter->fits);
+        free(fitter->slots);
+        free(fitter);
     }
-    for (size_t i = 0; fitter->tracks && i < fitter->track_count; i++) {
-        fitter->functions[i].close(fitter->tracks[i].sampler.evaluator);
-    }
-    free(fitter->tracks);
-    free(fitter->fits);
-    free(fitter->slots);
-    free(fitter);
+}
+
+double fitter_period(const fitter *fitter, int function) {
+    return fitter->tracks[function - 1].period;
 }
 
 static bool holds(const kept_fit *kept, int function, stretch wanted) {
@@ -143,20 +121,20 @@ static const stretch_fit *fit_of(fitter *fitter, int function, stretch wanted, i
 static void fill_piece(piece *piece, stretch served, const double *series, int degree) {
     piece->from = served.from;
     piece->to = served.to;
-    piece->first = served.first;
-    piece->stretch = degree > 0 ? 2 / (served.last - served.first) : 0;
-    piece->last_twins = degree / 2;
-    double overhang = piece->stretch * greater(served.first - served.from, served.to - served.last);
+    piece->first = instant_at(served.first);
+    piece->scale = degree > 0 ? 2 / (served.last - served.first) : 0;
+    piece->last_pair = degree / 2;
+    double overhang = piece->scale * greater(served.first - served.from, served.to - served.last);
     double derivatives[3][MOST_DEGREE + 1];
     for (int i = 0; i < 3; i++) {
-        chebyshev_differentiate(i ? derivatives[i - 1] : series, degree, piece->stretch,
+        chebyshev_differentiate(i ? derivatives[i - 1] : series, degree, piece->scale,
                                 derivatives[i]);
         piece->bounds[i] = chebyshev_bound(derivatives[i], degree, overhang);
     }
     for (int i = 0; i < 3; i++) {
         const double *terms = i ? derivatives[i - 1] : series;
         for (int k = 0; k <= degree; k += 2) {
-            piece->series[k / 2][i] = (twins){terms[k], k < degree ? terms[k + 1] : 0};
+            piece->series[k / 2][i] = (term_pair){terms[k], k < degree ? terms[k + 1] : 0};
         }
     }
 }
@@ -169,8 +147,7 @@ static stretch cell_at(double width, double time) {
     return (stretch){from, to, from, to};
 }
 
-static void find_piece(fitter *fitter, int function, double time, piece *piece) {
-    stretch served = cell_at(fitter->time_scale, time);
+static void fit_piece(fitter *fitter, int function, stretch served, double time, piece *piece) {
     piece->fault = FAULT_NONE;
     piece->fault_time = INFINITY;
     for (int depth = 0;; depth++) {
@@ -190,6 +167,34 @@ static void find_piece(fitter *fitter, int function, double time, piece *piece) 
             return;
         }
     }
+}
+
+// The start of a cycle plus a time within it. One cycle ends just where the next begins.
+static double time_in_cycle(double period, double cycle, double phase) {
+    return phase >= period ? (cycle + 1) * period
+                           : lesser(cycle * period + phase, (cycle + 1) * period);
+}
+
+static void find_piece(fitter *fitter, int function, double time, piece *piece) {
+    const track *track = &fitter->tracks[function - 1];
+    double period = track->period;
+    if (isinf(period)) {
+        fit_piece(fitter, function, cell_at(track->cell, time), time, piece);
+        return;
+    }
+    double start = cell_at(period, time).from;
+    double cycle = rint(start / period);
+    // Rounding may put the phase just before the piece that holds the time.
+    double phase =
+        greater(lesser(time - start, period) - 4 * DBL_EPSILON * (fabs(time) + period), 0);
+    do {
+        fit_piece(fitter, function, cell_at(track->cell, phase), phase, piece);
+        phase = piece->to;
+    } while (phase < period && time_in_cycle(period, cycle, phase) <= time);
+    piece->from = lesser(time_in_cycle(period, cycle, piece->from), time);
+    piece->to = greater(time_in_cycle(period, cycle, piece->to), nextafter(time, INFINITY));
+    piece->fault_time += start;
+    piece->first = instant_after((instant){start, fma(cycle, period, -start)}, piece->first.high);
 }
 
 static inline bool serves(const piece *piece, double time) {
@@ -220,13 +225,13 @@ const piece *fitter_piece_from(fitter *fitter, int function, instant start) {
 // Clenshaw's recurrence in y = T_2(x), which the even and the odd polynomials both obey:
 // T_(k+2) = 2 y T_k - T_(k-2). Summing the two side by side halves the wait.
 static inline jet sum_series(const piece *piece, double x) {
-    twins next[3] = {{0}};
-    twins after[3] = {{0}};
+    term_pair next[3] = {{0}};
+    term_pair after[3] = {{0}};
     double twice = 4 * x * x - 2;
-    for (int k = piece->last_twins; k > 0; k--) {
+    for (int k = piece->last_pair; k > 0; k--) {
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
-            twins sum = (piece->series[k][i] - after[i]) + twice * next[i];
+            term_pair sum = (piece->series[k][i] - after[i]) + twice * next[i];
             after[i] = next[i];
             next[i] = sum;
         }
@@ -234,7 +239,8 @@ static inline jet sum_series(const piece *piece, double x) {
     double sums[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        twins sum = piece->series[0][i] + ((twins){0.5 * twice, twice - 1} * next[i] - after[i]);
+        term_pair sum =
+            piece->series[0][i] + ((term_pair){0.5 * twice, twice - 1} * next[i] - after[i]);
         sums[i] = sum[0] + x * sum[1];
     }
     return (jet){sums[0], sums[1], sums[2]};
@@ -247,8 +253,8 @@ jet fitter_read(fitter *fitter, int function, instant start, double ahead) {
         return track->reading;
     }
     const piece *piece = piece_from(fitter, function, start);
-    double elapsed = (start.high - piece->first) + (start.low + ahead);
-    jet reading = sum_series(piece, elapsed * piece->stretch - 1);
+    double elapsed = (start.high - piece->first.high) + ((start.low - piece->first.low) + ahead);
+    jet reading = sum_series(piece, elapsed * piece->scale - 1);
     track->reading = reading;
     track->read_start = start;
     track->read_ahead = ahead;

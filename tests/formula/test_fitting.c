@@ -40,27 +40,30 @@ FUNCTION(pole, 1 / (t - 3))
 FUNCTION(flutter, sin(1 / (t - 2)))
 FUNCTION(chasm, log(fabs(t - M_PI)))
 
-static void follow(scenery *scenery, plain_function *function) {
+// The formula, if there is one.
+static void follow(scenery *scenery, const char *formula, plain_function *function) {
     shape *circle = scenery_add(scenery, SHAPE_CIRCLE, NULL, 0);
     circle->radius = 1;
-    circle->center_x = scenery_function(scenery, function);
+    circle->center_x =
+        formula ? scenery_formula(scenery, formula) : scenery_function(scenery, function);
     scenery_open(scenery);
 }
 
 typedef struct example {
-    const char *name;
+    const char *formula;
     plain_function *value, *rate;
     double value_error, rate_error;
     int most_pieces;       // up to t = 9
     plain_function *typed; // what is fitted, if it is a noisier way to write the value
 } example;
 
-static void check_example(const example *example, double time_scale) {
+static void check_example(const example *example, bool as_formula, double time_scale) {
     scenery scenery = {.time_scale = time_scale};
-    follow(&scenery, example->typed ? example->typed : example->value);
+    follow(&scenery, as_formula ? example->formula : NULL,
+           example->typed ? example->typed : example->value);
     carom_error ending;
     if (kinematics_lifetime(scenery.kinematics, 9, &ending) < INFINITY) {
-        fail_msg("%s at time scale %g: %s", example->name, time_scale, ending.message);
+        fail_msg("%s at time scale %g: %s", example->formula, time_scale, ending.message);
     }
     int pieces = 0;
     for (double t = 0; t < 9; pieces++) {
@@ -72,7 +75,7 @@ static void check_example(const example *example, double time_scale) {
             double miss = fabs(pose.center.x - example->value(then));
             double rate_miss = fabs(pose.center_rate.x - example->rate(then));
             if (!(miss <= example->value_error && rate_miss <= example->rate_error)) {
-                fail_msg("%s at %.17g: off by %g and %g", example->name, then, miss, rate_miss);
+                fail_msg("%s at %.17g: off by %g and %g", example->formula, then, miss, rate_miss);
             }
             assert_true(fabs(pose.center_rate.x) <= bounds.center[0] * (1 + 1e-14));
             assert_true(fabs(pose.center_accel.x) <= bounds.center[1] * (1 + 1e-14));
@@ -80,7 +83,7 @@ static void check_example(const example *example, double time_scale) {
         t += bounds.span;
     }
     if (pieces > example->most_pieces) {
-        fail_msg("%s has %d pieces at time scale %g", example->name, pieces, time_scale);
+        fail_msg("%s has %d pieces at time scale %g", example->formula, pieces, time_scale);
     }
     scenery_close(&scenery);
 }
@@ -88,24 +91,25 @@ static void check_example(const example *example, double time_scale) {
 static void values_and_rates_reach_rounding_error(void **state) {
     (void)state;
     static const example examples[] = {
-        {"sine", sin, cos, 4e-15, 1e-12, 10, NULL},
-        {"fast", fast, fast_rate, 1e-12, 1e-8, 400, NULL},
-        {"vee", vee, vee_rate, 1e-14, 1e-12, 11, NULL},
-        {"hops", hops, hops_rate, 2e-14, 1e-9, 25, NULL},
+        {"sin(t)", sin, cos, 4e-15, 1e-12, 10, NULL},
+        {"sin(200*t)", fast, fast_rate, 1e-12, 1e-8, 400, NULL},
+        {"abs(t - 1)", vee, vee_rate, 1e-14, 1e-12, 11, NULL},
+        {"abs(sin(3*t))", hops, hops_rate, 2e-14, 1e-9, 25, NULL},
         // Near their corners these two are themselves off by 2e-11, in pieces down to 1e-4 wide.
-        {"zigzag", true_zigzag, zigzag_rate, 1e-10, 2e-7, 16, zigzag},
-        {"sawing", true_sawing, sawing_rate, 1e-10, 2e-7, 28, sawing},
-        {"takeoff", takeoff, takeoff_rate, 1e-13, 1e-10, 14, NULL},
-        {"gentle", gentle, gentle_rate, 1e-12, 1e-9, 30, NULL},
-        {"noisy", noisy, cos, 1e-10, 1e-8, 14, NULL},
-        {"pulse", pulse, pulse_rate, 1e-13, 1e-10, 30, NULL},
-        {"steep", steep, steep_rate, 2e-11, 1e-5, 50, NULL},
-        {"root", sqrt, root_rate, 1e-14, 1e-10, 80, NULL},
-        {"fading", fading, fading_rate, 1e-14, 1e-11, 20, NULL},
+        {"asin(sin(t))", true_zigzag, zigzag_rate, 1e-10, 2e-7, 16, zigzag},
+        {"acos(cos(3*t))", true_sawing, sawing_rate, 1e-10, 2e-7, 28, sawing},
+        {"t < 2 ? 0 : (t - 2)^2", takeoff, takeoff_rate, 1e-13, 1e-10, 14, NULL},
+        {"abs(t - 2)^3", gentle, gentle_rate, 1e-12, 1e-9, 30, NULL},
+        {"(1e5 + sin(t)) - 1e5", noisy, cos, 1e-10, 1e-8, 14, NULL},
+        {"exp(-400*(t - 5)^2)", pulse, pulse_rate, 1e-13, 1e-10, 30, NULL},
+        {"tanh(1e4*(t - 3))", steep, steep_rate, 2e-11, 1e-5, 50, NULL},
+        {"sqrt(t)", sqrt, root_rate, 1e-14, 1e-10, 80, NULL},
+        {"sqrt(10 - t)", fading, fading_rate, 1e-14, 1e-11, 20, NULL},
     };
     for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
         for (int k = 0; k < 40; k++) {
-            check_example(&examples[i], k < 39 ? 1 + 0.0731 * k : 100);
+            check_example(&examples[i], false, k < 39 ? 1 + 0.0731 * k : 100);
+            check_example(&examples[i], true, k < 39 ? 1 + 0.0731 * k : 100);
         }
     }
 }
@@ -113,7 +117,7 @@ static void values_and_rates_reach_rounding_error(void **state) {
 static void a_kink_is_seen_from_each_side(void **state) {
     (void)state;
     scenery scenery = {0};
-    follow(&scenery, vee);
+    follow(&scenery, NULL, vee);
     double span = kinematics_bounds(scenery.kinematics, 1, instant_at(0.5)).span;
     assert_near(span, 0.5, 1e-15);
     assert_near(kinematics_pose(scenery.kinematics, 1, instant_at(0.5), span).center_rate.x, -1,
@@ -124,10 +128,11 @@ static void a_kink_is_seen_from_each_side(void **state) {
     scenery_close(&scenery);
 }
 
-static void expect_fault(plain_function *function, double time, const char *words) {
-    for (int k = 0; k < 20; k++) {
-        scenery scenery = {.time_scale = 1 + 0.1 * k};
-        follow(&scenery, function);
+static void expect_fault(const char *formula, plain_function *function, double time,
+                         const char *words) {
+    for (int k = 0; k < 40; k++) {
+        scenery scenery = {.time_scale = 1 + 0.1 * (k % 20)};
+        follow(&scenery, k < 20 ? NULL : formula, function);
         carom_error ending = {0};
         assert_true(kinematics_lifetime(scenery.kinematics, time - 1e-9, NULL) == INFINITY);
         assert_near(kinematics_lifetime(scenery.kinematics, 20, &ending), time, 1e-12);
@@ -150,32 +155,33 @@ static void expect_fault(plain_function *function, double time, const char *word
 
 static void a_fault_ends_the_run_when_it_happens(void **state) {
     (void)state;
-    expect_fault(step, 2.6, "the formula: the value jumps at t = 2.6");
-    expect_fault(late_step, 2.6, "jumps");
-    expect_fault(stairs, 0.001, "jumps");
-    expect_fault(fading, 10, "is not finite at t = 10");
-    expect_fault(pole, 3, "at t = 3");
-    expect_fault(tan, M_PI / 2, "grows without bound at t = 1.5707963");
-    expect_fault(chasm, M_PI, "at t = 3.14159");
+    expect_fault("t < 2.6 ? 0 : 1e-3", step, 2.6, "the formula: the value jumps at t = 2.6");
+    expect_fault("t <= 2.6 ? sin(t) : 1", late_step, 2.6, "jumps");
+    expect_fault("floor(1000*t)", stairs, 0.001, "jumps");
+    expect_fault("sqrt(10 - t)", fading, 10, "is not finite at t = 10");
+    expect_fault("1/(t - 3)", pole, 3, "at t = 3");
+    expect_fault("tan(t)", tan, M_PI / 2, "grows without bound at t = 1.5707963");
+    expect_fault("log(abs(t - pi))", chasm, M_PI, "at t = 3.14159");
 }
 
 static void endless_oscillation_ends_the_run(void **state) {
     (void)state;
-    scenery scenery = {0};
-    follow(&scenery, flutter);
-    carom_error ending = {0};
-    assert_near(kinematics_lifetime(scenery.kinematics, 20, &ending), 2, 1e-3);
-    assert_non_null(strstr(ending.message, "too fast"));
-    scenery_close(&scenery);
+    for (int i = 0; i < 2; i++) {
+        scenery scenery = {0};
+        follow(&scenery, i ? "sin(1/(t - 2))" : NULL, flutter);
+        carom_error ending = {0};
+        assert_near(kinematics_lifetime(scenery.kinematics, 20, &ending), 2, 1e-3);
+        assert_non_null(strstr(ending.message, "too fast"));
+        scenery_close(&scenery);
+    }
 }
 
 // The long way round fills the store of fits several times over.
-static void a_pose_does_not_depend_on_earlier_calls(void **state) {
-    (void)state;
+static void compare_fresh_and_used(const char *formula) {
     scenery fresh = {0};
     scenery used = {0};
-    follow(&fresh, hops);
-    follow(&used, hops);
+    follow(&fresh, formula, hops);
+    follow(&used, formula, hops);
     assert_true(kinematics_lifetime(used.kinematics, 1e4, NULL) == INFINITY);
     for (int i = 0; i < 200; i++) {
         kinematics_pose(used.kinematics, 1, instant_at(9999 - 31.7 * i), 0);
@@ -185,6 +191,13 @@ static void a_pose_does_not_depend_on_earlier_calls(void **state) {
     }
     scenery_close(&fresh);
     scenery_close(&used);
+}
+
+static void a_pose_does_not_depend_on_earlier_calls(void **state) {
+    (void)state;
+    compare_fresh_and_used(NULL);
+    compare_fresh_and_used("abs(sin(3*t))");
+    compare_fresh_and_used("abs(sin(3*t)) + exp(-t)");
 }
 
 int main(void) {

@@ -1,4 +1,6 @@
-#include "geometry/stretch.h"
+#include "formula/stretch.h"
+
+#include "base/vec2.h"
 
 #include <float.h>
 #include <string.h>
@@ -11,11 +13,15 @@
 #define MOST_GROWTH 8
 #define SMOOTH_DECAY 32 // a zoom cuts fourth differences by 50, or at a kink by 19 at most
 
-enum { GRID = 16, WINDOW = 6 };               // a zoom keeps 6 of its 16 steps
-enum { NARROWEST = 256, WIDEST_JUMP = 4096 }; // in units of the rounding of a time
+enum { GRID = 16, WINDOW = 6 }; // a zoom keeps 6 of its 16 steps
+enum {
+    BREAK_CLEARANCE = 16,
+    NARROWEST = 256,
+    WIDEST_JUMP = 4096
+}; // in units of the rounding of a time
 
 static double value_at(const sampler *sampler, double t) {
-    return sampler->function->evaluate(sampler->evaluator, t);
+    return waveform_value(sampler->wave, sampler->work, t);
 }
 
 static bool is_usable(double value) {
@@ -173,7 +179,7 @@ static stretch_fit split_at_unusable(const sampler *sampler, stretch whole, cons
 // Unlike sqrt(t) at 0, a jump or a pole is as large in a tiny window as in a much wider one.
 static bool holds_jump(const sampler *sampler, stretch whole, const samples *narrow) {
     double before = narrow->times[0];
-    double after = narrow->times[GRID];
+    double after = narrow->times[narrow->count - 1];
     double margin = 1000 * (after - before);
     if (after - before > WIDEST_JUMP * resolution_at(sampler, after) ||
         narrow->range <= LEAST_JUMP * greater(sampler->unit, narrow->size)) {
@@ -263,6 +269,85 @@ static stretch_fit split(const sampler *sampler, stretch whole) {
     }
 }
 
+// The parts keep clear of the break, since other steps may change within rounding of it.
+static stretch_fit split_at_break(const sampler *sampler, stretch whole, double before,
+                                  double after) {
+    double clearance = BREAK_CLEARANCE * resolution_at(sampler, after);
+    samples sides = {.count = 2, .times = {before - clearance, after + clearance}};
+    take_samples(sampler, &sides);
+    if (sides.unusable < 0 && holds_jump(sampler, whole, &sides)) {
+        return split_at_fault(sampler, whole, sides.times[0], sides.times[1], FAULT_JUMP);
+    }
+    return split_at(whole, sides.times[0], after, sides.times[1]);
+}
+
+bool repeats_without_jump(const sampler *sampler) {
+    double period = sampler->wave->period;
+    double clearance = NARROWEST * resolution_at(sampler, period);
+    samples sides = {.count = 3, .times = {0, period - clearance, period + clearance}};
+    take_samples(sampler, &sides);
+    return sides.unusable < 0 && sides.range <= MOST_NOISE * sampler->unit;
+}
+
+typedef struct candidate {
+    const sampler *sampler;
+    stretch whole;
+    const stretch_fit *fit;
+    double tolerance;
+} candidate;
+
+static bool is_off(const candidate *fitted, double t) {
+    const sampler *sampler = fitted->sampler;
+    double x = 2 * (t - fitted->whole.first) / (fitted->whole.last - fitted->whole.first) - 1;
+    double miss =
+        fabs(value_at(sampler, t) - chebyshev_sum(fitted->fit->series, fitted->fit->degree, x));
+    if (miss <= fitted->tolerance) {
+        return false;
+    }
+    // Alone, as in sin(t) / t, a value that is undefined is no motion.
+    if (isnan(miss)) {
+        return isnan(value_at(sampler, t + BREAK_CLEARANCE * resolution_at(sampler, t)));
+    }
+    return !sampler->wave->tape ||
+           miss > fitted->tolerance + waveform_rounding(sampler->wave, sampler->work, t);
+}
+
+// Whether the values at the Chebyshev nodes of a span show all that happens in it.
+static bool nodes_suffice(const candidate *fitted, double from, double to) {
+    const sampler *sampler = fitted->sampler;
+    return sampler->wave->tape ? waveform_interpolation_error(sampler->wave, sampler->work, from,
+                                                              to) <= fitted->tolerance
+                               : (to - from) * (M_PI / 2 / CHEBYSHEV_ORDER) <=
+                                     waveform_spacing(sampler->wave, from);
+}
+
+// Whether a motion may hide between the samples of a fit. The stretch is halved until the nodes of
+// each part suffice, and the fit is checked at those. Only a formula that cancels itself, as in
+// sqrt(abs(t) - t), has no bounds on any part, and is left to the samples taken on the way.
+static bool may_hide_motion(const candidate *fitted) {
+    const sampler *sampler = fitted->sampler;
+    bool has_bounds = !sampler->wave->tape;
+    span_queue queue;
+    span_queue_start(&queue, fitted->whole.first, fitted->whole.last);
+    for (int i = 0; i < queue.count; i++) {
+        double from = queue.ends[i][0];
+        double to = queue.ends[i][1];
+        if (nodes_suffice(fitted, from, to)) {
+            has_bounds = true;
+            for (int k = 0; i > 0 && k < CHEBYSHEV_NODES; k++) {
+                if (is_off(fitted, from + 0.5 * (to - from) * (1 + sampler->grid->nodes[k]))) {
+                    return true;
+                }
+            }
+        } else if (is_off(fitted, 0.5 * (from + to))) {
+            return true;
+        } else if (to - from > NARROWEST * resolution_at(sampler, to)) {
+            span_queue_halve(&queue, from, to);
+        }
+    }
+    return queue.overflows && has_bounds;
+}
+
 // Drops the coefficients that are lost in rounding.
 static stretch_fit chopped(const double *series, double tolerance) {
     stretch_fit fit = {.degree = MOST_DEGREE};
@@ -282,6 +367,15 @@ static bool outgrows(const sampler *sampler, const samples *taken) {
 
 stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end) {
     double half = 0.5 * (whole.last - whole.first);
+    bool is_last = must_end || 2 * half <= NARROWEST * resolution_at(sampler, whole.last);
+    double margin = 2 * BREAK_CLEARANCE * resolution_at(sampler, whole.last);
+    double before = 0;
+    double after = 0;
+    if (!is_last && sampler->wave->tape &&
+        waveform_find_break(sampler->wave, sampler->work, whole.first + margin, whole.last - margin,
+                            &before, &after)) {
+        return split_at_break(sampler, whole, before, after);
+    }
     samples taken = {.count = CHEBYSHEV_NODES};
     for (int i = 0; i < CHEBYSHEV_ORDER; i++) {
         taken.times[i] = whole.first + half * (1 + sampler->grid->nodes[i]);
@@ -291,7 +385,7 @@ stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end) {
     if (taken.unusable >= 0) {
         return split_at_unusable(sampler, whole, &taken);
     }
-    if (must_end || 2 * half <= NARROWEST * resolution_at(sampler, whole.last)) {
+    if (is_last) {
         double first = taken.values[0];
         double last = taken.values[CHEBYSHEV_ORDER];
         return (stretch_fit){.degree = half > 0,
@@ -309,5 +403,9 @@ stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end) {
     }
     // A coefficient of a formula's own noise spoils the derivatives, so cut well above it.
     double cut = tail > 8 * taken.rounding ? 8 * tail : greater(2 * tail, 0.125 * taken.rounding);
-    return outgrows(sampler, &taken) ? halve(whole) : chopped(series, cut);
+    stretch_fit fit = chopped(series, cut);
+    // A caller's function may have rounding of its own, of which nothing is known.
+    double noise = sampler->wave->tape ? 0 : MOST_NOISE * greater(sampler->unit, taken.size);
+    candidate fitted = {sampler, whole, &fit, noise + 64 * (cut + taken.rounding)};
+    return outgrows(sampler, &taken) || may_hide_motion(&fitted) ? halve(whole) : fit;
 }

@@ -1,17 +1,17 @@
 // One step in fitting a function of time: a stretch either takes one Chebyshev series to rounding
 // error, or is split in two, at a kink if it has one.
-#ifndef GEOMETRY_STRETCH_H
-#define GEOMETRY_STRETCH_H
+#ifndef FORMULA_STRETCH_H
+#define FORMULA_STRETCH_H
 
 #include "formula/chebyshev.h"
-#include "geometry/shape.h"
+#include "formula/waveform.h"
 
 // The coefficients above this degree show whether a fit has converged.
 enum { MOST_DEGREE = 24 };
 
 typedef struct sampler {
-    const time_function *function;
-    void *evaluator;
+    const waveform *wave;
+    const waveform_work *work;
     const chebyshev_grid *grid;
     double time_scale;
     double unit; // a change of this size would be a large one in the scene
@@ -27,7 +27,7 @@ typedef enum fault {
     FAULT_JUMP,
     FAULT_UNBOUNDED,
     FAULT_NOT_FINITE,
-    FAULT_RESTLESS
+    FAULT_TOO_FAST
 } fault;
 
 typedef struct stretch_fit {
@@ -42,6 +42,9 @@ typedef struct stretch_fit {
         };
     };
 } stretch_fit;
+
+// Whether the value at t = 0 is met without a jump at the end of the waveform's period.
+bool repeats_without_jump(const sampler *sampler);
 
 // With `must_end`, a stretch that no series fits gets a straight line.
 stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end);

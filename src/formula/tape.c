@@ -1,0 +1,148 @@
+// Building a tape, and its values.
+#include "formula/tape.h"
+
+#include "base/inlining.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+tape *tape_create(void) {
+    tape *made = calloc(1, sizeof *made);
+    if (!made || !list_reserve(made->operations, 2)) {
+        free(made);
+        return NULL;
+    }
+    made->operations.items[made->operations.count++] = (operation){.constant = 0};
+    tape_add(made, (operation){.constant = 1});
+    return made;
+}
+
+void tape_destroy(tape *tape) {
+    if (tape) {
+        free(tape->operations.items);
+        free(tape);
+    }
+}
+
+int tape_length(const tape *tape) {
+    return (int)tape->operations.count;
+}
+
+bool formula_is_constant(const tape *tape, int formula) {
+    return tape->operations.items[formula].code == OP_CONSTANT;
+}
+
+static ALWAYS_INLINE double value_of(const operation *op, double a, double b, double c) {
+    switch (op->code) {
+    case OP_CONSTANT:
+    case OP_VARIABLE:
+        return op->constant;
+    case OP_ADD:
+        return a + b;
+    case OP_SUBTRACT:
+        return a - b;
+    case OP_MULTIPLY:
+        return a * b;
+    case OP_DIVIDE:
+        return a / b;
+    case OP_NEGATE:
+        return -a;
+    case OP_SQUARE:
+        return a * a;
+    case OP_POWER:
+        return pow(a, b);
+    case OP_HYPOT:
+        return hypot(a, b);
+    case OP_ELEMENTARY:
+        return elementaries[op->index].value(a);
+    case OP_ATAN2:
+        return atan2(a, b);
+    case OP_ABS:
+        return fabs(a);
+    case OP_MIN:
+    case OP_MAX:
+        return c != 0 || isnan(a) ? a : b;
+    case OP_SELECT:
+        return c != 0 ? a : b;
+    case OP_LESS:
+        return a < b;
+    case OP_AT_MOST:
+        return a <= b;
+    case OP_UNEQUAL:
+        return a != b;
+    case OP_SIGN:
+        return a > 0 ? 1 : a < 0 ? -1 : a;
+    case OP_FLOOR:
+        return floor(a);
+    case OP_ROUND:
+        return round(a);
+    case OP_RINT:
+        return rint(a);
+    }
+    return NAN;
+}
+
+double operation_value(const operation *op, double a, double b, double c) {
+    return value_of(op, a, b, c);
+}
+
+double formula_evaluate(const tape *tape, int formula, const double *variables, double *values) {
+    values[ZERO] = 0;
+    for (int i = ONE; i <= formula; i++) {
+        const operation *op = &tape->operations.items[i];
+        values[i] = op->code == OP_CONSTANT ? op->constant
+                    : op->code == OP_VARIABLE
+                        ? variables[op->index]
+                        : value_of(op, values[op->a], values[op->b], values[op->c]);
+    }
+    return values[formula];
+}
+
+static uint64_t bits_of(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static int find_or_append(tape *tape, operation op) {
+    uint64_t bits = bits_of(op.constant);
+    if (op.code == OP_CONSTANT && bits == 0) {
+        return ZERO;
+    }
+    uint64_t hash = bits % 1000003 + op.code + 31 * (uint64_t)op.a + 17 * (uint64_t)op.b;
+    int *chain = &tape->chains[hash % TAPE_CHAINS];
+    for (int i = *chain; i; i = tape->operations.items[i].next) {
+        const operation *old = &tape->operations.items[i];
+        if (old->code == op.code && old->a == op.a && old->b == op.b && old->c == op.c &&
+            old->index == op.index && bits_of(old->constant) == bits) {
+            return i;
+        }
+    }
+    if (!list_reserve(tape->operations, 1)) {
+        return FORMULA_NO_MEMORY;
+    }
+    op.next = *chain;
+    *chain = tape_length(tape);
+    tape->operations.items[tape->operations.count++] = op;
+    return *chain;
+}
+
+int tape_add(tape *tape, operation op) {
+    if (op.a < 0 || op.b < 0 || op.c < 0) {
+        return op.a < 0 ? op.a : op.b < 0 ? op.b : op.c;
+    }
+    const operation *a = &tape->operations.items[op.a];
+    const operation *b = &tape->operations.items[op.b];
+    const operation *c = &tape->operations.items[op.c];
+    if (op.code == OP_SELECT && c->code == OP_CONSTANT) {
+        return branch_taken(&op, c->constant);
+    }
+    if (op.code > OP_VARIABLE && a->code == OP_CONSTANT && b->code == OP_CONSTANT &&
+        c->code == OP_CONSTANT) {
+        op = (operation){.constant = operation_value(&op, a->constant, b->constant, c->constant)};
+    } else if (op.code == OP_POWER && b->code == OP_CONSTANT && b->constant == 2) {
+        op = (operation){.code = OP_SQUARE, .a = op.a};
+    }
+    return find_or_append(tape, op);
+}
