@@ -3,7 +3,6 @@ project(carom VERSION 1.0.0 LANGUAGES C
   DESCRIPTION "What a ball or a laser beam does in a reflective room")
 
 option(CAROM_WERROR "Treat warnings as errors" OFF)
-option(CAROM_TESTS "Build the tests" ON)
 option(CAROM_BENCH "Build the benchmark drivers" OFF)
 option(CAROM_SANITIZE "Build with the address, undefined-behaviour and leak sanitizers" OFF)
 
@@ -79,7 +78,12 @@ include(cmake/install.cmake)
 if(CAROM_BENCH)
   add_subdirectory(bench)
 endif()
-if(CAROM_TESTS)
+# Tests that were asked for need cmocka. Otherwise they are built wherever it is found.
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+set(CAROM_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO if cmocka is found")
+if(CAROM_TESTS STREQUAL AUTO AND NOT CMOCKA_FOUND)
+  message(STATUS "Leaving out the tests, which need cmocka")
+elseif(CAROM_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -7,8 +7,9 @@ set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
 set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(carom PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib}
-  INSTALL_RPATH_USE_LINK_PATH ON)
+set_property(TARGET carom APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
+# A run path serves only its own file, so the library needs one to find GSL in a private prefix.
+set_target_properties(carom carom_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS carom)
 install(TARGETS carom_shared EXPORT carom)
 install(DIRECTORY include/carom TYPE INCLUDE)

@@ -1,13 +1,44 @@
 // MPI's own waits spin and cannot be interrupted, so every message is polled for.
 #include "ranks.h"
 
-#ifdef CAROM_MPI
-
 #include "terminal.h"
 
-#include <mpi.h>
 #include <stdlib.h>
+#include <string.h>
+
+// How many copies of this program a launcher says it started; 0 if none says.
+static long launched_count(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    const char *choice = getenv("CAROM_MPI");
+    if (choice && strcmp(choice, "off") == 0) {
+        return 1;
+    }
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *count = getenv(names[i]);
+        if (count) {
+            return strtol(count, NULL, 10);
+        }
+    }
+    return 0;
+}
+
+static bool check_not_alone(const char *cause, carom_error *error) {
+    return launched_count() < 2 ||
+           complain(error, CAROM_BAD_INPUT,
+                    "the launcher started %ld ranks, and each would do the whole job: %s. If they "
+                    "are meant to be separate jobs, set CAROM_MPI=off",
+                    launched_count(), cause);
+}
+
+#ifdef CAROM_MPI
+
+#include <errno.h>
+#include <limits.h>
+#include <mpi.h>
+#include <sys/stat.h>
 #include <time.h>
+
+#define MISMATCH "use the mpirun of the MPI that Carom was built with, or srun --mpi=pmix"
 
 enum { POLL_NS = 100000 };
 
@@ -64,14 +95,39 @@ static carom_team join_team(void) {
     return team;
 }
 
+// A rank can start MPI once, and a second try aborts. So the first leaves a mark in the launcher's
+// own folder, which goes when the job ends.
+static bool rank_is_spent(void) {
+    const char *folder = getenv("PMIX_SERVER_TMPDIR");
+    const char *job = getenv("PMIX_NAMESPACE");
+    const char *rank = getenv("PMIX_RANK");
+    char mark[PATH_MAX];
+    return folder && job && rank &&
+           snprintf(mark, sizeof mark, "%s/carom.%s.%s", folder, job, rank) < PATH_MAX &&
+           mkdir(mark, 0700) != 0 && errno == EEXIST;
+}
+
 bool run_on_ranks(const request *asked,
                   bool (*work)(const request *asked, const carom_team *team, carom_error *error),
                   carom_error *error) {
     // Launchers speak one of these two protocols. Starting MPI takes longer than most runs.
-    if (!getenv("PMIX_RANK") && !getenv("PMI_RANK")) {
+    const char *rank = getenv("PMIX_RANK") ? getenv("PMIX_RANK") : getenv("PMI_RANK");
+    if (!rank || launched_count() == 1) {
+        return check_not_alone(MISMATCH, error) && work(asked, NULL, error);
+    }
+    if (rank_is_spent()) {
+        if (strcmp(rank, "0") != 0) {
+            return true;
+        }
+        print_message("these ranks have used MPI before, so rank 0 does all the work; launch each "
+                      "command by itself to share it");
         return work(asked, NULL, error);
     }
     carom_team team = join_team();
+    if (team.size == 1 && !check_not_alone(MISMATCH, error)) {
+        MPI_Finalize();
+        return false;
+    }
     if (team.rank != 0) {
         forbid_progress_bar();
     }
@@ -92,7 +148,7 @@ bool run_on_ranks(const request *asked,
 bool run_on_ranks(const request *asked,
                   bool (*work)(const request *asked, const carom_team *team, carom_error *error),
                   carom_error *error) {
-    return work(asked, NULL, error);
+    return check_not_alone("this Carom was built without MPI", error) && work(asked, NULL, error);
 }
 
 #endif

@@ -153,8 +153,21 @@ static void examples_load_unless_a_file_has_their_name(void **state) {
     carom_scene_destroy(scene);
 }
 
+static void json_escapes_and_all_css_colours_are_read(void **state) {
+    (void)state;
+    carom_scene *scene =
+        trial_scene("{\"title\": \"\\ud83d\\ude00 \\\\ud83d\", \"balls\": "
+                    "[{\"color\": \"greenyellow\"}, {\"color\": \"RebeccaPurple\"}]}");
+    assert_string_equal(scene->title, "\xf0\x9f\x98\x80 \\ud83d");
+    assert_int_equal(scene->balls[0].rgb, 0xadff2f);
+    assert_int_equal(scene->balls[1].rgb, 0x663399);
+    carom_scene_destroy(scene);
+    assert_refused("title: \"\\ud83d alone\"", "Unicode");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(json_escapes_and_all_css_colours_are_read),
         cmocka_unit_test(keys_and_names_take_any_case),
         cmocka_unit_test(aliases_and_merges_repeat_values),
         cmocka_unit_test(lattices_and_dividers_stand_where_they_should),

@@ -1,6 +1,7 @@
 // The JSON Schema has the loader's keys and names, and agrees with it on values.
 #include "loading.h"
 #include "scene/keys.h"
+#include "scene/words.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -51,7 +52,7 @@ static bool keeps_object_rule(json_t *value, const char *word, json_t *rule) {
     json_t *item = NULL;
     json_object_foreach(value, key, item) {
         json_t *rules = json_object_get(rule, key);
-        ok &= strcmp(word, "properties") != 0 || (rules && conforms(item, rules));
+        ok &= strcmp(word, "properties") != 0 || conforms(item, rules);
     }
     return ok;
 }
@@ -64,7 +65,7 @@ static bool keeps_rule(json_t *value, const char *word, json_t *rule) {
     bool ok =
         RULE("type", has_type(value, rule)) &&
         RULE("$ref", conforms(value, definition(strrchr(json_string_value(rule), '/') + 1))) &&
-        RULE("enum", count_matches(value, rule, true) > 0) &&
+        RULE("enum", count_matches(value, rule, true) > 0) && RULE("not", !conforms(value, rule)) &&
         RULE("anyOf", count_matches(value, rule, false) > 0) &&
         RULE("oneOf", count_matches(value, rule, false) == 1) &&
         RULE("allOf", count_matches(value, rule, false) == json_array_size(rule));
@@ -84,6 +85,12 @@ static bool keeps_rule(json_t *value, const char *word, json_t *rule) {
 static bool conforms(json_t *value, json_t *rules) {
     const char *word = NULL;
     json_t *rule = NULL;
+    bool is_closed = json_is_false(json_object_get(rules, "additionalProperties"));
+    json_object_foreach(value, word, rule) {
+        if (is_closed && !json_object_get(json_object_get(rules, "properties"), word)) {
+            return false;
+        }
+    }
     json_object_foreach(rules, word, rule) {
         if (!keeps_rule(value, word, rule)) {
             return false;
@@ -167,6 +174,9 @@ static void compare_key(const struct section *section, const char *key, const js
         compare(section, key, json_array_get(probes, i));
     }
     compare_bounds(section, key);
+    if (section->keys != shape_keys || find_word(key, shape_keys) >= FORM_COUNT) {
+        compare(section, key, json_null());
+    }
 }
 
 static void the_schema_and_the_loader_agree(void **state) {
@@ -175,7 +185,8 @@ static void the_schema_and_the_loader_agree(void **state) {
     json_t *probes =
         json_loads("[-1, 0, 0.5, 1, 5, true, [], [1], [1, 2], [-1, 2], [100, 200], "
                    "[1, 2, 3], [[0, 0], [1, 2]], [[[0, 0], [1, 2]]], {}, [{}], "
-                   "{\"circle\": 1}, [{\"circle\": 1, \"box\": [1, 1]}], {\"odd\": 1}]",
+                   "{\"circle\": 1}, [{\"circle\": 1, \"box\": [1, 1]}], {\"odd\": 1}, "
+                   "{\"circle\": 1, \"box\": null}, {\"circle\": null}]",
                    0, NULL);
     assert_non_null(probes);
     for (const struct section *section = sections; section < sections + COUNT_OF(sections);
@@ -199,7 +210,7 @@ static void assert_names(const json_t *rules, const char *const *names) {
         assert_true(count < json_array_size(listed));
         assert_string_equal(json_string_value(json_array_get(listed, count)), names[count]);
     }
-    assert_int_equal(json_array_size(listed), count);
+    assert_int_equal(json_array_size(listed), count + json_is_null(json_array_get(listed, count)));
 }
 
 static void the_named_values_are_the_same(void **state) {

@@ -33,6 +33,10 @@ static const char *const triangles[] = {
     "Room 12\neast north\n0 0\n2.5 -1\n1 1.25\nMeasured by hand\n",
     "Room 12 of 2024\nx y\n0 0\n2.5 -1\n1 1.25\n",
     "Date:,2024\nScale,10\nx,y\n0,0\n2.5,-1\n1,1.25\n",
+    "QX 34\n0 0\n2.5 -1\n1 1.25\n\nThickness: 10.0 %\n20 nov 2005\n",
+    "E 387 (9.1 %)\n-2 3 -2.5 3.5\n0 0\n2.5 -1\n1 1.25\nRe=100000 5\n1 0 -> 1 0.1\n",
+    "3 sided room\n3\n0 0\n\n2.5 -1\n1 1.25\n20 nov 2005\n",
+    "Section,12\n0,0\n2.5,-1\n1,1.25\n\nArea,2.06\n",
     "(0, 0)\n(2.5, -1)\n(1, 1.25)\n",
     "[0, 0],\n[2.5, -1],\n[1, 1.25],\n",
     "| x | y |\n|---|---|\n| 0 | 0 |\n| 2.5 | -1 |\n| 1 | 1.25 |\n",
@@ -77,12 +81,46 @@ static void no_faulty_row_is_dropped_or_guessed(void **state) {
         {"0\t0\n1,200\t0\n0\t900\n", "t.csv:2: the comma in '1,200'"},
         {"0;0\n1.200,5;0\n0;900\n", "t.csv:2: x is '1.200,5'"},
         {"0;0\n1.200;0\n0,5;900\n", "t.csv:2: the point in '1.200'"},
+        {"O 0\n2 0\n2 2\n0 2\n", "t.csv:1: x is 'O'"},
+        {"5,\n2,0\n2,2\n0,2\n", "t.csv:1: the row has no y"},
+        {"0,5,1,5\n2,0\n2,2\n0,2\n", "t.csv:1: the row has more numbers"},
+        {"0 0\n2 0\n2 2\n\n0 2O\n", "t.csv:5: y is '2O'"},
+        {"0 0\n2 0\n2 2\noops 2\n", "t.csv:4: x is 'oops'"},
+        {"0 0\n4 0\n4 3\n0 3\n\n1 1\n1 2\n2 2\n", "t.csv:6: a second ring"},
+        {"1,1\n1,2\n2,2\n,\n0,0\n4,0\n4,3\n0,3\n", "t.csv:1: a second ring"},
+        {"0 0\n9 0\n0 9\n0 0\n1 1\n1 2\n2 2\n1 1\n", "t.csv:5: a second ring"},
+        {"x y bulge\n-2 0 1\n2 0 1\n\n-1 0 1\n1 0 1\n", "t.csv:5: a second ring"},
+        {"POLYGON ((0 0, 4 0, 4 3, 0 0))\n", "is WKT"},
+        {"id,geometry\n1,\"MULTIPOLYGON Z (((0 0 0, 4 0 0, 4 3 0, 0 0 0)))\"\n", "is WKT"},
+        {"{\"type\": \"Polygon\", \"coordinates\": [[[0, 0], [4, 0], [4, 3]]]}", "is GeoJSON"},
+        {"# a room\n3 2 0 0\n1 0 0\n2 4 0\n3 4 3\n3 0\n1 1 2\n2 2 3\n3 3 1\n0\n", "is a .poly"},
+        {"  0\r\nSECTION\r\n  2\r\nENTITIES\r\n 10\r\n0.0\r\n", "is a DXF"},
+        {"W 1\n3. 3.\n\n0 0\n.5 .1\n1 0\n\n0 0\n.5 -.1\n1 0\n", "t.csv:2: this is Lednicer's"},
         {"0,0\n1e400,0\n0,1\n", "beyond the limit"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_file("t.csv", cases[i][0]);
         assert_file_refused("t.csv", cases[i][1]);
     }
+}
+
+static void other_encodings_and_json_are_named(void **state) {
+    (void)state;
+    static const char utf16[] = "\xff\xfex\0,\0y\0";
+    vertex_table table;
+    carom_error error = {0};
+    assert_false(table_read(utf16, sizeof utf16 - 1, "t.csv", &table, &error));
+    assert_contains(error.message, "is UTF-16");
+    assert_refused("{\"type\": \"Polygon\", \"coordinates\": []}", "is GeoJSON");
+}
+
+static void blocks_side_by_side_are_one_outline(void **state) {
+    (void)state;
+    write_file("t.dat", "0 0\n2 -1\n4 0\n\n4 3\n2 4\n0 3\n");
+    carom_scene *scene = carom_scene_load("t.dat", NULL);
+    assert_non_null(scene);
+    assert_int_equal(scene->shapes[0].vertex_count, 6);
+    carom_scene_destroy(scene);
 }
 
 static void a_bare_table_is_a_scene(void **state) {
@@ -116,6 +154,8 @@ static void a_table_is_found_beside_its_scene(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(tables_are_read_however_they_were_saved),
                                        folder_test(no_faulty_row_is_dropped_or_guessed),
+                                       cmocka_unit_test(other_encodings_and_json_are_named),
+                                       folder_test(blocks_side_by_side_are_one_outline),
                                        folder_test(a_bare_table_is_a_scene),
                                        folder_test(a_table_is_found_beside_its_scene)};
     return cmocka_run_group_tests(tests, NULL, NULL);

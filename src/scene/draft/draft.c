@@ -4,7 +4,7 @@
 #include "base/c_locale.h"
 #include "base/error.h"
 #include "scene/caps.h"
-#include "scene/table/table.h"
+#include "scene/table/foreign.h"
 #include "scene/words.h"
 
 #include <errno.h>
@@ -68,6 +68,10 @@ void carom_draft_destroy(carom_draft *draft) {
 static bool fill_from_yaml(carom_draft *draft, const char *text, size_t length,
                            carom_error *error) {
     if (!yaml_read(text, length, draft->origin, false, &draft->root, error)) {
+        return false;
+    }
+    if (draft->root.kind == NODE_MAP && node_find(&draft->root, "type") &&
+        !check_not_foreign(text, draft->origin, error)) {
         return false;
     }
     if (draft->root.kind == NODE_BLANK) {

@@ -5,11 +5,12 @@
 #include "scene/words.h"
 
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-typedef struct reader {
+typedef struct yaml_reader {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *text;
@@ -19,7 +20,7 @@ typedef struct reader {
     size_t values, aliased_values;
     void *anchors; // a search tree of nodes, keyed by the anchor's name
     carom_error *error;
-} reader;
+} yaml_reader;
 
 #define refuse_at(in, line, format, ...)                                                           \
     ((in)->is_setting                                                                              \
@@ -28,7 +29,7 @@ typedef struct reader {
                   __VA_ARGS__))
 #define refuse(in, ...) refuse_at(in, (in)->event.start_mark.line, __VA_ARGS__)
 
-static size_t line_of_byte(const reader *in, size_t offset) {
+static size_t line_of_byte(const yaml_reader *in, size_t offset) {
     size_t line = 0;
     for (size_t i = 0; i < offset && i < in->length; i++) {
         line += in->text[i] == '\n';
@@ -36,7 +37,7 @@ static size_t line_of_byte(const reader *in, size_t offset) {
     return line;
 }
 
-static bool line_has(const reader *in, size_t line, const char *part) {
+static bool line_has(const yaml_reader *in, size_t line, const char *part) {
     const char *start = in->text;
     for (; line > 0 && strchr(start, '\n'); line--) {
         start = strchr(start, '\n') + 1;
@@ -44,7 +45,7 @@ static bool line_has(const reader *in, size_t line, const char *part) {
     return memmem(start, strcspn(start, "\n"), part, strlen(part));
 }
 
-static bool refuse_syntax(reader *in) {
+static bool refuse_syntax(yaml_reader *in) {
     const yaml_parser_t *parser = &in->parser;
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
         return out_of_memory(in->error);
@@ -77,7 +78,7 @@ static bool refuse_syntax(reader *in) {
     return refuse_at(in, line, "bad YAML: %s%s", parser->problem, advice);
 }
 
-static bool advance(reader *in) {
+static bool advance(yaml_reader *in) {
     yaml_event_delete(&in->event);
     return yaml_parser_parse(&in->parser, &in->event) || refuse_syntax(in);
 }
@@ -95,12 +96,12 @@ static size_t weight_of(const node *tree, int *height) {
     return weight;
 }
 
-static bool check_depth(reader *in, int depth) {
+static bool check_depth(yaml_reader *in, int depth) {
     return depth <= MOST_NESTING ||
            refuse(in, "values are nested deeper than the limit of %d", MOST_NESTING);
 }
 
-static bool copy_aliased(reader *in, node *to, const node *from, int depth) {
+static bool copy_aliased(yaml_reader *in, node *to, const node *from, int depth) {
     int height = 0;
     in->aliased_values += weight_of(from, &height);
     if (in->aliased_values > MOST_ALIASED_VALUES) {
@@ -121,7 +122,7 @@ static void free_anchor(void *anchor) {
 }
 
 // Takes over `name`.
-static bool remember_anchor(reader *in, char *name, const node *tree) {
+static bool remember_anchor(yaml_reader *in, char *name, const node *tree) {
     node *anchor = calloc(1, sizeof *anchor);
     if (!anchor) {
         free(name);
@@ -139,7 +140,7 @@ static bool remember_anchor(reader *in, char *name, const node *tree) {
     return copy_aliased(in, *slot, tree, 0);
 }
 
-static bool read_alias(reader *in, node *tree, int depth) {
+static bool read_alias(yaml_reader *in, node *tree, int depth) {
     node wanted = {.key = (char *)in->event.data.alias.anchor};
     node **slot = tfind(&wanted, &in->anchors, compare_anchors);
     if (!slot) {
@@ -148,7 +149,7 @@ static bool read_alias(reader *in, node *tree, int depth) {
     return copy_aliased(in, tree, *slot, depth);
 }
 
-static bool check_scalar(reader *in) {
+static bool check_scalar(yaml_reader *in) {
     size_t length = in->event.data.scalar.length;
     if (length > MOST_TEXT_BYTES) {
         return refuse(in, "a value is longer than the limit of %d bytes", MOST_TEXT_BYTES);
@@ -157,7 +158,7 @@ static bool check_scalar(reader *in) {
            refuse(in, "%s", "a value holds a zero byte");
 }
 
-static bool read_scalar(reader *in, node *tree) {
+static bool read_scalar(yaml_reader *in, node *tree) {
     const char *text = (const char *)in->event.data.scalar.value;
     if (!check_scalar(in)) {
         return false;
@@ -172,9 +173,9 @@ static bool read_scalar(reader *in, node *tree) {
     return tree->text || out_of_memory(in->error);
 }
 
-static bool read_value(reader *in, node *tree, int depth);
+static bool read_value(yaml_reader *in, node *tree, int depth);
 
-static bool read_list(reader *in, node *list, int depth) {
+static bool read_list(yaml_reader *in, node *list, int depth) {
     list->kind = NODE_LIST;
     while (advance(in)) {
         if (in->event.type == YAML_SEQUENCE_END_EVENT) {
@@ -191,7 +192,7 @@ static bool read_list(reader *in, node *list, int depth) {
     return false;
 }
 
-static node *add_key(reader *in, node *map, const char *key) {
+static node *add_key(yaml_reader *in, node *map, const char *key) {
     if (map->count == MOST_KEYS) {
         (void)refuse(in, "a map has more than the limit of %d keys", MOST_KEYS);
         return NULL;
@@ -204,7 +205,7 @@ static node *add_key(reader *in, node *map, const char *key) {
 }
 
 // YAML's "<<: *defaults": the map gains the keys that it lacks.
-static bool merge_into(reader *in, node *map, node *source) {
+static bool merge_into(yaml_reader *in, node *map, node *source) {
     if (!node_has_items(source)) {
         return refuse(in, "%s", "'<<' needs a map, or a list of maps");
     }
@@ -226,7 +227,7 @@ static bool merge_into(reader *in, node *map, node *source) {
     return true;
 }
 
-static bool apply_merge(reader *in, node *map) {
+static bool apply_merge(yaml_reader *in, node *map) {
     node *entry = node_find(map, "<<");
     if (!entry) {
         return true;
@@ -239,7 +240,7 @@ static bool apply_merge(reader *in, node *map) {
     return ok;
 }
 
-static bool read_entry(reader *in, node *map, int depth) {
+static bool read_entry(yaml_reader *in, node *map, int depth) {
     if (in->event.type != YAML_SCALAR_EVENT) {
         return refuse(in, "%s", "a key must be a plain word");
     }
@@ -259,7 +260,7 @@ static bool read_entry(reader *in, node *map, int depth) {
     return true;
 }
 
-static bool read_map(reader *in, node *map, int depth) {
+static bool read_map(yaml_reader *in, node *map, int depth) {
     map->kind = NODE_MAP;
     while (advance(in)) {
         if (in->event.type == YAML_MAPPING_END_EVENT) {
@@ -272,7 +273,7 @@ static bool read_map(reader *in, node *map, int depth) {
     return false;
 }
 
-static bool read_value(reader *in, node *tree, int depth) {
+static bool read_value(yaml_reader *in, node *tree, int depth) {
     if (++in->values > MOST_VALUES) {
         return refuse(in, "the scene has more than the limit of %d values", MOST_VALUES);
     }
@@ -302,7 +303,7 @@ static bool read_value(reader *in, node *tree, int depth) {
 }
 
 // Empty documents, such as a closing "---" makes, do not count.
-static bool read_stream(reader *in, node *tree) {
+static bool read_stream(yaml_reader *in, node *tree) {
     tree->kind = NODE_BLANK;
     while (advance(in)) {
         if (in->event.type == YAML_STREAM_END_EVENT) {
@@ -332,7 +333,7 @@ static bool read_stream(reader *in, node *tree) {
 // event until it has read them all. So it is fed in pieces, and cut off if they pile up.
 static int feed(void *context, unsigned char *buffer, size_t size, size_t *size_read) {
 
-    reader *in = context;
+    yaml_reader *in = context;
     size_t left = in->length - in->fed;
     *size_read = left < size ? left : size;
     memcpy(buffer, in->text + in->fed, *size_read);
@@ -342,15 +343,13 @@ static int feed(void *context, unsigned char *buffer, size_t size, size_t *size_
     return !in->has_too_many_tags;
 }
 
-bool yaml_read(const char *text, size_t length, const char *origin, bool is_setting, node *tree,
-               carom_error *error) {
-    reader in = {
-        .text = text, .length = length, .origin = origin, .is_setting = is_setting, .error = error};
+static bool parse(yaml_reader in, node *tree, bool *has_bad_escape) {
     if (!yaml_parser_initialize(&in.parser)) {
-        return out_of_memory(error);
+        return out_of_memory(in.error);
     }
     yaml_parser_set_input(&in.parser, feed, &in);
     bool ok = read_stream(&in, tree);
+    *has_bad_escape = in.parser.problem && strstr(in.parser.problem, "Unicode character escape");
     tdestroy(in.anchors, free_anchor);
     yaml_event_delete(&in.event);
     yaml_parser_delete(&in.parser);
@@ -358,4 +357,54 @@ bool yaml_read(const char *text, size_t length, const char *origin, bool is_sett
         node_clear(tree);
     }
     return ok;
+}
+
+// The ten bits of an escape for half of a surrogate pair, in the range from `first`; else -1.
+static long surrogate_bits(const char *text, long first) {
+    char digits[5] = "";
+    if (strncmp(text, "\\u", 2) == 0) {
+        strncat(digits, text + 2, 4);
+    }
+    long bits = strtol(digits, NULL, 16) - first;
+    return bits >= 0 && bits < 0x400 ? bits : -1;
+}
+
+// JSON writes a character beyond U+FFFF as two escapes, and libyaml wants one. Returns the length.
+static size_t join_surrogates(char *text) {
+    char *to = text;
+    for (const char *from = text; *from;) {
+        long high = surrogate_bits(from, 0xd800);
+        long low = high < 0 ? -1 : surrogate_bits(from + 6, 0xdc00);
+        if (low >= 0) {
+            to += snprintf(to, 11, "\\U%08x", (unsigned)(0x10000 + (high << 10) + low));
+            from += 12;
+            continue;
+        }
+        if (from[0] == '\\' && from[1] == '\\') {
+            *to++ = *from++;
+        }
+        *to++ = *from++;
+    }
+    *to = 0;
+    return (size_t)(to - text);
+}
+
+bool yaml_read(const char *text, size_t length, const char *origin, bool is_setting, node *tree,
+               carom_error *error) {
+    carom_error cause = {0};
+    yaml_reader in = {.text = text,
+                      .length = length,
+                      .origin = origin,
+                      .is_setting = is_setting,
+                      .error = &cause};
+    bool has_bad_escape = false;
+    bool ok = parse(in, tree, &has_bad_escape);
+    char *joined = has_bad_escape && strlen(text) == length ? strdup(text) : NULL;
+    if (joined) {
+        in.length = join_surrogates(joined);
+        in.text = joined;
+        ok = parse(in, tree, &has_bad_escape);
+        free(joined);
+    }
+    return ok || report(error, cause.status, "%s", cause.message);
 }

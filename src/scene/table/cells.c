@@ -156,6 +156,7 @@ static void read_row(cursor *at, row *row) {
     for (int column = 0; has_more && column < MOST_COLUMNS; column++) {
         has_more = read_cell(at, &row->cells[column]);
         row->count = row->cells[column].text[0] ? column + 1 : row->count;
+        row->is_padded = row->count <= column && at->separator != ' ';
     }
     at->next += strcspn(at->next, "\r\n");
     at->next += at->next[0] == '\r' && at->next[1] == '\n' ? 2 : at->next[0] != 0;

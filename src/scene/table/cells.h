@@ -17,6 +17,7 @@ typedef struct row {
     int count;
     int numbers; // how many of them are numbers
     int line;
+    bool is_padded;  // it ends in empty cells
     bool is_comment; // its cells are those after the comment mark
 } row;
 

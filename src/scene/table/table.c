@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "scene/caps.h"
-#include "scene/table/layout.h"
+#include "scene/table/foreign.h"
+#include "scene/table/prose.h"
+#include "scene/table/rings.h"
 #include "scene/words.h"
 
 #include <math.h>
@@ -18,7 +20,7 @@ typedef struct mark_use {
     int doubtful_line; // 0 for none
 } mark_use;
 
-typedef struct reader {
+typedef struct table_reader {
     const char *origin;
     table_layout layout;
     vertex_table *table;
@@ -27,59 +29,10 @@ typedef struct reader {
     int footer_line;
     mark_use commas, points;
     carom_error *error;
-} reader;
+} table_reader;
 
 #define refuse(in, line, format, ...)                                                              \
     report((in)->error, CAROM_BAD_INPUT, "%s:%d: " format, (in)->origin, line, __VA_ARGS__)
-
-static bool names_no_number(const char *text) {
-    static const char *const names[] = {"nan",  "inf", "infinity", "null",
-                                        "none", "na",  "n/a",      NULL};
-    return find_word(text + (*text == '-' || *text == '+'), names) >= 0;
-}
-
-static bool has_words(const cell *typed) {
-    int letters = 0;
-    for (const char *c = typed->text; *c; c++) {
-        letters += is_letter(*c) || (unsigned char)*c >= 0xc0;
-    }
-    return letters >= 3 && !names_no_number(typed->text);
-}
-
-// A word of a title, as opposed to a mistyped or missing number.
-static bool is_word(const cell *typed) {
-    return has_words(typed) && !strpbrk(typed->text, "#(0123456789");
-}
-
-// Such as "1.5cm", "NaN" or "#REF!".
-static bool is_failed_number(const cell *typed) {
-    const char *text = typed->text + strspn(typed->text, "+-.(");
-    return is_digit(*text) || *text == '#' || names_no_number(text);
-}
-
-static bool is_summary(const row *row) {
-    static const char *const names[] = {"total", "totals", "sum",     "mean",   "min",
-                                        "max",   "count",  "average", "total:", NULL};
-    return find_word(row->cells[0].text, names) >= 0;
-}
-
-// Titles, units, rules and footers. A row with a number for x or y is a vertex, perhaps a faulty
-// one, unless it is plainly something else: dropping it would change the room without a word.
-static bool is_prose(const reader *in, const row *row) {
-    const cell *x = cell_at(row, in->layout.x);
-    const cell *y = cell_at(row, in->layout.y);
-    if (!x->is_number && !y->is_number) {
-        int failures = is_failed_number(x) + is_failed_number(y);
-        return failures == 0 || (failures == 1 && (has_words(x) || has_words(y)));
-    }
-    if (in->table->count > 0 || in->layout.has_header) {
-        return is_summary(row);
-    }
-    const cell *first = &row->cells[0];
-    bool is_sentence = in->layout.start.separator == ' ' && !first->is_number && is_word(first);
-    return (is_sentence && !(x->is_number && y->is_number)) ||
-           (!x->is_number && strchr(x->text, ':'));
-}
 
 static void note_mark(mark_use *use, char sign, const cell *number, int line) {
     const char *digits = number->text + !is_digit(number->text[0]);
@@ -96,7 +49,8 @@ static void note_mark(mark_use *use, char sign, const cell *number, int line) {
     }
 }
 
-static bool check_mark(const reader *in, const mark_use *use, const char *name, bool is_clear) {
+static bool check_mark(const table_reader *in, const mark_use *use, const char *name,
+                       bool is_clear) {
     return !use->doubtful_line || is_clear ||
            refuse(in, use->doubtful_line,
                   "the %s in '%s' may mark decimals or thousands; write every number with a "
@@ -104,7 +58,7 @@ static bool check_mark(const reader *in, const mark_use *use, const char *name, 
                   name, use->doubtful.text);
 }
 
-static bool read_coordinate(reader *in, const row *row, int column, const char *name,
+static bool read_coordinate(table_reader *in, const row *row, int column, const char *name,
                             double *value) {
     const cell *number = cell_at(row, column);
     if (!number->text[0]) {
@@ -122,16 +76,13 @@ static bool read_coordinate(reader *in, const row *row, int column, const char *
            refuse(in, row->line, "%s is beyond the limit of %g", number->text, LARGEST_NUMBER);
 }
 
-static bool read_vertex(reader *in, const row *row, table_row *vertex) {
+static bool read_vertex(table_reader *in, const row *row, table_row *vertex) {
     const table_layout *layout = &in->layout;
     *vertex = (table_row){.line = row->line};
-    for (int i = layout->width; i < row->count; i++) {
-        if (row->cells[i].is_number) {
-            return refuse(in, row->line, "the row has more numbers than %s",
-                          layout->has_header
-                              ? "the header has names"
-                              : "the others; to give bulges, add the header x y bulge");
-        }
+    if (has_extra_number(layout, row)) {
+        return refuse(in, row->line, "the row has more numbers than %s",
+                      layout->has_header ? "the header has names"
+                                         : "the others; to give bulges, add the header x y bulge");
     }
     return read_coordinate(in, row, layout->x, "x", &vertex->x) &&
            read_coordinate(in, row, layout->y, "y", &vertex->y) &&
@@ -139,7 +90,7 @@ static bool read_vertex(reader *in, const row *row, table_row *vertex) {
             read_coordinate(in, row, layout->bulge, "bulge", &vertex->bulge));
 }
 
-static bool add_vertex(reader *in, const row *row) {
+static bool add_vertex(table_reader *in, const row *row) {
     vertex_table *table = in->table;
     if (table->count == MOST_TABLE_ROWS) {
         return refuse(in, row->line, "the table has more than the limit of %d vertices",
@@ -151,14 +102,22 @@ static bool add_vertex(reader *in, const row *row) {
     return read_vertex(in, row, &table->rows[table->count++]);
 }
 
-static bool read_rows(reader *in) {
+static row_place place_of(const table_reader *in, const row *row) {
+    const vertex_table *table = in->table;
+    return table->count == 0                                     ? ABOVE_VERTICES
+           : in->footer_line                                     ? AFTER_NOTE
+           : row->line == table->rows[table->count - 1].line + 1 ? AFTER_VERTEX
+                                                                 : AFTER_GAP;
+}
+
+static bool read_rows(table_reader *in) {
     cursor at = in->layout.start;
     row current;
     while (next_row(&at, &current)) {
         if (current.is_comment) {
             continue;
         }
-        if (is_prose(in, &current)) {
+        if (is_prose(&in->layout, &current, place_of(in, &current))) {
             if (in->table->count > 0 && !in->footer_line) {
                 in->footer = current.cells[0];
                 in->footer_line = current.line;
@@ -181,16 +140,17 @@ static bool read_rows(reader *in) {
 bool table_read(const char *text, size_t length, const char *origin, vertex_table *table,
                 carom_error *error) {
     *table = (vertex_table){0};
-    if (strlen(text) != length) {
-        return report(error, CAROM_BAD_INPUT,
-                      "%s: not UTF-8 text; save the table as CSV, not as a workbook or UTF-16",
-                      origin);
+    if (!check_is_text(text, length, origin, error)) {
+        return false;
     }
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0) {
         text += 3;
     }
-    reader in = {.origin = origin, .table = table, .error = error};
-    if (find_layout(text, origin, &in.layout, error) && read_rows(&in)) {
+    table_reader in = {.origin = origin, .table = table, .error = error};
+    bool ok = find_layout(text, origin, &in.layout, error) && read_rows(&in) &&
+              check_not_lednicer(table, origin, error) && check_one_ring(table, origin, error);
+    bool is_doubtful = !ok || table->count < 3 || strstr(text, "((");
+    if ((!is_doubtful || check_not_foreign(text, origin, error)) && ok) {
         return true;
     }
     free(table->rows);
