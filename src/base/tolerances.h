@@ -20,6 +20,15 @@
 // it goes only this share of the way and aims again.
 #define FAR_FLIGHT_SHARE 0.9375
 
+// Joints of soft shapes
+
+// Of the scene's size: walls this near touch, unless balls sink in by under four times as much.
+#define TOUCHING_GAP 1e-4
+// Of the depth to which a ball sinks: how far a side is carried on into the shape that it ends at.
+#define SEAL_DEPTHS 2.5
+// A side that meets a surface at less than this sine runs along it, and cannot be carried into it.
+#define SEAL_SINE 0.01
+
 // Colliding discs
 
 // The contact solver

@@ -85,6 +85,7 @@ bool bounds_energy(const carom_scene *scene);
 bool build_world(loader *load);
 bool make_world(loader *load);
 void choose_time(loader *load, kinematics *kinematics);
+bool seal_joints(loader *load); // may make the world anew
 bool place_balls(loader *load, kinematics *kinematics);
 
 static inline double function_at_start(const loader *load, function_of_time function) {

@@ -36,6 +36,7 @@ const char *scene_lacks_closed_form(const carom_scene *scene) {
 static const char *const stiffness_reasons[] = {
     [STIFFNESS_NAMED] = "as the scene names it",
     [STIFFNESS_MIXED] = "that of the first soft shape; others differ or are mirrors",
+    [STIFFNESS_SEALED] = "as named; shapes that touch are sunk into each other to seal the joint",
     [SOFT_LONE_ROOM] = "auto: a lone convex room that cannot heat a ball is soft, and firm",
     [SOFT_BOUND_STATE] = "auto: a ball starts outside, so the walls are soft and pull it in",
     [HARD_ALWAYS] = "segments and outlines with arcs are mirrors, whatever is named",
@@ -110,15 +111,16 @@ static bool check_solver(const loader *load) {
                              "exact has no closed form for this scene, since %s; use rk8pd", lack);
 }
 
-static bool set_kinematics(loader *load) {
-    kinematics *kinematics = kinematics_create(load->scene->world, load->error);
-    if (!kinematics) {
-        return false;
-    }
+static bool settle_time(loader *load, kinematics *kinematics) {
     if (!load->has_time) {
         choose_time(load, kinematics);
     }
-    bool ok = check_functions(load, kinematics) && place_balls(load, kinematics);
+    return check_functions(load, kinematics);
+}
+
+static bool with_kinematics(loader *load, bool (*step)(loader *load, kinematics *kinematics)) {
+    kinematics *kinematics = kinematics_create(load->scene->world, load->error);
+    bool ok = kinematics && step(load, kinematics);
     kinematics_destroy(kinematics);
     return ok;
 }
@@ -135,7 +137,8 @@ static bool fill_scene(loader *load) {
         hold_still(load);
     }
     choose_solver(load);
-    return build_world(load) && check_solver(load) && set_kinematics(load);
+    return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
+           seal_joints(load) && with_kinematics(load, place_balls);
 }
 
 carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {

@@ -22,6 +22,7 @@ typedef enum solver_kind {
 typedef enum stiffness_reason {
     STIFFNESS_NAMED,
     STIFFNESS_MIXED,
+    STIFFNESS_SEALED,
     SOFT_LONE_ROOM,
     SOFT_BOUND_STATE,
     HARD_ALWAYS,
