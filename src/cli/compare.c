@@ -26,20 +26,20 @@ static const option options[] = {
     {0},
 };
 
-typedef struct field {
+typedef struct table_field {
     carom_variant *variants;
     carom_draft **drafts;
     size_t count;
-} field;
+} table_field;
 
 // Takes over the draft, which is NULL if making it failed.
-static bool enter(field *all, carom_draft *draft, const char *name, double value) {
+static bool enter(table_field *all, carom_draft *draft, const char *name, double value) {
     all->drafts[all->count] = draft;
     all->variants[all->count++] = (carom_variant){draft, name, value};
     return draft;
 }
 
-static bool enter_values(field *all, const carom_draft *model, const variation *varied,
+static bool enter_values(table_field *all, const carom_draft *model, const variation *varied,
                          carom_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < varied->count; i++) {
@@ -50,7 +50,7 @@ static bool enter_values(field *all, const carom_draft *model, const variation *
     return ok;
 }
 
-static bool enter_still_and_moving(field *all, const carom_draft *model, const char *name,
+static bool enter_still_and_moving(table_field *all, const carom_draft *model, const char *name,
                                    carom_error *error) {
     carom_scene *scene = carom_scene_create(model, error);
     if (!scene) {
@@ -70,7 +70,7 @@ static bool enter_still_and_moving(field *all, const carom_draft *model, const c
            enter(all, carom_draft_copy(model, error), "moving", NAN);
 }
 
-static bool enter_all(field *all, const request *asked, const variation *varied,
+static bool enter_all(table_field *all, const request *asked, const variation *varied,
                       carom_error *error) {
     const word_list *scenes = &asked->scenes;
     if (scenes->count > 1) {
@@ -154,7 +154,7 @@ static void print_table(FILE *stream, const carom_comparison *result) {
     }
 }
 
-static bool compare_all(const request *asked, const field *all, const char *parameter,
+static bool compare_all(const request *asked, const table_field *all, const char *parameter,
                         carom_error *error) {
     carom_compare_options wanted = ((const compare_request *)asked->own)->options;
     FILE *stream = summary_stream(asked, &wanted.table, 1, error);
@@ -180,8 +180,8 @@ static bool compare_all(const request *asked, const field *all, const char *para
 static bool compare(const request *asked, carom_error *error) {
     const char *vary = ((const compare_request *)asked->own)->vary;
     variation varied = {0};
-    field all = {.variants = calloc(CAROM_MOST_VARIANTS, sizeof(carom_variant)),
-                 .drafts = calloc(CAROM_MOST_VARIANTS, sizeof(carom_draft *))};
+    table_field all = {.variants = calloc(CAROM_MOST_VARIANTS, sizeof(carom_variant)),
+                       .drafts = calloc(CAROM_MOST_VARIANTS, sizeof(carom_draft *))};
     bool done = all.variants && all.drafts ? (!vary || read_variation(vary, &varied, error)) &&
                                                  enter_all(&all, asked, &varied, error) &&
                                                  compare_all(asked, &all, varied.key, error)

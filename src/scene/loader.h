@@ -41,7 +41,7 @@ typedef struct ball_group {
 } ball_group;
 
 // What the walls measure at t = 0.
-typedef struct survey {
+typedef struct wall_survey {
     box bounds;             // of the room, or else of all finite shapes; may be empty
     vec2 centroid;          // of the room
     double area, perimeter; // of the room, less its obstacles
@@ -49,10 +49,10 @@ typedef struct survey {
     double opening; // of the wedge between the endless walls; below 0 if they close round a cell
     double wall_speed;
     double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
-} survey;
+} wall_survey;
 
 typedef struct loader {
-    reading reading;
+    draft_reading reading;
     field root, balls;
     carom_scene *scene;
     carom_error *error;
@@ -63,7 +63,7 @@ typedef struct loader {
     void *known_functions; // a search tree, so that equal formulas become one function
     ball_group *groups;
     size_t group_count;
-    survey survey;
+    wall_survey survey;
 } loader;
 
 // read/: what the draft says.

@@ -7,16 +7,16 @@
 #include "scene/draft/draft.h"
 #include "scene/formula.h"
 
-typedef struct reading {
+typedef struct draft_reading {
     const carom_draft *draft;
     carom_error *error;
-} reading;
+} draft_reading;
 
 // A value and the way to it. The parent outlives it.
 typedef struct field {
     const node *node; // NULL where the scene does not give it
     const struct field *parent;
-    reading *reading;
+    draft_reading *reading;
 } field;
 
 field field_at(const field *map, const char *key);

@@ -37,13 +37,13 @@ static bool read_motion(loader *load, const field *item, shape *shape) {
                   complain(scale, "must be positive at t = 0, not %g", first_scale));
 }
 
-typedef struct lattice {
+typedef struct copy_lattice {
     int columns, rows;
     vec2 step;
     bool is_staggered;
-} lattice;
+} copy_lattice;
 
-static bool lay_out(loader *load, field cause, lattice grid, shape *shape) {
+static bool lay_out(loader *load, field cause, copy_lattice grid, shape *shape) {
     double count = (double)grid.columns * grid.rows - (grid.is_staggered ? grid.rows / 2 : 0);
     if (!count_edges(load, cause, (count - 1) * greater(1, (double)shape->vertex_count))) {
         return false;
@@ -70,7 +70,7 @@ static bool read_repeat(loader *load, field repeat, shape *shape) {
     if (shape->is_room) {
         return complain(repeat, "only an obstacle can be repeated");
     }
-    lattice grid = {.columns = 1, .rows = 1};
+    copy_lattice grid = {.columns = 1, .rows = 1};
     field step = field_at(&repeat, "step");
     if (!expect_map(repeat, repeat_keys, "{columns: N, rows: N, step: [dx, dy]}") ||
         !read_whole(field_at(&repeat, "columns"), 1, MOST_EDGES, &grid.columns) ||
@@ -139,7 +139,7 @@ static bool add_dividers(loader *load, field source) {
     divider->stiffness = INFINITY;
     divider->vertices[0] = fixed_vertex((vec2){bins->from + width, bins->floor});
     divider->vertices[1] = fixed_vertex((vec2){bins->from + width, bins->floor + bins->height});
-    return lay_out(load, source, (lattice){bins->count - 1, 1, {width, 0}, false}, divider);
+    return lay_out(load, source, (copy_lattice){bins->count - 1, 1, {width, 0}, false}, divider);
 }
 
 static bool read_compartments(loader *load, field value) {

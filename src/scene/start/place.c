@@ -74,7 +74,7 @@ static bool check_clear_of_mirrors(const loader *load, const ball_group *group,
                         ? "; a wall is free on the left, going from its first "
                           "point to its second"
                     : shape->is_room ? "; only soft walls pull a ball in"
-                                     : "");
+                                     : "; only one with a named stiffness can hold a ball");
 }
 
 static bool check_clear_of_discs(const loader *load, const ball_group *group,

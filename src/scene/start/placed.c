@@ -7,10 +7,10 @@
 
 enum { MOST_GRIDS = 64 };
 
-typedef struct grid {
+typedef struct placed_grid {
     double radius; // of its largest disc
     double cells_per_length;
-} grid;
+} placed_grid;
 
 struct placed_discs {
     const scene_ball *balls;
@@ -19,7 +19,7 @@ struct placed_discs {
     int *heads, *next; // ball + 1, or 0 at the end of a chain
     uint64_t mask;
     double extent;
-    grid grids[MOST_GRIDS];
+    placed_grid grids[MOST_GRIDS];
     int grid_count;
 };
 
@@ -85,11 +85,11 @@ void placed_expect(placed_discs *placed, double radius) {
         (count == 0 || radius < 0.5 * placed->grids[count - 1].radius)) {
         // The floor on a cell's side keeps its number within 64 bits.
         double side = greater(2 * radius, 1e-15 * placed->extent);
-        placed->grids[placed->grid_count++] = (grid){radius, 1 / side};
+        placed->grids[placed->grid_count++] = (placed_grid){radius, 1 / side};
     }
 }
 
-static int64_t cell_of(const grid *grid, double coordinate) {
+static int64_t cell_of(const placed_grid *grid, double coordinate) {
     return (int64_t)floor(coordinate * grid->cells_per_length);
 }
 
@@ -100,7 +100,7 @@ static int *bucket_of(const placed_discs *placed, int grid, int64_t column, int6
 }
 
 static int *home_of(const placed_discs *placed, size_t ball) {
-    const grid *finest = &placed->grids[placed->grid_count - 1];
+    const placed_grid *finest = &placed->grids[placed->grid_count - 1];
     vec2 position = placed->balls[ball].position;
     return bucket_of(placed, placed->grid_count - 1, cell_of(finest, position.x),
                      cell_of(finest, position.y));
@@ -131,7 +131,7 @@ static bool overlap(const scene_ball *a, const scene_ball *b) {
 }
 
 static int search_grid(const placed_discs *placed, int number, const scene_ball *ball) {
-    const grid *grid = &placed->grids[number];
+    const placed_grid *grid = &placed->grids[number];
     box near = box_padded(bounds_of(ball), grid->radius);
     int64_t left = cell_of(grid, near.low.x), right = cell_of(grid, near.high.x);
     int64_t top = cell_of(grid, near.high.y);
@@ -147,21 +147,21 @@ static int search_grid(const placed_discs *placed, int number, const scene_ball 
     return -1;
 }
 
-typedef struct search {
+typedef struct overlap_search {
     const placed_discs *placed;
     const scene_ball *ball;
     int found;
-} search;
+} overlap_search;
 
 static bool visit_given(void *context, int item) {
-    search *query = context;
+    overlap_search *query = context;
     int other = query->placed->given_balls[item];
     query->found = overlap(query->ball, &query->placed->balls[other]) ? other : -1;
     return query->found < 0;
 }
 
 int placed_overlap(const placed_discs *placed, size_t ball) {
-    search query = {placed, &placed->balls[ball], -1};
+    overlap_search query = {placed, &placed->balls[ball], -1};
     for (int i = 0; query.found < 0 && i < placed->grid_count; i++) {
         query.found = search_grid(placed, i, query.ball);
     }

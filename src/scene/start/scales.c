@@ -8,7 +8,7 @@
 
 enum { BOUNCES = 100, OPEN_CROSSINGS = 4, SETTLING_CROSSINGS = 40 };
 
-static void survey_shape(survey *walls, const shape *shape, const shape_measures *measures,
+static void survey_shape(wall_survey *walls, const shape *shape, const shape_measures *measures,
                          bool has_room) {
     double area = fabs(measures->area);
     double copies = (double)shape->copy_count;
@@ -32,7 +32,8 @@ static void survey_shape(survey *walls, const shape *shape, const shape_measures
 
 static bool survey_walls(loader *load) {
     const carom_scene *scene = load->scene;
-    load->survey = (survey){.bounds = empty_box(), .narrowest = INFINITY, .collapse = INFINITY};
+    load->survey =
+        (wall_survey){.bounds = empty_box(), .narrowest = INFINITY, .collapse = INFINITY};
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
         shape_measures measures;
@@ -149,7 +150,7 @@ bool measure_scales(loader *load) {
     if (!survey_motion(load)) {
         return false;
     }
-    // Walls set the pace only for balls that all but rest, so that runs which differ in their
+    // Walls set the speed only for balls that all but rest, so that runs which differ in their
     // walls' motion share their defaults.
     speed = sqrt(speed * speed + 2 * gravity * scene->length);
     speed = speed >= 0.01 * load->survey.wall_speed ? speed : load->survey.wall_speed;
@@ -200,7 +201,7 @@ static double open_time(const loader *load, double contact) {
 
 // From one bounce or collision to the next.
 static double room_flight_time(const loader *load) {
-    const survey *walls = &load->survey;
+    const wall_survey *walls = &load->survey;
     return 1 /
            ((walls->perimeter / M_PI + collision_width(load)) / walls->area * load->scene->speed);
 }

@@ -71,12 +71,12 @@ static bool drop_at_random(job *work, double tries) {
     return next == end;
 }
 
-typedef struct lattice {
+typedef struct site_lattice {
     double spacing;
     double row_height; // in spacings
     double shift;      // of every second row, in spacings
     bool is_upright;   // its rows run along y
-} lattice;
+} site_lattice;
 
 static vec2 swapped_if(bool swap, vec2 a) {
     return swap ? (vec2){a.y, a.x} : a;
@@ -103,7 +103,7 @@ static void settle(job *work, size_t ball, vec2 site, double length_tolerance) {
 }
 
 // Counts the sites that have space. Given that count, it fills an even random choice of them.
-static size_t visit_sites(job *work, lattice grid, size_t known_count) {
+static size_t visit_sites(job *work, site_lattice grid, size_t known_count) {
     const ball_group *group = work->group;
     box allowed = centres_within(work->area, group->model.radius);
     vec2 corner = swapped_if(grid.is_upright, allowed.low);
@@ -134,7 +134,7 @@ static size_t visit_sites(job *work, lattice grid, size_t known_count) {
 }
 
 // The balls take the sites in random order, or else their sizes and kinds would lie in layers.
-static void fill_lattice(job *work, lattice grid, size_t site_count) {
+static void fill_lattice(job *work, site_lattice grid, size_t site_count) {
     const ball_group *group = work->group;
     scene_ball *balls = work->balls + group->first;
     visit_sites(work, grid, site_count);
@@ -154,9 +154,9 @@ static bool pack_on_lattice(job *work, double free_area) {
     const double height = sqrt(0.75);
     double count = (double)work->group->count;
     double tightest = 2 * work->group->model.radius;
-    const lattice tight[] = {
+    const site_lattice tight[] = {
         {tightest, height, 0.5, false}, {tightest, height, 0.5, true}, {tightest, 1, 0, false}};
-    lattice wide = {sqrt(free_area / (count * height)), height, 0.5, false};
+    site_lattice wide = {sqrt(free_area / (count * height)), height, 0.5, false};
     for (int i = 0; i < WIDE_TRIALS && wide.spacing > tightest; i++) {
         size_t sites = visit_sites(work, wide, 0);
         if (sites >= work->group->count) {

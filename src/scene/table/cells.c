@@ -24,8 +24,8 @@ static const char *after_spaces(const char *text, char separator) {
     return text;
 }
 
-static cell with_decimal_point(const cell *typed) {
-    cell plain = *typed;
+static table_cell with_decimal_point(const table_cell *typed) {
+    table_cell plain = *typed;
     char *comma = strchr(plain.text, ',');
     if (comma && is_digit(comma[1])) {
         *comma = '.';
@@ -33,14 +33,14 @@ static cell with_decimal_point(const cell *typed) {
     return plain;
 }
 
-static bool spells_number(const cell *typed) {
-    cell plain = with_decimal_point(typed);
+static bool spells_number(const table_cell *typed) {
+    table_cell plain = with_decimal_point(typed);
     const char *digits = plain.text + (plain.text[0] == '-' || plain.text[0] == '+');
     size_t length = number_length(digits);
     return length > 0 && !digits[length];
 }
 
-double cell_value(const cell *number) {
+double cell_value(const table_cell *number) {
     return strtod(with_decimal_point(number).text, NULL);
 }
 
@@ -70,7 +70,7 @@ static const char *cell_end(const char *text, char separator) {
     return text;
 }
 
-static void fill_cell(cell *cell, const char *from, const char *to) {
+static void fill_cell(table_cell *cell, const char *from, const char *to) {
     static const char minus[] = "\xe2\x88\x92";
     size_t length = 0;
     for (; from < to && length < CELL_BYTES - 1; from++) {
@@ -102,8 +102,8 @@ static void drop_brackets(row *row) {
     char *last = row->cells[row->count - 1].text;
     char closer = (char)(*first == '(' ? ')' : *first == '[' ? ']' : 0);
     if (closer && row->count > 1 && !strchr(first, closer) && last[strlen(last) - 1] == closer) {
-        cell opening = row->cells[0];
-        cell closing = row->cells[row->count - 1];
+        table_cell opening = row->cells[0];
+        table_cell closing = row->cells[row->count - 1];
         fill_cell(&row->cells[0], opening.text + 1, strchr(opening.text, 0));
         fill_cell(&row->cells[row->count - 1], closing.text, strchr(closing.text, 0) - 1);
     }
@@ -120,7 +120,7 @@ static bool starts_comment(const char *text) {
 }
 
 // Reads the cell at the cursor, and returns whether the row may have another.
-static bool read_cell(cursor *at, cell *cell) {
+static bool read_cell(cursor *at, table_cell *cell) {
     const char *from = after_spaces(at->next, at->separator);
     const char *to = closing_quote(from);
     at->next = cell_end(to ? to : from, at->separator);
@@ -200,7 +200,7 @@ char find_separator(const char *text) {
     return best;
 }
 
-const cell *cell_at(const row *row, int column) {
-    static const cell empty = {"", false};
+const table_cell *cell_at(const row *row, int column) {
+    static const table_cell empty = {"", false};
     return column >= 0 && column < row->count ? &row->cells[column] : &empty;
 }

@@ -6,14 +6,14 @@
 
 enum { MOST_COLUMNS = 64, CELL_BYTES = 64 };
 
-typedef struct cell {
+typedef struct table_cell {
     char text[CELL_BYTES]; // without quotes or padding; a longer one ends in "..."
     bool is_number;        // with a decimal point or a decimal comma
-} cell;
+} table_cell;
 
 // Empty cells at its end do not count, nor do those past MOST_COLUMNS.
 typedef struct row {
-    cell cells[MOST_COLUMNS];
+    table_cell cells[MOST_COLUMNS];
     int count;
     int numbers; // how many of them are numbers
     int line;
@@ -34,9 +34,9 @@ bool next_row(cursor *at, row *row);
 char find_separator(const char *text);
 
 // An empty cell where the row has none.
-const cell *cell_at(const row *row, int column);
+const table_cell *cell_at(const row *row, int column);
 
 // The value of a cell that is a number. Needs the C locale.
-double cell_value(const cell *number);
+double cell_value(const table_cell *number);
 
 #endif

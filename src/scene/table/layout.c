@@ -84,7 +84,7 @@ static bool counts_rows(cursor at, int column) {
     int count = 0;
     bool has_closed = false;
     while (next_row(&at, &sample)) {
-        const cell *number = cell_at(&sample, column);
+        const table_cell *number = cell_at(&sample, column);
         if (!is_data(&sample) || (column == 0 && !number->is_number)) {
             continue;
         }
@@ -106,7 +106,7 @@ static bool counts_rows(cursor at, int column) {
 static bool is_all_zero(cursor at, int column) {
     row sample;
     while (next_row(&at, &sample)) {
-        const cell *number = cell_at(&sample, column);
+        const table_cell *number = cell_at(&sample, column);
         if (is_data(&sample) && number->is_number && cell_value(number) != 0) {
             return false;
         }

@@ -10,7 +10,7 @@ static bool names_no_number(const char *text) {
     return find_word(text + (*text == '-' || *text == '+'), names) >= 0;
 }
 
-static int letter_count(const cell *typed) {
+static int letter_count(const table_cell *typed) {
     int letters = 0;
     for (const char *c = typed->text; *c; c++) {
         letters += is_letter(*c) || (unsigned char)*c >= 0xc0;
@@ -18,18 +18,18 @@ static int letter_count(const cell *typed) {
     return names_no_number(typed->text) ? 0 : letters;
 }
 
-static bool has_words(const cell *typed) {
+static bool has_words(const table_cell *typed) {
     return letter_count(typed) >= 3;
 }
 
 // Such as "1.5cm", "NaN" or "#REF!".
-static bool is_failed_number(const cell *typed) {
+static bool is_failed_number(const table_cell *typed) {
     const char *text = typed->text + strspn(typed->text, "+-.(");
     return is_digit(*text) || *text == '#' || names_no_number(text);
 }
 
 // Such as "NACA", "E" or "MS3-11", but not "O.5", "l" or "about 3".
-static bool is_name(const cell *typed) {
+static bool is_name(const table_cell *typed) {
     const char *text = typed->text;
     const char *last_word = strrchr(text, ' ');
     return letter_count(typed) > 0 && text[strspn(text, "+-.,0123456789OolI")] &&
@@ -75,8 +75,8 @@ static bool is_line_of_figures(const table_layout *layout, const row *row) {
 }
 
 bool is_prose(const table_layout *layout, const row *row, row_place place) {
-    const cell *x = cell_at(row, layout->x);
-    const cell *y = cell_at(row, layout->y);
+    const table_cell *x = cell_at(row, layout->x);
+    const table_cell *y = cell_at(row, layout->y);
     bool may_be_title = place == ABOVE_VERTICES && !layout->has_header;
     if (row->numbers == row->count && may_be_title) {
         return is_line_of_figures(layout, row);
@@ -92,7 +92,7 @@ bool is_prose(const table_layout *layout, const row *row, row_place place) {
             return true;
         }
     }
-    const cell *other = x->is_number ? y : x;
+    const table_cell *other = x->is_number ? y : x;
     bool is_key = letter_count(x) > 0 && strpbrk(x->text, ":=");
     bool is_sentence = row->count > layout->width && layout->start.separator == ' ' &&
                        word_count(row) > 0 && (is_name(other) || word_count(row) > 1);

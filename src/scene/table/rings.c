@@ -11,22 +11,22 @@
 enum { MOST_TRIED = 64, MOST_TESTS = 50000000 };
 
 // A block of rows, closed up.
-typedef struct ring {
+typedef struct table_ring {
     const table_row *rows;
     size_t count;
     box bounds;
-} ring;
+} table_ring;
 
-static vec2 corner_of(const ring *ring, size_t i) {
+static vec2 corner_of(const table_ring *ring, size_t i) {
     return (vec2){ring->rows[i % ring->count].x, ring->rows[i % ring->count].y};
 }
 
-static wall side_of(const ring *ring, size_t i) {
+static wall side_of(const table_ring *ring, size_t i) {
     return wall_between(corner_of(ring, i), corner_of(ring, i + 1), ring->rows[i].bulge);
 }
 
 // By the angle through which the sides turn as seen from p. A point on a side is not inside.
-static bool surrounds(const ring *ring, vec2 p) {
+static bool surrounds(const table_ring *ring, vec2 p) {
     double angle = 0;
     for (size_t i = 0; i < ring->count; i++) {
         wall side = side_of(ring, i);
@@ -46,7 +46,7 @@ static bool surrounds(const ring *ring, vec2 p) {
     return fabs(angle) > M_PI;
 }
 
-static bool lies_inside(const ring *inner, const ring *outer, size_t *tests) {
+static bool lies_inside(const table_ring *inner, const table_ring *outer, size_t *tests) {
     box a = inner->bounds;
     box b = outer->bounds;
     bool is_inside =
@@ -60,13 +60,13 @@ static bool lies_inside(const ring *inner, const ring *outer, size_t *tests) {
 }
 
 // A block ends above a wider gap than the table's narrowest, or where it comes back to its start.
-static ring block_at(const table_row *first, const table_row *end, int spacing) {
+static table_ring block_at(const table_row *first, const table_row *end, int spacing) {
     const table_row *last = first;
     while (last + 1 < end && last[1].line - last->line == spacing &&
            !(last > first + 1 && last->x == first->x && last->y == first->y)) {
         last++;
     }
-    ring block = {first, (size_t)(last + 1 - first), empty_box()};
+    table_ring block = {first, (size_t)(last + 1 - first), empty_box()};
     for (size_t i = 0; i < block.count; i++) {
         wall side = side_of(&block, i);
         block.bounds = box_joined(block.bounds, wall_bounds(&side));
@@ -74,10 +74,12 @@ static ring block_at(const table_row *first, const table_row *end, int spacing) 
     return block;
 }
 
-static bool check_apart(const ring *rings, size_t count, const char *origin, carom_error *error) {
+static bool check_apart(const table_ring *rings, size_t count, const char *origin,
+                        carom_error *error) {
     size_t tests = 0;
-    for (const ring *outer = rings; outer < rings + count; outer++) {
-        for (const ring *inner = rings; inner < rings + count && tests < MOST_TESTS; inner++) {
+    for (const table_ring *outer = rings; outer < rings + count; outer++) {
+        for (const table_ring *inner = rings; inner < rings + count && tests < MOST_TESTS;
+             inner++) {
             if (lies_inside(inner, outer, &tests)) {
                 return report(error, CAROM_BAD_INPUT,
                               "%s:%d: a second ring starts here, inside the one at line %d; give "
@@ -96,12 +98,12 @@ bool check_one_ring(const vertex_table *table, const char *origin, carom_error *
     for (const table_row *row = table->rows + 1; row < end; row++) {
         spacing = row->line - row[-1].line < spacing ? row->line - row[-1].line : spacing;
     }
-    ring *rings = NULL;
+    table_ring *rings = NULL;
     size_t count = 0;
     size_t capacity = 0;
     bool ok = true;
     for (const table_row *first = table->rows; ok && first < end;) {
-        ring block = block_at(first, end, spacing);
+        table_ring block = block_at(first, end, spacing);
         first += block.count;
         if (block.count > 2 || (block.count == 2 && block.rows->bulge != 0)) {
             ok = array_reserve(rings, capacity, count + 1) || out_of_memory(error);

@@ -15,9 +15,9 @@
 // How a table's numbers use a comma, or a point.
 typedef struct mark_use {
     bool is_seen;
-    bool is_decimal;   // some number shows it
-    cell doubtful;     // the first number like 1,234, where it may part thousands
-    int doubtful_line; // 0 for none
+    bool is_decimal;     // some number shows it
+    table_cell doubtful; // the first number like 1,234, where it may part thousands
+    int doubtful_line;   // 0 for none
 } mark_use;
 
 typedef struct table_reader {
@@ -25,7 +25,7 @@ typedef struct table_reader {
     table_layout layout;
     vertex_table *table;
     size_t capacity;
-    cell footer; // the first words below the data
+    table_cell footer; // the first words below the data
     int footer_line;
     mark_use commas, points;
     carom_error *error;
@@ -34,7 +34,7 @@ typedef struct table_reader {
 #define refuse(in, line, format, ...)                                                              \
     report((in)->error, CAROM_BAD_INPUT, "%s:%d: " format, (in)->origin, line, __VA_ARGS__)
 
-static void note_mark(mark_use *use, char sign, const cell *number, int line) {
+static void note_mark(mark_use *use, char sign, const table_cell *number, int line) {
     const char *digits = number->text + !is_digit(number->text[0]);
     const char *mark = strchr(number->text, sign);
     if (!mark) {
@@ -60,7 +60,7 @@ static bool check_mark(const table_reader *in, const mark_use *use, const char *
 
 static bool read_coordinate(table_reader *in, const row *row, int column, const char *name,
                             double *value) {
-    const cell *number = cell_at(row, column);
+    const table_cell *number = cell_at(row, column);
     if (!number->text[0]) {
         return refuse(in, row->line, "the row has no %s", name);
     }
