@@ -85,7 +85,7 @@ static double time_of_most_floor(tracer tracer, size_t index, double end_time) {
     return best_time;
 }
 
-static void fill_floor(figure *figure, const camera *camera, double time, bool since_start) {
+void draw_floor(figure *figure, const camera *camera, double time, bool since_start) {
     const carom_scene *scene = camera->scene;
     pen floor = {MARK_AREA, .color = floor_color(figure->theme, scene)};
     pen solid = {MARK_AREA, .color = scene->picture.has_floor ? color_between(floor.color, 0, 0.45)
@@ -111,14 +111,6 @@ static void fill_floor(figure *figure, const camera *camera, double time, bool s
             trace_shape(&tracer, i);
         }
     }
-}
-
-void draw_floor(figure *figure, const camera *camera, double time) {
-    fill_floor(figure, camera, time, false);
-}
-
-void draw_floor_history(figure *figure, const camera *camera, double end_time) {
-    fill_floor(figure, camera, end_time, true);
 }
 
 static double wall_width(const camera *camera, size_t index) {

@@ -5,13 +5,12 @@
 #include "figure/draw.h"
 #include "study/camera.h"
 
-// These draw into the present panel: the floor with the solid behind the walls, and the walls.
-void draw_floor(figure *figure, const camera *camera, double time);
+// These draw into the present panel. First the floor, with the solid behind the walls;
+// `since_start` makes it all that has been floor at any time.
+void draw_floor(figure *figure, const camera *camera, double time, bool since_start);
 void draw_walls(figure *figure, const camera *camera, double time);
 
-// The same from t = 0 to `end_time`: all that was ever floor, and outlines that go from pink to
-// yellow for the walls that move.
-void draw_floor_history(figure *figure, const camera *camera, double end_time);
+// From t = 0 to `end_time`, in outlines that go from pink to yellow for the walls that move.
 void draw_wall_history(figure *figure, const camera *camera, double end_time);
 
 color floor_color(const theme *theme, const carom_scene *scene);

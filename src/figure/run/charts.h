@@ -4,15 +4,8 @@
 
 #include "figure/run/drawing_context.h"
 
-// From a survey of the whole run, so that the axes of a film stand still.
-typedef struct chart_ranges {
-    double top_kinetic, least_energy, top_energy, top_bin;
-    box momentum_reach;
-
-} chart_ranges;
-
 // Draws a panel of its own, with all its text inside the cell.
-typedef void chart(const drawing_context *context, const chart_ranges *ranges, box cell);
+typedef void chart(const drawing_context *context, box cell);
 
 chart zoom_chart;     // the scene's inset
 chart momentum_chart; // of a few balls, head to tail

@@ -4,11 +4,18 @@
 
 #include "figure/run/run_panel.h"
 
+// From a survey of the whole run, so that the axes of a film stand still.
+typedef struct chart_ranges {
+    double top_kinetic, least_energy, top_energy, top_bin;
+    box momentum_reach;
+} chart_ranges;
+
 typedef struct drawing_context {
     figure *figure;
     const run_panel *run_panel;
     const recorder *recorder;
     carom_simulation *simulation;
+    const chart_ranges *ranges; // for charts alone
 } drawing_context;
 
 void draw_paths(const drawing_context *context);

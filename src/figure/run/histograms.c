@@ -24,8 +24,7 @@ static void draw_maxwell_curve(figure *figure, const carom_scene *scene) {
     }
 }
 
-void speeds_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
-    (void)ranges;
+void speeds_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     const carom_scene *scene = context->run_panel->scene;
     box window = {{0, 0}, {3, 1.3}};
@@ -106,7 +105,7 @@ void draw_bell_over_piles(const drawing_context *context) {
     }
 }
 
-void bins_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
+void bins_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     const compartments *row = &context->run_panel->scene->compartments;
     carom_summary summary = carom_simulation_summary(context->simulation);
@@ -117,7 +116,7 @@ void bins_chart(const drawing_context *context, const chart_ranges *ranges, box 
     }
     char text[64];
     snprintf(text, sizeof text, "%lld landed, and a normal curve", landed);
-    box window = {{row->from, 0}, {row->to, 1.25 * greater(ranges->top_bin, 4)}};
+    box window = {{row->from, 0}, {row->to, 1.25 * greater(context->ranges->top_bin, 4)}};
     figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, text, "x",
                                   .y_label = "balls"});
     double ems = box_size(figure->panel.place).x / row->count / figure->em;

@@ -82,7 +82,7 @@ static void draw_momentum_chain(const drawing_context *context, box reach, box c
     figure_point(figure, (vec2){0, 0});
 }
 
-void momentum_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
+void momentum_chart(const drawing_context *context, box cell) {
     box reach = {{0, 0}, {0, 0}};
     vec2 total = {0, 0};
     for (size_t i = 0; i < context->run_panel->scene->ball_count; i++) {
@@ -90,7 +90,7 @@ void momentum_chart(const drawing_context *context, const chart_ranges *ranges, 
         reach = box_with(reach, total);
     }
     if (context->run_panel->is_moving) {
-        reach = ranges->momentum_reach;
+        reach = context->ranges->momentum_reach;
     }
     if (context->run_panel->is_on_a_line) {
         draw_momentum_rows(context, reach, cell, total);
@@ -175,11 +175,11 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
     }
 }
 
-void shares_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
+void shares_chart(const drawing_context *context, box cell) {
     char title[TITLE_ROOM];
     write_change(title, "Kinetic energy", context->recorder->samples[0].kinetic,
                  context->recorder->now.kinetic);
-    box window = {{0, 0}, {time_span(context), 1.1 * ranges->top_kinetic}};
+    box window = {{0, 0}, {time_span(context), 1.1 * context->ranges->top_kinetic}};
     panel panel = chart_panel(context->figure, cell, window, title);
     (context->run_panel->is_moving ? draw_share_bars : draw_share_bands)(context, panel);
 }
@@ -193,12 +193,13 @@ static void draw_course(const drawing_context *context, pen pen, bool is_kinetic
     }
 }
 
-void energy_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
+void energy_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     bool has_both = norm(context->run_panel->scene->gravity) > 0;
     double energy = context->recorder->now.energy;
-    double low = lesser(lesser(ranges->least_energy, energy), 0);
-    double high = greater(greater(ranges->top_energy, energy), has_both ? ranges->top_kinetic : 0);
+    double low = lesser(lesser(context->ranges->least_energy, energy), 0);
+    double high = greater(greater(context->ranges->top_energy, energy),
+                          has_both ? context->ranges->top_kinetic : 0);
     low -= low < 0 ? 0.04 * (high - low) : 0; // or a pile at rest would lie on the axis
     char title[TITLE_ROOM];
     write_change(title, "Total energy", context->recorder->samples[0].energy, energy);
@@ -206,9 +207,10 @@ void energy_chart(const drawing_context *context, const chart_ranges *ranges, bo
     panel panel = chart_panel(figure, cell, window, title);
     panel.x_label = "time";
     // In a closing room the last instant would flatten all the rest.
-    panel.log_y = !has_both && ranges->least_energy > 0 && high > 1000 * ranges->least_energy;
+    panel.log_y = !has_both && context->ranges->least_energy > 0 &&
+                  high > 1000 * context->ranges->least_energy;
     if (panel.log_y) {
-        panel.window.low.y = pow(10, floor(log10(lesser(ranges->least_energy, energy))));
+        panel.window.low.y = pow(10, floor(log10(lesser(context->ranges->least_energy, energy))));
         panel.window.high.y = 2 * high;
     }
     figure_panel(figure, &panel);

@@ -9,8 +9,7 @@ static const double CHART_WIDTH = 24, CHART_HEIGHT = 15, GAP = 1;
 // In pixels. A frame's cost goes with its area.
 enum { STILL_AREA = 1100000, FILM_AREA = 360000, FILM_WITH_CHARTS_AREA = 620000 };
 
-void zoom_chart(const drawing_context *context, const chart_ranges *ranges, box cell) {
-    (void)ranges;
+void zoom_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     box window = context->run_panel->scene->picture.inset;
     figure_panel(figure, &(panel){fit_window(chart_place(figure->canvas, cell), window), window,
@@ -140,10 +139,19 @@ void page_arrange(page *page, canvas canvas, box body) {
                             {place.high.x + 2.1 * em, place.high.y - 1.7 * em}};
 }
 
+void page_follow(page *page, const recorder *run) {
+    chart_ranges *ranges = &page->ranges;
+    ranges->top_kinetic = greater(ranges->top_kinetic, run->top_kinetic);
+    ranges->least_energy = lesser(ranges->least_energy, run->least_energy);
+    ranges->top_energy = greater(ranges->top_energy, run->top_energy);
+    ranges->top_bin = greater(ranges->top_bin, (double)run->top_bin);
+    ranges->momentum_reach = box_joined(ranges->momentum_reach, run->momentum_reach);
+}
+
 bool page_open(page *page, const recorder *survey, carom_simulation *simulation, bool is_moving,
                carom_error *error) {
-    *page = (struct page){.ranges = {survey->top_kinetic, survey->least_energy, survey->top_energy,
-                                     (double)survey->top_bin, survey->momentum_reach}};
+    *page = (struct page){.ranges = {.least_energy = INFINITY, .top_energy = -INFINITY}};
+    page_follow(page, survey);
     if (!run_panel_open(&page->run_panel, survey, simulation, is_moving, error)) {
         return false;
     }
@@ -168,11 +176,11 @@ static void mark_inset(figure *figure, box inset) {
 void page_draw(figure *figure, const page *page, const recorder *recorder,
                carom_simulation *simulation) {
     const carom_scene *scene = page->run_panel.scene;
-    drawing_context context = {figure, &page->run_panel, recorder, simulation};
+    drawing_context context = {figure, &page->run_panel, recorder, simulation, &page->ranges};
     caption caption = caption_of(&context);
     figure_heading(figure, scene->title, caption.text);
     for (int i = 0; i < page->chart_count; i++) {
-        page->charts[i](&context, &page->ranges, page->cells[i]);
+        page->charts[i](&context, page->cells[i]);
     }
     run_panel_draw_color_bar(figure, &page->run_panel, page->bar_place);
     figure_panel(figure, &page->room);
@@ -183,4 +191,13 @@ void page_draw(figure *figure, const page *page, const recorder *recorder,
     if (scene->picture.has_inset) {
         mark_inset(figure, scene->picture.inset);
     }
+}
+
+double playback_rate(const carom_scene *scene) {
+    double crossing_time = scene->length / scene->speed;
+    if (crossing_time > 500) {
+        // A wide gas has all its story long before any ball has crossed it.
+        return pow(10, floor(log10(greater(lesser(crossing_time, scene->time / 10), 1))));
+    }
+    return crossing_time < 0.05 ? pow(10, floor(log10(crossing_time))) : 1;
 }

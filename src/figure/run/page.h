@@ -23,6 +23,9 @@ bool page_open(page *page, const recorder *survey, carom_simulation *simulation,
                carom_error *error);
 void page_close(page *page); // a zeroed one too
 
+// For a live run: the charts' axes give way where it has outgrown those that the survey set.
+void page_follow(page *page, const recorder *run);
+
 // Lays it out afresh, within `body` of a canvas. page_open does so with canvas_body; a window that
 // has text of its own to show passes less.
 void page_arrange(page *page, canvas canvas, box body);
@@ -31,5 +34,9 @@ void page_arrange(page *page, canvas canvas, box body);
 // panel. Before a still, call run_panel_fill_density.
 void page_draw(figure *figure, const page *page, const recorder *recorder,
                carom_simulation *simulation);
+
+// The scene's time for a second of the clock, in a live run: real time, unless the scene's units
+// would make that a blur or a standstill.
+double playback_rate(const carom_scene *scene);
 
 #endif

@@ -50,9 +50,8 @@ bool run_panel_fill_density(run_panel *run_panel, box place, const carom_progres
         is_sound = recorded_run_advance(&run, done * run_panel->end_time, 1, error) &&
                    tell_progress(progress, "drawing", done, error);
     }
-    for (size_t i = 0; is_sound && i < run_panel->scene->ball_count; i++) {
-        carom_flight flight = carom_simulation_flight(run.simulation, i);
-        recorder_add_flight(run.recorder, &flight);
+    if (is_sound) {
+        recorded_run_finish(&run);
     }
     recorded_run_close(&run);
     return is_sound;

@@ -54,3 +54,11 @@ bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error
     }
     return true;
 }
+
+void recorded_run_finish(recorded_run *run) {
+    const carom_scene *scene = run->recorder->camera.scene;
+    for (size_t i = 0; shows_paths(scene) && i < scene->ball_count; i++) {
+        carom_flight flight = carom_simulation_flight(run->simulation, i);
+        recorder_add_flight(run->recorder, &flight);
+    }
+}

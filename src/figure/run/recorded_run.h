@@ -23,4 +23,7 @@ void recorded_run_close(recorded_run *run); // a zeroed one too
 enum { SURVEY_NOTES = 400 };
 bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error *error);
 
+// At the end of a run: records the flights that are still under way.
+void recorded_run_finish(recorded_run *run);
+
 #endif

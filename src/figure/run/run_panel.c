@@ -135,6 +135,13 @@ bool run_panel_open(run_panel *run_panel, const recorder *survey, carom_simulati
     return true;
 }
 
+double run_panel_go_live(run_panel *run_panel) {
+    run_panel->is_long = false;
+    return run_panel->trail == 0                 ? run_panel->end_time / 10
+           : run_panel->scene->picture.has_trail ? run_panel->trail
+                                                 : lesser(run_panel->trail, run_panel->end_time);
+}
+
 void run_panel_close(run_panel *run_panel) {
     free(run_panel->colors);
     free(run_panel->landings);
@@ -144,10 +151,10 @@ void run_panel_close(run_panel *run_panel) {
 
 void run_panel_draw(figure *figure, const run_panel *run_panel, const recorder *recorder,
                     carom_simulation *simulation) {
-    drawing_context context = {figure, run_panel, recorder, simulation};
+    drawing_context context = {figure, run_panel, recorder, simulation, NULL};
     const camera *camera = &recorder->camera;
     double now = carom_simulation_time(simulation);
-    (run_panel->shows_history ? draw_floor_history : draw_floor)(figure, camera, now);
+    draw_floor(figure, camera, now, run_panel->shows_history);
     if (run_panel->style == STYLE_DENSITY && run_panel->density.weights) {
         draw_density(figure, &run_panel->density);
     }

@@ -32,6 +32,10 @@ bool run_panel_open(run_panel *run_panel, const recorder *survey, carom_simulati
                     bool is_moving, carom_error *error);
 void run_panel_close(run_panel *run_panel); // a zeroed one too
 
+// For a run that is watched as it goes, and has no end: it shows paths, never their density.
+// Returns the length that its trail should have when that is on.
+double run_panel_go_live(run_panel *run_panel);
+
 // Colours all balls in one way; COLOR_AUTO goes back to the scene's own.
 void run_panel_color(run_panel *run_panel, coloring coloring);
 

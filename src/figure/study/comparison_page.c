@@ -45,9 +45,8 @@ static bool survey(void *context, void *workspace, int64_t item, void *result, s
         ok = recorded_run_advance(&own->survey, done * scene->time, SURVEY_NOTES / PARTS, error) &&
              thread_report(thread, done, error);
     }
-    for (size_t i = 0; ok && shows_paths(scene) && i < scene->ball_count; i++) {
-        carom_flight last = carom_simulation_flight(own->survey.simulation, i);
-        recorder_add_flight(own->survey.recorder, &last);
+    if (ok) {
+        recorded_run_finish(&own->survey);
     }
     return ok && run_panel_open(&own->run_panel, own->survey.recorder, own->survey.simulation,
                                 self->is_film, error);

@@ -18,19 +18,21 @@ void script_set_terminal(script_writer *writer, FILE *script, canvas canvas, con
     locale_t callers = c_locale_enter();
     bool is_svg = strcmp(name, "svg") == 0;
     writer->draws_glyphs = !is_svg;
+    double points = font_points(canvas_em(canvas));
     fprintf(script, "set encoding utf8\nset terminal %s %s noenhanced font \"sans-serif,%.3g\"",
-            name, options, font_points(canvas_em(canvas)));
+            name, options, points);
     if (strcmp(name, "pdfcairo") == 0) {
-        fprintf(script, " size %.6gin,%.6gin fontscale 1 linewidth 2", canvas.width / 72.0,
-                canvas.height / 72.0);
+        // It rounds down to whole points.
+        fprintf(script, " size %.5fin,%.5fin fontscale 1 linewidth 2", (canvas.width + 0.01) / 72,
+                (canvas.height + 0.01) / 72);
     } else {
         fprintf(script, " size %d,%d", canvas.width, canvas.height);
     }
     if (strcmp(name, "qt") != 0) {
         fprintf(script, " rounded background \"#%06x\"", canvas.theme->paper);
     }
-    fprintf(script, "%s\npixel = 1 / %s\n", is_svg ? " dynamic fontscale 1.333" : "",
-            is_svg ? "9.0" : "6.0");
+    fprintf(script, "%s\npixel = 1.0 / %.4g\n", is_svg ? " dynamic fontscale 1.333" : "",
+            is_svg ? 0.75 * points : 6);        // svg sizes its points by the font
     fputs("set datafile nofpe_trap\n", script); // the trap costs system calls for every number
     c_locale_leave(callers);
 }
@@ -38,10 +40,6 @@ void script_set_terminal(script_writer *writer, FILE *script, canvas canvas, con
 void script_writer_close(script_writer *writer) {
     free(writer->fonts.bits);
     *writer = (script_writer){0};
-}
-
-static void put_text(script_writer *writer, FILE *script, const char *text) {
-    script_quote(script, text, writer->draws_glyphs ? &writer->fonts : NULL);
 }
 
 static void put_axis(FILE *script, const figure *figure, const panel *panel, char name) {
@@ -89,7 +87,7 @@ static void put_axes(FILE *script, const figure *figure, const panel *panel) {
 static void put_label(script_writer *writer, FILE *script, canvas canvas, const plot_label *label) {
     static const char *const alignments[] = {"left", "center", "right"};
     fputs("set label ", script);
-    put_text(writer, script, label->text);
+    script_quote_drawn(writer, script, label->text);
     if (label->is_on_canvas) {
         fprintf(script, " at screen %.5f,%.5f", label->at.x / canvas.width,
                 label->at.y / canvas.height);
@@ -111,7 +109,7 @@ static void put_plot(script_writer *writer, FILE *script, const block_list *bloc
             fputs(NEXT_ITEM " ", script);
             write_key_entry(script, *block->legend);
             fputs(" title ", script);
-            put_text(writer, script, block->legend->legend);
+            script_quote_drawn(writer, script, block->legend->legend);
         }
     }
     fputc('\n', script);
@@ -125,7 +123,7 @@ static void put_legends(script_writer *writer, FILE *script, const block_list *b
         const pen *pen = blocks->items[i].legend;
         if (pen) {
             fputs("set label ", script);
-            put_text(writer, script, pen->legend);
+            script_quote_drawn(writer, script, pen->legend);
             fprintf(script, " at graph 1,1 right offset -0.5,-%d front tc rgb \"#%06x\"\n", ++line,
                     pen->color & 0xffffff);
         }

@@ -28,8 +28,9 @@ bool script_write_figure(script_writer *writer, FILE *script, const figure *figu
 
 void script_writer_close(script_writer *writer);
 
-// Printable text as a gnuplot string that can only ever be text. With `fonts`, a character that
-// none of them has becomes a question mark.
-void script_quote(FILE *script, const char *text, font_coverage *fonts);
+// These write printable text as a gnuplot string that can only ever be text: exactly, and so that
+// it is drawn as typed. A character that cannot be drawn becomes a question mark.
+void script_quote(FILE *script, const char *name);
+void script_quote_drawn(script_writer *writer, FILE *script, const char *text);
 
 #endif

@@ -49,7 +49,7 @@ static bool name_output(FILE *script, const char *path, carom_error *error) {
     }
     make_printable(target);
     fputs("set output ", script);
-    script_quote(script, target, NULL);
+    script_quote(script, target);
     fputc('\n', script);
     free(target);
     return true;

@@ -80,16 +80,6 @@ static void order_spare(viewer *viewer) {
     }
 }
 
-// Real time, unless the scene's units would make that a blur or a standstill.
-static double natural_rate(const carom_scene *scene) {
-    double crossing_time = scene->length / scene->speed;
-    if (crossing_time > 500) {
-        // A wide gas has all its story long before any ball has crossed it.
-        return pow(10, floor(log10(greater(lesser(crossing_time, scene->time / 10), 1))));
-    }
-    return crossing_time < 0.05 ? pow(10, floor(log10(crossing_time))) : 1;
-}
-
 static void apply_looks(viewer *viewer) {
     run_panel *run_panel = &viewer->state->page.run_panel;
     run_panel->style = viewer->has_trail ? STYLE_PATH : STYLE_BALLS;
@@ -101,14 +91,6 @@ static bool shows_trail(const run_panel *run_panel) {
     return run_panel->style == STYLE_PATH && run_panel->trail > 0;
 }
 
-// A run with no end cannot show all of its path, unless the scene insists.
-static double trail_length(const run_panel *run_panel) {
-    const picture_settings *settings = &run_panel->scene->picture;
-    return run_panel->trail == 0 ? run_panel->end_time / 10
-           : settings->has_trail ? run_panel->trail
-                                 : lesser(run_panel->trail, run_panel->end_time);
-}
-
 static bool start_over(viewer *viewer, carom_error *error) {
     viewer->elapsed = 0;
     return live_run_restart(&viewer->live, viewer->state->scene, error);
@@ -118,7 +100,7 @@ static bool start_over(viewer *viewer, carom_error *error) {
 static void take_up_looks(viewer *viewer, const view_state *old) {
     const carom_scene *scene = viewer->state->scene;
     run_panel *run_panel = &viewer->state->page.run_panel;
-    double rate = natural_rate(scene);
+    double rate = playback_rate(scene);
     if (rate != viewer->own_rate) {
         viewer->playback_rate = viewer->own_rate = rate;
     }
@@ -127,8 +109,7 @@ static void take_up_looks(viewer *viewer, const view_state *old) {
         before->has_trail != scene->picture.has_trail || before->trail != scene->picture.trail) {
         viewer->has_trail = shows_trail(run_panel);
     }
-    viewer->own_trail = trail_length(run_panel);
-    run_panel->is_long = false; // the window draws paths, never their density
+    viewer->own_trail = run_panel_go_live(run_panel);
     apply_looks(viewer);
     window_set_theme(viewer->window, theme_of(scene->picture.theme));
 }

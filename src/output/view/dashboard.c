@@ -172,15 +172,6 @@ static void draw_notice(figure *figure, notice shown, box place) {
     }
 }
 
-// The axes that the survey set give way only if the run outgrows them.
-static void widen_ranges(chart_ranges *ranges, const recorder *run) {
-    ranges->top_kinetic = greater(ranges->top_kinetic, run->top_kinetic);
-    ranges->least_energy = lesser(ranges->least_energy, run->least_energy);
-    ranges->top_energy = greater(ranges->top_energy, run->top_energy);
-    ranges->top_bin = greater(ranges->top_bin, (double)run->top_bin);
-    ranges->momentum_reach = box_joined(ranges->momentum_reach, run->momentum_reach);
-}
-
 // Laid out as for a smaller canvas, the charts give up some space to the room.
 static canvas tighter(canvas whole) {
     whole.width = whole.width * 4 / 5;
@@ -199,7 +190,7 @@ void draw_dashboard(figure *figure, viewer *viewer) {
     if (viewer->state) {
         const recorded_run *run = &viewer->live.run;
         page *page = &viewer->state->page;
-        widen_ranges(&page->ranges, run->recorder);
+        page_follow(page, run->recorder);
         page_arrange(page, tighter(figure->canvas), body);
         page_draw(figure, page, run->recorder, run->simulation);
     }

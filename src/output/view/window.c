@@ -203,7 +203,7 @@ window *window_open(canvas canvas, const char *title, carom_error *error) {
     FILE *commands = process_input(window->gnuplot);
     set_terminal(window);
     fprintf(commands, "set terminal %s title ", window->terminal);
-    script_quote(commands, title, NULL);
+    script_quote(commands, title);
     fputc('\n', commands);
     bind_gestures(commands);
     fputs("set mouse mouseformat ' '\n", commands); // the figures would be those of any panel

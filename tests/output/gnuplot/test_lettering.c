@@ -14,8 +14,9 @@ static const sample samples[] = {
     {"'; system('touch ran'); '", "'; system('touch ran'); '"},
     {"\"; system(\"touch ran\") #", "\"; system(\"touch ran\") #"},
     {"'''\"1'2\\", "'''\"1'2\\"},
+    {"5'1 \"2\" `3` @4 \\5 it's", "5'1 \"2\" `3` @4 \\5 it's"},
     {"x_1^2 @pixel {/Symbol a} ~a $layer1 %s %n", "x_1^2 @pixel {/Symbol a} ~a $layer1 %s %n"},
-    {"\\n \\101 \\U+221E \\\"", "\\n \\101 \\U+221E \\\""},
+    {"\\n \\101 \\U+221E \\\"", "\\n \\101 \\\u2060U+221E \\\""},
     {"one\nEND\n!touch ran", ">one END !touch ran<"},
     {"<script>&amp;]]>", "&lt;script>&amp;amp;]]\u2060>"},
     {"&#x0; &#1;", "&amp;\u2060#x0; &amp;#1;"},
@@ -101,11 +102,37 @@ static void file_names_stay_names(void **state) {
     assert_contains(read_file("s.svg", NULL), ">`touch ran`'");
 }
 
+// Versions of gnuplot differ on a fourth digit, so the script must not depend on it.
+static void no_escape_is_followed_by_a_digit(void **state) {
+    (void)state;
+    draw_text("s.gp", "5'1 it's \"7");
+    assert_contains(read_file("s.gp", NULL), "\\047s");
+    assert_status(shell("grep -E '\\\\[0-7]{4}' s.gp"), 1);
+}
+
+// U+0378, U+E01F0 and U+10FFFD are unassigned or private, so no font has them.
+static void a_character_that_no_font_has_is_a_question_mark(void **state) {
+    (void)state;
+    static const char odd[] = "Łж \u0378 \U000e01f0 \U0010fffd";
+    draw_text("odd.png", odd);
+    draw_text("marked.png", "Łж ? ? ?");
+    draw_text("all.png", "?? ? ? ?");
+    assert_status(shell("cmp odd.png marked.png && ! cmp odd.png all.png"), 0);
+    size_t size;
+    draw_text("odd.pdf", odd);
+    const char *pdf = read_file("odd.pdf", &size);
+    assert_contains(pdf + size - 6, "%%EOF");
+    draw_text("odd.svg", odd); // its reader may have other fonts
+    assert_contains(read_file("odd.svg", NULL), odd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(every_kind_of_text_is_drawn_as_typed),
         folder_test(a_scenes_title_and_labels_stay_text),
         folder_test(file_names_stay_names),
+        folder_test(no_escape_is_followed_by_a_digit),
+        folder_test(a_character_that_no_font_has_is_a_question_mark),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

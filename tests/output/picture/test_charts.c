@@ -7,21 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The rows of the layer of a script whose plot item comes just before `item`'s own.
-static const char *rows_before(const char *script, const char *item) {
-    const char *at = strstr(script, item);
-    assert_non_null(at);
-    while (strncmp(at, "$layer", 6) != 0) {
-        at--;
-    }
-    char opening[32];
-    snprintf(opening, sizeof opening, "$layer%ld << END\n", strtol(at + 6, NULL, 10));
-    while (strncmp(at, opening, strlen(opening)) != 0) {
-        at--;
-    }
-    return at + strlen(opening);
-}
-
 static void a_collision_shows_its_totals_and_labels(void **state) {
     (void)state;
     write_file("s.yaml", "time: 2\nrestitution: 0\nballs:\n"
@@ -53,18 +38,6 @@ static void arrows_are_as_long_as_the_momenta(void **state) {
     assert_true(blue_length > 20);
     assert_near(red_length / blue_length, 3, 0.25);
     free(table.picture.rgb);
-}
-
-static void the_maxwell_curve_is_rayleighs(void **state) {
-    (void)state;
-    assert_status(shell("carom run gas --time 1 -o s.gp"), 0);
-    char *row = (char *)rows_before(read_file("s.gp", NULL), "title \"Maxwell\"");
-    int count = 0;
-    for (; *row != 'E'; row = strchr(row, '\n') + 1, count++) {
-        double speed = strtod(row, &row);
-        assert_near(strtod(row, &row), 2 * speed * exp(-speed * speed), 0.001);
-    }
-    assert_true(count > 50);
 }
 
 static void each_ray_of_a_fan_has_its_own_colour(void **state) {
@@ -124,17 +97,6 @@ static void a_board_coloured_by_its_end_sorts_itself_into_stripes(void **state) 
     free(random.picture.rgb);
 }
 
-// In 100 s it falls 50,000, and the shelf would be a dot.
-static void a_ball_that_falls_off_leaves_the_picture(void **state) {
-    (void)state;
-    write_file("s.yaml", "time: 100\ngravity: [0, -10]\nobstacles: [{box: [4, 1]}]\n"
-                         "balls: [{position: [1, 2], velocity: [2, 0], radius: 0.2}]\n");
-    outcome ranges = shell(
-        "carom run s.yaml -o s.gp >/dev/null && sed -n 's/^set yrange .//p' s.gp | tail -n 1");
-    double lowest = strtod(ranges.out, NULL);
-    assert_true(lowest < -0.5 && lowest > -10);
-}
-
 static void a_disc_smaller_than_a_pixel_shows(void **state) {
     (void)state;
     write_felt_scene("time: 1\nballs: [{position: [1, 0.5], radius: 1e-6, color: red}]",
@@ -149,8 +111,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_collision_shows_its_totals_and_labels),
         folder_test(arrows_are_as_long_as_the_momenta),
-        folder_test(the_maxwell_curve_is_rayleighs),
-        folder_test(a_ball_that_falls_off_leaves_the_picture),
         folder_test(a_disc_smaller_than_a_pixel_shows),
         folder_test(each_ray_of_a_fan_has_its_own_colour),
         folder_test(a_board_coloured_by_its_end_sorts_itself_into_stripes),

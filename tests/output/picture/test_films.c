@@ -23,7 +23,7 @@ static table read_frame(int frame) {
 }
 
 static void decode(const char *film) {
-    assert_status(shell("ffmpeg -v error -i %s -vsync passthrough frame%%d.png", film), 0);
+    assert_status(shell("ffmpeg -v error -i %s -fps_mode passthrough frame%%d.png", film), 0);
 }
 
 static void find_the_ball_in(const char *film) {
@@ -59,8 +59,9 @@ static void an_mp4_has_the_ball_where_the_csv_says(void **state) {
     (void)state;
     find_the_ball_in("s.mp4");
     outcome probe = shell("ffprobe -v error -of csv=p=0 -show_entries "
-                          "stream=codec_name,width,height,pix_fmt,duration s.mp4");
-    assert_contains(probe.out, "h264,642,402,yuv420p,1.0");
+                          "stream=codec_name,width,height,pix_fmt,color_space,color_transfer,"
+                          "color_primaries,duration s.mp4");
+    assert_contains(probe.out, "h264,642,402,yuv420p,bt709,iec61966-2-1,bt709,1.0");
 }
 
 static bool is_bare(const table *table, vec2 point) {

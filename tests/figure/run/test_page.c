@@ -1,0 +1,108 @@
+// The data of a run's picture, with no renderer.
+#include "figure/run/page.h"
+#include "figure/run/recorded_run.h"
+#include "support/check.h"
+#include "support/trial.h"
+
+// The caller releases it.
+static figure figure_of(const char *text) {
+    carom_scene *scene = trial_scene(text);
+    recorded_run run;
+    page page;
+    assert_true(recorded_run_open(&run, scene, 1, NULL, NULL));
+    assert_true(recorded_run_advance(&run, scene->time, SURVEY_NOTES, NULL));
+    assert_true(page_open(&page, run.recorder, run.simulation, false, NULL));
+    figure figure = {0};
+    figure_begin(&figure, page.canvas);
+    page_draw(&figure, &page, run.recorder, run.simulation);
+    assert_true(figure_end(&figure, NULL));
+    page_close(&page);
+    recorded_run_close(&run);
+    carom_scene_destroy(scene);
+    return figure;
+}
+
+static const panel *room_of(const figure *figure) {
+    return &figure->panels.items[figure->panels.count - 1];
+}
+
+// The first of a panel's layers that has this mark.
+static index_range points_of(const figure *figure, const panel *panel, mark mark) {
+    for (size_t i = 0; i < panel->layers.count; i++) {
+        const plot_layer *layer = &figure->layers.items[panel->layers.first + i];
+        if (layer->pen.mark == mark) {
+            return layer->items;
+        }
+    }
+    fail_msg("no layer has mark %d", mark);
+    return (index_range){0};
+}
+
+static void a_disc_is_where_it_has_flown_to(void **state) {
+    (void)state;
+    figure figure = figure_of("title: Throw\ntime: 2\ngravity: [0, -1]\n"
+                              "balls: [{position: [1, 2], velocity: [3, 4], radius: 0.5, "
+                              "color: '#123456'}]");
+    index_range discs = points_of(&figure, room_of(&figure), MARK_DISC);
+    plot_point disc = figure.points.items[discs.first];
+    assert_int_equal(discs.count, 1);
+    assert_near(norm(sub(disc.at, (vec2){7, 8})), 0, 1e-9);
+    assert_near(disc.radius, 0.5, 0);
+    assert_int_equal(disc.color, 0x123456);
+    assert_string_equal(figure.labels.items[0].text, "Throw");
+    assert_int_equal(figure.labels.items[0].lettering.role, TEXT_HEADING);
+    figure_release(&figure);
+}
+
+// A stadium's wall is at distance 1 from the segment between the centres of its ends.
+static void an_outline_stays_within_a_tenth_of_a_pixel_of_its_wall(void **state) {
+    (void)state;
+    figure figure = figure_of("time: 0\nstiffness: hard\nroom: {vertices: [[-1, -1], [1, -1, 1], "
+                              "[1, 1], [-1, 1, 1]]}\nballs: [{position: [0, 0]}]");
+    index_range wall = points_of(&figure, room_of(&figure), MARK_LINE);
+    const plot_point *points = &figure.points.items[wall.first];
+    double length = 0;
+    for (size_t i = 1; i < wall.count; i++) {
+        vec2 middle = times(0.5, add(points[i - 1].at, points[i].at));
+        assert_near(hypot(greater(fabs(middle.x) - 1, 0), middle.y), 1,
+                    0.1 * panel_pixel(room_of(&figure)));
+        length += norm(sub(points[i].at, points[i - 1].at));
+    }
+    assert_near(length, 4 + 2 * M_PI, 2e-3);
+    figure_release(&figure);
+}
+
+static void the_maxwell_curve_is_rayleighs(void **state) {
+    (void)state;
+    figure figure =
+        figure_of("time: 1\nroom: {box: [9, 9]}\nballs: [{count: 50, radius: 0.1, speed: 3}]");
+    const panel *speeds = &figure.panels.items[0];
+    assert_string_equal(speeds->y_label, "probability density");
+    index_range curve = points_of(&figure, speeds, MARK_LINE);
+    assert_true(curve.count > 50);
+    for (size_t i = 0; i < curve.count; i++) {
+        vec2 point = figure.points.items[curve.first + i].at;
+        assert_near(point.y, 2 * point.x * exp(-point.x * point.x), 1e-12);
+    }
+    figure_release(&figure);
+}
+
+// In 100 s it falls 50,000, and the shelf would be a dot.
+static void a_ball_that_falls_off_leaves_the_picture(void **state) {
+    (void)state;
+    figure figure = figure_of("time: 100\ngravity: [0, -10]\nobstacles: [{box: [4, 1]}]\n"
+                              "balls: [{position: [1, 2], velocity: [2, 0], radius: 0.2}]");
+    double lowest = room_of(&figure)->window.low.y;
+    assert_true(lowest < -0.5 && lowest > -10);
+    figure_release(&figure);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_disc_is_where_it_has_flown_to),
+        cmocka_unit_test(an_outline_stays_within_a_tenth_of_a_pixel_of_its_wall),
+        cmocka_unit_test(the_maxwell_curve_is_rayleighs),
+        cmocka_unit_test(a_ball_that_falls_off_leaves_the_picture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
