@@ -105,7 +105,7 @@ static void threads_change_no_byte_of_a_sweep(void **state) {
 // The floors give each panel's place and scale, and the discs stand out on them.
 static void find_the_balls_in(const char *film) {
     assert_status(shell("carom compare a.yaml b.yaml --fps 5 --length 1 --trail 0 -o %s &&"
-                        "ffmpeg -y -v error -i %s -vsync passthrough f%%d.png",
+                        "ffmpeg -y -v error -i %s -fps_mode passthrough f%%d.png",
                         film, film),
                   0);
     static const uint32_t floors[] = {0xffff00, 0xff00ff};
