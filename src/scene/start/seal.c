@@ -19,7 +19,7 @@ typedef struct sealing {
     kinematics *kinematics;
     extension *extensions;
     size_t count, capacity;
-    bool ok;
+    bool has_leak, ok;
 } sealing;
 
 // A ball of energy E goes E / k deep. One that has met a moving wall is faster by twice its speed.
@@ -113,6 +113,10 @@ static void try_extension(sealing *work, const placed_edge *side, const wall *ot
 
 static bool plan_seal(void *context, const leak *joint) {
     sealing *work = context;
+    work->has_leak = true;
+    if (joint->time > 0) {
+        return false;
+    }
     try_extension(work, joint->a, &joint->b->wall, joint);
     if (work->ok) {
         try_extension(work, joint->b, &joint->a->wall, joint);
@@ -161,22 +165,22 @@ static bool refuse_leak(void *context, const leak *joint) {
     return false;
 }
 
-// Seals at t = 0, or else refuses the first leak of the run.
-static bool search_joints(loader *load, const double *depths, bool may_seal) {
+// Gives each leak to `found`, and makes the extensions that it asks for.
+static bool search_joints(loader *load, const double *depths,
+                          bool (*found)(void *context, const leak *joint), bool *has_leak) {
     const carom_scene *scene = load->scene;
     sealing work = {.load = load, .kinematics = kinematics_create(scene->world, load->error)};
     work.ok = work.kinematics;
     if (work.ok) {
-        leak_search search = {scene->world, work.kinematics, depths,
-                              may_seal ? plan_seal : refuse_leak, &work};
-        double end = may_seal ? 0 : scene->time;
-        work.ok = (find_leaks(&search, end) || out_of_memory(load->error)) && work.ok;
+        leak_search search = {scene->world, work.kinematics, depths, found, &work};
+        work.ok = (find_leaks(&search, scene->time) || out_of_memory(load->error)) && work.ok;
     }
     if (work.ok && work.count > 0) {
         extend(&work);
     }
     kinematics_destroy(work.kinematics);
     free(work.extensions);
+    *has_leak = work.has_leak;
     return work.ok && (work.count == 0 || make_world(load));
 }
 
@@ -188,9 +192,9 @@ bool seal_joints(loader *load) {
     }
     double *depths = calloc(scene->shape_count, sizeof *depths);
     bool may_leak = false;
-    bool ok =
-        (depths || out_of_memory(load->error)) && measure_depths(load, depths, &may_leak) &&
-        (!may_leak || (search_joints(load, depths, true) && search_joints(load, depths, false)));
+    bool ok = (depths || out_of_memory(load->error)) && measure_depths(load, depths, &may_leak) &&
+              (!may_leak || search_joints(load, depths, plan_seal, &may_leak)) &&
+              (!may_leak || search_joints(load, depths, refuse_leak, &may_leak));
     free(depths);
     return ok;
 }
