@@ -39,13 +39,17 @@ find_package(PNG REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 jansson)
 
-# The tests link the static library, where they can reach its inner functions.
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
-add_library(carom_static STATIC ${library_sources})
-target_include_directories(carom_static PUBLIC include src)
-target_link_libraries(carom_static PUBLIC
-  PkgConfig::LIBRARIES PNG::PNG GIF::GIF Threads::Threads m)
+# The core computes. It starts no process, writes no picture, and runs where no thread can start.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(output|cli|web)/")
+add_library(carom_core STATIC ${core_sources})
+target_include_directories(carom_core PUBLIC include src)
+target_link_libraries(carom_core PUBLIC PkgConfig::LIBRARIES Threads::Threads m)
+
+# The rest writes files and shows the window. The tests link it, to reach inner functions.
+file(GLOB_RECURSE output_sources CONFIGURE_DEPENDS src/output/*.c)
+add_library(carom_static STATIC ${output_sources})
+target_link_libraries(carom_static PUBLIC carom_core PNG::PNG GIF::GIF)
 
 # GCC packs the two halves of a vec2 into one register through memory, and each such load then
 # waits for two stores. Keeping them apart makes a crossing about a quarter faster.
@@ -55,7 +59,7 @@ set_source_files_properties(${scalar_sources} PROPERTIES COMPILE_OPTIONS -fno-tr
 
 # Everyone else gets the same objects as libcarom.so, with the public API alone.
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-add_library(carom_shared SHARED $<TARGET_OBJECTS:carom_static>)
+add_library(carom_shared SHARED $<TARGET_OBJECTS:carom_core> $<TARGET_OBJECTS:carom_static>)
 add_library(carom::carom ALIAS carom_shared)
 target_include_directories(carom_shared PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -11,7 +11,7 @@ function(add_wider_lanes name path)
     file(CONFIGURE OUTPUT ${source} CONTENT
       "#define LANES ${lanes}\n#include \"${path}\" // NOLINT\n")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${flags_${lanes}}")
-    target_sources(carom_static PRIVATE ${source})
+    target_sources(carom_core PRIVATE ${source})
   endforeach()
 endfunction()
 

@@ -8,6 +8,7 @@ target_compile_definitions(test_support PUBLIC
   CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CAROM_PROGRAM="${PROJECT_BINARY_DIR}/carom")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+list(FILTER test_sources EXCLUDE REGEX "/test_core_alone.c$")
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -18,6 +19,16 @@ foreach(source ${test_sources})
     add_dependencies(${name} carom)
   endif()
 endforeach()
+
+# Every object of the core is linked, so a call to anything outside it, or to one of the wrapped
+# functions that the test does not define, fails the build.
+add_executable(test_core_alone study/test_core_alone.c support/check.c $<TARGET_OBJECTS:carom_core>)
+target_include_directories(test_core_alone PRIVATE .)
+target_link_libraries(test_core_alone PRIVATE carom_core PkgConfig::CMOCKA)
+foreach(function pthread_create fork posix_spawn posix_spawnp popen system)
+  target_link_options(test_core_alone PRIVATE LINKER:--wrap=${function})
+endforeach()
+add_test(NAME test_core_alone COMMAND test_core_alone)
 
 # The documented examples are compiled against a copy installed in the build folder.
 set(installed ${PROJECT_BINARY_DIR}/installed)

@@ -8,8 +8,10 @@
 #include <carom/explore.h>
 #include <carom/output.h>
 #include <carom/progress.h>
+#include <carom/run.h>
 #include <carom/scene.h>
 #include <carom/simulation.h>
 #include <carom/view.h>
+#include <carom/walls.h>
 
 #endif

@@ -35,6 +35,12 @@ typedef enum carom_start {
     CAROM_OWN_START,      // asked for, the only difference, or the first run's balls do not fit
 } carom_start;
 
+// A run at one time. Its figures are NAN once there is nothing left to measure.
+typedef struct carom_reading {
+    double time, energy;
+    double separation; // from the first run, as below
+} carom_reading;
+
 // All that it points to belongs to the comparison.
 typedef struct carom_compared_run {
     char *name;
@@ -47,6 +53,8 @@ typedef struct carom_compared_run {
     // The root mean square distance from the first run's balls when both were last running, and
     // the first sampled time at which that passed a tenth of the scene's size, or else NAN.
     double separation, parting_time;
+    size_t reading_count;
+    carom_reading *readings; // at equal steps, the same for every run
 } carom_compared_run;
 
 typedef struct carom_comparison {
@@ -55,10 +63,14 @@ typedef struct carom_comparison {
     carom_compared_run *runs;
 } carom_comparison;
 
-// Runs two or more variants for the first one's time, unless the parameter is "time", and writes
-// the outputs, which replace older files only once all are finished. Returns a comparison that the
-// caller destroys, or NULL. With one, the error's status is CAROM_OK, or CAROM_CUT_SHORT if any run
-// was. `options` may be NULL.
+// Runs two or more variants for the first one's time, unless the parameter is "time". It refuses
+// options that name a file. Returns a comparison that the caller destroys, or NULL. With one, the
+// error's status is CAROM_OK, or CAROM_CUT_SHORT if any run was. `options` may be NULL.
+CAROM_API carom_comparison *carom_compute_comparison(const carom_variant *variants, size_t count,
+                                                     const carom_compare_options *options,
+                                                     carom_error *error);
+
+// The same, and it writes the outputs, which replace older files only once all are finished.
 CAROM_API carom_comparison *carom_compare(const carom_variant *variants, size_t count,
                                           const carom_compare_options *options, carom_error *error);
 CAROM_API void carom_comparison_destroy(carom_comparison *comparison);
@@ -66,5 +78,8 @@ CAROM_API void carom_comparison_destroy(carom_comparison *comparison);
 // Writes {"runs": [...]}: the summary of each run, with its name.
 CAROM_API bool carom_write_comparison(FILE *stream, const carom_comparison *comparison,
                                       carom_error *error);
+
+// The same as a text, which the caller frees with free().
+CAROM_API char *carom_comparison_json(const carom_comparison *comparison, carom_error *error);
 
 #endif

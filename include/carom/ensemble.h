@@ -47,6 +47,7 @@ typedef struct carom_ensemble_options {
     int threads;            // 0 for all cores
     const carom_team *team; // NULL for this process alone
     carom_progress progress;
+    bool keeps_members, keeps_energy, keeps_density, keeps_section; // in a carom_ensemble_result
 } carom_ensemble_options;
 
 // Failed members are counted in `count` and `failed`, and in nothing else.
@@ -64,7 +65,44 @@ typedef struct carom_ensemble_summary {
     int64_t section_points;
 } carom_ensemble_summary;
 
+// The members' energy at one time.
+typedef struct carom_energy_point {
+    double time, mean, std;
+    double error; // of the mean
+} carom_energy_point;
+
+// The share of the members' time for each unit of area, in the frame of the scene's picture.
+typedef struct carom_density {
+    carom_box window;
+    int columns, rows;
+    double *values; // row by row from the bottom
+} carom_density;
+
+// A bounce in a Poincare section. Its figures are those of its carom_event.
+typedef struct carom_section_point {
+    int64_t member;
+    double time, arc_length, sine;
+    int wall;
+} carom_section_point;
+
+// What was not to be kept is empty. All that it points to belongs to it.
+typedef struct carom_ensemble_result {
+    carom_ensemble_summary summary;
+    size_t member_count, energy_count, section_count;
+    carom_member *members;
+    carom_energy_point *energy; // at equal steps, from the start to the end
+    carom_section_point *section;
+    carom_density density;
+} carom_ensemble_result;
+
 CAROM_API carom_ensemble_options carom_default_ensemble_options(void);
+
+// Runs the members, and refuses options that name a file. Returns a result that the caller
+// destroys, which is empty on every rank but 0, or NULL. With one, the status is as below.
+CAROM_API carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
+                                                        const carom_ensemble_options *options,
+                                                        carom_error *error);
+CAROM_API void carom_ensemble_result_destroy(carom_ensemble_result *result);
 
 // Runs the members and writes the outputs, which replace older files only once all are finished.
 // On true the error's status is CAROM_OK, or CAROM_CUT_SHORT if the walls ended the run early or
@@ -75,5 +113,10 @@ CAROM_API bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble
 // Writes the summary as one JSON object.
 CAROM_API bool carom_write_ensemble_summary(FILE *stream, const carom_ensemble_summary *summary,
                                             carom_error *error);
+
+// As carom_summary_json and carom_summary_number are for a run.
+CAROM_API char *carom_ensemble_json(const carom_ensemble_summary *summary, carom_error *error);
+CAROM_API bool carom_ensemble_number(const carom_ensemble_summary *summary, const char *path,
+                                     double *value, carom_error *error);
 
 #endif

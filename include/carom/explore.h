@@ -59,10 +59,20 @@ CAROM_API carom_explore_options carom_default_explore_options(void);
 // `model` is a scene such as "room: {random: 5}". Room i is that scene with 1000 i added to its
 // seed, and with a start, a time and a solver wherever it names none. Returns an exploration that
 // the caller destroys, which is empty on every rank but 0, or NULL. With one, the error's status is
-// CAROM_OK, or CAROM_CUT_SHORT if rooms failed. `options` may be NULL.
+// CAROM_OK, or CAROM_CUT_SHORT if rooms failed. `options` may be NULL, and must name no file.
+CAROM_API carom_exploration *carom_compute_exploration(const carom_draft *model,
+                                                       const carom_explore_options *options,
+                                                       carom_error *error);
+
+// The same, and it writes the outputs, which replace older files only once all are finished.
 CAROM_API carom_exploration *
 carom_explore(const carom_draft *model, const carom_explore_options *options, carom_error *error);
 CAROM_API void carom_exploration_destroy(carom_exploration *exploration);
+
+// The room of that exploration with this seed, as a draft that the caller destroys.
+CAROM_API carom_draft *carom_explored_room(const carom_draft *model,
+                                           const carom_explore_options *options, uint64_t seed,
+                                           carom_error *error);
 
 // "regular", "chaotic" or "failed".
 CAROM_API const char *carom_bound_state_kind(const carom_bound_state *room);
@@ -70,5 +80,8 @@ CAROM_API const char *carom_bound_state_kind(const carom_bound_state *room);
 // Writes {"rooms": [...]}.
 CAROM_API bool carom_write_exploration(FILE *stream, const carom_exploration *exploration,
                                        carom_error *error);
+
+// The same as a text, which the caller frees with free().
+CAROM_API char *carom_exploration_json(const carom_exploration *exploration, carom_error *error);
 
 #endif

@@ -113,6 +113,11 @@ CAROM_API bool carom_simulation_advance(carom_simulation *simulation, double tim
 CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 CAROM_API carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball);
 CAROM_API carom_summary carom_simulation_summary(carom_simulation *simulation);
+CAROM_API const carom_scene *carom_simulation_scene(const carom_simulation *simulation);
+
+// Fills the caller's arrays with an element for each ball. Any of them may be NULL.
+CAROM_API void carom_simulation_states(carom_simulation *simulation, carom_vec2 *positions,
+                                       carom_vec2 *velocities, double *energies);
 
 // With `keeps_events`, the events of the last advance. They are valid until the next.
 CAROM_API const carom_event *carom_simulation_events(const carom_simulation *simulation,

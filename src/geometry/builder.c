@@ -100,8 +100,7 @@ static held_edge hold_edge(builder *builder, size_t edge) {
         held.scale = layout->placement.scale / builder->placement.scale;
     }
     held.wall.region = builder->region;
-    held.wall.number =
-        builder->first_number + (int)(shape->is_reversed ? shape->vertex_count - 1 - edge : edge);
+    held.wall.number = builder->first_number + shape_typed_edge(shape, edge);
     return held;
 }
 

@@ -71,6 +71,11 @@ static inline size_t shape_edge_count(const shape *shape) {
     return shape->kind == SHAPE_OUTLINE ? shape->vertex_count : 1;
 }
 
+// An edge's place in the order in which the user typed them.
+static inline int shape_typed_edge(const shape *shape, size_t edge) {
+    return (int)(shape->is_reversed ? shape->vertex_count - 1 - edge : edge);
+}
+
 static inline bool shape_drifts(const shape *shape) {
     return !function_is_constant(shape->center_x) || !function_is_constant(shape->center_y);
 }

@@ -17,17 +17,21 @@ wall shape_wall(const shape_instant *at, size_t edge) {
     return made;
 }
 
+void edge_outline(const shape_instant *at, size_t edge, double stray, point_visitor *visit,
+                  void *context) {
+    wall wall = shape_wall(at, edge);
+    visit(context, wall.from);
+    int chords = wall_chord_count(&wall, stray);
+    for (int i = 1; i < chords; i++) {
+        visit(context, wall_point_at(&wall, (double)i / chords));
+    }
+    if (edge + 1 == shape_edge_count(&at->world->plan.shapes[at->shape])) {
+        visit(context, wall.to);
+    }
+}
+
 void shape_outline(const shape_instant *at, double stray, point_visitor *visit, void *context) {
-    size_t count = shape_edge_count(&at->world->plan.shapes[at->shape]);
-    for (size_t edge = 0; edge < count; edge++) {
-        wall wall = shape_wall(at, edge);
-        visit(context, wall.from);
-        int chords = wall_chord_count(&wall, stray);
-        for (int i = 1; i < chords; i++) {
-            visit(context, wall_point_at(&wall, (double)i / chords));
-        }
-        if (edge + 1 == count) {
-            visit(context, wall.to);
-        }
+    for (size_t edge = 0; edge < shape_edge_count(&at->world->plan.shapes[at->shape]); edge++) {
+        edge_outline(at, edge, stray, visit, context);
     }
 }

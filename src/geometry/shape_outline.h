@@ -21,4 +21,8 @@ typedef void point_visitor(void *context, vec2 point);
 // and an endless wall gives its two points.
 void shape_outline(const shape_instant *at, double stray, point_visitor *visit, void *context);
 
+// Those of them on one edge, without the point at which the next begins.
+void edge_outline(const shape_instant *at, size_t edge, double stray, point_visitor *visit,
+                  void *context);
+
 #endif

@@ -1,6 +1,6 @@
 #include "output/csv.h"
 
-#include "output/number.h"
+#include "base/number.h"
 
 #include <string.h>
 

@@ -227,6 +227,20 @@ carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball) {
     return describe_ball(simulation->scene, ball, &reading);
 }
 
+void carom_simulation_states(carom_simulation *simulation, carom_vec2 *positions,
+                             carom_vec2 *velocities, double *energies) {
+    for (size_t i = 0; simulation && i < simulation->scene->ball_count; i++) {
+        carom_ball ball = carom_simulation_ball(simulation, i);
+        *(positions ? &positions[i] : &ball.position) = ball.position;
+        *(velocities ? &velocities[i] : &ball.velocity) = ball.velocity;
+        *(energies ? &energies[i] : &ball.energy) = ball.energy;
+    }
+}
+
+const carom_scene *carom_simulation_scene(const carom_simulation *simulation) {
+    return simulation ? simulation->scene : NULL;
+}
+
 static bool check_place(carom_simulation *simulation, size_t ball, vec2 position,
                         carom_error *error) {
     const carom_scene *scene = simulation->scene;

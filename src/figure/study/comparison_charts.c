@@ -47,7 +47,7 @@ static void draw_curves(figure *figure, const comparison *study, double now, boo
         figure_layer(figure, (pen){MARK_LINE, own, .size = width});
         vec2 tip = {NAN, NAN};
         for (int mark = 0; mark <= study->marks && reading_time(study, mark) <= now; mark++) {
-            reading at = readings_of(study, run)[mark];
+            carom_reading at = readings_of(study, run)[mark];
             double apart = at.separation > 0 ? at.separation : NAN;
             vec2 point = {reading_time(study, mark), of_separation ? apart : at.energy};
             figure_point(figure, point);
@@ -70,7 +70,7 @@ void draw_time_charts(figure *figure, const comparison *study, double now, box a
     bool parts = false;
     for (size_t run = 0; run < study->result.count; run++) {
         for (int mark = 0; mark <= study->marks; mark++) {
-            reading at = readings_of(study, run)[mark];
+            carom_reading at = readings_of(study, run)[mark];
             energies = with_point(energies, (vec2){reading_time(study, mark), at.energy});
             parts |= at.separation > 0;
         }

@@ -4,11 +4,11 @@
 
 #include "figure/study/ensemble_page.h"
 #include "output/ensemble/section.h"
-#include "study/ensemble/ensemble.h"
+#include "study/ensemble/result.h"
 
 void write_member_header(FILE *stream, bool has_lyapunov);
 void write_member(FILE *stream, const carom_member *member, bool has_lyapunov);
-void write_energy_table(FILE *stream, const ensemble *study);
-void write_density_table(FILE *stream, const census *map);
+void write_energy_table(FILE *stream, const carom_ensemble_result *result);
+void write_density_table(FILE *stream, const carom_density *map);
 
 #endif

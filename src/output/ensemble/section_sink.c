@@ -1,4 +1,5 @@
 // The section of a scene's own balls.
+#include "base/error.h"
 #include "output/ensemble/section.h"
 #include "output/sink.h"
 
@@ -14,20 +15,6 @@ static void destroy(void *sink) {
     free(sink);
 }
 
-static void *open_section(const sink_plan *plan, carom_error *error) {
-    run_section *self = calloc(1, sizeof *self);
-    if (!self) {
-        out_of_memory(error);
-        return NULL;
-    }
-    self->progress = plan->progress;
-    if (!section_open(&self->map, plan->scene, plan->file, "ball", error)) {
-        destroy(self);
-        return NULL;
-    }
-    return self;
-}
-
 static bool take_event(void *sink, const carom_event *event, carom_error *error) {
     return !event->is_bounce || section_add(&((run_section *)sink)->map, event->ball, event, error);
 }
@@ -38,5 +25,13 @@ static bool finish(void *sink, carom_simulation *simulation, carom_error *error)
     return section_finish(&self->map, self->progress, error);
 }
 
-const sink_type section_sink = {
-    .open = open_section, .event = take_event, .finish = finish, .destroy = destroy};
+bool add_section(scene_run *run, output_file *file, carom_error *error) {
+    static const sink_type type = {.event = take_event, .finish = finish, .destroy = destroy};
+    run_section *self = calloc(1, sizeof *self);
+    if (!self) {
+        return out_of_memory(error);
+    }
+    self->progress = &run->options.progress;
+    return run_add_sink(run, &type, self, error) &&
+           section_open(&self->map, run->scene, file, "ball", error);
+}

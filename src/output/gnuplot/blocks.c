@@ -1,6 +1,6 @@
 #include "output/gnuplot/blocks.h"
 
-#include "output/number.h"
+#include "base/number.h"
 
 #include <string.h>
 

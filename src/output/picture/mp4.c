@@ -1,7 +1,7 @@
 // MP4 films, through ffmpeg: H.264 in yuv420p with the index first, which plays everywhere.
 #include "base/error.h"
+#include "base/number.h"
 #include "output/descriptor.h"
-#include "output/number.h"
 #include "output/picture/film.h"
 
 #include <stdlib.h>

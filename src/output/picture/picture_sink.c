@@ -1,5 +1,6 @@
 // Pictures of `carom run`. The run itself is the survey. A still is drawn from its end; a film runs
 // the scene again, now that the window, the scales and each ball's landing place are known.
+#include "base/error.h"
 #include "figure/run/recorded_run.h"
 #include "figure/run/running_density.h"
 #include "output/picture/picture.h"
@@ -8,7 +9,8 @@
 #include <stdlib.h>
 
 typedef struct run_picture {
-    const sink_plan *plan;
+    const scene_run *source;
+    output_file *file;
     recorder *survey;
     running_density density;
     carom_simulation *simulation; // at its end
@@ -30,27 +32,8 @@ static void run_picture_destroy(void *sink) {
     free(sink);
 }
 
-static void *run_picture_open(const sink_plan *plan, carom_error *error) {
-    if (!picture_check(plan->file, error)) {
-        return NULL;
-    }
-    run_picture *self = calloc(1, sizeof *self);
-    if (!self) {
-        out_of_memory(error);
-        return NULL;
-    }
-    self->plan = plan;
-    self->density.is_decided = is_film(plan->file) || !may_show_density(plan->scene);
-    self->survey = recorder_create(plan->scene, error);
-    if (!self->survey) {
-        run_picture_destroy(self);
-        return NULL;
-    }
-    return self;
-}
-
 static bool run_picture_wants_flights(void *sink) {
-    return shows_paths(((run_picture *)sink)->plan->scene);
+    return shows_paths(((run_picture *)sink)->source->scene);
 }
 
 static bool run_picture_flight(void *sink, const carom_flight *flight, carom_error *error) {
@@ -71,7 +54,7 @@ static bool run_picture_sample(void *sink, carom_simulation *simulation, carom_e
     run_picture *self = sink;
     recorder_note(self->survey, simulation);
     return running_density_update(&self->density, self->survey, simulation,
-                                  *self->plan->expected_end, error);
+                                  self->source->expected_end, error);
 }
 
 static bool paint_still(void *context, figure *figure, int frame, carom_error *error) {
@@ -93,28 +76,29 @@ static bool paint_film(void *context, figure *figure, int frame, carom_error *er
 }
 
 static bool draw_run(run_picture *self, carom_simulation *simulation, carom_error *error) {
-    const sink_plan *plan = self->plan;
+    const scene_run *source = self->source;
     page *page = &self->page;
     self->simulation = simulation;
     recorder_note(self->survey, simulation);
-    if (!page_open(page, self->survey, simulation, is_film(plan->file), error)) {
+    if (!page_open(page, self->survey, simulation, is_film(self->file), error)) {
         return false;
     }
-    picture_plan picture = {.file = plan->file,
+    picture_plan picture = {.file = self->file,
                             .canvas = page->canvas,
-                            .paint = is_film(plan->file) ? paint_film : paint_still,
+                            .paint = is_film(self->file) ? paint_film : paint_still,
                             .context = self,
-                            .progress = plan->progress,
-                            .threads = plan->threads};
-    if (!is_film(plan->file)) {
+                            .progress = &source->options.progress,
+                            .threads = source->options.threads};
+    if (!is_film(self->file)) {
         return (running_density_hand_over(&self->density, self->survey, &page->run_panel) ||
-                run_panel_fill_density(&page->run_panel, page->room.place, plan->progress,
-                                       error)) &&
+                run_panel_fill_density(&page->run_panel, page->room.place,
+                                       &source->options.progress, error)) &&
                picture_write(&picture, error);
     }
-    film_timing(&picture, &plan->scene->picture);
+    film_timing(&picture, &source->scene->picture);
     self->frame_count = picture.frame_count;
-    return recorded_run_open(&self->run, plan->scene, plan->threads, plan->progress, error) &&
+    return recorded_run_open(&self->run, source->scene, source->options.threads,
+                             &source->options.progress, error) &&
            run_panel_track_density(&page->run_panel, self->run.recorder, page->room.place, error) &&
            picture_write(&picture, error);
 }
@@ -126,10 +110,23 @@ static bool run_picture_finish(void *sink, carom_simulation *simulation, carom_e
     return is_drawn;
 }
 
-const sink_type picture_sink = {.open = run_picture_open,
-                                .wants_flights = run_picture_wants_flights,
-                                .flight = run_picture_flight,
-                                .next_sample = run_picture_next_sample,
-                                .sample = run_picture_sample,
-                                .finish = run_picture_finish,
-                                .destroy = run_picture_destroy};
+bool add_picture(scene_run *run, output_file *file, carom_error *error) {
+    static const sink_type type = {.wants_flights = run_picture_wants_flights,
+                                   .flight = run_picture_flight,
+                                   .next_sample = run_picture_next_sample,
+                                   .sample = run_picture_sample,
+                                   .finish = run_picture_finish,
+                                   .destroy = run_picture_destroy};
+    if (!picture_check(file, error)) {
+        return false;
+    }
+    run_picture *self = calloc(1, sizeof *self);
+    if (!self) {
+        return out_of_memory(error);
+    }
+    self->source = run;
+    self->file = file;
+    self->density.is_decided = is_film(file) || !may_show_density(run->scene);
+    self->survey = recorder_create(run->scene, error);
+    return run_add_sink(run, &type, self, error) && self->survey;
+}

@@ -5,7 +5,6 @@
 #include "output/study/files.h"
 #include "study/share.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 // The folder comes first, so that the other outputs can go into it.
@@ -29,16 +28,6 @@ static bool write_files(const study_files *files, const room_plan *plan, const c
         }
     }
     return ok && output_set_commit(files->set, error);
-}
-
-static void tell_failures(const carom_exploration *found, carom_error *error) {
-    *error = (carom_error){0};
-    if (found->failed > 0) {
-        const carom_bound_state *first = found->ranked[found->count - found->failed];
-        set_error(error, CAROM_CUT_SHORT,
-                  "%zu of %zu rooms failed. The first has seed %" PRIu64 ": %s", found->failed,
-                  found->count, first->seed, first->failure);
-    }
 }
 
 carom_exploration *carom_explore(const carom_draft *model, const carom_explore_options *options,
@@ -68,6 +57,6 @@ carom_exploration *carom_explore(const carom_draft *model, const carom_explore_o
         carom_exploration_destroy(found);
         return NULL;
     }
-    tell_failures(found, error);
+    exploration_tell_failures(found, error);
     return found;
 }

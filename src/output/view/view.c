@@ -2,9 +2,9 @@
 // and that one's script is written, so the slowest of the three sets the rate.
 #include "base/clock.h"
 #include "base/progress.h"
-#include "output/checks.h"
 #include "output/view/viewer.h"
 #include "scene/words.h"
+#include "study/checks.h"
 
 #include <carom/output.h>
 

@@ -9,29 +9,28 @@
 // More runs than this are a sweep, which is drawn against its parameter.
 enum { FEW_RUNS = 8 };
 
-// A run at one of the marks. Each is NAN once there is nothing left to measure.
-typedef struct reading {
-    double energy;
-    double separation; // from the first run
-} reading;
-
 typedef struct comparison {
     carom_comparison result; // first, so that each converts to the other
     double time;             // the longest
     int marks;               // equal steps of that time
-    reading *readings;       // see readings_of
+    carom_reading *readings; // see readings_of
 } comparison;
 
-// Each fills more of a zeroed comparison, which carom_comparison_destroy frees whatever happens.
+// Makes the scenes, with every check that needs no run. No `error` here is NULL.
+comparison *comparison_create(const carom_variant *variants, size_t count,
+                              const carom_compare_options *options, carom_error *error);
 bool comparison_prepare(comparison *study, const carom_variant *variants, size_t count,
                         const carom_compare_options *options, carom_error *error);
 bool comparison_run(comparison *study, const carom_compare_options *options, carom_error *error);
+
+// Gives the result and its status, or after a failure frees all. `study` may then be NULL.
+carom_comparison *comparison_close(comparison *study, bool has_succeeded, carom_error *error);
 
 // Puts a run's name before the error's message, and gives false.
 bool blame_run(const char *name, carom_error *error);
 
 // From mark 0, at the start, to the last, at the end.
-static inline reading *readings_of(const comparison *study, size_t run) {
+static inline carom_reading *readings_of(const comparison *study, size_t run) {
     return study->readings + run * (size_t)(study->marks + 1);
 }
 

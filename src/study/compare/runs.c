@@ -12,16 +12,16 @@ enum {
     SWEEP_MARKS = 250,
     FEWEST_MARKS = 20,
     MOST_BALL_READINGS = 1 << 20, // in one run
-    MOST_TRACKED = 64,            // of a crowd, spread evenly through it
+    MOST_TRACKED = 64,            // of many balls, spread evenly through them
 };
 
 #define PARTED 0.1 // of the scene's size
 
-typedef struct race {
+typedef struct tracking {
     comparison *study;
     size_t common, tracked; // the balls that every run has, and those of them in a track
     vec2 *first_track;
-} race;
+} tracking;
 
 static double energy_of(carom_simulation *simulation, size_t ball_count) {
     double energy = 0;
@@ -31,18 +31,20 @@ static double energy_of(carom_simulation *simulation, size_t ball_count) {
     return energy;
 }
 
-static bool pass_marks(const race *self, size_t number, carom_simulation *simulation, vec2 *track,
-                       study_thread *thread, carom_error *error) {
+static bool pass_marks(const tracking *self, size_t number, carom_simulation *simulation,
+                       vec2 *track, study_thread *thread, carom_error *error) {
     const comparison *study = self->study;
     carom_compared_run *run = &study->result.runs[number];
+    run->readings = readings_of(study, number);
+    run->reading_count = (size_t)study->marks + 1;
     bool is_running = true;
     for (int mark = 0; mark <= study->marks; mark++) {
         double time = reading_time(study, mark);
         is_running = is_running &&
                      carom_simulation_advance(simulation, lesser(time, run->scene->time), error);
         bool is_there = is_running && time <= run->scene->time;
-        readings_of(study, number)[mark].energy =
-            is_there ? energy_of(simulation, run->scene->ball_count) : NAN;
+        run->readings[mark].time = time;
+        run->readings[mark].energy = is_there ? energy_of(simulation, run->scene->ball_count) : NAN;
         for (size_t i = 0; i < self->tracked; i++) {
             size_t ball = i * self->common / self->tracked;
             *track++ =
@@ -76,7 +78,7 @@ static bool keep_results(carom_compared_run *run, carom_simulation *simulation,
 static bool run_one(void *context, void *workspace, int64_t item, void *track, study_thread *thread,
                     carom_error *error) {
     (void)workspace;
-    const race *self = context;
+    const tracking *self = context;
     carom_compared_run *run = &self->study->result.runs[item];
     thread_watch watch = {thread, self->study->time, 0, 1};
     carom_simulation_options options = {.observer = {&watch, .keep_going = thread_watch_time},
@@ -92,14 +94,14 @@ static bool run_one(void *context, void *workspace, int64_t item, void *track, s
     return ok || blame_run(run->name, error);
 }
 
-static size_t track_size(const race *self) {
+static size_t track_size(const tracking *self) {
     return (size_t)(self->study->marks + 1) * self->tracked * sizeof(vec2);
 }
 
 static bool measure_separation(void *context, int64_t item, const void *result,
                                carom_error *error) {
     (void)error;
-    const race *self = context;
+    const tracking *self = context;
     const comparison *study = self->study;
     if (item == 0) {
         memcpy(self->first_track, result, track_size(self));
@@ -126,7 +128,7 @@ static bool measure_separation(void *context, int64_t item, const void *result,
 
 bool comparison_run(comparison *study, const carom_compare_options *options, carom_error *error) {
     size_t count = study->result.count;
-    race self = {.study = study, .common = study->result.runs[0].scene->ball_count};
+    tracking self = {.study = study, .common = study->result.runs[0].scene->ball_count};
     double most_balls = (double)self.common;
     for (size_t i = 1; i < count; i++) {
         size_t balls = study->result.runs[i].scene->ball_count;
@@ -136,7 +138,7 @@ bool comparison_run(comparison *study, const carom_compare_options *options, car
     self.tracked = self.common < MOST_TRACKED ? self.common : MOST_TRACKED;
     study->marks = (int)lesser(count > FEW_RUNS ? SWEEP_MARKS : USUAL_MARKS,
                                greater(MOST_BALL_READINGS / most_balls, FEWEST_MARKS));
-    study->readings = calloc(count * (size_t)(study->marks + 1), sizeof(reading));
+    study->readings = calloc(count * (size_t)(study->marks + 1), sizeof(carom_reading));
     self.first_track = malloc(track_size(&self));
     shared_work job = {.item_count = (int64_t)count,
                        .result_size = track_size(&self),

@@ -137,19 +137,3 @@ bool comparison_prepare(comparison *study, const carom_variant *variants, size_t
     study->result.title = shares_title ? runs[0].scene->title : "Comparison";
     return true;
 }
-
-void carom_comparison_destroy(carom_comparison *result) {
-    if (!result) {
-        return;
-    }
-    for (size_t i = 0; i < result->count; i++) {
-        free((void *)result->runs[i].summary.bins);
-        free(result->runs[i].balls);
-        carom_scene_destroy(result->runs[i].scene);
-        free(result->runs[i].name);
-        free(result->runs[i].ending);
-    }
-    free(result->runs);
-    free(((comparison *)result)->readings);
-    free(result);
-}

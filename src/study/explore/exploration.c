@@ -1,8 +1,9 @@
 // Each room is one item of shared work. One that fails keeps its place, with the cause.
-#include "base/error.h"
+#include "study/checks.h"
 #include "study/explore/orbit.h"
 #include "study/explore/rooms.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,6 +119,53 @@ bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_explor
         found->ranked[i]->rank = i + 1;
     }
     return true;
+}
+
+void exploration_tell_failures(const carom_exploration *found, carom_error *error) {
+    *error = (carom_error){0};
+    if (found->failed > 0) {
+        const carom_bound_state *first = found->ranked[found->count - found->failed];
+        set_error(error, CAROM_CUT_SHORT,
+                  "%zu of %zu rooms failed. The first has seed %" PRIu64 ": %s", found->failed,
+                  found->count, first->seed, first->failure);
+    }
+}
+
+carom_exploration *carom_compute_exploration(const carom_draft *model,
+                                             const carom_explore_options *options,
+                                             carom_error *error) {
+    carom_explore_options defaults = carom_default_explore_options();
+    room_plan plan = {model, options ? options : &defaults};
+    carom_error unheeded;
+    error = error ? error : &unheeded;
+    room first = {0};
+    carom_exploration *found = calloc(1, sizeof *found);
+    bool ok = (found || out_of_memory(error)) && is_given(model, "draft", error) &&
+              check_no_files(plan.options->output_count || plan.options->folder, "carom_explore",
+                             error) &&
+              room_open_first(&first, &plan, error) &&
+              explore_rooms(&plan, first.scene, found, error);
+    room_close(&first);
+    if (!ok) {
+        carom_exploration_destroy(found);
+        return NULL;
+    }
+    exploration_tell_failures(found, error);
+    return found;
+}
+
+carom_draft *carom_explored_room(const carom_draft *model, const carom_explore_options *options,
+                                 uint64_t seed, carom_error *error) {
+    carom_explore_options defaults = carom_default_explore_options();
+    room_plan plan = {model, options ? options : &defaults};
+    carom_error unheeded;
+    room made = {0};
+    carom_draft *draft =
+        is_given(model, "draft", error) && room_open(&made, &plan, seed, error ? error : &unheeded)
+            ? carom_draft_copy(made.draft, error)
+            : NULL;
+    room_close(&made);
+    return draft;
 }
 
 void carom_exploration_destroy(carom_exploration *exploration) {

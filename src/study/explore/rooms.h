@@ -34,4 +34,7 @@ bool room_open_first(room *made, const room_plan *plan, carom_error *error);
 bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_exploration *found,
                    carom_error *error);
 
+// Sets the status: CAROM_OK, or CAROM_CUT_SHORT if rooms failed.
+void exploration_tell_failures(const carom_exploration *found, carom_error *error);
+
 #endif

@@ -1,7 +1,7 @@
 // Numbers as text, several times faster than printf and whatever the locale. Each function returns
 // the end of what it wrote, adds no NUL, and needs NUMBER_ROOM bytes.
-#ifndef OUTPUT_NUMBER_H
-#define OUTPUT_NUMBER_H
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
 
 #include <stdint.h>
 

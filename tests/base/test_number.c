@@ -1,5 +1,5 @@
 // format_number against the C library: strtod reads it back, and printf finds nothing shorter.
-#include "output/number.h"
+#include "base/number.h"
 #include "support/check.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 // The digits are chosen as in Giulietti's Schubfach, but from exact products instead of a table
 // of rounded powers. Between 1e-11 and 1e16 a product is one multiplication.
-#include "output/number.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <stdbool.h>

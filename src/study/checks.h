@@ -1,10 +1,10 @@
 // Checks of the options that several public calls share.
-#ifndef OUTPUT_CHECKS_H
-#define OUTPUT_CHECKS_H
+#ifndef STUDY_CHECKS_H
+#define STUDY_CHECKS_H
 
 #include "base/error.h"
 
-#include <carom/output.h>
+#include <carom/run.h>
 
 #include <math.h>
 
@@ -19,6 +19,12 @@ static inline bool check_threads(int threads, carom_error *error) {
 static inline bool check_every(double every, carom_error *error) {
     return (every >= 0 && isfinite(every)) ||
            report(error, CAROM_BAD_INPUT, "the time between samples cannot be %g", every);
+}
+
+// For the calls that write no file.
+static inline bool check_no_files(bool names_files, const char *writer, carom_error *error) {
+    return !names_files ||
+           report(error, CAROM_BAD_INPUT, "the options name a file, which only %s writes", writer);
 }
 
 #endif

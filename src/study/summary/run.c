@@ -1,7 +1,8 @@
-// A run's summary as JSON.
+// The summaries of a run and of a comparison of runs.
 #include "base/error.h"
-#include "output/json.h"
+#include "study/summary/json.h"
 
+#include <carom/compare.h>
 #include <carom/output.h>
 
 #include <math.h>
@@ -43,7 +44,7 @@ static void put_board(json_writer *json, const carom_summary *summary) {
     }
 }
 
-void json_put_ball(json_writer *json, carom_ball ball) {
+static void put_ball(json_writer *json, carom_ball ball) {
     json_begin_object(json, NULL);
     if (ball.label) {
         json_put_text(json, "label", ball.label);
@@ -58,7 +59,7 @@ void json_put_ball(json_writer *json, carom_ball ball) {
     json_end_object(json);
 }
 
-void json_put_figures(json_writer *json, const carom_scene *scene, carom_summary summary) {
+static void put_figures(json_writer *json, const carom_scene *scene, carom_summary summary) {
     carom_scene_facts facts = carom_scene_describe(scene);
     json_put_number(json, "time", summary.time);
     json_put_text(json, "solver", facts.solver);
@@ -81,21 +82,68 @@ void json_put_figures(json_writer *json, const carom_scene *scene, carom_summary
     put_board(json, &summary);
 }
 
+static void put_run(json_writer *json, void *simulation) {
+    const carom_scene *scene = carom_simulation_scene(simulation);
+    put_figures(json, scene, carom_simulation_summary(simulation));
+    json_begin_array(json, "balls");
+    size_t count = carom_scene_describe(scene).ball_count;
+    for (size_t i = 0; i < count && json_wants_more(json); i++) {
+        put_ball(json, carom_simulation_ball(simulation, i));
+    }
+    json_end_array(json);
+}
+
 bool carom_write_summary(FILE *stream, const carom_scene *scene, carom_simulation *simulation,
                          carom_error *error) {
-    if (!is_given(stream, "stream", error) || !is_given(scene, "scene", error) ||
-        !is_given(simulation, "simulation", error)) {
-        return false;
+    return is_given(scene, "scene", error) && is_given(simulation, "simulation", error) &&
+           json_write(stream, put_run, simulation, error);
+}
+
+char *carom_summary_json(carom_simulation *simulation, carom_error *error) {
+    return is_given(simulation, "simulation", error) ? json_text(put_run, simulation, error) : NULL;
+}
+
+bool carom_summary_number(carom_simulation *simulation, const char *path, double *value,
+                          carom_error *error) {
+    return is_given(simulation, "simulation", error) &&
+           json_find(path, value, put_run, simulation, error);
+}
+
+static void put_comparison(json_writer *json, void *subject) {
+    const carom_comparison *comparison = subject;
+    json_begin_array(json, "runs");
+    for (size_t i = 0; i < comparison->count; i++) {
+        const carom_compared_run *run = &comparison->runs[i];
+        json_begin_object(json, NULL);
+        json_put_text(json, "name", run->name);
+        if (!isnan(run->value)) {
+            json_put_number(json, "value", run->value);
+        }
+        json_put_text(json, "start", run->start == CAROM_OWN_START ? "own" : "shared");
+        json_put_number(json, "separation", run->separation);
+        json_put_number(json, "parting_time", run->parting_time);
+        if (run->ending) {
+            json_put_text(json, "ending", run->ending);
+        }
+        put_figures(json, run->scene, run->summary);
+        json_begin_array(json, "balls");
+        size_t count = carom_scene_describe(run->scene).ball_count;
+        for (size_t j = 0; j < count && json_wants_more(json); j++) {
+            put_ball(json, run->balls[j]);
+        }
+        json_end_array(json);
+        json_end_object(json);
     }
-    json_writer json = {.stream = stream};
-    json_begin_object(&json, NULL);
-    json_put_figures(&json, scene, carom_simulation_summary(simulation));
-    json_begin_array(&json, "balls");
-    size_t count = carom_scene_describe(scene).ball_count;
-    for (size_t i = 0; i < count && !ferror(stream); i++) {
-        json_put_ball(&json, carom_simulation_ball(simulation, i));
-    }
-    json_end_array(&json);
-    json_end_object(&json);
-    return json_finish(&json, error);
+    json_end_array(json);
+}
+
+bool carom_write_comparison(FILE *stream, const carom_comparison *comparison, carom_error *error) {
+    return is_given(comparison, "comparison", error) &&
+           json_write(stream, put_comparison, (void *)comparison, error);
+}
+
+char *carom_comparison_json(const carom_comparison *comparison, carom_error *error) {
+    return is_given(comparison, "comparison", error)
+               ? json_text(put_comparison, (void *)comparison, error)
+               : NULL;
 }

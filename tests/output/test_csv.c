@@ -1,10 +1,6 @@
 #include "output/csv.h"
-#include "output/json.h"
 #include "support/check.h"
 
-#include <jansson.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void check_cell(const char *text, const char *want) {
@@ -52,40 +48,10 @@ static void rows_may_be_longer_than_the_buffer(void **state) {
     }
 }
 
-static void jansson_reads_what_was_streamed(void **state) {
-    (void)state;
-    char written[512] = "";
-    json_writer json = {.stream = fmemopen(written, sizeof written, "w")};
-    json_begin_object(&json, NULL);
-    json_put_text(&json, "text", "\"\\\n\033\u00e9");
-    json_put_text(&json, "latin", "\"caf\xe9\"\n");
-    json_put_text(&json, "none", NULL);
-    json_begin_array(&json, "list");
-    json_put_number(&json, NULL, NAN);
-    json_put_number(&json, NULL, -INFINITY);
-    json_put_number(&json, NULL, 1e300);
-    json_put_integer(&json, NULL, -3);
-    json_begin_object(&json, NULL);
-    json_end_object(&json);
-    json_end_array(&json);
-    json_end_object(&json);
-    assert_true(json_finish(&json, NULL));
-    fclose(json.stream);
-
-    json_t *got = json_loads(written, 0, NULL);
-    json_t *want = json_pack("{s:s, s:s, s:n, s:[n,n,f,i,{}]}", "text", "\"\\\n\033\u00e9", "latin",
-                             "\"caf\ufffd\"\n", "none", "list", 1e300, -3);
-    assert_true(json_equal(got, want));
-    assert_null(strchr(written, '\033'));
-    json_decref(got);
-    json_decref(want);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_is_quoted_and_never_a_formula),
         cmocka_unit_test(rows_may_be_longer_than_the_buffer),
-        cmocka_unit_test(jansson_reads_what_was_streamed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

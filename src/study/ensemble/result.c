@@ -1,0 +1,181 @@
+#include "study/ensemble/result.h"
+
+#include "base/list.h"
+#include "study/checks.h"
+#include "study/share.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_MARKS = 20,
+    ORBIT_POINTS = 2000, // enough to trace an orbit in a section
+};
+
+carom_ensemble_options carom_default_ensemble_options(void) {
+    return (carom_ensemble_options){.count = 1000};
+}
+
+static bool make_choices(ensemble_result *result, carom_error *error) {
+    const carom_ensemble_options *options = &result->options;
+    if (options->keeps_energy) {
+        // A reading costs about as much as a few bounces.
+        bool is_long =
+            ensemble_transits(&result->study) >= FEWEST_MARKS || options->count <= 1000000;
+        result->study.marks = is_long ? MOST_MARKS : FEWEST_MARKS;
+    }
+    if (options->keeps_members && team_leads(options->team)) {
+        size_t count = (size_t)options->count;
+        result->kept.members =
+            (int64_t)count == options->count ? calloc(count, sizeof(carom_member)) : NULL;
+        if (!result->kept.members) {
+            return out_of_memory(error);
+        }
+    }
+    return !options->keeps_density || census_open(&result->study, &result->view, error);
+}
+
+ensemble_result *ensemble_open(const carom_scene *scene, const carom_ensemble_options *options,
+                               carom_error *error) {
+    ensemble_result *result = calloc(1, sizeof *result);
+    if (!result) {
+        out_of_memory(error);
+        return NULL;
+    }
+    result->options = options ? *options : carom_default_ensemble_options();
+    if (!is_given(scene, "scene", error) ||
+        !ensemble_prepare(&result->study, scene, &result->options, error) ||
+        !make_choices(result, error)) {
+        carom_ensemble_result_destroy(&result->kept);
+        return NULL;
+    }
+    return result;
+}
+
+static bool take_member(void *context, const carom_member *member, carom_error *error) {
+    ensemble_result *result = context;
+    if (result->options.on_member) {
+        result->options.on_member(result->options.context, member);
+    }
+    if (result->kept.members) {
+        result->kept.members[result->kept.member_count++] = *member;
+    }
+    return !result->receive || result->receive(result->context, member, error);
+}
+
+static bool keep_energy(carom_ensemble_result *kept, const ensemble *study, carom_error *error) {
+    kept->energy_count = (size_t)study->marks + 1;
+    kept->energy = calloc(kept->energy_count, sizeof *kept->energy);
+    for (int mark = 0; kept->energy && mark <= study->marks; mark++) {
+        moments energy = study->total.energy[mark];
+        kept->energy[mark] = (carom_energy_point){mark_time(study, mark), moments_mean(energy),
+                                                  moments_std(energy), moments_error(energy)};
+    }
+    return kept->energy || out_of_memory(error);
+}
+
+static bool keep_density(carom_density *density, const census *map, carom_error *error) {
+    size_t cells = census_length(map) - 1;
+    *density = (carom_density){map->window, map->columns, map->rows, calloc(cells, sizeof(double))};
+    vec2 size = box_size(map->window);
+    double cell_area = size.x / map->columns * (size.y / map->rows);
+    double sightings = 0;
+    for (size_t i = 0; i <= cells; i++) {
+        sightings += (double)map->counts[i];
+    }
+    for (size_t i = 0; density->values && i < cells; i++) {
+        density->values[i] = (double)map->counts[i] / sightings / cell_area;
+    }
+    return density->values || out_of_memory(error);
+}
+
+static bool keep_bounce(void *context, int64_t member, const carom_event *bounce,
+                        carom_error *error) {
+    ensemble_result *result = context;
+    carom_ensemble_result *kept = &result->kept;
+    if (!array_reserve(kept->section, result->section_capacity, kept->section_count + 1)) {
+        return out_of_memory(error);
+    }
+    kept->section[kept->section_count++] = (carom_section_point){
+        member, bounce->time, bounce->arc_length, bounce->sine, bounce->other};
+    kept->summary.section_points++;
+    return true;
+}
+
+// If not every bounce fits, the members share the points, but each keeps enough to show its orbit.
+bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
+                      carom_error *error) {
+    int64_t share = most / study->options->count;
+    int64_t each = study->total.bounces <= most ? most
+                   : share > ORBIT_POINTS       ? share
+                                                : ORBIT_POINTS;
+    return ensemble_replay(study, each, most, receive, context, error);
+}
+
+static bool keep_results(ensemble_result *result, carom_error *error) {
+    const carom_ensemble_options *options = &result->options;
+    const ensemble *study = &result->study;
+    int64_t points = options->section_points > 0 ? options->section_points : SECTION_TABLE_POINTS;
+    result->kept.summary = ensemble_summary(study);
+    return (!options->keeps_energy || keep_energy(&result->kept, study, error)) &&
+           (!options->keeps_density || keep_density(&result->kept.density, &study->map, error)) &&
+           (!options->keeps_section || ensemble_section(study, points, keep_bounce, result, error));
+}
+
+static void tell_ending(const ensemble *study, carom_error *error) {
+    const tally *total = &study->total;
+    if (total->failed > 0) {
+        set_error(error, CAROM_CUT_SHORT,
+                  "%lld of %lld members failed and are left out of the figures. The first is "
+                  "member %lld: %s%s%s",
+                  (long long)total->failed, (long long)study->options->count,
+                  (long long)total->first_failed, total->first_failure.message,
+                  study->ending.status ? ". Also, " : "", study->ending.message);
+    } else {
+        set_error(error, study->ending.status, "%s", study->ending.message);
+    }
+}
+
+bool ensemble_measure(ensemble_result *result, carom_error *error) {
+    const carom_ensemble_options *options = &result->options;
+    ensemble *study = &result->study;
+    if (options->on_member || options->keeps_members || result->receive) {
+        study->receive = take_member;
+        study->context = result;
+    }
+    bool leads = team_leads(options->team);
+    if (!ensemble_run(study, error) || (leads && !keep_results(result, error))) {
+        return false;
+    }
+    set_error(error, CAROM_OK, "%s", "");
+    if (leads) {
+        tell_ending(study, error);
+    }
+    return true;
+}
+
+carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
+                                              const carom_ensemble_options *options,
+                                              carom_error *error) {
+    bool names_files = options && (options->output_count || options->energy || options->density ||
+                                   options->section);
+    ensemble_result *result = check_no_files(names_files, "carom_run_ensemble", error)
+                                  ? ensemble_open(scene, options, error)
+                                  : NULL;
+    if (result && !ensemble_measure(result, error)) {
+        carom_ensemble_result_destroy(&result->kept);
+        return NULL;
+    }
+    return (carom_ensemble_result *)result;
+}
+
+void carom_ensemble_result_destroy(carom_ensemble_result *result) {
+    if (result) {
+        free(((ensemble_result *)result)->study.map.counts);
+        camera_close(&((ensemble_result *)result)->view);
+        free(result->members);
+        free(result->energy);
+        free(result->section);
+        free(result->density.values);
+        free(result);
+    }
+}

@@ -1,0 +1,35 @@
+// An ensemble with what its options ask to keep. A writer opens it, makes its own checks, and then
+// has it measured.
+#ifndef STUDY_ENSEMBLE_RESULT_H
+#define STUDY_ENSEMBLE_RESULT_H
+
+#include "study/camera.h"
+#include "study/ensemble/ensemble.h"
+
+enum { SECTION_TABLE_POINTS = 10000000 };
+
+typedef struct ensemble_result {
+    carom_ensemble_result kept; // first, so that each converts to the other
+    carom_ensemble_options options;
+    ensemble study;
+    camera view;              // with a density
+    member_receiver *receive; // a writer's, set alike on every rank; may be NULL
+    void *context;
+    size_t section_capacity;
+} ensemble_result;
+
+// Makes every check that needs no run. carom_ensemble_result_destroy frees it.
+ensemble_result *ensemble_open(const carom_scene *scene, const carom_ensemble_options *options,
+                               carom_error *error);
+
+// Runs the members. On true the error's status is CAROM_OK or CAROM_CUT_SHORT.
+bool ensemble_measure(ensemble_result *result, carom_error *error);
+
+// Afterwards, on rank 0: hands over a section of at most `most` points.
+bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
+                      carom_error *error);
+
+// Sets up the census and the camera through which it looks.
+bool census_open(ensemble *study, camera *view, carom_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+// The sink that looks at a run at t = 0, DT, 2 DT and so on, and at the end.
+#ifndef STUDY_RUN_SAMPLER_H
+#define STUDY_RUN_SAMPLER_H
+
+#include "study/run/run.h"
+
+// The caller fills the first group and zeroes the rest.
+typedef struct sampler {
+    const char *name; // for messages
+    double every;     // as in carom_run_options
+    size_t ball_count;
+    bool (*receive)(const struct sampler *clock, carom_simulation *simulation, carom_error *error);
+    void *context;
+
+    size_t most_samples, sample_count;
+    double end_time, last_time;
+    double digits, power; // every = digits / power
+} sampler;
+
+// Adds a copy of it.
+bool run_add_sampler(scene_run *run, const sampler *clock, carom_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+// The summary of an ensemble.
+#include "base/error.h"
+#include "study/summary/json.h"
+
+#include <carom/ensemble.h>
+
+static void put_ensemble(json_writer *json, void *subject) {
+    const carom_ensemble_summary *summary = subject;
+    json_put_integer(json, "count", summary->count);
+    json_put_integer(json, "failed", summary->failed);
+    json_put_number(json, "time", summary->time);
+    json_put_text(json, "solver", summary->solver);
+    json_put_integer(json, "bounces", summary->bounces);
+    json_put_integer(json, "crossings", summary->crossings);
+    json_put_number(json, "mean_free_path", summary->mean_free_path);
+    json_begin_object(json, "energy");
+    json_put_number(json, "start", summary->energy_start);
+    json_put_number(json, "mean", summary->energy_mean);
+    json_put_number(json, "std", summary->energy_std);
+    json_put_number(json, "drift", summary->drift);
+    json_end_object(json);
+    if (summary->has_lyapunov) {
+        json_begin_object(json, "lyapunov");
+        json_put_number(json, "mean", summary->lyapunov_mean);
+        json_put_number(json, "error", summary->lyapunov_error);
+        json_end_object(json);
+    }
+}
+
+bool carom_write_ensemble_summary(FILE *stream, const carom_ensemble_summary *summary,
+                                  carom_error *error) {
+    return is_given(summary, "summary", error) &&
+           json_write(stream, put_ensemble, (void *)summary, error);
+}
+
+char *carom_ensemble_json(const carom_ensemble_summary *summary, carom_error *error) {
+    return is_given(summary, "summary", error) ? json_text(put_ensemble, (void *)summary, error)
+                                               : NULL;
+}
+
+bool carom_ensemble_number(const carom_ensemble_summary *summary, const char *path, double *value,
+                           carom_error *error) {
+    return is_given(summary, "summary", error) &&
+           json_find(path, value, put_ensemble, (void *)summary, error);
+}

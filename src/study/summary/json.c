@@ -1,0 +1,198 @@
+#include "study/summary/json.h"
+
+#include "base/error.h"
+#include "base/number.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct json_writer {
+    FILE *stream; // NULL in a search
+    int depth;
+    bool needs_comma;
+    // A search has followed its path into the object or array at `path_depth`.
+    const char *path_left; // NULL once it is over
+    int path_depth;
+    int64_t index; // of the next value there
+    double found;
+    bool has_found;
+};
+
+// What is left of the path after the value that begins now, or NULL if it leads elsewhere.
+static const char *path_after(json_writer *json, const char *key) {
+    char index[NUMBER_ROOM];
+    if (!json_wants_more(json)) {
+        return NULL;
+    }
+    size_t length = key ? strlen(key) : (size_t)(format_integer(index, json->index++) - index);
+    const char *path = json->path_left;
+    bool matches = strncmp(path, key ? key : index, length) == 0;
+    return matches && (path[length] == '.' || path[length] == '\0') ? path + length : NULL;
+}
+
+bool json_wants_more(const json_writer *json) {
+    return json->stream ? !ferror(json->stream)
+                        : json->path_left && json->depth == json->path_depth;
+}
+
+static void offer_number(json_writer *json, const char *key, double value) {
+    const char *left = path_after(json, key);
+    if (left && !*left) {
+        json->found = isfinite(value) ? value : NAN;
+        json->has_found = true;
+        json->path_left = NULL;
+    }
+}
+
+// The top object's members, and the objects in an array, each take a line.
+static void begin_value(json_writer *json, const char *key, bool is_object) {
+    if (json->needs_comma) {
+        fputc(',', json->stream);
+    }
+    if (json->depth == 1 || (json->depth > 1 && is_object && !key)) {
+        fprintf(json->stream, "\n%*s", json->depth, "");
+    } else if (json->needs_comma) {
+        fputc(' ', json->stream);
+    }
+    if (key) {
+        fputc('"', json->stream);
+        fputs(key, json->stream);
+        fputs("\": ", json->stream);
+    }
+    json->needs_comma = true;
+}
+
+static void begin_nest(json_writer *json, const char *key, char bracket) {
+    const char *left = json->stream ? NULL : path_after(json, key);
+    if (json->stream) {
+        begin_value(json, key, bracket == '{');
+        fputc(bracket, json->stream);
+    } else if (left && *left) {
+        json->path_left = left + 1;
+        json->path_depth++;
+        json->index = 0;
+    }
+    json->depth++;
+    json->needs_comma = false;
+}
+
+static void end_nest(json_writer *json, char bracket) {
+    json->depth--;
+    if (!json->stream) {
+        json->path_left = json->depth < json->path_depth ? NULL : json->path_left;
+        return;
+    }
+    if (json->depth == 0) {
+        fputc('\n', json->stream);
+    }
+    fputc(bracket, json->stream);
+    json->needs_comma = true;
+}
+
+void json_begin_object(json_writer *json, const char *key) {
+    begin_nest(json, key, '{');
+}
+
+void json_end_object(json_writer *json) {
+    end_nest(json, '}');
+}
+
+void json_begin_array(json_writer *json, const char *key) {
+    begin_nest(json, key, '[');
+}
+
+void json_end_array(json_writer *json) {
+    end_nest(json, ']');
+}
+
+static void put_word(json_writer *json, const char *key, const char *word, const char *end) {
+    begin_value(json, key, false);
+    fwrite(word, 1, (size_t)(end - word), json->stream);
+}
+
+void json_put_number(json_writer *json, const char *key, double value) {
+    if (!json->stream) {
+        offer_number(json, key, value);
+        return;
+    }
+    char text[NUMBER_ROOM];
+    put_word(json, key, text, isfinite(value) ? format_number(text, value) : stpcpy(text, "null"));
+}
+
+void json_put_integer(json_writer *json, const char *key, int64_t value) {
+    if (!json->stream) {
+        offer_number(json, key, (double)value);
+        return;
+    }
+    char text[NUMBER_ROOM];
+    put_word(json, key, text, format_integer(text, value));
+}
+
+// For text that Jansson refuses, such as a file name in Latin-1.
+static void put_ascii_part(FILE *stream, const char *text) {
+    fputc('"', stream);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        if (*byte < ' ' || *byte > '~' || *byte == '"' || *byte == '\\') {
+            fprintf(stream, "\\u%04X", *byte < 0x80 ? *byte : 0xFFFD);
+        } else {
+            fputc(*byte, stream);
+        }
+    }
+    fputc('"', stream);
+}
+
+void json_put_text(json_writer *json, const char *key, const char *text) {
+    if (!json->stream) {
+        path_after(json, key);
+        return;
+    }
+    begin_value(json, key, false);
+    json_t *value = text ? json_string(text) : json_null();
+    if (value) {
+        json_dumpf(value, json->stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+        json_decref(value);
+    } else if (text) {
+        put_ascii_part(json->stream, text);
+    }
+}
+
+bool json_write(FILE *stream, json_members *put, void *subject, carom_error *error) {
+    if (!is_given(stream, "stream", error)) {
+        return false;
+    }
+    json_writer json = {.stream = stream};
+    json_begin_object(&json, NULL);
+    put(&json, subject);
+    json_end_object(&json);
+    fputc('\n', stream);
+    return (fflush(stream) == 0 && !ferror(stream)) ||
+           report(error, CAROM_FAILED, "cannot write the summary: %s", strerror(errno));
+}
+
+char *json_text(json_members *put, void *subject, carom_error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    bool is_whole = stream && json_write(stream, put, subject, NULL);
+    if (!stream || fclose(stream) != 0 || !is_whole || !text) {
+        free(text);
+        out_of_memory(error);
+        return NULL;
+    }
+    return text;
+}
+
+bool json_find(const char *path, double *value, json_members *put, void *subject,
+               carom_error *error) {
+    if (!is_given(path, "path", error)) {
+        return false;
+    }
+    json_writer json = {.path_left = path, .found = NAN};
+    put(&json, subject);
+    *value = json.found;
+    return json.has_found ||
+           report(error, CAROM_BAD_INPUT, "the summary has no number called '%.200s'", path);
+}
