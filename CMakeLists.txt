@@ -22,8 +22,9 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
   -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wstrict-prototypes
   $<IF:$<C_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>
   -Wmissing-prototypes -Wformat=2 -Wundef -Wvla $<$<BOOL:${CAROM_WERROR}>:-Werror>)
-# The inner loops join conditions with & and |, which need no branch.
+# The inner loops join conditions with & and |, which need no branch. Whole constants are enums.
 add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>
+  $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>
   $<$<C_COMPILER_ID:Clang>:-Wno-unknown-warning-option>)
 if(CAROM_SANITIZE)
   set(sanitizers -fsanitize=address,undefined)

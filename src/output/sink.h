@@ -3,6 +3,7 @@
 #define OUTPUT_SINK_H
 
 #include "output/file.h"
+#include "study/camera.h"
 #include "study/run/run.h"
 
 #define TRAJECTORY_COLUMNS "t,ball,x,y,vx,vy,energy\n"
@@ -17,6 +18,7 @@ typedef struct trajectory_table {
     output_file *file;
     const char
         *run_name; // for runs that share a table: its first column, under the caller's header
+    camera view;   // add_trajectory opens it, and the run closes it
 } trajectory_table;
 
 // The table outlives the sink.

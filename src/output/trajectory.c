@@ -12,6 +12,7 @@ static bool write_sample(const sampler *clock, carom_simulation *simulation, car
     }
     for (size_t i = 0; i < clock->ball_count; i++) {
         carom_ball ball = carom_simulation_ball(simulation, i);
+        camera_see_state(&table->view, clock->last_time, &ball.position, &ball.velocity);
         if (table->run_name) {
             csv_text(&csv, table->run_name);
         }
@@ -25,11 +26,18 @@ static bool write_sample(const sampler *clock, carom_simulation *simulation, car
     return output_check(table->file, error);
 }
 
+static void close_view(void *view) {
+    camera_close(view);
+}
+
 bool add_trajectory(scene_run *run, trajectory_table *table, carom_error *error) {
+    static const sink_type view_owner = {.destroy = close_view};
     sampler clock = {.name = table->file->name,
                      .every = run->options.every,
                      .ball_count = carom_scene_describe(run->scene).ball_count,
                      .receive = write_sample,
                      .context = table};
-    return run_add_sampler(run, &clock, error);
+    return camera_open(&table->view, run->scene, error) &&
+           run_add_sink(run, &view_owner, &table->view, error) &&
+           run_add_sampler(run, &clock, error);
 }

@@ -56,6 +56,16 @@ vec2 camera_see_vector(const camera *camera, vec2 vector, double time) {
     return rotate(camera->start.turn, unrotate(now.turn, vector));
 }
 
+void camera_see_state(const camera *camera, double time, vec2 *position, vec2 *velocity) {
+    if (camera->turns) {
+        pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
+        now.scale_rate = 0;
+        *velocity =
+            camera_see_vector(camera, sub(*velocity, pose_velocity_at(&now, *position)), time);
+        *position = carry(&now, &camera->start, *position);
+    }
+}
+
 bool camera_sees_move(const camera *camera, size_t index) {
     const shape *shape = &camera->scene->shapes[index];
     if (camera->scene->world->layouts[index].deforms || shape_resizes(shape)) {

@@ -27,6 +27,9 @@ vec2 camera_to_lab(const camera *camera, vec2 seen, double time);
 // The direction in which it sees a vector of the lab.
 vec2 camera_see_vector(const camera *camera, vec2 vector, double time);
 
+// Turns a ball's state in the lab into the one that it sees, with the frame's own motion taken out.
+void camera_see_state(const camera *camera, double time, vec2 *position, vec2 *velocity);
+
 static inline shape_instant camera_shape(const camera *camera, size_t shape, size_t copy,
                                          double time) {
     return (shape_instant){camera->scene->world, camera->kinematics, shape, copy, time};

@@ -9,7 +9,7 @@ static bool write_trajectory(output_file *file, const carom_compared_run *compar
                              const carom_compare_options *options, carom_error *error) {
     carom_run_options alone = {
         .every = options->every, .threads = options->threads, .progress = options->progress};
-    trajectory_table table = {file, compared->name};
+    trajectory_table table = {.file = file, .run_name = compared->name};
     scene_run *run = run_create(compared->scene, &alone, error);
     if (run) {
         run->task = NULL;

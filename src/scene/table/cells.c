@@ -50,7 +50,9 @@ static const char *closing_quote(const char *text) {
     enum { LONGEST_QUOTED = 1000 };
     char quote = *text;
     for (int i = 1; (quote == '"' || quote == '\'') && i < LONGEST_QUOTED && text[i]; i++) {
-        if (text[i] == quote && text[++i] != quote) {
+        bool is_quote = text[i] == quote;
+        i += is_quote; // a doubled one stands for itself
+        if (is_quote && text[i] != quote) {
             const char *after = after_spaces(text + i, '\t');
             bool ends_cell = after > text + i || ends_line(*after) || strchr(",;|\t", *after);
             return ends_cell ? text + i - 1 : NULL;
