@@ -11,9 +11,52 @@
 #define RATE_NOISE (4 * DBL_EPSILON)
 // Of the scene's speed: added to a ball's, so that a ball at rest still has a scale.
 #define LEAST_SPEED 1e-3
+// Of the walls' largest coordinate or radius: the length tolerance, well above a gap's rounding.
+#define LENGTH_ROUNDING (16 * DBL_EPSILON)
+
+// Walls
+
+#define LEAST_BULGE 1e-9             // a flatter arc is an edge
+#define LEAST_BEND (8 * DBL_EPSILON) // radians; a disc passes a flatter joint with no corner
+#define SEGMENT_SKIN 2 // length tolerances, from a segment's line to each of its faces
+#define CUSP_SINE 1e-4 // walls that meet at a smaller angle form a cusp
+#define CUSP_PLUG 64   // length tolerances: half the width of what closes its tip
+// Of the shorter wall: those of a cusp cross this near it if they were typed to a few digits.
+#define CUSP_OVERLAP 1e-5
+// The depth formula of a soft polygon.
+#define TIE_TILT 1e-10    // radians: turns a direction by more than rounding, to decide ties
+#define OPPOSED_SINE 1e-7 // rays this close to opposite leave no direction clearly behind both
+#define SAME_ANGLE 1e-10  // radians, between walls on one line
+#define SAME_PLACE 1e-13  // of the largest coordinate
 
 // One ball among walls
 
+#define STICK_HEIGHT 32    // length tolerances: a lower hop is the start of a lasting contact
+#define STICKING_RATE 1e-3 // of the ball's and the scene's speed: a faster ball never sticks
+#define JOINT_STEP 4       // length tolerances: a point steps this high over a joint
+#define PARALLEL_SINE 1e-7 // two walls at a smaller angle cannot hold a ball between them
+// A gap is as good as unchanging below these, of the scene's speed V and of V^2 / L.
+#define IDLE_RATE 1e-11
+#define IDLE_ACCEL 1e-15
+#define LEAST_PULL 1e-13 // of V^2 / L and the ball's acceleration: a constraint lets go beyond it
+// One fixed step is exact to rounding for a flight within these shares.
+#define BRIEF_FORCE_CHANGE 1e-3
+#define BRIEF_SPEED_CHANGE 0.1
+#define BRIEF_SPAN 3e-4 // of the time over which the wall's motion is smooth
+// A flight gets a ball nowhere if it is shorter than this many length tolerances, or for a ball
+// that has run away, than these shares of the scene's size or of its radius.
+#define STALL_LENGTH 64
+#define RUNAWAY_STALL_LENGTH 2e-7
+#define RUNAWAY_STALL_RADIUS 1e-5
+#define RUNAWAY_SPEED 1e3  // of the scene's speed
+#define PINNED_RADIUS 1e-5 // of a disc's: it is stuck at the center of a soft circle
+#define CUSP_STALLS 20000  // more bounces on the spot than a corner gives to a ball that leaves it
+#define CRUSH_STALLS 100000
+// Flights before a runaway counts as a crush: where they would be endless within a finite time,
+// and where they only grow exponentially. The walls must keep on until there would be the third.
+#define CRUSH_FLIGHTS 0x1p20
+#define EXPONENTIAL_CRUSH_FLIGHTS 0x1p24
+#define CRUSH_FORESIGHT 0x1p29
 // Below this sine, a ray that passes the end of an arc skims it, and may go on to slide along it.
 #define SKIMMING_SINE 1e-4
 // A flight of several times the walls' largest coordinate lands less exactly than corners need, so

@@ -1,8 +1,5 @@
 #include "geometry/approach.h"
 
-// Walls that touch at a cusp cross just beside it if their numbers were typed to a few digits.
-#define CUSP_SHARE 1e-5
-
 static void keep_nearer(approach *best, vec2 p, const wall *wall) {
     double distance = wall_distance(wall, p);
     if (distance < best->distance) {
@@ -91,7 +88,7 @@ approach neighbours_approach(const wall *before, const wall *after) {
     double shorter = lesser(norm(sub(before->to, before->from)), norm(sub(after->to, after->from)));
     wall_foot on_before = wall_nearest(before, image);
     wall_foot on_after = wall_nearest(after, image);
-    if (fabs(shift) > CUSP_SHARE * shorter && !on_before.at_end && !on_after.at_end) {
+    if (fabs(shift) > CUSP_OVERLAP * shorter && !on_before.at_end && !on_after.at_end) {
         keep_nearer(&best, on_before.point, after);
     }
     return best;

@@ -2,14 +2,10 @@
 
 #include "geometry/layout.h"
 
-#include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 
 enum { MOST_WATCHED = 16, NO_BODY = -1 };
-
-// A corner that bends less than this is smooth: a disc passes from one wall to the next.
-#define LEAST_BEND (8 * DBL_EPSILON)
 
 // The copy of a shape that is being built.
 typedef struct builder {
@@ -109,6 +105,7 @@ static void add_wall(builder *builder, const held_edge *edge, wall made) {
     world *world = builder->world;
     made.body = edge->wall.body;
     made.region = edge->wall.region;
+    made.outline = builder->first_number;
     made.number = edge->wall.number;
     made.arc_start = world->perimeter;
     world->perimeter += edge->scale * wall_length(&made);
@@ -130,19 +127,20 @@ static void add_segment(builder *builder, const held_edge *edge) {
         if (builder->world->plan.has_discs) {
             add_wall(builder, edge, corner_between(ends[side], times(-1, normal), normal));
         }
-        vec2 aside = times(2 * builder->world->length_tolerance / edge->scale, normal);
+        vec2 aside = times(SEGMENT_SKIN * builder->world->length_tolerance / edge->scale, normal);
+        vec2 back = left_of(aside); // the faces overhang, so that two segments close their joint
         wall face = {.kind = WALL_EDGE,
                      .normal = normal,
-                     .from = add(ends[side], aside),
-                     .to = add(ends[1 - side], aside)};
-        face.offset = dot(normal, face.from);
+                     .from = add(ends[side], add(aside, back)),
+                     .to = add(ends[1 - side], sub(aside, back))};
+        face.offset = dot(normal, add(ends[side], aside));
         add_wall(builder, edge, face);
     }
 }
 
 // The tip of a cusp is narrower than rounding, and a ray along its axis would pass through.
 static wall plug_for(const builder *builder, const held_edge *held, vec2 in) {
-    vec2 aside = times(64 * builder->world->length_tolerance / held->scale, in);
+    vec2 aside = times(CUSP_PLUG * builder->world->length_tolerance / held->scale, in);
     wall plug = {.kind = WALL_EDGE,
                  .normal = left_of(in),
                  .from = sub(held->wall.from, aside),
@@ -165,13 +163,14 @@ static void add_joint(builder *builder, const held_edge *held, size_t edge) {
     wall before = placed_wall(shape, builder->layout->points, previous, &builder->placement);
     vec2 in = wall_normal_at(&before, before.to);
     vec2 out = wall_normal_at(&held->wall, held->wall.from);
-    // At a cusp the normals do not tell a spike from a cleft. A corner in a cleft is harmless, and
-    // so is a plug in a spike.
-    bool is_cusp = dot(in, out) < 0 && fabs(cross(in, out)) < 1e-4;
+    // At a cusp the normals do not tell a spike from a cleft. A corner in a cleft is harmless. A
+    // plug in a spike would stop a ball that slides off it, but in a cleft the walls curve apart.
+    bool is_cusp = dot(in, out) < 0 && fabs(cross(in, out)) < CUSP_SINE;
     if (has_discs && (cross(in, out) < -LEAST_BEND || is_cusp)) {
         add_wall(builder, held, corner_between(held->wall.from, in, out));
     }
-    if (is_cusp && (before.kind == WALL_ARC || held->wall.kind == WALL_ARC)) {
+    if (is_cusp &&
+        wall_curvature(&before, before.to) + wall_curvature(&held->wall, held->wall.from) > 0) {
         add_wall(builder, held, plug_for(builder, held, in));
     }
 }

@@ -4,15 +4,12 @@
 // behind that wall would count twice.
 #include "geometry/depth_formula.h"
 
+#include "base/tolerances.h"
+
 #include "base/box.h"
 #include "geometry/extremes.h"
 
 #include <stdlib.h>
-
-#define TILT 1e-10       // turns a direction by more than rounding, to decide ties
-#define OPPOSED 1e-7     // rays this close to opposite leave no direction clearly behind both
-#define SAME_ANGLE 1e-10 // of walls on one line
-#define SAME_PLACE 1e-13 // as a share of the largest coordinate
 
 typedef struct ring {
     const vec2 *points, *later;
@@ -51,8 +48,8 @@ static void count_juts(ring *ring) {
 }
 
 static int farthest_joint(const ring *ring, int first, int length, vec2 direction, vec2 tie) {
-    return 1 +
-           extremes_find(ring->extremes, first + 1, length - 1, add_times(direction, TILT, tie));
+    return 1 + extremes_find(ring->extremes, first + 1, length - 1,
+                             add_times(direction, TIE_TILT, tie));
 }
 
 // The hull is a strip. Takes the side that stands farther from a ray, and on it the end that is
@@ -84,7 +81,7 @@ static int split_of(const ring *ring, int first, int length) {
     vec2 in = heading(ring, first);
     vec2 out = heading(ring, first + length - 1);
     vec2 behind = sub(in, out);
-    if (norm(behind) < OPPOSED) {
+    if (norm(behind) < OPPOSED_SINE) {
         return split_of_strip(ring, first, length);
     }
     // For nearly opposite rays the difference has lost the digits that the sum keeps.

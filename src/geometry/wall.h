@@ -6,6 +6,7 @@
 
 #include "base/box.h"
 #include "base/inlining.h"
+#include "base/tolerances.h"
 
 typedef enum wall_kind {
     WALL_EDGE,
@@ -32,12 +33,10 @@ typedef struct wall {
     double arc_start; // the length at t = 0 of all walls before it, going round each shape in turn
     wall_kind kind;
     int body;
-    int region; // the soft region that it bounds; -1 for a mirror
-    int number; // what users see: edges counted through the shapes; a corner has its edge's
+    int region;  // the soft region that it bounds; -1 for a mirror
+    int outline; // the same for all the walls of one copy of a shape
+    int number;  // what users see: edges counted through the shapes; a corner has its edge's
 } wall;
-
-// A bulge below this is no arc.
-#define LEAST_BULGE 1e-9
 
 // These two leave the body, the region and the numbering at zero.
 wall wall_between(vec2 from, vec2 to, double bulge);

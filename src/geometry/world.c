@@ -6,7 +6,6 @@
 #include "geometry/layout.h"
 #include "geometry/solids.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 enum { MOST_UNINDEXED = 16, MOST_UNPENNED = 8 };
@@ -45,7 +44,7 @@ static void measure(world *world) {
             largest = greater(largest, wall.kind == WALL_ARC ? wall.radius : 0);
         }
     }
-    world->length_tolerance = 16 * DBL_EPSILON * greater(largest, world->plan.length);
+    world->length_tolerance = LENGTH_ROUNDING * greater(largest, world->plan.length);
 }
 
 static vec2 place_of(const vertex *vertex) {

@@ -76,7 +76,7 @@ typedef struct world {
     moving_lattice *lattices;
     box bounds;       // of all finite walls at t = 0
     double perimeter; // their length at t = 0
-    // Rounding in a gap stays well below this: 16 epsilon times the largest coordinate or radius.
+    // Rounding in a gap stays well below this.
     // A segment is two mirror edges, each 2 length tolerance from its middle line, so a ball knows
     // its side.
     double length_tolerance;

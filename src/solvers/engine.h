@@ -50,8 +50,8 @@ typedef struct engine_type {
     void (*set_relaxation)(void *engine, int passes); // may be NULL
 } engine_type;
 
-extern const engine_type solo_engine; // balls that never meet: points, or one disc
-extern const engine_type disc_engine; // balls that collide, event by event
+extern const engine_type flight_engine; // balls that never meet: points, or one disc
+extern const engine_type disc_engine;   // balls that collide, event by event
 
 // An engine asks before its first event and after each, with its totals.
 static inline bool run_must_stop(const run_control *control, int64_t bounces, int64_t collisions) {

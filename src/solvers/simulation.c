@@ -32,7 +32,7 @@ static const engine_type *engine_for(const carom_scene *scene) {
     if (scene->solver == SOLVER_RELAX) {
         return &relax_engine;
     }
-    return scene_has_collisions(scene) ? &disc_engine : &solo_engine;
+    return scene_has_collisions(scene) ? &disc_engine : &flight_engine;
 }
 
 carom_simulation_options carom_default_simulation_options(void) {

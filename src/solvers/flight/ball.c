@@ -1,25 +1,23 @@
 // Starting a ball, flying its flights, and handing each ending to the code that deals with it.
 #include "base/error.h"
+#include "solvers/flight/active_sets.h"
 #include "solvers/flight/bounce.h"
 #include "solvers/flight/constraints.h"
-#include "solvers/flight/engage.h"
+#include "solvers/flight/crush.h"
 #include "solvers/flight/flight.h"
-#include "solvers/flight/ray_run.h"
-#include "solvers/flight/runaway.h"
+#include "solvers/flight/joints.h"
+#include "solvers/flight/ray_loop.h"
 #include "solvers/flight/soft.h"
-
-// This many events in a row without getting anywhere mean that the ball has no room left.
-enum { MOST_STALLS = 200000 };
 
 bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
     ball->flight = (flight){0};
     ball->stalls = 0;
     ball->last_mirror = -1;
-    workspace->pace.flights = 0;
+    workspace->flights.count = 0;
     if (ball->contacts) {
         contacts_clear(ball->contacts);
     }
-    return workspace->world->region_count == 0 || engage_at_start(workspace, ball) ||
+    return workspace->world->region_count == 0 || active_sets_start(workspace, ball) ||
            out_of_memory(error);
 }
 
@@ -66,18 +64,23 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
     note_kinetic(workspace, ball->mass, end.velocity);
 }
 
-static bool is_beside(workspace *workspace, const ball_state *ball, const wall *wall) {
-    if (acts_endless(workspace->world, wall)) {
-        return true;
-    }
-    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
-    vec2 p = unrotate(pose.turn, sub(ball->position, pose.center));
-    return wall_excess(wall, p, pose.scale) <= 1.5 * length_tolerance_at(workspace, ball->position);
+static bool hit(workspace *workspace, ball_state *ball, const wall *wall) {
+    return wall->region < 0
+               ? bounce_off(workspace, ball, wall)
+               : active_sets_enter(workspace, ball, &workspace->world->regions[wall->region]);
 }
 
-static bool hit(workspace *workspace, ball_state *ball, const wall *wall) {
-    return wall->region < 0 ? bounce_off(workspace, ball, wall)
-                            : engage(workspace, ball, &workspace->world->regions[wall->region]);
+// The ball has reached the wall's line or circle, perhaps at or beyond an end.
+static bool hit_if_beside(workspace *workspace, ball_state *ball, const wall *wall,
+                          double most_excess) {
+    if (acts_endless(workspace->world, wall) || !wall_has_ends(wall)) {
+        return hit(workspace, ball, wall);
+    }
+    double excess = excess_at(workspace, ball, wall, ball->position) /
+                    length_tolerance_at(workspace, ball->position);
+    bool is_at_joint = ball->radius == 0 && wall->region < 0 && excess > 1 - JOINT_STEP;
+    return excess > most_excess || (is_at_joint && steps_over_joint(workspace, ball, wall)) ||
+           hit(workspace, ball, wall);
 }
 
 // A ball that is pulled onto a wall with next to no speed would cross it without end.
@@ -85,12 +88,12 @@ static bool comes_to_rest(workspace *workspace, ball_state *ball, active_set *ac
     const wall *wall = wall_of_set(workspace, active_set, i);
     touch touch = touch_at(workspace, ball, wall, 0, ball->position);
     double rate = dot(touch.normal, ball->velocity) - touch.speed;
-    return !is_brisk(workspace, ball->velocity, rate) &&
+    return !is_too_fast_to_stick(workspace, ball->velocity, rate) &&
            constraints_would_stick(workspace, ball, wall, rate) &&
            soft_strength(workspace, active_set, i) > 0;
 }
 
-// A ball that leans on one wall may come to rest as it leaves another. Otherwise the first would
+// A ball that rests on one wall may come to rest as it leaves another. Otherwise the first would
 // give way under the whole load, and the two would take turns for ever.
 static bool cross_or_rest(workspace *workspace, ball_state *ball, active_set *active_set, int i) {
     bool is_leaving = active_set->is_inside[i];
@@ -116,10 +119,11 @@ static bool handle_ending(workspace *workspace, ball_state *ball) {
         return true;
     case END_HITS:
         return hit(workspace, ball, &walls[flight->target]);
-    case END_MEETS:
-        return !is_beside(workspace, ball, &walls[flight->target]) ||
-               hit(workspace, ball, &walls[flight->target]);
-    case END_LEANS:
+    case END_HITS_END:
+        return hit_if_beside(workspace, ball, &walls[flight->target], INFINITY);
+    case END_NEARS:
+        return hit_if_beside(workspace, ball, &walls[flight->target], 1.5);
+    case END_RESTS:
         return constraints_add(workspace, ball, &walls[flight->target]);
     case END_CROSSES:
         return cross_or_rest(workspace, ball, &ball->contacts->active_sets[flight->target],
@@ -127,8 +131,8 @@ static bool handle_ending(workspace *workspace, ball_state *ball) {
     case END_SWITCHES:
         soft_switch(workspace, ball, &ball->contacts->active_sets[flight->target], flight->detail);
         return true;
-    case END_REFORMS:
-        return engage_anew(workspace, ball);
+    case END_LAPSES:
+        return active_sets_renew(workspace, ball);
     }
     return true;
 }
@@ -142,13 +146,8 @@ bool ball_finish(workspace *workspace, ball_state *ball, carom_error *error) {
     if (!is_handled) {
         return out_of_memory(error);
     }
-    bool is_runaway = runs_away(workspace, ball);
-    bool is_pinned = stalls && soft_pins(workspace, ball);
-    if (ball->stalls > MOST_STALLS || is_runaway || is_pinned) {
-        return report(error, CAROM_CUT_SHORT,
-                      "the walls crush ball %d at t = %.7g, near (%.6g, %.6g)%s", ball->number,
-                      ball->time.high, ball->position.x, ball->position.y,
-                      is_runaway ? ": its bounces grow too many to follow" : "");
+    if (!crush_check(workspace, ball, error)) {
+        return false;
     }
     if (workspace->stepper_failed || !isfinite(taxicab(ball->position) + taxicab(ball->velocity))) {
         return report(error, CAROM_FAILED, "the solver cannot follow ball %d past t = %.7g%s",
@@ -165,8 +164,8 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
            workspace->tally.bounces < bounce_limit) {
         int64_t allowed = bounce_limit - workspace->tally.bounces;
         int rays = takes(workspace, FAST_RAY_LOOP) && constraint_count(ball) == 0
-                       ? ray_run(workspace, ball, until,
-                                 allowed < flight_budget ? (int)allowed : flight_budget)
+                       ? ray_loop(workspace, ball, until,
+                                  allowed < flight_budget ? (int)allowed : flight_budget)
                        : 0;
         flight_budget -= rays > 0 ? rays : 1;
         if (rays > 0) {

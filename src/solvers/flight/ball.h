@@ -54,7 +54,7 @@ void workspace_destroy(workspace *workspace);
 workspace_tally *workspace_counts(workspace *workspace);
 
 // Finds which soft walls the ball is in. The caller has set position, velocity, time, mass, radius
-// and ball in a zeroed or used ball; the ledger is left as it is.
+// and number in a zeroed or used ball; the ledger is left as it is.
 bool ball_start(workspace *workspace, ball_state *ball, carom_error *error);
 void ball_release(ball_state *ball);
 

@@ -24,8 +24,8 @@ static inline void reflect(const workspace *workspace, ball_state *ball, const t
 }
 
 // A rate so high that the ball cannot stick to the wall, whatever acts on it.
-static inline bool is_brisk(const workspace *workspace, vec2 velocity, double rate) {
-    return fabs(rate) > 1e-3 * (taxicab(velocity) + workspace->scene->speed);
+static inline bool is_too_fast_to_stick(const workspace *workspace, vec2 velocity, double rate) {
+    return fabs(rate) > STICKING_RATE * (taxicab(velocity) + workspace->scene->speed);
 }
 
 // The ball touches the mirror: it bounces, or comes to rest on it. Fails only if memory runs out.

@@ -1,5 +1,6 @@
 #include "solvers/flight/constraints.h"
 
+#include "solvers/flight/joints.h"
 #include "solvers/flight/soft.h"
 
 static load present_load(workspace *workspace, const ball_state *ball) {
@@ -15,10 +16,10 @@ static body_view present_view(workspace *workspace, const ball_state *ball, cons
 
 // A hop at a rate r against an acceleration a is r^2 / 2a high.
 static bool is_tiny_hop(const workspace *workspace, double rate, double pull) {
-    return pull > 0 && rate * rate <= 2 * pull * workspace->stick_height;
+    return pull > 0 && rate * rate <= 2 * pull * STICK_HEIGHT * workspace->world->length_tolerance;
 }
 
-bool constraints_can_lean(workspace *workspace, const ball_state *ball, const wall *wall, gap g) {
+bool constraints_can_rest(workspace *workspace, const ball_state *ball, const wall *wall, gap g) {
     if (!is_level(workspace, g) || constraint_count(ball) == MOST_CONSTRAINTS) {
         return false;
     }
@@ -38,7 +39,7 @@ bool constraints_would_stick(workspace *workspace, const ball_state *ball, const
 // A constraint lets go only once it pulls by this much, so that it is not taken up again at once.
 static double lambda_noise(const workspace *workspace, const load *load) {
     const carom_scene *scene = workspace->scene;
-    return 1e-13 * (scene->speed * scene->speed / scene->length + taxicab(load->accel));
+    return LEAST_PULL * (scene->speed * scene->speed / scene->length + taxicab(load->accel));
 }
 
 double constraints_margin(const workspace *workspace, const ball_state *ball, const load *load) {
@@ -114,7 +115,7 @@ static active_set *find_soft_wall(const workspace *workspace, const ball_state *
     return active_set;
 }
 
-// Whether constraint i has been knocked loose, slid off, or begun to pull.
+// Whether constraint i has been knocked loose, or begun to pull.
 static bool has_come_loose(workspace *workspace, const ball_state *ball, const load *load, int i) {
     const constraint *constraint = &ball->contacts->constraints[i];
     body_view view = present_view(workspace, ball, constraint->wall, load->accel);
@@ -123,12 +124,19 @@ static bool has_come_loose(workspace *workspace, const ball_state *ball, const l
     if (rate != 0 && !is_tiny_hop(workspace, rate, 2 * load->lambda[i])) {
         return true;
     }
-    if (constraint->wall->region < 0 && !acts_endless(workspace->world, constraint->wall) &&
-        wall_excess(constraint->wall, view.position, view.scale) >
-            2 * length_tolerance_at(workspace, ball->position)) {
-        return true;
-    }
     return constraint->strength == 0 || load->lambda[i] < -lambda_noise(workspace, load);
+}
+
+// A point that slides off a mirror's end is lifted, so that it lands on any wall that goes on.
+static bool slides_off(workspace *workspace, ball_state *ball, const wall *wall) {
+    bool is_off = wall->region < 0 && !acts_endless(workspace->world, wall) &&
+                  excess_at(workspace, ball, wall, ball->position) >
+                      2 * length_tolerance_at(workspace, ball->position);
+    if (is_off && ball->radius == 0) {
+        vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+        ball->position = lifted_over_joint(workspace, ball->position, normal);
+    }
+    return is_off;
 }
 
 // Lets go of one constraint, if any must go.
@@ -149,7 +157,8 @@ static bool drop_one(workspace *workspace, ball_state *ball) {
                                ? find_soft_wall(workspace, ball, constraint->wall, &place)
                                : NULL;
         constraint->strength = soft ? soft_strength(workspace, soft, place) : INFINITY;
-        if (has_come_loose(workspace, ball, &load, i)) {
+        if (has_come_loose(workspace, ball, &load, i) ||
+            slides_off(workspace, ball, constraint->wall)) {
             contacts_drop_constraint(contacts, i);
             return true;
         }

@@ -10,19 +10,19 @@ bool constraints_would_stick(workspace *workspace, const ball_state *ball, const
                              double rate);
 
 static inline double idle_rate(const workspace *workspace) {
-    return 1e-11 * workspace->scene->speed;
+    return IDLE_RATE * workspace->scene->speed;
 }
 
 // Whether a gap is as good as unchanging, on the scene's scales.
 static inline bool is_level(const workspace *workspace, gap g) {
     const carom_scene *scene = workspace->scene;
     return fabs(g.rate) <= idle_rate(workspace) &&
-           fabs(g.accel) * scene->length <= 1e-15 * scene->speed * scene->speed;
+           fabs(g.accel) * scene->length <= IDLE_ACCEL * scene->speed * scene->speed;
 }
 
 // Whether a ball that touches a wall moves along with it, neither pressing nor leaving. A
 // constraint with no force then spares the search a gap that it could clear only in tiny steps.
-bool constraints_can_lean(workspace *workspace, const ball_state *ball, const wall *wall, gap g);
+bool constraints_can_rest(workspace *workspace, const ball_state *ball, const wall *wall, gap g);
 
 // Fails only if memory runs out.
 bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall);
@@ -39,9 +39,9 @@ double constraints_seat(workspace *workspace, const ball_state *ball, double ahe
 // has.
 double constraints_margin(const workspace *workspace, const ball_state *ball, const load *load);
 
-// Whether two normals can constraint a ball between them.
+// Whether two normals can hold a ball between them.
 static inline bool are_independent(vec2 first, vec2 second) {
-    return fabs(cross(first, second)) > 1e-7;
+    return fabs(cross(first, second)) > PARALLEL_SINE;
 }
 
 #endif

@@ -37,7 +37,7 @@ static bool reserve(contacts *contacts, int walls) {
     return true;
 }
 
-active_set *contacts_engage(ball_state *ball, const region *region, formula formula) {
+active_set *contacts_add_set(ball_state *ball, const region *region, formula formula) {
     if (!contacts_ensure(ball) || !reserve(ball->contacts, formula.wall_count)) {
         return NULL;
     }
@@ -67,7 +67,7 @@ active_set *contacts_engage(ball_state *ball, const region *region, formula form
     return active_set;
 }
 
-void contacts_disengage(contacts *contacts, active_set *active_set) {
+void contacts_drop_set(contacts *contacts, active_set *active_set) {
     free(active_set->weights);
     *active_set = contacts->active_sets[--contacts->active_set_count];
 }
@@ -100,7 +100,7 @@ void contacts_drop_constraint(contacts *contacts, int constraint) {
 }
 
 static bool copy_active_set(ball_state *ball, const active_set *original) {
-    active_set *copy = contacts_engage(ball, original->region, original->formula);
+    active_set *copy = contacts_add_set(ball, original->region, original->formula);
     if (!copy) {
         return false;
     }

@@ -96,8 +96,8 @@ static inline bool is_followed(const workspace *workspace, const ball_state *bal
 // These two fail only if memory runs out. An active set starts with every flag clear,
 // and copies a formula that is not the region's own.
 bool contacts_ensure(ball_state *ball);
-active_set *contacts_engage(ball_state *ball, const region *region, formula formula);
-void contacts_disengage(contacts *contacts, active_set *active_set);
+active_set *contacts_add_set(ball_state *ball, const region *region, formula formula);
+void contacts_drop_set(contacts *contacts, active_set *active_set);
 void contacts_clear(contacts *contacts);
 
 // Sets the stiffness with which a wall acts; 0 takes it off the list.

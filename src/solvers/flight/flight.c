@@ -23,6 +23,10 @@ static flight_kind kind_of_flight(const workspace *workspace, const ball_state *
     for (int i = 0; i < constraint_count(ball); i++) {
         steady &= is_steady(contacts->constraints[i].wall);
     }
+    // Two walls hold a ball at one point, however they are curved.
+    steady |= takes(workspace, FAST_PARABOLAS) && active_wall_count(ball) == 0 &&
+              constraint_count(ball) == 2 && contacts->constraints[0].wall->body == STILL_BODY &&
+              contacts->constraints[1].wall->body == STILL_BODY;
     if (steady) {
         return active_wall_count(ball) > 0 ? FLIGHT_STEADY : FLIGHT_PARABOLA;
     }
@@ -35,7 +39,7 @@ static double horizon(const workspace *workspace, const ball_state *ball) {
     double size = scene->length + taxicab(sub(ball->position, workspace->middle));
     double accel = taxicab(ball->flight.accel);
     double speed = taxicab(ball->velocity) + (accel > 0 ? sqrt(accel * size) : 0);
-    return 2 * size / (speed + 1e-3 * scene->speed);
+    return 2 * size / (speed + LEAST_SPEED * scene->speed);
 }
 
 // Bounds the rate at which a wall's normal turns at the ball, and shortens the flight to keep it
@@ -140,12 +144,12 @@ void flight_check_brief(workspace *workspace, ball_state *ball) {
     flight *flight = &ball->flight;
     double accel = taxicab(flight->accel);
     bool is_brief = constraint_count(ball) == 0 &&
-                    flight->jerk * flight->duration <= 1e-3 * accel &&
-                    accel * flight->duration <= 0.1 * taxicab(ball->velocity);
+                    flight->jerk * flight->duration <= BRIEF_FORCE_CHANGE * accel &&
+                    accel * flight->duration <= BRIEF_SPEED_CHANGE * taxicab(ball->velocity);
     for (int i = 0; is_brief && flight->kind == FLIGHT_CURVED && i < active_wall_count(ball); i++) {
         int body = ball->contacts->active_walls[i].wall->body;
         is_brief = flight->duration <=
-                   3e-4 * kinematics_bounds(workspace->kinematics, body, ball->time).span;
+                   BRIEF_SPAN * kinematics_bounds(workspace->kinematics, body, ball->time).span;
     }
     if (is_brief) {
         flight->kind = flight->kind == FLIGHT_CURVED ? FLIGHT_BRIEF : FLIGHT_BRIEF_TURNING;

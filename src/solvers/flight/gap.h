@@ -22,4 +22,11 @@ static inline touch touch_at(workspace *workspace, const ball_state *ball, const
     return wall_touch_posed(wall, &pose, position, ball->radius);
 }
 
+// How far beyond the wall's ends a place is, at the start of the flight.
+static inline double excess_at(workspace *workspace, const ball_state *ball, const wall *wall,
+                               vec2 position) {
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    return wall_excess(wall, unrotate(pose.turn, sub(position, pose.center)), pose.scale);
+}
+
 #endif

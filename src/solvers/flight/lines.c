@@ -35,27 +35,27 @@ static inline meeting earliest_of_both(earliest best) {
     int first = (int)best.wall[0];
     int second = (int)best.wall[1];
     return (meeting){lesser(best.time[1], best.time[0]),
-                     best.time[1] < best.time[0] ? second : first};
+                     best.time[1] < best.time[0] ? second : first, false};
 }
 
 // The same in both lanes.
-typedef struct twin_ray {
+typedef struct ray_lanes {
     real x, y, vx, vy, noise;
     double radius, zone;
-} twin_ray;
+} ray_lanes;
 
-static inline twin_ray twin_ray_of(vec2 position, vec2 velocity, double radius, double noise,
-                                   double zone) {
-    return (twin_ray){real_of(position.x),
-                      real_of(position.y),
-                      real_of(velocity.x),
-                      real_of(velocity.y),
-                      real_of(noise),
-                      radius,
-                      zone};
+static inline ray_lanes ray_lanes_of(vec2 position, vec2 velocity, double radius, double noise,
+                                     double zone) {
+    return (ray_lanes){real_of(position.x),
+                       real_of(position.y),
+                       real_of(velocity.x),
+                       real_of(velocity.y),
+                       real_of(noise),
+                       radius,
+                       zone};
 }
 
-static ALWAYS_INLINE earliest pair_met(const line_pair *pair, twin_ray ray, bool has_backs) {
+static ALWAYS_INLINE earliest pair_met(const line_pair *pair, ray_lanes ray, bool has_backs) {
     real x = real_load(pair->normal_x);
     real y = real_load(pair->normal_y);
     real gap = x * ray.x + y * ray.y - (real_load(pair->offset) + ray.radius);
@@ -74,7 +74,7 @@ static ALWAYS_INLINE earliest pair_met(const line_pair *pair, twin_ray ray, bool
 }
 
 static ALWAYS_INLINE earliest first_met(earliest best, const line_pair *pairs, int pair_count,
-                                        twin_ray ray, bool has_backs) {
+                                        ray_lanes ray, bool has_backs) {
     for (const line_pair *pair = pairs; pair < pairs + pair_count; pair++) {
         best = earlier(best, pair_met(pair, ray, has_backs));
     }
@@ -83,38 +83,38 @@ static ALWAYS_INLINE earliest first_met(earliest best, const line_pair *pairs, i
 
 meeting first_line_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
                        double radius, double rate_noise) {
-    twin_ray ray = twin_ray_of(position, velocity, radius, rate_noise, 0);
+    ray_lanes ray = ray_lanes_of(position, velocity, radius, rate_noise, 0);
     return earliest_of_both(first_met(no_meeting(), pairs, pair_count, ray, false));
 }
 
 meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
                         double radius, double rate_noise, double zone) {
-    twin_ray ray = twin_ray_of(position, velocity, radius, rate_noise, zone);
+    ray_lanes ray = ray_lanes_of(position, velocity, radius, rate_noise, zone);
     return earliest_of_both(first_met(no_meeting(), pairs, pair_count, ray, true));
 }
 
-static ALWAYS_INLINE earliest next_shot(const line_pair *pairs, int pair_count, twin_ray ray,
-                                        double usual_speed) {
+static ALWAYS_INLINE earliest next_bounce(const line_pair *pairs, int pair_count, ray_lanes ray,
+                                          double usual_speed) {
     ray.noise = rate_noise_among(real_abs(ray.vx) + real_abs(ray.vy), usual_speed);
     earliest best = first_met(pair_met(pairs, ray, false), pairs + 1, pair_count - 1, ray, false);
     return earlier(in_lane(best, 0), in_lane(best, 1));
 }
 
-int rally_play(const line_pair *pairs, int pair_count, const rally_rules *rules, double until,
-               int most, rally *rally) {
-    struct rally now = *rally;
-    twin_ray ray = twin_ray_of(now.position, now.velocity, rules->radius, 0, 0);
-    earliest shot = next_shot(pairs, pair_count, ray, rules->usual_speed);
+int bounce_in_convex_room(const line_pair *pairs, int pair_count, const convex_limits *rules,
+                          double until, int most, convex_orbit *orbit) {
+    struct convex_orbit now = *orbit;
+    ray_lanes ray = ray_lanes_of(now.position, now.velocity, rules->radius, 0, 0);
+    earliest bounce = next_bounce(pairs, pair_count, ray, rules->usual_speed);
     int bounces = 0;
     for (; bounces < most; bounces++) {
-        double time = shot.time[0];
+        double time = bounce.time[0];
         if (time >= instant_since(instant_at(until), now.time) || time < rules->least_time ||
-            fabs(shot.kick_x[0]) + fabs(shot.kick_y[0]) < rules->least_kick) {
+            fabs(bounce.kick_x[0]) + fabs(bounce.kick_y[0]) < rules->least_kick) {
             break;
         }
-        twin_ray after = {ray.x + shot.time * ray.vx, ray.y + shot.time * ray.vy,
-                          ray.vx + shot.kick_x, ray.vy + shot.kick_y, .radius = ray.radius};
-        earliest next = next_shot(pairs, pair_count, after, rules->usual_speed);
+        ray_lanes after = {ray.x + bounce.time * ray.vx, ray.y + bounce.time * ray.vy,
+                           ray.vx + bounce.kick_x, ray.vy + bounce.kick_y, .radius = ray.radius};
+        earliest next = next_bounce(pairs, pair_count, after, rules->usual_speed);
         if (next.least_gap[0] < -rules->most_depth) {
             break;
         }
@@ -124,14 +124,15 @@ int rally_play(const line_pair *pairs, int pair_count, const rally_rules *rules,
             now.path += time * sqrt(square);
         }
         now.time = instant_after(now.time, time);
-        now.last_wall = (int)shot.wall[0];
+        now.last_wall = (int)bounce.wall[0];
         ray = after;
-        shot = next;
+        bounce = next;
     }
     now.position = (vec2){ray.x[0], ray.y[0]};
     now.velocity = (vec2){ray.vx[0], ray.vy[0]};
-    now.next = (meeting){shot.time[0], isfinite(shot.time[0]) ? (int)shot.wall[0] : -1};
-    *rally = now;
+    now.next =
+        (meeting){bounce.time[0], isfinite(bounce.time[0]) ? (int)bounce.wall[0] : -1, false};
+    *orbit = now;
     return bounces;
 }
 

@@ -9,6 +9,7 @@
 typedef struct meeting {
     double time;
     int wall; // -1 for none
+    bool is_at_end;
 } meeting;
 
 // Two mirrors side by side. An odd one out is doubled.
@@ -29,24 +30,24 @@ meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, v
                         double radius, double rate_noise, double zone);
 
 // Elastic bounces in a convex room, one after another.
-typedef struct rally {
+typedef struct convex_orbit {
     vec2 position, velocity;
     instant time;
     meeting next;
     int last_wall;
     double top_speed_squared, path; // the latter if it is measured
-} rally;
+} convex_orbit;
 
-// A rally ends before a flight or a bounce that is any less, or that lands deeper in a wall.
-typedef struct rally_rules {
+// The loop ends before a flight or a bounce that is any less, or that lands deeper in a wall.
+typedef struct convex_limits {
     double least_time, least_kick, most_depth;
     double radius, usual_speed;
     bool measures_path;
-} rally_rules;
+} convex_limits;
 
-// Plays `most` bounces at most, all before `until`, and returns how many.
-int rally_play(const line_pair *pairs, int pair_count, const rally_rules *rules, double until,
-               int most, rally *rally);
+// Makes `most` bounces at most, all before `until`, and returns how many.
+int bounce_in_convex_room(const line_pair *pairs, int pair_count, const convex_limits *rules,
+                          double until, int most, convex_orbit *orbit);
 
 typedef struct parabolic_flight {
     vec2 position, velocity, accel;

@@ -1,6 +1,6 @@
 // Planning a flight: freeze the contacts, then find how long they stay as they are.
+#include "solvers/flight/active_sets.h"
 #include "solvers/flight/constraints.h"
-#include "solvers/flight/engage.h"
 #include "solvers/flight/flight.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
@@ -10,7 +10,7 @@ static void search_ray(search *search) {
     ball_state *ball = search->ball;
     ray ray = ray_of(workspace, ball);
     meeting hit = ray_search(workspace, ball, &ray, ball->flight.duration);
-    search_offer(search, (safe_step){hit.time, hit.wall >= 0}, END_HITS, hit.wall, 0);
+    search_offer(search, (safe_step){hit.time, hit.wall >= 0}, ending_at(hit), hit.wall, 0);
 }
 
 // Whether the depth formulas and the constraints are as they were, a time `ahead` into the flight.
@@ -38,7 +38,7 @@ static void search_lapses(workspace *workspace, ball_state *ball) {
         *(contacts_last(workspace, ball, middle) ? &early : &late) = middle;
     }
     ball->flight.duration = late;
-    ball->flight.ending = END_REFORMS;
+    ball->flight.ending = END_LAPSES;
 }
 
 void ball_plan(workspace *workspace, ball_state *ball) {

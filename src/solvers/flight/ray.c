@@ -8,9 +8,9 @@ typedef struct ray_visit {
     meeting hit;
 } ray_visit;
 
-// The time of the hit, given when the ray meets the wall's line or circle; INFINITY if it misses.
-static double hit_time(const ray *ray, const wall *wall, double time) {
-    vec2 place = add_times(ray->position, time, ray->velocity);
+// The time of a hit near an end, given when and where the ray meets the wall's line or circle;
+// INFINITY if it misses.
+static double hit_time(const ray *ray, const wall *wall, double time, vec2 place) {
     double excess = wall_excess(wall, place, 1);
     if (excess <= ray->length_tolerance) {
         return time;
@@ -39,9 +39,11 @@ static double visit_wall(void *context, int item, double entry, double limit) {
     const wall *wall = &visit->workspace->world->walls[index];
     double time = ray_meeting(visit->ray, wall);
     if (time < visit->hit.time) {
-        time = hit_time(visit->ray, wall, time);
+        vec2 place = add_times(visit->ray->position, time, visit->ray->velocity);
+        bool is_at_end = is_near_end(visit->ray, wall, place);
+        time = is_at_end ? hit_time(visit->ray, wall, time, place) : time;
         if (time < visit->hit.time && !is_followed(visit->workspace, visit->ball, wall)) {
-            visit->hit = (meeting){time, index};
+            visit->hit = (meeting){time, index, is_at_end};
         }
     }
     return visit->hit.time;
@@ -49,7 +51,8 @@ static double visit_wall(void *context, int item, double entry, double limit) {
 
 meeting ray_search_all(const workspace *workspace, const ball_state *ball, ray ray, double limit) {
     const body *body = &workspace->world->bodies[STILL_BODY];
-    ray_visit visit = {workspace, ball, &ray, body->first_wall + body->watched_count, {limit, -1}};
+    ray_visit visit = {
+        workspace, ball, &ray, body->first_wall + body->watched_count, {limit, -1, false}};
     int unindexed = body->endless_count + (body->index ? 0 : body->finite_count);
     for (int i = 0; i < unindexed; i++) {
         visit_wall(&visit, i, 0, limit);

@@ -54,6 +54,14 @@ static inline double ray_meeting(const ray *ray, const wall *wall) {
     UNREACHABLE();
 }
 
+static inline bool is_near_end(const ray *ray, const wall *wall, vec2 place) {
+    return wall_has_ends(wall) && wall_excess(wall, place, 1) > -JOINT_STEP * ray->length_tolerance;
+}
+
+static inline flight_ending ending_at(meeting hit) {
+    return hit.wall < 0 ? END_WAYPOINT : hit.is_at_end ? END_HITS_END : END_HITS;
+}
+
 // Looks at every wall, with care for their ends.
 meeting ray_search_all(const workspace *workspace, const ball_state *ball, ray ray, double limit);
 
@@ -101,27 +109,26 @@ static inline meeting ray_across_room(const workspace *workspace, const ray *ray
     corner += corners_passed(ray, corner, 1, left);
     int wall = (int)(corner - workspace->corners);
     wall -= wall >= workspace->world->convex_edges ? workspace->world->convex_edges : 0;
-    return (meeting){ray_meeting(ray, &workspace->world->walls[wall]), wall};
+    return (meeting){ray_meeting(ray, &workspace->world->walls[wall]), wall, false};
 }
 
 // Where the flight ends, up to `limit`: at a wall, or with none at a waypoint.
 static inline meeting ray_search(const workspace *workspace, const ball_state *ball, const ray *ray,
                                  double limit) {
     const world *world = workspace->world;
-    meeting hit = {INFINITY, -1};
+    meeting hit = {INFINITY, -1, false};
     bool is_sure = !world->bodies[STILL_BODY].index;
     if (is_sure) {
         hit = ray_first_guess(workspace, ray);
         if (hit.time >= limit) {
-            return (meeting){limit, -1};
+            return (meeting){limit, -1, false};
         }
         const wall *wall = &world->walls[hit.wall];
         if (acts_endless(workspace->world, wall) && !ball->contacts) {
             return hit;
         }
         vec2 place = add_times(ray->position, hit.time, ray->velocity);
-        is_sure = wall_excess(wall, place, 1) <= ray->length_tolerance &&
-                  !is_followed(workspace, ball, wall);
+        is_sure = !is_near_end(ray, wall, place) && !is_followed(workspace, ball, wall);
     }
     if (workspace->corners && ray->last_mirror >= 0 && ray->radius == 0 && !ball->contacts) {
         hit = ray_across_room(workspace, ray);
@@ -133,7 +140,7 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
     }
     if (lands_too_roughly(hit.time * taxicab(ray->velocity), world->length_tolerance) &&
         hit.wall >= 0 && world->walls[hit.wall].kind != WALL_LINE) {
-        return (meeting){FAR_FLIGHT_SHARE * hit.time, -1};
+        return (meeting){FAR_FLIGHT_SHARE * hit.time, -1, false};
     }
     return hit;
 }

@@ -7,7 +7,7 @@
 #include <limits.h>
 
 // A sweep that meets more walls than this was too wide.
-enum { CROWD = 6 };
+enum { MOST_VISITS = 6 };
 
 static ALWAYS_INLINE safe_step step_for(const search *search, gap g) {
     return gap_step(g, search->ball->flight.duration, 0.25 * search->length_tolerance);
@@ -78,6 +78,47 @@ static safe_step step_along(const search *search, gap g) {
                                   : step;
 }
 
+// The wall that the ball slides on, if this one is flush with it there.
+static const wall *flush_with(const search *search, const wall *wall, gap g) {
+    const ball_state *ball = search->ball;
+    if (fabs(g.size) > search->length_tolerance || !is_level(search->workspace, g)) {
+        return NULL;
+    }
+    vec2 normal = touch_at(search->workspace, ball, wall, 0, ball->position).normal;
+    for (int i = 0; i < constraint_count(ball); i++) {
+        const struct wall *held = ball->contacts->constraints[i].wall;
+        if (!are_independent(normal,
+                             touch_at(search->workspace, ball, held, 0, ball->position).normal)) {
+            return held;
+        }
+    }
+    return NULL;
+}
+
+static double step_between(const search *search, const wall *wall, const struct wall *held,
+                           double ahead) {
+    const ball_state *ball = search->ball;
+    vec2 place = parabola_at(ball->position, ball->velocity, ball->flight.accel, ahead);
+    touch own = touch_at(search->workspace, ball, wall, ahead, place);
+    touch other = touch_at(search->workspace, ball, held, ahead, place);
+    return own.gap - copysign(1, dot(own.normal, other.normal)) * other.gap;
+}
+
+// A bound could clear a gap that stays shut only in tiny steps. But both walls are smooth over the
+// flight, so if they still agree to rounding at a few times in it, they do at all times.
+static double time_flush(const search *search, const wall *wall, const struct wall *held) {
+    enum { LOOKS = 3 };
+    double time = search->ball->flight.duration;
+    double least = step_between(search, wall, held, 0) - 0.25 * search->length_tolerance;
+    for (int look = LOOKS; look > 0; look--) {
+        if (step_between(search, wall, held, time * look / LOOKS) < least) {
+            time *= 0.25;
+            look = LOOKS + 1;
+        }
+    }
+    return time;
+}
+
 // The ball cannot touch the wall before `entry`.
 static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     const wall *wall = &search->workspace->world->walls[index];
@@ -94,15 +135,19 @@ static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
         g.rate = 0;
     }
     safe_step step;
-    flight_ending ending = END_MEETS;
+    flight_ending ending = END_NEARS;
     bool is_endless = acts_endless(search->workspace->world, wall);
+    const struct wall *held =
+        g.jerk > 0 && constraint_count(search->ball) > 0 ? flush_with(search, wall, g) : NULL;
     if (g.size < -zone && !is_endless) {
         g.size += 0.5 * zone; // behind the wall: it must come round to the front first
         step = (safe_step){step_for(search, gap_negated(g)).time, false};
+    } else if (held) {
+        step = (safe_step){time_flush(search, wall, held), false};
     } else if (g.size <= search->length_tolerance && g.jerk > 0 && wall->region < 0 &&
-               constraints_can_lean(search->workspace, search->ball, wall, g)) {
+               constraints_can_rest(search->workspace, search->ball, wall, g)) {
         step = (safe_step){0, true};
-        ending = END_LEANS;
+        ending = END_RESTS;
     } else if (g.size <= search->length_tolerance && g.rate == 0 && !is_endless) {
         step = step_along(search, g);
     } else {
@@ -122,8 +167,8 @@ typedef struct indexed_search {
     int visits_left;
 } indexed_search;
 
-// A sweep widens as it goes. Once it meets a crowd, a new flight with a new one is cheaper.
-static bool stops_at_crowd(indexed_search *indexed, double entry) {
+// A sweep widens as it goes. Once it meets many walls, a new flight with a new one is cheaper.
+static bool stops_at_many(indexed_search *indexed, double entry) {
     bool stops = --indexed->visits_left < 0 && entry > 0;
     if (stops) {
         search_stop_at(indexed->search, entry);
@@ -134,7 +179,7 @@ static bool stops_at_crowd(indexed_search *indexed, double entry) {
 static double visit_wall(void *context, int item, double entry, double limit) {
     (void)limit;
     indexed_search *indexed = context;
-    if (!stops_at_crowd(indexed, entry)) {
+    if (!stops_at_many(indexed, entry)) {
         search_wall(indexed->search, indexed->first + item, entry);
     }
     return indexed->search->ball->flight.duration;
@@ -164,7 +209,7 @@ static sweep path_in_view(const search *search) {
 static void search_index(search *search, const box_index *index, const sweep *path, int first,
                          int stride, index_visitor *visit) {
     bool widens = path->spread > 0 || path->bend > 0;
-    indexed_search indexed = {search, first, stride, widens ? CROWD : INT_MAX};
+    indexed_search indexed = {search, first, stride, widens ? MOST_VISITS : INT_MAX};
     search_stop_at(search,
                    index_sweep(index, path, search->ball->flight.duration, visit, &indexed));
 }
@@ -194,7 +239,7 @@ static void search_body(search *search, int index) {
 static double visit_bodies(void *context, int item, double entry, double limit) {
     (void)limit;
     indexed_search *indexed = context;
-    int count = stops_at_crowd(indexed, entry) ? 0 : indexed->stride;
+    int count = stops_at_many(indexed, entry) ? 0 : indexed->stride;
     for (int i = 0; i < count; i++) {
         search_body(indexed->search, indexed->first + item * indexed->stride + i);
     }
@@ -217,7 +262,7 @@ static void search_lattice(search *search, const moving_lattice *lattice) {
 
 // A search of its walls sees only a radian ahead, however far off the ball is. Returns whether the
 // flight now ends before the ball can come near.
-static bool keeps_clear_of_spinner(search *search, int index) {
+static bool keeps_clear_of_turning_body(search *search, int index) {
     const workspace *workspace = search->workspace;
     const ball_state *ball = search->ball;
     const body *body = &workspace->world->bodies[index];
@@ -247,7 +292,7 @@ static bool keeps_clear_of_spinner(search *search, int index) {
 void search_mirrors(search *search) {
     const world *world = search->workspace->world;
     for (int body = STILL_BODY; body <= world->lone_count; body++) {
-        if (!keeps_clear_of_spinner(search, body)) {
+        if (!keeps_clear_of_turning_body(search, body)) {
             search_body(search, body);
         }
     }

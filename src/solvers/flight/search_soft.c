@@ -30,7 +30,7 @@ static void search_ridges(search *search, const active_set *active_set, int inde
             gap lead = gap_sum(values[second ? t.first : t.second], gap_negated(values[i]));
             lead.rate = denoised(lead.rate, 4 * search->view.rate_noise);
             lead.accel = denoised(lead.accel, 4 * search->view.accel_noise);
-            // Two parts that constraint the same walls are level for good.
+            // Two parts that hold the same walls are level for good.
             if (lead.size != 0 || lead.rate != 0 || lead.accel != 0) {
                 safe_step step = gap_step(lead, search->ball->flight.duration, resolution(search));
                 search_offer(search, step, END_SWITCHES, index, i);
@@ -39,17 +39,17 @@ static void search_ridges(search *search, const active_set *active_set, int inde
     }
 }
 
-// A gap that stays shut could be cleared only in tiny steps. The ball leans on such a wall if it
+// A gap that stays shut could be cleared only in tiny steps. The ball rests on such a wall if it
 // can push; on which side of any other it is hardly matters.
 static void search_level_wall(search *search, active_set *active_set, int index, int i, gap g) {
     workspace *workspace = search->workspace;
     const wall *wall = wall_of_set(workspace, active_set, i);
     if (!active_set->is_inside[i] && soft_strength(workspace, active_set, i) > 0 &&
-        constraints_can_lean(workspace, search->ball, wall, g)) {
-        search_offer(search, (safe_step){0, true}, END_LEANS, active_set->formula.walls[i], 0);
+        constraints_can_rest(workspace, search->ball, wall, g)) {
+        search_offer(search, (safe_step){0, true}, END_RESTS, active_set->formula.walls[i], 0);
     } else {
         safe_step step =
-            gap_step(g, search->ball->flight.duration, 1e-11 * workspace->scene->length);
+            gap_step(g, search->ball->flight.duration, IDLE_RATE * workspace->scene->length);
         search_offer(search, step, END_CROSSES, index, i);
     }
 }
@@ -129,7 +129,7 @@ static void search_reach(search *search, const active_set *active_set) {
         gap g = line_gap(view, inward, dot(inward, active_set->anchor) - active_set->reach, 0);
         safe_step step =
             gap_step(g, search->ball->flight.duration, 1e-3 * view->scale * active_set->reach);
-        search_offer(search, step, END_REFORMS, 0, 0);
+        search_offer(search, step, END_LAPSES, 0, 0);
     }
 }
 

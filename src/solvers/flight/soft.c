@@ -25,7 +25,7 @@ static void set_weight(workspace *workspace, ball_state *ball, active_set *activ
     }
 }
 
-// Brings the pushes into line with the flags. Entries come first, so that a ball handed from one
+// Brings the forces into line with the flags. Entries come first, so that a ball handed from one
 // wall to another is never free in between.
 static void update_active_walls(workspace *workspace, ball_state *ball, active_set *active_set,
                                 bool is_start) {
@@ -52,8 +52,8 @@ void soft_settle(workspace *workspace, ball_state *ball, active_set *active_set,
 }
 
 // Whether the search for walls to hit can take the region back: the ball is clearly out of it.
-static bool can_disengage(workspace *workspace, const ball_state *ball,
-                          const active_set *active_set) {
+static bool can_drop_set(workspace *workspace, const ball_state *ball,
+                         const active_set *active_set) {
     bool is_clear = !active_set->region->is_watched &&
                     !always_follows(ball, wall_of_set(workspace, active_set, 0)) &&
                     constraint_count(ball) == 0;
@@ -75,8 +75,8 @@ void soft_cross(workspace *workspace, ball_state *ball, active_set *active_set, 
     } else {
         update_active_walls(workspace, ball, active_set, false);
     }
-    if (was_in && active_set->deep_walls == 0 && can_disengage(workspace, ball, active_set)) {
-        contacts_disengage(ball->contacts, active_set);
+    if (was_in && active_set->deep_walls == 0 && can_drop_set(workspace, ball, active_set)) {
+        contacts_drop_set(ball->contacts, active_set);
     }
 }
 
@@ -104,7 +104,7 @@ static bool is_held_at_center(workspace *workspace, const ball_state *ball,
     double distance = norm(add_times(view.position, -view.scale, active->wall->center));
     double speed = norm(add_times(view.velocity, -view.scale_rate, active->wall->center));
     double pull = active->force / ball->mass - field_strength(&workspace->scene->field);
-    return pull > 0 && distance + 0.5 * speed * speed / pull < 1e-5 * ball->radius;
+    return pull > 0 && distance + 0.5 * speed * speed / pull < PINNED_RADIUS * ball->radius;
 }
 
 bool soft_pins(workspace *workspace, const ball_state *ball) {

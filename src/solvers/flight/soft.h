@@ -9,7 +9,7 @@ static inline const wall *wall_of_set(const workspace *workspace, const active_s
     return &workspace->world->walls[active_set->formula.walls[i]];
 }
 
-// Works out the pushes from flags that are all new, and the depths in workspace->wall_depths. At
+// Works out the forces from flags that are all new, and the depths in workspace->wall_depths. At
 // the start of a run the walls that the ball is in count as no crossing.
 void soft_settle(workspace *workspace, ball_state *ball, active_set *active_set, bool is_start);
 

@@ -133,7 +133,7 @@ static double power_of_two_near(double value) {
     return both.number;
 }
 
-// The size of the pushes that cancel each other. They leave their rounding errors behind, and no
+// The size of the forces that cancel each other. They leave their rounding errors behind, and no
 // step, however short, would meet a tolerance below those.
 static double cancelled_accel(const ball_state *ball) {
     if (active_wall_count(ball) < 2 || ball->flight.kind == FLIGHT_STEADY) {
@@ -150,8 +150,9 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
     stepper *stepper = workspace->stepper;
     const flight *flight = &ball->flight;
     double cancelled = ahead * cancelled_accel(ball);
-    double speed = power_of_two_near(taxicab(ball->velocity) + 1e-3 * workspace->scene->speed +
-                                     ahead * (taxicab(flight->accel) + ahead * flight->jerk));
+    double speed =
+        power_of_two_near(taxicab(ball->velocity) + LEAST_SPEED * workspace->scene->speed +
+                          ahead * (taxicab(flight->accel) + ahead * flight->jerk));
     double energy = ball->mass * speed * speed;
     if (cancelled > 0) {
         energy += ball->mass * cancelled * workspace->scene->speed;

@@ -5,7 +5,7 @@
 
 #include "solvers/flight/force.h"
 
-// Notes in each push how it stands at the start of the flight.
+// Notes in each active wall how it stands at the start of the flight.
 void turning_prepare(workspace *workspace, ball_state *ball);
 
 // (cos, sin). A wall turns little during a contact, and then four terms reach rounding error.

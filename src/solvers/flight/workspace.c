@@ -86,7 +86,6 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->observer = observer ? *observer : (carom_observer){0};
     workspace->is_exact = solver == SOLVER_EXACT;
     workspace->measures_path = measures_path;
-    workspace->stick_height = 32 * scene->world->length_tolerance;
     size_t walls = (size_t)survey_walls(workspace) + 1;
     workspace->wall_depths = calloc(walls, sizeof *workspace->wall_depths);
     workspace->term_depths = calloc(2 * walls, sizeof *workspace->term_depths);
@@ -131,7 +130,7 @@ void workspace_destroy(workspace *workspace) {
 
 void workspace_copy_counts(workspace *copy, const workspace *original) {
     copy->tally = original->tally;
-    copy->pace = original->pace;
+    copy->flights = original->flights;
 }
 
 workspace_tally *workspace_counts(workspace *workspace) {

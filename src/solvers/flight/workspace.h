@@ -27,18 +27,19 @@ typedef enum flight_kind {
 typedef enum flight_ending {
     END_WAYPOINT, // nothing happens
     END_HITS,     // wall `target`
-    END_MEETS,    // the line or circle of wall `target`, perhaps beyond its ends
-    END_LEANS,    // on wall `target`, with no force
+    END_HITS_END, // the same, at one of its ends
+    END_NEARS,    // the line or circle of wall `target`, perhaps beyond its ends
+    END_RESTS,    // on wall `target`, with no force
     END_CROSSES,  // wall `detail` of active set `target`
     END_SWITCHES, // term `detail` of active set `target` to its other part
-    END_REFORMS,  // a depth formula may have changed
+    END_LAPSES,   // a depth formula may have changed
 } flight_ending;
 
 // The flights finished since a ball last started, and when that count last doubled.
-typedef struct pace {
-    int64_t flights;
+typedef struct flight_count {
+    int64_t count;
     double last_doubling, doubling_before;
-} pace;
+} flight_count;
 
 struct workspace {
     const carom_scene *scene;
@@ -47,7 +48,7 @@ struct workspace {
     stepper *stepper;
     carom_observer observer;
     workspace_tally tally;
-    pace pace;
+    flight_count flights;
     bool is_exact;
     bool measures_path;
     bool stepper_failed;
@@ -56,8 +57,6 @@ struct workspace {
     bool has_backs;      // some of `lines` do not act as endless
     bool deforms;        // some soft region may change its formula
     vec2 middle;         // of the walls at t = 0
-    // A hop no higher than this is the start of a lasting contact.
-    double stick_height;
     // The still mirrors that no index holds.
     line_pair *lines;
     int *arcs;
@@ -96,8 +95,8 @@ static inline double accel_noise(vec2 accel) {
     return 2 * RATE_NOISE * taxicab(accel);
 }
 
-static inline bool is_racing(const workspace *workspace, vec2 velocity) {
-    return taxicab(velocity) > 1e3 * workspace->scene->speed;
+static inline bool has_run_away(const workspace *workspace, vec2 velocity) {
+    return taxicab(velocity) > RUNAWAY_SPEED * workspace->scene->speed;
 }
 
 // Whether a flight gets the ball nowhere. Closing mirrors speed a ball up without end, so one that
@@ -106,8 +105,10 @@ static inline bool is_stall(const workspace *workspace, vec2 velocity, double ra
                             double duration) {
     const carom_scene *scene = workspace->scene;
     double speed = taxicab(velocity);
-    double tight = is_racing(workspace, velocity) ? greater(2e-7 * scene->length, 1e-5 * radius)
-                                                  : 64 * workspace->world->length_tolerance;
+    double tight =
+        has_run_away(workspace, velocity)
+            ? greater(RUNAWAY_STALL_LENGTH * scene->length, RUNAWAY_STALL_RADIUS * radius)
+            : STALL_LENGTH * workspace->world->length_tolerance;
     return (speed + scene->speed) * duration <= tight;
 }
 

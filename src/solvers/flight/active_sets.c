@@ -1,4 +1,4 @@
-#include "solvers/flight/engage.h"
+#include "solvers/flight/active_sets.h"
 
 #include "solvers/flight/gap.h"
 #include "solvers/flight/soft.h"
@@ -46,7 +46,7 @@ static bool add_active_set(workspace *workspace, ball_state *ball, const region 
             return true;
         }
     }
-    *added = formula.term_count > 0 ? contacts_engage(ball, region, formula) : NULL;
+    *added = formula.term_count > 0 ? contacts_add_set(ball, region, formula) : NULL;
     if (*added) {
         (*added)->anchor = anchor;
         (*added)->reach = reach;
@@ -71,7 +71,7 @@ static void set_flags(workspace *workspace, ball_state *ball, active_set *active
     soft_settle(workspace, ball, active_set, is_start);
 }
 
-bool engage(workspace *workspace, ball_state *ball, const region *region) {
+bool active_sets_enter(workspace *workspace, ball_state *ball, const region *region) {
     active_set *active_set;
     bool has_memory = add_active_set(workspace, ball, region, &active_set);
     if (active_set) {
@@ -80,7 +80,7 @@ bool engage(workspace *workspace, ball_state *ball, const region *region) {
     return has_memory;
 }
 
-bool engage_at_start(workspace *workspace, ball_state *ball) {
+bool active_sets_start(workspace *workspace, ball_state *ball) {
     const world *world = workspace->world;
     bool is_clear = kinematics_blocker(workspace->kinematics, ball->time.high, ball->position,
                                        ball->radius, false) < 0;
@@ -94,7 +94,7 @@ bool engage_at_start(workspace *workspace, ball_state *ball) {
         if (active_set) {
             set_flags(workspace, ball, active_set, true);
             if (!always && active_set->deep_walls == 0) {
-                contacts_disengage(ball->contacts, active_set);
+                contacts_drop_set(ball->contacts, active_set);
             }
         }
     }
@@ -148,14 +148,14 @@ static bool replace(workspace *workspace, ball_state *ball, int index) {
     for (int i = 0; i < old->formula.wall_count; i++) {
         workspace->handover[old->formula.walls[i]] = 0;
     }
-    contacts_disengage(ball->contacts, old);
+    contacts_drop_set(ball->contacts, old);
     if (region->deforms) {
         ball->work += ball_wall_potential(workspace, ball, 0, ball->position) - before;
     }
     return true;
 }
 
-bool engage_anew(workspace *workspace, ball_state *ball) {
+bool active_sets_renew(workspace *workspace, ball_state *ball) {
     for (int i = ball->contacts->active_set_count - 1; i >= 0; i--) {
         const active_set *active_set = &ball->contacts->active_sets[i];
         bool lasts = formula_lasts(workspace, active_set, ball->time) &&

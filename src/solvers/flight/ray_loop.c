@@ -1,4 +1,4 @@
-#include "solvers/flight/ray_run.h"
+#include "solvers/flight/ray_loop.h"
 
 #include "solvers/flight/bounce.h"
 #include "solvers/flight/ray.h"
@@ -6,40 +6,41 @@
 static void aim_at(flight *flight, meeting next) {
     flight->duration = next.time;
     flight->target = next.wall;
-    flight->ending = next.wall >= 0 ? END_HITS : END_WAYPOINT;
+    flight->ending = (int)ending_at(next);
 }
 
 // The speed stays as it is, so rules with room to spare settle at once that no bounce is special.
-static int run_rally(workspace *workspace, ball_state *ball, double until, int most) {
+static int loop_in_convex_room(workspace *workspace, ball_state *ball, double until, int most) {
     double speed = taxicab(ball->velocity);
-    rally_rules rules = {.least_time = 1e-5 * workspace->scene->length / speed,
-                         .least_kick = 1e-2 * (speed + workspace->scene->speed),
-                         .most_depth = 0.5 * workspace->world->length_tolerance,
-                         .radius = ball->radius,
-                         .usual_speed = workspace->scene->speed,
-                         .measures_path = workspace->measures_path};
-    if (!is_brisk(workspace, times(1.5, ball->velocity), rules.least_kick / 3) ||
+    convex_limits rules = {.least_time = 1e-5 * workspace->scene->length / speed,
+                           .least_kick = 1e-2 * (speed + workspace->scene->speed),
+                           .most_depth = 0.5 * workspace->world->length_tolerance,
+                           .radius = ball->radius,
+                           .usual_speed = workspace->scene->speed,
+                           .measures_path = workspace->measures_path};
+    if (!is_too_fast_to_stick(workspace, times(1.5, ball->velocity), rules.least_kick / 3) ||
         is_stall(workspace, times(0.5, ball->velocity), ball->radius, rules.least_time)) {
         return 0;
     }
-    rally rally = {ball->position, ball->velocity, ball->time, .path = ball->free_path};
-    int bounces = rally_play(workspace->lines, workspace->pair_count, &rules, until, most, &rally);
+    convex_orbit orbit = {ball->position, ball->velocity, ball->time, .path = ball->free_path};
+    int bounces =
+        bounce_in_convex_room(workspace->lines, workspace->pair_count, &rules, until, most, &orbit);
     if (bounces > 0) {
-        ball->position = rally.position;
-        ball->velocity = rally.velocity;
-        ball->time = rally.time;
-        ball->free_path = rally.path;
+        ball->position = orbit.position;
+        ball->velocity = orbit.velocity;
+        ball->time = orbit.time;
+        ball->free_path = orbit.path;
         ball->stalls = 0;
-        ball->last_mirror = rally.last_wall;
-        aim_at(&ball->flight, rally.next);
+        ball->last_mirror = orbit.last_wall;
+        aim_at(&ball->flight, orbit.next);
         workspace->tally.peak_kinetic =
-            greater(0.5 * ball->mass * rally.top_speed_squared, workspace->tally.peak_kinetic);
+            greater(0.5 * ball->mass * orbit.top_speed_squared, workspace->tally.peak_kinetic);
     }
     return bounces;
 }
 
-__attribute__((flatten)) static int run_anywhere(workspace *workspace, ball_state *ball,
-                                                 double until, int most) {
+__attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_state *ball,
+                                                  double until, int most) {
     ball_state copy = *ball; // a copy that can stay in registers
     int bounces = 0;
     while (bounces < most && copy.flight.ending == END_HITS && !ball_reaches(&copy, until)) {
@@ -49,7 +50,8 @@ __attribute__((flatten)) static int run_anywhere(workspace *workspace, ball_stat
             wall_touch(&workspace->world->walls[copy.flight.target], place, 1, copy.radius);
         double rate = dot(touch.normal, copy.velocity);
         if (rate >= 0 ||
-            !is_brisk(workspace, copy.velocity, restitution_of(workspace, &copy) * rate) ||
+            !is_too_fast_to_stick(workspace, copy.velocity,
+                                  restitution_of(workspace, &copy) * rate) ||
             has_overshot(workspace, place, &touch) ||
             is_stall(workspace, copy.velocity, copy.radius, duration)) {
             break;
@@ -71,12 +73,13 @@ __attribute__((flatten)) static int run_anywhere(workspace *workspace, ball_stat
     return bounces;
 }
 
-int ray_run(workspace *workspace, ball_state *ball, double until, int most) {
-    bool can_rally =
+int ray_loop(workspace *workspace, ball_state *ball, double until, int most) {
+    bool is_convex =
         takes(workspace, FAST_CONVEX_LOOP) && workspace->pair_count > 0 && !ball->contacts;
-    int bounces =
-        can_rally && ball->flight.ending == END_HITS ? run_rally(workspace, ball, until, most) : 0;
-    bounces = bounces > 0 ? bounces : run_anywhere(workspace, ball, until, can_rally ? 1 : most);
+    int bounces = is_convex && ball->flight.ending == END_HITS
+                      ? loop_in_convex_room(workspace, ball, until, most)
+                      : 0;
+    bounces = bounces > 0 ? bounces : loop_anywhere(workspace, ball, until, is_convex ? 1 : most);
     workspace->tally.bounces += bounces;
     return bounces;
 }

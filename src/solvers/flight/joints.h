@@ -1,0 +1,17 @@
+// Where two shapes meet flush, the end of one lies in the face of the other. To a point that is a
+// tie, which rounding must not decide. A disc's rim never comes near such an end.
+#ifndef SOLVERS_FLIGHT_JOINTS_H
+#define SOLVERS_FLIGHT_JOINTS_H
+
+#include "solvers/flight/gap.h"
+
+// Lifts a point off a wall with this normal, by just enough to clear whatever is flush with it.
+static inline vec2 lifted_over_joint(const workspace *workspace, vec2 position, vec2 normal) {
+    return add_times(position, JOINT_STEP * length_tolerance_at(workspace, position), normal);
+}
+
+// For a point that meets a wall at one of its ends. If the wall runs from there behind another
+// shape's that the point touches, it is hidden: this lifts the point over it and returns true.
+bool steps_over_joint(workspace *workspace, ball_state *ball, const wall *wall);
+
+#endif
