@@ -26,7 +26,7 @@ add_custom_target(man_page ALL DEPENDS carom.1)
 install(FILES ${PROJECT_BINARY_DIR}/carom.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 install(EXPORT carom NAMESPACE carom:: FILE carom-config.cmake DESTINATION ${config_dir})
-write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/carom-config-version.cmake DESTINATION ${config_dir})
 
 file(RELATIVE_PATH pkgconfig_to_include ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -3,7 +3,8 @@
 #include "output/sink.h"
 #include "study/run/sampler.h"
 
-static bool write_sample(const sampler *clock, carom_simulation *simulation, carom_error *error) {
+static bool write_sample(const run_sampler *clock, carom_simulation *simulation,
+                         carom_error *error) {
     const trajectory_table *table = clock->context;
     csv_writer csv;
     csv_begin(&csv, table->file->stream);
@@ -32,11 +33,11 @@ static void close_view(void *view) {
 
 bool add_trajectory(scene_run *run, trajectory_table *table, carom_error *error) {
     static const sink_type view_owner = {.destroy = close_view};
-    sampler clock = {.name = table->file->name,
-                     .every = run->options.every,
-                     .ball_count = carom_scene_describe(run->scene).ball_count,
-                     .receive = write_sample,
-                     .context = table};
+    run_sampler clock = {.name = table->file->name,
+                         .every = run->options.every,
+                         .ball_count = carom_scene_describe(run->scene).ball_count,
+                         .receive = write_sample,
+                         .context = table};
     return camera_open(&table->view, run->scene, error) &&
            run_add_sink(run, &view_owner, &table->view, error) &&
            run_add_sampler(run, &clock, error);

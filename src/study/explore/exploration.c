@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct search {
+typedef struct room_search {
     const room_plan *plan;
     uint64_t first_seed;
     carom_exploration *found;
-} search;
+} room_search;
 
 typedef struct finding {
     carom_bound_state state;
@@ -29,7 +29,7 @@ const char *carom_bound_state_kind(const carom_bound_state *room) {
 static bool visit(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                   carom_error *error) {
     (void)workspace;
-    const search *self = context;
+    const room_search *self = context;
     finding *out = result;
     carom_bound_state *state = &out->state;
     state->seed = self->first_seed + SEED_STEP * (uint64_t)item;
@@ -55,7 +55,7 @@ static bool visit(void *context, void *workspace, int64_t item, void *result, st
 }
 
 static bool keep(void *context, int64_t item, const void *result, carom_error *error) {
-    carom_exploration *found = ((const search *)context)->found;
+    carom_exploration *found = ((const room_search *)context)->found;
     const finding *in = result;
     carom_bound_state *state = &found->rooms[item];
     *state = in->state;
@@ -100,7 +100,7 @@ bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_explor
     if (!found->rooms || !found->ranked) {
         return out_of_memory(error);
     }
-    search self = {plan, first->seed, found};
+    room_search self = {plan, first->seed, found};
     shared_work job = {.item_count = options->count,
                        .result_size = sizeof(finding),
                        .threads = options->threads,

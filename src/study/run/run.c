@@ -44,7 +44,8 @@ static bool keep_event(void *sink, const carom_event *event, carom_error *error)
     return true;
 }
 
-static bool keep_sample(const sampler *clock, carom_simulation *simulation, carom_error *error) {
+static bool keep_sample(const run_sampler *clock, carom_simulation *simulation,
+                        carom_error *error) {
     carom_samples *kept = clock->context;
     if (kept->count == 0) {
         size_t rows = clock->most_samples * clock->ball_count;
@@ -66,11 +67,11 @@ static bool keep_sample(const sampler *clock, carom_simulation *simulation, caro
 
 static bool add_keepers(scene_run *run, carom_error *error) {
     static const sink_type event_keeper = {.event = keep_event};
-    sampler samples = {.name = "the samples",
-                       .every = run->options.every,
-                       .ball_count = carom_scene_describe(run->scene).ball_count,
-                       .receive = keep_sample,
-                       .context = &run->result.samples};
+    run_sampler samples = {.name = "the samples",
+                           .every = run->options.every,
+                           .ball_count = carom_scene_describe(run->scene).ball_count,
+                           .receive = keep_sample,
+                           .context = &run->result.samples};
     return (!run->options.keeps_events || run_add_sink(run, &event_keeper, run, error)) &&
            (!run->options.keeps_samples || run_add_sampler(run, &samples, error));
 }

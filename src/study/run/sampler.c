@@ -18,7 +18,7 @@ static double round_interval(double interval) {
 
 // A short decimal is counted in whole numbers, so that the third sample of 0.1 is at 0.3 rather
 // than 0.30000000000000004.
-static void read_as_decimal(sampler *clock) {
+static void read_as_decimal(run_sampler *clock) {
     clock->digits = clock->every;
     clock->power = 1;
     double power = 1;
@@ -34,7 +34,7 @@ static void read_as_decimal(sampler *clock) {
 }
 
 static bool start(void *sink, double end_time, carom_error *error) {
-    sampler *clock = sink;
+    run_sampler *clock = sink;
     double balls = (double)clock->ball_count;
     clock->end_time = end_time;
     if (clock->every == 0) {
@@ -54,13 +54,13 @@ static bool start(void *sink, double end_time, carom_error *error) {
 
 // A sample that only rounding keeps from the end is the end's own.
 static double next_sample(void *sink) {
-    const sampler *clock = sink;
+    const run_sampler *clock = sink;
     double time = (double)clock->sample_count * clock->digits / clock->power;
     return time < clock->end_time * (1 - 4 * DBL_EPSILON) ? time : INFINITY;
 }
 
 static bool take_sample(void *sink, carom_simulation *simulation, carom_error *error) {
-    sampler *clock = sink;
+    run_sampler *clock = sink;
     clock->last_time = carom_simulation_time(simulation);
     bool is_taken = clock->receive(clock, simulation, error);
     clock->sample_count++;
@@ -68,18 +68,18 @@ static bool take_sample(void *sink, carom_simulation *simulation, carom_error *e
 }
 
 static bool finish(void *sink, carom_simulation *simulation, carom_error *error) {
-    const sampler *clock = sink;
+    const run_sampler *clock = sink;
     bool has_end = clock->sample_count > 0 && clock->last_time == carom_simulation_time(simulation);
     return has_end || take_sample(sink, simulation, error);
 }
 
-bool run_add_sampler(scene_run *run, const sampler *clock, carom_error *error) {
+bool run_add_sampler(scene_run *run, const run_sampler *clock, carom_error *error) {
     static const sink_type type = {.start = start,
                                    .next_sample = next_sample,
                                    .sample = take_sample,
                                    .finish = finish,
                                    .destroy = free};
-    sampler *copy = malloc(sizeof *copy);
+    run_sampler *copy = malloc(sizeof *copy);
     if (!copy) {
         return out_of_memory(error);
     }

@@ -5,19 +5,20 @@
 #include "study/run/run.h"
 
 // The caller fills the first group and zeroes the rest.
-typedef struct sampler {
+typedef struct run_sampler {
     const char *name; // for messages
     double every;     // as in carom_run_options
     size_t ball_count;
-    bool (*receive)(const struct sampler *clock, carom_simulation *simulation, carom_error *error);
+    bool (*receive)(const struct run_sampler *clock, carom_simulation *simulation,
+                    carom_error *error);
     void *context;
 
     size_t most_samples, sample_count;
     double end_time, last_time;
     double digits, power; // every = digits / power
-} sampler;
+} run_sampler;
 
 // Adds a copy of it.
-bool run_add_sampler(scene_run *run, const sampler *clock, carom_error *error);
+bool run_add_sampler(scene_run *run, const run_sampler *clock, carom_error *error);
 
 #endif
