@@ -69,6 +69,27 @@ static void nothing_null_is_run_or_written(void **state) {
     carom_scene_destroy(scene);
 }
 
+static void nothing_null_is_computed(void **state) {
+    (void)state;
+    double value;
+    size_t count;
+    assert_refused(carom_compute_run(NULL, NULL, &error));
+    assert_refused(carom_compute_ensemble(NULL, NULL, &error));
+    assert_refused(carom_compute_comparison(NULL, 2, NULL, &error));
+    assert_refused(carom_compute_exploration(NULL, NULL, &error));
+    assert_refused(carom_explored_room(NULL, NULL, 1, &error));
+    assert_refused(carom_simulation_clone(NULL, NULL, &error));
+    assert_refused(carom_simulation_set_ball(NULL, 0, (vec2){0, 0}, (vec2){0, 0}, &error));
+    assert_refused(carom_summary_json(NULL, &error));
+    assert_refused(carom_ensemble_json(NULL, &error));
+    assert_refused(carom_comparison_json(NULL, &error));
+    assert_refused(carom_exploration_json(NULL, &error));
+    assert_refused(carom_summary_number(NULL, "time", &value, &error));
+    assert_refused(carom_ensemble_number(&(carom_ensemble_summary){0}, NULL, &value, &error));
+    assert_refused(carom_walls_create(NULL, &error));
+    assert_refused(carom_walls_at(NULL, 0, 0, &count, &error));
+}
+
 static void null_reads_as_empty(void **state) {
     (void)state;
     carom_simulation_set_relaxation(NULL, 3);
@@ -77,6 +98,9 @@ static void null_reads_as_empty(void **state) {
     carom_simulation_destroy(NULL);
     carom_run_result_destroy(NULL);
     carom_comparison_destroy(NULL);
+    carom_ensemble_result_destroy(NULL);
+    carom_walls_destroy(NULL);
+    carom_simulation_states(NULL, NULL, NULL, NULL);
     carom_exploration_destroy(NULL);
     assert_int_equal(carom_scene_describe(NULL).ball_count, 0);
     assert_true(isnan(carom_scene_describe(NULL).time));
@@ -91,6 +115,7 @@ int main(void) {
         cmocka_unit_test(a_null_draft_is_refused),
         cmocka_unit_test(a_null_text_is_refused),
         cmocka_unit_test(nothing_null_is_run_or_written),
+        cmocka_unit_test(nothing_null_is_computed),
         cmocka_unit_test(null_reads_as_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

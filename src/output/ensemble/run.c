@@ -152,10 +152,11 @@ bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble_options *
     self.result->receive = asks_for(self.options, TABLE_FORMATS) ? write_rows : NULL;
     self.result->context = &self;
     bool leads = team_leads(self.options->team);
-    carom_error outcome;
-    bool ok = (!leads || open_files(&self, &outcome)) && ensemble_measure(self.result, &outcome) &&
-              (!leads || write_files(&self, &outcome));
-    set_error(error, outcome.status, "%s", outcome.message);
+    bool ok = (!leads || open_files(&self, error)) && ensemble_measure(self.result, error) &&
+              (!leads || write_files(&self, error));
+    if (ok) {
+        ensemble_tell_ending(self.result, error);
+    }
     if (ok && leads && summary) {
         *summary = self.result->kept.summary;
         summary->section_points = self.asked_section.sample.count;

@@ -121,9 +121,12 @@ static bool keep_results(ensemble_result *result, carom_error *error) {
            (!options->keeps_section || ensemble_section(study, points, keep_bounce, result, error));
 }
 
-static void tell_ending(const ensemble *study, carom_error *error) {
+void ensemble_tell_ending(const ensemble_result *result, carom_error *error) {
+    const ensemble *study = &result->study;
     const tally *total = &study->total;
-    if (total->failed > 0) {
+    if (!team_leads(result->options.team)) {
+        set_error(error, CAROM_OK, "%s", "");
+    } else if (total->failed > 0) {
         set_error(error, CAROM_CUT_SHORT,
                   "%lld of %lld members failed and are left out of the figures. The first is "
                   "member %lld: %s%s%s",
@@ -142,15 +145,8 @@ bool ensemble_measure(ensemble_result *result, carom_error *error) {
         study->receive = take_member;
         study->context = result;
     }
-    bool leads = team_leads(options->team);
-    if (!ensemble_run(study, error) || (leads && !keep_results(result, error))) {
-        return false;
-    }
-    set_error(error, CAROM_OK, "%s", "");
-    if (leads) {
-        tell_ending(study, error);
-    }
-    return true;
+    return ensemble_run(study, error) &&
+           (!team_leads(options->team) || keep_results(result, error));
 }
 
 carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
@@ -161,11 +157,12 @@ carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
     ensemble_result *result = check_no_files(names_files, "carom_run_ensemble", error)
                                   ? ensemble_open(scene, options, error)
                                   : NULL;
-    if (result && !ensemble_measure(result, error)) {
-        carom_ensemble_result_destroy(&result->kept);
+    if (!result || !ensemble_measure(result, error)) {
+        carom_ensemble_result_destroy((carom_ensemble_result *)result);
         return NULL;
     }
-    return (carom_ensemble_result *)result;
+    ensemble_tell_ending(result, error);
+    return &result->kept;
 }
 
 void carom_ensemble_result_destroy(carom_ensemble_result *result) {

@@ -22,8 +22,11 @@ typedef struct ensemble_result {
 ensemble_result *ensemble_open(const carom_scene *scene, const carom_ensemble_options *options,
                                carom_error *error);
 
-// Runs the members. On true the error's status is CAROM_OK or CAROM_CUT_SHORT.
+// Runs the members.
 bool ensemble_measure(ensemble_result *result, carom_error *error);
+
+// Sets the status of one that was measured: CAROM_OK or CAROM_CUT_SHORT.
+void ensemble_tell_ending(const ensemble_result *result, carom_error *error);
 
 // Afterwards, on rank 0: hands over a section of at most `most` points.
 bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
