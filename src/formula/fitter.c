@@ -9,8 +9,13 @@
 
 enum { FITS_A_FUNCTION = 8192, MOST_FITS = 32768, MOST_DEPTH = 200 };
 
-// Of the time scale. A shorter period is fitted anew, so that one too fast to follow is noticed.
+// Of the time scale. A shorter period is fitted anew, so that one too fast to follow is noticed,
+// and so is a longer one, which would take many halvings to reach the scene's scale.
 #define LEAST_PERIOD 1e-5
+#define MOST_PERIOD 1e4
+
+// In time scales. Its bounds let a formula have long pieces, which cut fewer flights short.
+#define FORMULA_CELL 32
 
 typedef struct kept_fit {
     stretch stretch;
@@ -43,11 +48,12 @@ struct fitter {
 static void open_track(fitter *fitter, track *track, const waveform *wave, double unit) {
     track->read_ahead = NAN;
     track->sampler = (sampler){wave, &fitter->work, &fitter->grid, fitter->time_scale, unit};
-    double cells = greater(floor(wave->period / fitter->time_scale), 1);
-    bool repeats = wave->period >= LEAST_PERIOD * fitter->time_scale && cells <= FITS_A_FUNCTION &&
+    bool repeats = wave->period >= LEAST_PERIOD * fitter->time_scale && wave->period <= MOST_PERIOD * fitter->time_scale &&
                    repeats_without_jump(&track->sampler);
     track->period = repeats ? wave->period : INFINITY;
-    track->cell = repeats ? wave->period / cells : fitter->time_scale;
+    // Half a cycle has tighter bounds than a whole one, which pays unless the cycle is brief.
+    double part = wave->period > 2 * fitter->time_scale ? wave->period / 2 : wave->period;
+    track->cell = repeats ? part : fitter->time_scale * (wave->tape ? FORMULA_CELL : 1);
 }
 
 fitter *fitter_create(const waveform *waves, const double *units, size_t count, double time_scale) {
@@ -122,6 +128,7 @@ static void fill_piece(piece *piece, stretch served, const double *series, int d
     piece->from = served.from;
     piece->to = served.to;
     piece->first = instant_at(served.first);
+    piece->in_cycle = served;
     piece->scale = degree > 0 ? 2 / (served.last - served.first) : 0;
     piece->last_pair = degree / 2;
     double overhang = piece->scale * greater(served.first - served.from, served.to - served.last);
@@ -175,6 +182,13 @@ static double time_in_cycle(double period, double cycle, double phase) {
                            : lesser(cycle * period + phase, (cycle + 1) * period);
 }
 
+// The piece may well be the same one, from an earlier cycle.
+static void recall_piece(fitter *fitter, int function, double phase, piece *piece) {
+    if (!(phase >= piece->in_cycle.from && phase < piece->in_cycle.to) || piece->fault) {
+        fit_piece(fitter, function, cell_at(fitter->tracks[function - 1].cell, phase), phase, piece);
+    }
+}
+
 static void find_piece(fitter *fitter, int function, double time, piece *piece) {
     const track *track = &fitter->tracks[function - 1];
     double period = track->period;
@@ -184,17 +198,19 @@ static void find_piece(fitter *fitter, int function, double time, piece *piece) 
     }
     double start = cell_at(period, time).from;
     double cycle = rint(start / period);
-    // Rounding may put the phase just before the piece that holds the time.
-    double phase =
-        greater(lesser(time - start, period) - 4 * DBL_EPSILON * (fabs(time) + period), 0);
-    do {
-        fit_piece(fitter, function, cell_at(track->cell, phase), phase, piece);
-        phase = piece->to;
-    } while (phase < period && time_in_cycle(period, cycle, phase) <= time);
-    piece->from = lesser(time_in_cycle(period, cycle, piece->from), time);
-    piece->to = greater(time_in_cycle(period, cycle, piece->to), nextafter(time, INFINITY));
+    // Rounding may put the phase in a neighbour of the piece that holds the time.
+    double phase = lesser(time - start, (1 - DBL_EPSILON) * period);
+    recall_piece(fitter, function, phase, piece);
+    while (piece->in_cycle.from > 0 && time_in_cycle(period, cycle, piece->in_cycle.from) > time) {
+        recall_piece(fitter, function, nextafter(piece->in_cycle.from, 0), piece);
+    }
+    while (piece->in_cycle.to < period && time_in_cycle(period, cycle, piece->in_cycle.to) <= time) {
+        recall_piece(fitter, function, piece->in_cycle.to, piece);
+    }
+    piece->from = lesser(time_in_cycle(period, cycle, piece->in_cycle.from), time);
+    piece->to = greater(time_in_cycle(period, cycle, piece->in_cycle.to), nextafter(time, INFINITY));
     piece->fault_time += start;
-    piece->first = instant_after((instant){start, fma(cycle, period, -start)}, piece->first.high);
+    piece->first = instant_after((instant){start, fma(cycle, period, -start)}, piece->in_cycle.first);
 }
 
 static inline bool serves(const piece *piece, double time) {

@@ -18,6 +18,7 @@ typedef double term_pair __attribute__((vector_size(16)));
 
 typedef struct piece {
     double from, to;
+    stretch in_cycle; // as it was fitted, in the first period
     double bounds[3]; // on the size of the first three derivatives
     fault fault;      // the next one, if it is known yet
     double fault_time;
@@ -27,7 +28,7 @@ typedef struct piece {
     term_pair series[MOST_DEGREE / 2 + 1][3]; // of the value, the rate and the acceleration
 } piece;
 
-// Cells last about `time_scale`. A change of units[i] in waveform i is a large one. The waveforms
+// `time_scale` is about the time to cross the scene. A change of units[i] in waveform i is a large one. The waveforms
 // outlive the fitter. NULL if memory ran out.
 fitter *fitter_create(const waveform *waves, const double *units, size_t count, double time_scale);
 void fitter_destroy(fitter *fitter);

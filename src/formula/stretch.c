@@ -397,6 +397,10 @@ stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end) {
     for (int k = MOST_DEGREE + 1; k <= CHEBYSHEV_ORDER; k++) {
         tail = greater(tail, fabs(series[k]));
     }
+    // Several time scales are not worth a closer look.
+    if (tail > 0.5 * taken.rounding && half > 0.75 * sampler->time_scale) {
+        return halve(whole);
+    }
     if (tail > 0.5 * taken.rounding && !(tail <= MOST_NOISE * greater(sampler->unit, taken.size) &&
                                          is_noise(sampler, whole, tail))) {
         return split(sampler, whole);

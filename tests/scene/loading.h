@@ -6,8 +6,6 @@
 #include "support/program.h"
 #include "support/trial.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 static inline carom_draft *draft_of(const char *text) {
     carom_error error = {0};
     carom_draft *draft = carom_draft_parse(text, "s.yaml", &error);

@@ -115,7 +115,7 @@ static void text_replays_every_bit(void **state) {
 }
 
 static double sway(double t, void *context) {
-    return *(double *)context * sin(t * t / 4);
+    return *(double *)context * sin(t);
 }
 
 static void a_function_moves_a_wall_as_its_formula_does(void **state) {
@@ -128,8 +128,9 @@ static void a_function_moves_a_wall_as_its_formula_does(void **state) {
     carom_simulation *run = carom_simulation_create(scene, NULL, NULL);
     assert_true(carom_simulation_advance(run, 5, NULL));
     carom_ball ball = carom_simulation_ball(run, 0);
-    trial typed = trial_of("time: 5\nroom: {regular: 5, angle: 0.25*sin(t*t/4)}");
-    assert_same_state(ball, typed.ball, 0);
+    trial typed = trial_of("time: 5\nroom: {regular: 5, angle: 0.25*sin(t)}");
+    // The two are fitted in different pieces, so they agree to rounding.
+    assert_same_state(ball, typed.ball, 1e-14);
     carom_simulation_destroy(run);
     carom_scene_destroy(scene);
     assert_true(carom_draft_set_function(draft, "time", sway, &amplitude, NULL));

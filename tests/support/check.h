@@ -9,6 +9,8 @@
 
 #include <cmocka.h>
 
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
 #define assert_near(got, want, tolerance) check_near(got, want, tolerance, #got, __FILE__, __LINE__)
 
 void check_near(double got, double want, double tolerance, const char *what, const char *file,
