@@ -48,7 +48,8 @@ struct fitter {
 static void open_track(fitter *fitter, track *track, const waveform *wave, double unit) {
     track->read_ahead = NAN;
     track->sampler = (sampler){wave, &fitter->work, &fitter->grid, fitter->time_scale, unit};
-    bool repeats = wave->period >= LEAST_PERIOD * fitter->time_scale && wave->period <= MOST_PERIOD * fitter->time_scale &&
+    bool repeats = wave->period >= LEAST_PERIOD * fitter->time_scale &&
+                   wave->period <= MOST_PERIOD * fitter->time_scale &&
                    repeats_without_jump(&track->sampler);
     track->period = repeats ? wave->period : INFINITY;
     // Half a cycle has tighter bounds than a whole one, which pays unless the cycle is brief.
@@ -185,7 +186,8 @@ static double time_in_cycle(double period, double cycle, double phase) {
 // The piece may well be the same one, from an earlier cycle.
 static void recall_piece(fitter *fitter, int function, double phase, piece *piece) {
     if (!(phase >= piece->in_cycle.from && phase < piece->in_cycle.to) || piece->fault) {
-        fit_piece(fitter, function, cell_at(fitter->tracks[function - 1].cell, phase), phase, piece);
+        fit_piece(fitter, function, cell_at(fitter->tracks[function - 1].cell, phase), phase,
+                  piece);
     }
 }
 
@@ -204,13 +206,16 @@ static void find_piece(fitter *fitter, int function, double time, piece *piece) 
     while (piece->in_cycle.from > 0 && time_in_cycle(period, cycle, piece->in_cycle.from) > time) {
         recall_piece(fitter, function, nextafter(piece->in_cycle.from, 0), piece);
     }
-    while (piece->in_cycle.to < period && time_in_cycle(period, cycle, piece->in_cycle.to) <= time) {
+    while (piece->in_cycle.to < period &&
+           time_in_cycle(period, cycle, piece->in_cycle.to) <= time) {
         recall_piece(fitter, function, piece->in_cycle.to, piece);
     }
     piece->from = lesser(time_in_cycle(period, cycle, piece->in_cycle.from), time);
-    piece->to = greater(time_in_cycle(period, cycle, piece->in_cycle.to), nextafter(time, INFINITY));
+    piece->to =
+        greater(time_in_cycle(period, cycle, piece->in_cycle.to), nextafter(time, INFINITY));
     piece->fault_time += start;
-    piece->first = instant_after((instant){start, fma(cycle, period, -start)}, piece->in_cycle.first);
+    piece->first =
+        instant_after((instant){start, fma(cycle, period, -start)}, piece->in_cycle.first);
 }
 
 static inline bool serves(const piece *piece, double time) {

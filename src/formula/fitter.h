@@ -28,8 +28,8 @@ typedef struct piece {
     term_pair series[MOST_DEGREE / 2 + 1][3]; // of the value, the rate and the acceleration
 } piece;
 
-// `time_scale` is about the time to cross the scene. A change of units[i] in waveform i is a large one. The waveforms
-// outlive the fitter. NULL if memory ran out.
+// `time_scale` is about the time to cross the scene. A change of units[i] in waveform i is a large
+// one. The waveforms outlive the fitter. NULL if memory ran out.
 fitter *fitter_create(const waveform *waves, const double *units, size_t count, double time_scale);
 void fitter_destroy(fitter *fitter);
 

@@ -1,35 +1,18 @@
 #include "formula/stretch.h"
 
-#include "base/vec2.h"
+#include "base/tolerances.h"
 
-#include <float.h>
 #include <string.h>
 
 #define LARGEST_VALUE 1e150 // so that squares stay finite
-// As shares of the unit. At its corners, asin(sin(t)) moves in steps of 1e-8.
-#define LEAST_JUMP 1e-6
-#define MOST_NOISE 1e-8
-#define MOST_OVERHANG 1e-4 // the share of its width by which a series may serve beyond its samples
+#define MOST_OVERHANG 1e-4  // the share of its width by which a series may serve beyond its samples
 #define MOST_GROWTH 8
 #define SMOOTH_DECAY 32 // a zoom cuts fourth differences by 50, or at a kink by 19 at most
 
 enum { GRID = 16, WINDOW = 6 }; // a zoom keeps 6 of its 16 steps
-enum {
-    BREAK_CLEARANCE = 16,
-    NARROWEST = 256,
-    WIDEST_JUMP = 4096
-}; // in units of the rounding of a time
-
-static double value_at(const sampler *sampler, double t) {
-    return waveform_value(sampler->wave, sampler->work, t);
-}
 
 static bool is_usable(double value) {
     return fabs(value) < LARGEST_VALUE;
-}
-
-static double resolution_at(const sampler *sampler, double t) {
-    return DBL_EPSILON * greater(fabs(t), sampler->time_scale);
 }
 
 typedef struct samples {
@@ -289,65 +272,6 @@ bool repeats_without_jump(const sampler *sampler) {
     return sides.unusable < 0 && sides.range <= MOST_NOISE * sampler->unit;
 }
 
-typedef struct candidate {
-    const sampler *sampler;
-    stretch whole;
-    const stretch_fit *fit;
-    double tolerance;
-} candidate;
-
-static bool is_off(const candidate *fitted, double t) {
-    const sampler *sampler = fitted->sampler;
-    double x = 2 * (t - fitted->whole.first) / (fitted->whole.last - fitted->whole.first) - 1;
-    double miss =
-        fabs(value_at(sampler, t) - chebyshev_sum(fitted->fit->series, fitted->fit->degree, x));
-    if (miss <= fitted->tolerance) {
-        return false;
-    }
-    // Alone, as in sin(t) / t, a value that is undefined is no motion.
-    if (isnan(miss)) {
-        return isnan(value_at(sampler, t + BREAK_CLEARANCE * resolution_at(sampler, t)));
-    }
-    return !sampler->wave->tape ||
-           miss > fitted->tolerance + waveform_rounding(sampler->wave, sampler->work, t);
-}
-
-// Whether the values at the Chebyshev nodes of a span show all that happens in it.
-static bool nodes_suffice(const candidate *fitted, double from, double to) {
-    const sampler *sampler = fitted->sampler;
-    return sampler->wave->tape ? waveform_interpolation_error(sampler->wave, sampler->work, from,
-                                                              to) <= fitted->tolerance
-                               : (to - from) * (M_PI / 2 / CHEBYSHEV_ORDER) <=
-                                     waveform_spacing(sampler->wave, from);
-}
-
-// Whether a motion may hide between the samples of a fit. The stretch is halved until the nodes of
-// each part suffice, and the fit is checked at those. Only a formula that cancels itself, as in
-// sqrt(abs(t) - t), has no bounds on any part, and is left to the samples taken on the way.
-static bool may_hide_motion(const candidate *fitted) {
-    const sampler *sampler = fitted->sampler;
-    bool has_bounds = !sampler->wave->tape;
-    span_queue queue;
-    span_queue_start(&queue, fitted->whole.first, fitted->whole.last);
-    for (int i = 0; i < queue.count; i++) {
-        double from = queue.ends[i][0];
-        double to = queue.ends[i][1];
-        if (nodes_suffice(fitted, from, to)) {
-            has_bounds = true;
-            for (int k = 0; i > 0 && k < CHEBYSHEV_NODES; k++) {
-                if (is_off(fitted, from + 0.5 * (to - from) * (1 + sampler->grid->nodes[k]))) {
-                    return true;
-                }
-            }
-        } else if (is_off(fitted, 0.5 * (from + to))) {
-            return true;
-        } else if (to - from > NARROWEST * resolution_at(sampler, to)) {
-            span_queue_halve(&queue, from, to);
-        }
-    }
-    return queue.overflows && has_bounds;
-}
-
 // Drops the coefficients that are lost in rounding.
 static stretch_fit chopped(const double *series, double tolerance) {
     stretch_fit fit = {.degree = MOST_DEGREE};
@@ -410,6 +334,8 @@ stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end) {
     stretch_fit fit = chopped(series, cut);
     // A caller's function may have rounding of its own, of which nothing is known.
     double noise = sampler->wave->tape ? 0 : MOST_NOISE * greater(sampler->unit, taken.size);
-    candidate fitted = {sampler, whole, &fit, noise + 64 * (cut + taken.rounding)};
-    return outgrows(sampler, &taken) || may_hide_motion(&fitted) ? halve(whole) : fit;
+    double tolerance = noise + 64 * (cut + taken.rounding);
+    return outgrows(sampler, &taken) || may_hide_motion(sampler, whole, &fit, tolerance)
+               ? halve(whole)
+               : fit;
 }

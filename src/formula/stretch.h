@@ -3,8 +3,11 @@
 #ifndef FORMULA_STRETCH_H
 #define FORMULA_STRETCH_H
 
+#include "base/vec2.h"
 #include "formula/chebyshev.h"
 #include "formula/waveform.h"
+
+#include <float.h>
 
 // The coefficients above this degree show whether a fit has converged.
 enum { MOST_DEGREE = 24 };
@@ -16,6 +19,16 @@ typedef struct sampler {
     double time_scale;
     double unit; // a change of this size would be a large one in the scene
 } sampler;
+
+static inline double value_at(const sampler *sampler, double t) {
+    return waveform_value(sampler->wave, sampler->work, t);
+}
+
+static inline double resolution_at(const sampler *sampler, double t) {
+    return DBL_EPSILON * greater(fabs(t), sampler->time_scale);
+}
+
+enum { BREAK_CLEARANCE = 16, NARROWEST = 256, WIDEST_JUMP = 4096 }; // in units of that resolution
 
 // It serves from `from` to `to`. It is sampled from `first` to `last`, which keep clear of a kink.
 typedef struct stretch {
@@ -45,6 +58,10 @@ typedef struct stretch_fit {
 
 // Whether the value at t = 0 is met without a jump at the end of the waveform's period.
 bool repeats_without_jump(const sampler *sampler);
+
+// Whether the waveform may be farther than `tolerance` from a fit that matches its samples.
+bool may_hide_motion(const sampler *sampler, stretch whole, const stretch_fit *fit,
+                     double tolerance);
 
 // With `must_end`, a stretch that no series fits gets a straight line.
 stretch_fit fit_stretch(const sampler *sampler, stretch whole, bool must_end);

@@ -1,13 +1,14 @@
 #include "formula/waveform.h"
 
+#include "base/tolerances.h"
 #include "formula/tape.h"
 
 #include <float.h>
 #include <stdlib.h>
 
-enum { SAMPLES_A_RUN = 8192, SAMPLES_A_TIME_SCALE = 4, MOST_HARMONIC = 64 };
+enum { MOST_HARMONIC = 64, LOOK_AHEAD = 1024 };
 
-static double common_period(double a, double b) {
+double common_period(double a, double b) {
     if (a == 0 || b == 0 || isnan(a + b)) {
         return a + b;
     }
@@ -96,6 +97,14 @@ void waveform_work_close(waveform_work *work) {
     free(work->errors);
     free(work->bounds);
     free(work->is_live);
+}
+
+double waveforms_time_scale(const waveform *waves, size_t count, double crossing) {
+    for (size_t i = 0; i < count; i++) {
+        crossing =
+            lesser(crossing, waves[i].time_scale > 0 ? LOOK_AHEAD * waves[i].time_scale : INFINITY);
+    }
+    return crossing;
 }
 
 // Past the end of the run it goes by the time so far, so that running on costs little.

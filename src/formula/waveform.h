@@ -6,6 +6,15 @@
 
 #include <carom/scene.h>
 
+// As shares of a large change in a waveform. Near its corners, sqrt(1 - sin(t)^2) moves in steps of
+// 1e-8.
+#define LEAST_JUMP 1e-6
+#define MOST_NOISE 1e-8
+// A root such as sqrt(t) needs a few tiny pieces, but sin(1 / t) would need them without end.
+#define TINY_PIECE 1e-7 // of the time scale
+enum { MOST_TINY_PIECES = 10000 };
+enum { SAMPLES_A_RUN = 8192, SAMPLES_A_TIME_SCALE = 4 }; // of a caller's function
+
 typedef struct waveform {
     tape *tape; // NULL for a caller's function
     int formula;
@@ -25,6 +34,9 @@ typedef struct waveform {
 typedef struct trend {
     double rate, period;
 } trend;
+
+// The least multiple of two such periods, if one is found.
+double common_period(double a, double b);
 
 // Both give false if memory ran out. The second fills in the slopes, and needs the C locale.
 bool formula_trend(const tape *tape, int formula, trend *trend);
@@ -46,6 +58,10 @@ static inline double waveform_value(const waveform *wave, const waveform_work *w
     return wave->tape ? formula_evaluate(wave->tape, wave->formula, &t, work->values)
                       : wave->function(t, wave->context);
 }
+
+// The time to cross a scene, or less if a caller's function needs so many samples in that time that
+// looking so far ahead would be slow.
+double waveforms_time_scale(const waveform *waves, size_t count, double crossing);
 
 // The widest gap to leave between samples of a caller's function, about a time.
 double waveform_spacing(const waveform *wave, double t);

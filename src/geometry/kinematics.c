@@ -57,7 +57,8 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
         kinematics->depths = calloc(terms, sizeof(double));
         kinematics->values = calloc(terms, sizeof(double));
         kinematics->takes_second = calloc(terms, sizeof(bool));
-        kinematics->lifetime = lifetime_create(world);
+        kinematics->lifetime =
+            kinematics->fitter ? lifetime_create(world, kinematics->fitter) : NULL;
     }
     if (!kinematics || !kinematics->fitter || !kinematics->points || !kinematics->later ||
         !kinematics->depths || !kinematics->values || !kinematics->takes_second ||

@@ -1,14 +1,11 @@
 // Each thing that can end a run is followed from t = 0 in steps of its own, which no caller
 // chooses, and which are too short to pass over an ending.
 #include "base/error.h"
+#include "base/tolerances.h"
 #include "geometry/clearance.h"
 
 #include <float.h>
 #include <stdlib.h>
-
-// A root such as sqrt(t) needs a few tiny pieces, but sin(1 / t) would need them without end.
-#define TINY_PIECE 1e-7 // of the time scale
-enum { MOST_TINY_PIECES = 10000 };
 
 typedef enum watch_kind { WATCH_FUNCTION, WATCH_SCALE, WATCH_OUTLINE } watch_kind;
 
@@ -17,6 +14,7 @@ typedef struct watch {
     int subject;     // the number of a waveform or of a shape
     double time;     // all is well before this
     fault fault;     // what happens then, if anything
+    double period;   // what has not happened by then never will; not finite if there is none
     int tiny_pieces; // in a row
     clearance clearance;
 } watch;
@@ -27,7 +25,22 @@ typedef struct lifetime {
     watch watches[];
 } lifetime;
 
-lifetime *lifetime_create(const world *world) {
+static double period_of(const fitter *fitter, function_of_time function) {
+    return function.rate != 0  ? NAN
+           : function.function ? fitter_period(fitter, function.function)
+                               : 0;
+}
+
+static double outline_period(const fitter *fitter, const shape *shape) {
+    double period = 0;
+    for (size_t i = 0; i < shape->vertex_count && isfinite(period); i++) {
+        period = common_period(period, period_of(fitter, shape->vertices[i].x));
+        period = common_period(period, period_of(fitter, shape->vertices[i].y));
+    }
+    return period;
+}
+
+lifetime *lifetime_create(const world *world, const fitter *fitter) {
     const world_plan *plan = &world->plan;
     size_t most = plan->function_count;
     for (size_t i = 0; i < plan->shape_count; i++) {
@@ -38,14 +51,21 @@ lifetime *lifetime_create(const world *world) {
         return NULL;
     }
     for (size_t i = 0; i < plan->function_count; i++) {
-        made->watches[made->count++] = (watch){.kind = WATCH_FUNCTION, .subject = (int)i + 1};
+        made->watches[made->count++] = (watch){.kind = WATCH_FUNCTION,
+                                               .subject = (int)i + 1,
+                                               .period = fitter_period(fitter, (int)i + 1)};
     }
     for (size_t i = 0; i < plan->shape_count; i++) {
-        if (shape_resizes(&plan->shapes[i])) {
-            made->watches[made->count++] = (watch){.kind = WATCH_SCALE, .subject = (int)i};
+        const shape *shape = &plan->shapes[i];
+        if (shape_resizes(shape)) {
+            made->watches[made->count++] =
+                (watch){.kind = WATCH_SCALE,
+                        .subject = (int)i,
+                        .period = shape->shrink == 0 ? period_of(fitter, shape->scale) : NAN};
         }
         if (world->layouts[i].deforms) {
-            made->watches[made->count++] = (watch){.kind = WATCH_OUTLINE, .subject = (int)i};
+            made->watches[made->count++] = (watch){
+                .kind = WATCH_OUTLINE, .subject = (int)i, .period = outline_period(fitter, shape)};
         }
     }
     return made;
@@ -64,13 +84,6 @@ static void step_on(const kinematics *kinematics, watch *watch, double step) {
     watch->time += greater(step, least);
 }
 
-// What did not happen in one period never will.
-static void end_after_period(const kinematics *kinematics, watch *watch, int function) {
-    if (!has_ended(watch) && watch->time > fitter_period(kinematics->fitter, function)) {
-        watch->time = INFINITY;
-    }
-}
-
 static void follow_function(kinematics *kinematics, watch *watch) {
     const piece *piece = fitter_piece(kinematics->fitter, watch->subject, watch->time);
     bool is_tiny = piece->to - piece->from < TINY_PIECE * kinematics->world->plan.time_scale;
@@ -81,7 +94,6 @@ static void follow_function(kinematics *kinematics, watch *watch) {
         watch->fault = FAULT_TOO_FAST;
     }
     watch->time = lesser(piece->fault_time, piece->to);
-    end_after_period(kinematics, watch, watch->subject);
 }
 
 // The first time at which (1 + growth t) (1 - shrink t) falls to the least share.
@@ -120,9 +132,6 @@ static void follow_scale(kinematics *kinematics, watch *watch) {
                                 fabs(scale.rate * left - scale.value * shape->shrink), top_speed,
                                 limits.size[2] * most_left + 2 * limits.size[1] * shrink);
     step_on(kinematics, watch, lesser(safe, limits.span));
-    if (shape->shrink == 0) {
-        end_after_period(kinematics, watch, shape->scale.function);
-    }
 }
 
 // Only an arc that crosses its neighbour is seen late, and bisection finds when it began.
@@ -192,6 +201,7 @@ double kinematics_lifetime(kinematics *kinematics, double to, carom_error *endin
             } else {
                 follow_outline(kinematics, watch);
             }
+            watch->time = !has_ended(watch) && watch->time > watch->period ? INFINITY : watch->time;
         }
         lifetime->clear_until = lesser(lifetime->clear_until, watch->time);
         if (watch->time <= to && watch->time < (first ? first->time : INFINITY)) {

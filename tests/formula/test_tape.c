@@ -16,11 +16,13 @@ static interval bounds[ROOM];
 static char *write_formula(random_stream *random, int depth, char *end) {
     static const char *const leaves[] = {"x", "y", "x", "y", "0.7", "2"};
     static const char *const forms[] = {
-        "(@+@)", "(@-@)", "(@*@)", "(@/@)", "(-@)", "(@^2)", "(@^3)", "(@^-1)", "(@^-2)", "(@^1.5)", "(@^@)",
-        "sin(@)", "cos(@)", "tan(@)", "asin(@)", "acos(@)", "atan(@)", "sinh(@)", "cosh(@)", "tanh(@)",
-        "asinh(@)", "acosh(@)", "atanh(@)", "exp(@)", "log(@)", "ln(@)", "log2(@)", "log10(@)", "sqrt(@)", "cbrt(@)",
-        "abs(@)", "sign(@)", "floor(@)", "ceil(@)", "round(@)", "rint(@)", "atan2(@,@)", "hypot(@,@)",
-        "mod(@,@)", "min(@,@)", "max(@,@,@)", "(@<@?@:@)", "(@?@:@)", "(@>=@)", "(@==@)", "(@&&@)", "(@||@)"};
+        "(@+@)",    "(@-@)",      "(@*@)",      "(@/@)",    "(-@)",     "(@^2)",      "(@^3)",
+        "(@^-1)",   "(@^-2)",     "(@^1.5)",    "(@^@)",    "sin(@)",   "cos(@)",     "tan(@)",
+        "asin(@)",  "acos(@)",    "atan(@)",    "sinh(@)",  "cosh(@)",  "tanh(@)",    "asinh(@)",
+        "acosh(@)", "atanh(@)",   "exp(@)",     "log(@)",   "ln(@)",    "log2(@)",    "log10(@)",
+        "sqrt(@)",  "cbrt(@)",    "abs(@)",     "sign(@)",  "floor(@)", "ceil(@)",    "round(@)",
+        "rint(@)",  "atan2(@,@)", "hypot(@,@)", "mod(@,@)", "min(@,@)", "max(@,@,@)", "(@<@?@:@)",
+        "(@?@:@)",  "(@>=@)",     "(@==@)",     "(@&&@)",   "(@||@)"};
     if (depth == 0) {
         return stpcpy(end, leaves[(int)random_between(random, 0, 6)]);
     }
@@ -60,10 +62,12 @@ static void bounds_hold_every_value(void **state) {
             double slack = 1e-15 * (fabs(range.low) + fabs(range.high));
             bounded += isfinite(slack) && range.low < range.high;
             for (int i = 0; i < 30 && isfinite(slack); i++) {
-                double point[] = {at[0] + random_between(&random, -reach, reach), at[1] + random_between(&random, -reach, reach)};
+                double point[] = {at[0] + random_between(&random, -reach, reach),
+                                  at[1] + random_between(&random, -reach, reach)};
                 double value = formula_evaluate(tape, formula, point, values);
                 if (!(value >= range.low - slack && value <= range.high + slack)) {
-                    fail_msg("%s, order %d: %g is not in [%g, %g]", text, order, value, range.low, range.high);
+                    fail_msg("%s, order %d: %g is not in [%g, %g]", text, order, value, range.low,
+                             range.high);
                 }
             }
             formula = formula_derivative(tape, formula, (trial >> order) & 1);
@@ -73,7 +77,8 @@ static void bounds_hold_every_value(void **state) {
     assert_true(bounded > TRIALS / 2);
 }
 
-// By the mean value theorem, where nothing breaks, a chord's slope is one that the derivative takes.
+// By the mean value theorem, where nothing breaks, a chord's slope is one that the derivative
+// takes.
 static void chords_lie_within_the_bounds_of_derivatives(void **state) {
     (void)state;
     random_stream random = random_open(2, 0);
@@ -93,11 +98,14 @@ static void chords_lie_within_the_bounds_of_derivatives(void **state) {
             double ends[2][2] = {{at[0], at[1]}, {at[0], at[1]}};
             ends[0][by] -= reach;
             ends[1][by] += reach;
-            double chord = (formula_evaluate(tape, formula, ends[1], values) - formula_evaluate(tape, formula, ends[0], values)) / (2 * reach);
+            double chord = (formula_evaluate(tape, formula, ends[1], values) -
+                            formula_evaluate(tape, formula, ends[0], values)) /
+                           (2 * reach);
             double slack = 1e-13 * (1 + fabs(range.low) + fabs(range.high)) / reach;
             if (!range.may_break && isfinite(slack + slopes.high - slopes.low)) {
                 if (!(chord >= slopes.low - slack && chord <= slopes.high + slack)) {
-                    fail_msg("%s, order %d: %g is not in [%g, %g]", text, order, chord, slopes.low, slopes.high);
+                    fail_msg("%s, order %d: %g is not in [%g, %g]", text, order, chord, slopes.low,
+                             slopes.high);
                 }
                 tight += slopes.high - slopes.low < 1e-3 * fabs(chord);
             }
@@ -129,13 +137,17 @@ static void triangle_waves_keep_their_meaning(void **state) {
     int formula = compile(tape, "asin(sin(x)) + 2*acos(cos(x)) + 4*asin(cos(x)) + 8*acos(sin(x))");
     for (int i = -20; i < 20; i++) {
         double x = i + 0.37;
-        assert_near(formula_evaluate(tape, formula, &x, values), asin(sin(x)) + 2 * acos(cos(x)) + 4 * asin(cos(x)) + 8 * acos(sin(x)), 1e-12);
+        assert_near(formula_evaluate(tape, formula, &x, values),
+                    asin(sin(x)) + 2 * acos(cos(x)) + 4 * asin(cos(x)) + 8 * acos(sin(x)), 1e-12);
     }
     tape_destroy(tape);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(bounds_hold_every_value), cmocka_unit_test(chords_lie_within_the_bounds_of_derivatives),
-        cmocka_unit_test(mixed_derivatives_are_exact), cmocka_unit_test(triangle_waves_keep_their_meaning)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bounds_hold_every_value),
+        cmocka_unit_test(chords_lie_within_the_bounds_of_derivatives),
+        cmocka_unit_test(mixed_derivatives_are_exact),
+        cmocka_unit_test(triangle_waves_keep_their_meaning)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

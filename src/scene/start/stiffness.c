@@ -72,7 +72,8 @@ bool make_world(loader *load) {
                        .shape_count = scene->shape_count,
                        .functions = scene->functions,
                        .function_count = scene->function_count,
-                       .time_scale = scene->length / scene->speed,
+                       .time_scale = waveforms_time_scale(scene->functions, scene->function_count,
+                                                          scene->length / scene->speed),
                        .length = scene->length,
                        .has_discs = scene->has_discs};
     world_destroy(scene->world);
