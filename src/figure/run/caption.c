@@ -34,7 +34,7 @@ caption caption_of(const drawing_context *context) {
     append_value(&caption, "t = ", summary.time, run_panel->is_moving ? run_panel->end_time : 0);
     if (scene->ball_count > FEW_BALLS) {
         bool are_rays =
-            !scene->has_discs && !world_moves(scene->world) && norm(scene->gravity) == 0;
+            !scene->has_discs && !world_moves(scene->world) && field_is_zero(&scene->field);
         append_count(&caption, (int64_t)scene->ball_count, are_rays ? "ray" : "ball");
     }
     if (scene->compartments.count > 0) {

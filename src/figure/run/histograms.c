@@ -99,7 +99,7 @@ void draw_bell_over_piles(const drawing_context *context) {
     for (size_t i = 0; i < scene->ball_count; i++) {
         area += M_PI * pow(scene->balls[i].radius, 2) / (double)scene->ball_count;
     }
-    if (area > 0 && scene->gravity.y < 0 && !context->recorder->camera.turns) {
+    if (area > 0 && field_uniform_accel(&scene->field).y < 0 && !context->recorder->camera.turns) {
         draw_bell(context->figure, row, carom_simulation_summary(context->simulation).bins,
                   row->floor, area / PACKING / bin_width(row), sqrt(area));
     }

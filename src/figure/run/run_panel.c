@@ -17,7 +17,7 @@ enum {
 // A ray that has escaped from some obstacles, or a ball that has fallen off them, is followed only
 // a little way.
 static box without_escapes(const carom_scene *scene, box walls, box reach) {
-    double gravity = norm(scene->gravity);
+    double gravity = field_strength(&scene->field);
     bool is_open = scene->shape_count > 0 && (!scene->has_discs || gravity > 0);
     for (size_t i = 0; i < scene->shape_count; i++) {
         is_open &= !scene->shapes[i].is_room && scene->shapes[i].kind != SHAPE_LINE;

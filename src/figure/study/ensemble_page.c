@@ -39,7 +39,7 @@ static box energy_window(const ensemble *study) {
     box window = {{0, 0}, {study->time > 0 ? study->time : 1, 0}};
     for (int mark = 0; mark <= study->marks && study->total.energy[0].count > 0; mark++) {
         vec2 top = energy_point(study, mark, 1);
-        if (dot(scene->gravity, scene->gravity) > 0) {
+        if (!field_is_zero(&scene->field)) {
             window = box_with(window, energy_point(study, mark, -1));
         } else {
             // A few very fast members must not flatten the curve of the mean.
