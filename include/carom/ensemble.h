@@ -29,6 +29,8 @@ typedef struct carom_member {
     double energy;
     double lyapunov; // NAN unless asked for
     bool failed;
+    bool is_chaotic;
+    double spectrum[4]; // as in carom_exponents
 } carom_member;
 
 // A path's extension picks its format, and "-" is CSV on standard output.
@@ -48,6 +50,7 @@ typedef struct carom_ensemble_options {
     const carom_team *team; // NULL for this process alone
     carom_progress progress;
     bool keeps_members, keeps_energy, keeps_density, keeps_section; // in a carom_ensemble_result
+    bool spectrum; // all four exponents, which implies `lyapunov`
 } carom_ensemble_options;
 
 // Failed members are counted in `count` and `failed`, and in nothing else.
@@ -61,8 +64,12 @@ typedef struct carom_ensemble_summary {
     double energy_start, energy_mean, energy_std;
     double drift; // the worst member's
     bool has_lyapunov;
-    double lyapunov_mean, lyapunov_error; // the standard error; NAN for one member
+    // The error takes in the scatter and the bias of a finite run. It is NAN for one member.
+    double lyapunov_mean, lyapunov_error;
     int64_t section_points;
+    double chaotic; // the share of members; NAN without exponents
+    bool has_spectrum;
+    double spectrum[4]; // the means
 } carom_ensemble_summary;
 
 // The members' energy at one time.

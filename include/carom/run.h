@@ -21,6 +21,7 @@ typedef struct carom_run_options {
     carom_progress progress;
     int64_t collision_limit;          // the run ends at this collision; 0 for no limit
     bool keeps_samples, keeps_events; // in the result
+    bool lyapunov, spectrum;          // for carom_simulation_exponents
 } carom_run_options;
 
 CAROM_API carom_run_options carom_default_run_options(void);

@@ -55,6 +55,8 @@ typedef struct carom_simulation_options {
     // An example is 1 << CAROM_BOUNCE | 1 << CAROM_COLLIDE.
     unsigned stop_at;
     bool keeps_events; // for carom_simulation_events
+    // Measure each ball's largest Lyapunov exponent, or all four. A clone measures as its original.
+    bool lyapunov, spectrum;
 } carom_simulation_options;
 
 typedef struct carom_ball {
@@ -63,6 +65,13 @@ typedef struct carom_ball {
     double mass, radius;
     double energy; // kinetic + wall potential - m g.x
 } carom_ball;
+
+typedef struct carom_exponents {
+    int count; // measured: 0, 1 or 4
+    // Per unit time and falling, with NAN beyond the count. A lasting contact makes two -INFINITY.
+    double spectrum[4];
+    bool is_chaotic; // neighbouring orbits have parted faster than those of any regular one
+} carom_exponents;
 
 typedef struct carom_ledger {
     double start, end;
@@ -118,6 +127,9 @@ CAROM_API const carom_scene *carom_simulation_scene(const carom_simulation *simu
 // Fills the caller's arrays with an element for each ball. Any of them may be NULL.
 CAROM_API void carom_simulation_states(carom_simulation *simulation, carom_vec2 *positions,
                                        carom_vec2 *velocities, double *energies);
+
+// Over the last nine tenths of the run at the scene's own time, and about that at any other.
+CAROM_API carom_exponents carom_simulation_exponents(carom_simulation *simulation, size_t ball);
 
 // With `keeps_events`, the events of the last advance. They are valid until the next.
 CAROM_API const carom_event *carom_simulation_events(const carom_simulation *simulation,

@@ -78,6 +78,18 @@
 
 // Lanes and exponents
 
+// Of the time to cross the scene: a shorter flight is a stall. A ball pressed to a wall hops by
+// rounding alone, for about the square root of epsilon.
+#define LANE_STALL_TIME 1e-7
+// After this many stalls in a row, lanes leave a ball to the general solver.
+#define MOST_LANE_STALLS 1000.0
+// Of a tangent vector's length: the error allowed in a step of the variational equations.
+#define TANGENT_TOLERANCE 1e-10
+// The start of a run, in which tangent vectors find their directions and which exponents leave out.
+#define TRANSIENT_SHARE 0.1
+// A logarithm: neighbours of a chaotic orbit part about 3,000 times farther than shear explains.
+#define CHAOS_MARGIN 8.0
+
 // Formulas
 
 #endif

@@ -19,8 +19,9 @@ static const option options[] = {
     {"count", "N", "the number of members (default: 1000)", OPTION_COUNT, FIELD(options.count)},
     {"region", "X0,Y0,X1,Y1", "start them within this box (default: the whole room)", OPTION_BOX,
      FIELD(options.region)},
-    {"lyapunov", NULL, "measure the largest Lyapunov exponent", OPTION_FLAG,
+    {"lyapunov", NULL, "measure the largest Lyapunov exponent, and the chaotic share", OPTION_FLAG,
      FIELD(options.lyapunov)},
+    {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG, FIELD(options.spectrum)},
     {"energy", "FILE", "write the mean energy against time, as a picture or CSV", OPTION_TEXT,
      FIELD(options.energy)},
     {"density", "FILE", "write where the members spend their time, as a picture or CSV",
@@ -77,6 +78,10 @@ static void print_figures(FILE *stream, const carom_ensemble_summary *summary, b
             fprintf(stream, " +- %.2g", summary->lyapunov_error);
         }
         fputs(" per unit time\n", stream);
+        if (summary->has_spectrum) {
+            print_spectrum(stream, summary->spectrum, 4, summary->count > 1);
+        }
+        print_chaos(stream, summary->chaotic, summary->count > 1);
     }
     if (has_section && summary->section_points < summary->bounces) {
         print_heading(stream, "section");

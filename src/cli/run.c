@@ -12,6 +12,10 @@ static const option options[] = {
      OPTION_TEXT, .offset = offsetof(carom_run_options, section)},
     {"bounces", "N", "end at the Nth bounce, however late, or at --time if that is sooner",
      OPTION_COUNT, .offset = offsetof(carom_run_options, bounce_limit)},
+    {"lyapunov", NULL, "measure each ball's largest Lyapunov exponent", OPTION_FLAG,
+     .offset = offsetof(carom_run_options, lyapunov)},
+    {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG,
+     .offset = offsetof(carom_run_options, spectrum)},
     {0},
 };
 
@@ -59,6 +63,7 @@ const command run_command = {
                 "  carom run rotating-octagon --set room.spin=1 --theme dark -o octagon.gif\n"
                 "  carom run triangle --time 100 --every 0.1 -o path.csv --events events.csv\n"
                 "  carom run stadium --bounces 1e4 --section section.png\n"
+                "  carom run sinai --time 1e4 --lyapunov\n"
                 "  carom run pool --json\n",
     .fewest_scenes = 1,
     .most_scenes = 1,

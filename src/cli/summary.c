@@ -93,6 +93,39 @@ static void print_bins(FILE *stream, const carom_summary *summary) {
     fputc('\n', stream);
 }
 
+void print_spectrum(FILE *stream, const double *spectrum, int count, bool is_mean) {
+    print_heading(stream, count > 1 ? "spectrum" : "lyapunov");
+    for (int i = 0; i < count; i++) {
+        fprintf(stream, "%s%.6g", i > 0 ? ", " : "", spectrum[i]);
+    }
+    fputs(is_mean ? " per unit time, on average\n" : " per unit time\n", stream);
+}
+
+void print_chaos(FILE *stream, double share, bool is_mean) {
+    print_heading(stream, "chaotic");
+    if (is_mean) {
+        fprintf(stream, "%.4g%% of the orbits\n", 100 * share);
+    } else {
+        fputs(share > 0 ? "yes\n" : "not within this time\n", stream);
+    }
+}
+
+static void print_mean_exponents(FILE *stream, carom_simulation *simulation, size_t balls) {
+    carom_exponents mean = {.count = carom_simulation_exponents(simulation, 0).count};
+    double chaotic = 0;
+    for (size_t i = 0; mean.count > 0 && i < balls; i++) {
+        carom_exponents own = carom_simulation_exponents(simulation, i);
+        chaotic += own.is_chaotic / (double)balls;
+        for (int j = 0; j < own.count; j++) {
+            mean.spectrum[j] += own.spectrum[j] / (double)balls;
+        }
+    }
+    if (mean.count > 0) {
+        print_spectrum(stream, mean.spectrum, mean.count, balls > 1);
+        print_chaos(stream, chaotic, balls > 1);
+    }
+}
+
 static void print_balls(FILE *stream, carom_simulation *simulation, size_t count) {
     int width = text_width("ball");
     for (size_t i = 0; i < count; i++) {
@@ -122,6 +155,7 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
         print_counts(stream, &summary);
     }
     print_ledger(stream, &summary);
+    print_mean_exponents(stream, result->simulation, facts.ball_count);
     if (facts.ball_count > 1) {
         print_heading(stream, "momentum");
         fprintf(stream, "(%.6g, %.6g)\n", summary.momentum.x, summary.momentum.y);

@@ -7,6 +7,10 @@
 // Starts a line of a summary.
 void print_heading(FILE *stream, const char *heading);
 
+// Lines for one orbit, or for the mean of several.
+void print_spectrum(FILE *stream, const double *spectrum, int count, bool is_mean);
+void print_chaos(FILE *stream, double share, bool is_mean);
+
 void print_summary(FILE *stream, const carom_scene *scene, const carom_run_result *result);
 
 #endif

@@ -5,6 +5,7 @@
 #define PHYSICS_FIELD_H
 
 #include "physics/gravity.h"
+#include "physics/tangent.h"
 
 typedef struct force_field {
     vec2 gravity;
@@ -35,6 +36,13 @@ static inline real_vec field_accel(const force_field *field, real_vec position, 
                                    real time) {
     (void)position, (void)velocity, (void)time;
     return real_vec_of(field_uniform_accel(field));
+}
+
+// The derivative of that along an offset, for the tangent map.
+static inline real_vec field_accel_change(const force_field *field, real_vec position,
+                                          real_vec velocity, real time, tangent offset) {
+    (void)field, (void)position, (void)velocity, (void)time, (void)offset;
+    return (real_vec){real_of(0), real_of(0)};
 }
 
 // Per unit mass.

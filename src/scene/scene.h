@@ -142,10 +142,4 @@ static inline bool scene_has_collisions(const carom_scene *scene) {
 // Kinetic and the field's, for one of its balls in this state.
 double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity);
 
-// The errors of rounding and of the stepper, in the scene's own scales.
-static inline double solver_noise(const carom_scene *scene, solver_kind solver) {
-    return greater(scene->world->length_tolerance / scene->length,
-                   solver == SOLVER_EXACT ? 0 : scene->tolerance);
-}
-
 #endif

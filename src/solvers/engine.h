@@ -29,6 +29,7 @@ typedef struct run_control {
     int threads;                           // 0 for all cores
     bool stops_at_events;                  // so balls must be moved in the order of their events
     bool is_stopping;                      // on_event has just had such an event
+    int exponent_count;                    // of each ball: 0, 1 or 4
 } run_control;
 
 typedef struct engine_type {
@@ -47,7 +48,8 @@ typedef struct engine_type {
     bool (*set_state)(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error);
     carom_flight (*flight)(void *engine, size_t ball);
     engine_totals (*totals)(void *engine);
-    void (*set_relaxation)(void *engine, int passes); // may be NULL
+    void (*set_relaxation)(void *engine, int passes);        // may be NULL
+    carom_exponents (*exponents)(void *engine, size_t ball); // may be NULL
 } engine_type;
 
 extern const engine_type flight_engine; // balls that never meet: points, or one disc

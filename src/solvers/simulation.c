@@ -4,6 +4,7 @@
 #include "geometry/kinematics.h"
 #include "solvers/contact/relax.h"
 #include "solvers/engine.h"
+#include "solvers/exponents.h"
 
 #include <stdlib.h>
 
@@ -81,7 +82,8 @@ static carom_simulation *allocate(const carom_scene *scene, const carom_simulati
                     .bounce_limit = options.bounce_limit,
                     .collision_limit = options.collision_limit,
                     .threads = options.threads,
-                    .stops_at_events = options.stop_at != 0},
+                    .stops_at_events = options.stop_at != 0,
+                    .exponent_count = exponent_count_for(options.lyapunov, options.spectrum)},
         .type = engine_for(scene),
         .kinematics = kinematics_create(scene->world, error),
         .lifetime = INFINITY,
@@ -98,7 +100,7 @@ carom_simulation *carom_simulation_create(const carom_scene *scene,
                                           carom_error *error) {
     carom_simulation *simulation =
         is_given(scene, "scene", error) ? allocate(scene, options, error) : NULL;
-    if (simulation) {
+    if (simulation && (simulation->control.exponent_count == 0 || exponents_check(scene, error))) {
         simulation->engine = simulation->type->create(scene, &simulation->control, error);
     }
     if (!simulation || !simulation->engine) {
@@ -303,6 +305,13 @@ carom_flight carom_simulation_flight(carom_simulation *simulation, size_t ball) 
         return (carom_flight){.ball = -1};
     }
     return simulation->type->flight(simulation->engine, ball);
+}
+
+carom_exponents carom_simulation_exponents(carom_simulation *simulation, size_t ball) {
+    if (!simulation || ball >= simulation->scene->ball_count || !simulation->type->exponents) {
+        return no_exponents();
+    }
+    return simulation->type->exponents(simulation->engine, ball);
 }
 
 void carom_simulation_set_relaxation(carom_simulation *simulation, int passes) {

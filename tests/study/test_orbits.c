@@ -42,7 +42,8 @@ static void a_soft_rectangle_is_regular_at_any_length(void **state) {
         count_chaotic("room: {box: [2, 1]}\nstiffness: 1e4\ntime: 3000", origin, 0.3, 10), 0);
 }
 
-// A ball that is slow along one axis has a strong shear, which magnifies the twin's own errors.
+// A ball that is slow along one axis has a strong shear, which magnifies any error in the tangent
+// map.
 static void a_strong_shear_is_no_chaos(void **state) {
     (void)state;
     assert_false(measured("room: {box: [2, 1]}\nstiffness: 0.5\nsolver: exact\ntime: 1e6\n"
@@ -123,8 +124,9 @@ static void reach_and_time_inside_follow_the_parabolas(void **state) {
 // Under gravity the farthest point is within a flight, between its probes.
 static void reach_is_found_within_a_flight(void **state) {
     (void)state;
-    carom_bound_state orbit = measured("room: {box: [20, 20]}\ngravity: [0, -1]\ntime: 2.7\n"
-                                       "balls: [{position: [0, 1], velocity: [0, 2]}]");
+    carom_bound_state orbit =
+        measured("room: {box: [20, 20], stiffness: hard}\ngravity: [0, -1]\ntime: 2.7\n"
+                 "balls: [{position: [0, 1], velocity: [0, 2]}]");
     assert_near(orbit.reach, 3, 1e-10);
 }
 

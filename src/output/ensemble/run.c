@@ -27,7 +27,7 @@ static bool write_rows(void *context, const carom_member *member, carom_error *e
     const carom_ensemble_options *options = self->options;
     for (size_t i = 0; i < options->output_count; i++) {
         if (self->files.items[i]->format == FORMAT_CSV) {
-            write_member(self->files.items[i]->stream, member, options->lyapunov);
+            write_member(self->files.items[i]->stream, member, options);
             if (!output_check(self->files.items[i], error)) {
                 return false;
             }
@@ -77,7 +77,7 @@ static bool open_files(ensemble_files *self, carom_error *error) {
           section_open(&self->overview_section, scene, NULL, NULL, error));
     for (size_t i = 0; ok && i < options->output_count; i++) {
         if (is_table(self->files.items[i])) {
-            write_member_header(self->files.items[i]->stream, options->lyapunov);
+            write_member_header(self->files.items[i]->stream, options);
         }
     }
     return ok;

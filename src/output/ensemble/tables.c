@@ -1,12 +1,13 @@
 // An ensemble as CSV.
 #include "output/ensemble/report.h"
 
-void write_member_header(FILE *stream, bool has_lyapunov) {
-    fprintf(stream, "member,x0,y0,vx0,vy0,x,y,vx,vy,bounces,energy%s\n",
-            has_lyapunov ? ",lyapunov" : "");
+void write_member_header(FILE *stream, const carom_ensemble_options *options) {
+    fprintf(stream, "member,x0,y0,vx0,vy0,x,y,vx,vy,bounces,energy%s%s\n",
+            options->lyapunov || options->spectrum ? ",lyapunov" : "",
+            options->spectrum ? ",lyapunov2,lyapunov3,lyapunov4,chaotic" : "");
 }
 
-void write_member(FILE *stream, const carom_member *member, bool has_lyapunov) {
+void write_member(FILE *stream, const carom_member *member, const carom_ensemble_options *options) {
     csv_writer csv;
     csv_begin(&csv, stream);
     csv_integer(&csv, member->number);
@@ -16,8 +17,14 @@ void write_member(FILE *stream, const carom_member *member, bool has_lyapunov) {
     csv_vector(&csv, member->velocity);
     csv_integer(&csv, member->bounces);
     csv_number(&csv, member->energy);
-    if (has_lyapunov) {
+    if (options->lyapunov || options->spectrum) {
         csv_number(&csv, member->lyapunov);
+    }
+    if (options->spectrum) {
+        for (int i = 1; i < PHASE_DIMENSIONS; i++) {
+            csv_number(&csv, member->spectrum[i]);
+        }
+        csv_integer(&csv, member->is_chaotic);
     }
     csv_end_row(&csv);
 }

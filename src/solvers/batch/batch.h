@@ -3,35 +3,14 @@
 #ifndef SOLVERS_BATCH_BATCH_H
 #define SOLVERS_BATCH_BATCH_H
 
-#include "scene/scene.h"
+#include "solvers/exponents.h"
 
 #include <carom/ensemble.h>
-#include <carom/simulation.h>
-
-#include <stdalign.h>
 
 enum { MOST_SLOTS = 32, WIDEST_VECTOR = 64 }; // the latter in bytes
 
-#define MOST_SHORT_FLIGHTS 8.0
-
 // A number for each slot.
 typedef double column[MOST_SLOTS];
-
-// A ball halts in the flight that reaches `until`, and is read at that time. If it finishes
-// `flights` flights first it halts early, in the middle of the next one that lasts `shortest`, but
-// no later than `end`. Neither halting nor reading changes a bit of its motion.
-typedef struct orders {
-    alignas(WIDEST_VECTOR) column until;
-    column flights; // counted down, as far as -MOST_SHORT_FLIGHTS; may be INFINITY
-    column shortest;
-    column is_early; // 1 or 0, set as it halts
-    double end;
-    int count; // of the slots in use
-} orders;
-
-// A macro, since it serves for one ball and for lanes.
-#define HALTS_EARLY(flights, duration, shortest)                                                   \
-    ((((flights) <= 0) & ((duration) >= (shortest))) | ((flights) <= -MOST_SHORT_FLIGHTS))
 
 typedef struct phase_point {
     double time;
@@ -39,28 +18,11 @@ typedef struct phase_point {
 } phase_point;
 
 // What a ball has done since it was placed.
-typedef struct account {
+typedef struct ball_totals {
     double energy, work, lost, peak_kinetic;
     double free_path;
     int64_t bounces, crossings;
-} account;
-
-typedef struct batch batch;
-
-// A batch's own struct begins with this one.
-struct batch {
-    int slot_count;
-    bool has_failed[MOST_SLOTS]; // such a ball stays as it is until the slot is placed again
-    carom_error failure;         // the latest one's cause
-
-    void (*place)(batch *self, int slot, phase_point start);
-    // Works for a moment. Returns the time of a ball that has yet to halt, or else INFINITY.
-    double (*advance)(batch *self, orders *todo);
-    // These two read a ball that has halted.
-    phase_point (*locate)(batch *self, int slot);
-    account (*settle)(batch *self, int slot);
-    void (*destroy)(batch *self);
-};
+} ball_totals;
 
 // Balls have the mass and radius of the scene's first. What the pointers name outlives the batch.
 typedef struct batch_plan {
@@ -69,10 +31,63 @@ typedef struct batch_plan {
     carom_lanes lanes; // not CAROM_LANES_AUTO
     // Follows slot 0, and may be NULL. Lanes tell it only of bounces.
     const carom_observer *observer;
+    int exponent_count; // 0, 1 or 4
+    double duration;    // of the runs whose exponents are measured
 } batch_plan;
+
+typedef struct batch batch;
+
+// A batch's own struct begins with this one.
+struct batch {
+    batch_plan plan;
+    int slot_count;
+    // The caller's: the slots in use, and the times at which their balls are to halt, which never
+    // fall. Neither halting nor reading changes a bit of a ball's motion.
+    int count;
+    column until;
+    bool has_failed[MOST_SLOTS]; // such a ball stays as it is until the slot is placed again
+    carom_error failure;         // the latest one's cause
+
+    void (*place)(batch *self, int slot, phase_point start);
+    // Does a few thousand flights at most. Returns the time of a ball that has yet to halt, or else
+    // INFINITY.
+    double (*advance)(batch *self);
+    // These three read a ball that has halted; the last, at the end of its run.
+    phase_point (*locate)(batch *self, int slot);
+    ball_totals (*totals)(batch *self, int slot);
+    carom_exponents (*exponents)(batch *self, int slot);
+    void (*destroy)(batch *self);
+};
 
 batch *general_batch_create(const batch_plan *plan, carom_error *error);
 batch *lane_batch_create(const batch_plan *plan, carom_error *error);
+
+static inline batch *batch_create(const batch_plan *plan, carom_error *error) {
+    return plan->lanes == CAROM_LANES_OFF ? general_batch_create(plan, error)
+                                          : lane_batch_create(plan, error);
+}
+
+static inline void batch_destroy(batch *self) {
+    if (self) {
+        self->destroy(self);
+    }
+}
+
+// Called many times a second with the time of a ball that is still on its way. False ends the run.
+typedef bool batch_poll(void *context, double time, carom_error *error);
+
+// Brings each ball that has not failed to its time.
+static inline bool batch_run(batch *self, batch_poll *poll, void *context, carom_error *error) {
+    for (;;) {
+        double lagging = self->advance(self);
+        if (!poll(context, isinf(lagging) ? self->until[0] : lagging, error)) {
+            return false;
+        }
+        if (isinf(lagging)) {
+            return true;
+        }
+    }
+}
 
 // Whether lanes can run the scene, which they do in closed form.
 bool lanes_can_take(const carom_scene *scene);

@@ -1,16 +1,15 @@
 // A batch of one ball on the general solver.
 #include "base/error.h"
 #include "solvers/batch/batch.h"
-#include "solvers/flight/ball.h"
+#include "solvers/flight/tangents.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLIGHTS_A_MOMENT = 128 };
+enum { FLIGHTS_BETWEEN_POLLS = 128 };
 
 typedef struct general_batch {
     batch base;
-    const carom_scene *scene;
     workspace *workspace;
     ball_state ball;
     double reading_time;
@@ -30,53 +29,42 @@ static void fail(batch *base) {
 
 static void place(batch *base, int slot, phase_point start) {
     general_batch *self = (general_batch *)base;
-    const scene_ball *model = &self->scene->balls[0];
+    const scene_ball *model = &base->plan.scene->balls[0];
     self->ball = (ball_state){.position = start.position,
                               .velocity = start.velocity,
                               .time = instant_at(start.time),
                               .mass = model->mass,
                               .radius = model->radius,
-                              .contacts = self->ball.contacts};
+                              .contacts = self->ball.contacts,
+                              .tangents = self->ball.tangents};
     self->reading_time = start.time;
     *workspace_counts(self->workspace) =
-        (workspace_tally){.peak_kinetic = 0.5 * model->mass * dot(start.velocity, start.velocity)};
+        (workspace_tally){.peak_kinetic = kinetic_energy(model->mass, start.velocity)};
     base->has_failed[slot] = false;
-    if (ball_start(self->workspace, &self->ball, &base->failure)) {
+    const batch_plan *plan = &base->plan;
+    if (ball_start(self->workspace, &self->ball, &base->failure) &&
+        (plan->exponent_count == 0 ||
+         ball_measure_exponents(plan->scene, &self->ball, plan->exponent_count, plan->duration,
+                                false, &base->failure))) {
         ball_plan(self->workspace, &self->ball);
     } else {
         fail(base);
     }
 }
 
-static double advance(batch *base, orders *todo) {
+static double advance(batch *base) {
     general_batch *self = (general_batch *)base;
-    ball_state *ball = &self->ball;
-    double until = todo->until[0];
-    int stride = isinf(todo->flights[0]) ? FLIGHTS_A_MOMENT : 1;
-    for (int flights = 0; !base->has_failed[0]; flights += stride) {
-        bool is_early = HALTS_EARLY(todo->flights[0], ball->flight.duration, todo->shortest[0]);
-        todo->is_early[0] = is_early;
-        if (is_early) {
-            self->reading_time = lesser(ball->time.high + 0.5 * ball->flight.duration, todo->end);
-            break;
-        }
-        if (ball_reaches(ball, until)) {
-            self->reading_time = until;
-            break;
-        }
-        if (flights == FLIGHTS_A_MOMENT) {
-            return ball->time.high;
-        }
-        if (!ball_run(self->workspace, ball, until, INT64_MAX, stride, &base->failure)) {
-            fail(base);
-        }
-        todo->flights[0] -= stride;
+    double until = self->reading_time = base->until[0];
+    if (!base->has_failed[0] && !ball_run(self->workspace, &self->ball, until, INT64_MAX,
+                                          FLIGHTS_BETWEEN_POLLS, &base->failure)) {
+        fail(base);
     }
-    return INFINITY;
+    return base->has_failed[0] || ball_reaches(&self->ball, until) ? INFINITY
+                                                                   : self->ball.time.high;
 }
 
 static double time_into_flight(const general_batch *self) {
-    return greater(instant_since(instant_at(self->reading_time), self->ball.time), 0);
+    return ball_flown(&self->ball, instant_at(self->reading_time));
 }
 
 static phase_point locate(batch *base, int slot) {
@@ -86,22 +74,28 @@ static phase_point locate(batch *base, int slot) {
     return (phase_point){self->reading_time, state.position, state.velocity};
 }
 
-static account settle(batch *base, int slot) {
+static ball_totals totals(batch *base, int slot) {
     (void)slot;
     general_batch *self = (general_batch *)base;
     const ball_state *ball = &self->ball;
-    double ahead = time_into_flight(self);
-    flight_point state = ball_read(self->workspace, ball, ahead);
+    ball_reading now = ball_reading_at(self->workspace, ball, instant_at(self->reading_time));
     workspace_tally counts = *workspace_counts(self->workspace);
-    double kinetic = 0.5 * ball->mass * dot(state.velocity, state.velocity);
-    return (account){.energy = flight_energy(self->scene, 0, state.position, state.velocity) +
-                               ball_wall_potential(self->workspace, ball, ahead, state.position),
-                     .work = state.work,
-                     .lost = ball->lost,
-                     .peak_kinetic = greater(counts.peak_kinetic, kinetic),
-                     .free_path = ball_free_path(ball, ahead),
-                     .bounces = counts.bounces,
-                     .crossings = counts.crossings};
+    double energy = ball_energy(&base->plan.scene->field, ball->mass, now.position, now.velocity,
+                                self->reading_time);
+    return (ball_totals){.energy = energy + now.wall_potential,
+                         .work = now.work,
+                         .lost = now.lost,
+                         .peak_kinetic =
+                             greater(counts.peak_kinetic, kinetic_energy(ball->mass, now.velocity)),
+                         .free_path = ball_free_path(ball, time_into_flight(self)),
+                         .bounces = counts.bounces,
+                         .crossings = counts.crossings};
+}
+
+static carom_exponents exponents(batch *base, int slot) {
+    (void)slot;
+    general_batch *self = (general_batch *)base;
+    return ball_exponents(self->workspace, &self->ball, time_into_flight(self));
 }
 
 static void destroy(batch *base) {
@@ -118,13 +112,14 @@ batch *general_batch_create(const batch_plan *plan, carom_error *error) {
         return NULL;
     }
     *self = (general_batch){
-        .base = {.slot_count = 1,
+        .base = {.plan = *plan,
+                 .slot_count = 1,
                  .place = place,
                  .advance = advance,
                  .locate = locate,
-                 .settle = settle,
+                 .totals = totals,
+                 .exponents = exponents,
                  .destroy = destroy},
-        .scene = plan->scene,
         .workspace = workspace_create(plan->scene, plan->solver, plan->observer, true, error),
     };
     if (!self->workspace) {

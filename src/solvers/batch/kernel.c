@@ -7,7 +7,7 @@
 
 #include "solvers/batch/kernel.h"
 
-#include "solvers/batch/lane_flights.h"
+#include "solvers/batch/lane_tangents.h"
 
 #define KERNEL_NAME(lanes) KERNEL_NAME_OF(lanes)
 #define KERNEL_NAME_OF(lanes) lane_kernel_##lanes
@@ -23,11 +23,11 @@ static inline real one_if(verdict which) {
 static ALWAYS_INLINE lane_ball load_ball(room_kind kind, const lane_balls *balls, int slot) {
     lane_ball ball = {.position = {real_load(balls->x + slot), real_load(balls->y + slot)},
                       .velocity = {real_load(balls->vx + slot), real_load(balls->vy + slot)}};
-    ball.speed = real_sqrt(lanes_dot(ball.velocity, ball.velocity));
+    ball.speed = real_sqrt(real_dot(ball.velocity, ball.velocity));
     if (is_soft(kind)) {
-        ball.accel = (lane_vec){real_load(balls->ax + slot), real_load(balls->ay + slot)};
-        ball.depth = real_load(balls->depth + slot);
-        ball.crossed = pick(ball.depth > 0, real_load(balls->last_wall + slot), real_of(-1));
+        ball.accel = (real_vec){real_load(balls->ax + slot), real_load(balls->ay + slot)};
+        ball.active_walls = real_load(balls->active_walls + slot);
+        ball.crossed = pick(ball.active_walls > 0, real_load(balls->last_wall + slot), real_of(-1));
         ball.sides = balls->side[0] + slot;
     }
     return ball;
@@ -50,65 +50,79 @@ static ALWAYS_INLINE real fly(room_kind kind, const lane_room *room, lane_ball *
 }
 
 static inline real free_flight(const lane_ball *ball, real time) {
-    return pick(ball->depth == 0, ball->speed * time, real_of(0));
+    return pick(ball->active_walls == 0, ball->speed * time, real_of(0));
 }
 
-// Flips the side of the wall crossed, if any, and sums the push anew so that no rounding stays
-// behind.
-static inline void cross_wall(const lane_room *room, lane_balls *balls, int slot, real crossed) {
-    lane_vec accel = {real_of(0), real_of(0)};
-    real depth = real_of(0);
+// Flips the side of the wall crossed, if any, and sums the acceleration anew so that no rounding
+// stays behind. Returns that.
+static inline real_vec cross_wall(const lane_room *room, lane_balls *balls, int slot,
+                                  real crossed) {
+    real_vec accel = {real_of(0), real_of(0)};
+    real active_walls = real_of(0);
     for (int i = 0; i < room->edge_count; i++) {
         const lane_edge *edge = &room->edges[i];
         real side = real_load(balls->side[i] + slot);
         side = pick(crossed == edge->index, -side, side);
         real_store(balls->side[i] + slot, side);
         real inside = one_if(side < 0);
-        accel = lanes_add_times(accel, inside * edge->push, lanes_of(edge->normal));
-        depth += inside;
+        accel = real_add_times(accel, inside * edge->accel, real_vec_of(edge->normal));
+        active_walls += inside;
     }
     real_store(balls->ax + slot, accel.x);
     real_store(balls->ay + slot, accel.y);
-    real_store(balls->depth + slot, depth);
+    real_store(balls->active_walls + slot, active_walls);
     add_to(balls->crossings + slot, one_if(crossed >= 0));
+    return accel;
 }
 
 // Returns the wall's work. The normal of an arc is not a unit vector.
 static ALWAYS_INLINE real bounce(room_kind kind, const lane_room *room, lane_ball *ball,
-                                 verdict arrives, lane_vec normal) {
-    real wall_rate = room->spin * lanes_cross(ball->position, normal);
-    real rate = lanes_dot(normal, ball->velocity);
-    real kick = rebound(spins(kind) ? rate - wall_rate : rate, 1);
-    if (room->arc_count > 0) {
-        kick /= lanes_dot(normal, normal);
+                                 verdict arrives, real_vec normal) {
+    real wall_speed = room->spin * real_cross(ball->position, normal);
+    real rate = real_dot(normal, ball->velocity);
+    if (spins(kind)) {
+        rate -= wall_speed;
+    } else if (room->arc_count > 0) {
+        rate /= real_dot(normal, normal);
     }
-    ball->velocity =
-        lanes_pick(arrives, lanes_add_times(ball->velocity, kick, normal), ball->velocity);
-    return pick(arrives, kick * wall_rate, real_of(0));
+    wall_impact impact = reflection(real_of(1), normal, rate, wall_speed, 1);
+    real_vec after = {ball->velocity.x + impact.kick.x, ball->velocity.y + impact.kick.y};
+    ball->velocity = real_vec_pick(arrives, after, ball->velocity);
+    return pick(arrives, impact.work, real_of(0));
 }
 
-static ALWAYS_INLINE void finish_flight(room_kind kind, const lane_room *room, lane_balls *balls,
-                                        int slot, lane_ball ball, const lane_flight *flight,
-                                        verdict goes) {
+static ALWAYS_INLINE void finish_flight(room_kind kind, bool has_tangents, const lane_room *room,
+                                        lane_balls *balls, int slot, lane_ball ball,
+                                        const lane_flight *flight, verdict goes) {
+    real stalls = real_load(balls->stalls + slot);
+    real counted = pick(flight->duration < room->stall_time, stalls + 1, real_of(0));
+    real_store(balls->stalls + slot, pick(goes, counted, stalls));
     real time = pick(goes, flight->duration, real_of(0));
     verdict arrives = goes & flight->arrives;
-    verdict bounces = arrives & (ball.depth == 0);
+    verdict bounces = arrives & (ball.active_walls == 0);
     add_to(balls->free_path + slot, free_flight(&ball, time));
     add_to(balls->bounces + slot, one_if(bounces));
     real reached = pick(arrives, flight->wall, real_of(-1));
-    real_store(balls->last_wall + slot, pick(goes, reached, real_load(balls->last_wall + slot)));
+    store_if(goes, balls->last_wall + slot, reached);
 
     real work = fly(kind, room, &ball, time);
+    lane_arrival at = {time, ball.turn, goes, arrives, ball.position, .velocity = ball.velocity};
     if (is_soft(kind)) {
-        cross_wall(room, balls, slot, reached);
+        real_vec accel = cross_wall(room, balls, slot, reached);
+        at.accel_jump = (real_vec){accel.x - ball.accel.x, accel.y - ball.accel.y};
     } else {
         work += bounce(kind, room, &ball, arrives, flight->normal);
+    }
+    if (has_tangents && balls->tangent_count == 1) { // a constant, to keep the vector in registers
+        carry_tangents(kind, room, balls, slot, 1, flight, &at);
+    } else if (has_tangents) {
+        carry_tangents(kind, room, balls, slot, balls->tangent_count, flight, &at);
     }
     if (spins(kind)) {
         add_to(balls->work + slot, work);
         real_store(balls->peak_square_speed + slot,
                    real_max(real_load(balls->peak_square_speed + slot),
-                            lanes_dot(ball.velocity, ball.velocity)));
+                            real_dot(ball.velocity, ball.velocity)));
     }
     real_store(balls->x + slot, ball.position.x);
     real_store(balls->y + slot, ball.position.y);
@@ -125,19 +139,19 @@ static inline real wall_potential(const lane_room *room, const lane_ball *ball) 
     real potential = real_of(0);
     for (int i = 0; i < room->edge_count; i++) {
         real depth = real_max(-edge_gap(&room->edges[i], ball->position), real_of(0));
-        potential += room->edges[i].push * depth;
+        potential += wall_energy(room->edges[i].stiffness, depth);
     }
     return potential;
 }
 
-static inline real time_until(const lane_balls *balls, int slot, real time) {
-    return (time - real_load(balls->high + slot)) - real_load(balls->low + slot);
+static inline real time_left(const lane_balls *balls, int slot) {
+    return (real_load(balls->until + slot) - real_load(balls->high + slot)) -
+           real_load(balls->low + slot);
 }
 
 static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, lane_balls *balls,
-                                       int slot, lane_ball ball, real time) {
-    real ahead = time_until(balls, slot, time);
-    real_store(balls->reading.time + slot, time);
+                                       int slot, lane_ball ball) {
+    real ahead = time_left(balls, slot);
     real_store(balls->reading.free_path + slot,
                real_load(balls->free_path + slot) + free_flight(&ball, ahead));
     real_store(balls->reading.work + slot,
@@ -151,76 +165,57 @@ static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, la
     }
 }
 
-static inline verdict halts_early(const orders *todo, int slot, real duration) {
-    return HALTS_EARLY(real_load(todo->flights + slot), duration, real_load(todo->shortest + slot));
+static inline verdict goes_on(const lane_balls *balls, int slot, real duration) {
+    return (duration < time_left(balls, slot)) &
+           (real_load(balls->stalls + slot) < MOST_LANE_STALLS);
 }
 
-static inline verdict goes_on(const lane_balls *balls, const orders *todo, int slot,
-                              real duration) {
-    return (duration < time_until(balls, slot, real_load(todo->until + slot))) &
-           ~halts_early(todo, slot, duration) & (real_load(balls->stalls + slot) < MOST_STALLS);
-}
-
-static inline void count_flight(const lane_room *room, lane_balls *balls, orders *todo, int slot,
-                                real duration, verdict goes) {
-    real stalls = real_load(balls->stalls + slot);
-    real counted = pick(duration < room->stall_time, stalls + 1, real_of(0));
-    real_store(balls->stalls + slot, pick(goes, counted, stalls));
-    add_to(todo->flights + slot, -one_if(goes));
-}
-
-static ALWAYS_INLINE void halt(room_kind kind, const lane_room *room, lane_balls *balls,
-                               orders *todo, int slot, lane_ball ball, real duration) {
-    real stalls = real_load(balls->stalls + slot);
+// Lanes know no lasting contact, so they give up a ball that stalls. So they do if rounding has let
+// one out of its room, in a graze at a joint.
+static ALWAYS_INLINE void halt(room_kind kind, const lane_room *room, lane_balls *balls, int slot,
+                               lane_ball ball, real duration) {
     if (room->is_closed) {
-        stalls = pick((duration == INFINITY) & (ball.speed > 0), real_of(MOST_STALLS), stalls);
-        real_store(balls->stalls + slot, stalls);
+        store_if((duration == INFINITY) & (ball.speed > 0), balls->stalls + slot,
+                 real_of(MOST_LANE_STALLS));
     }
-    balls->has_given_up |= any(stalls >= MOST_STALLS);
-    verdict is_early = halts_early(todo, slot, duration);
-    real_store(todo->is_early + slot, one_if(is_early));
-    real middle = real_load(balls->high + slot) + (real_load(balls->low + slot) + 0.5 * duration);
-    take_reading(
-        kind, room, balls, slot, ball,
-        pick(is_early, real_min(middle, real_of(todo->end)), real_load(todo->until + slot)));
+    balls->has_given_up |= any(real_load(balls->stalls + slot) >= MOST_LANE_STALLS);
+    take_reading(kind, room, balls, slot, ball);
 }
 
 // One flight for the vector that starts at `slot`, or its reading and false if all its balls halt.
-static ALWAYS_INLINE bool step(room_kind kind, const lane_room *room, lane_balls *balls,
-                               orders *todo, int slot) {
+static ALWAYS_INLINE bool step(room_kind kind, bool has_tangents, const lane_room *room,
+                               lane_balls *balls, int slot) {
     lane_ball ball = load_ball(kind, balls, slot);
     lane_flight flight = plan(kind, room, &ball);
-    verdict goes = goes_on(balls, todo, slot, flight.duration);
+    verdict goes = goes_on(balls, slot, flight.duration);
     if (!any(goes)) {
-        halt(kind, room, balls, todo, slot, ball, flight.duration);
+        halt(kind, room, balls, slot, ball, flight.duration);
         return false;
     }
-    count_flight(room, balls, todo, slot, flight.duration, goes);
-    finish_flight(kind, room, balls, slot, ball, &flight, goes);
+    finish_flight(kind, has_tangents, room, balls, slot, ball, &flight, goes);
     return true;
 }
 
 // In a still soft room every second flight is a free flight, which is cheaper to plan. A ball in a
 // wall waits out this step, and so the lanes fall into time with each other.
-static ALWAYS_INLINE void step_free_balls(const lane_room *room, lane_balls *balls, orders *todo,
-                                          int slot) {
+static ALWAYS_INLINE void step_free_balls(bool has_tangents, const lane_room *room,
+                                          lane_balls *balls, int slot) {
     lane_ball ball = load_ball(STILL_SOFT, balls, slot);
     lane_flight flight = plan_free_flight(room, &ball);
-    verdict goes = goes_on(balls, todo, slot, flight.duration) & (ball.depth == 0);
-    count_flight(room, balls, todo, slot, flight.duration, goes);
-    finish_flight(STILL_SOFT, room, balls, slot, ball, &flight, goes);
+    verdict goes = goes_on(balls, slot, flight.duration) & (ball.active_walls == 0);
+    finish_flight(STILL_SOFT, has_tangents, room, balls, slot, ball, &flight, goes);
 }
 
 // The vectors take turns, so that the processor has work while a division is under way.
-static ALWAYS_INLINE bool run(room_kind kind, const lane_room *room, lane_balls *balls,
-                              orders *todo, int flights) {
-    unsigned moving = (1U << (todo->count + LANES - 1) / LANES) - 1;
+static ALWAYS_INLINE bool run(room_kind kind, bool has_tangents, const lane_room *room,
+                              lane_balls *balls, int flights) {
+    unsigned moving = (1U << (balls->count + LANES - 1) / LANES) - 1;
     for (int flight = 0; moving && flight < flights; flight++) {
         for (unsigned rest = moving; rest; rest &= rest - 1) {
             int vector = __builtin_ctz(rest);
             if (kind == STILL_SOFT && flight % 2 == 1) {
-                step_free_balls(room, balls, todo, vector * LANES);
-            } else if (!step(kind, room, balls, todo, vector * LANES)) {
+                step_free_balls(has_tangents, room, balls, vector * LANES);
+            } else if (!step(kind, has_tangents, room, balls, vector * LANES)) {
                 moving &= ~(1U << vector);
             }
         }
@@ -228,16 +223,23 @@ static ALWAYS_INLINE bool run(room_kind kind, const lane_room *room, lane_balls 
     return !moving;
 }
 
-__attribute__((flatten)) bool KERNEL_NAME(LANES)(const lane_room *room, lane_balls *balls,
-                                                 orders *todo, int flights) {
+static ALWAYS_INLINE bool run_in_room(bool has_tangents, const lane_room *room, lane_balls *balls,
+                                      int flights) {
     switch (room->kind) {
     case STILL_MIRRORS:
-        return run(STILL_MIRRORS, room, balls, todo, flights);
+        return run(STILL_MIRRORS, has_tangents, room, balls, flights);
     case STILL_SOFT:
-        return run(STILL_SOFT, room, balls, todo, flights);
+        return run(STILL_SOFT, has_tangents, room, balls, flights);
     case SPINNING_MIRRORS:
-        return run(SPINNING_MIRRORS, room, balls, todo, flights);
-    default:
-        return run(SPINNING_SOFT, room, balls, todo, flights);
+        return run(SPINNING_MIRRORS, has_tangents, room, balls, flights);
+    case SPINNING_SOFT:
+        return run(SPINNING_SOFT, has_tangents, room, balls, flights);
     }
+    UNREACHABLE();
+}
+
+__attribute__((flatten)) bool KERNEL_NAME(LANES)(const lane_room *room, lane_balls *balls,
+                                                 int flights) {
+    return balls->tangent_count > 0 ? run_in_room(true, room, balls, flights)
+                                    : run_in_room(false, room, balls, flights);
 }

@@ -1,19 +1,22 @@
 // A batch in vector lanes: what is done a ball at a time, around the kernel.
 #include "base/error.h"
+#include "physics/ledger.h"
+#include "physics/reflection.h"
 #include "solvers/batch/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLIGHTS_A_MOMENT = 4096, FLIGHTS_A_ROUND = 64 };
+enum { FLIGHTS_BETWEEN_POLLS = 4096, FLIGHTS_A_ROUND = 64 };
 
 typedef struct lane_batch {
     batch base;
-    const carom_scene *scene;
-    const carom_observer *observer;
     lane_kernel *kernel;
     lane_balls balls;
     lane_room room;
+    tangent_frame first_frame;
+    column starts;                         // the times at which the balls were placed
+    tangent_growth transients[MOST_SLOTS]; // all zero until the ball has got that far
 } lane_batch;
 
 // NULL if the processor lacks the instructions.
@@ -62,17 +65,35 @@ static phase_point to_room(const lane_room *room, phase_point point) {
 
 static void find_soft_walls(const lane_room *room, lane_balls *balls, int slot, vec2 position) {
     vec2 accel = {0, 0};
-    int depth = 0;
+    int active_walls = 0;
     for (int i = 0; i < room->edge_count; i++) {
         const lane_edge *edge = &room->edges[i];
         bool inside = dot(edge->normal, position) < edge->offset;
         balls->side[i][slot] = inside ? -1 : 1;
-        accel = add_times(accel, inside * edge->push, edge->normal);
-        depth += inside;
+        accel = add_times(accel, inside * edge->accel, edge->normal);
+        active_walls += inside;
     }
     balls->ax[slot] = accel.x;
     balls->ay[slot] = accel.y;
-    balls->depth[slot] = depth;
+    balls->active_walls[slot] = active_walls;
+}
+
+static void place_tangents(lane_batch *self, int slot, double time) {
+    for (int i = 0; i < self->balls.tangent_count; i++) {
+        lane_tangent *kept = &self->balls.tangents[i];
+        tangent first = self->first_frame.vectors[i];
+        if (self->room.spin != 0) {
+            vec2 turn = turn_at(&self->room, time);
+            first = (tangent){unrotate(turn, first.position), unrotate(turn, first.velocity)};
+        }
+        kept->x[slot] = first.position.x;
+        kept->y[slot] = first.position.y;
+        kept->vx[slot] = first.velocity.x;
+        kept->vy[slot] = first.velocity.y;
+        kept->rescalings[slot] = 0;
+    }
+    self->starts[slot] = time;
+    self->transients[slot] = (tangent_growth){0};
 }
 
 static void place(batch *base, int slot, phase_point start) {
@@ -91,19 +112,25 @@ static void place(batch *base, int slot, phase_point start) {
     if (is_soft(self->room.kind)) {
         find_soft_walls(&self->room, balls, slot, start.position);
     }
+    if (balls->tangent_count > 0) {
+        place_tangents(self, slot, start.time);
+    }
     base->has_failed[slot] = false;
 }
 
 static void tell_of_bounce(const lane_batch *self) {
     const lane_balls *balls = &self->balls;
     const lane_room *room = &self->room;
-    const wall *face = &self->scene->world->walls[(int)balls->last_wall[0]];
+    const wall *face = &self->base.plan.scene->world->walls[(int)balls->last_wall[0]];
     phase_point here = {
         balls->high[0] + balls->low[0], {balls->x[0], balls->y[0]}, {balls->vx[0], balls->vy[0]}};
     phase_point lab = to_lab(room, here);
     vec2 point = pose_to_body(&room->start, add(room->pivot, here.position));
     vec2 seen = add_times(here.velocity, -room->spin, left_of(here.position));
     vec2 normal = rotate(room->start.turn, wall_normal_at(face, point));
+    double rate = dot(normal, seen);
+    vec2 kick = is_soft(room->kind) ? (vec2){0, 0} : reflection(1, normal, -rate, 0, 1).kick;
+    kick = to_lab(room, (phase_point){here.time, .velocity = kick}).velocity;
     carom_event event = {.time = lab.time,
                          .kind = is_soft(room->kind) ? CAROM_ENTER : CAROM_BOUNCE,
                          .other = face->number,
@@ -111,15 +138,18 @@ static void tell_of_bounce(const lane_batch *self) {
                          .velocity = lab.velocity,
                          .is_bounce = true,
                          .arc_length = wall_arc_length(face, point, room->start.scale),
-                         .sine = cross(seen, normal) / norm(seen)};
-    self->observer->on_event(self->observer->context, &event);
+                         .sine = cross(seen, normal) / norm(seen),
+                         .incoming_velocity = sub(lab.velocity, kick),
+                         .impulse = times(self->base.plan.scene->balls[0].mass, kick)};
+    const carom_observer *observer = self->base.plan.observer;
+    observer->on_event(observer->context, &event);
 }
 
-static bool run_observed(lane_batch *self, orders *todo) {
+static bool run_observed(lane_batch *self) {
     bool halted = false;
-    for (int flights = 0; flights < FLIGHTS_A_MOMENT && !halted; flights++) {
+    for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights++) {
         double bounces = self->balls.bounces[0];
-        halted = self->kernel(&self->room, &self->balls, todo, 1);
+        halted = self->kernel(&self->room, &self->balls, 1);
         if (self->balls.bounces[0] > bounces) {
             tell_of_bounce(self);
         }
@@ -135,74 +165,122 @@ static void swap_in(column *columns, size_t count, int a, int b) {
     }
 }
 
-// Both structs begin with their columns.
-static void swap_slots(lane_batch *self, orders *todo, int a, int b) {
+static void swap_slots(lane_batch *self, int a, int b) {
     size_t sides = is_soft(self->room.kind) ? self->room.edge_count : 0;
     swap_in((column *)&self->balls, offsetof(lane_balls, side) / sizeof(column) + sides, a, b);
-    swap_in((column *)todo, offsetof(orders, end) / sizeof(column), a, b);
+    swap_in((column *)self->balls.tangents,
+            self->balls.tangent_count * (sizeof(lane_tangent) / sizeof(column)), a, b);
 }
 
 // Some balls need twice the flights of others. After each round those that have halted go to the
 // back, so that the rest fill fewer vectors. All return to their own slots at the end.
-static bool run_packed(lane_batch *self, orders *todo) {
+static bool run_packed(lane_batch *self) {
     int swaps[MOST_SLOTS][2];
     int swap_count = 0;
-    int moving = todo->count;
+    int moving = self->balls.count;
     bool halted = false;
-    for (int flights = 0; flights < FLIGHTS_A_MOMENT && !halted; flights += FLIGHTS_A_ROUND) {
+    for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights += FLIGHTS_A_ROUND) {
         column before;
         memcpy(before, self->balls.high, sizeof before);
-        halted = self->kernel(&self->room, &self->balls, todo, FLIGHTS_A_ROUND);
+        halted = self->kernel(&self->room, &self->balls, FLIGHTS_A_ROUND);
         for (int slot = moving - 1; !halted && slot >= 0; slot--) {
             if (self->balls.high[slot] == before[slot]) {
                 swaps[swap_count][0] = slot;
                 swaps[swap_count++][1] = --moving;
-                swap_slots(self, todo, slot, moving);
+                swap_slots(self, slot, moving);
             }
         }
     }
     while (swap_count-- > 0) {
-        swap_slots(self, todo, swaps[swap_count][0], swaps[swap_count][1]);
+        swap_slots(self, swaps[swap_count][0], swaps[swap_count][1]);
     }
     return halted;
 }
 
-static double advance(batch *base, orders *todo) {
+// Of a ball that has halted.
+static tangent_growth growth_of(const lane_batch *self, int slot) {
+    const lane_balls *balls = &self->balls;
+    double ahead = (balls->until[slot] - balls->high[slot]) - balls->low[slot];
+    tangent_frame frame;
+    for (int i = 0; i < balls->tangent_count; i++) {
+        const lane_tangent *kept = &balls->tangents[i];
+        tangent offset = {{kept->x[slot], kept->y[slot]}, {kept->vx[slot], kept->vy[slot]}};
+        frame.vectors[i] = tangent_flown(offset, ahead);
+        frame.rescalings[i] = kept->rescalings[slot];
+    }
+    return frame_growth(self->base.plan.scene, &frame, balls->tangent_count,
+                        balls->until[slot] - self->starts[slot],
+                        norm((vec2){balls->ax[slot], balls->ay[slot]}));
+}
+
+// A ball with tangents first halts at the end of the transient. Returns a bit for each that will.
+static uint64_t set_halts(lane_batch *self) {
+    const batch *base = &self->base;
+    lane_balls *balls = &self->balls;
+    balls->count = base->count;
+    memset(balls->until, 0, sizeof balls->until);
+    memcpy(balls->until, base->until, base->count * sizeof *base->until);
+    uint64_t due = 0;
+    for (int slot = 0; balls->tangent_count > 0 && slot < base->count; slot++) {
+        double end = self->starts[slot] + TRANSIENT_SHARE * base->plan.duration;
+        if (self->transients[slot].time == 0 && self->starts[slot] < end &&
+            end < base->until[slot]) {
+            balls->until[slot] = end;
+            due |= (uint64_t)1 << slot;
+        }
+    }
+    return due;
+}
+
+static double advance(batch *base) {
     lane_batch *self = (lane_batch *)base;
     lane_balls *balls = &self->balls;
-    bool halted = self->observer ? run_observed(self, todo) : run_packed(self, todo);
-    for (int slot = 0; balls->has_given_up && slot < todo->count; slot++) {
-        base->has_failed[slot] = balls->stalls[slot] >= MOST_STALLS;
+    uint64_t due = set_halts(self);
+    bool halted = base->plan.observer ? run_observed(self) : run_packed(self);
+    for (int slot = 0; balls->has_given_up && slot < base->count; slot++) {
+        base->has_failed[slot] = balls->stalls[slot] >= MOST_LANE_STALLS;
     }
     balls->has_given_up = false;
     double earliest = INFINITY;
-    for (int slot = 0; !halted && slot < todo->count; slot++) {
-        earliest = lesser(balls->high[slot], earliest);
+    for (int slot = 0; (due || !halted) && slot < base->count; slot++) {
+        earliest = lesser(lesser(balls->high[slot], base->until[slot]), earliest);
+        if (halted && due >> slot & 1) {
+            self->transients[slot] = growth_of(self, slot);
+        }
     }
-    return halted ? INFINITY : lesser(earliest, todo->end);
+    return earliest;
 }
 
 static phase_point locate(batch *base, int slot) {
     const lane_batch *self = (lane_batch *)base;
     const lane_balls *balls = &self->balls;
-    return to_lab(&self->room, (phase_point){balls->reading.time[slot],
+    return to_lab(&self->room, (phase_point){balls->until[slot],
                                              {balls->reading.x[slot], balls->reading.y[slot]},
                                              {balls->reading.vx[slot], balls->reading.vy[slot]}});
 }
 
-static account settle(batch *base, int slot) {
+static ball_totals totals(batch *base, int slot) {
+    const lane_balls *balls = &((lane_batch *)base)->balls;
+    double mass = base->plan.scene->balls[0].mass;
+    double kinetic = kinetic_energy(mass, (vec2){balls->reading.vx[slot], balls->reading.vy[slot]});
+    return (ball_totals){.energy = kinetic + balls->reading.potential[slot],
+                         .work = mass * balls->reading.work[slot],
+                         .peak_kinetic =
+                             greater(kinetic, 0.5 * mass * balls->peak_square_speed[slot]),
+                         .free_path = balls->reading.free_path[slot],
+                         .bounces = (int64_t)balls->bounces[slot],
+                         .crossings = (int64_t)balls->crossings[slot]};
+}
+
+static carom_exponents exponents(batch *base, int slot) {
     const lane_batch *self = (lane_batch *)base;
     const lane_balls *balls = &self->balls;
-    double mass = self->scene->balls[0].mass;
-    vec2 velocity = {balls->reading.vx[slot], balls->reading.vy[slot]};
-    double square_speed = dot(velocity, velocity);
-    return (account){.energy = mass * (0.5 * square_speed + balls->reading.potential[slot]),
-                     .work = mass * balls->reading.work[slot],
-                     .peak_kinetic =
-                         0.5 * mass * greater(square_speed, balls->peak_square_speed[slot]),
-                     .free_path = balls->reading.free_path[slot],
-                     .bounces = (int64_t)balls->bounces[slot],
-                     .crossings = (int64_t)balls->crossings[slot]};
+    if (balls->tangent_count == 0) {
+        return no_exponents();
+    }
+    tangent_growth growth = growth_of(self, slot);
+    return exponents_between(base->plan.scene, balls->tangent_count, &self->transients[slot],
+                             &growth, balls->bounces[slot] + balls->crossings[slot]);
 }
 
 static void destroy(batch *base) {
@@ -216,15 +294,18 @@ batch *lane_batch_create(const batch_plan *plan, carom_error *error) {
         out_of_memory(error);
         return NULL;
     }
-    self->base = (batch){.slot_count = MOST_SLOTS,
+    self->base = (batch){.plan = *plan,
+                         .slot_count = MOST_SLOTS,
                          .place = place,
                          .advance = advance,
                          .locate = locate,
-                         .settle = settle,
+                         .totals = totals,
+                         .exponents = exponents,
                          .destroy = destroy};
-    self->scene = plan->scene;
-    self->observer = plan->observer;
     self->kernel = kernel_for(plan->lanes);
+    self->first_frame = frame_at_start(plan->scene);
     memset(&self->balls, 0, sizeof self->balls);
+    self->balls.tangent_count = plan->exponent_count;
+    self->balls.time_scale = tangent_time_scale(plan->scene);
     return &self->base;
 }

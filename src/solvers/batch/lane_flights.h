@@ -4,19 +4,18 @@
 #define SOLVERS_BATCH_LANE_FLIGHTS_H
 
 #include "base/inlining.h"
-#include "physics/laws.h"
+#include "geometry/crossing.h"
 #include "solvers/batch/batch.h"
 #include "solvers/batch/lane_room.h"
 #include "solvers/turning_force.h"
 
 // These are all inlined, so that with constant arguments each kind of room gets its own loop.
 
-typedef real_vec lane_vec;
-
 typedef struct lane_ball {
-    lane_vec position, velocity, accel;
+    real_vec position, velocity, accel;
+    real_vec turn; // of a spinning room, over the flight that it has just flown
     real speed;
-    real depth;          // the number of soft walls that it is in
+    real active_walls;   // the number of soft walls that it is in
     real crossed;        // the wall that it has just crossed, while it is in any
     const double *sides; // a column for each soft wall
 } lane_ball;
@@ -25,44 +24,12 @@ typedef struct lane_flight {
     real duration;
     verdict arrives; // at the wall below, rather than at a safe place short of it
     real wall;
-    lane_vec normal; // of a mirror
+    real_vec normal; // of a mirror; for an arc, the radius to the place that is hit
+    real curvature;  // one over that radius
 } lane_flight;
 
-static inline lane_vec lanes_of(vec2 a) {
-    return (lane_vec){real_of(a.x), real_of(a.y)};
-}
-
-static inline lane_vec lanes_pick(verdict which, lane_vec yes, lane_vec no) {
-    return (lane_vec){pick(which, yes.x, no.x), pick(which, yes.y, no.y)};
-}
-
-// a + s b
-static inline lane_vec lanes_add_times(lane_vec a, real s, lane_vec b) {
-    return (lane_vec){a.x + s * b.x, a.y + s * b.y};
-}
-
-static inline real lanes_dot(lane_vec a, lane_vec b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-static inline real lanes_cross(lane_vec a, lane_vec b) {
-    return a.x * b.y - a.y * b.x;
-}
-
-static inline lane_vec lanes_left_of(lane_vec a) {
-    return (lane_vec){-a.y, a.x};
-}
-
-static inline lane_vec lanes_rotate(real_vec turn, lane_vec a) {
-    return (lane_vec){turn.x * a.x - turn.y * a.y, turn.y * a.x + turn.x * a.y};
-}
-
-static inline lane_vec lanes_unrotate(real_vec turn, lane_vec a) {
-    return (lane_vec){lanes_dot(turn, a), lanes_cross(turn, a)};
-}
-
-static inline real edge_gap(const lane_edge *edge, lane_vec position) {
-    return lanes_dot(lanes_of(edge->normal), position) - edge->offset;
+static inline real edge_gap(const lane_edge *edge, real_vec position) {
+    return real_dot(real_vec_of(edge->normal), position) - edge->offset;
 }
 
 static inline lane_flight endless_flight(void) {
@@ -70,21 +37,21 @@ static inline lane_flight endless_flight(void) {
 }
 
 static inline void end_sooner(lane_flight *flight, verdict sooner, real time, double wall,
-                              lane_vec normal) {
+                              real_vec normal) {
     flight->duration = pick(sooner, time, flight->duration);
     flight->wall = pick(sooner, real_of(wall), flight->wall);
-    flight->normal = lanes_pick(sooner, normal, flight->normal);
+    flight->normal = real_vec_pick(sooner, normal, flight->normal);
 }
 
 static ALWAYS_INLINE void meet_edge(lane_flight *flight, const lane_edge *edge,
                                     const lane_ball *ball, real length_tolerance, bool has_ends) {
-    lane_vec normal = lanes_of(edge->normal);
+    real_vec normal = real_vec_of(edge->normal);
     real gap = edge_gap(edge, ball->position);
-    real rate = lanes_dot(normal, ball->velocity);
+    real rate = real_dot(normal, ball->velocity);
     real time = straight_closing_time(gap, rate, RATE_NOISE * ball->speed);
     verdict sooner = time < flight->duration;
     if (has_ends) {
-        real along = lanes_cross(normal, lanes_add_times(ball->position, time, ball->velocity));
+        real along = real_cross(normal, real_add_times(ball->position, time, ball->velocity));
         real excess = real_abs(along - edge->middle) - edge->half_length;
         sooner &= (gap >= -length_tolerance) &
                   passes_wall_end(excess, rate, ball->speed, length_tolerance);
@@ -97,18 +64,18 @@ static ALWAYS_INLINE void meet_edge(lane_flight *flight, const lane_edge *edge,
 static ALWAYS_INLINE void meet_arc(lane_flight *flight, const lane_arc *arc, const lane_ball *ball,
                                    real length_tolerance) {
     double r = arc->radius;
-    lane_vec arm = {ball->position.x - arc->center.x, ball->position.y - arc->center.y};
+    real_vec arm = {ball->position.x - arc->center.x, ball->position.y - arc->center.y};
     real time = circle_closing_time(
-        0.5 * arc->side * (lanes_dot(arm, arm) - r * r), arc->side * lanes_dot(arm, ball->velocity),
-        arc->side * lanes_dot(ball->velocity, ball->velocity), RATE_NOISE * r * ball->speed,
+        0.5 * arc->side * (real_dot(arm, arm) - r * r), arc->side * real_dot(arm, ball->velocity),
+        arc->side * real_dot(ball->velocity, ball->velocity), RATE_NOISE * r * ball->speed,
         length_tolerance * r, length_tolerance * r);
-    lane_vec hit = lanes_add_times(arm, time, ball->velocity);
+    real_vec hit = real_add_times(arm, time, ball->velocity);
     verdict sooner = time < flight->duration;
     if (arc->has_ends) {
-        real first = lanes_dot(hit, lanes_of(arc->ends[0]));
-        real second = lanes_dot(hit, lanes_of(arc->ends[1]));
+        real first = real_dot(hit, real_vec_of(arc->ends[0]));
+        real second = real_dot(hit, real_vec_of(arc->ends[1]));
         real excess = arc->is_wide ? real_min(first, second) : real_max(first, second);
-        real rate = lanes_dot(hit, ball->velocity);
+        real rate = real_dot(hit, ball->velocity);
         sooner &= passes_wall_end(excess, rate, r * ball->speed, length_tolerance);
         verdict is_beyond = sooner & (excess > length_tolerance);
         if (any(is_beyond)) {
@@ -116,6 +83,7 @@ static ALWAYS_INLINE void meet_arc(lane_flight *flight, const lane_arc *arc, con
         }
     }
     end_sooner(flight, sooner, time, arc->index, hit);
+    flight->curvature = pick(sooner, real_of(arc->curvature), flight->curvature);
 }
 
 static ALWAYS_INLINE lane_flight plan_still_mirrors(const lane_room *room, const lane_ball *ball) {
@@ -151,30 +119,38 @@ static inline real side_of(const lane_ball *ball, int edge) {
 
 // A ball as a spinning room sees it, for a time `horizon`.
 typedef struct spinning_view {
-    lane_vec velocity, accel;
+    real_vec velocity, accel;
     real jerk, horizon;
 } spinning_view;
 
-// With J a quarter turn, the room sees the velocity v - w J p, the acceleration
-// a - 2 w J v - w^2 p, and a jerk of at most 2 |w| |a| + 3 w^2 |v| + |w|^3 |p|.
+// With J a quarter turn, the room sees the velocity v - w J p.
+static inline real_vec velocity_in_room(const lane_room *room, real_vec p, real_vec v) {
+    return real_add_times(v, real_of(-room->spin), real_left_of(p));
+}
+
+// And the acceleration a - w^2 p - 2 w J v.
+static inline real_vec accel_in_room(const lane_room *room, real_vec p, real_vec v, real_vec a) {
+    return real_add_times(real_add_times(a, real_of(-room->spin * room->spin), p),
+                          real_of(-2 * room->spin), real_left_of(v));
+}
+
+// The jerk there is at most 2 |w| |a| + 3 w^2 |v| + |w|^3 |p|.
 static ALWAYS_INLINE spinning_view view_from_room(const lane_room *room, const lane_ball *ball,
                                                   bool soft) {
     double w = fabs(room->spin);
-    lane_vec p = ball->position;
-    spinning_view view = {
-        .velocity = lanes_add_times(ball->velocity, real_of(-room->spin), lanes_left_of(p)),
-        .accel = lanes_add_times(lanes_add_times(ball->accel, real_of(-w * w), p),
-                                 real_of(-2 * room->spin), lanes_left_of(ball->velocity)),
-        .horizon = real_of(TURNING_LIMIT / w)};
-    real push = real_of(0);
+    real_vec p = ball->position;
+    spinning_view view = {.velocity = velocity_in_room(room, p, ball->velocity),
+                          .accel = accel_in_room(room, p, ball->velocity, ball->accel),
+                          .horizon = real_of(TURNING_LIMIT / w)};
+    real accel = real_of(0);
     if (soft) {
         // Time for a wall to turn the ball round, but not much more, keeps the bound tight.
-        push = real_sqrt(lanes_dot(ball->accel, ball->accel));
-        view.horizon = real_min(2 * (ball->speed + room->speed) / push, view.horizon);
+        accel = real_sqrt(real_dot(ball->accel, ball->accel));
+        view.horizon = real_min(2 * (ball->speed + room->speed) / accel, view.horizon);
     }
-    real fastest = ball->speed + push * view.horizon;
+    real fastest = ball->speed + accel * view.horizon;
     real farthest = real_abs(p.x) + real_abs(p.y) + fastest * view.horizon;
-    view.jerk = w * (2 * push + w * (3 * fastest + w * farthest));
+    view.jerk = w * (2 * accel + w * (3 * fastest + w * farthest));
     return view;
 }
 
@@ -183,15 +159,15 @@ typedef struct lane_gap {
 } lane_gap;
 
 static ALWAYS_INLINE lane_gap gap_to(const lane_room *room, int edge, const lane_ball *ball,
-                                     lane_vec velocity, lane_vec accel, bool soft) {
-    lane_vec normal = lanes_of(room->edges[edge].normal);
+                                     real_vec velocity, real_vec accel, bool soft) {
+    real_vec normal = real_vec_of(room->edges[edge].normal);
     real side = soft ? side_of(ball, edge) : real_of(1);
     real gap = side * edge_gap(&room->edges[edge], ball->position);
     if (soft) {
         // Zero by definition: a rounded gap would put k times its error into the energy.
         gap = pick(ball->crossed == room->edges[edge].index, real_of(0), gap);
     }
-    return (lane_gap){gap, side * lanes_dot(normal, velocity), side * lanes_dot(normal, accel)};
+    return (lane_gap){gap, side * real_dot(normal, velocity), side * real_dot(normal, accel)};
 }
 
 static ALWAYS_INLINE lane_flight plan_still_soft(const lane_room *room, const lane_ball *ball) {
@@ -234,7 +210,7 @@ static ALWAYS_INLINE lane_flight plan_spinning(const lane_room *room, const lane
         lane_gap g = gaps[i] = gap_to(room, i, ball, view.velocity, view.accel, soft);
         real time = closing_time(g.gap, g.rate, g.accel);
         verdict sooner = time < flight.duration;
-        end_sooner(&flight, sooner, time, room->edges[i].index, lanes_of(room->edges[i].normal));
+        end_sooner(&flight, sooner, time, room->edges[i].index, real_vec_of(room->edges[i].normal));
         first = (lane_gap){pick(sooner, g.gap, first.gap), pick(sooner, g.rate, first.rate),
                            pick(sooner, g.accel, first.accel)};
     }
@@ -256,36 +232,37 @@ static ALWAYS_INLINE lane_flight plan_spinning(const lane_room *room, const lane
 }
 
 static ALWAYS_INLINE void fly_still(lane_ball *ball, real time, bool soft) {
-    lane_vec mean_velocity = ball->velocity;
+    real_vec mean_velocity = ball->velocity;
     if (soft) {
-        mean_velocity = lanes_add_times(ball->velocity, 0.5 * time, ball->accel);
-        ball->velocity = lanes_add_times(ball->velocity, time, ball->accel);
+        mean_velocity = real_add_times(ball->velocity, 0.5 * time, ball->accel);
+        ball->velocity = real_add_times(ball->velocity, time, ball->accel);
     }
-    ball->position = lanes_add_times(ball->position, time, mean_velocity);
+    ball->position = real_add_times(ball->position, time, mean_velocity);
 }
 
 // The integral of the walls' power, w cross(x, a), over a flight. `turn` is the force's over it.
 static inline real turning_work(double spin, const lane_ball *ball, real time, turning_force turn) {
     real_vec lag = {turn.velocity.x - turn.position.x, turn.velocity.y - turn.position.y};
-    real torque = lanes_cross(ball->position, lanes_rotate(turn.velocity, ball->accel)) +
-                  time * lanes_cross(ball->velocity, lanes_rotate(lag, ball->accel));
-    real own = lanes_dot(ball->accel, ball->accel) * (turn.position.x - lag.x);
+    real torque = real_cross(ball->position, real_rotate(turn.velocity, ball->accel)) +
+                  time * real_cross(ball->velocity, real_rotate(lag, ball->accel));
+    real own = real_dot(ball->accel, ball->accel) * (turn.position.x - lag.x);
     return time * (spin * torque + time * own);
 }
 
 // Flies in the lab, turns the axes after the room, and returns the soft walls' work.
 static ALWAYS_INLINE real fly_spinning(double spin, lane_ball *ball, real time, bool soft) {
     turning_force turn = turning_force_over(spin * time);
-    lane_vec position = lanes_add_times(ball->position, time, ball->velocity);
-    lane_vec velocity = ball->velocity;
+    ball->turn = turn.force;
+    real_vec position = real_add_times(ball->position, time, ball->velocity);
+    real_vec velocity = ball->velocity;
     real work = real_of(0);
     if (soft) {
         work = turning_work(spin, ball, time, turn);
-        position = lanes_add_times(position, time * time, lanes_rotate(turn.position, ball->accel));
-        velocity = lanes_add_times(velocity, time, lanes_rotate(turn.velocity, ball->accel));
+        position = real_add_times(position, time * time, real_rotate(turn.position, ball->accel));
+        velocity = real_add_times(velocity, time, real_rotate(turn.velocity, ball->accel));
     }
-    ball->position = lanes_unrotate(turn.force, position);
-    ball->velocity = lanes_unrotate(turn.force, velocity);
+    ball->position = real_unrotate(turn.force, position);
+    ball->velocity = real_unrotate(turn.force, velocity);
     return work;
 }
 

@@ -1,11 +1,9 @@
 #include "solvers/batch/lane_room.h"
 
+#include "geometry/gap.h"
+#include "physics/wall_potential.h"
 #include "solvers/batch/batch.h"
-#include "solvers/flight/gap.h"
-
-// Of the time to cross the scene. A ball pressed to a wall hops by rounding alone, for about the
-// square root of epsilon.
-#define STALL_SHARE 1e-7
+#include "solvers/fast_paths.h"
 
 // Whether the edge's line touches the room only along the edge. A ball in the room then meets the
 // line nowhere else.
@@ -16,10 +14,10 @@ static bool bounds_whole_room(const world *walls, const wall *edge) {
         if (other->kind == WALL_LINE) {
             continue;
         }
-        box around = other->kind == WALL_ARC ? wall_bounds(other) : (box){other->from, other->to};
+        box around = wall_is_straight(other) ? (box){other->from, other->to} : wall_bounds(other);
         vec2 points[] = {
             around.low, around.high, {around.low.x, around.high.y}, {around.high.x, around.low.y}};
-        for (int j = 0; j < (other->kind == WALL_ARC ? 4 : 2); j++) {
+        for (int j = 0; j < (wall_is_straight(other) ? 2 : 4); j++) {
             double gap = dot(edge->normal, points[j]) - edge->offset;
             if (gap < -walls->length_tolerance) {
                 return false;
@@ -32,7 +30,7 @@ static bool bounds_whole_room(const world *walls, const wall *edge) {
 
 static bool acts_as_line(const carom_scene *scene, const wall *face) {
     const world *walls = scene->world;
-    if (face->kind == WALL_ARC) {
+    if (!wall_is_straight(face)) {
         return false;
     }
     if (face->region >= 0) {
@@ -50,12 +48,14 @@ static void add_edge(lane_room *room, const carom_scene *scene, int index) {
     double from = dot(left_of(normal), face->from);
     double to = dot(left_of(normal), face->to);
     double stiffness = face->region >= 0 ? walls->regions[face->region].stiffness : 0;
-    room->edges[room->edge_count++] = (lane_edge){.normal = normal,
-                                                  .offset = offset,
-                                                  .middle = 0.5 * (from + to),
-                                                  .half_length = 0.5 * fabs(to - from),
-                                                  .push = stiffness / scene->balls[0].mass,
-                                                  .index = index};
+    room->edges[room->edge_count++] =
+        (lane_edge){.normal = normal,
+                    .offset = offset,
+                    .middle = 0.5 * (from + to),
+                    .half_length = 0.5 * fabs(to - from),
+                    .stiffness = stiffness,
+                    .accel = wall_force(stiffness) / scene->balls[0].mass,
+                    .index = index};
 }
 
 static void add_arc(lane_room *room, const wall *face, int index) {
@@ -64,19 +64,16 @@ static void add_arc(lane_room *room, const wall *face, int index) {
     room->arcs[room->arc_count++] = (lane_arc){.center = face->center,
                                                .radius = face->radius,
                                                .side = face->side,
+                                               .curvature = 1 / face->radius,
                                                .has_ends = wall_has_ends(face),
                                                .is_wide = wall_is_wide(face),
                                                .ends = {ends[0].normal, ends[1].normal},
                                                .index = index};
 }
 
-// Points that keep their energy in flight and in bounces, among few walls that are all on one
-// body and all soft or all hard.
-static bool is_simple(const carom_scene *scene) {
-    const world *walls = scene->world;
-    if (scene->has_discs || dot(scene->gravity, scene->gravity) > 0 ||
-        scene->wall_restitution != 1 || walls->wall_count == 0 ||
-        walls->wall_count > MOST_LANE_WALLS) {
+// Few walls, all on one body that is still or spins uniformly, and all soft or all hard.
+static bool is_one_small_body(const world *walls) {
+    if (walls->wall_count == 0 || walls->wall_count > MOST_LANE_WALLS) {
         return false;
     }
     const wall *first = &walls->walls[0];
@@ -101,7 +98,7 @@ static bool find_start_pose(const world *walls, pose *start) {
 
 bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const world *walls = scene->world;
-    if (!is_simple(scene)) {
+    if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls)) {
         return false;
     }
     bool is_soft = walls->walls[0].region >= 0;
@@ -109,7 +106,7 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
                         .start = {.turn = {1, 0}, .scale = 1},
                         .is_closed = scene_has_room(scene),
                         .length_tolerance = walls->length_tolerance,
-                        .stall_time = STALL_SHARE * scene->length / scene->speed,
+                        .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
                         .speed = scene->speed};
     if (walls->walls[0].body != STILL_BODY) {
         room->kind = is_soft ? SPINNING_SOFT : SPINNING_MIRRORS;

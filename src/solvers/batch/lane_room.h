@@ -29,13 +29,14 @@ typedef struct lane_edge {
     vec2 normal;
     double offset;
     double middle, half_length; // its extent in dot(left_of(normal), p)
-    double push;                // a soft wall's stiffness over the ball's mass
+    double stiffness, accel;    // of a soft wall, and of a ball in it
     double index;               // in world.walls
 } lane_edge;
 
 typedef struct lane_arc {
     vec2 center;
     double radius, side; // as in `wall`
+    double curvature;    // without its sign
     bool has_ends, is_wide;
     vec2 ends[2]; // dot(ends[i], p - center) is positive beyond that end
     double index;

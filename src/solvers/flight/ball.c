@@ -8,6 +8,7 @@
 #include "solvers/flight/joints.h"
 #include "solvers/flight/ray_loop.h"
 #include "solvers/flight/soft.h"
+#include "solvers/flight/tangents.h"
 
 bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
     ball->flight = (flight){0};
@@ -53,6 +54,9 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
     if (workspace->observer.on_flight && ahead > 0) {
         carom_flight flight = flight_to(ball, ahead, &end);
         workspace->observer.on_flight(workspace->observer.context, &flight);
+    }
+    if (ball->tangents) {
+        tangents_fly(workspace, ball, ahead, &end);
     }
     if (workspace->measures_path) {
         ball->free_path = ball_free_path(ball, ahead);
@@ -142,6 +146,9 @@ bool ball_finish(workspace *workspace, ball_state *ball, carom_error *error) {
     ball->stalls = stalls ? ball->stalls + 1 : 0;
     ball_cut(workspace, ball, ball->flight.duration);
     bool is_handled = handle_ending(workspace, ball);
+    if (ball->tangents) {
+        tangents_cross(workspace, ball);
+    }
     ball->flight = (flight){.target = ball->flight.target};
     if (!is_handled) {
         return out_of_memory(error);
@@ -163,7 +170,7 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
     while (flight_budget > 0 && !ball_reaches(ball, until) &&
            workspace->tally.bounces < bounce_limit) {
         int64_t allowed = bounce_limit - workspace->tally.bounces;
-        int rays = takes(workspace, FAST_RAY_LOOP) && constraint_count(ball) == 0
+        int rays = takes(workspace, FAST_RAY_LOOP) && constraint_count(ball) == 0 && !ball->tangents
                        ? ray_loop(workspace, ball, until,
                                   allowed < flight_budget ? (int)allowed : flight_budget)
                        : 0;

@@ -14,6 +14,9 @@ typedef struct workspace workspace;
 // The soft walls that a ball is in and the walls that it rests on.
 typedef struct contacts contacts;
 
+// The tangent vectors that it carries: see tangents.h.
+typedef struct ball_tangents ball_tangents;
+
 typedef struct flight {
     double duration; // INFINITY if nothing lies ahead
     vec2 accel;      // at the start
@@ -29,8 +32,9 @@ typedef struct ball_state {
     flight flight;
     double mass, radius;
     double work, lost;
-    double free_path;   // the distance flown outside walls, if the workspace measures it
-    contacts *contacts; // NULL until it needs some
+    double free_path;        // the distance flown outside walls, if the workspace measures it
+    contacts *contacts;      // NULL until it needs some
+    ball_tangents *tangents; // NULL unless asked for
     int number;
     int stalls;      // events in a row that have got it nowhere
     int last_mirror; // the wall that it last bounced off, or -1

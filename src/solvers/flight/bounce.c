@@ -2,6 +2,7 @@
 
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/notify.h"
+#include "solvers/flight/tangents.h"
 
 // In a wedge whose normals have the cosine c < 0, bounces on the spot come at the rates
 //     r[k + 1] = -(1 + e) c r[k] - e r[k - 1].
@@ -12,13 +13,16 @@ static bool bounces_never_end(double cosine, double restitution, double rate, do
     return restitution < 1 && cosine < 0 && square >= 0 && next_rate < (half - sqrt(square)) * rate;
 }
 
-// Their limit is a ball that moves with both walls.
+// Their limit is a ball that moves with both walls, and so does every neighbour.
 static void settle_in_wedge(ball_state *ball, const touch touches[2], const double kicks[2]) {
     double amounts[2];
     ball->velocity = add_normals(ball->velocity, 2, touches, kicks, amounts);
     for (int i = 0; i < 2; i++) {
         ball->work += ball->mass * amounts[i] * touches[i].speed;
         ball->lost += 0.5 * ball->mass * amounts[i] * kicks[i];
+    }
+    if (ball->tangents) {
+        tangents_vanish(ball);
     }
 }
 
@@ -65,6 +69,9 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
                   constraints_would_stick(workspace, ball, wall, restitution * rate);
     bool is_at_rest = sticks && constraints_would_stick(workspace, ball, wall, rate);
     if (rate < 0 && !is_at_rest) {
+        if (ball->tangents) {
+            tangents_reflect(workspace, ball, wall, restitution);
+        }
         vec2 incoming = ball->velocity;
         reflect(workspace, ball, &touch, rate);
         if (ball->stalls > 0 && ball->last_mirror >= 0) {

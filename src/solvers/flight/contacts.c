@@ -1,5 +1,7 @@
 #include "solvers/flight/contacts.h"
 
+#include "solvers/flight/tangents.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,6 +120,10 @@ bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
     const contacts *original = ball->contacts;
     *copy = *ball;
     copy->contacts = NULL;
+    copy->tangents = NULL;
+    if (ball->tangents && !ball_set_tangents(copy, ball->tangents, error)) {
+        return false;
+    }
     if (!original) {
         return true;
     }
@@ -140,6 +146,8 @@ bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
 }
 
 void ball_release(ball_state *ball) {
+    free(ball->tangents);
+    ball->tangents = NULL;
     if (ball->contacts) {
         contacts_clear(ball->contacts);
         free(ball->contacts->active_sets);

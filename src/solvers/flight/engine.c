@@ -1,7 +1,7 @@
 // The engine for balls that never meet: any number of points, or one disc.
 #include "solvers/engine.h"
 #include "base/error.h"
-#include "solvers/flight/workspace.h"
+#include "solvers/flight/tangents.h"
 
 #include <stdlib.h>
 
@@ -103,7 +103,10 @@ static void *create(const carom_scene *scene, const run_control *control, carom_
                                      .mass = start->mass,
                                      .radius = start->radius,
                                      .number = i};
-        if (!launch(run, &run->balls[i], error)) {
+        int exponents = control->exponent_count;
+        if (!launch(run, &run->balls[i], error) ||
+            (exponents > 0 &&
+             !ball_measure_exponents(scene, &run->balls[i], exponents, scene->time, true, error))) {
             destroy(run);
             return NULL;
         }
@@ -207,6 +210,12 @@ static carom_flight read_flight(void *engine, size_t index) {
     return ball_flight_so_far(run->workspace, ball, ball_flown(ball, instant_at(run->now)));
 }
 
+static carom_exponents read_exponents(void *engine, size_t index) {
+    flight_run *run = engine;
+    const ball_state *ball = &run->balls[index];
+    return ball_exponents(run->workspace, ball, ball_flown(ball, instant_at(run->now)));
+}
+
 static engine_totals totals(void *engine) {
     const workspace_tally *tally = workspace_counts(((flight_run *)engine)->workspace);
     return (engine_totals){.bounces = tally->bounces,
@@ -221,4 +230,5 @@ const engine_type flight_engine = {.create = create,
                                    .read = read_ball,
                                    .set_state = set_state,
                                    .flight = read_flight,
-                                   .totals = totals};
+                                   .totals = totals,
+                                   .exponents = read_exponents};

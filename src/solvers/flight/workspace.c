@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "solvers/flight/gap.h"
 #include "solvers/flight/stepper.h"
+#include "solvers/flight/variation.h"
 
 #include <stdlib.h>
 
@@ -114,6 +115,7 @@ void workspace_destroy(workspace *workspace) {
     }
     kinematics_destroy(workspace->kinematics);
     stepper_destroy(workspace->stepper);
+    variation_stepper_destroy(workspace->variation_stepper);
     free(workspace->wall_depths);
     free(workspace->term_depths);
     free(workspace->depth_values);

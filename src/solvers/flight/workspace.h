@@ -13,6 +13,7 @@
 #include "solvers/turning_force.h"
 
 typedef struct stepper stepper;
+typedef struct variation_stepper variation_stepper;
 
 typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
@@ -45,6 +46,7 @@ struct workspace {
     const carom_scene *scene;
     const world *world;
     kinematics *kinematics;
+    variation_stepper *variation_stepper;
     stepper *stepper;
     carom_observer observer;
     workspace_tally tally;

@@ -1,46 +1,47 @@
 #include "study/ensemble/chunk.h"
 
 #include "base/error.h"
-#include "study/ensemble/convoy.h"
+#include "physics/ledger.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-// A census takes this many sightings in all if the members move enough to give them, and more in
+// A census takes this many samples in all if the members move enough to give them, and more in
 // a long run, where they cost little beside the bounces.
-#define SIGHTINGS_WANTED 8e6
-#define MOST_SIGHTINGS_A_TRANSIT 300.0
-#define FEWEST_SIGHTINGS_A_TRANSIT 0.125
+#define SAMPLES_WANTED 8e6
+#define MOST_SAMPLES_A_TRANSIT 300.0
+#define FEWEST_SAMPLES_A_TRANSIT 0.125
 
-typedef struct journey {
+typedef struct member_run {
     start origin;
     double energy[MOST_MARKS + 1];
-    int64_t sightings; // counted so far
+    int64_t samples; // counted so far
     phase_point end;
-    account books;
-    double exponent;
+    ball_totals totals;
+    carom_exponents exponents;
     const carom_error *failure; // NULL if it reached the end
-} journey;
+} member_run;
 
 struct chunk_worker {
     const ensemble *study;
-    floor_plan floor;
-    convoy *first_choice;
-    convoy *fallback; // the general solver, for a member that lanes give up
+    free_region free_space;
+    batch *first_choice;
+    batch *fallback; // the general solver, for a member that lanes give up
     uint64_t *counts;
-    int64_t sightings_a_mark;
-    journey journeys[MOST_SLOTS];
+    int64_t samples_a_mark;
+    member_run runs[MOST_SLOTS];
     study_thread *thread;
     double done, done_rate; // the share of the chunk done at a time t is done + done_rate t
 };
 
-static int64_t sightings_a_mark(const ensemble *study) {
+static int64_t samples_a_mark(const ensemble *study) {
     if (!study->map.counts) {
         return 0;
     }
     double transits = ensemble_transits(study);
-    double each = lesser(SIGHTINGS_WANTED / (double)study->options->count,
-                         MOST_SIGHTINGS_A_TRANSIT * greater(transits, 1));
-    each = greater(each, FEWEST_SIGHTINGS_A_TRANSIT * transits);
+    double each = lesser(SAMPLES_WANTED / (double)study->options->count,
+                         MOST_SAMPLES_A_TRANSIT * greater(transits, 1));
+    each = greater(each, FEWEST_SAMPLES_A_TRANSIT * transits);
     return (int64_t)ceil(lesser(each, 1e15) / study->marks);
 }
 
@@ -55,9 +56,9 @@ chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error) {
     }
     worker->study = study;
     worker->counts = counts;
-    worker->sightings_a_mark = sightings_a_mark(study);
-    if (start_floor_open(&study->starts, &worker->floor, error)) {
-        worker->first_choice = convoy_create(&study->motion, study->options->lyapunov, error);
+    worker->samples_a_mark = samples_a_mark(study);
+    if (start_region_open(&study->starts, &worker->free_space, error)) {
+        worker->first_choice = batch_create(&study->motion, error);
     }
     if (!worker->first_choice) {
         chunk_worker_destroy(worker);
@@ -71,9 +72,9 @@ void chunk_worker_destroy(chunk_worker *worker) {
     for (size_t i = 0; i < census_length(map); i++) {
         map->counts[i] += worker->counts[i];
     }
-    convoy_destroy(worker->first_choice);
-    convoy_destroy(worker->fallback);
-    kinematics_destroy(worker->floor.walls);
+    batch_destroy(worker->first_choice);
+    batch_destroy(worker->fallback);
+    kinematics_destroy(worker->free_space.walls);
     free(worker->counts);
     free(worker);
 }
@@ -92,153 +93,155 @@ static size_t census_cell(const census *map, kinematics *walls, phase_point ball
     return inside ? (size_t)((int)up * map->columns + (int)across) : census_length(map) - 1;
 }
 
-// Sights each ball at a random time within the run's equal part `number`. Fixed times would keep
+// Samples each ball at a random time within the run's equal part `number`. Fixed times would keep
 // step with a periodic orbit.
-static bool take_sighting(chunk_worker *worker, convoy *group, journey *trips, int64_t number,
-                          carom_error *error) {
+static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, int64_t number,
+                        carom_error *error) {
     const ensemble *study = worker->study;
-    double parts = (double)(worker->sightings_a_mark * study->marks);
-    for (int i = 0; i < group->todo.count; i++) {
-        double part = (double)number + random_between(&trips[i].origin.chance, 0, 1);
-        group->todo.until[i] = study->time * (part / parts);
+    double parts = (double)(worker->samples_a_mark * study->marks);
+    for (int i = 0; i < balls->count; i++) {
+        double part = (double)number + random_between(&runs[i].origin.chance, 0, 1);
+        balls->until[i] = study->time * (part / parts);
     }
-    if (!convoy_advance(group, &(pulse){worker, report_time}, error)) {
+    if (!batch_run(balls, report_time, worker, error)) {
         return false;
     }
-    for (int i = 0; i < group->todo.count; i++) {
-        if (!group->balls->has_failed[i] && trips[i].sightings == number) {
-            phase_point ball = group->balls->locate(group->balls, i);
-            worker->counts[census_cell(&study->map, worker->floor.walls, ball)]++;
-            trips[i].sightings++;
+    for (int i = 0; i < balls->count; i++) {
+        if (!balls->has_failed[i] && runs[i].samples == number) {
+            phase_point ball = balls->locate(balls, i);
+            worker->counts[census_cell(&study->map, worker->free_space.walls, ball)]++;
+            runs[i].samples++;
         }
     }
     return true;
 }
 
-static bool reach_mark(chunk_worker *worker, convoy *group, journey *trips, int mark,
+static bool reach_mark(chunk_worker *worker, batch *balls, member_run *runs, int mark,
                        carom_error *error) {
     const ensemble *study = worker->study;
-    for (int64_t i = 0; i < worker->sightings_a_mark; i++) {
-        if (!take_sighting(worker, group, trips, (mark - 1) * worker->sightings_a_mark + i,
-                           error)) {
+    for (int64_t i = 0; i < worker->samples_a_mark; i++) {
+        if (!take_sample(worker, balls, runs, (mark - 1) * worker->samples_a_mark + i, error)) {
             return false;
         }
     }
-    for (int i = 0; i < group->todo.count; i++) {
-        group->todo.until[i] = mark_time(study, mark);
+    for (int i = 0; i < balls->count; i++) {
+        balls->until[i] = mark_time(study, mark);
     }
-    if (!convoy_advance(group, &(pulse){worker, report_time}, error)) {
+    if (!batch_run(balls, report_time, worker, error)) {
         return false;
     }
-    for (int i = 0; i < group->todo.count; i++) {
-        if (!group->balls->has_failed[i]) {
-            trips[i].books = group->balls->settle(group->balls, i);
-            trips[i].energy[mark] = trips[i].books.energy;
+    for (int i = 0; i < balls->count; i++) {
+        if (!balls->has_failed[i]) {
+            runs[i].totals = balls->totals(balls, i);
+            runs[i].energy[mark] = runs[i].totals.energy;
         }
     }
     return true;
 }
 
-static bool travel(chunk_worker *worker, convoy *group, journey *trips, int count,
-                   carom_error *error) {
+static bool run_batch(chunk_worker *worker, batch *balls, member_run *runs, int count,
+                      carom_error *error) {
     static const carom_error overflow = {CAROM_CUT_SHORT, "its energy is no longer a number"};
     const ensemble *study = worker->study;
-    convoy_clear(group, study->time);
+    const carom_scene *scene = study->motion.scene;
+    balls->count = count;
     for (int i = 0; i < count; i++) {
-        const start *origin = &trips[i].origin;
-        convoy_add(group, origin->position, origin->velocity, origin->chance);
-        trips[i].energy[0] =
-            flight_energy(study->motion.scene, 0, origin->position, origin->velocity);
+        const start *origin = &runs[i].origin;
+        balls->place(balls, i, (phase_point){0, origin->position, origin->velocity});
+        runs[i].energy[0] =
+            ball_energy(&scene->field, scene->balls[0].mass, origin->position, origin->velocity, 0);
     }
     for (int mark = 1; mark <= study->marks; mark++) {
-        if (!reach_mark(worker, group, trips, mark, error)) {
+        if (!reach_mark(worker, balls, runs, mark, error)) {
             return false;
         }
     }
     for (int i = 0; i < count; i++) {
-        journey *trip = &trips[i];
-        trip->failure = group->balls->has_failed[i]     ? &group->balls->failure
-                        : !isfinite(trip->books.energy) ? &overflow
-                                                        : NULL;
-        if (!trip->failure) {
-            trip->end = group->balls->locate(group->balls, i);
-            trip->exponent = group->twins ? convoy_exponent(group, i) : NAN;
+        member_run *run = &runs[i];
+        run->failure = balls->has_failed[i]            ? &balls->failure
+                       : !isfinite(run->totals.energy) ? &overflow
+                                                       : NULL;
+        if (!run->failure) {
+            run->end = balls->locate(balls, i);
+            run->exponents = balls->exponents(balls, i);
         }
     }
     return true;
 }
 
-static bool travel_again(chunk_worker *worker, journey *trip, int64_t member, carom_error *error) {
+static bool run_again(chunk_worker *worker, member_run *run, int64_t member, carom_error *error) {
     const ensemble *study = worker->study;
     if (!worker->fallback) {
         batch_plan general = study->motion;
         general.lanes = CAROM_LANES_OFF;
-        worker->fallback = convoy_create(&general, study->options->lyapunov, error);
+        worker->fallback = batch_create(&general, error);
     }
     return worker->fallback &&
-           start_draw(&study->starts, &worker->floor, member, &trip->origin, error) &&
-           travel(worker, worker->fallback, trip, 1, error);
+           start_draw(&study->starts, &worker->free_space, member, &run->origin, error) &&
+           run_batch(worker, worker->fallback, run, 1, error);
 }
 
-static void count_in(tally *sums, const journey *trip, int64_t member, int marks) {
-    if (trip->failure) {
+static void count_in(tally *sums, const member_run *run, int64_t member, int marks) {
+    if (run->failure) {
         if (sums->failed++ == 0) {
             sums->first_failed = member;
-            sums->first_failure = *trip->failure;
+            sums->first_failure = *run->failure;
         }
         return;
     }
-    const account *books = &trip->books;
-    sums->bounces += books->bounces;
-    sums->crossings += books->crossings;
-    sums->free_path += books->free_path;
-    double unexplained = fabs(books->energy - trip->energy[0] - books->work + books->lost);
-    if (books->peak_kinetic > 0) {
-        sums->drift = greater(sums->drift, unexplained / books->peak_kinetic);
-    }
-    if (!isnan(trip->exponent)) {
-        moments_add(&sums->lyapunov, (moments){1, trip->exponent, 0});
+    const ball_totals *totals = &run->totals;
+    sums->bounces += totals->bounces;
+    sums->crossings += totals->crossings;
+    sums->free_path += totals->free_path;
+    sums->drift = greater(sums->drift, ledger_drift(run->energy[0], totals->energy, totals->work,
+                                                    totals->lost, totals->peak_kinetic));
+    sums->chaotic += run->exponents.is_chaotic;
+    for (int i = 0; i < run->exponents.count; i++) {
+        moments_add(&sums->exponents[i], (moments){1, run->exponents.spectrum[i], 0});
     }
     for (int mark = 0; mark <= marks; mark++) {
-        moments_add(&sums->energy[mark], (moments){1, trip->energy[mark], 0});
+        moments_add(&sums->energy[mark], (moments){1, run->energy[mark], 0});
     }
 }
 
-static void describe(carom_member *row, const journey *trip, int64_t member) {
-    bool failed = trip->failure;
+static void describe(carom_member *row, const member_run *run, int64_t member) {
+    bool failed = run->failure;
     row->number = member;
-    row->start_position = trip->origin.position;
-    row->start_velocity = trip->origin.velocity;
-    row->position = failed ? (vec2){NAN, NAN} : trip->end.position;
-    row->velocity = failed ? (vec2){NAN, NAN} : trip->end.velocity;
-    row->bounces = failed ? 0 : trip->books.bounces;
-    row->energy = failed ? NAN : trip->books.energy;
-    row->lyapunov = failed ? NAN : trip->exponent;
+    row->start_position = run->origin.position;
+    row->start_velocity = run->origin.velocity;
+    row->position = failed ? (vec2){NAN, NAN} : run->end.position;
+    row->velocity = failed ? (vec2){NAN, NAN} : run->end.velocity;
+    row->bounces = failed ? 0 : run->totals.bounces;
+    row->energy = failed ? NAN : run->totals.energy;
     row->failed = failed;
+    carom_exponents exponents = failed ? no_exponents() : run->exponents;
+    row->lyapunov = exponents.spectrum[0];
+    row->is_chaotic = exponents.is_chaotic;
+    memcpy(row->spectrum, exponents.spectrum, sizeof row->spectrum);
 }
 
 // As many members as the batch has slots, or fewer. `rows` may be NULL.
 static bool run_together(chunk_worker *worker, int64_t first, int count, tally *sums,
                          carom_member *rows, carom_error *error) {
     const ensemble *study = worker->study;
-    journey *trips = worker->journeys;
+    member_run *runs = worker->runs;
     for (int i = 0; i < count; i++) {
-        trips[i].sightings = 0;
-        if (!start_draw(&study->starts, &worker->floor, first + i, &trips[i].origin, error)) {
+        runs[i].samples = 0;
+        if (!start_draw(&study->starts, &worker->free_space, first + i, &runs[i].origin, error)) {
             return false;
         }
     }
-    if (!travel(worker, worker->first_choice, trips, count, error)) {
+    if (!run_batch(worker, worker->first_choice, runs, count, error)) {
         return false;
     }
     for (int i = 0; i < count; i++) {
-        if (trips[i].failure && study->motion.lanes != CAROM_LANES_OFF &&
-            !travel_again(worker, &trips[i], first + i, error)) {
+        if (runs[i].failure && study->motion.lanes != CAROM_LANES_OFF &&
+            !run_again(worker, &runs[i], first + i, error)) {
             return false;
         }
-        count_in(sums, &trips[i], first + i, study->marks);
+        count_in(sums, &runs[i], first + i, study->marks);
         if (rows) {
-            describe(&rows[i], &trips[i], first + i);
+            describe(&rows[i], &runs[i], first + i);
         }
     }
     return true;
@@ -247,7 +250,7 @@ static bool run_together(chunk_worker *worker, int64_t first, int count, tally *
 bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result,
                study_thread *thread, carom_error *error) {
     const ensemble *study = worker->study;
-    int slots = worker->first_choice->balls->slot_count;
+    int slots = worker->first_choice->slot_count;
     worker->thread = thread;
     for (int done = 0; done < count; done += slots) {
         int together = count - done < slots ? count - done : slots;

@@ -84,7 +84,9 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
                    .motion = {.scene = scene, .solver = is_exact ? SOLVER_EXACT : scene->solver},
                    .time = scene->time,
                    .marks = 1};
-    if (!check_request(scene, options->count, error) ||
+    study->motion.exponent_count = exponent_count_for(options->lyapunov, options->spectrum);
+    if ((study->motion.exponent_count > 0 && !exponents_check(scene, error)) ||
+        !check_request(scene, options->count, error) ||
         !lanes_choose(options->lanes, &study->motion.lanes, error) ||
         !start_rule_make(scene, options->region, &study->starts, error)) {
         return false;
@@ -92,12 +94,13 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     if (study->motion.solver != SOLVER_EXACT || !lanes_can_take(scene)) {
         study->motion.lanes = CAROM_LANES_OFF;
     }
-    floor_plan floor;
+    free_region free_space;
     start first;
-    bool ok = start_floor_open(&study->starts, &floor, error) &&
-              start_draw(&study->starts, &floor, 0, &first, error) &&
-              find_end(study, floor.walls, error);
-    kinematics_destroy(floor.walls);
+    bool ok = start_region_open(&study->starts, &free_space, error) &&
+              start_draw(&study->starts, &free_space, 0, &first, error) &&
+              find_end(study, free_space.walls, error);
+    kinematics_destroy(free_space.walls);
+    study->motion.duration = study->time;
     return ok;
 }
 
@@ -143,7 +146,10 @@ static void add_tally(tally *total, const tally *part, int marks) {
     total->crossings += part->crossings;
     total->free_path += part->free_path;
     total->drift = greater(total->drift, part->drift);
-    moments_add(&total->lyapunov, part->lyapunov);
+    total->chaotic += part->chaotic;
+    for (int i = 0; i < PHASE_DIMENSIONS; i++) {
+        moments_add(&total->exponents[i], part->exponents[i]);
+    }
     for (int mark = 0; mark <= marks; mark++) {
         moments_add(&total->energy[mark], part->energy[mark]);
     }
@@ -187,9 +193,24 @@ bool ensemble_run(ensemble *study, carom_error *error) {
            team_add_counts(options->team, study->map.counts, census_length(&study->map), error);
 }
 
+// A member that has shown no chaos may owe all of its exponent to shear, and more members do not
+// average that out. So the error takes in their share of it, beside the scatter.
+static void add_exponents(const ensemble *study, carom_ensemble_summary *summary) {
+    const moments *exponents = study->total.exponents;
+    summary->has_lyapunov = study->motion.exponent_count > 0;
+    summary->has_spectrum = study->motion.exponent_count > 1;
+    summary->chaotic = (double)study->total.chaotic / exponents[0].count;
+    summary->lyapunov_mean = moments_mean(exponents[0]);
+    summary->lyapunov_error =
+        hypot(moments_error(exponents[0]), (1 - summary->chaotic) * shear_exponent(study->time));
+    for (int i = 0; i < PHASE_DIMENSIONS; i++) {
+        summary->spectrum[i] = moments_mean(exponents[i]);
+    }
+}
+
 carom_ensemble_summary ensemble_summary(const ensemble *study) {
     const tally *total = &study->total;
-    return (carom_ensemble_summary){
+    carom_ensemble_summary summary = {
         .count = study->options->count,
         .failed = total->failed,
         .time = study->time,
@@ -202,8 +223,7 @@ carom_ensemble_summary ensemble_summary(const ensemble *study) {
         .energy_mean = moments_mean(total->energy[study->marks]),
         .energy_std = moments_std(total->energy[study->marks]),
         .drift = total->failed < study->options->count ? total->drift : NAN,
-        .has_lyapunov = study->options->lyapunov,
-        .lyapunov_mean = moments_mean(total->lyapunov),
-        .lyapunov_error = moments_error(total->lyapunov),
     };
+    add_exponents(study, &summary);
+    return summary;
 }

@@ -1,7 +1,6 @@
 // A member's orbit depends only on its number, so its bounces need not be kept: they are found
 // again when a section wants them.
 #include "base/progress.h"
-#include "study/ensemble/convoy.h"
 #include "study/ensemble/ensemble.h"
 
 typedef struct replay {
@@ -38,12 +37,12 @@ static bool wants_more(void *context, double time, carom_error *error) {
 }
 
 // Says whether the ball got as far as it had to.
-static bool follow(replay *self, convoy *alone, const start *origin) {
-    convoy_clear(alone, self->study->time);
-    convoy_add(alone, origin->position, origin->velocity, origin->chance);
-    alone->todo.until[0] = self->study->time;
-    (void)convoy_advance(alone, &(pulse){self, wants_more}, self->error);
-    return !alone->balls->has_failed[0];
+static bool follow(replay *self, batch *alone, const start *origin) {
+    alone->count = 1;
+    alone->place(alone, 0, (phase_point){0, origin->position, origin->velocity});
+    alone->until[0] = self->study->time;
+    (void)batch_run(alone, wants_more, self, self->error);
+    return !alone->has_failed[0];
 }
 
 bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_receiver *receive,
@@ -54,16 +53,17 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
     carom_observer observer = {.context = &self, .on_event = pass_on};
     batch_plan plan = study->motion;
     plan.observer = &observer;
-    convoy *first_choice = convoy_create(&plan, false, error);
+    plan.exponent_count = 0;
+    batch *first_choice = batch_create(&plan, error);
     plan.lanes = CAROM_LANES_OFF;
-    convoy *fallback = convoy_create(&plan, false, error);
-    floor_plan floor;
+    batch *fallback = batch_create(&plan, error);
+    free_region free_space;
     self.has_failed =
-        !start_floor_open(&study->starts, &floor, error) || !first_choice || !fallback;
+        !start_region_open(&study->starts, &free_space, error) || !first_choice || !fallback;
     for (; !self.has_failed && self.given < most && self.member < study->options->count;
          self.member++) {
         start origin;
-        self.has_failed = !start_draw(&study->starts, &floor, self.member, &origin, error);
+        self.has_failed = !start_draw(&study->starts, &free_space, self.member, &origin, error);
         self.quota = each < most - self.given ? each : most - self.given;
         self.resume = self.latest = -INFINITY;
         if (!self.has_failed && !follow(&self, first_choice, &origin) &&
@@ -72,8 +72,8 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
             (void)follow(&self, fallback, &origin);
         }
     }
-    kinematics_destroy(floor.walls);
-    convoy_destroy(fallback);
-    convoy_destroy(first_choice);
+    kinematics_destroy(free_space.walls);
+    batch_destroy(fallback);
+    batch_destroy(first_choice);
     return !self.has_failed;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "geometry/measures.h"
+#include "physics/ledger.h"
 #include "solvers/batch/batch.h"
 
 enum { MOST_TRIES = 1 << 22 };
@@ -40,16 +41,16 @@ static bool find_wall_potential(const carom_scene *scene, double *potential, car
     one->place(one, 0, (phase_point){0, first->position, first->velocity});
     bool ok = !one->has_failed[0] || report(error, one->failure.status, "%s", one->failure.message);
     if (ok) {
-        *potential =
-            one->settle(one, 0).energy - flight_energy(scene, 0, first->position, first->velocity);
+        *potential = one->totals(one, 0).energy -
+                     ball_energy(&scene->field, first->mass, first->position, first->velocity, 0);
     }
-    one->destroy(one);
+    batch_destroy(one);
     return ok;
 }
 
 double start_square_speed(const start_rule *rule, vec2 position) {
     vec2 carried = times(rule->spin, sub(position, rule->pivot));
-    return rule->level + 2 * dot(rule->gravity, position) + dot(carried, carried);
+    return rule->level - 2 * field_potential(&rule->field, position, 0) + dot(carried, carried);
 }
 
 static vec2 frame_velocity(const start_rule *rule, vec2 position) {
@@ -60,11 +61,11 @@ bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, car
     const world *walls = scene->world;
     const scene_ball *first = &scene->balls[0];
     *rule = (start_rule){.scene = scene, .region = region};
-    bool keeps_jacobi = walls->spins_uniformly && scene->wall_restitution == 1 &&
-                        dot(scene->gravity, scene->gravity) == 0;
+    bool keeps_jacobi =
+        walls->spins_uniformly && scene->wall_restitution == 1 && field_is_zero(&scene->field);
     double potential = 0;
     if (keeps_energy(scene) || keeps_jacobi) {
-        rule->gravity = scene->gravity;
+        rule->field = scene->field;
         rule->spin = keeps_jacobi ? walls->spin : 0;
         rule->pivot = walls->pivot;
         if (!find_wall_potential(scene, &potential, error)) {
@@ -77,13 +78,13 @@ bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, car
     return find_region(scene, &rule->region, error);
 }
 
-bool start_draw(const start_rule *rule, floor_plan *floor, int64_t member, start *drawn,
+bool start_draw(const start_rule *rule, free_region *free_space, int64_t member, start *drawn,
                 carom_error *error) {
     random_stream chance = random_open(rule->scene->seed, FIRST_MEMBER_STREAM + (uint64_t)member);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         vec2 position = random_point(&chance, rule->region);
         double square_speed = start_square_speed(rule, position);
-        if (square_speed >= 0 && floor_is_free(floor, position)) {
+        if (square_speed >= 0 && free_region_holds(free_space, position)) {
             vec2 velocity = add_times(frame_velocity(rule, position), sqrt(square_speed),
                                       random_direction(&chance));
             *drawn = (start){position, velocity, chance};

@@ -4,15 +4,16 @@
 #define STUDY_ENSEMBLE_STARTS_H
 
 #include "base/random.h"
-#include "study/ensemble/floor_plan.h"
+#include "study/ensemble/free_region.h"
 
 // With r = x - pivot, a member at x has the velocity spin left_of(r) + u, where
-// |u|^2 = level + 2 gravity.x + spin^2 |r|^2.
+// |u|^2 = level - 2 field_potential(x) + spin^2 |r|^2.
 typedef struct start_rule {
     const carom_scene *scene;
     box region;
     double level;
-    vec2 gravity, pivot;
+    force_field field; // zero unless the energy is kept
+    vec2 pivot;
     double spin;
 } start_rule;
 
@@ -28,14 +29,15 @@ bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, car
 double start_square_speed(const start_rule *rule, vec2 position);
 
 // For one thread. The caller destroys `walls`.
-static inline bool start_floor_open(const start_rule *rule, floor_plan *floor, carom_error *error) {
-    *floor = (floor_plan){.scene = rule->scene,
-                          .walls = kinematics_create(rule->scene->world, error),
-                          .region = rule->region};
-    return floor->walls;
+static inline bool start_region_open(const start_rule *rule, free_region *free_space,
+                                     carom_error *error) {
+    *free_space = (free_region){.scene = rule->scene,
+                                .walls = kinematics_create(rule->scene->world, error),
+                                .region = rule->region};
+    return free_space->walls;
 }
 
-bool start_draw(const start_rule *rule, floor_plan *floor, int64_t member, start *drawn,
+bool start_draw(const start_rule *rule, free_region *free_space, int64_t member, start *drawn,
                 carom_error *error);
 
 #endif

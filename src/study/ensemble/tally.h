@@ -3,9 +3,7 @@
 #ifndef STUDY_ENSEMBLE_TALLY_H
 #define STUDY_ENSEMBLE_TALLY_H
 
-#include <carom/base.h>
-
-#include <math.h>
+#include "solvers/tangent_frame.h"
 
 enum { MOST_MARKS = 100 }; // times after the start at which the energy is read
 
@@ -20,7 +18,7 @@ static inline void moments_add(moments *sum, moments part) {
         double step = part.mean - sum->mean;
         double weight = part.count / (sum->count + part.count);
         sum->scatter += part.scatter + step * step * sum->count * weight;
-        sum->mean += step * weight;
+        sum->mean += isinf(sum->mean) ? 0 : step * weight; // an exponent may be -INFINITY
         sum->count += part.count;
     }
 }
@@ -41,7 +39,8 @@ static inline double moments_error(moments sum) {
 typedef struct tally {
     int64_t bounces, crossings;
     double free_path, drift;
-    moments lyapunov;
+    int64_t chaotic;
+    moments exponents[PHASE_DIMENSIONS];
     moments energy[MOST_MARKS + 1]; // from t = 0, at equal steps
     int64_t failed, first_failed;
     carom_error first_failure;

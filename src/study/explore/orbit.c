@@ -2,14 +2,11 @@
 
 #include "geometry/kinematics.h"
 #include "geometry/measures.h"
-#include "study/lyapunov.h"
+#include "solvers/exponents.h"
 #include "study/watch.h"
 
-enum { MARKS = 10, PROBES = 8, REFINEMENTS = 36 };
+enum { PROBES = 8, REFINEMENTS = 36 };
 enum { FEWEST_TELLING_FLIGHTS = 500, MOST_DOUBTED_FLIGHTS = 50000, SECOND_LOOK = 16 };
-
-#define CHAOS_MARGIN 8.0 // the logarithm of a factor of about 3,000
-#define TWIN_OFFSET 1e-6 // the largest, in the scene's own scales
 
 typedef struct tracker {
     thread_watch watch;
@@ -88,11 +85,45 @@ static bool find_centroid(tracker *self, const carom_scene *scene, carom_error *
     return self->walls;
 }
 
-static bool follow(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
-                   double *flights, carom_error *error) {
-    tracker self = {.watch = {thread, scene->time, 0, 1.0 / 3}};
+static void judge(carom_exponents exponents, carom_bound_state *state) {
+    state->lyapunov = exponents.spectrum[0];
+    state->is_chaotic = exponents.is_chaotic;
+}
+
+// Shear alone parts neighbours tenfold in the time that an exponent is taken over. Anything else
+// may be the start of weak chaos.
+static bool is_in_doubt(const carom_scene *scene, double exponent, double flights) {
+    bool walls_last = !world_moves(scene->world) || scene->world->spins_uniformly;
+    double excess = (exponent - shear_exponent(scene->time)) * (1 - TRANSIENT_SHARE) * scene->time;
+    return walls_last && flights >= FEWEST_TELLING_FLIGHTS && flights <= MOST_DOUBTED_FLIGHTS &&
+           fabs(excess) > log(1.5);
+}
+
+// Goes on with a copy that nothing tracks, doubling the time until chaos shows.
+static bool look_longer(const carom_simulation *simulation, study_thread *thread,
+                        carom_bound_state *state, carom_error *error) {
+    double time = carom_simulation_time(simulation);
+    thread_watch watch = {thread, time, 1, 1};
+    carom_simulation_options options = {.observer = {&watch, .keep_going = thread_watch_time}};
+    carom_simulation *longer = carom_simulation_clone(simulation, &options, error);
+    bool ok = longer;
+    for (int factor = 2; ok && factor <= SECOND_LOOK && !state->is_chaotic; factor *= 2) {
+        ok = carom_simulation_advance(longer, factor * time, error);
+        carom_exponents exponents = carom_simulation_exponents(longer, 0);
+        if (exponents.is_chaotic) {
+            judge(exponents, state);
+        }
+    }
+    carom_simulation_destroy(longer);
+    return ok;
+}
+
+bool orbit_measure(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
+                   carom_error *error) {
+    tracker self = {.watch = {thread, scene->time, 0, 1}};
     carom_simulation_options options = {
-        .observer = {&self, .on_flight = track_flight, .keep_going = thread_watch_time}};
+        .observer = {&self, .on_flight = track_flight, .keep_going = thread_watch_time},
+        .lyapunov = true};
     carom_simulation *simulation =
         find_centroid(&self, scene, error) ? carom_simulation_create(scene, &options, error) : NULL;
     bool ok = simulation && carom_simulation_advance(simulation, scene->time, error);
@@ -103,71 +134,14 @@ static bool follow(const carom_scene *scene, study_thread *thread, carom_bound_s
         state->reach = self.reach;
         state->inside = lesser(self.time_inside / scene->time, 1);
         state->drift = summary.energy.drift;
-        // An orbit that circles a round room meets no wall at all.
-        *flights = greater((double)(summary.crossings + summary.bounces),
-                           scene->time * scene->speed / scene->length);
+        judge(carom_simulation_exponents(simulation, 0), state);
+        double flights =
+            chances_to_part(scene, scene->time, (double)(summary.crossings + summary.bounces));
+        state->is_brief = !state->is_chaotic && flights < FEWEST_TELLING_FLIGHTS;
+        ok = state->is_chaotic || !is_in_doubt(scene, state->lyapunov, flights) ||
+             look_longer(simulation, thread, state, error);
     }
     carom_simulation_destroy(simulation);
     kinematics_destroy(self.walls);
     return ok;
-}
-
-// Neighbours of a regular orbit shear away in proportion to the time, so the logarithm of their
-// growth is log(flights) and a constant, and growth / t falls as log(t) / t without ever being 0.
-// The twin's relative error adds its 2/3 power for each flight: the solver's noise over the offset,
-// and a few times the offset, since it is not infinitely small. Chaos outgrows both.
-static double most_regular_growth(const carom_scene *scene, double flights) {
-    double ratio = lesser(solver_noise(scene, scene->solver) / TWIN_OFFSET + 3 * TWIN_OFFSET, 1e-3);
-    return log1p(flights) + CHAOS_MARGIN + flights * cbrt(ratio * ratio);
-}
-
-// The growth over the last nine tenths of a run. In the first tenth, the twin has yet to find the
-// direction that grows fastest.
-static double late_growth(const double growth[MARKS]) {
-    return growth[MARKS - 1] - growth[0];
-}
-
-static void judge(const carom_scene *scene, const double growth[MARKS], double flights,
-                  carom_bound_state *state) {
-    state->lyapunov = late_growth(growth) / (scene->time * (MARKS - 1) / MARKS);
-    state->is_chaotic = growth[MARKS - 1] > most_regular_growth(scene, flights);
-    state->is_brief = !state->is_chaotic && flights < FEWEST_TELLING_FLIGHTS;
-}
-
-// Shear alone parts the twins tenfold in that time. Anything else may be the start of weak chaos.
-static bool is_in_doubt(const carom_scene *scene, const double growth[MARKS], double flights) {
-    bool walls_last = !world_moves(scene->world) || scene->world->spins_uniformly;
-    return walls_last && flights >= FEWEST_TELLING_FLIGHTS && flights <= MOST_DOUBTED_FLIGHTS &&
-           fabs(late_growth(growth) - log(MARKS)) > log(1.5);
-}
-
-static bool look_longer(const carom_scene *scene, study_thread *thread, double flights,
-                        carom_bound_state *state, carom_error *error) {
-    carom_scene longer = *scene;
-    longer.time *= SECOND_LOOK;
-    thread_watch watch = {thread, longer.time, 1, 1};
-    carom_observer observer = {&watch, .keep_going = thread_watch_time};
-    double growth[MARKS];
-    if (!lyapunov_growth(&longer, scene->solver, &observer, growth, MARKS, error)) {
-        return false;
-    }
-    if (growth[MARKS - 1] > most_regular_growth(scene, SECOND_LOOK * flights)) {
-        judge(&longer, growth, SECOND_LOOK * flights, state);
-    }
-    return true;
-}
-
-bool orbit_measure(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
-                   carom_error *error) {
-    thread_watch watch = {thread, scene->time, 1.0 / 3, 1};
-    carom_observer observer = {&watch, .keep_going = thread_watch_time};
-    double flights = 0;
-    double growth[MARKS];
-    if (!follow(scene, thread, state, &flights, error) ||
-        !lyapunov_growth(scene, scene->solver, &observer, growth, MARKS, error)) {
-        return false;
-    }
-    judge(scene, growth, flights, state);
-    return state->is_chaotic || !is_in_doubt(scene, growth, flights) ||
-           look_longer(scene, thread, flights, state, error);
 }

@@ -136,7 +136,9 @@ bool run_advance(scene_run *run, carom_error *error) {
     carom_simulation_options options = {.observer = observer_for(run),
                                         .bounce_limit = run->options.bounce_limit,
                                         .threads = run->options.threads,
-                                        .collision_limit = run->options.collision_limit};
+                                        .collision_limit = run->options.collision_limit,
+                                        .lyapunov = run->options.lyapunov,
+                                        .spectrum = run->options.spectrum};
     carom_scene_facts facts = carom_scene_describe(run->scene);
     run->expected_end = facts.time;
     run->result.simulation = carom_simulation_create(run->scene, &options, error);

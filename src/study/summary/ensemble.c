@@ -23,7 +23,11 @@ static void put_ensemble(json_writer *json, void *subject) {
         json_begin_object(json, "lyapunov");
         json_put_number(json, "mean", summary->lyapunov_mean);
         json_put_number(json, "error", summary->lyapunov_error);
+        if (summary->has_spectrum) {
+            json_put_numbers(json, "spectrum", summary->spectrum, 4);
+        }
         json_end_object(json);
+        json_put_number(json, "chaotic", summary->chaotic);
     }
 }
 

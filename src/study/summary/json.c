@@ -122,6 +122,14 @@ void json_put_number(json_writer *json, const char *key, double value) {
     put_word(json, key, text, isfinite(value) ? format_number(text, value) : stpcpy(text, "null"));
 }
 
+void json_put_numbers(json_writer *json, const char *key, const double *values, int count) {
+    json_begin_array(json, key);
+    for (int i = 0; i < count; i++) {
+        json_put_number(json, NULL, values[i]);
+    }
+    json_end_array(json);
+}
+
 void json_put_integer(json_writer *json, const char *key, int64_t value) {
     if (!json->stream) {
         offer_number(json, key, (double)value);

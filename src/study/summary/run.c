@@ -44,7 +44,7 @@ static void put_board(json_writer *json, const carom_summary *summary) {
     }
 }
 
-static void put_ball(json_writer *json, carom_ball ball) {
+static void put_ball(json_writer *json, carom_ball ball, carom_exponents exponents) {
     json_begin_object(json, NULL);
     if (ball.label) {
         json_put_text(json, "label", ball.label);
@@ -56,6 +56,13 @@ static void put_ball(json_writer *json, carom_ball ball) {
     json_put_number(json, "mass", ball.mass);
     json_put_number(json, "radius", ball.radius);
     json_put_number(json, "energy", ball.energy);
+    if (exponents.count > 0) {
+        json_put_number(json, "lyapunov", exponents.spectrum[0]);
+        json_put_integer(json, "chaotic", exponents.is_chaotic);
+    }
+    if (exponents.count > 1) {
+        json_put_numbers(json, "spectrum", exponents.spectrum, exponents.count);
+    }
     json_end_object(json);
 }
 
@@ -72,10 +79,7 @@ static void put_figures(json_writer *json, const carom_scene *scene, carom_summa
     } else {
         json_put_number(json, "stiffness", facts.stiffness);
     }
-    json_begin_array(json, "momentum");
-    json_put_number(json, NULL, summary.momentum.x);
-    json_put_number(json, NULL, summary.momentum.y);
-    json_end_array(json);
+    json_put_numbers(json, "momentum", (double[]){summary.momentum.x, summary.momentum.y}, 2);
     json_put_number(json, "angular_momentum", summary.angular_momentum);
     json_put_number(json, "mean_x", summary.mean_x);
     json_put_number(json, "std_x", summary.std_x);
@@ -88,7 +92,8 @@ static void put_run(json_writer *json, void *simulation) {
     json_begin_array(json, "balls");
     size_t count = carom_scene_describe(scene).ball_count;
     for (size_t i = 0; i < count && json_wants_more(json); i++) {
-        put_ball(json, carom_simulation_ball(simulation, i));
+        put_ball(json, carom_simulation_ball(simulation, i),
+                 carom_simulation_exponents(simulation, i));
     }
     json_end_array(json);
 }
@@ -129,7 +134,7 @@ static void put_comparison(json_writer *json, void *subject) {
         json_begin_array(json, "balls");
         size_t count = carom_scene_describe(run->scene).ball_count;
         for (size_t j = 0; j < count && json_wants_more(json); j++) {
-            put_ball(json, run->balls[j]);
+            put_ball(json, run->balls[j], (carom_exponents){0});
         }
         json_end_array(json);
         json_end_object(json);

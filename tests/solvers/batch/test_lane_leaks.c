@@ -51,18 +51,17 @@ static void shoot(range *at, vec2 from, vec2 target, double width) {
         return;
     }
     vec2 aim = sub(target, from);
-    orders todo = {.end = INFINITY, .count = MOST_SLOTS};
+    at->balls->count = MOST_SLOTS;
     for (int slot = 0; slot < MOST_SLOTS; slot++) {
         vec2 velocity = add_times(aim, width * (slot - 16) / MOST_SLOTS, left_of(aim));
         at->balls->place(at->balls, slot, (phase_point){0, from, velocity});
-        todo.flights[slot] = INFINITY;
     }
     for (int reading = 0; reading < 6; reading++) {
         for (int slot = 0; slot < MOST_SLOTS; slot++) {
-            todo.until[slot] = 1 + ldexp(0.05, reading) / norm(aim);
+            at->balls->until[slot] = 1 + ldexp(0.05, reading) / norm(aim);
         }
         // A ball that skims an arc bounces very often, so it is read only if it arrives soon.
-        if (!isinf(at->balls->advance(at->balls, &todo))) {
+        if (!isinf(at->balls->advance(at->balls))) {
             break;
         }
         for (int slot = 0; slot < MOST_SLOTS; slot++) {

@@ -63,22 +63,28 @@ static void lanes_agree_with_the_general_solver(void **state) {
     }
 }
 
+// The runs are too short for rounding to part the orbits.
 static void exponents_agree_with_the_general_solver(void **state) {
     (void)state;
     for (int scene = 0; scene < SCENE_COUNT; scene++) {
-        carom_ensemble_options options = {.lyapunov = true};
-        carom_ensemble_summary lanes = run_scene(scene, 200, options, NULL);
-        options.lanes = CAROM_LANES_OFF;
-        carom_ensemble_summary general = run_scene(scene, 200, options, NULL);
-        double error = hypot(lanes.lyapunov_error, general.lyapunov_error);
-        assert_near(lanes.lyapunov_mean, general.lyapunov_mean, 4 * error);
+        carom_member fast[COUNT];
+        carom_member slow[COUNT];
+        run_scene(scene, 4, (carom_ensemble_options){.spectrum = true}, fast);
+        run_scene(scene, 4, (carom_ensemble_options){.spectrum = true, .lanes = CAROM_LANES_OFF},
+                  slow);
+        for (int i = 0; i < COUNT; i++) {
+            for (int j = 0; j < 4; j++) {
+                assert_near(fast[i].spectrum[j], slow[i].spectrum[j], 1e-7);
+            }
+        }
     }
 }
 
 static void every_vector_width_gives_the_same_bits(void **state) {
     (void)state;
     for (int scene = 0; scene < SCENE_COUNT; scene++) {
-        carom_ensemble_options options = {.lyapunov = true, .lanes = CAROM_LANES_BASELINE};
+        carom_ensemble_options options = {
+            .lyapunov = true, .spectrum = scene % 2, .lanes = CAROM_LANES_BASELINE};
         carom_member narrow[COUNT];
         run_scene(scene, 100, options, narrow);
         for (carom_lanes lanes = CAROM_LANES_AVX2; lanes <= CAROM_LANES_AVX512; lanes++) {
@@ -94,17 +100,17 @@ static void every_vector_width_gives_the_same_bits(void **state) {
     }
 }
 
-static void twins_do_not_disturb_their_members(void **state) {
+static void tangents_do_not_disturb_their_members(void **state) {
     (void)state;
     for (int trial = 0; trial < 2 * SCENE_COUNT; trial++) {
         carom_ensemble_options options = {.lanes = trial % 2 ? CAROM_LANES_OFF : CAROM_LANES_AUTO};
         carom_member alone[COUNT];
-        carom_member paired[COUNT];
+        carom_member measured[COUNT];
         run_scene(trial / 2, 40, options, alone);
         options.lyapunov = true;
-        run_scene(trial / 2, 40, options, paired);
+        run_scene(trial / 2, 40, options, measured);
         for (int i = 0; i < COUNT; i++) {
-            assert_memory_equal(&alone[i], &paired[i], offsetof(carom_member, lyapunov));
+            assert_memory_equal(&alone[i], &measured[i], offsetof(carom_member, lyapunov));
         }
     }
 }
@@ -145,7 +151,7 @@ int main(void) {
         cmocka_unit_test(lanes_agree_with_the_general_solver),
         cmocka_unit_test(exponents_agree_with_the_general_solver),
         cmocka_unit_test(every_vector_width_gives_the_same_bits),
-        cmocka_unit_test(twins_do_not_disturb_their_members),
+        cmocka_unit_test(tangents_do_not_disturb_their_members),
         cmocka_unit_test(stiff_walls_keep_the_energy),
         cmocka_unit_test(a_lasting_contact_goes_to_the_general_solver),
         cmocka_unit_test(a_named_solver_is_kept),

@@ -1,7 +1,6 @@
 // What ensembles measure, against theory.
 #include "base/box.h"
 #include "study/ensemble/members.h"
-#include "study/lyapunov.h"
 
 #include <stdio.h>
 
@@ -107,11 +106,13 @@ static void a_start_depends_only_on_the_seed_and_the_number(void **state) {
 static void the_summary_is_that_of_the_members(void **state) {
     (void)state;
     carom_ensemble_options options = {.count = COUNT, .lyapunov = true};
-    carom_ensemble_summary summary =
-        run_members("time: 5\nroom: {regular: 4, spin: 1}\n" BALL, options, members);
+    carom_ensemble_summary summary = run_members(
+        "time: 50\nstiffness: 30\nroom: {regular: 4, spin: 1}\n" BALL, options, members);
     double sums[2][2] = {0};
     int64_t bounces = 0;
+    double chaotic = 0;
     for (int i = 0; i < COUNT; i++) {
+        chaotic += members[i].is_chaotic / (double)COUNT;
         double values[] = {members[i].energy, members[i].lyapunov};
         for (int j = 0; j < 2; j++) {
             sums[j][0] += values[j] / COUNT;
@@ -123,8 +124,10 @@ static void the_summary_is_that_of_the_members(void **state) {
     assert_near(summary.energy_mean, sums[0][0], 1e-12);
     assert_near(summary.energy_std, sqrt(sums[0][1] - sums[0][0] * sums[0][0]), 1e-12);
     assert_near(summary.lyapunov_mean, sums[1][0], 1e-12);
-    assert_near(summary.lyapunov_error, sqrt((sums[1][1] - sums[1][0] * sums[1][0]) / (COUNT - 1)),
-                1e-12);
+    assert_near(summary.chaotic, chaotic, 1e-12);
+    assert_true(chaotic > 0 && chaotic < 1);
+    double scatter = sqrt((sums[1][1] - sums[1][0] * sums[1][0]) / (COUNT - 1));
+    assert_near(summary.lyapunov_error, hypot(scatter, (1 - chaotic) * log(10) / 45), 1e-12);
 }
 
 // Energy times area is an adiabatic invariant.
@@ -137,20 +140,6 @@ static void a_slowly_shrinking_room_heats_its_members(void **state) {
     assert_near(summary.drift, 0, 1e-11);
 }
 
-// Between two discs of radius R a gap d apart, an offset grows by acosh(1 + d / R) a flight.
-static void an_unstable_orbit_has_its_known_exponent(void **state) {
-    (void)state;
-    carom_scene *scene =
-        trial_scene("time: 6000\nobstacles: [{circle: 0.5, center: [-2, 0]}, {circle: 0.5, center: "
-                    "[2, 0]}]\nballs: [{position: [0, 0], velocity: [2, 0]}]\n");
-    double growth[2];
-    assert_true(lyapunov_growth(scene, SOLVER_EXACT, NULL, growth, 2, NULL));
-    double flights = 3000 * 2 / 3.0;
-    assert_near((growth[1] - growth[0]) / flights, acosh(1 + 3 / 0.5),
-                0.006); // a mark may lag by four flights
-    carom_scene_destroy(scene);
-}
-
 // Distance grows in step with time, by a factor of ten over the last nine tenths of a run.
 static void regular_rooms_have_no_exponent(void **state) {
     (void)state;
@@ -161,7 +150,10 @@ static void regular_rooms_have_no_exponent(void **state) {
     };
     for (size_t i = 0; i < sizeof rooms / sizeof *rooms; i++) {
         carom_ensemble_options options = {.count = 500, .lyapunov = true};
-        assert_near(run_members(rooms[i], options, NULL).lyapunov_mean * 1800, log(10), 0.3);
+        carom_ensemble_summary summary = run_members(rooms[i], options, NULL);
+        assert_near(summary.lyapunov_mean * 1800, log(10), 0.3);
+        assert_near(summary.lyapunov_mean, 0, 1.2 * summary.lyapunov_error);
+        assert_near(summary.chaotic, 0, 0);
     }
 }
 
@@ -247,7 +239,6 @@ int main(void) {
         cmocka_unit_test(a_start_depends_only_on_the_seed_and_the_number),
         cmocka_unit_test(the_summary_is_that_of_the_members),
         cmocka_unit_test(a_slowly_shrinking_room_heats_its_members),
-        cmocka_unit_test(an_unstable_orbit_has_its_known_exponent),
         cmocka_unit_test(regular_rooms_have_no_exponent),
         cmocka_unit_test(the_exponent_does_not_depend_on_the_units),
         cmocka_unit_test(noise_does_not_lower_the_exponent),

@@ -1,22 +1,22 @@
 // Whether a ball may start at a place. Most of a region lies in cells that no wall comes near, and
-// there one answer serves the whole cell. A floor plan belongs to one thread.
-#ifndef STUDY_ENSEMBLE_FLOOR_PLAN_H
-#define STUDY_ENSEMBLE_FLOOR_PLAN_H
+// there one answer serves the whole cell. It belongs to one thread.
+#ifndef STUDY_ENSEMBLE_FREE_REGION_H
+#define STUDY_ENSEMBLE_FREE_REGION_H
 
 #include "geometry/kinematics.h"
 #include "scene/scene.h"
 
-enum { FLOOR_CELLS = 128 }; // on each side
+enum { REGION_CELLS = 128 }; // on each side
 
 // Start with the cells zeroed.
-typedef struct floor_plan {
+typedef struct free_region {
     const carom_scene *scene;
     kinematics *walls;
     box region;
-    uint8_t cells[FLOOR_CELLS][FLOOR_CELLS];
-} floor_plan;
+    uint8_t cells[REGION_CELLS][REGION_CELLS];
+} free_region;
 
 // For the scene's first ball at t = 0, at a place in the region.
-bool floor_is_free(floor_plan *plan, vec2 position);
+bool free_region_holds(free_region *self, vec2 position);
 
 #endif

@@ -1,0 +1,176 @@
+#include "solvers/flight/tangents.h"
+
+#include "base/error.h"
+#include "physics/wall_potential.h"
+#include "solvers/flight/constraints.h"
+#include "solvers/flight/variation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool ball_set_tangents(ball_state *ball, const ball_tangents *tangents, carom_error *error) {
+    ball->tangents = ball->tangents ? ball->tangents : malloc(sizeof *ball->tangents);
+    if (!ball->tangents) {
+        return out_of_memory(error);
+    }
+    *ball->tangents = *tangents;
+    return true;
+}
+
+bool ball_measure_exponents(const carom_scene *scene, ball_state *ball, int count, double duration,
+                            bool may_end_early, carom_error *error) {
+    double transient = TRANSIENT_SHARE * (duration > 0 ? duration : tangent_time_scale(scene));
+    ball_tangents first = {.frame = frame_at_start(scene),
+                           .count = count,
+                           .is_orthogonal = true,
+                           .start = ball->time,
+                           .next_reading = may_end_early ? 0x1p-16 * transient : transient};
+    return ball_set_tangents(ball, &first, error);
+}
+
+bool ball_carry_matrix(ball_state *ball, carom_error *error) {
+    static const ball_tangents identity = {
+        .frame.vectors = {{{1, 0}, {0, 0}}, {{0, 1}, {0, 0}}, {{0, 0}, {1, 0}}, {{0, 0}, {0, 1}}},
+        .count = PHASE_DIMENSIONS,
+        .next_reading = INFINITY};
+    return ball_set_tangents(ball, &identity, error);
+}
+
+// Takes `frame`, which is the ball's own or a copy, to a time `ahead` into the flight.
+static void advance_frame(workspace *workspace, const ball_state *ball, double ahead,
+                          tangent_frame *frame) {
+    const ball_tangents *self = ball->tangents;
+    vec2 jump = sub(ball->flight.accel, self->load_before.accel);
+    for (int i = 0; self->is_delayed && i < self->count; i++) {
+        frame->vectors[i] = tangent_after_jump(frame->vectors[i], jump, self->delays[i]);
+    }
+    if (self->is_orthogonal) {
+        frame_orthogonalize(frame, self->count, tangent_time_scale(workspace->scene));
+        // Each constraint takes two dimensions away. Rounding must not pass for them.
+        for (int i = PHASE_DIMENSIONS - 2 * constraint_count(ball); i < self->count; i++) {
+            frame->vectors[i] = (tangent){0};
+        }
+    }
+    variation_fly(workspace, ball, ahead, frame->vectors, self->count);
+}
+
+static double age_of(const ball_state *ball) {
+    return instant_since(ball->time, ball->tangents->start);
+}
+
+static tangent_growth growth_at(workspace *workspace, const ball_state *ball, double ahead) {
+    tangent_frame frame = ball->tangents->frame;
+    advance_frame(workspace, ball, ahead, &frame);
+    return frame_growth(workspace->scene, &frame, ball->tangents->count, age_of(ball) + ahead,
+                        norm(ball->flight.accel));
+}
+
+// Into the ball's own tangents or a copy: the readings that fall due within `ahead`.
+static void take_readings(workspace *workspace, const ball_state *ball, double ahead,
+                          ball_tangents *into) {
+    double age = age_of(ball);
+    while (into->next_reading - age <= ahead) {
+        memmove(into->readings + 1, into->readings, sizeof into->readings - sizeof *into->readings);
+        into->readings[0] = growth_at(workspace, ball, greater(into->next_reading - age, 0));
+        into->next_reading *= 2;
+    }
+}
+
+// A reading that has yet to be taken is that of the start: all zero.
+carom_exponents ball_exponents(workspace *workspace, const ball_state *ball, double ahead) {
+    if (!ball->tangents) {
+        return no_exponents();
+    }
+    ball_tangents copy = *ball->tangents;
+    take_readings(workspace, ball, ahead, &copy);
+    tangent_growth late = growth_at(workspace, ball, ahead);
+    const tangent_growth *early = copy.readings;
+    while (early->time > M_SQRT2 * TRANSIENT_SHARE * late.time &&
+           early + 1 < copy.readings + KEPT_READINGS) {
+        early++;
+    }
+    return exponents_between(workspace->scene, copy.count, early, &late, (double)copy.events);
+}
+
+void ball_matrix(workspace *workspace, const ball_state *ball, double ahead,
+                 tangent columns[PHASE_DIMENSIONS]) {
+    tangent_frame frame = ball->tangents->frame;
+    advance_frame(workspace, ball, ahead, &frame);
+    memcpy(columns, frame.vectors, sizeof frame.vectors);
+}
+
+static int64_t events_so_far(const workspace *workspace) {
+    return workspace->tally.bounces + workspace->tally.crossings;
+}
+
+static bool may_jump(const ball_state *ball) {
+    return ball->flight.ending != END_WAYPOINT || constraint_count(ball) > 0;
+}
+
+void tangents_fly(workspace *workspace, const ball_state *ball, double ahead,
+                  const flight_point *end) {
+    ball_tangents *self = ball->tangents;
+    take_readings(workspace, ball, ahead, self);
+    advance_frame(workspace, ball, ahead, &self->frame);
+    self->is_delayed = false;
+    self->events_before = events_so_far(workspace);
+    if (may_jump(ball)) {
+        self->load_before = load_at(workspace, ball, ahead, end->position, end->velocity);
+    }
+}
+
+// The event's surface has this gradient, and the ball passes through it at this rate.
+static void delay_neighbours(ball_tangents *self, vec2 gradient, double rate) {
+    for (int i = 0; i < self->count; i++) {
+        self->delays[i] = event_delay(self->frame.vectors[i], gradient, rate);
+    }
+    self->is_delayed = true;
+}
+
+void tangents_reflect(workspace *workspace, const ball_state *ball, const wall *wall,
+                      double restitution) {
+    ball_tangents *self = ball->tangents;
+    orbit_point point = {0, ball->position, ball->velocity, self->load_before.accel};
+    wall_approach near = approach_to(workspace, ball, wall, &point);
+    delay_neighbours(self, near.normal, near.rate);
+    for (int i = 0; i < self->count; i++) {
+        self->frame.vectors[i] =
+            tangent_reflected(self->frame.vectors[i], &near, self->delays[i], restitution);
+    }
+}
+
+void tangents_vanish(const ball_state *ball) {
+    ball->tangents->frame = (tangent_frame){0};
+    memset(ball->tangents->delays, 0, sizeof ball->tangents->delays);
+}
+
+// A ball that slides off the end of its wall loses that wall's force at once.
+static void find_end_of_slide(workspace *workspace, const ball_state *ball) {
+    const wall *wall = ball->contacts->constraints[0].wall;
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    double excess = pose.scale * wall_excess(wall, pose_to_body(&pose, ball->position), 1);
+    if (wall_has_ends(wall) && excess > -2 * length_tolerance_at(workspace, ball->position)) {
+        vec2 along = left_of(touch_at(workspace, ball, wall, 0, ball->position).normal);
+        double slip = dot(along, sub(ball->velocity, pose_velocity_at(&pose, ball->position)));
+        delay_neighbours(ball->tangents, along, denoised(slip, idle_rate(workspace)));
+    }
+}
+
+// A formula that moving vertices change does so for all neighbours at the same time.
+void tangents_cross(workspace *workspace, const ball_state *ball) {
+    ball_tangents *self = ball->tangents;
+    self->events += events_so_far(workspace) - self->events_before;
+    if (self->is_delayed || !may_jump(ball) || ball->flight.ending == END_LAPSES) {
+        return;
+    }
+    const load *before = &self->load_before;
+    load after = load_at(workspace, ball, 0, ball->position, ball->velocity);
+    vec2 jump = sub(after.accel, before->accel);
+    double rate = kink_rate(jump, (after.power - before->power) / ball->mass, ball->velocity);
+    double accels = taxicab(before->accel) + taxicab(after.accel) + fabs(before->lambda[0]);
+    if (fabs(rate) > accels * idle_rate(workspace)) {
+        delay_neighbours(self, jump, rate);
+    } else if (constraint_count(ball) == 1) {
+        find_end_of_slide(workspace, ball);
+    }
+}
