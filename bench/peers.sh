@@ -99,7 +99,7 @@ section_mirrors() {
     scene "$mirrors, room: {box: [1, 1]}, obstacles: [{circle: 0.25}]"
     mirror_run Sinai 93
     mirror_ensemble Sinai 93 10
-    mirror_ensemble 'Sinai, Lyapunov' 262 10 --lyapunov
+    mirror_ensemble 'Sinai, Lyapunov' 262 15 --lyapunov
 }
 
 section_discs() {
