@@ -49,7 +49,7 @@ static inline vec2 foot_on_line(seen_line line, vec2 p) {
 
 // At how many times to look at a shape: 1 if it stands still, and fewer than `wanted` if that would
 // take more than about `most_points`. And the time of each look, from 0 to `end_time`.
-int camera_count_looks(const camera *camera, size_t shape, int wanted, int most_points);
+int camera_count_looks(const camera *camera, size_t index, int wanted, int most_points);
 double time_of_look(int look, int looks, double end_time);
 
 // What the walls cover from t = 0 to `end_time`. An endless wall counts where it is near the

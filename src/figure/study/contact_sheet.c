@@ -192,13 +192,11 @@ static bool draw_sheet(figure *figure, sheet *self, carom_error *error) {
     return true;
 }
 
-canvas contact_sheet_canvas(const picture_settings *settings, const carom_exploration *found) {
-    return canvas_for(settings, 1500, found->count > 12 ? 1560 : 1080);
-}
-
-bool contact_sheet_draw(figure *figure, const room_plan *plan, const carom_exploration *found,
-                        carom_error *error) {
+bool contact_sheet_figure(figure *figure, const room_plan *plan, const picture_settings *settings,
+                          const carom_exploration *found, carom_error *error) {
     sheet self = {plan, found, found->count - found->failed,
                   .shown = found->count < MOST_SHOWN ? (int)found->count : MOST_SHOWN};
-    return draw_sheet(figure, &self, error);
+    figure_begin(figure, canvas_for(settings, 1500, self.shown > 12 ? 1560 : 1080));
+    bool is_drawn = draw_sheet(figure, &self, error);
+    return figure_end(figure, is_drawn ? error : NULL) && is_drawn;
 }

@@ -6,10 +6,8 @@
 #include "figure/draw.h"
 #include "study/explore/rooms.h"
 
-canvas contact_sheet_canvas(const picture_settings *settings, const carom_exploration *found);
-
-// It runs each room that it shows.
-bool contact_sheet_draw(figure *figure, const room_plan *plan, const carom_exploration *found,
-                        carom_error *error);
+// Fills the whole figure, for which it runs each room that it shows.
+bool contact_sheet_figure(figure *figure, const room_plan *plan, const picture_settings *settings,
+                          const carom_exploration *found, carom_error *error);
 
 #endif

@@ -55,36 +55,41 @@ static bool name_output(FILE *script, const char *path, carom_error *error) {
     return true;
 }
 
-static bool write_script(const picture_plan *plan, FILE *script, carom_error *error) {
-    output_format format = plan->file->format;
+static bool write_script(const output_file *file, const figure *figure, FILE *script,
+                         carom_error *error) {
+    output_format format = file->format;
     const char *terminal = format == FORMAT_SVG   ? "svg"
                            : format == FORMAT_PDF ? "pdfcairo"
                                                   : "pngcairo";
     script_writer writer = {0};
-    figure figure = {0};
     fputs("# Drawn by Carom. Edit it as you like, and run it with gnuplot.\n", script);
-    script_set_terminal(&writer, script, plan->canvas, terminal, "");
-    bool written = (format != FORMAT_GNUPLOT || name_output(script, plan->file->name, error)) &&
-                   paint_frame(plan, &figure, 0, error) &&
-                   script_write_figure(&writer, script, &figure, error);
-    figure_release(&figure);
+    script_set_terminal(&writer, script, figure->canvas, terminal, "");
+    bool written = (format != FORMAT_GNUPLOT || name_output(script, file->name, error)) &&
+                   script_write_figure(&writer, script, figure, error);
     script_writer_close(&writer);
     return written;
 }
 
-static bool write_still(const picture_plan *plan, carom_error *error) {
-    process *gnuplot = start_gnuplot(plan->file->stream, plan->progress, error);
-    if (!gnuplot || !write_script(plan, process_input(gnuplot), error)) {
+bool picture_write_figure(output_file *file, const figure *figure, const carom_progress *progress,
+                          carom_error *error) {
+    if (file->format == FORMAT_GNUPLOT) {
+        return write_script(file, figure, file->stream, error) && output_check(file, error);
+    }
+    process *gnuplot = start_gnuplot(file->stream, progress, error);
+    if (!gnuplot || !write_script(file, figure, process_input(gnuplot), error)) {
         process_destroy(gnuplot);
         return false;
     }
-    return process_finish(gnuplot, error);
+    return process_finish(gnuplot, error) && output_check(file, error);
 }
 
 bool picture_write(const picture_plan *plan, carom_error *error) {
-    output_file *file = plan->file;
-    bool written = is_film(file)                    ? film_write(plan, error)
-                   : file->format == FORMAT_GNUPLOT ? write_script(plan, file->stream, error)
-                                                    : write_still(plan, error);
-    return written && output_check(file, error);
+    if (is_film(plan->file)) {
+        return film_write(plan, error) && output_check(plan->file, error);
+    }
+    figure figure = {0};
+    bool written = paint_frame(plan, &figure, 0, error) &&
+                   picture_write_figure(plan->file, &figure, plan->progress, error);
+    figure_release(&figure);
+    return written;
 }

@@ -1,4 +1,4 @@
-// Making a picture file, still or moving, from a function that draws on a figure.
+// Making a picture file, still or moving, from a figure or from a function that draws each frame.
 #ifndef OUTPUT_PICTURE_PICTURE_H
 #define OUTPUT_PICTURE_PICTURE_H
 
@@ -27,8 +27,10 @@ static inline bool is_film(const output_file *file) {
 // Call it before the work starts: it looks for the programs that the file needs.
 bool picture_check(const output_file *file, carom_error *error);
 
-// Writes the whole file.
+// These write the whole file. One figure makes a still.
 bool picture_write(const picture_plan *plan, carom_error *error);
+bool picture_write_figure(output_file *file, const figure *figure, const carom_progress *progress,
+                          carom_error *error);
 
 // Fills in the frame count and rate that the settings ask for.
 void film_timing(picture_plan *plan, const picture_settings *settings);

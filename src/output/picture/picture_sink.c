@@ -57,21 +57,17 @@ static bool run_picture_sample(void *sink, carom_simulation *simulation, carom_e
                                   self->source->expected_end, error);
 }
 
-static bool paint_still(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame;
-    (void)error;
+static bool paint(void *context, figure *figure, int frame, carom_error *error) {
     run_picture *self = context;
-    page_draw(figure, &self->page, self->survey, self->simulation);
-    return true;
-}
-
-static bool paint_film(void *context, figure *figure, int frame, carom_error *error) {
-    run_picture *self = context;
-    double time = frame_time(frame, self->frame_count, self->page.run_panel.end_time);
-    if (!recorded_run_advance(&self->run, time, 1 + SURVEY_NOTES / self->frame_count, error)) {
-        return false;
+    recorded_run shown = {.simulation = self->simulation, .recorder = self->survey};
+    if (is_film(self->file)) {
+        double time = frame_time(frame, self->frame_count, self->page.run_panel.end_time);
+        if (!recorded_run_advance(&self->run, time, 1 + SURVEY_NOTES / self->frame_count, error)) {
+            return false;
+        }
+        shown = self->run;
     }
-    page_draw(figure, &self->page, self->run.recorder, self->run.simulation);
+    page_draw(figure, &self->page, shown.recorder, shown.simulation);
     return true;
 }
 
@@ -85,7 +81,7 @@ static bool draw_run(run_picture *self, carom_simulation *simulation, carom_erro
     }
     picture_plan picture = {.file = self->file,
                             .canvas = page->canvas,
-                            .paint = is_film(self->file) ? paint_film : paint_still,
+                            .paint = paint,
                             .context = self,
                             .progress = &source->options.progress,
                             .threads = source->options.threads};

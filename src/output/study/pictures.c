@@ -33,23 +33,11 @@ bool draw_comparison(output_file *file, const comparison *study,
     return ok;
 }
 
-typedef struct sheet_picture {
-    const room_plan *plan;
-    const carom_exploration *found;
-} sheet_picture;
-
-static bool paint_sheet(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame;
-    const sheet_picture *self = context;
-    return contact_sheet_draw(figure, self->plan, self->found, error);
-}
-
 bool draw_contact_sheet(output_file *file, const room_plan *plan, const carom_scene *first,
                         const carom_exploration *found, carom_error *error) {
-    picture_plan picture = {.file = file,
-                            .canvas = contact_sheet_canvas(&first->picture, found),
-                            .paint = paint_sheet,
-                            .context = &(sheet_picture){plan, found},
-                            .progress = &plan->options->progress};
-    return picture_write(&picture, error);
+    figure figure = {0};
+    bool ok = contact_sheet_figure(&figure, plan, &first->picture, found, error) &&
+              picture_write_figure(file, &figure, &plan->options->progress, error);
+    figure_release(&figure);
+    return ok;
 }

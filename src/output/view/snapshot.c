@@ -30,27 +30,21 @@ static bool claim_path(const char *scene_name, char *path, size_t size, carom_er
     }
 }
 
-static bool paint(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame, (void)error;
-    const viewer *viewer = context;
-    page whole = viewer->state->page;
-    page_arrange(&whole, figure->canvas, canvas_body(figure->canvas));
-    page_draw(figure, &whole, viewer->live.run.recorder, viewer->live.run.simulation);
-    return true;
-}
-
 bool save_snapshot(viewer *viewer, char *path, size_t size, carom_error *error) {
     if (!claim_path(viewer->name, path, size, error)) {
         return false;
     }
+    page whole = viewer->state->page;
     canvas shown = window_canvas(viewer->window);
-    output_set *files = output_set_create(&viewer->options.progress, error);
-    picture_plan plan = {.file = files ? output_set_add(files, path, STILL_FORMATS, error) : NULL,
-                         .canvas = {shown.width, shown.height, .theme = shown.theme},
-                         .paint = paint,
-                         .context = viewer,
-                         .progress = &viewer->options.progress};
-    bool is_saved = plan.file && picture_write(&plan, error) && output_set_commit(files, error);
+    page_arrange(&whole, shown, canvas_body(shown));
+    figure_begin(&viewer->figure, shown);
+    page_draw(&viewer->figure, &whole, viewer->live.run.recorder, viewer->live.run.simulation);
+    const carom_progress *progress = &viewer->options.progress;
+    output_set *files =
+        figure_end(&viewer->figure, error) ? output_set_create(progress, error) : NULL;
+    output_file *file = files ? output_set_add(files, path, STILL_FORMATS, error) : NULL;
+    bool is_saved = file && picture_write_figure(file, &viewer->figure, progress, error) &&
+                    output_set_commit(files, error);
     output_set_destroy(files);
     if (!is_saved) {
         unlink(path);
