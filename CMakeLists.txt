@@ -50,7 +50,7 @@ target_link_libraries(carom_core PUBLIC PkgConfig::LIBRARIES Threads::Threads m)
 # The rest writes files and shows the window. The tests link it, to reach inner functions.
 file(GLOB_RECURSE output_sources CONFIGURE_DEPENDS src/output/*.c)
 add_library(carom_static STATIC ${output_sources})
-target_link_libraries(carom_static PUBLIC carom_core PNG::PNG GIF::GIF)
+target_link_libraries(carom_static PUBLIC carom_core PNG::PNG GIF::GIF ${CMAKE_DL_LIBS})
 
 # GCC packs the two halves of a vec2 into one register through memory, and each such load then
 # waits for two stores. Keeping them apart makes a crossing about a quarter faster.

@@ -15,6 +15,10 @@ install(TARGETS carom_shared EXPORT carom)
 install(DIRECTORY include/carom TYPE INCLUDE)
 install(DIRECTORY polygons/ DESTINATION ${CMAKE_INSTALL_DATADIR}/carom/examples)
 install(FILES schema/carom.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/carom)
+# scripts/web builds the page. The library looks for it by its path from the library's own folder.
+install(FILES ${PROJECT_BINARY_DIR}/web/carom.html DESTINATION ${CMAKE_INSTALL_DATADIR}/carom OPTIONAL)
+file(RELATIVE_PATH lib_to_data ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR}/carom)
+set_property(SOURCE src/output/web_page.c PROPERTY COMPILE_DEFINITIONS CAROM_DATA_FOLDER="${lib_to_data}")
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs plots TYPE DOC)
 install(FILES ${packaging}/completion.bash RENAME carom

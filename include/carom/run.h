@@ -9,7 +9,7 @@ enum { CAROM_MOST_THREADS = 1024 };
 
 // A path's extension picks its format, and "-" is CSV on standard output.
 typedef struct carom_run_options {
-    const char *const *outputs; // .csv, .png, .svg, .pdf, .gif, .mp4 or .gp
+    const char *const *outputs; // .csv, .png, .svg, .pdf, .gif, .mp4, .gp or .html
     size_t output_count;
     const char *events;   // a CSV of every event, or NULL
     const char *section;  // a Poincare section, as a picture or CSV, or NULL
@@ -22,6 +22,7 @@ typedef struct carom_run_options {
     int64_t collision_limit;          // the run ends at this collision; 0 for no limit
     bool keeps_samples, keeps_events; // in the result
     bool lyapunov, spectrum;          // for carom_simulation_exponents
+    const carom_draft *draft;         // that the scene was made from; an .html output needs it
 } carom_run_options;
 
 CAROM_API carom_run_options carom_default_run_options(void);

@@ -20,9 +20,10 @@ static const option options[] = {
 };
 
 // A run that is cut short still has its summary.
-static bool run_and_sum_up(const request *asked, const carom_scene *scene, FILE *stream,
-                           carom_error *error) {
+static bool run_and_sum_up(const request *asked, const carom_draft *draft, const carom_scene *scene,
+                           FILE *stream, carom_error *error) {
     carom_run_options wanted = *(const carom_run_options *)asked->own;
+    wanted.draft = draft;
     wanted.outputs = asked->outputs.items;
     wanted.output_count = asked->outputs.count;
     wanted.ignore_time = !sets_key(asked, "time");
@@ -46,19 +47,18 @@ static bool run_scene(const request *asked, carom_error *error) {
     const carom_run_options *wanted = asked->own;
     FILE *stream =
         summary_stream(asked, (const char *[]){wanted->events, wanted->section}, 2, error);
-    carom_scene *scene = stream ? load_scene(asked, asked->scenes.items[0], error) : NULL;
-    if (!scene) {
-        return false;
-    }
-    bool done = run_and_sum_up(asked, scene, stream, error);
+    carom_draft *draft = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
+    carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
+    bool done = scene && run_and_sum_up(asked, draft, scene, stream, error);
     carom_scene_destroy(scene);
+    carom_draft_destroy(draft);
     return done;
 }
 
 const command run_command = {
     .name = "run",
     .operands = "SCENE",
-    .purpose = "Run a scene into pictures (.png .svg .pdf .gp), films (.gif .mp4) or .csv",
+    .purpose = "Run a scene into pictures (.png .svg .pdf .gp), films (.gif .mp4), .csv or .html",
     .examples = "  carom run triangle -o triangle.png\n"
                 "  carom run rotating-octagon --set room.spin=1 --theme dark -o octagon.gif\n"
                 "  carom run triangle --time 100 --every 0.1 -o path.csv --events events.csv\n"

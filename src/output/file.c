@@ -20,7 +20,6 @@ typedef struct output {
     target place;
     bool has_bytes;
     bool may_be_empty;
-    int failure; // the errno of the first failed write; EINTR if it was told to stop
     char buffer[BUFFER_SIZE];
     char name[];
 } output;
@@ -34,7 +33,7 @@ struct output_set {
 
 static const char *const extensions[] = {
     [FORMAT_CSV] = ".csv",    [FORMAT_PNG] = ".png", [FORMAT_SVG] = ".svg", [FORMAT_PDF] = ".pdf",
-    [FORMAT_GNUPLOT] = ".gp", [FORMAT_GIF] = ".gif", [FORMAT_MP4] = ".mp4",
+    [FORMAT_GNUPLOT] = ".gp", [FORMAT_GIF] = ".gif", [FORMAT_MP4] = ".mp4", [FORMAT_HTML] = ".html",
 };
 
 enum { FORMAT_COUNT = sizeof extensions / sizeof *extensions };
@@ -62,13 +61,6 @@ bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *
         set->input_count += stat(facts.files[i], input) == 0 && S_ISREG(input->st_mode);
     }
     return true;
-}
-
-static bool cannot_write(const output *out, carom_status status, int cause, carom_error *error) {
-    if (cause == EINTR) {
-        return report(error, CAROM_INTERRUPTED, "interrupted");
-    }
-    return report(error, status, "cannot write %s: %s", out->file.name, strerror(cause));
 }
 
 static bool has_extension(const char *path, int format) {
@@ -128,9 +120,9 @@ static bool check_unshared(const output_set *set, const output *out, carom_error
 static ssize_t write_bytes(void *cookie, const char *bytes, size_t size) {
     output *out = cookie;
     size_t done = 0;
-    while (done < size && !out->failure) {
+    while (done < size && !out->file.failure) {
         if (out->place.is_stream && !tell_progress(out->progress, NULL, 0, NULL)) {
-            out->failure = EINTR;
+            out->file.failure = EINTR;
             break;
         }
         ssize_t written = write_without_signals(out->place.descriptor, bytes + done, size - done);
@@ -139,18 +131,18 @@ static ssize_t write_bytes(void *cookie, const char *bytes, size_t size) {
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){out->place.descriptor, POLLOUT, 0}, 1, PATIENCE_MS);
         } else if (errno != EINTR) {
-            out->failure = errno;
+            out->file.failure = errno;
         }
     }
     out->has_bytes |= done > 0;
-    errno = out->failure;
+    errno = out->file.failure;
     return (ssize_t)done;
 }
 
 static bool open_stream(output *out, carom_error *error) {
     while (!target_open(&out->place)) {
         if (errno != ENXIO || !S_ISFIFO(out->place.status.st_mode)) {
-            return cannot_write(out, CAROM_BAD_INPUT, errno, error);
+            return cannot_write(&out->file, CAROM_BAD_INPUT, errno, error);
         }
         if (!tell_progress(out->progress, "waiting for a reader", 0, error)) {
             return false;
@@ -167,7 +159,7 @@ static bool open_stream(output *out, carom_error *error) {
 
 static void discard(output *out) {
     if (out->file.stream) {
-        out->failure = ECANCELED; // so that closing writes nothing more
+        out->file.failure = ECANCELED; // so that closing writes nothing more
         fclose(out->file.stream);
     }
     target_close(&out->place);
@@ -190,7 +182,8 @@ output_file *output_set_add(output_set *set, const char *path, unsigned formats,
     out->file.name = strcmp(path, "-") == 0 ? "standard output" : out->name;
     out->progress = set->progress;
     out->may_be_empty = !formats;
-    bool found = target_find(&out->place, path) || cannot_write(out, CAROM_BAD_INPUT, errno, error);
+    bool found =
+        target_find(&out->place, path) || cannot_write(&out->file, CAROM_BAD_INPUT, errno, error);
     if (!found || !check_unshared(set, out, error) || !choose_format(out, formats, error) ||
         !open_stream(out, error)) {
         discard(out);
@@ -199,11 +192,6 @@ output_file *output_set_add(output_set *set, const char *path, unsigned formats,
     out->next = set->first;
     set->first = out;
     return &out->file;
-}
-
-bool output_check(const output_file *file, carom_error *error) {
-    const output *out = (const output *)file;
-    return !out->failure || cannot_write(out, CAROM_FAILED, out->failure, error);
 }
 
 bool output_set_commit(output_set *set, carom_error *error) {
@@ -221,12 +209,12 @@ bool output_set_commit(output_set *set, carom_error *error) {
     }
     for (output *out = set->first; out; out = out->next) {
         if (!target_seal(&out->place)) {
-            return cannot_write(out, CAROM_FAILED, errno, error);
+            return cannot_write(&out->file, CAROM_FAILED, errno, error);
         }
     }
     for (output *out = set->first; out; out = out->next) {
         if (!target_replace(&out->place)) {
-            return cannot_write(out, CAROM_FAILED, errno, error);
+            return cannot_write(&out->file, CAROM_FAILED, errno, error);
         }
     }
     return true;

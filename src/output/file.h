@@ -4,10 +4,14 @@
 #ifndef OUTPUT_FILE_H
 #define OUTPUT_FILE_H
 
+#include "base/error.h"
+
 #include <carom/progress.h>
 #include <carom/scene.h>
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef enum output_format {
     FORMAT_CSV,
@@ -17,6 +21,7 @@ typedef enum output_format {
     FORMAT_GNUPLOT,
     FORMAT_GIF,
     FORMAT_MP4,
+    FORMAT_HTML,
 } output_format;
 
 // Sets of formats.
@@ -24,6 +29,7 @@ enum {
     TABLE_FORMATS = 1 << FORMAT_CSV,
     STILL_FORMATS = 1 << FORMAT_PNG | 1 << FORMAT_SVG | 1 << FORMAT_PDF | 1 << FORMAT_GNUPLOT,
     FILM_FORMATS = 1 << FORMAT_GIF | 1 << FORMAT_MP4,
+    PAGE_FORMATS = 1 << FORMAT_HTML,
 };
 
 // By its extension, in any letter case; FORMAT_CSV if that is unknown.
@@ -35,6 +41,7 @@ typedef struct output_file {
     // Locale and seeking aside, an ordinary stream. A failed write raises no signal and is
     // remembered, so writers need not check each one. The set closes it.
     FILE *stream;
+    int failure; // the errno of the first failed write; EINTR if it was told to stop
 } output_file;
 
 typedef struct output_set output_set;
@@ -52,8 +59,17 @@ bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *
 output_file *output_set_add(output_set *set, const char *path, unsigned formats,
                             carom_error *error);
 
+static inline bool cannot_write(const output_file *file, carom_status status, int cause,
+                                carom_error *error) {
+    return cause == EINTR
+               ? report(error, CAROM_INTERRUPTED, "interrupted")
+               : report(error, status, "cannot write %s: %s", file->name, strerror(cause));
+}
+
 // False if a write has failed. It is cheap: long writers call it often, to stop early.
-bool output_check(const output_file *file, carom_error *error);
+static inline bool output_check(const output_file *file, carom_error *error) {
+    return !file->failure || cannot_write(file, CAROM_FAILED, file->failure, error);
+}
 
 // Finishes every file and, only if all are whole, puts them in place.
 bool output_set_commit(output_set *set, carom_error *error);

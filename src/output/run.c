@@ -25,10 +25,12 @@ static bool open_files(run_files *files, scene_run *run, carom_error *error) {
     bool ok = ((files->tables && files->set) || out_of_memory(error)) &&
               output_set_protect(files->set, run->scene, error);
     for (size_t i = 0; ok && i < options->output_count; i++) {
-        output_file *file = add_file(files, options->outputs[i],
-                                     TABLE_FORMATS | STILL_FORMATS | FILM_FORMATS, error);
-        ok = file && (file->format == FORMAT_CSV ? add_trajectory(run, &files->tables[i], error)
-                                                 : add_picture(run, file, error));
+        output_file *file =
+            add_file(files, options->outputs[i],
+                     TABLE_FORMATS | STILL_FORMATS | FILM_FORMATS | PAGE_FORMATS, error);
+        ok = file && (file->format == FORMAT_CSV    ? add_trajectory(run, &files->tables[i], error)
+                      : file->format == FORMAT_HTML ? write_web_page(run, file, error)
+                                                    : add_picture(run, file, error));
     }
     if (ok && options->events) {
         output_file *file = add_file(files, options->events, TABLE_FORMATS, error);

@@ -13,6 +13,7 @@ const char *const ball_keys[] = {"position", "velocity", "radius", "mass", "labe
                                  "count",    "region",   "speed",  "fan",  NULL};
 const char *const picture_keys[] = {"size",  "window", "inset",  "theme", "frame", "style",
                                     "floor", "fps",    "length", "trail", NULL};
+const char *const control_keys[] = {"key", "label", "from", "to", NULL};
 const char *const shape_keys[] = {"regular", "vertices",  "box",    "circle", "random", "file",
                                   "segment", "radius",    "center", "angle",  "scale",  "spin",
                                   "shrink",  "stiffness", "repeat", NULL};
@@ -24,3 +25,7 @@ const char *const frame_names[] = {"lab", "room", NULL};
 const char *const style_names[] = {"auto", "path", "density", "balls", NULL};
 const char *const stiffness_names[] = {"auto", "hard", NULL};
 const char *const coloring_names[] = {"auto", "initial", "random", "final", NULL};
+const char *const control_names[] = {"spin",        "stiffness",  "gravity", "masses",
+                                     "restitution", "relaxation", NULL};
+const char *const whole_number_keys[] = {"regular", "random", "count", "columns",
+                                         "rows",    "seed",   NULL};

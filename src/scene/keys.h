@@ -9,6 +9,7 @@ extern const char *const repeat_keys[];
 extern const char *const compartment_keys[];
 extern const char *const ball_keys[];
 extern const char *const picture_keys[];
+extern const char *const control_keys[];
 
 // The first FORM_COUNT give the shape its form, in this order.
 extern const char *const shape_keys[];
@@ -32,5 +33,9 @@ extern const char *const style_names[];
 
 extern const char *const stiffness_names[];
 extern const char *const coloring_names[];
+extern const char *const control_names[];
+
+// Their sliders move in whole steps.
+extern const char *const whole_number_keys[];
 
 #endif

@@ -1,5 +1,6 @@
 // Reading, changing and writing drafts.
 #include "loading.h"
+#include "scene/draft/draft.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -166,8 +167,39 @@ static void json_escapes_and_all_css_colours_are_read(void **state) {
     assert_refused("title: \"\\ud83d alone\"", "Unicode");
 }
 
+static void assert_retyped(const char *text, const char *key, const char *value,
+                           const char *wanted) {
+    carom_draft *draft = carom_draft_parse(text, "scene", NULL);
+    set(draft, key, value);
+    char *got = draft_text_as_typed(draft, NULL);
+    assert_string_equal(got, wanted);
+    free(got);
+    carom_draft_destroy(draft);
+}
+
+static void a_setting_keeps_the_rest_of_the_text_and_every_comment(void **state) {
+    (void)state;
+    const char *text = "# Notice\nTime:  2*pi # long\nroom: {file: a.csv} # mine\n\n# The end";
+    assert_retyped(
+        text, "room.spin", "1",
+        "# Notice\nTime:  2*pi # long\n# mine\nroom: {file: a.csv, spin: 1}\n\n# The end\n");
+    assert_retyped(text, "room", "null", "# Notice\nTime:  2*pi # long\n# mine\n\n# The end\n");
+    assert_retyped("title: 'a # b'\n", "seed", "2", "title: 'a # b'\nseed: 2\n");
+    assert_retyped("title: 'a # b'\n", "title", "c", "title: c\n");
+    assert_retyped("time: &n 3\nseed: *n\n", "time", "4", "time: 4\nseed: 3\n");
+    assert_retyped("{time: 3, seed: 1}", "time", "4", "time: 4\nseed: 1\n");
+}
+
+static void null_takes_an_item_out_of_a_list(void **state) {
+    (void)state;
+    assert_retyped("balls: [{mass: 1}, {mass: 2}]\n", "balls.0", "null", "balls:\n- {mass: 2}\n");
+    assert_retyped("time: 1\n", "room.spin", "null", "time: 1\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_setting_keeps_the_rest_of_the_text_and_every_comment),
+        cmocka_unit_test(null_takes_an_item_out_of_a_list),
         cmocka_unit_test(json_escapes_and_all_css_colours_are_read),
         cmocka_unit_test(keys_and_names_take_any_case),
         cmocka_unit_test(aliases_and_merges_repeat_values),

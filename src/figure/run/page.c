@@ -173,6 +173,19 @@ static void mark_inset(figure *figure, box inset) {
     figure_rectangle(figure, box_around(box_middle(inset), times(growth, box_size(inset))));
 }
 
+void page_draw_room(const drawing_context *context, const panel *room) {
+    figure *figure = context->figure;
+    const carom_scene *scene = context->run_panel->scene;
+    figure_panel(figure, room);
+    run_panel_draw(figure, context->run_panel, context->recorder, context->simulation);
+    if (scene->compartments.count > 0) {
+        draw_bell_over_piles(context);
+    }
+    if (scene->picture.has_inset) {
+        mark_inset(figure, scene->picture.inset);
+    }
+}
+
 void page_draw(figure *figure, const page *page, const recorder *recorder,
                carom_simulation *simulation) {
     const carom_scene *scene = page->run_panel.scene;
@@ -183,14 +196,7 @@ void page_draw(figure *figure, const page *page, const recorder *recorder,
         page->charts[i](&context, page->cells[i]);
     }
     run_panel_draw_color_bar(figure, &page->run_panel, page->bar_place);
-    figure_panel(figure, &page->room);
-    run_panel_draw(figure, &page->run_panel, recorder, simulation);
-    if (scene->compartments.count > 0) {
-        draw_bell_over_piles(&context);
-    }
-    if (scene->picture.has_inset) {
-        mark_inset(figure, scene->picture.inset);
-    }
+    page_draw_room(&context, &page->room);
 }
 
 double playback_rate(const carom_scene *scene) {
@@ -200,4 +206,13 @@ double playback_rate(const carom_scene *scene) {
         return pow(10, floor(log10(greater(lesser(crossing_time, scene->time / 10), 1))));
     }
     return crossing_time < 0.05 ? pow(10, floor(log10(crossing_time))) : 1;
+}
+
+bool needs_landings(const carom_scene *scene, coloring coloring) {
+    for (size_t i = 0; coloring == COLOR_AUTO && i < scene->ball_count; i++) {
+        if (scene->balls[i].coloring == COLOR_FINAL) {
+            return true;
+        }
+    }
+    return coloring == COLOR_FINAL;
 }

@@ -39,4 +39,10 @@ void page_draw(figure *figure, const page *page, const recorder *recorder,
 // would make that a blur or a standstill.
 double playback_rate(const carom_scene *scene);
 
+// The room alone, as a panel of its own.
+void page_draw_room(const drawing_context *context, const panel *room);
+
+// Whether, coloured in that way, some ball takes the colour of the place where it ends.
+bool needs_landings(const carom_scene *scene, coloring coloring);
+
 #endif

@@ -11,18 +11,23 @@ static bool recorded_run_goes_on(void *context, double time) {
     return tell_progress(((recorded_run *)context)->progress, NULL, 0, NULL);
 }
 
+static carom_simulation_options options_for(recorded_run *run, int threads) {
+    carom_simulation_options options = carom_default_simulation_options();
+    bool has_paths = shows_paths(run->recorder->camera.scene);
+    options.threads = threads;
+    options.observer = (carom_observer){.context = run,
+                                        .on_flight = has_paths ? recorded_run_flight : NULL,
+                                        .keep_going = recorded_run_goes_on};
+    return options;
+}
+
 bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
                        const carom_progress *progress, carom_error *error) {
     *run = (struct recorded_run){.recorder = recorder_create(scene, error), .progress = progress};
     if (!run->recorder) {
         return false;
     }
-    carom_simulation_options options = carom_default_simulation_options();
-    options.threads = threads;
-    options.observer =
-        (carom_observer){.context = run,
-                         .on_flight = shows_paths(scene) ? recorded_run_flight : NULL,
-                         .keep_going = recorded_run_goes_on};
+    carom_simulation_options options = options_for(run, threads);
     run->simulation = carom_simulation_create(scene, &options, error);
     if (!run->simulation) {
         recorded_run_close(run);
@@ -30,6 +35,19 @@ bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
     }
     recorder_note(run->recorder, run->simulation);
     return true;
+}
+
+bool recorded_run_copy(recorded_run *copy, const recorded_run *run, carom_error *error) {
+    *copy =
+        (recorded_run){NULL, recorder_copy(run->recorder, error), run->progress, run->has_ended};
+    if (copy->recorder) {
+        carom_simulation_options options = options_for(copy, 1);
+        copy->simulation = carom_simulation_clone(run->simulation, &options, error);
+    }
+    if (!copy->simulation) {
+        recorded_run_close(copy);
+    }
+    return copy->simulation;
 }
 
 void recorded_run_close(recorded_run *run) {

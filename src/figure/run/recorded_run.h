@@ -16,6 +16,8 @@ typedef struct recorded_run {
 // `threads` is as in carom_simulation_options.
 bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
                        const carom_progress *progress, carom_error *error);
+// It goes on as the original would, on one thread.
+bool recorded_run_copy(recorded_run *copy, const recorded_run *run, carom_error *error);
 void recorded_run_close(recorded_run *run); // a zeroed one too
 
 // Runs on to `time`, with `notes` evenly spaced notes, the last of them there. A run that is cut

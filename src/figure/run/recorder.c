@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     USUAL_FLIGHTS = 1 << 13,
@@ -54,6 +55,19 @@ recorder *recorder_create(const carom_scene *scene, carom_error *error) {
     }
     recorder_destroy(recorder);
     return NULL;
+}
+
+recorder *recorder_copy(const recorder *original, carom_error *error) {
+    recorder *copy = recorder_create(original->camera.scene, error);
+    if (copy) {
+        camera own = copy->camera;
+        carom_flight *flights = copy->flights;
+        *copy = *original;
+        copy->camera = own;
+        copy->flights =
+            memcpy(flights, original->flights, recorder_flight_count(original) * sizeof *flights);
+    }
+    return copy;
 }
 
 void recorder_destroy(recorder *recorder) {

@@ -40,6 +40,7 @@ typedef struct recorder {
 } recorder;
 
 recorder *recorder_create(const carom_scene *scene, carom_error *error);
+recorder *recorder_copy(const recorder *original, carom_error *error);
 void recorder_destroy(recorder *recorder);
 
 // Fits carom_observer.on_flight, with the recorder as its context.

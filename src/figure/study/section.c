@@ -186,3 +186,16 @@ void draw_section_page(figure *figure, const section_sample *map) {
     figure_heading(figure, map->scene->title, subtitle);
     draw_section(figure, map, canvas_body(figure->canvas), NULL);
 }
+
+size_t section_nearest_orbit(const section_sample *map, const panel *panel, vec2 place) {
+    section_axis along;
+    size_t orbit = 0;
+    double least = INFINITY;
+    for (size_t i = 0, count = axis_open(&along, map) ? map->kept : 0; i < count; i++) {
+        double distance = norm(sub(panel_to_canvas(panel, place_of(&along, i)), place));
+        orbit = distance < least ? map->points[i].orbit : orbit;
+        least = lesser(distance, least);
+    }
+    free(along.walls);
+    return orbit;
+}

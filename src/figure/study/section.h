@@ -34,4 +34,7 @@ void draw_section(figure *figure, const section_sample *map, box cell, const cha
 // By itself, under a heading.
 void draw_section_page(figure *figure, const section_sample *map);
 
+// The orbit of the point that draw_section put nearest to a place on the canvas, in that panel.
+size_t section_nearest_orbit(const section_sample *map, const panel *panel, vec2 place);
+
 #endif

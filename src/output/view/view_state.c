@@ -128,15 +128,6 @@ bool view_state_build(view_state *state, carom_error *error) {
     return true;
 }
 
-bool needs_landings(const carom_scene *scene, coloring coloring) {
-    for (size_t i = 0; coloring == COLOR_AUTO && i < scene->ball_count; i++) {
-        if (scene->balls[i].coloring == COLOR_FINAL) {
-            return true;
-        }
-    }
-    return coloring == COLOR_FINAL;
-}
-
 typedef struct survey_limit {
     const carom_progress *progress;
     double deadline;

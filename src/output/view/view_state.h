@@ -33,9 +33,6 @@ bool view_state_build(view_state *state, carom_error *error);
 bool view_state_survey(view_state *state, int threads, const carom_progress *progress,
                        carom_error *error);
 
-// Whether, coloured in that way, some ball takes the colour of the place where it ends.
-bool needs_landings(const carom_scene *scene, coloring coloring);
-
 // Whether the first ball can start at a place. If not, the error says why.
 bool check_place(const carom_scene *scene, vec2 place, carom_error *error);
 

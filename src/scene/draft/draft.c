@@ -54,13 +54,16 @@ carom_draft *carom_draft_copy(const carom_draft *draft, carom_error *error) {
         return NULL;
     }
     copy->is_file = draft->is_file;
-    return kept_if(node_copy(&copy->root, &draft->root) || out_of_memory(error), copy, error);
+    copy->source = draft->source ? strdup(draft->source) : NULL;
+    bool ok = (copy->source || !draft->source) && node_copy(&copy->root, &draft->root);
+    return kept_if(ok || out_of_memory(error), copy, error);
 }
 
 void carom_draft_destroy(carom_draft *draft) {
     if (draft) {
         node_clear(&draft->root);
         free(draft->origin);
+        free(draft->source);
         free(draft);
     }
 }
@@ -73,6 +76,10 @@ static bool fill_from_yaml(carom_draft *draft, const char *text, size_t length,
     if (draft->root.kind == NODE_MAP && node_find(&draft->root, "type") &&
         !check_not_foreign(text, draft->origin, error)) {
         return false;
+    }
+    draft->source = strdup(text);
+    if (!draft->source) {
+        return out_of_memory(error);
     }
     if (draft->root.kind == NODE_BLANK) {
         return report(error, CAROM_BAD_INPUT, "%s: the scene is empty", draft->origin);

@@ -79,6 +79,9 @@ static bool set_new_item(setting *change, node *tree, const char *key, size_t de
         node_clear(&fresh);
         return false;
     }
+    if (fresh.kind == NODE_NULL) {
+        return true;
+    }
     tree->kind = key ? NODE_MAP : NODE_LIST;
     node *item = node_append(tree, key);
     if (item) {
@@ -86,6 +89,16 @@ static bool set_new_item(setting *change, node *tree, const char *key, size_t de
     }
     node_clear(&fresh);
     return item || out_of_memory(change->error);
+}
+
+// One that is set to null goes, and those after it in a list move up.
+static bool set_item(setting *change, node *tree, node *item, size_t depth) {
+    bool ok = set_below(change, item, depth + 1);
+    if (item->kind == NODE_NULL) {
+        free(item->key);
+        memmove(item, item + 1, (size_t)(tree->items + --tree->count - item) * sizeof *item);
+    }
+    return ok;
 }
 
 static bool set_below(setting *change, node *tree, size_t depth) {
@@ -108,13 +121,13 @@ static bool set_below(setting *change, node *tree, size_t depth) {
     }
     if (tree->kind == NODE_MAP || !is_index(step)) {
         node *item = node_find(tree, step);
-        return item ? set_below(change, item, depth + 1) : set_new_item(change, tree, step, depth);
+        return item ? set_item(change, tree, item, depth) : set_new_item(change, tree, step, depth);
     }
     unsigned long index = strtoul(step, NULL, 10);
     if (index > tree->count) {
         return refuse(change, "%.60s has %u items, numbered from 0", parent, tree->count);
     }
-    return index < tree->count ? set_below(change, &tree->items[index], depth + 1)
+    return index < tree->count ? set_item(change, tree, &tree->items[index], depth)
                                : set_new_item(change, tree, NULL, depth);
 }
 

@@ -13,6 +13,7 @@ typedef struct writer {
     yaml_emitter_t emitter;
     yaml_event_t event;
     const carom_draft *draft;
+    bool has_full_paths;
     carom_error *error;
 } writer;
 
@@ -81,8 +82,9 @@ static bool write_items(writer *out, const node *tree) {
 static bool write_value(writer *out, const node *tree) {
     switch (tree->kind) {
     case NODE_TEXT:
-        return tree->key && same_word(tree->key, "file") ? write_table_path(out, tree)
-                                                         : write_text(out, tree->text);
+        return out->has_full_paths && tree->key && same_word(tree->key, "file")
+                   ? write_table_path(out, tree)
+                   : write_text(out, tree->text);
     case NODE_NUMBER:
         return write_scalar(out, exact_text(tree->number).text, false);
     case NODE_FUNCTION:
@@ -96,8 +98,9 @@ static bool write_value(writer *out, const node *tree) {
     }
 }
 
-static bool write_draft(const carom_draft *draft, FILE *file, carom_error *error) {
-    writer out = {.draft = draft, .error = error};
+static bool write_draft(const carom_draft *draft, bool has_full_paths, FILE *file,
+                        carom_error *error) {
+    writer out = {.draft = draft, .has_full_paths = has_full_paths, .error = error};
     if (!yaml_emitter_initialize(&out.emitter)) {
         return out_of_memory(error);
     }
@@ -113,10 +116,7 @@ static bool write_draft(const carom_draft *draft, FILE *file, carom_error *error
     return ok;
 }
 
-char *carom_draft_text(const carom_draft *draft, carom_error *error) {
-    if (!is_given(draft, "draft", error)) {
-        return NULL;
-    }
+char *yaml_write(const carom_draft *draft, bool has_full_paths, carom_error *error) {
     char *text = NULL;
     size_t length = 0;
     FILE *file = open_memstream(&text, &length);
@@ -125,7 +125,7 @@ char *carom_draft_text(const carom_draft *draft, carom_error *error) {
         return NULL;
     }
     locale_t callers = c_locale_enter();
-    bool ok = write_draft(draft, file, error);
+    bool ok = write_draft(draft, has_full_paths, file, error);
     c_locale_leave(callers);
     if (fclose(file) != 0) {
         ok = out_of_memory(error);
@@ -135,4 +135,8 @@ char *carom_draft_text(const carom_draft *draft, carom_error *error) {
         return NULL;
     }
     return text;
+}
+
+char *carom_draft_text(const carom_draft *draft, carom_error *error) {
+    return is_given(draft, "draft", error) ? yaml_write(draft, true, error) : NULL;
 }

@@ -63,4 +63,11 @@ bool read_flag(field value, bool *flag);
 bool read_choice(field value, const char *const *names, int *choice);
 bool read_text(field value, char **text); // a printable copy, which the caller frees
 
+// How many balls an item of `balls` stands for, once it is known to be sound.
+static inline size_t item_ball_count(field item) {
+    int count = 1;
+    read_whole(field_at(&item, "count"), 0, INT32_MAX, &count);
+    return (size_t)count;
+}
+
 #endif

@@ -139,6 +139,15 @@ void json_put_integer(json_writer *json, const char *key, int64_t value) {
     put_word(json, key, text, format_integer(text, value));
 }
 
+void json_put_flag(json_writer *json, const char *key, bool value) {
+    const char *word = value ? "true" : "false";
+    if (json->stream) {
+        put_word(json, key, word, word + strlen(word));
+    } else {
+        offer_number(json, key, value);
+    }
+}
+
 // For text that Jansson refuses, such as a file name in Latin-1.
 static void put_ascii_part(FILE *stream, const char *text) {
     fputc('"', stream);

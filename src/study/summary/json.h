@@ -30,6 +30,7 @@ void json_end_array(json_writer *json);
 void json_put_number(json_writer *json, const char *key, double value);
 void json_put_numbers(json_writer *json, const char *key, const double *values, int count);
 void json_put_integer(json_writer *json, const char *key, int64_t value);
+void json_put_flag(json_writer *json, const char *key, bool value);
 // NULL is null. In text that is not UTF-8, each byte past ASCII becomes U+FFFD.
 void json_put_text(json_writer *json, const char *key, const char *text);
 
