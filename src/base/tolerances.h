@@ -92,4 +92,13 @@
 
 // Formulas
 
+// As shares of a large change in a waveform. Near its corners, sqrt(1 - sin(t)^2) moves in steps of
+// 1e-8.
+#define LEAST_JUMP 1e-6
+#define MOST_NOISE 1e-8
+// A root such as sqrt(t) needs a few tiny pieces, but sin(1 / t) would need them without end.
+#define TINY_PIECE 1e-7 // of the time scale
+enum { MOST_TINY_PIECES = 10000 };
+enum { SAMPLES_A_RUN = 8192, SAMPLES_A_TIME_SCALE = 4 }; // of a caller's function
+
 #endif

@@ -76,7 +76,7 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
 void kinematics_destroy(kinematics *kinematics) {
     if (kinematics) {
         fitter_destroy(kinematics->fitter);
-        lifetime_destroy(kinematics->lifetime);
+        free(kinematics->lifetime);
         free(kinematics->points);
         free(kinematics->later);
         free(kinematics->depths);

@@ -62,8 +62,7 @@ static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *
 // Fills kinematics->points with a shape's vertices.
 void kinematics_fill_points(kinematics *kinematics, const shape *shape, double time);
 
-// What kinematics_lifetime has seen so far. NULL if memory ran out.
+// What kinematics_lifetime has seen so far, to be freed with free(). NULL if memory ran out.
 struct lifetime *lifetime_create(const world *world, const fitter *fitter);
-void lifetime_destroy(struct lifetime *lifetime);
 
 #endif

@@ -71,10 +71,6 @@ lifetime *lifetime_create(const world *world, const fitter *fitter) {
     return made;
 }
 
-void lifetime_destroy(lifetime *lifetime) {
-    free(lifetime);
-}
-
 static bool has_ended(const watch *watch) {
     return watch->fault || watch->clearance.collapse;
 }
