@@ -15,5 +15,5 @@ function(add_wider_lanes name path)
   endforeach()
 endfunction()
 
-add_wider_lanes(disc_sieve solvers/discs/sieve.c)
+add_wider_lanes(pair_filter solvers/discs/pair_filter.c)
 add_wider_lanes(lane_kernel solvers/batch/kernel.c)

@@ -95,7 +95,7 @@ static void print_figure(FILE *stream, int digits, double figure) {
     }
 }
 
-// The relax solver counts nothing, so its runs show where their balls are instead.
+// Counts say little of a pile, so runs with time steps show where their balls are instead.
 static void print_run(FILE *stream, const carom_compared_run *run, int width, bool shows_spread) {
     carom_summary summary = run->summary;
     fputs("  ", stream);
@@ -141,7 +141,7 @@ static void print_table(FILE *stream, const carom_comparison *result) {
         carom_scene_facts facts = carom_scene_describe(run->scene);
         width = text_width(run->name) > width ? text_width(run->name) : width;
         time = fmax(time, facts.time);
-        shows_spread |= strcmp(facts.solver, "relax") == 0;
+        shows_spread |= run->summary.has_steps;
     }
     print_text(stream, result->title, 0);
     fprintf(stream, "\n  %zu runs until t = %.10g, ", result->count, time);

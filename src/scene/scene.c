@@ -91,19 +91,6 @@ bool note_file(loader *load, const char *path) {
     return scene->files[scene->file_count++] || out_of_memory(load->error);
 }
 
-static void choose_solver(const loader *load) {
-    carom_scene *scene = load->scene;
-    size_t discs = 0;
-    for (size_t i = 0; i < load->group_count; i++) {
-        discs += load->groups[i].model.radius > 0 ? load->groups[i].count : 0;
-    }
-    bool piles_up = discs >= 2 && (scene->gravity.x != 0 || scene->gravity.y != 0) &&
-                    lesser(scene->ball_restitution, scene->wall_restitution) < 1;
-    if (piles_up && !scene->solver_is_named) {
-        scene->solver = SOLVER_RELAX;
-    }
-}
-
 static bool check_solver(const loader *load) {
     const carom_scene *scene = load->scene;
     const char *lack = scene->solver == SOLVER_EXACT ? scene_lacks_closed_form(scene) : NULL;
@@ -136,7 +123,6 @@ static bool fill_scene(loader *load) {
     if (load->is_still) {
         hold_still(load);
     }
-    choose_solver(load);
     return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
            seal_joints(load) && with_kinematics(load, place_balls);
 }

@@ -139,6 +139,13 @@ static inline bool scene_has_collisions(const carom_scene *scene) {
     return scene->has_discs && scene->ball_count > 1;
 }
 
+// Whether to expect a pile, for the default time and what is shown. No solver asks this.
+static inline bool scene_suggests_pile(const carom_scene *scene) {
+    return scene->solver == SOLVER_RELAX ||
+           (scene_has_collisions(scene) && !field_is_zero(&scene->field) &&
+            lesser(scene->ball_restitution, scene->wall_restitution) < 1);
+}
+
 // Kinetic and the field's, for one of its balls in this state.
 double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity);
 

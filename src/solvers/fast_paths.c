@@ -28,6 +28,7 @@ static const struct {
     {FAST_TURNING, UNIFORM_FIELD},
     {FAST_BRIEF, UNIFORM_FIELD},
     {FAST_LANES, NO_FIELD | LINES_AND_ARCS | ELASTIC | POINTS},
+    {FAST_NEIGHBOURS, 0},
 };
 
 static unsigned trait_if(bool holds, scene_trait trait) {

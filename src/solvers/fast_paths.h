@@ -16,6 +16,7 @@ typedef enum fast_path {
     FAST_TURNING = 1 << 7,         // the force of a soft wall that moves uniformly needs no pose
     FAST_BRIEF = 1 << 8,           // a very short flight takes one fixed step
     FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
+    FAST_NEIGHBOURS = 1 << 10, // a disc tries only the balls in nearby cells, or boxes of a tree
 } fast_path;
 
 // The paths that the scene allows, less those in its fast_paths_off.

@@ -201,7 +201,7 @@ static void the_json_has_the_documented_shape(void **state) {
 static void a_board_reports_bins_overlap_and_steps(void **state) {
     (void)state;
     write_file("bins.yaml",
-               "time: 5\ngravity: [0, -2]\nrestitution: 0.2\nroom: {box: [2, 2]}\n"
+               "solver: relax\ntime: 5\ngravity: [0, -2]\nrestitution: 0.2\nroom: {box: [2, 2]}\n"
                "compartments: {from: -1, to: 1, count: 2, floor: -1, height: 1}\n"
                "balls: [{position: [-0.7, 0], radius: 0.1}, {position: [-0.3, 0], radius: 0.1},\n"
                "        {position: [0.5, 0], radius: 0.1}]\n");

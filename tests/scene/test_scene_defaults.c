@@ -80,11 +80,10 @@ static void the_default_time_stops_short_of_a_crush(void **state) {
     }
 }
 
-static void piles_default_to_relax(void **state) {
+static void no_other_key_picks_the_solver(void **state) {
     (void)state;
 #define PILE "room: {box: [9, 9]}\ngravity: [0, -1]\nballs: {radius: 1, count: "
-    assert_string_equal(facts_of(PILE "2}\nrestitution: 0.5").solver, "relax");
-    assert_string_equal(facts_of(PILE "1}\nrestitution: 0.5").solver, "rk8pd");
+    assert_string_equal(facts_of(PILE "2}\nrestitution: 0.5").solver, "rk8pd");
     assert_string_equal(facts_of(PILE "2}").solver, "rk8pd");
     assert_string_equal(facts_of(PILE "2}\nrestitution: 0.5\nsolver: rk4").solver, "rk4");
 }
@@ -226,7 +225,7 @@ int main(void) {
         cmocka_unit_test(the_facts_give_the_stiffness_and_the_reason),
         cmocka_unit_test(the_default_time_stops_short_of_a_crush),
         cmocka_unit_test(auto_stiffness_is_hard_where_it_should_be),
-        cmocka_unit_test(piles_default_to_relax),
+        cmocka_unit_test(no_other_key_picks_the_solver),
         cmocka_unit_test(the_default_time_is_about_a_hundred_bounces),
         cmocka_unit_test(the_default_time_ends_soon_after_the_last_hop),
         cmocka_unit_test(the_default_time_follows_a_ray_just_out_of_a_wedge),

@@ -41,7 +41,7 @@ caption caption_of(const drawing_context *context) {
         double width = scene->compartments.to - scene->compartments.from;
         append_value(&caption, "  ·  mean x = ", summary.mean_x, width / 20);
         append_value(&caption, "  ·  standard deviation = ", summary.std_x, width / 20);
-    } else if (scene->solver != SOLVER_RELAX) {
+    } else if (!summary.has_steps) {
         if (scene_has_collisions(scene)) {
             append_count(&caption, summary.collisions, "collision");
         }

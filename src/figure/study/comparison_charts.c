@@ -210,7 +210,7 @@ void draw_sweep_charts(figure *figure, const comparison *study, const char *para
     self.is_log = self.has_values && self.is_ordered && low > 0 && runs[count / 2].value < high / 4;
 
     const carom_scene *scene = runs[0].scene;
-    bool is_pile = scene->compartments.count > 0 || scene->solver == SOLVER_RELAX;
+    bool is_pile = scene->compartments.count > 0 || scene_suggests_pile(scene);
     bool collides = scene_has_collisions(scene);
     outcome charts[SWEEP_CHARTS] = {FINAL_ENERGY,
                                     is_pile    ? MEAN_X

@@ -144,7 +144,7 @@ static void name_compared_panel(figure *figure, const comparison_page *self, int
     char note[96];
     if (state->has_ended) {
         snprintf(note, sizeof note, "cut short at t = %.5g", summary.time);
-    } else if (summary.bin_count > 0 || run->scene->solver == SOLVER_RELAX) {
+    } else if (summary.bin_count > 0 || summary.has_steps) {
         snprintf(note, sizeof note, "standard deviation of x: %.3g", summary.std_x);
     } else {
         bool collides = scene_has_collisions(run->scene);

@@ -21,7 +21,7 @@ __attribute__((format(printf, 3, 4))) static void announce(viewer *viewer, bool 
 }
 
 static bool has_passes(const viewer *viewer) {
-    return viewer->state && viewer->state->scene->solver == SOLVER_RELAX;
+    return viewer->state && scene_suggests_pile(viewer->state->scene);
 }
 
 static bool has_colorings(const viewer *viewer) {

@@ -84,7 +84,7 @@ static void read_choices(readouts *list, const viewer *viewer) {
     if (names[way]) {
         add_readout(list, "colours", "%s", names[way]);
     }
-    if (scene->solver == SOLVER_RELAX) {
+    if (scene_suggests_pile(scene)) {
         add_readout(list, "passes", "%d", changes->passes ? changes->passes : scene->relaxation);
     }
 }

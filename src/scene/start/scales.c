@@ -252,7 +252,7 @@ void choose_time(loader *load, kinematics *kinematics) {
     double contact = 2 * mass_of(&load->groups[0].model) * scene->speed / scene->stiffness;
     double time =
         load->has_room ? BOUNCES * (room_flight_time(load) + contact) : open_time(load, contact);
-    if (scene->solver == SOLVER_RELAX && norm(scene->gravity) > 0) {
+    if (scene_suggests_pile(scene) && norm(scene->gravity) > 0) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
     scene->time = lesser(time, 0.9 * load->survey.collapse);

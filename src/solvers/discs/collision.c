@@ -1,170 +1,66 @@
-// Inelastic balls can collide infinitely often in a finite time. The guard against that is Luding
-// and McNamara's TC model, with two changes: the cutoff is a distance, so that it holds at any
-// speed, and a short burst of collisions, as in a cradle or a break, is left alone.
-//
-// A ball's `rattle` grows by one with each collision, and falls by one for each cutoff that it has
-// had between collisions.
-#include "solvers/discs/collision.h"
+// What happens when balls touch: two of them, or several pairs at one instant.
+#include "physics/collision.h"
 
-#define COARSE_CUTOFF 1e-2
-#define LEANING_GIVE 2.5e-7 // shares of a disc's radius
-#define FULL_GIVE 5e-5
-#define ROOMY_PATH 0.1 // in radii; a disc that has had this much gives no more
-#define FAINT_BLOW 1e-3
+#include "solvers/discs/simultaneous.h"
 
-enum {
-    ELASTIC_RATTLE = 32, // above this a collision loses no energy
-    HOP_RATTLE = 64,     // above this, balls that something presses together are made to hop
-    RATTLE_LIMIT = 1024,
-};
+// Only balls that were placed so touch at one instant, and chaos soon undoes that.
+enum { ORDERLY_COLLISIONS = 1024 };
 
-// The cost of a collapse or a pile grows with the number of discs, and falls with the cutoff.
-collision_law collision_law_for(const carom_scene *scene) {
-    enum { FEW_DISCS = 20 };
-    bool is_lossy = scene->ball_restitution < 1 || scene->wall_restitution < 1;
-    double coarseness = is_lossy ? greater((double)scene->ball_count / FEW_DISCS, 1) : 1;
-    double cutoff = lesser(coarseness * FINE_CUTOFF, COARSE_CUTOFF);
-    return (collision_law){.restitution = scene->ball_restitution,
-                           .is_lossy = is_lossy,
-                           .cutoff = cutoff,
-                           .widest_cutoff = cutoff,
-                           .blow_rattle = RATTLE_LIMIT / coarseness};
-}
-
-// Of the smaller disc; the other ball may be a point.
-static double smaller_radius(const disc *a, const disc *b) {
-    double radius = lesser(a->radius, b->radius);
-    return radius > 0 ? radius : a->radius + b->radius;
-}
-
-static void count_rattle(disc *ball, double path, double cutoff, double approach) {
-    double left = greater(ball->rattle - path / cutoff, 0);
-    ball->blow = greater(left > 0 ? ball->blow : 0, approach);
-    ball->rattle = lesser(left + 1, RATTLE_LIMIT);
-    ball->free_time = 0;
-    ball->radius = path > ROOMY_PATH ? ball->state.radius : ball->radius;
-}
-
-void note_free_flight(disc *ball) {
-    ball_state *state = &ball->state;
-    ball->free_time += state->flight.duration;
-    if (state->is_elastic) {
-        double speed = norm(state->velocity) + 0.5 * norm(state->flight.accel) * ball->free_time;
-        state->is_elastic = speed * ball->free_time < RATTLE_LIMIT * FINE_CUTOFF * ball->radius;
+// Takes note of a collision that is about to happen, for the two rules that watch them.
+static inline void count_collision(disc_system *system, disc *a, disc *b) {
+    system_history *run = &system->run;
+    vec2 apart = sub(b->state.position, a->state.position);
+    double approach =
+        dot(apart, sub(a->state.velocity, b->state.velocity)) / (a->radius + b->radius);
+    double radius = smaller_radius(a, b);
+    double accel = run->rattle.accel;
+    if (a->is_forced | b->is_forced) {
+        accel = greater(accel, norm(sub(a->state.flight.accel, b->state.flight.accel)));
+    }
+    double path = count_rattle(a, approach, radius, accel);
+    crush_note(&run->crush, a->state.number,
+               greater(path, count_rattle(b, approach, radius, accel)));
+    run->totals.collisions++;
+    if (rattle_lasts(&run->rattle, a, b) && !is_squeezing(&run->crush, run->totals.collisions)) {
+        run->has_lasting_contact = true;
     }
 }
 
-// A disc that gives is a little smaller to other balls. That costs no energy, as a gap would.
-static void give(disc *ball, double radius) {
-    ball->radius = radius;
-    ball->rattle = greater(ball->rattle, HOP_RATTLE);
+static void announce(const disc_system *system, const ball_state *self, int other, vec2 incoming,
+                     vec2 impulse) {
+    const carom_observer *observer = &system->control->observer;
+    carom_event event = {.time = system->run.now.high,
+                         .kind = CAROM_COLLIDE,
+                         .ball = self->number,
+                         .other = other,
+                         .position = self->position,
+                         .velocity = self->velocity,
+                         .incoming_velocity = incoming,
+                         .impulse = impulse};
+    observer->on_event(observer->context, &event);
 }
 
-bool make_room_for(disc *ball) {
-    double least = (1 - FULL_GIVE) * ball->state.radius;
-    bool can_give = ball->rattle > ELASTIC_RATTLE && ball->radius > least;
-    if (can_give) {
-        give(ball, least);
-    }
-    return can_give;
-}
-
-// About the largest acceleration that could press two balls together; 0 if there is none.
-static double press_on(const collision_law *law, const ball_state *a, const ball_state *b) {
-    return greater(law->press, norm(sub(a->flight.accel, b->flight.accel)));
-}
-
-// Inelastic walls would let a row of discs lock solid between them. A light disc that a heavy one
-// merely runs against a wall is left to stop it, as it does without the guard.
-static bool bounces_elastically(const collision_law *law, const disc *ball, const disc *other) {
-    return ball->rattle > ELASTIC_RATTLE &&
-           (law->press > 0 || other->state.mass < 16 * ball->state.mass);
-}
-
-// A row of sticky discs needs many collisions to share out one blow. Each of these takes a fair
-// part of the energy, so they cannot go on for ever.
-static bool passes_on_a_blow(const collision_law *law, const disc *a, const disc *b,
-                             double approach) {
-    return approach > FAINT_BLOW * greater(a->blow, b->blow) &&
-           greater(a->rattle, b->rattle) < law->blow_rattle &&
-           press_on(law, &a->state, &b->state) == 0;
-}
-
-// Two touching balls, along the line of their centres.
-typedef struct encounter {
-    double rate;   // negative
-    double radius; // of the smaller disc
-    double reduced_mass;
-    double rattle;
-    bool leans; // they do not strike, but are pressed together
-} encounter;
-
-// Balls at rest on each other would never part, so they hop: the higher the longer the rattle
-// lasts, which carries any load. That is paid for with energy that the scene has lost. Where there
-// is too little, they give, and then bounce by that much. Returns the speed at which they part.
-static double hop_or_give(const collision_law *law, const encounter *two, disc *a, disc *b) {
-    double least = press_on(law, &a->state, &b->state) * law->cutoff * two->radius / 8;
-    double square = two->rate * two->rate;
-    double affordable = law->lost / two->reduced_mass; // with half of that energy
-    if (two->leans && affordable < least) {
-        give(a, (1 - LEANING_GIVE) * a->radius);
-        give(b, (1 - LEANING_GIVE) * b->radius);
-    }
-    if (two->rattle == RATTLE_LIMIT && law->is_cramped) {
-        make_room_for(a);
-        make_room_for(b);
-    }
-    // Where there is no room, a higher hop would only heat the pile.
-    bool is_confined = a->radius < a->state.radius && b->radius < b->state.radius;
-    double height =
-        lesser(two->rattle - HOP_RATTLE, is_confined && law->is_cramped ? 1 : RATTLE_LIMIT);
-    double gain = lesser(least * height - square, affordable);
-    return gain > 0 ? sqrt(square + gain) : -two->rate;
-}
-
-double collide(const meeting_rules *rules, collision_law *law, disc *a, disc *b) {
+static void collide_pair(disc_system *system, ball_pair pair) {
+    disc *a = &system->discs[pair.first];
+    disc *b = &system->discs[pair.second];
+    system_cut(system, a);
+    system_cut(system, b);
+    count_collision(system, a, b);
     ball_state *first = &a->state;
     ball_state *second = &b->state;
-    vec2 apart = sub(second->position, first->position);
-    double distance_squared = dot(apart, apart);
-    double distance = sqrt(distance_squared);
-    double closing = dot(apart, sub(second->velocity, first->velocity)) / distance_squared;
-    double rate = closing * distance;
-
-    double radius = smaller_radius(a, b);
-    double radii_a_time = fabs(rate) / radius;
-    double a_path = radii_a_time * a->free_time;
-    double b_path = radii_a_time * b->free_time;
-    count_rattle(a, a_path, law->cutoff, -rate);
-    count_rattle(b, b_path, law->cutoff, -rate);
-    bool leans = rate > -approach_noise(rules, first->velocity, second->velocity);
-    double rattle = greater(lesser(a->rattle, b->rattle), leans ? HOP_RATTLE + 1 : 0);
-
-    bool is_guarded = rattle > ELASTIC_RATTLE && !passes_on_a_blow(law, a, b, -rate);
-    double restitution = is_guarded ? 1 : law->restitution;
-    double total_mass = first->mass + second->mass;
-    double reduced_mass = first->mass / total_mass * second->mass;
-    double change = rebound(closing, restitution); // of the relative velocity, over `apart`
-    double lost = rebound_loss(reduced_mass, rate, restitution);
-    if (is_guarded && rattle > HOP_RATTLE) {
-        encounter two = {rate, radius, reduced_mass, rattle, leans};
-        double hop = hop_or_give(law, &two, a, b);
-        change += (hop + rate) / distance;
-        lost = 0.5 * reduced_mass * (rate - hop) * (rate + hop);
+    vec2 incoming[] = {first->velocity, second->velocity};
+    pair_impact impact =
+        collision_of(first->mass, second->mass, sub(second->position, first->position),
+                     sub(second->velocity, first->velocity), system->scene->ball_restitution);
+    first->velocity = add(first->velocity, impact.first_kick);
+    second->velocity = add(second->velocity, impact.second_kick);
+    first->lost += 0.5 * impact.lost;
+    second->lost += 0.5 * impact.lost;
+    if (system->control->observer.on_event) {
+        announce(system, first, pair.second, incoming[0], times(first->mass, impact.first_kick));
+        announce(system, second, pair.first, incoming[1], times(second->mass, impact.second_kick));
     }
-    // Dividing last: a ratio of masses would round the same way in every collision.
-    first->velocity = add_times(first->velocity, -change * second->mass / total_mass, apart);
-    second->velocity = add_times(second->velocity, change * first->mass / total_mass, apart);
-    first->is_elastic = bounces_elastically(law, a, b);
-    second->is_elastic = bounces_elastically(law, b, a);
-    first->lost += 0.5 * lost;
-    second->lost += 0.5 * lost;
-    law->lost += lost;
-    return greater(a_path, b_path);
-}
-
-bool is_unguarded(const collision_law *law, const disc *ball) {
-    return ball->rattle < (law->is_lossy ? ELASTIC_RATTLE : RATTLE_LIMIT);
+    system_set_off(system, pair.first, pair.second);
 }
 
 // Changes the impulse between two balls, which only pushes, so that they no longer approach.
@@ -178,15 +74,14 @@ static double stop_approach(ball_state *a, ball_state *b, double *impulse) {
     return fabs(change);
 }
 
-static void stop_all_approach(disc *discs, const tie *tie) {
+static void stop_all_approach(disc *discs, const multiple_impact *impact, double *impulses) {
     enum { MOST_SWEEPS = 10000 };
-    double impulses[MOST_TIED] = {0};
     double change = INFINITY;
     double largest = 0;
     for (int sweep = 0; sweep < MOST_SWEEPS && change > DBL_EPSILON * largest; sweep++) {
         change = 0;
-        for (int i = 0; i < tie->count; i++) {
-            ball_pair pair = tie->pairs[i];
+        for (int i = 0; i < impact->count; i++) {
+            ball_pair pair = impact->pairs[i];
             change = greater(change, stop_approach(&discs[pair.first].state,
                                                    &discs[pair.second].state, &impulses[i]));
             largest = greater(largest, impulses[i]);
@@ -196,41 +91,75 @@ static void stop_all_approach(disc *discs, const tie *tie) {
 
 // Gives 1 + e times the impulses that would just stop every approach. Scaling them to take the
 // most energy out keeps the ledger exact, however well they were found.
-double collide_together(collision_law *law, disc *discs, const tie *tie) {
-    double longest = 0;
-    for (int i = 0; i < tie->count; i++) {
-        disc *a = &discs[tie->pairs[i].first];
-        disc *b = &discs[tie->pairs[i].second];
-        vec2 normal = unit(sub(b->state.position, a->state.position));
-        double approach = dot(normal, sub(a->state.velocity, b->state.velocity));
-        double a_path = approach * a->free_time / smaller_radius(a, b);
-        double b_path = approach * b->free_time / smaller_radius(a, b);
-        count_rattle(a, a_path, law->cutoff, approach);
-        count_rattle(b, b_path, law->cutoff, approach);
-        longest = greater(longest, greater(a_path, b_path));
-    }
-    vec2 before[MOST_TIED];
-    for (int i = 0; i < tie->ball_count; i++) {
-        before[i] = discs[tie->balls[i]].state.velocity;
-    }
-    stop_all_approach(discs, tie);
+static void rebound_together(disc_system *system, const multiple_impact *impact,
+                             const vec2 *incoming, double *impulses) {
+    double restitution = system->scene->ball_restitution;
+    stop_all_approach(system->discs, impact, impulses);
     double along = 0;
     double square = 0;
-    for (int i = 0; i < tie->ball_count; i++) {
-        const ball_state *ball = &discs[tie->balls[i]].state;
-        vec2 kick = sub(ball->velocity, before[i]);
-        along += ball->mass * dot(kick, sub(before[i], before[0]));
+    for (int i = 0; i < impact->ball_count; i++) {
+        const ball_state *ball = &system->discs[impact->balls[i]].state;
+        vec2 kick = sub(ball->velocity, incoming[i]);
+        along += ball->mass * dot(kick, sub(incoming[i], incoming[0]));
         square += ball->mass * dot(kick, kick);
     }
     double rate = square > 0 ? along / square : 0; // -1 for exact impulses
-    for (int i = 0; i < tie->ball_count; i++) {
-        ball_state *ball = &discs[tie->balls[i]].state;
-        vec2 kick = sub(ball->velocity, before[i]);
-        double lost = rebound_loss(ball->mass * dot(kick, kick), rate, law->restitution);
-        ball->velocity = add_times(before[i], rebound(rate, law->restitution), kick);
-        ball->is_elastic = false;
-        ball->lost += lost;
-        law->lost += lost;
+    for (int i = 0; i < impact->ball_count; i++) {
+        ball_state *ball = &system->discs[impact->balls[i]].state;
+        vec2 kick = sub(ball->velocity, incoming[i]);
+        ball->velocity = add_times(incoming[i], rebound(rate, restitution), kick);
+        ball->lost += rebound_loss(ball->mass * dot(kick, kick), rate, restitution);
     }
-    return longest;
+    for (int i = 0; i < impact->count; i++) {
+        impulses[i] *= rebound(rate, restitution);
+    }
+}
+
+static void collide_together(disc_system *system, const multiple_impact *impact) {
+    disc *discs = system->discs;
+    vec2 incoming[MOST_SIMULTANEOUS] = {{0}};
+    double impulses[MOST_SIMULTANEOUS] = {0};
+    for (int i = 0; i < impact->ball_count; i++) {
+        system_cut(system, &discs[impact->balls[i]]);
+        incoming[i] = discs[impact->balls[i]].state.velocity;
+    }
+    for (int i = 0; i < impact->count; i++) {
+        count_collision(system, &discs[impact->pairs[i].first], &discs[impact->pairs[i].second]);
+    }
+    rebound_together(system, impact, incoming, impulses);
+    for (int i = 0; i < 2 * impact->count && system->control->observer.on_event; i++) {
+        int ends[] = {impact->pairs[i / 2].first, impact->pairs[i / 2].second};
+        const ball_state *self = &discs[ends[i % 2]].state;
+        const ball_state *other = &discs[ends[1 - i % 2]].state;
+        announce(system, self, other->number,
+                 incoming[place_of(impact->balls, impact->ball_count, self->number)],
+                 times(impulses[i / 2], unit(sub(self->position, other->position))));
+    }
+    for (int i = 0; i < impact->ball_count; i++) {
+        system_plan(system, &discs[impact->balls[i]]);
+    }
+    for (int i = 0; i < impact->ball_count; i++) {
+        system_search(system, impact->balls[i]);
+    }
+}
+
+// Another pair may go first. The event that is due then stays in the queue.
+__attribute__((noinline)) static void collide_in_order(disc_system *system, ball_pair due) {
+    multiple_impact impact;
+    find_multiple_impact(system, due, &impact);
+    if (impact.count == 1) {
+        collide_pair(system, impact.pairs[0]);
+    } else {
+        collide_together(system, &impact);
+    }
+}
+
+void system_collide(disc_system *system, int ball) {
+    int other = system->discs[ball].partner;
+    ball_pair due = ball < other ? (ball_pair){ball, other} : (ball_pair){other, ball};
+    if (system->run.totals.collisions - system->run.last_tie < ORDERLY_COLLISIONS) {
+        collide_in_order(system, due);
+    } else {
+        collide_pair(system, due);
+    }
 }

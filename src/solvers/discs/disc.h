@@ -10,35 +10,40 @@
 enum { NOBODY = -1 };
 
 // Events at the same instant are handled in this order.
-typedef enum happening { LEAVES_CELL, LOOKS_AGAIN, ENDS_FLIGHT, MEETS_PARTNER } happening;
+typedef enum disc_event {
+    LEAVES_CELL,
+    LOOKS_AGAIN,
+    ENDS_FLIGHT,
+    MEETS_PARTNER,
+    STAYS_IN_CONTACT
+} disc_event;
 
 typedef struct cell_place {
     int32_t x, y;
 } cell_place;
 
 // A circle in which the ball's centre is out of every wall's reach until a time.
-typedef struct haven {
+typedef struct safe_circle {
     vec2 center;
     double radius, expiry;
-} haven;
+} safe_circle;
 
 typedef struct disc {
     // The first cache line, which ends with state.time, is all that a neighbour reads.
-    alignas(CACHE_LINE) double radius; // to other balls; see `give` in collision.c
+    alignas(CACHE_LINE) double radius; // as in `state`
     uint32_t stamp; // counts flights, so that a meeting with an earlier one is known to be off
     bool is_forced; // more than gravity acts over this flight
     uint8_t layer;
-    uint8_t next;       // a `happening`
-    uint8_t haven_wait; // collisions to go before it looks for a haven again
+    uint8_t next;      // a `disc_event`
+    uint8_t safe_wait; // collisions to go before it looks for a safe circle again
     ball_state state;
     instant due;
-    int partner; // with MEETS_PARTNER
+    int partner; // from MEETS_PARTNER on
     uint32_t partner_stamp;
     cell_place cell;
     double free_time; // from its last collision to the start of the flight
-    double rattle;    // see collision.c
-    double blow;      // the fastest approach since the rattle began
-    haven haven;
+    double rattle;    // see rattle.h
+    safe_circle safe;
 } disc;
 
 typedef struct motion {

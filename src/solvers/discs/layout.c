@@ -63,7 +63,7 @@ static void sort_into_layers(grid *grid) {
 }
 
 // A table that holds the whole scene does so row by row. Otherwise the golden ratio spreads the
-// rows evenly, whatever shape the crowd has; 3 modulo 8 keeps columns and diagonals apart too.
+// rows evenly, whatever shape the cloud has; 3 modulo 8 keeps columns and diagonals apart too.
 static uint32_t stride_for(vec2 cells, size_t table_size) {
     double columns = floor(cells.x) + 3;
     if (columns * floor(cells.y + 1) <= (double)table_size && 4 * columns <= (double)table_size) {

@@ -27,8 +27,8 @@ static uint64_t urgency_of(double time) {
 // The order of simultaneous events, which is the same whichever of two partners saw the meeting.
 static uint64_t rank_of(const disc *ball) {
     uint64_t own = ball->state.number;
-    uint64_t other = ball->next == MEETS_PARTNER ? (uint64_t)ball->partner : own;
-    return (uint64_t)ball->next << 62 | (own < other ? own << 31 | other : other << 31 | own);
+    uint64_t other = ball->next >= MEETS_PARTNER ? (uint64_t)ball->partner : own;
+    return (uint64_t)ball->next << 60 | (own < other ? own << 30 | other : other << 30 | own);
 }
 
 static bool comes_first(const disc *a, const disc *b) {

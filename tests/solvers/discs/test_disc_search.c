@@ -1,8 +1,8 @@
 // The grid and the queue against trying every pair.
 #include "support/run.h"
 
-#include "solvers/discs/crowd.h"
-#include "solvers/engine.h"
+#include "solvers/discs/system.h"
+#include "solvers/fast_paths.h"
 
 #include <stdlib.h>
 
@@ -120,7 +120,7 @@ static const char *const scenes[] = {
     "radius: 0.4, speed: 1}]}",
     "{time: 8, stiffness: 30, room: {regular: 6, radius: 6, spin: 0.3}, balls: [{count: 50, "
     "radius: 0.4, speed: 1}]}",
-    // Enough discs for the scout.
+    // Enough discs to prefetch.
     "{time: 0.12, room: {box: [110, 110]}, balls: [{count: 4100, radius: 0.5, speed: 2}]}",
     // A cloud in free fall, whose cells fall with it.
     "{time: 100, gravity: [1, -10], balls: [{count: 150, region: [[0, 0], [18, 18]], radius: 0.4, "
@@ -130,19 +130,20 @@ static const char *const scenes[] = {
     "60, "
     "region: [[-10, 0], [10, 20]], radius: 0.4, speed: 1}]}",
     // Clumps, which overfill cells.
-    "{time: 80, restitution: 0.1, room: {box: [30, 30]}, balls: [{count: 150, radius: 0.5, "
+    "{time: 80, restitution: 0.7, room: {box: [30, 30]}, balls: [{count: 150, radius: 0.5, "
     "speed: 1}]}",
     // Two clouds that pass through each other and spread, so that the cells change size.
     "{time: 1e6, balls: [{count: 100, region: [[0, 0], [15, 15]], radius: 0.4, speed: 1}, "
     "{count: 100, region: [[60, 0], [75, 15]], radius: 0.4, speed: 5}]}",
-    // Lulls: before two clouds meet from afar, as they fall, and until one comes back off a mirror.
+    // The tree: before two clouds meet from afar, as they fall, and until one comes back off a
+    // mirror.
     "{time: 1e5, gravity: [0, -1], balls: [{count: 100, region: [[0, 0], [15, 15]], radius: 0.4, "
     "velocity: [50, 0]}, {count: 100, region: [[1e6, 0], [1e6 + 15, 15]], radius: 0.4, "
     "velocity: [-50, 0]}, {count: 30, region: [[0, 20], [15, 30]], velocity: [51, -0.002]}]}",
     "{time: 1e5, walls: [[[1e6, 0], [1e6, 1]]], balls: [{count: 100, region: [[0, 0], [15, 15]], "
     "radius: 0.4, velocity: [50, 0]}, {count: 100, region: [[-40, 0], [-25, 15]], radius: 0.3, "
     "velocity: [-5, 0]}]}",
-    "{time: 1.2, solver: exact, restitution: 0.5, gravity: [0, -10], room: {box: [4, 10]}, "
+    "{time: 3, restitution: 0.95, gravity: [0, -10], room: {box: [4, 10]}, "
     "balls: [{count: 20, radius: 0.4, speed: 1}]}",
 };
 
@@ -156,32 +157,33 @@ static void compare_with_journal(void *context, const carom_event *got) {
     assert_memory_equal(&got->velocity, &want->velocity, sizeof got->velocity);
 }
 
-static uint64_t keep_all(const disc *discs, const sighting *ball, const int *candidates,
+static uint64_t keep_all(const disc *discs, const ball_snapshot *ball, const int *candidates,
                          size_t count) {
     (void)discs;
     (void)ball;
     (void)candidates;
-    return UINT64_MAX >> (SIEVE_SIZE - count);
+    return UINT64_MAX >> (FILTER_SIZE - count);
 }
 
-static engine_totals drive(const carom_scene *scene, carom_observer observer, bool has_grid,
-                           sieve *sieve, int calls) {
+static engine_totals drive(carom_scene *scene, carom_observer observer, bool has_grid,
+                           pair_filter *filter, int calls) {
     run_control options = {.observer = observer};
     carom_error error;
-    crowd *crowd = crowd_create(scene, &options, has_grid, &error);
-    assert_non_null(crowd);
-    crowd->rules.sieve = sieve;
-    crowd->is_scouted = scene->ball_count > 4000;
+    scene->fast_paths_off = has_grid ? 0 : FAST_NEIGHBOURS;
+    disc_system *system = event_engine.create(scene, &options, &error);
+    assert_non_null(system);
+    system->rules.filter = filter;
+    system->prefetches = scene->ball_count > 4000;
     for (int call = 1; call <= calls; call++) {
         double now = 0;
         assert_true(
-            disc_engine.advance(crowd, scene->time * pow(call / (double)calls, 3), &now, &error));
+            event_engine.advance(system, scene->time * pow(call / (double)calls, 3), &now, &error));
         for (size_t i = 0; i < scene->ball_count; i++) {
-            disc_engine.read(crowd, i);
+            event_engine.read(system, i);
         }
     }
-    engine_totals totals = disc_engine.totals(crowd);
-    disc_engine.destroy(crowd);
+    engine_totals totals = event_engine.totals(system);
+    event_engine.destroy(system);
     return totals;
 }
 
@@ -193,14 +195,14 @@ static void no_shortcut_and_no_sampling_changes_a_bit(void **state) {
         engine_totals want =
             drive(scene, (carom_observer){journal, record, NULL, NULL}, false, keep_all, 1);
         assert_true(want.collisions > 300);
-        sieve *sieves[] = {sieve_2, fastest_sieve(), fastest_sieve()};
+        pair_filter *filters[] = {filter_pairs_2, fastest_pair_filter(), fastest_pair_filter()};
 #ifdef __x86_64__
-        sieves[1] = __builtin_cpu_supports("avx2") ? sieve_4 : sieve_2;
+        filters[1] = __builtin_cpu_supports("avx2") ? filter_pairs_4 : filter_pairs_2;
 #endif
         for (int k = 0; k < 3; k++) {
             journal->checked = 0;
             carom_observer checker = {journal, compare_with_journal, NULL, NULL};
-            engine_totals got = drive(scene, checker, true, sieves[k], 1 + 48 * k);
+            engine_totals got = drive(scene, checker, true, filters[k], 1 + 48 * k);
             assert_int_equal(journal->checked, journal->count);
             assert_near(got.peak_kinetic, want.peak_kinetic, 0);
         }

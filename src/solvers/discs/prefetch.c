@@ -1,11 +1,11 @@
-#include "solvers/discs/scout.h"
+#include "solvers/discs/prefetch.h"
 
 #include "base/inlining.h"
 
 #include <string.h>
 
 enum {
-    KINEMATICS = 1, // events between asking for memory and reading it
+    STAGE = 1, // events between asking for memory and reading it
     COLD_LEVELS = 8,
 };
 
@@ -58,47 +58,47 @@ static cell_place cell_when_due(const grid *grid, const disc *ball) {
                         ball->cell.y + (off.y > edge) - (off.y < -edge)};
 }
 
-static scout_lead *lead_at_stage(scout *scout, unsigned kinematics) {
-    return &scout->leads[(scout->count - kinematics * KINEMATICS) % SCOUT_MEMORY];
+static coming_event *event_at_stage(prefetcher *ahead, unsigned stage) {
+    return &ahead->events[(ahead->count - stage * STAGE) % EVENTS_AHEAD];
 }
 
-void scout_ahead(scout *scout, const event_queue *queue, const grid *grid, int ball) {
+void prefetch_events(prefetcher *ahead, const event_queue *queue, const grid *grid, int ball) {
     const disc *discs = grid->discs;
     int subtree = ball >> __builtin_ctzll(queue->first_leaf / SUBTREES);
     int winner = queue_winner(queue, SUBTREES + subtree);
-    if (winner == scout->winners[subtree] || winner == NOBODY) {
+    if (winner == ahead->winners[subtree] || winner == NOBODY) {
         return;
     }
-    scout->winners[subtree] = winner;
-    scout->count++;
-    lead_at_stage(scout, 0)->ball = winner;
+    ahead->winners[subtree] = winner;
+    ahead->count++;
+    event_at_stage(ahead, 0)->ball = winner;
     fetch_ball(queue, winner);
 
-    scout_lead *lead = lead_at_stage(scout, 1);
-    const disc *own = &discs[lead->ball];
-    lead->partner = own->next == MEETS_PARTNER ? own->partner : NOBODY;
-    lead->cell = own->cell;
-    if (lead->partner != NOBODY) {
-        fetch_ball(queue, lead->partner);
+    coming_event *event = event_at_stage(ahead, 1);
+    const disc *own = &discs[event->ball];
+    event->partner = own->next == MEETS_PARTNER ? own->partner : NOBODY;
+    event->cell = own->cell;
+    if (event->partner != NOBODY) {
+        fetch_ball(queue, event->partner);
     } else {
-        lead->cell = cell_when_due(grid, own);
+        event->cell = cell_when_due(grid, own);
     }
-    fetch_cells(&grid->layers[own->layer], lead->cell);
+    fetch_cells(&grid->layers[own->layer], event->cell);
 
-    lead = lead_at_stage(scout, 2);
-    own = &discs[lead->ball];
-    fetch_neighbours(grid, &grid->layers[own->layer], lead->cell);
-    if (lead->partner != NOBODY) {
-        const disc *other = &discs[lead->partner];
+    event = event_at_stage(ahead, 2);
+    own = &discs[event->ball];
+    fetch_neighbours(grid, &grid->layers[own->layer], event->cell);
+    if (event->partner != NOBODY) {
+        const disc *other = &discs[event->partner];
         fetch_cells(&grid->layers[other->layer], other->cell);
         bool is_off = other->stamp != own->partner_stamp;
-        bool scouts_itself = other->next == MEETS_PARTNER && other->partner == lead->ball;
-        lead->partner = is_off || scouts_itself ? NOBODY : lead->partner;
+        bool is_fetched = other->next == MEETS_PARTNER && other->partner == event->ball;
+        event->partner = is_off || is_fetched ? NOBODY : event->partner;
     }
 
-    lead = lead_at_stage(scout, 3);
-    if (lead->partner != NOBODY) {
-        const disc *other = &discs[lead->partner];
+    event = event_at_stage(ahead, 3);
+    if (event->partner != NOBODY) {
+        const disc *other = &discs[event->partner];
         fetch_neighbours(grid, &grid->layers[other->layer], other->cell);
     }
 }

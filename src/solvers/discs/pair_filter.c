@@ -2,7 +2,7 @@
 #define LANES 2
 #endif
 
-#include "solvers/discs/sieve.h"
+#include "solvers/discs/pair_filter.h"
 
 #include "base/real.h"
 
@@ -10,8 +10,8 @@
 #include <immintrin.h>
 #endif
 
-#define SIEVE_NAME(lanes) SIEVE_NAME_OF(lanes)
-#define SIEVE_NAME_OF(lanes) sieve_##lanes
+#define FILTER_NAME(lanes) FILTER_NAME_OF(lanes)
+#define FILTER_NAME_OF(lanes) filter_pairs_##lanes
 
 #if LANES == 2
 #define EVERY_OTHER(i) (i), (i) + 2
@@ -80,8 +80,8 @@ static inline unsigned lane_bits(verdict which) {
 #endif
 }
 
-uint64_t SIEVE_NAME(LANES)(const disc *discs, const sighting *ball, const int *candidates,
-                           size_t count) {
+uint64_t FILTER_NAME(LANES)(const disc *discs, const ball_snapshot *ball, const int *candidates,
+                            size_t count) {
     const motion *own = &ball->motion;
     vec2 gravity = ball->gravity;
     double own_reach = ball->radius + 0x1p-40 * taxicab(own->position);

@@ -1,40 +1,40 @@
-#include "solvers/discs/bundles.h"
+#include "solvers/discs/phase_tree.h"
 
 #include "base/memory.h"
 
 #include <float.h>
 #include <stdlib.h>
 
-enum { LEAF_SIZE = 16, BUNDLE_COST = 6 }; // testing a bundle costs as much as this many candidates
+enum { LEAF_SIZE = 16, BOX_COST = 6 }; // testing a box costs as much as this many candidates
 
 #define ROUNDING (16 * DBL_EPSILON)
 
-static motion course_of(const bundle_tree *tree, const ball_state *state) {
+static motion course_of(const phase_tree *tree, const ball_state *state) {
     return fly(state, tree->gravity, instant_since(tree->start, state->time));
 }
 
 // A forced ball could be anywhere.
-static bundle bundle_of(const bundle_tree *tree, int ball) {
+static phase_box box_of_ball(const phase_tree *tree, int ball) {
     const disc *self = &tree->discs[ball];
     const ball_state *state = &self->state;
     motion course = course_of(tree, state);
     double time = fabs(instant_since(tree->start, state->time));
     double speed = taxicab(state->velocity) + time * taxicab(tree->gravity);
     double reach = 1.001 * self->radius + ROUNDING * (taxicab(state->position) + time * speed);
-    return (bundle){box_about(course.position, self->is_forced ? INFINITY : reach),
-                    box_about(course.velocity, ROUNDING * speed)};
+    return (phase_box){box_about(course.position, self->is_forced ? INFINITY : reach),
+                       box_about(course.velocity, ROUNDING * speed)};
 }
 
-void bundles_note_flight(bundle_tree *tree, int ball) {
-    bundle own = bundle_of(tree, ball);
+void phase_tree_note_flight(phase_tree *tree, int ball) {
+    phase_box own = box_of_ball(tree, ball);
     for (size_t i = tree->leaf_of[ball]; i > 0; i /= 2) {
-        bundle *wider = &tree->bundles[i];
-        *wider = (bundle){box_joined(wider->places, own.places),
-                          box_joined(wider->velocities, own.velocities)};
+        phase_box *wider = &tree->boxes[i];
+        *wider = (phase_box){box_joined(wider->places, own.places),
+                             box_joined(wider->velocities, own.velocities)};
     }
 }
 
-static int widest_axis(const bundle_member *members, size_t count) {
+static int widest_axis(const tree_member *members, size_t count) {
     int widest = 0;
     double most = 0;
     for (int axis = 0; axis < 4; axis++) {
@@ -51,7 +51,7 @@ static int widest_axis(const bundle_member *members, size_t count) {
 }
 
 // Hoare's selection: it puts the least `cut` members along the axis first.
-static void split(bundle_member *members, ptrdiff_t count, ptrdiff_t cut, int axis) {
+static void split(tree_member *members, ptrdiff_t count, ptrdiff_t cut, int axis) {
     for (ptrdiff_t low = 0, high = count - 1; low < high;) {
         double pivot = members[cut].course[axis];
         ptrdiff_t i = low;
@@ -64,7 +64,7 @@ static void split(bundle_member *members, ptrdiff_t count, ptrdiff_t cut, int ax
                 j--;
             }
             if (i <= j) {
-                bundle_member kept = members[i];
+                tree_member kept = members[i];
                 members[i++] = members[j];
                 members[j--] = kept;
             }
@@ -75,84 +75,84 @@ static void split(bundle_member *members, ptrdiff_t count, ptrdiff_t cut, int ax
 }
 
 // Leaves are counted from 0 here.
-static size_t first_member(const bundle_tree *tree, size_t leaf) {
+static size_t first_member(const phase_tree *tree, size_t leaf) {
     return leaf * tree->count / tree->first_leaf;
 }
 
-static void sort_members(bundle_tree *tree) {
+static void sort_members(phase_tree *tree) {
     for (size_t i = 0; i < tree->count; i++) {
         motion course = course_of(tree, &tree->discs[i].state);
         vec2 way = times(tree->start.high, course.velocity);
         tree->members[i] =
-            (bundle_member){{course.position.x, course.position.y, way.x, way.y}, (int)i};
+            (tree_member){{course.position.x, course.position.y, way.x, way.y}, (int)i};
     }
     for (size_t leaves = tree->first_leaf; leaves > 1; leaves /= 2) {
         for (size_t leaf = 0; leaf < tree->first_leaf; leaf += leaves) {
             size_t first = first_member(tree, leaf);
             size_t count = first_member(tree, leaf + leaves) - first;
             size_t cut = first_member(tree, leaf + leaves / 2) - first;
-            bundle_member *members = &tree->members[first];
+            tree_member *members = &tree->members[first];
             split(members, (ptrdiff_t)count, (ptrdiff_t)cut, widest_axis(members, count));
         }
     }
 }
 
-bool bundles_gather(bundle_tree *tree, instant start) {
-    bundles_close(tree);
+bool phase_tree_build(phase_tree *tree, instant start) {
+    phase_tree_close(tree);
     tree->first_leaf = power_of_two_from(1 + tree->count / LEAF_SIZE);
-    tree->bundles = calloc(2 * tree->first_leaf, sizeof *tree->bundles);
+    tree->boxes = calloc(2 * tree->first_leaf, sizeof *tree->boxes);
     tree->members = calloc(tree->count, sizeof *tree->members);
     tree->leaf_of = calloc(tree->count, sizeof *tree->leaf_of);
-    if (!tree->bundles || !tree->members || !tree->leaf_of) {
+    if (!tree->boxes || !tree->members || !tree->leaf_of) {
         return false;
     }
     tree->start = start;
     tree->work = 0;
     sort_members(tree);
     for (size_t i = 0; i < 2 * tree->first_leaf; i++) {
-        tree->bundles[i] = (bundle){empty_box(), empty_box()};
+        tree->boxes[i] = (phase_box){empty_box(), empty_box()};
     }
     for (size_t leaf = 0; leaf < tree->first_leaf; leaf++) {
         for (size_t i = first_member(tree, leaf); i < first_member(tree, leaf + 1); i++) {
             tree->leaf_of[tree->members[i].ball] = tree->first_leaf + leaf;
-            bundles_note_flight(tree, tree->members[i].ball);
+            phase_tree_note_flight(tree, tree->members[i].ball);
         }
     }
     return true;
 }
 
-void bundles_close(bundle_tree *tree) {
-    free(tree->bundles);
+void phase_tree_close(phase_tree *tree) {
+    free(tree->boxes);
     free(tree->members);
     free(tree->leaf_of);
 }
 
-typedef struct spell {
+typedef struct time_span {
     double from, to;
-} spell;
+} time_span;
 
-// The part of a spell in which gap + rate s is not positive.
-static spell while_closed(spell when, double gap, double rate) {
+// The part of a time_span in which gap + rate s is not positive.
+static time_span while_closed(time_span when, double gap, double rate) {
     if (rate < 0) {
-        return (spell){greater(when.from, gap / -rate), when.to};
+        return (time_span){greater(when.from, gap / -rate), when.to};
     }
-    return (spell){when.from, gap > 0    ? -INFINITY
-                              : rate > 0 ? lesser(when.to, -gap / rate)
-                                         : when.to};
+    return (time_span){when.from, gap > 0    ? -INFINITY
+                                  : rate > 0 ? lesser(when.to, -gap / rate)
+                                             : when.to};
 }
 
-static spell while_not_past(spell when, const bundle *a, const bundle *b) {
+static time_span while_not_past(time_span when, const phase_box *a, const phase_box *b) {
     vec2 gap = sub(a->places.low, b->places.high);
     vec2 rate = sub(a->velocities.low, b->velocities.high);
     return while_closed(while_closed(when, gap.x, rate.x), gap.y, rate.y);
 }
 
-static bool may_meet(const bundle *a, const bundle *b, spell when) {
+static bool may_meet(const phase_box *a, const phase_box *b, time_span when) {
     when = while_not_past(while_not_past(when, a, b), b, a);
     return when.from <= (1 + ROUNDING) * when.to;
 }
 
-static int *list_leaf(const bundle_tree *tree, size_t leaf, double radius, int *found) {
+static int *list_leaf(const phase_tree *tree, size_t leaf, double radius, int *found) {
     for (size_t i = first_member(tree, leaf), end = first_member(tree, leaf + 1); i < end; i++) {
         *found = tree->members[i].ball;
         found += radius > 0 || tree->discs[*found].radius > 0;
@@ -160,12 +160,12 @@ static int *list_leaf(const bundle_tree *tree, size_t leaf, double radius, int *
     return found;
 }
 
-size_t bundles_neighbours(bundle_tree *tree, int ball, double from, double to, int *found) {
-    bundle own = bundle_of(tree, ball);
+size_t phase_tree_neighbours(phase_tree *tree, int ball, double from, double to, int *found) {
+    phase_box own = box_of_ball(tree, ball);
     int *end = found;
     for (size_t i = 1; i > 0;) {
-        tree->work += BUNDLE_COST;
-        if (may_meet(&own, &tree->bundles[i], (spell){from, to})) {
+        tree->work += BOX_COST;
+        if (may_meet(&own, &tree->boxes[i], (time_span){from, to})) {
             if (i < tree->first_leaf) {
                 i *= 2;
                 continue;
@@ -173,7 +173,7 @@ size_t bundles_neighbours(bundle_tree *tree, int ball, double from, double to, i
             end = list_leaf(tree, i - tree->first_leaf, tree->discs[ball].radius, end);
             tree->work += LEAF_SIZE;
         }
-        // On to the second half of the smallest bundle whose first half this one ends.
+        // On to the second half of the smallest box whose first half this one ends.
         i = (i + 1) >> __builtin_ctzll(i + 1);
         i = i == 1 ? 0 : i;
     }

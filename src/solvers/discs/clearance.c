@@ -1,6 +1,4 @@
-#include "solvers/discs/haven.h"
-
-#include "solvers/flight/gap.h"
+#include "solvers/discs/clearance.h"
 
 typedef struct nearest_wall {
     const wall *walls;
@@ -11,9 +9,7 @@ typedef struct nearest_wall {
 static bool measure_wall(void *context, int item) {
     nearest_wall *search = context;
     const wall *wall = &search->walls[item];
-    double distance = wall->kind == WALL_ARC && !wall_has_ends(wall)
-                          ? fabs(norm(sub(search->point, wall->center)) - wall->radius)
-                          : norm(sub(wall_nearest(wall, search->point).point, search->point));
+    double distance = norm(sub(wall_nearest(wall, search->point).point, search->point));
     search->distance = lesser(search->distance, distance);
     return true;
 }
@@ -32,22 +28,23 @@ static double distance_to_body(const world *world, const body *body, vec2 point,
     return search.distance;
 }
 
-// Seen from a moving body, the haven drifts. Half of the clearance is left for that.
+// Seen from a moving body, the safe circle drifts. Half of the clearance is left for that.
 static void narrow_for_body(const world *world, kinematics *kinematics, int index,
-                            const ball_state *state, haven *haven) {
+                            const ball_state *state, safe_circle *circle) {
     pose pose = kinematics_pose(kinematics, index, state->time, 0);
     pose_bounds bounds = kinematics_bounds(kinematics, index, state->time);
     vec2 point = pose_to_body(&pose, state->position);
-    double limit = (2 * haven->radius + state->radius) / pose.scale;
+    double limit = (2 * circle->radius + state->radius) / pose.scale;
     double distance = pose.scale * distance_to_body(world, &world->bodies[index], point, limit);
     double clearance = greater(distance - state->radius, 0);
-    // A point of a wall that reaches the haven has come through the circle of radius `distance`,
-    // where it moves no faster than this, as long as the body's center has moved less than that.
+    // A point of a wall that reaches the safe circle has come through the circle of radius
+    // `distance`, where it moves no faster than this, as long as the body's center has moved less
+    // than that.
     double arm = norm(sub(state->position, pose.center)) + 2 * distance;
     double speed = bounds.center[0] + arm * (bounds.angle[0] + 2 * bounds.scale[0] / pose.scale);
     double span = speed > 0 ? lesser(bounds.span, 0.5 * clearance / speed) : bounds.span;
-    haven->radius = lesser(haven->radius, 0.5 * clearance);
-    haven->expiry = lesser(haven->expiry, state->time.high + 0.99 * span);
+    circle->radius = lesser(circle->radius, 0.5 * clearance);
+    circle->expiry = lesser(circle->expiry, state->time.high + 0.99 * span);
 }
 
 // Item i of an index stands for the i-th group of bodies.
@@ -55,39 +52,39 @@ typedef struct nearby_bodies {
     const world *world;
     kinematics *kinematics;
     const ball_state *state;
-    haven *haven;
+    safe_circle *circle;
     int first, group_size;
 } nearby_bodies;
 
 static bool narrow_for_group(void *context, int item) {
     nearby_bodies *near = context;
-    for (int i = 0; i < near->group_size && near->haven->radius > 0; i++) {
+    for (int i = 0; i < near->group_size && near->circle->radius > 0; i++) {
         int body = near->first + item * near->group_size + i;
-        narrow_for_body(near->world, near->kinematics, body, near->state, near->haven);
+        narrow_for_body(near->world, near->kinematics, body, near->state, near->circle);
     }
-    return near->haven->radius > 0;
+    return near->circle->radius > 0;
 }
 
-// The copies that are left out have the haven's own width to come before they reach it.
+// The copies that are left out have the safe circle's own width to come before they reach it.
 static void narrow_for_lattice(nearby_bodies *near, const moving_lattice *lattice) {
     const ball_state *state = near->state;
-    haven *haven = near->haven;
+    safe_circle *circle = near->circle;
     near->first = lattice->first_body;
     near->group_size = lattice->bodies_a_copy;
     extent first = kinematics_extent(near->kinematics, near->first, near->group_size, state->time);
-    double span = lesser(first.span, haven->radius / first.spread);
-    haven->expiry = lesser(haven->expiry, state->time.high + 0.99 * span);
-    double reach = 2 * haven->radius + state->radius + 0.5 * box_longer_side(first.bounds);
+    double span = lesser(first.span, circle->radius / first.spread);
+    circle->expiry = lesser(circle->expiry, state->time.high + 0.99 * span);
+    double reach = 2 * circle->radius + state->radius + 0.5 * box_longer_side(first.bounds);
     box area = box_about(sub(state->position, box_middle(first.bounds)), reach);
     index_overlap(lattice->copies, area, narrow_for_group, near);
 }
 
-haven haven_find(const world *world, kinematics *kinematics, const ball_state *state,
-                 double widest) {
+safe_circle find_safe_circle(const world *world, kinematics *kinematics, const ball_state *state,
+                             double widest) {
     vec2 center = state->position;
     double distance =
         distance_to_body(world, &world->bodies[STILL_BODY], center, widest + state->radius);
-    haven found = {center, distance - state->radius, INFINITY};
+    safe_circle found = {center, distance - state->radius, INFINITY};
     nearby_bodies near = {world, kinematics, state, &found, 1, world->lone_count};
     narrow_for_group(&near, 0);
     for (int i = 0; i < world->lattice_count && found.radius > 0; i++) {
@@ -124,27 +121,18 @@ wall_range range_of_walls(const world *world, kinematics *kinematics) {
     return (wall_range){times(0.5, add(area.low, area.high)), norm(sub(area.high, area.low))};
 }
 
-int next_unlike_body(const world *world, int body) {
-    for (int i = 0; i < world->lattice_count; i++) {
-        const moving_lattice *lattice = &world->lattices[i];
-        if (body + 1 == lattice->first_body + lattice->bodies_a_copy) {
-            return i + 1 < world->lattice_count ? lattice[1].first_body : world->roaming_count + 1;
-        }
-    }
-    return body + 1;
-}
-
-wall_pace fastest_wall(const world *world, kinematics *kinematics, instant time) {
-    double length = world->plan.length;
-    wall_pace most = {0};
-    for (int i = 1; i <= world->roaming_count; i = next_unlike_body(world, i)) {
+wall_rates fastest_wall(const world *world, kinematics *kinematics, instant time, box area) {
+    wall_rates most = {0};
+    for (int i = 1; i < world->body_count; i++) {
         pose pose = kinematics_pose(kinematics, i, time, 0);
         pose_bounds bounds = kinematics_bounds(kinematics, i, time);
+        double farthest = norm(sub(box_middle(area), pose.center)) + 0.5 * norm(box_size(area));
+        double arm = lesser(farthest, world->plan.length);
         double turning = bounds.angle[1] + bounds.angle[0] * bounds.angle[0];
         double growing = (bounds.scale[1] + 2 * bounds.scale[0] * bounds.angle[0]) / pose.scale;
         double sweeping = bounds.angle[0] + bounds.scale[0] / pose.scale;
-        most.speed = greater(most.speed, bounds.center[0] + length * sweeping);
-        most.accel = greater(most.accel, bounds.center[1] + length * (turning + growing));
+        most.speed = greater(most.speed, bounds.center[0] + arm * sweeping);
+        most.accel = greater(most.accel, bounds.center[1] + arm * (turning + growing));
     }
     return most;
 }
