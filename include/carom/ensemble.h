@@ -69,7 +69,9 @@ typedef struct carom_ensemble_summary {
     int64_t section_points;
     double chaotic; // the share of members; NAN without exponents
     bool has_spectrum;
-    double spectrum[4]; // the means
+    double spectrum[4];                    // the means
+    double stiffness;                      // as in carom_scene_facts
+    const char *method, *stiffness_reason; // static; in words
 } carom_ensemble_summary;
 
 // The members' energy at one time.

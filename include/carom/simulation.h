@@ -98,6 +98,8 @@ typedef struct carom_summary {
     double worst_overlap, mean_overlap; // in radii
     // The contact solver took part. The four figures above are then valid, and the drift is NAN.
     bool has_steps;
+    const char *solver, *method; // static: the one that really ran, and in words how
+    int64_t outside_bins;        // with compartments, the balls that are in none
 } carom_summary;
 
 CAROM_API carom_simulation_options carom_default_simulation_options(void);

@@ -51,8 +51,9 @@ static void print_counts(FILE *stream, const carom_ensemble_summary *summary) {
     print_heading(stream, "time");
     fprintf(stream, "%.10g\n", summary->time);
     print_heading(stream, "solver");
-    fprintf(stream, "%s%s\n", summary->solver,
-            summary->lanes == CAROM_LANES_OFF ? "" : ", in vector lanes");
+    fprintf(stream, "%s%s (%s)\n", summary->solver,
+            summary->lanes == CAROM_LANES_OFF ? "" : ", in vector lanes", summary->method);
+    print_stiffness(stream, summary->stiffness, summary->stiffness_reason);
     print_heading(stream, "bounces");
     fprintf(stream, "%" PRId64 "\n", summary->bounces);
     if (summary->crossings > 0) {

@@ -13,6 +13,15 @@ void print_heading(FILE *stream, const char *heading) {
     fprintf(stream, "  %-*s", HEADING_WIDTH - 2, heading);
 }
 
+void print_stiffness(FILE *stream, double stiffness, const char *reason) {
+    print_heading(stream, "stiffness");
+    if (isinf(stiffness)) {
+        fprintf(stream, "hard (%s)\n", reason);
+    } else {
+        fprintf(stream, "%g (%s)\n", stiffness, reason);
+    }
+}
+
 static void print_setup(FILE *stream, const carom_scene_facts *facts,
                         const carom_summary *summary) {
     print_text(stream, facts->title, 0);
@@ -20,13 +29,8 @@ static void print_setup(FILE *stream, const carom_scene_facts *facts,
     print_heading(stream, "time");
     fprintf(stream, "%.10g\n", summary->time);
     print_heading(stream, "solver");
-    fprintf(stream, "%s\n", facts->solver);
-    print_heading(stream, "stiffness");
-    if (isinf(facts->stiffness)) {
-        fputs("hard\n", stream);
-    } else {
-        fprintf(stream, "%g\n", facts->stiffness);
-    }
+    fprintf(stream, "%s (%s)\n", summary->solver, summary->method);
+    print_stiffness(stream, facts->stiffness, facts->stiffness_reason);
 }
 
 static void print_counts(FILE *stream, const carom_summary *summary) {
@@ -91,6 +95,11 @@ static void print_bins(FILE *stream, const carom_summary *summary) {
             fprintf(stream, "%s%" PRId64, column > HEADING_WIDTH ? " " : "", summary->bins[i]);
     }
     fputc('\n', stream);
+    if (summary->outside_bins > 0) {
+        print_heading(stream, "outside");
+        fprintf(stream, "%" PRId64 " beside, above or below the compartments, and so in no bin\n",
+                summary->outside_bins);
+    }
 }
 
 void print_spectrum(FILE *stream, const double *spectrum, int count, bool is_mean) {

@@ -6,6 +6,7 @@
 
 // Starts a line of a summary.
 void print_heading(FILE *stream, const char *heading);
+void print_stiffness(FILE *stream, double stiffness, const char *reason);
 
 // Lines for one orbit, or for the mean of several.
 void print_spectrum(FILE *stream, const double *spectrum, int count, bool is_mean);

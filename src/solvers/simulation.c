@@ -320,12 +320,15 @@ void carom_simulation_set_relaxation(carom_simulation *simulation, int passes) {
     }
 }
 
-static void count_in_bin(const compartments *row, vec2 position, int64_t *bins) {
+// False if there are compartments, and the ball is in none.
+static bool count_in_bin(const compartments *row, vec2 position, int64_t *bins) {
     if (row->count > 0 && position.x >= row->from && position.x <= row->to &&
         position.y >= row->floor && position.y <= row->floor + row->height) {
         double place = (position.x - row->from) / (row->to - row->from) * row->count;
         bins[(int)lesser(place, row->count - 1)]++;
+        return true;
     }
+    return row->count == 0;
 }
 
 // Fills in everything that is a sum over the balls.
@@ -346,7 +349,8 @@ static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
         double surprise = ball.position.x - summary->mean_x; // Welford's method
         summary->mean_x += surprise / (double)(i + 1);
         scatter += surprise * (ball.position.x - summary->mean_x);
-        count_in_bin(&scene->compartments, ball.position, simulation->bins);
+        summary->outside_bins +=
+            !count_in_bin(&scene->compartments, ball.position, simulation->bins);
     }
     summary->energy.end = (double)energy;
     summary->std_x = sqrt(scatter / (double)scene->ball_count);
@@ -354,7 +358,7 @@ static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
 
 carom_summary carom_simulation_summary(carom_simulation *simulation) {
     if (!simulation) {
-        return (carom_summary){.time = NAN};
+        return (carom_summary){.time = NAN, .solver = "", .method = ""};
     }
     const carom_scene *scene = simulation->scene;
     const world *world = scene->world;
@@ -370,6 +374,12 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
                              .worst_overlap = totals.worst_overlap,
                              .mean_overlap = totals.mean_overlap,
                              .has_steps = totals.steps > 0 || scene->solver == SOLVER_RELAX};
+    // Among mirrors the default stepper has nothing to do that `exact` would not give it too.
+    bool is_exact = !scene->solver_is_named && isinf(scene->stiffness);
+    summary.solver = summary.has_steps && scene->solver != SOLVER_RELAX
+                         ? "events+relax"
+                         : solver_name(is_exact ? SOLVER_EXACT : scene->solver);
+    summary.method = scene_method(scene, scene->solver, summary.has_steps);
     for (size_t i = 0; i < summary.bin_count; i++) {
         simulation->bins[i] = 0;
     }

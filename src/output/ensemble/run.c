@@ -9,6 +9,7 @@ typedef struct ensemble_files {
     ensemble_result *result;
     // The rest is rank 0's.
     study_files files;
+    camera view; // of the members' table
     output_file *energy, *density;
     section asked_section, overview_section;
 } ensemble_files;
@@ -25,9 +26,12 @@ static bool asks_for(const carom_ensemble_options *options, unsigned formats) {
 static bool write_rows(void *context, const carom_member *member, carom_error *error) {
     const ensemble_files *self = context;
     const carom_ensemble_options *options = self->options;
+    carom_member seen = *member;
+    camera_see_state(&self->view, 0, &seen.start_position, &seen.start_velocity);
+    camera_see_state(&self->view, self->result->study.time, &seen.position, &seen.velocity);
     for (size_t i = 0; i < options->output_count; i++) {
         if (self->files.items[i]->format == FORMAT_CSV) {
-            write_member(self->files.items[i]->stream, member, options);
+            write_member(self->files.items[i]->stream, &seen, options);
             if (!output_check(self->files.items[i], error)) {
                 return false;
             }
@@ -65,7 +69,8 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     const carom_ensemble_options *options = self->options;
     const carom_scene *scene = self->result->study.motion.scene;
     self->files.set = output_set_create(&options->progress, error);
-    bool ok = self->files.set && output_set_protect(self->files.set, scene, error) &&
+    bool ok = self->files.set && camera_open(&self->view, scene, error) &&
+              output_set_protect(self->files.set, scene, error) &&
               study_files_add(&self->files, options->outputs, options->output_count,
                               TABLE_FORMATS | STILL_FORMATS, error);
     output_file *bounces = NULL;
@@ -163,6 +168,7 @@ bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble_options *
     }
     section_close(&self.asked_section);
     section_close(&self.overview_section);
+    camera_close(&self.view);
     study_files_close(&self.files);
     carom_ensemble_result_destroy(&self.result->kept);
     return ok;

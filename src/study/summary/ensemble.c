@@ -1,6 +1,7 @@
 // The summary of an ensemble.
 #include "base/error.h"
 #include "study/summary/json.h"
+#include "study/summary/stiffness.h"
 
 #include <carom/ensemble.h>
 
@@ -10,6 +11,8 @@ static void put_ensemble(json_writer *json, void *subject) {
     json_put_integer(json, "failed", summary->failed);
     json_put_number(json, "time", summary->time);
     json_put_text(json, "solver", summary->solver);
+    json_put_text(json, "method", summary->method);
+    put_stiffness(json, summary->stiffness, summary->stiffness_reason);
     json_put_integer(json, "bounces", summary->bounces);
     json_put_integer(json, "crossings", summary->crossings);
     json_put_number(json, "mean_free_path", summary->mean_free_path);

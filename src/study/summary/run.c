@@ -1,6 +1,7 @@
 // The summaries of a run and of a comparison of runs.
 #include "base/error.h"
 #include "study/summary/json.h"
+#include "study/summary/stiffness.h"
 
 #include <carom/compare.h>
 #include <carom/output.h>
@@ -33,6 +34,7 @@ static void put_board(json_writer *json, const carom_summary *summary) {
             json_put_integer(json, NULL, summary->bins[i]);
         }
         json_end_array(json);
+        json_put_integer(json, "outside_bins", summary->outside_bins);
     }
     if (summary->has_steps) {
         json_put_integer(json, "steps", summary->steps);
@@ -69,16 +71,13 @@ static void put_ball(json_writer *json, carom_ball ball, carom_exponents exponen
 static void put_figures(json_writer *json, const carom_scene *scene, carom_summary summary) {
     carom_scene_facts facts = carom_scene_describe(scene);
     json_put_number(json, "time", summary.time);
-    json_put_text(json, "solver", facts.solver);
+    json_put_text(json, "solver", summary.solver);
+    json_put_text(json, "method", summary.method);
     json_put_integer(json, "bounces", summary.bounces);
     json_put_integer(json, "crossings", summary.crossings);
     json_put_integer(json, "collisions", summary.collisions);
     put_energy(json, &summary);
-    if (isinf(facts.stiffness)) {
-        json_put_text(json, "stiffness", "hard");
-    } else {
-        json_put_number(json, "stiffness", facts.stiffness);
-    }
+    put_stiffness(json, facts.stiffness, facts.stiffness_reason);
     json_put_numbers(json, "momentum", (double[]){summary.momentum.x, summary.momentum.y}, 2);
     json_put_number(json, "angular_momentum", summary.angular_momentum);
     json_put_number(json, "mean_x", summary.mean_x);
