@@ -1,12 +1,13 @@
 // The measurements of an orbit, on those whose kind and size theory gives.
 #include "study/explore/orbit.h"
+#include "study/explore/rooms.h"
 #include "support/check.h"
 #include "support/trial.h"
 
 static carom_bound_state measured(const char *text) {
     carom_scene *scene = trial_scene(text);
     carom_bound_state state = {0};
-    assert_true(orbit_measure(scene, NULL, &state, NULL));
+    assert_true(orbit_measure(scene, 3000, NULL, &state, NULL));
     carom_scene_destroy(scene);
     return state;
 }
@@ -103,6 +104,29 @@ static void the_exponent_of_a_periodic_orbit_is_known(void **state) {
     assert_near(orbit.lyapunov, acosh(3) / 2, 0.01);
 }
 
+static void regular_orbits_stay_so_for_ten_times_as_long(void **state) {
+    (void)state;
+    carom_draft *model = carom_draft_parse("{room: {random: 3}, seed: 77}", "model", NULL);
+    carom_explore_options options = {.count = 120, .threads = 1};
+    room_plan plan = {model, &options};
+    carom_exploration *found = carom_compute_exploration(model, &options, NULL);
+    assert_true(found && found->count - found->chaotic >= 10);
+    for (size_t i = 0; i < found->count; i++) {
+        room made;
+        if (!found->rooms[i].is_chaotic) {
+            assert_true(room_open(&made, &plan, found->rooms[i].seed, NULL));
+            carom_simulation *run = carom_simulation_create(
+                made.scene, &(carom_simulation_options){.lyapunov = true}, NULL);
+            assert_true(carom_simulation_advance(run, 10 * made.scene->time, NULL));
+            assert_false(carom_simulation_exponents(run, 0).is_chaotic);
+            carom_simulation_destroy(run);
+            room_close(&made);
+        }
+    }
+    carom_exploration_destroy(found);
+    carom_draft_destroy(model);
+}
+
 // At speed 2 the ball crosses the room in 1, stays in a wall of k = 1 for 4, and goes 2 deep. It
 // makes no difference if the room and the ball drift together.
 static void reach_and_time_inside_follow_the_parabolas(void **state) {
@@ -139,6 +163,7 @@ int main(void) {
         cmocka_unit_test(the_wedge_turns_chaotic_above_45_degrees),
         cmocka_unit_test(the_sinai_billiard_is_chaotic),
         cmocka_unit_test(the_exponent_of_a_periodic_orbit_is_known),
+        cmocka_unit_test(regular_orbits_stay_so_for_ten_times_as_long),
         cmocka_unit_test(reach_and_time_inside_follow_the_parabolas),
         cmocka_unit_test(reach_is_found_within_a_flight),
     };

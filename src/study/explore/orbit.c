@@ -6,7 +6,7 @@
 #include "study/watch.h"
 
 enum { PROBES = 8, REFINEMENTS = 36 };
-enum { FEWEST_TELLING_FLIGHTS = 500, MOST_DOUBTED_FLIGHTS = 50000, SECOND_LOOK = 16 };
+enum { FEWEST_TELLING_FLIGHTS = 500, SECOND_LOOK = 12 };
 
 typedef struct tracker {
     thread_watch watch;
@@ -90,25 +90,27 @@ static void judge(carom_exponents exponents, carom_bound_state *state) {
     state->is_chaotic = exponents.is_chaotic;
 }
 
-// Shear alone parts neighbours tenfold in the time that an exponent is taken over. Anything else
-// may be the start of weak chaos.
-static bool is_in_doubt(const carom_scene *scene, double exponent, double flights) {
-    bool walls_last = !world_moves(scene->world) || scene->world->spins_uniformly;
-    double excess = (exponent - shear_exponent(scene->time)) * (1 - TRANSIENT_SHARE) * scene->time;
-    return walls_last && flights >= FEWEST_TELLING_FLIGHTS && flights <= MOST_DOUBTED_FLIGHTS &&
-           fabs(excess) > log(1.5);
+// Weak chaos can look exactly like a regular orbit for a long time, so only going on tells them
+// apart. The walls must last for that, and a lone round room keeps the angular momentum, so it
+// has no chaos to find.
+static bool may_turn_chaotic(const carom_scene *scene) {
+    bool is_still = !world_moves(scene->world);
+    bool is_integrable = is_still && scene->shape_count == 1 &&
+                         scene->shapes[0].kind == SHAPE_CIRCLE && field_is_zero(&scene->field);
+    return (is_still || scene->world->spins_uniformly) && !is_integrable;
 }
 
-// Goes on with a copy that nothing tracks, doubling the time until chaos shows.
-static bool look_longer(const carom_simulation *simulation, study_thread *thread,
+// Goes on to `end` with a copy that nothing tracks, doubling the time until chaos shows.
+static bool look_longer(const carom_simulation *simulation, double end, study_thread *thread,
                         carom_bound_state *state, carom_error *error) {
     double time = carom_simulation_time(simulation);
     thread_watch watch = {thread, time, 1, 1};
     carom_simulation_options options = {.observer = {&watch, .keep_going = thread_watch_time}};
     carom_simulation *longer = carom_simulation_clone(simulation, &options, error);
     bool ok = longer;
-    for (int factor = 2; ok && factor <= SECOND_LOOK && !state->is_chaotic; factor *= 2) {
-        ok = carom_simulation_advance(longer, factor * time, error);
+    while (ok && time < end && !state->is_chaotic) {
+        time = lesser(2 * time, end);
+        ok = carom_simulation_advance(longer, time, error);
         carom_exponents exponents = carom_simulation_exponents(longer, 0);
         if (exponents.is_chaotic) {
             judge(exponents, state);
@@ -118,7 +120,7 @@ static bool look_longer(const carom_simulation *simulation, study_thread *thread
     return ok;
 }
 
-bool orbit_measure(const carom_scene *scene, study_thread *thread, carom_bound_state *state,
+bool orbit_measure(const carom_scene *scene, double default_time, study_thread *thread, carom_bound_state *state,
                    carom_error *error) {
     tracker self = {.watch = {thread, scene->time, 0, 1}};
     carom_simulation_options options = {
@@ -137,9 +139,10 @@ bool orbit_measure(const carom_scene *scene, study_thread *thread, carom_bound_s
         judge(carom_simulation_exponents(simulation, 0), state);
         double flights =
             chances_to_part(scene, scene->time, (double)(summary.crossings + summary.bounces));
+        double end = SECOND_LOOK * lesser(scene->time, default_time);
+        ok = state->is_chaotic || !may_turn_chaotic(scene) ||
+             look_longer(simulation, end, thread, state, error);
         state->is_brief = !state->is_chaotic && flights < FEWEST_TELLING_FLIGHTS;
-        ok = state->is_chaotic || !is_in_doubt(scene, state->lyapunov, flights) ||
-             look_longer(simulation, thread, state, error);
     }
     carom_simulation_destroy(simulation);
     kinematics_destroy(self.walls);
