@@ -42,7 +42,8 @@ static bool visit(void *context, void *workspace, int64_t item, void *result, st
         state->velocity = made.scene->balls[0].velocity;
         state->time = made.scene->time;
         state->stiffness = made.scene->stiffness;
-        measured = orbit_measure(made.scene, LONGER_RUN * made.usual_time, thread, state, &out->failure);
+        measured =
+            orbit_measure(made.scene, LONGER_RUN * made.usual_time, thread, state, &out->failure);
     }
     room_close(&made);
     if (measured) {

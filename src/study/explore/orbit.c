@@ -120,8 +120,8 @@ static bool look_longer(const carom_simulation *simulation, double end, study_th
     return ok;
 }
 
-bool orbit_measure(const carom_scene *scene, double default_time, study_thread *thread, carom_bound_state *state,
-                   carom_error *error) {
+bool orbit_measure(const carom_scene *scene, double default_time, study_thread *thread,
+                   carom_bound_state *state, carom_error *error) {
     tracker self = {.watch = {thread, scene->time, 0, 1}};
     carom_simulation_options options = {
         .observer = {&self, .on_flight = track_flight, .keep_going = thread_watch_time},

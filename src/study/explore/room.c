@@ -106,15 +106,19 @@ static double to_two_digits(double number) {
     return unit * round(number / unit);
 }
 
+static bool restore_time(carom_draft *draft, const carom_draft *model, carom_error *error) {
+    node *time = node_append(&draft->root, "time");
+    return (time && node_copy(time, node_find(&model->root, "time"))) || out_of_memory(error);
+}
+
 // The default time of a room that shrinks away is already nearly all that it has.
 static bool choose_run(room *made, const room_plan *plan, carom_error *error) {
     const carom_scene *scene = made->scene;
     const shape *outline = &scene->shapes[0];
     bool vanishes = outline->shrink > 0 || outline->scale.rate < 0;
     made->usual_time = scene->time;
-    const node *time = node_find(&plan->model->root, "time");
     bool ok = has_value(&plan->model->root, "time")
-                  ? node_copy(node_find(&made->draft->root, "time"), time) || out_of_memory(error)
+                  ? restore_time(made->draft, plan->model, error)
                   : carom_draft_set_number(
                         made->draft, "time",
                         vanishes ? scene->time : to_two_digits(LONGER_RUN * scene->time), error);
