@@ -15,6 +15,8 @@ typedef struct shape_instant {
 // One of its shape_edge_count walls, in the scene's coordinates.
 wall shape_wall(const shape_instant *at, size_t edge);
 
+box shape_bounds(const shape_instant *at); // of a finite shape
+
 typedef void point_visitor(void *context, vec2 point);
 
 // The ends of chords that stay within `stray` of its walls, in order. A ring ends where it began,

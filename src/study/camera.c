@@ -134,19 +134,14 @@ static void bound_point(void *context, vec2 point) {
 }
 
 static box copy_bounds(const camera *camera, const shape_instant *at) {
-    const shape *shape = &camera->scene->shapes[at->shape];
-    seen_bounds seen = {camera, at->time, empty_box()};
-    if (shape->kind == SHAPE_LINE) {
+    if (camera->scene->shapes[at->shape].kind == SHAPE_LINE) {
         return endless_bounds(camera, at);
     }
-    if (camera->turns) {
-        shape_outline(at, 1e-4 * camera->scene->length, bound_point, &seen);
-        return seen.bounds;
+    if (!camera->turns) {
+        return shape_bounds(at);
     }
-    for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
-        wall wall = shape_wall(at, edge);
-        seen.bounds = box_joined(seen.bounds, wall_bounds(&wall));
-    }
+    seen_bounds seen = {camera, at->time, empty_box()};
+    shape_outline(at, 1e-4 * camera->scene->length, bound_point, &seen);
     return seen.bounds;
 }
 
