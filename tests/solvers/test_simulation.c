@@ -19,6 +19,8 @@ static const char *const scenes[] = {
     "{stiffness: hard, gravity: [0, -1], restitution: 0.4, room: {circle: 1}, "
     "balls: [{position: [0.5, 0.4], velocity: [1, 0.37], radius: 0.1}]}",
     "{stiffness: hard, room: {box: [2, 2], scale: 1 + 0.1*sin(3*t)}, balls: [" POINT "]}",
+    "{stiffness: hard, room: {box: [2, 2]}, balls: [{count: 30, radius: 0.05, speed: 1}]}",
+    "{stiffness: 50, room: {box: [2, 2], spin: 0.3}, balls: [{count: 5, radius: 0.1, speed: 1}]}",
 };
 enum { SCENE_COUNT = sizeof scenes / sizeof *scenes, END = 12 };
 
@@ -200,7 +202,7 @@ static void a_state_that_cannot_be_is_refused(void **state) {
 // Without gravity, nothing else changes a ball's momentum.
 static void impulses_add_up_to_the_change_of_momentum(void **state) {
     (void)state;
-    const char *const mirrors[] = {scenes[0], scenes[6]};
+    const char *const mirrors[] = {scenes[0], scenes[6], scenes[7]};
     for (size_t i = 0; i < sizeof mirrors / sizeof *mirrors; i++) {
         carom_scene *scene = trial_scene(mirrors[i]);
         carom_simulation *run = started(scene, (carom_simulation_options){.keeps_events = true});
@@ -221,6 +223,25 @@ static void impulses_add_up_to_the_change_of_momentum(void **state) {
     }
 }
 
+// Masses of 3 and 1 leave their first collision at 1/2 and 3/2, with an impulse of 3/2.
+static void a_run_ends_just_after_its_nth_collision(void **state) {
+    (void)state;
+    carom_scene *scene = trial_scene(TWO_DISCS);
+    for (int limit = 1; limit <= 3; limit++) {
+        carom_run_options options = {.collision_limit = limit, .keeps_samples = true, .keeps_events = true};
+        carom_run_result *run = carom_compute_run(scene, &options, NULL);
+        const carom_event *last = &run->events[run->event_count - 1];
+        assert_int_equal(carom_simulation_summary(run->simulation).collisions, limit);
+        assert_int_equal(last->kind, CAROM_COLLIDE);
+        assert_near(run->samples.times[run->samples.count - 1], last->time, 1e-14);
+        assert_near(carom_simulation_ball(run->simulation, last->ball).velocity.x, last->velocity.x, 0);
+        assert_near(run->events[0].time, 0.5, 1e-14);
+        assert_near(run->events[0].impulse.x, run->events[0].ball ? 1.5 : -1.5, 1e-14);
+        carom_run_result_destroy(run);
+    }
+    carom_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clone_goes_on_with_the_same_bits),
@@ -229,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_ball_reversed_on_a_wall_retraces_its_path),
         cmocka_unit_test(a_ball_can_be_put_into_a_soft_wall),
         cmocka_unit_test(a_state_that_cannot_be_is_refused),
+        cmocka_unit_test(a_run_ends_just_after_its_nth_collision),
         cmocka_unit_test(impulses_add_up_to_the_change_of_momentum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
