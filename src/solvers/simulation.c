@@ -5,6 +5,7 @@
 #include "solvers/contact/relax.h"
 #include "solvers/engine.h"
 #include "solvers/exponents.h"
+#include "physics/ledger.h"
 
 #include <stdlib.h>
 
@@ -265,8 +266,8 @@ static bool check_place(carom_simulation *simulation, size_t ball, vec2 position
 
 // E - wL, about the pivot.
 static double jacobi_of(const world *world, carom_ball ball) {
-    return ball.energy -
-           world->spin * ball.mass * cross(sub(ball.position, world->pivot), ball.velocity);
+    vec2 arm = sub(ball.position, world->pivot);
+    return jacobi_integral(ball.energy, world->spin, ball.mass * cross(arm, ball.velocity));
 }
 
 bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_vec2 position,
@@ -385,19 +386,17 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     }
     sum_balls(simulation, &summary);
 
-    const carom_summary *first = simulation->first.bins ? &simulation->first : &summary;
+    const carom_summary *first = simulation->first.solver ? &simulation->first : &summary;
     carom_ledger *ledger = &summary.energy;
     ledger->start = first->energy.end;
     ledger->set = simulation->energy_set;
     double peak = greater(totals.peak_kinetic, greater(first->energy.kinetic, ledger->kinetic));
-    double unexplained =
-        fabs(ledger->end - ledger->start - ledger->work + ledger->lost - ledger->set);
-    ledger->drift = summary.has_steps ? NAN : peak > 0 ? unexplained / peak : 0;
+    ledger->drift = summary.has_steps ? NAN : ledger_drift(ledger->start + ledger->set, ledger->end, ledger->work, ledger->lost, peak);
 
-    summary.has_jacobi = world->spins_uniformly && dot(scene->gravity, scene->gravity) == 0;
+    summary.has_jacobi = world->spins_uniformly && field_is_zero(&scene->field);
     if (summary.has_jacobi) {
         double about_pivot = summary.angular_momentum - cross(world->pivot, summary.momentum);
-        summary.jacobi_end = ledger->end - world->spin * about_pivot;
+        summary.jacobi_end = jacobi_integral(ledger->end, world->spin, about_pivot);
         summary.jacobi_start = first->jacobi_end + simulation->jacobi_set;
     }
     return summary;

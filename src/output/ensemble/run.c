@@ -77,9 +77,9 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     ok = ok && add_file(self, options->energy, &self->energy, error) &&
          add_file(self, options->density, &self->density, error) &&
          add_file(self, options->section, &bounces, error) &&
-         (!bounces || section_open(&self->asked_section, scene, bounces, "member", error)) &&
+         (!bounces || section_open(&self->asked_section, scene, bounces, "member", &options->progress, error)) &&
          (!asks_for(options, STILL_FORMATS) ||
-          section_open(&self->overview_section, scene, NULL, NULL, error));
+          section_open(&self->overview_section, scene, NULL, NULL, NULL, error));
     for (size_t i = 0; ok && i < options->output_count; i++) {
         if (is_table(self->files.items[i])) {
             write_member_header(self->files.items[i]->stream, options);
@@ -88,14 +88,10 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     return ok;
 }
 
-static bool take_bounce(void *map, int64_t member, const carom_event *bounce, carom_error *error) {
-    return section_add(map, member, bounce, error);
-}
-
 static bool fill_section(ensemble_files *self, section *map, int64_t most, carom_error *error) {
     return !map->sample.scene ||
-           (ensemble_section(&self->result->study, most, take_bounce, map, error) &&
-            section_finish(map, &self->options->progress, error));
+           (ensemble_section(&self->result->study, most, section_add, map, error) &&
+            section_finish(map, error));
 }
 
 static bool draw(ensemble_files *self, output_file *file, frame_painter *paint, int width,

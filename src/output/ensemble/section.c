@@ -1,10 +1,13 @@
 #include "output/ensemble/section.h"
 
+#include "base/error.h"
+#include "output/sink.h"
+
 #include <stdlib.h>
 
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
-                  carom_error *error) {
-    *map = (section){.sample.scene = scene, .file = file};
+const carom_progress *progress,                   carom_error *error) {
+    *map = (section){.sample.scene = scene, .file = file, .progress = progress};
     if (file && file->format == FORMAT_CSV) {
         map->csv.stream = file->stream;
         fprintf(file->stream, "%s,t,wall,arc_length,sine\n", orbit_name);
@@ -18,7 +21,8 @@ void section_close(section *map) {
     map->sample.points = NULL;
 }
 
-bool section_add(section *map, int64_t orbit, const carom_event *bounce, carom_error *error) {
+bool section_add(void *context, int64_t orbit, const carom_event *bounce, carom_error *error) {
+    section *map = context;
     if (map->sample.points) {
         section_sample_add(&map->sample, orbit, bounce);
         return true;
@@ -39,11 +43,32 @@ static bool paint_section(void *sample, figure *figure, int frame, carom_error *
     return true;
 }
 
-bool section_finish(section *map, const carom_progress *progress, carom_error *error) {
+bool section_finish(section *map, carom_error *error) {
     picture_plan plan = {.file = map->file,
                          .canvas = canvas_for(&map->sample.scene->picture, 1280, 800),
                          .paint = paint_section,
                          .context = &map->sample,
-                         .progress = progress};
+                         .progress = map->progress};
     return !map->file || !map->sample.points || picture_write(&plan, error);
+}
+
+static bool take_event(void *sink, const carom_event *event, carom_error *error) {
+    return !event->is_bounce || section_add(sink, event->ball, event, error);
+}
+
+static bool finish(void *sink, carom_simulation *simulation, carom_error *error) {
+    (void)simulation;
+    return section_finish(sink, error);
+}
+
+static void destroy(void *sink) {
+    section_close(sink);
+    free(sink);
+}
+
+bool add_section(scene_run *run, output_file *file, carom_error *error) {
+    static const sink_type type = {.event = take_event, .finish = finish, .destroy = destroy};
+    section *map = calloc(1, sizeof *map);
+    return (map || out_of_memory(error)) && run_add_sink(run, &type, map, error) &&
+           section_open(map, run->scene, file, "ball", &run->options.progress, error);
 }

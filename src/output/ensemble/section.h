@@ -12,16 +12,18 @@ typedef struct section {
     section_sample sample; // of a CSV it keeps no points
     output_file *file;
     csv_writer csv;
+    const carom_progress *progress;
 } section;
 
 // With no `file` it only keeps the sample. `orbit_name` heads the CSV's first column.
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
-                  carom_error *error);
+const carom_progress *progress,                   carom_error *error);
 void section_close(section *map); // a zeroed one too
 
-bool section_add(section *map, int64_t orbit, const carom_event *bounce, carom_error *error);
+// A bounce_receiver, whose context is the section.
+bool section_add(void *context, int64_t orbit, const carom_event *bounce, carom_error *error);
 
 // Writes what the file still lacks.
-bool section_finish(section *map, const carom_progress *progress, carom_error *error);
+bool section_finish(section *map, carom_error *error);
 
 #endif

@@ -15,6 +15,9 @@ static void put_energy(json_writer *json, const carom_summary *summary) {
     json_put_number(json, "kinetic", summary->energy.kinetic);
     json_put_number(json, "work", summary->energy.work);
     json_put_number(json, "lost", summary->energy.lost);
+    if (summary->energy.set != 0) {
+        json_put_number(json, "set", summary->energy.set);
+    }
     if (!summary->has_steps) {
         json_put_number(json, "drift", summary->energy.drift);
     }
