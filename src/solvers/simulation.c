@@ -2,10 +2,10 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "geometry/kinematics.h"
+#include "physics/ledger.h"
 #include "solvers/contact/relax.h"
 #include "solvers/engine.h"
 #include "solvers/exponents.h"
-#include "physics/ledger.h"
 
 #include <stdlib.h>
 
@@ -391,7 +391,9 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     ledger->start = first->energy.end;
     ledger->set = simulation->energy_set;
     double peak = greater(totals.peak_kinetic, greater(first->energy.kinetic, ledger->kinetic));
-    ledger->drift = summary.has_steps ? NAN : ledger_drift(ledger->start + ledger->set, ledger->end, ledger->work, ledger->lost, peak);
+    ledger->drift = summary.has_steps ? NAN
+                                      : ledger_drift(ledger->start + ledger->set, ledger->end,
+                                                     ledger->work, ledger->lost, peak);
 
     summary.has_jacobi = world->spins_uniformly && field_is_zero(&scene->field);
     if (summary.has_jacobi) {

@@ -228,13 +228,15 @@ static void a_run_ends_just_after_its_nth_collision(void **state) {
     (void)state;
     carom_scene *scene = trial_scene(TWO_DISCS);
     for (int limit = 1; limit <= 3; limit++) {
-        carom_run_options options = {.collision_limit = limit, .keeps_samples = true, .keeps_events = true};
+        carom_run_options options = {
+            .collision_limit = limit, .keeps_samples = true, .keeps_events = true};
         carom_run_result *run = carom_compute_run(scene, &options, NULL);
         const carom_event *last = &run->events[run->event_count - 1];
         assert_int_equal(carom_simulation_summary(run->simulation).collisions, limit);
         assert_int_equal(last->kind, CAROM_COLLIDE);
         assert_near(run->samples.times[run->samples.count - 1], last->time, 1e-14);
-        assert_near(carom_simulation_ball(run->simulation, last->ball).velocity.x, last->velocity.x, 0);
+        assert_near(carom_simulation_ball(run->simulation, last->ball).velocity.x, last->velocity.x,
+                    0);
         assert_near(run->events[0].time, 0.5, 1e-14);
         assert_near(run->events[0].impulse.x, run->events[0].ball ? 1.5 : -1.5, 1e-14);
         carom_run_result_destroy(run);

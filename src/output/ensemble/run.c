@@ -77,7 +77,8 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     ok = ok && add_file(self, options->energy, &self->energy, error) &&
          add_file(self, options->density, &self->density, error) &&
          add_file(self, options->section, &bounces, error) &&
-         (!bounces || section_open(&self->asked_section, scene, bounces, "member", &options->progress, error)) &&
+         (!bounces || section_open(&self->asked_section, scene, bounces, "member",
+                                   &options->progress, error)) &&
          (!asks_for(options, STILL_FORMATS) ||
           section_open(&self->overview_section, scene, NULL, NULL, NULL, error));
     for (size_t i = 0; ok && i < options->output_count; i++) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
-const carom_progress *progress,                   carom_error *error) {
+                  const carom_progress *progress, carom_error *error) {
     *map = (section){.sample.scene = scene, .file = file, .progress = progress};
     if (file && file->format == FORMAT_CSV) {
         map->csv.stream = file->stream;

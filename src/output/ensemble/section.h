@@ -17,7 +17,7 @@ typedef struct section {
 
 // With no `file` it only keeps the sample. `orbit_name` heads the CSV's first column.
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
-const carom_progress *progress,                   carom_error *error);
+                  const carom_progress *progress, carom_error *error);
 void section_close(section *map); // a zeroed one too
 
 // A bounce_receiver, whose context is the section.

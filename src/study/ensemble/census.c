@@ -22,9 +22,10 @@ static box census_window(const ensemble *study, const camera *view) {
     double kinetic = 0.5 * greater(start_square_speed(&study->starts, study->starts.region.low),
                                    start_square_speed(&study->starts, study->starts.region.high));
     double depth = scene->stiffness > 0 ? 2 * scene->balls[0].mass * kinetic / scene->stiffness : 0;
-    double square_pull = dot(scene->gravity, scene->gravity);
+    vec2 pull = field_uniform_accel(&scene->field);
+    double square_pull = dot(pull, pull);
     if (square_pull > 0 && !scene_has_room(scene)) {
-        vec2 climb = times(-kinetic / square_pull, scene->gravity);
+        vec2 climb = times(-kinetic / square_pull, pull);
         window = box_with(window, add(study->starts.region.low, climb));
         window = box_with(window, add(study->starts.region.high, climb));
     }
