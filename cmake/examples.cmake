@@ -1,5 +1,6 @@
 # Builds polygons/*.yaml into the library, as rows of the table in src/scene/draft/examples.c.
-file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/polygons/*.yaml)
+get_filename_component(top ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+file(GLOB example_files CONFIGURE_DEPENDS ${top}/polygons/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${example_files})
 set(example_rows "")
 foreach(example ${example_files})
@@ -9,5 +10,5 @@ foreach(example ${example_files})
   string(APPEND example_rows "{\"${example_name}\", (const char[]){${example_bytes} 0}},\n")
 endforeach()
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/generated/examples.inc CONTENT "${example_rows}")
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/scene/draft/examples.c
+set_source_files_properties(${top}/src/scene/draft/examples.c
   PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)

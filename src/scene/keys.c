@@ -5,7 +5,7 @@
 const char *const scene_keys[] = {
     "title",     "time",         "stiffness", "gravity", "restitution", "solver",
     "tolerance", "relaxation",   "seed",      "still",   "room",        "obstacles",
-    "walls",     "compartments", "balls",     "picture", NULL};
+    "walls",     "compartments", "balls",     "picture", "controls",    NULL};
 const char *const restitution_keys[] = {"balls", "walls", NULL};
 const char *const repeat_keys[] = {"columns", "rows", "step", "stagger", NULL};
 const char *const compartment_keys[] = {"from", "to", "count", "floor", "height", NULL};

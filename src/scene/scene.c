@@ -2,6 +2,7 @@
 #include "base/c_locale.h"
 #include "base/list.h"
 #include "physics/ledger.h"
+#include "scene/controls.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
 #include "scene/start/motion.h"
@@ -113,6 +114,12 @@ static bool with_kinematics(loader *load, bool (*step)(loader *load, kinematics 
 }
 
 // The defaults come before the walls are held still, so that both forms of a scene share them.
+static bool check_controls(const loader *load) {
+    control_list list;
+    return !field_at(&load->root, "controls").node ||
+           read_controls(&load->root, load->scene, &list);
+}
+
 static bool fill_scene(loader *load) {
     const carom_draft *draft = load->reading.draft;
     if ((draft->is_file && !note_file(load, draft->origin)) || !read_settings(load) ||
@@ -124,7 +131,7 @@ static bool fill_scene(loader *load) {
         hold_still(load);
     }
     return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
-           seal_joints(load) && with_kinematics(load, place_balls);
+           seal_joints(load) && with_kinematics(load, place_balls) && check_controls(load);
 }
 
 carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {

@@ -1,37 +1,16 @@
 // A frame of the window: the page that files show, the figures and the keys in a column to its
 // right, and a line or two of notices below it.
 #include "base/clock.h"
+#include "figure/run/readouts.h"
 #include "output/view/viewer.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 // In ems.
 static const double COLUMN_WIDTH = 12.5, KEY_WIDTH = 2.9, NOTICE_HEIGHT = 2.3;
 static const double TEXT_SIZE = 0.76, NOTICE_SIZE = 0.82, LINE_HEIGHT = 1.3;
 
-enum { MOST_FIGURES = 16, MOST_NOTICE_LINES = 4 };
-
-typedef struct readout {
-    const char *name;
-    char value[48];
-    bool opens_group;
-} readout;
-
-typedef struct readouts {
-    readout items[MOST_FIGURES];
-    int count;
-} readouts;
-
-__attribute__((format(printf, 3, 4))) static void add_readout(readouts *list, const char *name,
-                                                              const char *format, ...) {
-    readout *added = &list->items[list->count++];
-    added->name = name;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(added->value, sizeof added->value, format, arguments);
-    va_end(arguments);
-}
+enum { MOST_NOTICE_LINES = 4 };
 
 static void read_clocks(readouts *list, const viewer *viewer, double time) {
     bool is_plain = viewer->own_rate == 1 && time < 1e9;
@@ -50,28 +29,6 @@ static void read_clocks(readouts *list, const viewer *viewer, double time) {
         add_readout(list, "frame", "%.0f ms", 1e3 * viewer->frame_seconds);
     }
     add_readout(list, "physics", "%.2f ms", 1e3 * viewer->physics_seconds);
-}
-
-static void read_balls(readouts *list, const viewer *viewer, const carom_summary *summary) {
-    const carom_scene *scene = viewer->state->scene;
-    const carom_ledger *ledger = &summary->energy;
-    list->items[list->count].opens_group = true;
-    add_readout(list, "kinetic energy", "%.4g", ledger->kinetic);
-    add_readout(list, "total energy", "%.4g", ledger->end);
-    if (world_moves(scene->world)) {
-        add_readout(list, "walls' work", "%.4g", ledger->work);
-    }
-    if (lesser(scene->ball_restitution, scene->wall_restitution) < 1) {
-        add_readout(list, "energy lost", "%.4g", ledger->lost);
-    }
-    double momentum = scene->balls[0].mass * scene->speed;
-    add_readout(list, "momentum x", "%.4g", beyond_rounding(summary->momentum.x, momentum));
-    add_readout(list, "momentum y", "%.4g", beyond_rounding(summary->momentum.y, momentum));
-    add_readout(list, scene->ball_count > 1 ? "mean x" : "x", "%.4g",
-                beyond_rounding(summary->mean_x, scene->length));
-    if (scene->ball_count > 1) {
-        add_readout(list, "spread of x", "%.4g", beyond_rounding(summary->std_x, scene->length));
-    }
 }
 
 static void read_choices(readouts *list, const viewer *viewer) {
@@ -94,7 +51,7 @@ static void draw_column(figure *figure, const viewer *viewer, box place) {
     if (viewer->state) {
         carom_summary summary = carom_simulation_summary(viewer->live.run.simulation);
         read_clocks(&list, viewer, summary.time);
-        read_balls(&list, viewer, &summary);
+        add_run_readouts(&list, viewer->state->scene, &summary);
         read_choices(&list, viewer);
     }
     key_help keys[MOST_KEY_LINES];

@@ -13,9 +13,7 @@
 #include <unistd.h>
 
 static bool unreadable(const char *path, carom_error *error) {
-    char cause[128];
-    return report(error, CAROM_BAD_INPUT, "%s: cannot be read: %s", path,
-                  strerror_r(errno, cause, sizeof cause));
+    return report(error, CAROM_BAD_INPUT, "%s: cannot be read: %s", path, strerror(errno));
 }
 
 static bool read_all(int file, const char *path, char **text, size_t *length, carom_error *error) {
