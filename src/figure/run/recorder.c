@@ -1,6 +1,7 @@
 #include "figure/run/recorder.h"
 
 #include "base/error.h"
+#include "physics/ledger.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +86,7 @@ static void reach_along(recorder *recorder, const carom_flight *flight) {
     vec2 early = add_times(flight->start_position, duration / 3, flight->start_velocity);
     vec2 late = add_times(flight->end_position, -duration / 3, flight->end_velocity);
     bool may_stray = camera->turns
-                         ? recorder->flight_count < USUAL_FLIGHTS
+                         ? (size_t)recorder->flight_count < USUAL_FLIGHTS
                          : !box_holds(recorder->reach, early) || !box_holds(recorder->reach, late);
     box reach =
         box_with(recorder->reach, camera_see(camera, flight->end_position, flight->end_time));
@@ -108,7 +109,7 @@ void recorder_add_flight(void *context, const carom_flight *flight) {
 }
 
 size_t recorder_flight_count(const recorder *recorder) {
-    return recorder->flight_count < recorder->capacity ? recorder->flight_count
+    return recorder->flight_count < recorder->capacity ? (size_t)recorder->flight_count
                                                        : recorder->capacity;
 }
 
@@ -158,7 +159,7 @@ void recorder_note(recorder *recorder, carom_simulation *simulation) {
         vec2 seen = camera_see(&recorder->camera, ball.position, now.time);
         recorder->reach = box_joined(recorder->reach, box_about(seen, ball.radius));
         double speed = norm(ball.velocity);
-        double kinetic = 0.5 * ball.mass * speed * speed;
+        double kinetic = kinetic_energy(ball.mass, ball.velocity);
         speed_sum += speed;
         now.kinetic += kinetic;
         now.energy += ball.energy;
