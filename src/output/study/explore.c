@@ -43,11 +43,14 @@ carom_exploration *carom_explore(const carom_draft *model, const carom_explore_o
     room first = {0};
     study_files files = {0};
     size_t old_length = SIZE_MAX;
-    carom_exploration *found = calloc(1, sizeof *found);
-    bool ok = (found || out_of_memory(error)) && room_open_first(&first, &plan, error) &&
-              (!leads || open_files(&files, plan.options, first.scene, &old_length, error)) &&
-              explore_rooms(&plan, first.scene, found, error) &&
-              (!leads || write_files(&files, &plan, first.scene, found, error));
+    carom_explore_options no_files = *plan.options;
+    no_files.output_count = 0;
+    no_files.folder = NULL;
+    bool ok = room_open_first(&first, &plan, error) &&
+              (!leads || open_files(&files, plan.options, first.scene, &old_length, error));
+    carom_exploration *found = ok ? carom_compute_exploration(model, &no_files, error) : NULL;
+    carom_error ending = found ? *error : (carom_error){0};
+    ok = found && (!leads || write_files(&files, &plan, first.scene, found, error));
     study_files_close(&files);
     room_close(&first);
     if (!ok && plan.options->folder) {
@@ -57,6 +60,6 @@ carom_exploration *carom_explore(const carom_draft *model, const carom_explore_o
         carom_exploration_destroy(found);
         return NULL;
     }
-    exploration_tell_failures(found, error);
+    *error = ending;
     return found;
 }

@@ -91,8 +91,8 @@ static int higher_first(const void *left, const void *right, void *context) {
     return order ? order : (a->seed > b->seed) - (a->seed < b->seed);
 }
 
-bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_exploration *found,
-                   carom_error *error) {
+static bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_exploration *found,
+                          carom_error *error) {
     const carom_explore_options *options = plan->options;
     size_t kept = team_leads(options->team) ? (size_t)options->count : 1;
     found->solver = solver_name(first->solver);
@@ -122,7 +122,7 @@ bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_explor
     return true;
 }
 
-void exploration_tell_failures(const carom_exploration *found, carom_error *error) {
+static void tell_failures(const carom_exploration *found, carom_error *error) {
     *error = (carom_error){0};
     if (found->failed > 0) {
         const carom_bound_state *first = found->ranked[found->count - found->failed];
@@ -151,7 +151,7 @@ carom_exploration *carom_compute_exploration(const carom_draft *model,
         carom_exploration_destroy(found);
         return NULL;
     }
-    exploration_tell_failures(found, error);
+    tell_failures(found, error);
     return found;
 }
 

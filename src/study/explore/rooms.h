@@ -29,12 +29,4 @@ void room_close(room *made); // a zeroed one too
 // Checks the plan, and opens the room of the model's own seed.
 bool room_open_first(room *made, const room_plan *plan, carom_error *error);
 
-// Measures and ranks the rooms into a zeroed exploration, which carom_exploration_destroy frees
-// whatever happens. Only rank 0 gets any.
-bool explore_rooms(const room_plan *plan, const carom_scene *first, carom_exploration *found,
-                   carom_error *error);
-
-// Sets the status: CAROM_OK, or CAROM_CUT_SHORT if rooms failed.
-void exploration_tell_failures(const carom_exploration *found, carom_error *error);
-
 #endif
