@@ -37,7 +37,7 @@ static void choose_charts(page *page) {
     if (scene->compartments.count > 0) {
         add_chart(page, bins_chart);
     } else if (has_many_discs(scene)) {
-        if (scene->solver != SOLVER_RELAX) {
+        if (!scene_suggests_pile(scene)) {
             add_chart(page, speeds_chart);
         }
         add_chart(page, energy_chart);

@@ -1,6 +1,7 @@
 #include "solvers/discs/crush.h"
 
 #include "base/tolerances.h"
+#include "solvers/flight/crush.h"
 #include "solvers/discs/thresholds.h"
 
 // A wall at the speed u that only rams or lifts a mass M with the kinetic energy K does less work
@@ -10,28 +11,6 @@ static bool ends_round(const disc_sums *start, const disc_sums *now) {
     double gain = now->accel * instant_since(now->time, start->time);
     return now->work - start->work >
            3 * start->kinetic + now->mass * speed * (4 * speed + 2 * gain);
-}
-
-static double rates_dot(const pose *a, const pose *b, double length) {
-    return dot(a->center_rate, b->center_rate) +
-           length * length * (a->spin * b->spin + a->scale_rate * b->scale_rate);
-}
-
-// Whether every wall keeps at least half of its present velocity for a time.
-static bool walls_press_on(const world *world, kinematics *kinematics, instant now, double time) {
-    enum { LOOKS = 16 };
-    for (int body = STILL_BODY + 1; body < world->body_count; body++) {
-        pose first = kinematics_pose(kinematics, body, now, 0);
-        double least = 0.5 * rates_dot(&first, &first, world->plan.length);
-        for (int look = 1; look <= LOOKS; look++) {
-            pose then =
-                kinematics_pose(kinematics, body, instant_after(now, time * look / LOOKS), 0);
-            if (rates_dot(&first, &then, world->plan.length) < least) {
-                return false;
-            }
-        }
-    }
-    return true;
 }
 
 // A row at a small angle to the squeeze slips out with that share of the walls' impulse.
@@ -49,7 +28,7 @@ crush_verdict crush_judge(crush_watch *watch, disc_sums now, const world *world,
     if (collisions == 0 || !ends_round(&watch->start, &now)) {
         return NOT_CRUSHED;
     }
-    double path = watch->path;
+    double path = watch->path / (double)collisions;
     double time = instant_since(now.time, watch->start.time);
     double work = now.work - watch->start.work;
     bool is_tighter = path < greater(SQUEEZE_SHRINK * watch->last_path, CLOSED_PATH);
@@ -64,7 +43,7 @@ crush_verdict crush_judge(crush_watch *watch, disc_sums now, const world *world,
         path >= lesser(jammed_path, WIDEST_CRUSH_PATH)) {
         return NOT_CRUSHED;
     }
-    if (walls_press_on(world, kinematics, now.time, 4 * time)) {
+    if (walls_keep_on(world, kinematics, now.time, 4 * time, 0.5)) {
         return CRUSHED;
     }
     return path < NEAR_CRUSH_SHARE * jammed_path ? NEARLY_CRUSHED : NOT_CRUSHED;

@@ -17,7 +17,7 @@ typedef struct disc_sums {
 // A round lasts until the walls have put in that much work.
 typedef struct crush_watch {
     disc_sums start;        // of this round
-    double path, last_path; // the longest free path in it and in the one before, in radii
+    double path, last_path; // the sum of its free paths, and the mean of the last's, in radii
     int rounds;             // in a row with ever shorter paths
     int64_t squeezed;       // the collisions in those
     double work;            // and the walls' work
@@ -35,7 +35,7 @@ static inline crush_watch crush_watch_from(disc_sums start) {
 }
 
 static inline void crush_note(crush_watch *watch, int ball, double free_path) {
-    watch->path = greater(watch->path, free_path);
+    watch->path += free_path;
     watch->last_ball = ball;
 }
 

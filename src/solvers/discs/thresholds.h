@@ -21,14 +21,14 @@
 #define EQUAL_MISFIT 1e-9
 // and taken together up to this rattle.
 #define ORDERLY_RATTLE 128
-// In each round of a squeeze the longest free path falls to this share, or is rounding, in radii.
+// In each round of a squeeze the mean free path falls to this share, or is rounding, in radii.
 #define SQUEEZE_SHRINK 0.75
 #define CLOSED_PATH 1e-12
 // A crush takes this many rounds,
 #define CRUSH_ROUNDS 3
 // and a path of under this many radii for each collision, and in all.
-#define CRUSH_PATH 3e-8
-#define WIDEST_CRUSH_PATH 0.25
+#define CRUSH_PATH 1.5e-8
+#define WIDEST_CRUSH_PATH 0.05
 // It waits for a row at this angle to buckle, for up to this many collisions.
 #define BUCKLING_ANGLE 1e-3
 #define BUCKLING_COLLISIONS 65536

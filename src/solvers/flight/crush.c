@@ -4,21 +4,19 @@
 
 enum { LOOKS = 16 };
 
-static bool keeps_on(double product_of_rates, double square_of_first) {
-    return product_of_rates > 0 || square_of_first == 0;
+static bool keeps_on(vec2 first, vec2 then, double share) {
+    return dot(first, then) > share * dot(first, first) || taxicab(first) == 0;
 }
 
-// Whether no wall stops or turns back within a time `ahead`.
-static bool walls_keep_on(workspace *workspace, instant now, double ahead) {
-    for (int body = STILL_BODY + 1; body < workspace->world->body_count; body++) {
-        pose first = kinematics_pose(workspace->kinematics, body, now, 0);
+bool walls_keep_on(const world *world, kinematics *kinematics, instant now, double ahead,
+                   double share) {
+    for (int body = STILL_BODY + 1; body < world->body_count; body++) {
+        pose first = kinematics_pose(kinematics, body, now, 0);
         for (int look = 1; look <= LOOKS; look++) {
-            pose then = kinematics_pose(workspace->kinematics, body,
-                                        instant_after(now, ahead * look / LOOKS), 0);
-            if (!keeps_on(dot(first.center_rate, then.center_rate),
-                          dot(first.center_rate, first.center_rate)) ||
-                !keeps_on(first.scale_rate * then.scale_rate,
-                          first.scale_rate * first.scale_rate)) {
+            pose then = kinematics_pose(kinematics, body, instant_after(now, ahead * look / LOOKS), 0);
+            if (!keeps_on(first.center_rate, then.center_rate, share) ||
+                !keeps_on((vec2){first.scale_rate, 0}, (vec2){then.scale_rate, 0}, share) ||
+                !keeps_on((vec2){first.spin, 0}, (vec2){then.spin, 0}, share)) {
                 return false;
             }
         }
@@ -43,7 +41,7 @@ static bool runs_away(workspace *workspace, const ball_state *ball) {
     for (int64_t count = 2 * flights->count; (double)count < CRUSH_FORESIGHT; count *= 2) {
         ahead = ratio * (span + ahead);
     }
-    return walls_keep_on(workspace, ball->time, ahead);
+    return walls_keep_on(workspace->world, workspace->kinematics, ball->time, ahead, 0);
 }
 
 bool crush_check(workspace *workspace, const ball_state *ball, carom_error *error) {

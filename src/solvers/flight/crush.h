@@ -8,4 +8,8 @@
 // The answer depends on the motion alone, and not on how long the run is meant to be.
 bool crush_check(workspace *workspace, const ball_state *ball, carom_error *error);
 
+// Whether every wall keeps over `share` of its present velocity for a time `ahead`.
+bool walls_keep_on(const world *world, kinematics *kinematics, instant now, double ahead,
+                   double share);
+
 #endif
