@@ -148,6 +148,12 @@ WIDE_BOARD='time: 2, gravity: [0, -1000], restitution: 0.5,
     compartments: {from: 0, to: 1.2*@, count: 3*@/100, floor: 0, height: 300},
     balls: [{count: @, radius: 5, speed: 0, region: [[10, 480], [1.2*@ - 10, 790]]}]'
 
+# Half of the discs, which fly off to the right (1) or the left (-1).
+cloud() {
+    echo "{count: @/2, radius: 0.3, velocity: [100*$1, 0]," \
+        "region: [[($1 - 0.5)*sqrt(@), 0], [($1 + 0.5)*sqrt(@), sqrt(@)]]}"
+}
+
 section_crowds() {
     local drum='time: 1e9, room: {regular: 8, radius: 2*sqrt(@), spin: 0.3/sqrt(@)}'
     table_heading 'Discs and boards'
@@ -156,6 +162,7 @@ section_crowds() {
     row 'gas under gravity' '100 1000 10000' collision \
         "time: 1e9, gravity: [0, -0.01], $(gas @)" "${API[@]}"
     row 'inelastic gas' '100 1000 10000' collision "time: 1e4, restitution: 0.9, $(gas @)" "${API[@]}"
+    row 'two clouds that part' '100 10000' disc "time: 1e4, balls: [$(cloud 1), $(cloud -1)]" "${RUN[@]}"
     row 'gas in soft walls' '100 1000 10000' collision "time: 1e9, stiffness: 100, $(gas @)" "${API[@]}"
     row 'mixed sizes in a spinning drum' '100 1000 10000' collision \
         "$drum, balls: [{count: @, radius: [0.3, 1.2], speed: 1}]" "${API[@]}"

@@ -1,8 +1,8 @@
 #include "solvers/discs/crush.h"
 
 #include "base/tolerances.h"
-#include "solvers/flight/crush.h"
 #include "solvers/discs/thresholds.h"
+#include "solvers/flight/crush.h"
 
 // A wall at the speed u that only rams or lifts a mass M with the kinetic energy K does less work
 // than 2 K + 3 M u^2 + M a u t.

@@ -13,7 +13,8 @@ bool walls_keep_on(const world *world, kinematics *kinematics, instant now, doub
     for (int body = STILL_BODY + 1; body < world->body_count; body++) {
         pose first = kinematics_pose(kinematics, body, now, 0);
         for (int look = 1; look <= LOOKS; look++) {
-            pose then = kinematics_pose(kinematics, body, instant_after(now, ahead * look / LOOKS), 0);
+            pose then =
+                kinematics_pose(kinematics, body, instant_after(now, ahead * look / LOOKS), 0);
             if (!keeps_on(first.center_rate, then.center_rate, share) ||
                 !keeps_on((vec2){first.scale_rate, 0}, (vec2){then.scale_rate, 0}, share) ||
                 !keeps_on((vec2){first.spin, 0}, (vec2){then.spin, 0}, share)) {

@@ -118,7 +118,8 @@ static void jammed_discs_end_the_run(void **state) {
     // The small discs go on rattling in wide cages. Two large ones jam across the diagonal.
     double jammed = 1 - (1 + sqrt(0.5)) / 4;
     assert_jams("{room: {box: [4, 4], shrink: 1}, balls: [{count: 2, radius: 0.5, speed: 9}, "
-                "{count: 2, radius: 0.05, speed: 9}]}", jammed - 1e-3, jammed);
+                "{count: 2, radius: 0.05, speed: 9}]}",
+                jammed - 1e-3, jammed);
     // Thirty discs jam between the packing fractions 0.7 and 0.9069.
     double side = sqrt(30 * M_PI / 4) / 10;
     assert_jams("{room: {box: [10, 10], shrink: 0.1}, balls: [{count: 30, radius: 0.5, speed: 1}]}",
