@@ -96,12 +96,12 @@ static void draw_energy(figure *figure, const ensemble *study, box cell, const c
     }
 }
 
-static bool draw_census(figure *figure, const ensemble_results *found, box cell, const char *title,
-                        carom_error *error) {
-    const census *map = &found->study->map;
+static void draw_time_spent(figure *figure, const ensemble_result *found, box cell) {
+    const census *map = &found->study.map;
     density grid;
-    if (!density_open(&grid, map->window, map->columns, map->rows, error)) {
-        return false;
+    if (!density_open(&grid, map->window, map->columns, map->rows, NULL)) {
+        figure->ran_out_of_memory = true;
+        return;
     }
     for (size_t i = 0; i + 1 < census_length(map); i++) {
         grid.weights[i] = (double)map->counts[i];
@@ -111,47 +111,42 @@ static bool draw_census(figure *figure, const ensemble_results *found, box cell,
     box place = fit_window(area, map->window);
     figure_panel(
         figure,
-        &(panel){.place = place, .window = map->window, .axes = AXES_FRAME, .title = title});
+        &(panel){.place = place, .window = map->window, .axes = AXES_FRAME, .title = "Time spent"});
     double top = draw_density(figure, &grid);
     density_close(&grid);
-    draw_walls(figure, found->view, 0);
+    draw_walls(figure, &found->view, 0);
     box bar = {{place.high.x + figure->em, place.low.y},
                {place.high.x + 1.8 * figure->em, place.high.y - 1.5 * figure->em}};
     figure_color_bar(figure, bar, &figure->theme->density, 0, top, "× mean");
-    return true;
-}
-
-bool paint_energy(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame;
-    (void)error;
-    const ensemble_results *found = context;
-    draw_heading(figure, found->study);
-    draw_energy(figure, found->study, canvas_body(figure->canvas), NULL);
-    return true;
-}
-
-bool paint_density(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame;
-    const ensemble_results *found = context;
-    draw_heading(figure, found->study);
-    return draw_census(figure, found, canvas_body(figure->canvas), "Time spent", error);
 }
 
 // Where energy is conserved, its flat line gets no panel.
-bool paint_overview(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame;
-    const ensemble_results *found = context;
-    draw_heading(figure, found->study);
-    box body = canvas_body(figure->canvas);
-    box left = grid_cell(body, 2, 1, 0, figure->em);
+static void draw_overview(figure *figure, const ensemble_result *found,
+                          const section_sample *bounces, box body) {
+    box room = grid_cell(body, 2, 1, 0, figure->em);
     box right = grid_cell(body, 2, 1, 1, figure->em);
-    box room = left;
-    box bounces = right;
-    if (!keeps_energy(found->study->motion.scene)) {
-        draw_energy(figure, found->study, left, "Energy");
+    if (!keeps_energy(found->study.motion.scene)) {
+        draw_energy(figure, &found->study, room, "Energy");
         room = grid_cell(right, 1, 2, 0, 0);
-        bounces = grid_cell(right, 1, 2, 1, 0);
+        right = grid_cell(right, 1, 2, 1, 0);
     }
-    draw_section(figure, found->bounces, bounces, "Poincaré section");
-    return draw_census(figure, found, room, "Time spent", error);
+    draw_time_spent(figure, found, room);
+    draw_section(figure, bounces, right, "Poincaré section");
+}
+
+bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view view,
+                     const section_sample *bounces, carom_error *error) {
+    static const int sizes[][2] = {{1440, 810}, {1100, 900}, {1280, 800}}; // by view
+    const ensemble *study = &found->study;
+    figure_begin(figure, canvas_for(&study->motion.scene->picture, sizes[view][0], sizes[view][1]));
+    draw_heading(figure, study);
+    box body = canvas_body(figure->canvas);
+    if (view == ENSEMBLE_OVERVIEW) {
+        draw_overview(figure, found, bounces, body);
+    } else if (view == ENSEMBLE_DENSITY) {
+        draw_time_spent(figure, found, body);
+    } else {
+        draw_energy(figure, study, body, NULL);
+    }
+    return figure_end(figure, error);
 }

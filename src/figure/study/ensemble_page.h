@@ -3,18 +3,12 @@
 #define FIGURE_STUDY_ENSEMBLE_PAGE_H
 
 #include "figure/study/section.h"
-#include "figure/walls.h"
-#include "study/ensemble/ensemble.h"
+#include "study/ensemble/result.h"
 
-typedef struct ensemble_results {
-    const ensemble *study;
-    const camera *view;            // with a census
-    const section_sample *bounces; // for the overview
-} ensemble_results;
+typedef enum ensemble_view { ENSEMBLE_OVERVIEW, ENSEMBLE_DENSITY, ENSEMBLE_ENERGY } ensemble_view;
 
-// Each takes an `ensemble_results`, as a frame_painter.
-bool paint_overview(void *context, figure *figure, int frame, carom_error *error);
-bool paint_density(void *context, figure *figure, int frame, carom_error *error);
-bool paint_energy(void *context, figure *figure, int frame, carom_error *error);
+// Fills the whole figure, from a result that has kept what it shows. `bounces` is for the overview.
+bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view view,
+                     const section_sample *bounces, carom_error *error);
 
 #endif

@@ -178,13 +178,15 @@ void draw_section(figure *figure, const section_sample *map, box cell, const cha
     free(along.walls);
 }
 
-void draw_section_page(figure *figure, const section_sample *map) {
+bool section_figure(figure *figure, const section_sample *map, carom_error *error) {
+    figure_begin(figure, canvas_for(&map->scene->picture, 1280, 800));
     char subtitle[128];
     snprintf(subtitle, sizeof subtitle, "Poincaré section: %lld bounce%s of %lld orbit%s",
              (long long)map->count, map->count == 1 ? "" : "s", (long long)map->orbits,
              map->orbits == 1 ? "" : "s");
     figure_heading(figure, map->scene->title, subtitle);
     draw_section(figure, map, canvas_body(figure->canvas), NULL);
+    return figure_end(figure, error);
 }
 
 size_t section_nearest_orbit(const section_sample *map, const panel *panel, vec2 place) {

@@ -31,8 +31,8 @@ void section_sample_add(section_sample *map, int64_t orbit, const carom_event *b
 // As a panel within a cell of the canvas. `title` may be NULL.
 void draw_section(figure *figure, const section_sample *map, box cell, const char *title);
 
-// By itself, under a heading.
-void draw_section_page(figure *figure, const section_sample *map);
+// Fills the whole figure with it, under a heading.
+bool section_figure(figure *figure, const section_sample *map, carom_error *error);
 
 // The orbit of the point that draw_section put nearest to a place on the canvas, in that panel.
 size_t section_nearest_orbit(const section_sample *map, const panel *panel, vec2 place);

@@ -95,17 +95,14 @@ static bool fill_section(ensemble_files *self, section *map, int64_t most, carom
             section_finish(map, error));
 }
 
-static bool draw(ensemble_files *self, output_file *file, frame_painter *paint, int width,
-                 int height, carom_error *error) {
-    ensemble_results found = {&self->result->study, &self->result->view,
-                              &self->overview_section.sample};
-    picture_plan plan = {.file = file,
-                         .canvas =
-                             canvas_for(&self->result->study.motion.scene->picture, width, height),
-                         .paint = paint,
-                         .context = &found,
-                         .progress = &self->options->progress};
-    return !file || file->format == FORMAT_CSV || picture_write(&plan, error);
+static bool draw(ensemble_files *self, output_file *file, ensemble_view view, carom_error *error) {
+    figure figure = {0};
+    bool ok =
+        !file || file->format == FORMAT_CSV ||
+        (ensemble_figure(&figure, self->result, view, &self->overview_section.sample, error) &&
+         picture_write_figure(file, &figure, &self->options->progress, error));
+    figure_release(&figure);
+    return ok;
 }
 
 static bool write_files(ensemble_files *self, carom_error *error) {
@@ -121,10 +118,10 @@ static bool write_files(ensemble_files *self, carom_error *error) {
                                                          : SECTION_TABLE_POINTS;
     bool ok = fill_section(self, &self->asked_section, points, error) &&
               fill_section(self, &self->overview_section, SECTION_PICTURE_POINTS / 4, error) &&
-              draw(self, self->energy, paint_energy, 1280, 800, error) &&
-              draw(self, self->density, paint_density, 1100, 900, error);
+              draw(self, self->energy, ENSEMBLE_ENERGY, error) &&
+              draw(self, self->density, ENSEMBLE_DENSITY, error);
     for (size_t i = 0; ok && i < options->output_count; i++) {
-        ok = draw(self, self->files.items[i], paint_overview, 1440, 810, error);
+        ok = draw(self, self->files.items[i], ENSEMBLE_OVERVIEW, error);
     }
     return ok && output_set_commit(self->files.set, error);
 }

@@ -37,19 +37,13 @@ bool section_add(void *context, int64_t orbit, const carom_event *bounce, carom_
     return output_check(map->file, error);
 }
 
-static bool paint_section(void *sample, figure *figure, int frame, carom_error *error) {
-    (void)frame, (void)error;
-    draw_section_page(figure, sample);
-    return true;
-}
-
 bool section_finish(section *map, carom_error *error) {
-    picture_plan plan = {.file = map->file,
-                         .canvas = canvas_for(&map->sample.scene->picture, 1280, 800),
-                         .paint = paint_section,
-                         .context = &map->sample,
-                         .progress = map->progress};
-    return !map->file || !map->sample.points || picture_write(&plan, error);
+    figure figure = {0};
+    bool ok = !map->file || !map->sample.points ||
+              (section_figure(&figure, &map->sample, error) &&
+               picture_write_figure(map->file, &figure, map->progress, error));
+    figure_release(&figure);
+    return ok;
 }
 
 static bool take_event(void *sink, const carom_event *event, carom_error *error) {
