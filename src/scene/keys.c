@@ -9,8 +9,9 @@ const char *const scene_keys[] = {
 const char *const restitution_keys[] = {"balls", "walls", NULL};
 const char *const repeat_keys[] = {"columns", "rows", "step", "stagger", NULL};
 const char *const compartment_keys[] = {"from", "to", "count", "floor", "height", NULL};
-const char *const ball_keys[] = {"position", "velocity", "radius", "mass", "label", "color",
-                                 "count",    "region",   "speed",  "fan",  NULL};
+const char *const ball_keys[] = {"position",  "velocity", "radius", "mass",  "label",
+                                 "color",     "count",    "region", "speed", "fan",
+                                 "direction", "beam",     NULL};
 const char *const picture_keys[] = {"size",  "window", "inset",  "theme", "frame", "style",
                                     "floor", "fps",    "length", "trail", NULL};
 const char *const control_keys[] = {"key", "label", "from", "to", NULL};

@@ -36,9 +36,26 @@ typedef struct ball_group {
     heading heading;
     double speed;
     double fan_from, fan_to;
-    bool has_region;
+    bool has_region, is_beam;
     box region;
+    vec2 beam_end; // it starts at the model's position
 } ball_group;
+
+// How many different places the scene names for a group's balls.
+static inline size_t given_places(const ball_group *group) {
+    return group->placement != PLACE_GIVEN ? 0 : group->is_beam ? group->count : 1;
+}
+
+// A beam includes both its ends. One of a single ball has that in its middle.
+static inline vec2 given_place(const ball_group *group, size_t index) {
+    if (!group->is_beam) {
+        return group->model.position;
+    }
+    double share = group->count > 1 ? (double)index / (double)(group->count - 1) : 0.5;
+    vec2 span = sub(group->beam_end, group->model.position);
+    return share <= 0.5 ? add_times(group->model.position, share, span)
+                        : add_times(group->beam_end, share - 1, span);
+}
 
 // What the walls measure at t = 0.
 typedef struct wall_survey {

@@ -28,6 +28,33 @@ static void auto_stiffness_binds_a_ball_outside(void **state) {
     }
 }
 
+static void auto_stiffness_softens_the_shapes_that_hold_a_point(void **state) {
+    (void)state;
+    carom_scene *scene =
+        trial_scene("room: {box: [8, 8]}\nobstacles: [{circle: 1}, {circle: 1, center: [2.5, 0]}, "
+                    "{box: [1, 1]}]\nballs: {position: [0.1, 0], velocity: [0, 3], mass: 4}");
+    assert_true(isinf(scene->shapes[0].stiffness) && isinf(scene->shapes[2].stiffness));
+    assert_near(scene->shapes[1].stiffness, 4 * 3 * 3 / 8.0, 1e-14);
+    assert_near(scene->shapes[3].stiffness, 4 * 3 * 3 / 8.0, 1e-14);
+    carom_scene_destroy(scene);
+    assert_contains(
+        facts_of("walls: [[[0, 0], [1, 0]]]\nballs: {position: [0, -1]}").stiffness_reason,
+        "are soft");
+}
+
+static void a_beam_goes_to_its_left(void **state) {
+    (void)state;
+    carom_scene *scene = trial_scene("balls: [{beam: [[1, 0], [1, 4]], count: 5, speed: 2}, "
+                                     "{beam: [[0, 0], [2, 0]], count: 1, direction: -90deg}]");
+    for (int i = 0; i < 5; i++) {
+        assert_true(same_point(scene->balls[i].position, (vec2){1, i}));
+        assert_true(same_point(scene->balls[i].velocity, (vec2){-2, 0}));
+    }
+    assert_true(same_point(scene->balls[5].position, (vec2){1, 0}));
+    assert_true(same_point(scene->balls[5].velocity, (vec2){0, -1}));
+    carom_scene_destroy(scene);
+}
+
 static void auto_stiffness_is_hard_where_it_should_be(void **state) {
     (void)state;
     const char *const hard[] = {
@@ -222,6 +249,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_stiffness_makes_a_shallow_bounce),
         cmocka_unit_test(auto_stiffness_binds_a_ball_outside),
+        cmocka_unit_test(auto_stiffness_softens_the_shapes_that_hold_a_point),
+        cmocka_unit_test(a_beam_goes_to_its_left),
         cmocka_unit_test(the_facts_give_the_stiffness_and_the_reason),
         cmocka_unit_test(the_default_time_stops_short_of_a_crush),
         cmocka_unit_test(auto_stiffness_is_hard_where_it_should_be),

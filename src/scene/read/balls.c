@@ -39,9 +39,25 @@ static bool exclude(const field *item, const char *key, const char *other) {
            complain(*item, "has both '%s' and '%s'; give one of them", key, other);
 }
 
+static bool read_beam(const field *item, field beam, ball_group *group) {
+    group->placement = PLACE_GIVEN;
+    group->is_beam = true;
+    return exclude(item, "beam", "position") && exclude(item, "beam", "region") &&
+           require_key(item, "count") &&
+           expect_list(beam, 2, 2, "two points [[x0, y0], [x1, y1]]") &&
+           read_pair(field_item(&beam, 0), "a point [x, y]", &group->model.position) &&
+           read_pair(field_item(&beam, 1), "a point [x, y]", &group->beam_end) &&
+           (norm(sub(group->beam_end, group->model.position)) >= SMALLEST_SCALE ||
+            complain(beam, "the two points are the same"));
+}
+
 static bool read_placement(const loader *load, const field *item, ball_group *group) {
     field position = field_at(item, "position");
     field region = field_at(item, "region");
+    field beam = field_at(item, "beam");
+    if (beam.node) {
+        return read_beam(item, beam, group);
+    }
     bool is_many = field_at(item, "count").node && !field_at(item, "fan").node;
     group->has_region = region.node;
     group->placement = position.node                                       ? PLACE_GIVEN
@@ -60,19 +76,45 @@ static bool read_placement(const loader *load, const field *item, ball_group *gr
            read_box(region, &group->region);
 }
 
+// Whole quarter turns are exact, so that a ball aimed along an axis stays on its line.
+static vec2 direction_at(double angle) {
+    int quarters = 0;
+    double rest = remquo(angle, M_PI_2, &quarters);
+    vec2 way = {cos(rest), sin(rest)};
+    for (int i = 0; i < (quarters & 3); i++) {
+        way = left_of(way);
+    }
+    return way;
+}
+
 static bool read_heading(const field *item, ball_group *group) {
+    field velocity = field_at(item, "velocity");
     field speed = field_at(item, "speed");
     field fan = field_at(item, "fan");
+    field direction = field_at(item, "direction");
     vec2 angles = {0, 0};
-    group->heading = fan.node ? HEAD_FAN : speed.node ? HEAD_RANDOM : HEAD_GIVEN;
-    bool ok = exclude(item, "velocity", "speed") && exclude(item, "velocity", "fan") &&
-              (!fan.node || require_key(item, "count")) &&
-              read_pair(field_at(item, "velocity"), "[vx, vy]", &group->model.velocity) &&
-              read_pair(fan, "two angles [from, to]", &angles);
-    group->speed = fan.node ? 1 : norm(group->model.velocity);
+    double angle = 0;
+    if (!exclude(item, "velocity", "speed") || !exclude(item, "velocity", "fan") ||
+        !exclude(item, "velocity", "direction") || !exclude(item, "direction", "fan") ||
+        (fan.node && !require_key(item, "count")) ||
+        !read_pair(velocity, "[vx, vy]", &group->model.velocity) ||
+        !read_pair(fan, "two angles [from, to]", &angles) || !read_number(direction, &angle)) {
+        return false;
+    }
+    bool is_aimed = direction.node || (group->is_beam && !velocity.node);
+    group->heading = fan.node ? HEAD_FAN : speed.node && !is_aimed ? HEAD_RANDOM : HEAD_GIVEN;
+    group->speed = fan.node || is_aimed ? 1 : norm(group->model.velocity);
     group->fan_from = angles.x;
     group->fan_to = angles.y;
-    return ok && read_not_negative(speed, &group->speed);
+    if (!read_not_negative(speed, &group->speed)) {
+        return false;
+    }
+    if (is_aimed) {
+        vec2 way = direction.node ? direction_at(angle)
+                                  : left_of(unit(sub(group->beam_end, group->model.position)));
+        group->model.velocity = add_times((vec2){0, 0}, group->speed, way); // with no -0
+    }
+    return true;
 }
 
 static bool read_group(loader *load, field item, ball_group *group) {

@@ -29,6 +29,9 @@ static void make_balls(const loader *load, const ball_group *group) {
     if (is_mixed) {
         qsort(balls, group->count, sizeof *balls, larger_ball_first);
     }
+    for (size_t i = 0; i < given_places(group); i++) {
+        balls[i].position = given_place(group, i);
+    }
     stream = group_stream(load, group, DRAW_HEADINGS);
     for (size_t i = 0; group->heading != HEAD_GIVEN && group->speed > 0 && i < group->count; i++) {
         double angle = group->heading == HEAD_FAN ? fan_angle(group, i) : 0;
@@ -49,9 +52,9 @@ static ball_name name_of(const carom_scene *scene, size_t ball) {
     return name;
 }
 
-static bool check_clear_of_mirrors(const loader *load, const ball_group *group,
+static bool check_clear_of_mirrors(const loader *load, const ball_group *group, size_t number,
                                    kinematics *kinematics) {
-    const scene_ball *ball = &load->scene->balls[group->first];
+    const scene_ball *ball = &load->scene->balls[number];
     vec2 at = ball->position;
     int blocker = kinematics_blocker(kinematics, 0, at, ball->radius, true);
     if (blocker < 0) {
@@ -59,7 +62,7 @@ static bool check_clear_of_mirrors(const loader *load, const ball_group *group,
     }
     int holder = kinematics_blocker(kinematics, 0, at, 0, true);
     const shape *shape = &load->scene->shapes[holder < 0 ? blocker : holder];
-    ball_name name = name_of(load->scene, group->first);
+    ball_name name = name_of(load->scene, number);
     if (holder < 0 || shape->kind == SHAPE_SEGMENT) {
         return complain(group->source,
                         "%s does not fit at (%g, %g): with radius %g it overlaps a wall (%s)",
@@ -74,20 +77,20 @@ static bool check_clear_of_mirrors(const loader *load, const ball_group *group,
                         ? "; a wall is free on the left, going from its first "
                           "point to its second"
                     : shape->is_room ? "; only soft walls pull a ball in"
-                                     : "; only one with a named stiffness can hold a ball");
+                                     : "; only a soft one can hold a ball");
 }
 
-static bool check_clear_of_discs(const loader *load, const ball_group *group,
+static bool check_clear_of_discs(const loader *load, const ball_group *group, size_t number,
                                  const placed_discs *placed) {
     const carom_scene *scene = load->scene;
     // Points may share a place in great numbers, so only discs do the looking.
-    int other = group->model.radius > 0 ? placed_overlap(placed, group->first) : -1;
+    int other = group->model.radius > 0 ? placed_overlap(placed, number) : -1;
     if (other < 0) {
         return true;
     }
-    const scene_ball *a = &scene->balls[group->first], *b = &scene->balls[other];
+    const scene_ball *a = &scene->balls[number], *b = &scene->balls[other];
     return complain(group->source, "%s at (%g, %g) and %s at (%g, %g) overlap by %.3g",
-                    name_of(scene, group->first).text, a->position.x, a->position.y,
+                    name_of(scene, number).text, a->position.x, a->position.y,
                     name_of(scene, other).text, b->position.x, b->position.y,
                     a->radius + b->radius - norm(sub(a->position, b->position)));
 }
@@ -160,8 +163,10 @@ static bool place_in_turn(const loader *load, kinematics *kinematics, const ball
     bool ok = placed || out_of_memory(load->error);
     for (size_t i = 0; ok && i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        ok = group->placement != PLACE_GIVEN || (check_clear_of_mirrors(load, group, kinematics) &&
-                                                 check_clear_of_discs(load, group, placed));
+        for (size_t ball = group->first; ok && ball < group->first + given_places(group); ball++) {
+            ok = check_clear_of_mirrors(load, group, ball, kinematics) &&
+                 check_clear_of_discs(load, group, ball, placed);
+        }
     }
     for (size_t i = 0; ok && i < count; i++) {
         ok = scatter(load, &turns[i], kinematics, placed);

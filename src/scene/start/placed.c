@@ -28,15 +28,19 @@ static box bounds_of(const scene_ball *ball) {
 }
 
 static bool index_given(placed_discs *placed, const loader *load) {
-    box *boxes = calloc(load->group_count, sizeof *boxes);
-    placed->given_balls = calloc(load->group_count, sizeof *placed->given_balls);
+    size_t most = 1;
+    for (size_t i = 0; load->scene->has_discs && i < load->group_count; i++) {
+        most += given_places(&load->groups[i]);
+    }
+    box *boxes = calloc(most, sizeof *boxes);
+    placed->given_balls = calloc(most, sizeof *placed->given_balls);
     bool ok = boxes && placed->given_balls;
     size_t count = 0;
-    for (size_t i = 0; ok && i < load->group_count; i++) {
+    for (size_t i = 0; ok && load->scene->has_discs && i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        if (group->placement == PLACE_GIVEN && load->scene->has_discs) {
-            boxes[count] = bounds_of(&placed->balls[group->first]);
-            placed->given_balls[count++] = (int)group->first;
+        for (size_t ball = group->first; ball < group->first + given_places(group); ball++) {
+            boxes[count] = bounds_of(&placed->balls[ball]);
+            placed->given_balls[count++] = (int)ball;
         }
     }
     if (count > 0) {

@@ -57,11 +57,11 @@ static box ball_bounds(const loader *load) {
     box bounds = empty_box();
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        vec2 position = group->model.position;
         if (group->has_region) {
             bounds = box_joined(bounds, group->region);
-        } else if (group->placement == PLACE_GIVEN) {
-            bounds = box_joined(bounds, box_about(position, group->model.radius));
+        }
+        for (size_t ball = 0; ball < given_places(group); ball++) {
+            bounds = box_joined(bounds, box_about(given_place(group, ball), group->model.radius));
         }
     }
     return bounds;

@@ -3,6 +3,11 @@
 #include "geometry/outline.h"
 #include "scene/loader.h"
 
+#include <stdlib.h>
+
+// Stands for the stiffness of a bound state until that is known.
+#define SOFTENED (-1.0)
+
 // A ball cuts through the tip of a soft corner that juts into the room.
 static bool is_convex(const loader *load, const shape *room) {
     for (size_t i = 0; i < room->vertex_count; i++) {
@@ -86,37 +91,48 @@ static bool encloses(const loader *load, const shape *shape) {
     return load->has_room ? shape->is_room : shape->kind == SHAPE_LINE && load->survey.opening < 0;
 }
 
-// The mass of the heaviest point that starts outside the enclosure; 0 if there is none.
-static bool weigh_outsiders(const loader *load, double *mass) {
-    kinematics *kinematics = kinematics_create(load->scene->world, load->error);
+// Makes the shapes in whose solid a point starts soft, for now with any stiffness. Gives whether
+// one of those that `auto` may soften holds it.
+static bool soften_round(const loader *load, kinematics *kinematics, const bool *may_soften,
+                         vec2 point) {
+    bool is_held = false;
+    int holder = kinematics_blocker(kinematics, 0, point, 0, false);
+    for (int tries = 0; holder >= 0 && (tries == 0 || may_soften[holder]); tries++) {
+        if (may_soften[holder]) {
+            load->scene->shapes[holder].stiffness = SOFTENED;
+            is_held = true;
+        }
+        holder = kinematics_blocker(kinematics, 0, point, 0, true);
+    }
+    return is_held;
+}
+
+// The heaviest of the points that start in a solid sets the stiffness.
+static bool soften_for_outsiders(loader *load, const bool *may_soften) {
+    carom_scene *scene = load->scene;
+    kinematics *kinematics = kinematics_create(scene->world, load->error);
     if (!kinematics) {
         return false;
     }
-    *mass = 0;
-    for (size_t i = 0; i < load->group_count; i++) {
-        const ball_group *group = &load->groups[i];
-        int blocker = group->placement == PLACE_GIVEN && group->model.radius == 0
-                          ? kinematics_blocker(kinematics, 0, group->model.position, 0, false)
-                          : -1;
-        if (blocker >= 0 && encloses(load, &load->scene->shapes[blocker])) {
-            *mass = greater(*mass, mass_of(&group->model));
+    double mass = 0;
+    for (const ball_group *group = load->groups; group < load->groups + load->group_count;
+         group++) {
+        for (size_t i = 0; group->model.radius == 0 && i < given_places(group); i++) {
+            if (soften_round(load, kinematics, may_soften, given_place(group, i))) {
+                mass = greater(mass, mass_of(&group->model));
+            }
         }
     }
     kinematics_destroy(kinematics);
-    return true;
-}
-
-static bool soften_for_outsiders(loader *load) {
-    carom_scene *scene = load->scene;
-    double mass = 0;
-    if (!weigh_outsiders(load, &mass)) {
-        return false;
-    }
     if (mass == 0) {
         return true;
     }
+    bool is_outside = false;
+    for (const shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
+        is_outside |= encloses(load, shape) && shape->stiffness == SOFTENED;
+    }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
-        if (encloses(load, shape)) {
+        if (shape->stiffness == SOFTENED || (is_outside && encloses(load, shape))) {
             shape->stiffness = mass * scene->speed * scene->speed / scene->length;
         }
     }
@@ -165,20 +181,22 @@ bool build_world(loader *load) {
         return false;
     }
     stiffness_reason reason = reason_for_auto(load);
-    bool may_soften = false;
+    bool *may_soften = calloc(scene->shape_count + 1, sizeof *may_soften);
+    if (!may_soften) {
+        return out_of_memory(load->error);
+    }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == AUTO_STIFFNESS) {
-            may_soften |= encloses(load, shape) && !is_always_mirror(shape);
+            may_soften[shape - scene->shapes] = !is_always_mirror(shape);
             shape->stiffness = reason == SOFT_LONE_ROOM ? firm_stiffness(load) : INFINITY;
             scene->stiffness_reason = reason;
         } else if (is_always_mirror(shape) && is_soft(load->stiffness)) {
             scene->stiffness_reason = HARD_ALWAYS;
         }
     }
-    may_soften &= scene->wall_restitution == 1 && scene->solver != SOLVER_RELAX;
-    if (!make_world(load) || (may_soften && !soften_for_outsiders(load))) {
-        return false;
-    }
+    bool needs_mirrors = scene->wall_restitution < 1 || scene->solver == SOLVER_RELAX;
+    bool ok = make_world(load) && (needs_mirrors || soften_for_outsiders(load, may_soften));
+    free(may_soften);
     sum_up_stiffness(load);
-    return true;
+    return ok;
 }

@@ -95,7 +95,8 @@ static bool choose_start(room *made, const room_plan *plan, carom_error *error) 
     vec2 heading = random_direction(&chance);
     distance = options->distance > 0 ? options->distance : distance;
     const node *ball = ball_of(plan->model);
-    bool is_launched = has_value(ball, "velocity") || has_value(ball, "speed");
+    bool is_launched =
+        has_value(ball, "velocity") || has_value(ball, "speed") || has_value(ball, "direction");
     return (has_value(ball, "position") || place_ball(made, times(distance, bearing), error)) &&
            (is_launched || launch_ball(made, heading, options->speed, error)) &&
            remake_scene(made, error);
