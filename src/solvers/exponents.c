@@ -1,6 +1,7 @@
 #include "solvers/exponents.h"
 
 #include "base/error.h"
+#include "physics/wall_potential.h"
 
 bool exponents_check(const carom_scene *scene, carom_error *error) {
     if (scene_has_collisions(scene)) {
@@ -55,15 +56,24 @@ tangent_growth frame_growth(const carom_scene *scene, const tangent_frame *carri
     return growth;
 }
 
+// A soft wall of the force F magnifies dv by F L / m V^2 on the way in and undoes that on the way
+// out. Where the same numbers recur, as in a box, rounding errs the same way each time, and shear
+// turns an error into growth at the rate of its square root.
+double rounding_growth(const carom_scene *scene, double events) {
+    double force = isfinite(scene->stiffness) ? wall_force(scene->stiffness) : 0;
+    double gain = force * scene->length / (scene->balls[0].mass * scene->speed * scene->speed);
+    return 0.25 * events * sqrt(DBL_EPSILON * (1 + gain));
+}
+
 // A regular orbit's separation is log(n) plus a constant, and a chaotic one's is its exponent times
 // the time. No fixed bound on the exponent tells them apart, so the test is on the growth.
 carom_exponents exponents_between(const carom_scene *scene, int count, const tangent_growth *early,
                                   const tangent_growth *late, double events) {
     carom_exponents found = no_exponents();
     found.count = count;
-    found.is_chaotic =
-        late->separation > log1p(chances_to_part(scene, late->time, events)) + CHAOS_MARGIN;
-    for (int i = 0; i < count; i++) {
+    found.is_chaotic = late->separation > log1p(chances_to_part(scene, late->time, events)) +
+                                              CHAOS_MARGIN + rounding_growth(scene, events);
+    for (int i = 0; i < count && late->time > early->time; i++) {
         double exponent = isinf(late->vectors[i]) // a lasting contact has wiped that offset out
                               ? late->vectors[i]
                               : (late->vectors[i] - early->vectors[i]) / (late->time - early->time);

@@ -33,6 +33,9 @@ tangent_frame frame_at_start(const carom_scene *scene);
 tangent_growth frame_growth(const carom_scene *scene, const tangent_frame *carried, int count,
                             double time, double accel);
 
+// The most that rounding adds to the logarithm of the growth in so many bounces and crossings.
+double rounding_growth(const carom_scene *scene, double events);
+
 // The exponents between two readings. `events` counts the bounces and crossings since the start.
 carom_exponents exponents_between(const carom_scene *scene, int count, const tangent_growth *early,
                                   const tangent_growth *late, double events);

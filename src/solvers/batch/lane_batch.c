@@ -12,11 +12,11 @@ enum { FLIGHTS_BETWEEN_POLLS = 4096, FLIGHTS_A_ROUND = 64 };
 typedef struct lane_batch {
     batch base;
     lane_kernel *kernel;
-    lane_balls balls;
     lane_room room;
     tangent_frame first_frame;
     column starts;                         // the times at which the balls were placed
     tangent_growth transients[MOST_SLOTS]; // all zero until the ball has got that far
+    lane_balls balls;
 } lane_batch;
 
 // NULL if the processor lacks the instructions.

@@ -194,15 +194,17 @@ bool ensemble_run(ensemble *study, carom_error *error) {
 }
 
 // A member that has shown no chaos may owe all of its exponent to shear, and more members do not
-// average that out. So the error takes in their share of it, beside the scatter.
+// average that out. So the error takes in their share of it, beside the scatter and rounding.
 static void add_exponents(const ensemble *study, carom_ensemble_summary *summary) {
     const moments *exponents = study->total.exponents;
     summary->has_lyapunov = study->motion.exponent_count > 0;
     summary->has_spectrum = study->motion.exponent_count > 1;
     summary->chaotic = (double)study->total.chaotic / exponents[0].count;
     summary->lyapunov_mean = moments_mean(exponents[0]);
-    summary->lyapunov_error =
-        hypot(moments_error(exponents[0]), (1 - summary->chaotic) * shear_exponent(study->time));
+    double events = (double)(summary->bounces + summary->crossings) / exponents[0].count;
+    double bias = hypot((1 - summary->chaotic) * shear_exponent(study->time),
+                        rounding_growth(study->motion.scene, events) / study->time);
+    summary->lyapunov_error = hypot(moments_error(exponents[0]), bias);
     for (int i = 0; i < PHASE_DIMENSIONS; i++) {
         summary->spectrum[i] = moments_mean(exponents[i]);
     }

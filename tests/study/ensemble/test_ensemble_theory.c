@@ -157,6 +157,16 @@ static void regular_rooms_have_no_exponent(void **state) {
     }
 }
 
+// Here rounding alone outgrows the shear.
+static void a_very_stiff_box_is_no_chaos(void **state) {
+    (void)state;
+    carom_ensemble_summary summary =
+        run_members("time: 3e5\nstiffness: 1e8\nroom: {box: [2, 1]}\n" BALL,
+                    (carom_ensemble_options){.count = 16, .lyapunov = true}, NULL);
+    assert_near(summary.chaotic, 0, 0);
+    assert_near(summary.lyapunov_mean, 0, summary.lyapunov_error);
+}
+
 static double stadium_exponent(double size, double speed, carom_lanes lanes) {
     char yaml[256];
     snprintf(
@@ -199,7 +209,7 @@ static double sinai_exponent(double radius) {
     return growth / time;
 }
 
-// A loose tolerance, or a room far from the origin, makes twins start farther out.
+// Neither a loose tolerance nor a room far from the origin may blur it.
 static void noise_does_not_lower_the_exponent(void **state) {
     (void)state;
     static const char *const rooms[] = {
@@ -240,6 +250,7 @@ int main(void) {
         cmocka_unit_test(the_summary_is_that_of_the_members),
         cmocka_unit_test(a_slowly_shrinking_room_heats_its_members),
         cmocka_unit_test(regular_rooms_have_no_exponent),
+        cmocka_unit_test(a_very_stiff_box_is_no_chaos),
         cmocka_unit_test(the_exponent_does_not_depend_on_the_units),
         cmocka_unit_test(noise_does_not_lower_the_exponent),
         cmocka_unit_test(missing_arguments_are_errors),
