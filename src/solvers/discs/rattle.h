@@ -37,11 +37,11 @@ static inline double smaller_radius(const disc *a, const disc *b) {
 // speed u for a time t against an acceleration a is about u^2 / a or a t^2 high.
 static inline double count_rattle(disc *ball, double approach, double radius, double accel) {
     double time = ball->free_time;
-    double path = approach * time / radius;
+    double path = approach / radius * time;
     double relief = path * (1 / PROMPT_PATH);
     if (accel > 0) {
-        double height = greater(approach * approach / accel, accel * time * time);
-        relief = lesser(relief, height / (PROMPT_HOP * radius));
+        double speed = greater(approach, accel * time);
+        relief = lesser(relief, speed * speed * (1 / (accel * PROMPT_HOP * radius)));
     }
     ball->rattle = greater(ball->rattle - relief, 0) + 1;
     ball->free_time = 0;
