@@ -13,15 +13,15 @@ enum { SMALLEST_TABLE = 32, CROWDED = 8 };
 // and rounding in a position stays far below the margin.
 #define FARTHEST_CELL 0x1p28
 
-typedef struct survey {
+typedef struct ball_survey {
     ball_locator *locate;
     void *context;
     box bounds;
     double least_spacing;
-} survey;
+} ball_survey;
 
-static survey survey_balls(const grid *grid, ball_locator *locate, void *context) {
-    survey found = {locate, context, empty_box(), INFINITY};
+static ball_survey survey_balls(const grid *grid, ball_locator *locate, void *context) {
+    ball_survey found = {locate, context, empty_box(), INFINITY};
     for (size_t i = 0; i < grid->count; i++) {
         found.bounds = box_with(found.bounds, locate(context, (int)i));
         if (grid->discs[i].state.radius > 0) {
@@ -91,7 +91,7 @@ static bool make_cells(const grid *grid, layer *layer, box bounds) {
     return layer->cells;
 }
 
-static bool fill(grid *grid, const survey *balls) {
+static bool fill(grid *grid, const ball_survey *balls) {
     sort_into_layers(grid);
     grid->origin = balls->bounds.low;
     grid->used_count = 0;
@@ -125,7 +125,7 @@ static double crowding(const grid *grid) {
 // Balls in clumps need finer cells than their mean density suggests. Crowding is allowed once
 // changing cells has cost more than it would, as it does for a fast ball that has left a slow
 // clump.
-static bool lay_out(grid *grid, const survey *balls, double spacing) {
+static bool lay_out(grid *grid, const ball_survey *balls, double spacing) {
     double allowed = CROWDED + (double)grid->earlier_changes / (double)grid->count;
     for (;;) {
         grid->spacing = greater(spacing, balls->least_spacing);
@@ -143,7 +143,7 @@ static bool lay_out(grid *grid, const survey *balls, double spacing) {
 bool grid_open(grid *grid, disc *discs, size_t count, ball_locator *locate, void *context) {
     *grid = (struct grid){.discs = discs, .count = count};
     grid->links = malloc(count * sizeof *grid->links);
-    survey balls = survey_balls(grid, locate, context);
+    ball_survey balls = survey_balls(grid, locate, context);
     vec2 size = sub(balls.bounds.high, balls.bounds.low);
     double spacing = greater(sqrt(size.x / (double)count * size.y), taxicab(size) / (double)count);
     return grid->links && lay_out(grid, &balls, spacing);
@@ -192,7 +192,7 @@ bool grid_review(grid *grid, ball_locator *locate, void *context, bool *has_chan
     if (!*has_changed) {
         return true;
     }
-    survey balls = survey_balls(grid, locate, context);
+    ball_survey balls = survey_balls(grid, locate, context);
     return lay_out(grid, &balls, scale * grid->spacing);
 }
 

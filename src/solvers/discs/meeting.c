@@ -88,16 +88,16 @@ static pair_gap gap_at(const meeting_rules *rules, const flight_pair *two, doubl
                        disc_motion(rules->workspace, two->b, b_time), s);
 }
 
-typedef struct meeting {
+typedef struct pair_meeting {
     double delay; // from the start of the later flight; INFINITY for none
     disc_event kind;
-} meeting;
+} pair_meeting;
 
 // The gap is never less than its part along a fixed direction, so the balls can safely go on until
 // that part closes. Taking the line of centres afresh each time converges quadratically.
 // Balls stay in contact if they are pressed together, or if the steps crawl as they ride side by
 // side.
-__attribute__((noinline)) static meeting
+__attribute__((noinline)) static pair_meeting
 forced_meeting(const meeting_rules *rules, const disc *first, const disc *second, double limit) {
     flight_pair two = pair_of(first, second);
     const flight *a = &two.a->state.flight;
@@ -110,16 +110,16 @@ forced_meeting(const meeting_rules *rules, const disc *first, const disc *second
         pair_gap gap = gap_at(rules, &two, s);
         if (gap.size <= gap.resolution) {
             if (gap.rate < -gap.rate_noise) {
-                return (meeting){s, MEETS_PARTNER};
+                return (pair_meeting){s, MEETS_PARTNER};
             }
             if (gap.rate < gap.rate_noise && gap.accel + gap.swing + gap.doubt < -accel_noise) {
-                return (meeting){s, STAYS_IN_CONTACT};
+                return (pair_meeting){s, STAYS_IN_CONTACT};
             }
             gap.rate = greater(gap.rate, 0);
         }
         close_steps += gap.size < RIDING_GAP * two.reach;
         if (close_steps > RIDING_STEPS) {
-            return (meeting){s, STAYS_IN_CONTACT};
+            return (pair_meeting){s, STAYS_IN_CONTACT};
         }
         double step =
             safe_step_within(greater(gap.size, gap.resolution), gap.rate, gap.accel - gap.doubt,
@@ -130,7 +130,7 @@ forced_meeting(const meeting_rules *rules, const disc *first, const disc *second
         }
         s += greater(step, DBL_EPSILON * s);
     }
-    return (meeting){INFINITY, MEETS_PARTNER};
+    return (pair_meeting){INFINITY, MEETS_PARTNER};
 }
 
 // A ball's first meeting so far.
@@ -138,17 +138,17 @@ typedef struct first_meeting {
     int partner;
     double time;          // from the start of the ball's own flight
     const instant *start; // of the later flight
-    meeting meeting;
+    pair_meeting meeting;
 } first_meeting;
 
 static inline void try_partner(const meeting_rules *rules, const disc *self, int ball,
                                first_meeting *first) {
     const disc *other = &rules->discs[ball];
     flight_pair two = pair_of(self, other);
-    meeting found =
+    pair_meeting found =
         self->is_forced || other->is_forced
             ? forced_meeting(rules, self, other, (1 + 4 * DBL_EPSILON) * first->time - two.a_flown)
-            : (meeting){free_meeting(rules, &two), MEETS_PARTNER};
+            : (pair_meeting){free_meeting(rules, &two), MEETS_PARTNER};
     double time = two.a_flown + found.delay;
     if (time < first->time || (time == first->time && ball < first->partner)) {
         const disc *later[] = {self, other};
