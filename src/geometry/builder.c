@@ -105,7 +105,6 @@ static void add_wall(builder *builder, const held_edge *edge, wall made) {
     world *world = builder->world;
     made.body = edge->wall.body;
     made.region = edge->wall.region;
-    made.outline = builder->first_number;
     made.number = edge->wall.number;
     made.arc_start = world->perimeter;
     world->perimeter += edge->scale * wall_length(&made);

@@ -34,7 +34,6 @@ typedef struct wall {
     wall_kind kind;
     int body;
     int region;  // the soft region that it bounds; -1 for a mirror
-    int outline; // the same for all the walls of one copy of a shape
     int number;  // what users see: edges counted through the shapes; a corner has its edge's
 } wall;
 

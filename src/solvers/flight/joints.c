@@ -1,36 +1,48 @@
+// The walls through a joint leave it like spokes, and part the plane into sectors. A ball can hit
+// only the two that bound its own sector.
 #include "solvers/flight/joints.h"
 
 #include "solvers/flight/contacts.h"
 
-enum { MOST_NEAR = 32 };
+enum { MOST_SPOKES = 32 };
 
-// The walls within a few steps of a point.
+typedef struct spoke {
+    vec2 direction, normal;
+} spoke;
+
 typedef struct joint {
     workspace *workspace;
     const ball_state *ball;
-    double tolerance, reach;
+    vec2 place;
+    double tolerance;
     const wall *candidates;
-    const wall *walls[MOST_NEAR];
+    spoke spokes[MOST_SPOKES];
     int count;
 } joint;
 
-static bool is_beside(const joint *joint, const wall *wall, vec2 position) {
-    return excess_at(joint->workspace, joint->ball, wall, position) <= joint->tolerance;
+// Adds none for a wall that does not pass the joint, one if it ends there, or else two.
+static void add_spokes(joint *joint, const wall *wall) {
+    const ball_state *ball = joint->ball;
+    touch touch = touch_at(joint->workspace, ball, wall, 0, joint->place);
+    if (wall_is_corner(wall) || fabs(touch.gap) > (SEGMENT_SKIN + 0.5) * joint->tolerance) {
+        return;
+    }
+    for (int sign = -1; sign <= 1 && joint->count < MOST_SPOKES; sign += 2) {
+        vec2 along = times(sign, left_of(touch.normal));
+        vec2 beyond = add_times(joint->place, JOINT_STEP * joint->tolerance, along);
+        if (excess_at(joint->workspace, ball, wall, beyond) <= 0) {
+            joint->spokes[joint->count++] = (spoke){along, touch.normal};
+        }
+    }
 }
 
-static bool note_if_near(void *context, int item) {
+static bool visit_wall(void *context, int item) {
     joint *joint = context;
-    const wall *wall = &joint->candidates[item];
-    vec2 position = joint->ball->position;
-    if (joint->count < MOST_NEAR && !wall_is_corner(wall) &&
-        fabs(touch_at(joint->workspace, joint->ball, wall, 0, position).gap) <= joint->reach &&
-        excess_at(joint->workspace, joint->ball, wall, position) <= joint->reach) {
-        joint->walls[joint->count++] = wall;
-    }
+    add_spokes(joint, &joint->candidates[item]);
     return true;
 }
 
-static void find_walls(joint *joint) {
+static void find_spokes(joint *joint) {
     const world *world = joint->workspace->world;
     for (int i = 0; i < world->body_count; i++) {
         const body *body = &world->bodies[i];
@@ -38,68 +50,83 @@ static void find_walls(joint *joint) {
             body->watched_count + body->endless_count + (body->index ? 0 : body->finite_count);
         joint->candidates = world->walls + body->first_wall;
         for (int item = 0; item < unindexed; item++) {
-            note_if_near(joint, item);
+            visit_wall(joint, item);
         }
         if (body->index) {
             pose pose = kinematics_pose(joint->workspace->kinematics, i, joint->ball->time, 0);
-            vec2 place = pose_to_body(&pose, joint->ball->position);
+            box near = box_about(pose_to_body(&pose, joint->place),
+                                 JOINT_STEP * joint->tolerance / pose.scale);
             joint->candidates += unindexed;
-            index_overlap(body->index, box_about(place, joint->reach / pose.scale), note_if_near,
-                          joint);
+            index_overlap(body->index, near, visit_wall, joint);
         }
     }
 }
 
-// Whether a step to there would pass through a wall, as between two blocks corner to corner.
-static bool is_barred(const joint *joint, vec2 there) {
-    for (int i = 0; i < joint->count; i++) {
-        const wall *wall = joint->walls[i];
-        double before = touch_at(joint->workspace, joint->ball, wall, 0, joint->ball->position).gap;
-        double after = touch_at(joint->workspace, joint->ball, wall, 0, there).gap;
-        if (before >= -joint->tolerance && after < lesser(before, 0) - 0.25 * joint->tolerance &&
-            is_beside(joint, wall, there)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The direction in which the wall ends at the ball.
-static vec2 past_end(workspace *workspace, const ball_state *ball, const wall *wall) {
+// Where the ball has come from, as the wall's body sees it. It may have just bounced here.
+static vec2 way_back(workspace *workspace, const ball_state *ball, const wall *wall) {
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
-    vec2 place = pose_to_body(&pose, ball->position);
-    bool is_first = norm(sub(place, wall->from)) < norm(sub(place, wall->to));
-    vec2 along = left_of(wall_normal_at(wall, place));
-    return rotate(pose.turn, times(is_first ? 1 : -1, along));
+    vec2 back = sub(pose_velocity_at(&pose, ball->position), ball->velocity);
+    if (ball->last_mirror >= 0 && (ball->stalls > 0 || constraint_count(ball) > 0)) {
+        const struct wall *last = &workspace->world->walls[ball->last_mirror];
+        vec2 normal = touch_at(workspace, ball, last, 0, ball->position).normal;
+        back = add_times(back, -2 * lesser(dot(back, normal), 0), normal);
+    }
+    return back;
+}
+
+// From a spoke toward its free side, between CUSP_SINE and a whole turn more.
+static double angle_from(spoke from, vec2 direction) {
+    double angle = atan2(dot(direction, from.normal), dot(direction, from.direction));
+    return angle > CUSP_SINE ? angle : angle + 2 * M_PI;
+}
+
+// Turning from a spoke to where the ball came from: the last other one that is passed from behind,
+// which bounds the ball's sector in its place. NULL if there is none.
+static const spoke *spoke_that_hides(const joint *joint, spoke own, vec2 back) {
+    const spoke *last = NULL;
+    double latest = 0;
+    double limit = fmod(angle_from(own, back) + CUSP_SINE, 2 * M_PI);
+    for (const spoke *other = joint->spokes; other < joint->spokes + joint->count; other++) {
+        double angle = angle_from(own, other->direction);
+        if (angle < limit && angle > latest &&
+            cross(other->direction, other->normal) * cross(own.direction, own.normal) > 0) {
+            last = other;
+            latest = angle;
+        }
+    }
+    return last;
+}
+
+// Square to the spoke, or along the middle of a sector that is narrower than a half turn.
+static vec2 way_into_sector(const joint *joint, spoke side) {
+    double width = M_PI;
+    for (int i = 0; i < joint->count; i++) {
+        width = lesser(width, angle_from(side, joint->spokes[i].direction));
+    }
+    return add_times(times(cos(width / 2), side.direction), sin(width / 2), side.normal);
 }
 
 bool steps_over_joint(workspace *workspace, ball_state *ball, const wall *wall) {
-    double tolerance = length_tolerance_at(workspace, ball->position);
-    joint joint = {workspace, ball, 1.5 * tolerance, .reach = 2 * JOINT_STEP * tolerance};
-    find_walls(&joint);
-    vec2 outward = past_end(workspace, ball, wall);
-    bool is_hidden = false;
-    bool is_shared = false; // another shape ends here too
-    for (int i = 0; i < joint.count; i++) {
-        const struct wall *other = joint.walls[i];
-        touch touch = touch_at(workspace, ball, other, 0, ball->position);
-        double excess = excess_at(workspace, ball, other, ball->position);
-        if (other->outline != wall->outline && fabs(touch.gap) <= joint.tolerance &&
-            excess <= joint.tolerance) {
-            is_hidden |= dot(touch.normal, outward) > CUSP_SINE;
-            is_shared |= wall_has_ends(other) && excess >= -joint.reach;
-        }
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    vec2 from = pose_to_world(&pose, wall->from);
+    vec2 to = pose_to_world(&pose, wall->to);
+    bool is_at_start = norm(sub(from, ball->position)) < norm(sub(to, ball->position));
+    joint joint = {workspace, ball, is_at_start ? from : to, .tolerance = length_tolerance_at(workspace, ball->position)};
+    add_spokes(&joint, wall);
+    if (joint.count != 1) {
+        return false;
     }
-    vec2 over = lifted_over_joint(workspace, ball->position, outward);
-    if (is_hidden && !is_barred(&joint, over)) {
-        ball->position = over;
-        while (constraint_count(ball) > 0) {
-            contacts_drop_constraint(ball->contacts, 0);
-        }
-        return true;
+    spoke own = joint.spokes[--joint.count];
+    find_spokes(&joint);
+    if (joint.count <= 2) {
+        return false; // a plain corner
     }
-    // The walls on the far side of a pinch touch the ball too, so it keeps to its own side.
-    vec2 back = lifted_over_joint(workspace, ball->position, times(-1, outward));
-    ball->position = is_shared && !is_barred(&joint, back) ? back : ball->position;
-    return false;
+    const spoke *side = spoke_that_hides(&joint, own, way_back(workspace, ball, wall));
+    // Before a bounce the ball moves along its wall, out of touch with those of other sectors.
+    vec2 way = side ? way_into_sector(&joint, *side) : own.direction;
+    ball->position = lifted_over_joint(workspace, ball->position, way);
+    while (side && constraint_count(ball) > 0) {
+        contacts_drop_constraint(ball->contacts, 0);
+    }
+    return side != NULL;
 }

@@ -10,8 +10,8 @@ static inline vec2 lifted_over_joint(const workspace *workspace, vec2 position, 
     return add_times(position, JOINT_STEP * length_tolerance_at(workspace, position), normal);
 }
 
-// For a point that meets a wall at one of its ends. If the wall runs from there behind another
-// shape's that the point touches, it is hidden: this lifts the point over it and returns true.
+// For a point that meets a mirror at one of its ends. If other walls hide that from the side that
+// the point is on, this lifts it clear of them and returns true.
 bool steps_over_joint(workspace *workspace, ball_state *ball, const wall *wall);
 
 #endif
