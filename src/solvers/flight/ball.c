@@ -82,9 +82,13 @@ static bool hit_if_beside(workspace *workspace, ball_state *ball, const wall *wa
     }
     double excess = excess_at(workspace, ball, wall, ball->position) /
                     length_tolerance_at(workspace, ball->position);
-    bool is_at_joint = ball->radius == 0 && wall->region < 0 && excess > 1 - JOINT_STEP;
-    return excess > most_excess || (is_at_joint && steps_over_joint(workspace, ball, wall)) ||
-           hit(workspace, ball, wall);
+    if (excess > most_excess) {
+        return true;
+    }
+    if (ball->radius == 0 && wall->region < 0 && excess > 1 - JOINT_STEP) {
+        wall = wall_met_at_joint(workspace, ball, wall);
+    }
+    return !wall || hit(workspace, ball, wall);
 }
 
 // A ball that is pulled onto a wall with next to no speed would cross it without end.

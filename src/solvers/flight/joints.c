@@ -8,6 +8,7 @@ enum { MOST_SPOKES = 32 };
 
 typedef struct spoke {
     vec2 direction, normal;
+    const wall *wall;
 } spoke;
 
 typedef struct joint {
@@ -31,7 +32,7 @@ static void add_spokes(joint *joint, const wall *wall) {
         vec2 along = times(sign, left_of(touch.normal));
         vec2 beyond = add_times(joint->place, JOINT_STEP * joint->tolerance, along);
         if (excess_at(joint->workspace, ball, wall, beyond) <= 0) {
-            joint->spokes[joint->count++] = (spoke){along, touch.normal};
+            joint->spokes[joint->count++] = (spoke){along, touch.normal, wall};
         }
     }
 }
@@ -106,7 +107,7 @@ static vec2 way_into_sector(const joint *joint, spoke side) {
     return add_times(times(cos(width / 2), side.direction), sin(width / 2), side.normal);
 }
 
-bool steps_over_joint(workspace *workspace, ball_state *ball, const wall *wall) {
+const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall *wall) {
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
     vec2 from = pose_to_world(&pose, wall->from);
     vec2 to = pose_to_world(&pose, wall->to);
@@ -114,19 +115,25 @@ bool steps_over_joint(workspace *workspace, ball_state *ball, const wall *wall) 
     joint joint = {workspace, ball, is_at_start ? from : to, .tolerance = length_tolerance_at(workspace, ball->position)};
     add_spokes(&joint, wall);
     if (joint.count != 1) {
-        return false;
+        return wall;
     }
     spoke own = joint.spokes[--joint.count];
     find_spokes(&joint);
     if (joint.count <= 2) {
-        return false; // a plain corner
+        return wall; // a plain corner
     }
     const spoke *side = spoke_that_hides(&joint, own, way_back(workspace, ball, wall));
-    // Before a bounce the ball moves along its wall, out of touch with those of other sectors.
-    vec2 way = side ? way_into_sector(&joint, *side) : own.direction;
-    ball->position = lifted_over_joint(workspace, ball->position, way);
-    while (side && constraint_count(ball) > 0) {
+    if (!side) { // it moves along its wall, out of touch with those of other sectors
+        ball->position = lifted_over_joint(workspace, ball->position, own.direction);
+        return wall;
+    }
+    vec2 velocity = sub(ball->velocity, pose_velocity_at(&pose, ball->position));
+    if (-dot(velocity, side->normal) > fabs(dot(velocity, side->direction))) {
+        return side->wall; // lifted, it would come down on the joint again
+    }
+    ball->position = lifted_over_joint(workspace, ball->position, way_into_sector(&joint, *side));
+    while (constraint_count(ball) > 0) {
         contacts_drop_constraint(ball->contacts, 0);
     }
-    return side != NULL;
+    return NULL;
 }

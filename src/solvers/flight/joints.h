@@ -10,8 +10,8 @@ static inline vec2 lifted_over_joint(const workspace *workspace, vec2 position, 
     return add_times(position, JOINT_STEP * length_tolerance_at(workspace, position), normal);
 }
 
-// For a point that meets a mirror at one of its ends. If other walls hide that from the side that
-// the point is on, this lifts it clear of them and returns true.
-bool steps_over_joint(workspace *workspace, ball_state *ball, const wall *wall);
+// For a point that meets a mirror at one of its ends: the wall that it really hits. That is another
+// if this one is hidden from the point's side, or NULL if the point has been lifted clear.
+const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall *wall);
 
 #endif
