@@ -38,7 +38,8 @@
 // A gap is as good as unchanging below these, of the scene's speed V and of V^2 / L.
 #define IDLE_RATE 1e-11
 #define IDLE_ACCEL 1e-15
-#define LEAST_PULL 1e-13 // of V^2 / L and the ball's acceleration: a constraint lets go beyond it
+#define LEAST_PULL 1e-13  // of V^2 / L and the ball's acceleration: a constraint lets go beyond it
+#define LEAST_MARGIN 0.01 // of its forces: the most by which a constraint's may change unchecked
 // One fixed step is exact to rounding for a flight within these shares.
 #define BRIEF_FORCE_CHANGE 1e-3
 #define BRIEF_SPEED_CHANGE 0.1
@@ -48,10 +49,9 @@
 #define STALL_LENGTH 64
 #define RUNAWAY_STALL_LENGTH 2e-7
 #define RUNAWAY_STALL_RADIUS 1e-5
-#define RUNAWAY_SPEED 1e3  // of the scene's speed
-#define PINNED_RADIUS 1e-5 // of a disc's: it is stuck at the center of a soft circle
-#define CUSP_STALLS 20000  // more bounces on the spot than a corner gives to a ball that leaves it
-#define CRUSH_STALLS 100000
+#define RUNAWAY_SPEED 1e3   // of the scene's speed
+#define PINNED_RADIUS 1e-5  // of a disc's: it is stuck at the center of a soft circle
+#define CRUSH_STALLS 100000 // in a row: more than any corner gives to a ball that leaves it
 // Flights before a runaway counts as a crush: where they would be endless within a finite time,
 // and where they only grow exponentially. The walls must keep on until there would be the third.
 #define CRUSH_FLIGHTS 0x1p20

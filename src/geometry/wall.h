@@ -33,8 +33,8 @@ typedef struct wall {
     double arc_start; // the length at t = 0 of all walls before it, going round each shape in turn
     wall_kind kind;
     int body;
-    int region;  // the soft region that it bounds; -1 for a mirror
-    int number;  // what users see: edges counted through the shapes; a corner has its edge's
+    int region; // the soft region that it bounds; -1 for a mirror
+    int number; // what users see: edges counted through the shapes; a corner has its edge's
 } wall;
 
 // These two leave the body, the region and the numbering at zero.

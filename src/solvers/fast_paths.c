@@ -29,6 +29,7 @@ static const struct {
     {FAST_BRIEF, UNIFORM_FIELD},
     {FAST_LANES, NO_FIELD | LINES_AND_ARCS | ELASTIC | POINTS},
     {FAST_NEIGHBOURS, 0},
+    {FAST_CARRIED, UNIFORM_FIELD},
 };
 
 static unsigned trait_if(bool holds, scene_trait trait) {

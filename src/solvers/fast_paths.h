@@ -17,6 +17,7 @@ typedef enum fast_path {
     FAST_BRIEF = 1 << 8,           // a very short flight takes one fixed step
     FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
     FAST_NEIGHBOURS = 1 << 10, // a disc tries only the balls in nearby cells, or boxes of a tree
+    FAST_CARRIED = 1 << 11,    // a ball that moving walls hold follows their pose
 } fast_path;
 
 // The paths that the scene allows, less those in its fast_paths_off.

@@ -38,7 +38,6 @@ typedef struct ball_state {
     int number;
     int stalls;      // events in a row that have got it nowhere
     int last_mirror; // the wall that it last bounced off, or -1
-    bool is_elastic; // whatever the scene says; the guard against inelastic collapse sets it
 } ball_state;
 
 typedef struct flight_point {

@@ -10,11 +10,21 @@
 static bool bounces_never_end(double cosine, double restitution, double rate, double next_rate) {
     double half = -0.5 * (1 + restitution) * cosine;
     double square = half * half - restitution;
-    return restitution < 1 && cosine < 0 && square >= 0 && next_rate < (half - sqrt(square)) * rate;
+    return restitution < 1 && square >= 0 && next_rate < (half - sqrt(square)) * rate;
 }
 
-// Their limit is a ball that moves with both walls, and so does every neighbour.
-static void settle_in_wedge(ball_state *ball, const touch touches[2], const double kicks[2]) {
+// Their limit is a ball that moves with both walls. It has just met the first at `rate`.
+static void settle_in_wedge(ball_state *ball, const touch touches[2], double restitution,
+                            double rate) {
+    double kicks[2];
+    for (int i = 0; i < 2; i++) {
+        kicks[i] = touches[i].speed - dot(touches[i].normal, ball->velocity);
+    }
+    if (!are_independent(touches[0].normal, touches[1].normal) ||
+        !bounces_never_end(dot(touches[0].normal, touches[1].normal), restitution, rate,
+                           -kicks[1])) {
+        return;
+    }
     double amounts[2];
     ball->velocity = add_normals(ball->velocity, 2, touches, kicks, amounts);
     for (int i = 0; i < 2; i++) {
@@ -26,35 +36,33 @@ static void settle_in_wedge(ball_state *ball, const touch touches[2], const doub
     }
 }
 
-// A cusp is a wedge of no angle. The limit of its bounces is one bounce, straight back.
-static void turn_back_in_cusp(workspace *workspace, ball_state *ball, const wall *wall) {
+// Whether the ball touches the wall that it last met as well, which then goes second.
+static bool is_wedged(workspace *workspace, const ball_state *ball, touch touches[2]) {
+    if (ball->last_mirror < 0) {
+        return false;
+    }
+    const wall *last = &workspace->world->walls[ball->last_mirror];
+    touches[1] = touch_at(workspace, ball, last, 0, ball->position);
+    return fabs(touches[1].gap) <= STALL_LENGTH * length_tolerance_at(workspace, ball->position) &&
+           dot(touches[0].normal, touches[1].normal) < 0;
+}
+
+// A cusp is a wedge of no angle. An elastic point comes straight back out of it, and any other
+// stops. Returns whether the ball was on its way into one.
+static bool turns_in_cusp(workspace *workspace, ball_state *ball, const wall *wall,
+                          const touch touches[2]) {
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
     vec2 carried = pose_velocity_at(&pose, ball->position);
     vec2 relative = sub(ball->velocity, carried);
-    touch tip = {.normal = times(-1, unit(relative))};
-    tip.speed = dot(tip.normal, carried);
-    reflect(workspace, ball, &tip, -norm(relative));
-}
-
-// Replaces endless bounces on the spot by their limit. The ball has just met `wall` at `rate`.
-static void end_endless_bounces(workspace *workspace, ball_state *ball, const wall *wall,
-                                const touch *met, double rate) {
-    double restitution = restitution_of(workspace, ball);
-    const struct wall *last = &workspace->world->walls[ball->last_mirror];
-    touch touches[2] = {*met, touch_at(workspace, ball, last, 0, ball->position)};
-    double kicks[2];
-    for (int i = 0; i < 2; i++) {
-        kicks[i] = touches[i].speed - dot(touches[i].normal, ball->velocity);
+    vec2 outward = add(touches[0].normal, touches[1].normal);
+    if (ball->radius > 0 || norm(outward) > CUSP_SINE || dot(relative, outward) >= 0) {
+        return false;
     }
-    if (fabs(touches[1].gap) <= STALL_LENGTH * workspace->world->length_tolerance &&
-        are_independent(met->normal, touches[1].normal) &&
-        bounces_never_end(dot(met->normal, touches[1].normal), restitution, rate, -kicks[1])) {
-        settle_in_wedge(ball, touches, kicks);
-    } else if (ball->stalls >= CUSP_STALLS && ball->stalls < 2 * CUSP_STALLS && ball->radius == 0 &&
-               restitution == 1 && !has_run_away(workspace, ball->velocity)) {
-        turn_back_in_cusp(workspace, ball, wall);
-        ball->stalls = 2 * CUSP_STALLS; // only once
-    }
+    vec2 normal = times(-1, unit(relative));
+    wall_impact impact = reflection(ball->mass, normal, -norm(relative), dot(normal, carried),
+                                    floor(workspace->scene->wall_restitution));
+    take_impact(ball, &impact);
+    return true;
 }
 
 bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
@@ -62,9 +70,19 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
     if (has_overshot(workspace, ball->position, &touch)) {
         ball->position = add_times(ball->position, -touch.gap, touch.normal);
     }
-    double restitution = restitution_of(workspace, ball);
+    double restitution = workspace->scene->wall_restitution;
     double rate = dot(touch.normal, ball->velocity) - touch.speed;
     double noise = rate_noise(workspace, taxicab(ball->velocity));
+    vec2 incoming = ball->velocity;
+    struct touch touches[2] = {touch};
+    bool is_in_wedge = (ball->stalls > 0 || !is_too_fast_to_stick(workspace, incoming, rate)) &&
+                       is_wedged(workspace, ball, touches);
+    if (is_in_wedge && turns_in_cusp(workspace, ball, wall, touches)) {
+        record_event(workspace, ball, CAROM_BOUNCE, wall, true, incoming);
+        const struct wall *last = &workspace->world->walls[ball->last_mirror];
+        return restitution == 1 ||
+               (constraints_add(workspace, ball, last) && constraints_add(workspace, ball, wall));
+    }
     bool sticks = !is_too_fast_to_stick(workspace, ball->velocity, restitution * rate) &&
                   constraints_would_stick(workspace, ball, wall, restitution * rate);
     bool is_at_rest = sticks && constraints_would_stick(workspace, ball, wall, rate);
@@ -72,10 +90,9 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
         if (ball->tangents) {
             tangents_reflect(workspace, ball, wall, restitution);
         }
-        vec2 incoming = ball->velocity;
         reflect(workspace, ball, &touch, rate);
-        if (ball->stalls > 0 && ball->last_mirror >= 0) {
-            end_endless_bounces(workspace, ball, wall, &touch, rate);
+        if (is_in_wedge) {
+            settle_in_wedge(ball, touches, restitution, rate);
         }
         if (rate < -noise) {
             record_event(workspace, ball, CAROM_BOUNCE, wall, true, incoming);

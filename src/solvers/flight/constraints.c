@@ -94,7 +94,10 @@ double constraints_seat(workspace *workspace, const ball_state *ball, double ahe
         shifts[i] = -touches[i].gap;
         kicks[i] = touches[i].speed - dot(touches[i].normal, state->velocity);
     }
-    state->position = add_normals(state->position, count, touches, shifts, amounts);
+    // A point in a cusp stays just short of its tip, where the walls could not hold it.
+    bool is_in_cusp = count == 2 && norm(add(touches[0].normal, touches[1].normal)) <= CUSP_SINE;
+    state->position =
+        add_normals(state->position, is_in_cusp ? 1 : count, touches, shifts, amounts);
     state->velocity = add_normals(state->velocity, count, touches, kicks, amounts);
     double removed = 0;
     for (int i = 0; i < count; i++) {

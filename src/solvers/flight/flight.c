@@ -96,8 +96,11 @@ static void add_jerk_of_constraints(workspace *workspace, ball_state *ball, cons
     }
     double wedge = contacts->constraint_count == 2 ? fabs(cross(normals[0], normals[1])) : 1;
     flight->jerk += 2 * jerk / wedge;
-    if (flight->jerk > 0) {
-        double margin = greater(constraints_margin(workspace, ball, load), 0.01 * accels);
+    // In the corner of a steady centrifuge the forces never change.
+    bool is_steady = contacts->constraint_count == 2 && contacts->active_wall_count == 0 &&
+                     workspace->world->spins_uniformly && field_is_zero(&workspace->scene->field);
+    if (flight->jerk > 0 && !is_steady) {
+        double margin = greater(constraints_margin(workspace, ball, load), LEAST_MARGIN * accels);
         flight->duration = lesser(flight->duration, margin / flight->jerk);
     }
 }
@@ -118,7 +121,7 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     flight->accel = load.accel;
     // In these two cases every gap is a parabola, whose root is exact however far off.
     if (flight->kind > FLIGHT_STEADY ||
-        !(takes(workspace, FAST_ENDLESS_FLIGHTS) || flies_a_ray(workspace, flight))) {
+        !(takes(workspace, FAST_ENDLESS_FLIGHTS) || flies_a_ray(workspace, ball))) {
         flight->duration = lesser(flight->duration, horizon(workspace, ball));
     }
     if (flight->kind <= FLIGHT_STEADY) {
@@ -175,6 +178,40 @@ static flight_point fly_briefly(workspace *workspace, const ball_state *ball, do
                           ball->work + ahead / 6 * (first.power + 4 * middle.power + last.power)};
 }
 
+// Whether the ball's constraints alone say where it goes: straight walls that do not turn leave it
+// a parabola along them, and two walls of one rigid body leave it no freedom.
+static bool is_carried(const workspace *workspace, const ball_state *ball) {
+    if (!takes(workspace, FAST_CARRIED) || constraint_count(ball) == 0 ||
+        active_wall_count(ball) > 0) {
+        return false;
+    }
+    const wall *first = ball->contacts->constraints[0].wall;
+    const wall *last = ball->contacts->constraints[constraint_count(ball) - 1].wall;
+    const body *body = &workspace->world->bodies[first->body];
+    bool keeps_size =
+        body->only_drifts || (body->shape >= 0 && body->edge < 0 &&
+                              !shape_resizes(&workspace->world->plan.shapes[body->shape]));
+    return (first != last && first->body == last->body && keeps_size) ||
+           (wall_is_straight(first) && wall_is_straight(last) && !body->turns &&
+            !workspace->world->bodies[last->body].turns);
+}
+
+// Only the walls work on it, so their work is its gain in energy.
+static flight_point fly_carried(workspace *workspace, const ball_state *ball, double ahead) {
+    flight_point end = parabola(ball, ball->flight.accel, ahead);
+    if (constraint_count(ball) == 2) {
+        int body = ball->contacts->constraints[0].wall->body;
+        pose start = kinematics_pose(workspace->kinematics, body, ball->time, 0);
+        pose pose = kinematics_pose(workspace->kinematics, body, ball->time, ahead);
+        end.position = pose_to_world(&pose, pose_to_body(&start, ball->position));
+    }
+    constraints_seat(workspace, ball, ahead, &end);
+    const force_field *field = &workspace->scene->field;
+    end.work = ball->work + (ball_energy(field, ball->mass, end.position, end.velocity, 0) -
+                             ball_energy(field, ball->mass, ball->position, ball->velocity, 0));
+    return end;
+}
+
 flight_point flight_in_walls(workspace *workspace, const ball_state *ball, double ahead) {
     const flight *flight = &ball->flight;
     if (ahead == 0 || (workspace->is_exact && flight->kind == FLIGHT_STEADY)) {
@@ -186,7 +223,8 @@ flight_point flight_in_walls(workspace *workspace, const ball_state *ball, doubl
     if (workspace->is_exact && flight->kind == FLIGHT_TURNING) {
         return turning_fly(workspace, ball, ahead);
     }
-    return stepper_fly(workspace, ball, ahead);
+    return is_carried(workspace, ball) ? fly_carried(workspace, ball, ahead)
+                                       : stepper_fly(workspace, ball, ahead);
 }
 
 flight_point ball_read(workspace *workspace, const ball_state *ball, double ahead) {

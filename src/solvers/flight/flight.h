@@ -2,7 +2,7 @@
 #ifndef SOLVERS_FLIGHT_FLIGHT_H
 #define SOLVERS_FLIGHT_FLIGHT_H
 
-#include "solvers/flight/workspace.h"
+#include "solvers/flight/contacts.h"
 
 // Fills in the flight's accel, jerk and kind of flight, and shortens it to where they are valid.
 void flight_describe(workspace *workspace, ball_state *ball);
@@ -10,9 +10,10 @@ void flight_describe(workspace *workspace, ball_state *ball);
 // Marks a planned flight as brief if it is.
 void flight_check_brief(workspace *workspace, ball_state *ball);
 
-static inline bool flies_a_ray(const workspace *workspace, const flight *flight) {
-    return takes(workspace, FAST_RAYS) && flight->kind <= FLIGHT_STEADY &&
-           taxicab(flight->accel) == 0;
+// Not for a sliding point, whose way may be barred by a wall that only touches its own.
+static inline bool flies_a_ray(const workspace *workspace, const ball_state *ball) {
+    return takes(workspace, FAST_RAYS) && ball->flight.kind <= FLIGHT_STEADY &&
+           taxicab(ball->flight.accel) == 0 && (ball->radius > 0 || constraint_count(ball) != 1);
 }
 
 flight_point flight_in_walls(workspace *workspace, const ball_state *ball, double ahead);

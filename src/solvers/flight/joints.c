@@ -98,13 +98,27 @@ static const spoke *spoke_that_hides(const joint *joint, spoke own, vec2 back) {
     return last;
 }
 
-// Square to the spoke, or along the middle of a sector that is narrower than a half turn.
+// Up from the spoke and on past the joint, as far round as the sector allows.
 static vec2 way_into_sector(const joint *joint, spoke side) {
     double width = M_PI;
     for (int i = 0; i < joint->count; i++) {
         width = lesser(width, angle_from(side, joint->spokes[i].direction));
     }
-    return add_times(times(cos(width / 2), side.direction), sin(width / 2), side.normal);
+    return times(M_SQRT2, add_times(times(cos(0.75 * width), side.direction), sin(0.75 * width),
+                                    side.normal));
+}
+
+// A point that slides away from a sharp tip passes behind the tip's other wall.
+static const wall *wall_met_at_corner(const joint *joint, ball_state *ball, spoke own) {
+    for (const spoke *other = joint->spokes; other < joint->spokes + joint->count; other++) {
+        if (is_constrained_by(ball, other->wall) &&
+            dot(own.direction, other->normal) < -CUSP_SINE &&
+            dot(other->direction, own.normal) < -CUSP_SINE) {
+            ball->position = lifted_over_joint(joint->workspace, ball->position, other->direction);
+            return NULL;
+        }
+    }
+    return own.wall;
 }
 
 const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall *wall) {
@@ -112,7 +126,8 @@ const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall
     vec2 from = pose_to_world(&pose, wall->from);
     vec2 to = pose_to_world(&pose, wall->to);
     bool is_at_start = norm(sub(from, ball->position)) < norm(sub(to, ball->position));
-    joint joint = {workspace, ball, is_at_start ? from : to, .tolerance = length_tolerance_at(workspace, ball->position)};
+    joint joint = {workspace, ball, is_at_start ? from : to,
+                   .tolerance = length_tolerance_at(workspace, ball->position)};
     add_spokes(&joint, wall);
     if (joint.count != 1) {
         return wall;
@@ -120,7 +135,7 @@ const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall
     spoke own = joint.spokes[--joint.count];
     find_spokes(&joint);
     if (joint.count <= 2) {
-        return wall; // a plain corner
+        return wall_met_at_corner(&joint, ball, own);
     }
     const spoke *side = spoke_that_hides(&joint, own, way_back(workspace, ball, wall));
     if (!side) { // it moves along its wall, out of touch with those of other sectors

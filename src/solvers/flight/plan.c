@@ -56,7 +56,7 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     if (ball->contacts) {
         search_soft_walls(&search);
     }
-    if (workspace->has_mirrors && flies_a_ray(workspace, flight)) {
+    if (workspace->has_mirrors && flies_a_ray(workspace, ball)) {
         search_ray(&search);
     } else if (workspace->has_mirrors) {
         search_mirrors(&search);

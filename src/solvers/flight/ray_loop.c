@@ -51,7 +51,7 @@ __attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_sta
         double rate = dot(touch.normal, copy.velocity);
         if (rate >= 0 ||
             !is_too_fast_to_stick(workspace, copy.velocity,
-                                  restitution_of(workspace, &copy) * rate) ||
+                                  workspace->scene->wall_restitution * rate) ||
             has_overshot(workspace, place, &touch) ||
             is_stall(workspace, copy.velocity, copy.radius, duration)) {
             break;

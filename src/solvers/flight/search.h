@@ -46,6 +46,10 @@ void search_soft_walls(search *search);
 // Mirrors and the other soft regions, for any flight and any motion.
 void search_mirrors(search *search);
 
+// For a ball with a constraint, and the gap to another wall, which this may narrow. Returns whether
+// that wall has been dealt with.
+bool search_beside_slide(search *search, const wall *wall, gap *g);
+
 // The ends of the mirrors that the ball slides on.
 void search_slips(search *search);
 

@@ -68,19 +68,6 @@ static bool is_back_face(search *search, const wall *wall, double size, double z
                                      2 * search->length_tolerance;
 }
 
-// Near the tip of a spike its two faces are closer than rounding. A point that slides on one would
-// come through the other from behind. In a cleft they curve apart instead.
-static bool is_back_of_spike(const search *search, const wall *wall, double size) {
-    const ball_state *ball = search->ball;
-    if (ball->radius > 0 || constraint_count(ball) != 1 || size > search->length_tolerance) {
-        return false;
-    }
-    const struct wall *held = ball->contacts->constraints[0].wall;
-    vec2 place = times(1 / search->view.scale, search->view.position);
-    return held->body == wall->body && wall_curvature(held, place) + wall_curvature(wall, place) < 0 &&
-           dot(wall_normal_at(held, place), wall_normal_at(wall, place)) < CUSP_SINE * CUSP_SINE - 1 && size > -2 * search->length_tolerance;
-}
-
 // A ball that runs along a wall stops to be put back on it before it can creep far behind.
 static safe_step step_along(const search *search, gap g) {
     double zone = touching_zone(search->length_tolerance, search->ball->radius);
@@ -91,48 +78,6 @@ static safe_step step_along(const search *search, gap g) {
                                   : step;
 }
 
-// The wall that the ball slides on, if this one is flush with it there, or is its back.
-static const wall *flush_with(const search *search, const wall *wall, gap g) {
-    const ball_state *ball = search->ball;
-    if (fabs(g.size) > (2 * SEGMENT_SKIN + 1) * search->length_tolerance || !is_level(search->workspace, g)) {
-        return NULL;
-    }
-    vec2 normal = touch_at(search->workspace, ball, wall, 0, ball->position).normal;
-    for (int i = 0; i < constraint_count(ball); i++) {
-        const struct wall *held = ball->contacts->constraints[i].wall;
-        if (!are_independent(normal,
-                             touch_at(search->workspace, ball, held, 0, ball->position).normal)) {
-            return held;
-        }
-    }
-    return NULL;
-}
-
-static double step_between(const search *search, const wall *wall, const struct wall *held,
-                           double ahead) {
-    const ball_state *ball = search->ball;
-    vec2 place = parabola_at(ball->position, ball->velocity, ball->flight.accel, ahead);
-    touch own = touch_at(search->workspace, ball, wall, ahead, place);
-    touch other = touch_at(search->workspace, ball, held, ahead, place);
-    return own.gap - copysign(1, dot(own.normal, other.normal)) * other.gap;
-}
-
-// A bound could clear a gap that stays shut only in tiny steps. But both walls are smooth over the
-// flight, so if they still agree to rounding at a few times in it, they do at all times.
-static double time_flush(const search *search, const wall *wall, const struct wall *held) {
-    enum { LOOKS = 3 };
-    double time = search->ball->flight.duration;
-    double first = step_between(search, wall, held, 0);
-    for (int look = LOOKS; look > 0; look--) {
-        double change = step_between(search, wall, held, time * look / LOOKS) - first;
- if (fabs(change) > 0.25 * search->length_tolerance) {
-            time *= 0.25;
-            look = LOOKS + 1;
-        }
-    }
-    return time;
-}
-
 // The ball cannot touch the wall before `entry`.
 static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     const wall *wall = &search->workspace->world->walls[index];
@@ -141,13 +86,12 @@ static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     }
     gap g = wall_gap(&search->view, wall);
     double zone = touching_zone(search->length_tolerance, search->ball->radius);
-    if (is_back_face(search, wall, g.size, zone)) {
+    bool is_endless = acts_endless(search->workspace->world, wall);
+    if (!is_endless && is_back_face(search, wall, g.size, zone)) {
         stop_past_ends(search, wall);
         return;
     }
-    if (is_back_of_spike(search, wall, g.size)) {
-        g.size += 3 * zone;
-        search_stop_at(search, step_for(search, g).time);
+    if (constraint_count(search->ball) > 0 && search_beside_slide(search, wall, &g)) {
         return;
     }
     if (is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance)) {
@@ -155,12 +99,7 @@ static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     }
     safe_step step;
     flight_ending ending = END_NEARS;
-    bool is_endless = acts_endless(search->workspace->world, wall);
-    const struct wall *held =
-        g.jerk > 0 && constraint_count(search->ball) > 0 ? flush_with(search, wall, g) : NULL;
-    if (held) {
- step = (safe_step){time_flush(search, wall, held), false};
- } else if (g.size < -zone && !is_endless) {
+    if (g.size < -zone && !is_endless) {
         g.size += 0.5 * zone; // behind the wall: it must come round to the front first
         step = (safe_step){step_for(search, gap_negated(g)).time, false};
     } else if (g.size <= search->length_tolerance && g.jerk > 0 && wall->region < 0 &&

@@ -1,0 +1,81 @@
+// Each fast path gives what the general solver gives. The lanes have tests/solvers/batch.
+#include "solvers/fast_paths.h"
+#include "support/run.h"
+
+#define STADIUM "vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]]"
+#define HARD "stiffness: hard\n"
+#define SOFT "stiffness: 100\n"
+#define FALLING "gravity: [0.3, -2]\n"
+
+static const struct {
+    fast_path path;
+    const char *walls;
+} SCENES[] = {
+    {FAST_PARABOLAS, HARD FALLING "room: {" STADIUM "}"},
+    {FAST_PARABOLAS, SOFT FALLING "room: {regular: 5}"},
+    {FAST_PARABOLAS, HARD FALLING "restitution: 0.2\nroom: {regular: 5}"},
+    {FAST_ENDLESS_FLIGHTS, HARD FALLING "room: {regular: 6}"},
+    {FAST_ENDLESS_FLIGHTS, SOFT "room: {regular: 3}"},
+    {FAST_RAYS, HARD "room: {box: [2, 2]}\nobstacles: [{circle: 0.2, center: [0.6, 0.6]}]"},
+    {FAST_RAYS,
+     SOFT "room: {vertices: [[-1, -1], [1, -1], [1, 0.5], [0.5, 0.5], [0.5, 1], [-1, 1]]}"},
+    {FAST_RAY_LOOP, HARD "restitution: 0.9\nroom: {" STADIUM "}"},
+    {FAST_RAY_LOOP, HARD "room: {random: 30, radius: 2}"},
+    {FAST_CONVEX_LOOP, HARD "room: {regular: 7}"},
+    {FAST_BISECTION, HARD "room: {regular: 90}"},
+    {FAST_STILL_LINES, SOFT FALLING "room: {regular: 8}"},
+    {FAST_TURNING, SOFT FALLING "room: {regular: 8, spin: 0.5}"},
+    {FAST_TURNING,
+     SOFT "solver: exact\nroom: {regular: 4, spin: -1, shrink: 0.03, center: [t/9, 0]}"},
+    {FAST_BRIEF, SOFT "room: {regular: 5, angle: 0.3*sin(t)}"},
+    {FAST_BRIEF, SOFT "room: {circle: 1, scale: 1 + sin(t)/9}"},
+    {FAST_CARRIED, HARD "restitution: 0.2\nroom: {regular: 6, spin: 2}"},
+    {FAST_CARRIED, HARD FALLING "restitution: 0\nroom: {regular: 4, spin: 0.7}"},
+    {FAST_CARRIED,
+     HARD FALLING "restitution: 0\nroom: {box: [2, 2], center: [sin(t)/3, sin(3*t)/4]}"},
+    {FAST_CARRIED,
+     HARD FALLING "restitution: 0.1\nroom: {regular: 3, radius: 2, scale: 1 + sin(t)/9}"},
+    {FAST_NEIGHBOURS, HARD "room: {box: [2, 2]}"},
+};
+
+static trial run_without(unsigned paths_off, fast_path wanted, const char *text) {
+    carom_scene *scene = trial_scene(text);
+    assert_true(fast_paths_for(scene) & wanted);
+    scene->fast_paths_off = paths_off;
+    assert_int_equal(fast_paths_for(scene) & paths_off, 0);
+    carom_simulation *simulation = carom_simulation_create(scene, NULL, NULL);
+    assert_true(carom_simulation_advance(simulation, scene->time, NULL));
+    trial result = {carom_simulation_summary(simulation), carom_simulation_ball(simulation, 0)};
+    carom_simulation_destroy(simulation);
+    carom_scene_destroy(scene);
+    return result;
+}
+
+static void each_path_agrees_with_the_general_solver(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(SCENES); i++) {
+        for (int seed = 0; seed < 6; seed++) {
+            bool is_gas = SCENES[i].path == FAST_NEIGHBOURS;
+            scene_text scene = {.length = 0};
+            scene_text_add(
+                &scene,
+                "time: %d\nseed: %d\n%s\nballs: {count: %d, speed: 1.3, mass: 2, radius: %g}",
+                is_gas ? 1 : 5, seed, SCENES[i].walls, is_gas ? 80 : 1,
+                is_gas ? 0.04 : 0.01 * (seed % 2));
+            trial general = run_without(~0U, SCENES[i].path, scene.text);
+            assert_true(general.summary.bounces > 0);
+            for (int is_off = 0; is_off < 2; is_off++) {
+                trial fast = run_without(is_off ? SCENES[i].path : 0, SCENES[i].path, scene.text);
+                assert_same_state(fast.ball, general.ball, 1e-7);
+                assert_near(fast.summary.energy.work, general.summary.energy.work, 1e-7);
+                assert_near(fast.summary.energy.lost, general.summary.energy.lost, 1e-7);
+                assert_int_equal(fast.summary.crossings, general.summary.crossings);
+            }
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_path_agrees_with_the_general_solver)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
