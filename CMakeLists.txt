@@ -38,7 +38,7 @@ find_package(Threads REQUIRED)
 # For GIF films: libpng reads the frames that gnuplot draws, and giflib writes them.
 find_package(PNG REQUIRED)
 find_package(GIF 5.1 REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET gsl yaml-0.1 jansson expat)
 
 # The core computes. It starts no process, writes no picture, and runs where no thread can start.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034 # the scripts read it
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libgsl-dev libyaml-dev
-    libjansson-dev libpng-dev libgif-dev gnuplot-x11 fonts-dejavu-core fontconfig)
+    libjansson-dev libexpat1-dev libpng-dev libgif-dev gnuplot-x11 fonts-dejavu-core fontconfig)
 # Where the conda-forge environment with heyoka is, if there is one.
 HEYOKA=${CAROM_HEYOKA:-${CONDA_PREFIX:-}}
 

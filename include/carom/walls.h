@@ -2,7 +2,8 @@
 //
 // Walls are numbered from 0, as in carom_event.other: the room's, then those of the obstacles, the
 // endless walls and the dividers, each list in the order typed and each copy of a shape in turn. An
-// outline has a wall from each typed vertex to the next. Any other shape is one wall.
+// outline or a chain has a wall from each typed vertex to the next. Any other shape is one wall. Of
+// several outlines in one path, drawing or table, the room comes first and the rest as typed.
 #ifndef CAROM_WALLS_H
 #define CAROM_WALLS_H
 
@@ -15,6 +16,7 @@ typedef enum carom_outline_kind {
     CAROM_OBSTACLE,
     CAROM_THIN_MIRROR,  // it reflects on both sides, and its perimeter counts both
     CAROM_ENDLESS_WALL, // two of its points; it has no area or perimeter
+    CAROM_CAVITY,       // a hole in an obstacle, free inside
 } carom_outline_kind;
 
 // One copy of a shape, as a chain of points with the free side on its left. The chain of a room or

@@ -85,6 +85,22 @@ static double time_of_most_floor(tracer tracer, size_t index, double end_time) {
     return best_time;
 }
 
+// These come first, since other obstacles may stand in their cavities.
+static void draw_hollow_obstacles(tracer *tracer, pen solid, pen floor) {
+    const carom_scene *scene = tracer->camera->scene;
+    for (size_t i = 0; i < scene->shape_count; i++) {
+        const shape *shape = &scene->shapes[i];
+        if (shape->next_cavity && !shape->is_cavity) {
+            figure_layer(tracer->figure, solid);
+            trace_shape(tracer, i);
+            figure_layer(tracer->figure, floor);
+            for (int next = shape->next_cavity; next; next = scene->shapes[next].next_cavity) {
+                trace_shape(tracer, (size_t)next);
+            }
+        }
+    }
+}
+
 void draw_floor(figure *figure, const camera *camera, double time, bool since_start) {
     const carom_scene *scene = camera->scene;
     pen floor = {MARK_AREA, .color = floor_color(figure->theme, scene)};
@@ -103,11 +119,14 @@ void draw_floor(figure *figure, const camera *camera, double time, bool since_st
             trace_shape(&tracer, 0);
         }
     }
+    tracer.time = time;
+    draw_hollow_obstacles(&tracer, solid, floor);
     figure_layer(figure, solid);
     for (size_t i = scene_has_room(scene); i < scene->shape_count; i++) {
         bool sweeps = since_start && scene->shapes[i].kind == SHAPE_LINE;
         tracer.time = sweeps ? time_of_most_floor(tracer, i, time) : time;
-        if (scene->shapes[i].kind != SHAPE_SEGMENT && !is_tiny(&tracer, i)) {
+        bool is_hollow = scene->shapes[i].is_cavity || scene->shapes[i].next_cavity;
+        if (scene->shapes[i].kind != SHAPE_SEGMENT && !is_hollow && !is_tiny(&tracer, i)) {
             trace_shape(&tracer, i);
         }
     }

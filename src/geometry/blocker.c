@@ -88,7 +88,20 @@ static double gap_of(probe *probe, double reach) {
     probe->is_enclosed = false;
     box ray = {probe->point, {INFINITY, probe->point.y}};
     visit_near(probe->edges, count, ray, count_edge, probe);
-    return probe->is_enclosed == shape->is_room ? probe->distance : -probe->distance;
+    return probe->is_enclosed == shape_is_free_inside(shape) ? probe->distance : -probe->distance;
+}
+
+static bool is_in_cavity(probe probe, double reach) {
+    const world *world = probe.inquiry->kinematics->world;
+    for (int number = probe.shape->next_cavity; number; number = probe.shape->next_cavity) {
+        probe.shape = &world->plan.shapes[number];
+        probe.points = world->layouts[number].points;
+        probe.edges = world->solids->by_shape[number].edges;
+        if (gap_of(&probe, reach) >= probe.too_near) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool try_copy(void *context, int copy) {
@@ -98,8 +111,8 @@ static bool try_copy(void *context, int copy) {
     double scale = fabs(probe->pose.scale);
     probe->point = pose_to_body(&probe->pose, sub(inquiry->point, offset));
     probe->too_near = (inquiry->radius - inquiry->tolerance) / scale;
-    probe->is_blocked =
-        gap_of(probe, (inquiry->radius + 2 * inquiry->tolerance) / scale) < probe->too_near;
+    double reach = (inquiry->radius + 2 * inquiry->tolerance) / scale;
+    probe->is_blocked = gap_of(probe, reach) < probe->too_near && !is_in_cavity(*probe, reach);
     return !probe->is_blocked;
 }
 
@@ -118,7 +131,7 @@ static box offsets_near(const probe *probe, box bounds) {
 static void try_shape(inquiry *inquiry, int number) {
     const world *world = inquiry->kinematics->world;
     const shape *shape = &world->plan.shapes[number];
-    if ((inquiry->mirrors_only && shape->stiffness < INFINITY) ||
+    if (shape->is_cavity || (inquiry->mirrors_only && shape->stiffness < INFINITY) ||
         (inquiry->blocker >= 0 && inquiry->blocker < number)) {
         return;
     }

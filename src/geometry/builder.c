@@ -86,8 +86,7 @@ static held_edge hold_edge(builder *builder, size_t edge) {
     if (shape->kind != SHAPE_CIRCLE && shape_edge_deforms(shape, edge)) {
         double length = layout->placement.scale *
                         norm(sub(layout->points[shape_next(shape, edge)], layout->points[edge]));
-        double bulge = shape->kind == SHAPE_OUTLINE ? shape->vertices[edge].bulge : 0;
-        held.wall = wall_between((vec2){0, 0}, (vec2){length, 0}, bulge);
+        held.wall = wall_between((vec2){0, 0}, (vec2){length, 0}, shape->vertices[edge].bulge);
         held.wall.kind = shape->kind == SHAPE_LINE ? WALL_LINE : held.wall.kind;
         held.wall.body = add_edge_body(builder, edge, length);
     } else {
@@ -119,24 +118,6 @@ static wall corner_between(vec2 place, vec2 in, vec2 out) {
     return corner;
 }
 
-static void add_segment(builder *builder, const held_edge *edge) {
-    vec2 ends[] = {edge->wall.from, edge->wall.to};
-    vec2 normal = edge->wall.normal;
-    for (int side = 0; side < 2; side++, normal = times(-1, normal)) {
-        if (builder->world->plan.has_discs) {
-            add_wall(builder, edge, corner_between(ends[side], times(-1, normal), normal));
-        }
-        vec2 aside = times(SEGMENT_SKIN * builder->world->length_tolerance / edge->scale, normal);
-        vec2 back = left_of(aside); // the faces overhang, so that two segments close their joint
-        wall face = {.kind = WALL_EDGE,
-                     .normal = normal,
-                     .from = add(ends[side], add(aside, back)),
-                     .to = add(ends[1 - side], sub(aside, back))};
-        face.offset = dot(normal, add(ends[side], aside));
-        add_wall(builder, edge, face);
-    }
-}
-
 // The tip of a cusp is narrower than rounding, and a ray along its axis would pass through.
 static wall plug_for(const builder *builder, const held_edge *held, vec2 in) {
     vec2 aside = times(CUSP_PLUG * builder->world->length_tolerance / held->scale, in);
@@ -146,6 +127,64 @@ static wall plug_for(const builder *builder, const held_edge *held, vec2 in) {
                  .to = add(held->wall.from, aside)};
     plug.offset = dot(plug.normal, held->wall.from);
     return plug;
+}
+
+static wall turned_over(wall wall) {
+    vec2 start = wall.from;
+    wall.from = wall.to;
+    wall.to = start;
+    switch (wall.kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        wall.normal = times(-1, wall.normal);
+        wall.offset = -wall.offset;
+        break;
+    case WALL_ARC:
+        wall.side = -wall.side;
+    }
+    return wall;
+}
+
+// The wall moved toward its free side by `skin`. It overhangs by as much, so that two thin mirrors
+// close their joint.
+static wall face_of(wall wall, double skin) {
+    vec2 first = times(skin, wall_normal_at(&wall, wall.from));
+    vec2 last = times(skin, wall_normal_at(&wall, wall.to));
+    wall.from = add(wall.from, add(first, left_of(first)));
+    wall.to = add(wall.to, sub(last, left_of(last)));
+    switch (wall.kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        wall.offset += skin;
+        break;
+    case WALL_ARC:
+        wall.cos_half = cos(lesser(acos(wall.cos_half) + skin / wall.radius, M_PI));
+        wall.radius += wall.side * skin;
+    }
+    return wall;
+}
+
+// The two faces of a chain's edge, and the corners at its ends.
+static void add_segment(builder *builder, const held_edge *held, size_t edge) {
+    double skin = SEGMENT_SKIN * builder->world->length_tolerance / held->scale;
+    wall side = held->wall;
+    for (int i = 0; i < 2; i++, side = turned_over(side)) {
+        vec2 normal = wall_normal_at(&side, side.from);
+        if (builder->world->plan.has_discs) {
+            add_wall(builder, held, corner_between(side.from, times(-1, normal), normal));
+        }
+        add_wall(builder, held, face_of(side, skin));
+    }
+    if (edge == 0) {
+        return;
+    }
+    // The faces leave a tip open that is sharper than a right angle.
+    placement own = unmoved();
+    wall before = placed_wall(builder->shape, builder->layout->points, edge - 1, &own);
+    wall after = placed_wall(builder->shape, builder->layout->points, edge, &own);
+    if (dot(wall_normal_at(&before, before.to), wall_normal_at(&after, after.from)) < -CUSP_SINE) {
+        add_wall(builder, held, plug_for(builder, held, wall_normal_at(&side, side.from)));
+    }
 }
 
 // Adds what the start of a mirror outline's edge needs: a corner that discs can touch, or a plug.
@@ -183,7 +222,7 @@ static void add_edges(builder *builder) {
             add_joint(builder, &held, edge);
         }
         if (shape->kind == SHAPE_SEGMENT) {
-            add_segment(builder, &held);
+            add_segment(builder, &held, edge);
         } else {
             add_wall(builder, &held, held.wall);
         }
@@ -245,7 +284,8 @@ static bool make_room(world *world) {
     for (size_t i = 0; i < world->plan.shape_count; i++) {
         const shape *shape = &world->plan.shapes[i];
         size_t edges = shape->copy_count * shape_edge_count(shape);
-        walls += edges * (world->plan.has_discs ? 4 : 2); // with faces, corners and plugs
+        walls += edges * ((world->plan.has_discs ? 4 : 2) +
+                          (shape->kind == SHAPE_SEGMENT)); // with faces, corners and plugs
         bodies += world->layouts[i].deforms ? edges : 0;
         bodies += keeps_its_form(shape) ? shape_drifts(shape) : shape->copy_count;
         regions += is_mirror(shape) ? 0 : shape->copy_count;

@@ -57,7 +57,7 @@ wall placed_wall(const shape *shape, const vec2 *points, size_t edge, const plac
     }
     wall made = wall_between(placed(placement, points[edge]),
                              placed(placement, points[shape_next(shape, edge)]),
-                             shape->kind == SHAPE_OUTLINE ? shape->vertices[edge].bulge : 0);
+                             shape->vertices[edge].bulge);
     made.kind = shape->kind == SHAPE_LINE ? WALL_LINE : made.kind;
     return made;
 }

@@ -48,8 +48,13 @@ shape_measures measure_unplaced(const shape *shape, const vec2 *points) {
                                 .perimeter = 2 * M_PI * shape->radius};
     }
     double sides = shape->kind == SHAPE_SEGMENT ? 2 : 0;
-    return (shape_measures){.centroid = times(0.5, add(points[0], points[1])),
-                            .perimeter = sides * norm(sub(points[1], points[0]))};
+    shape_measures sums = {.centroid = times(0.5, add(points[0], points[shape->vertex_count - 1]))};
+    placement own = unmoved();
+    for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
+        wall wall = placed_wall(shape, points, edge, &own);
+        sums.perimeter += sides * wall_length(&wall);
+    }
+    return sums;
 }
 
 bool shape_measure(const shape *shape, const waveform *functions, shape_measures *measures,

@@ -65,7 +65,7 @@ static void move_vertex(const draft *draft, size_t to, size_t from) {
     draft->points[to] = draft->points[from];
 }
 
-static size_t drop_repeats(const draft *draft, size_t count) {
+static size_t drop_repeats(const draft *draft, size_t count, bool is_ring) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         double bulge = fabs(draft->vertices[i].bulge) < LEAST_BULGE ? 0 : draft->vertices[i].bulge;
@@ -76,7 +76,7 @@ static size_t drop_repeats(const draft *draft, size_t count) {
         }
         draft->vertices[kept - 1].bulge = bulge;
     }
-    while (kept > 1 && repeats(draft, kept - 1, 0)) {
+    while (is_ring && kept > 1 && repeats(draft, kept - 1, 0)) {
         kept--;
     }
     return kept;
@@ -137,7 +137,15 @@ static bool clean(shape *outline, vec2 *points, double time_scale, carom_error *
     double tolerance =
         8 * DBL_EPSILON * box_magnitude(box_of_points(points, outline->vertex_count));
     draft draft = {outline->vertices, points, tolerance, time_scale};
-    outline->vertex_count = drop_joints(&draft, drop_repeats(&draft, outline->vertex_count));
+    bool is_ring = outline->kind == SHAPE_OUTLINE;
+    outline->vertex_count = drop_repeats(&draft, outline->vertex_count, is_ring);
+    if (!is_ring) {
+        outline->vertices[outline->vertex_count - 1].bulge = 0;
+        return outline->vertex_count > 1 ||
+               report(error, CAROM_BAD_INPUT, "%s: a chain needs two different vertices",
+                      shape_name(outline));
+    }
+    outline->vertex_count = drop_joints(&draft, outline->vertex_count);
     if (is_flat(outline, points, tolerance)) {
         return has_no_area(outline, error);
     }
@@ -156,7 +164,7 @@ static bool clean(shape *outline, vec2 *points, double time_scale, carom_error *
     if (!(fabs(measures.area) > tolerance * measures.perimeter)) {
         return has_no_area(outline, error);
     }
-    if ((measures.area > 0) != outline->is_room) {
+    if ((measures.area > 0) != shape_is_free_inside(outline)) {
         reverse(outline);
     }
     return true;

@@ -7,7 +7,8 @@
 
 // Readies a SHAPE_OUTLINE as it was typed: drops repeated vertices and those between collinear
 // edges, and turns the ring so that the free side is on its left. Refuses, with the place named,
-// one that has no area or crosses itself at t = 0. `time_scale` is as in world_plan.
+// one that has no area or crosses itself at t = 0. `time_scale` is as in world_plan. An open
+// chain only loses its repeated vertices, and may cross itself.
 bool outline_prepare(shape *outline, const waveform *functions, double time_scale,
                      carom_error *error);
 

@@ -33,7 +33,7 @@ typedef enum shape_kind {
     SHAPE_LINE,    // endless, through two vertices, free on the left
     SHAPE_OUTLINE, // a ring of vertices
     SHAPE_CIRCLE,
-    SHAPE_SEGMENT, // two vertices, a mirror on both sides
+    SHAPE_SEGMENT, // an open chain of two or more vertices, a mirror on both sides
 } shape_kind;
 
 // A point p of copy i stands at copies[i] + center + scale (1 - shrink t) rotate(angle) p.
@@ -50,7 +50,16 @@ typedef struct shape {
     double stiffness;  // INFINITY for a mirror
     char *origin;      // "file:line: room", for messages
     bool is_reversed;  // outline_prepare turned the ring round
+    // A path, a drawing or a table may give several shapes, which follow each other and move alike.
+    bool is_extra;   // not the first of them
+    int first_edge;  // how many of their edges were typed before its own
+    bool is_cavity;  // a hole in an obstacle, free inside
+    int next_cavity; // the shape that is this obstacle's first cavity, or this cavity's next; or 0
 } shape;
+
+static inline bool shape_is_free_inside(const shape *shape) {
+    return shape->is_room || shape->is_cavity;
+}
 
 // The vertex at which an edge ends.
 static inline size_t shape_next(const shape *shape, size_t edge) {
@@ -66,9 +75,9 @@ static inline bool shape_edge_deforms(const shape *shape, size_t edge) {
            !vertex_is_fixed(&shape->vertices[shape_next(shape, edge)]);
 }
 
-// The sides of an outline; any other shape has one.
+// The sides of an outline or a chain; any other shape has one.
 static inline size_t shape_edge_count(const shape *shape) {
-    return shape->kind == SHAPE_OUTLINE ? shape->vertex_count : 1;
+    return shape->kind == SHAPE_CIRCLE ? 1 : shape->vertex_count - (shape->kind != SHAPE_OUTLINE);
 }
 
 // An edge's place in the order in which the user typed them.

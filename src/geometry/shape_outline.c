@@ -20,8 +20,7 @@ static wall wall_of(const shape_instant *at, const placement *placement, size_t 
     vec2 shift = sub(shape->copies[at->copy], shape->copies[0]);
     vec2 from = kinematics_vertex(at->kinematics, index, edge, at->time);
     vec2 to = kinematics_vertex(at->kinematics, index, shape_next(shape, edge), at->time);
-    wall made = wall_between(add(from, shift), add(to, shift),
-                             shape->kind == SHAPE_OUTLINE ? shape->vertices[edge].bulge : 0);
+    wall made = wall_between(add(from, shift), add(to, shift), shape->vertices[edge].bulge);
     made.kind = shape->kind == SHAPE_LINE ? WALL_LINE : made.kind;
     return made;
 }

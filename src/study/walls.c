@@ -73,6 +73,7 @@ static carom_outline describe(const shape_instant *at) {
     }
     carom_outline_kind kind = shape->kind == SHAPE_LINE      ? CAROM_ENDLESS_WALL
                               : shape->kind == SHAPE_SEGMENT ? CAROM_THIN_MIRROR
+                              : shape->is_cavity             ? CAROM_CAVITY
                               : shape->is_room               ? CAROM_ROOM
                                                              : CAROM_OBSTACLE;
     return (carom_outline){.kind = kind,

@@ -15,6 +15,8 @@ static void survey_shape(wall_survey *walls, const shape *shape, const shape_mea
     if (shape->is_room) {
         walls->centroid = measures->centroid;
         walls->area = area;
+    } else if (shape->is_cavity) {
+        walls->area += copies * area;
     } else {
         // Obstacles may overlap, or reach outside the room.
         walls->area = greater(walls->area - copies * area, 0.5 * walls->area);

@@ -101,6 +101,8 @@ static void try_extension(sealing *work, const placed_edge *side, const wall *ot
             depth_behind(other, across) < -TOUCHING_GAP * scene->length) {
             return;
         }
+    } else if (made.vertex > 0 && made.vertex + 1 < shape->vertex_count) {
+        return; // only the ends of a chain can move without bending it
     }
     if (is_hidden(work, shape, end, across, made.shift)) {
         work->ok = array_reserve(work->extensions, work->capacity, work->count + 1) ||

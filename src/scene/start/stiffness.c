@@ -172,7 +172,7 @@ bool build_world(loader *load) {
     carom_scene *scene = load->scene;
     for (size_t i = 0; i < scene->shape_count; i++) {
         shape *shape = &scene->shapes[i];
-        if (shape->kind == SHAPE_OUTLINE &&
+        if ((shape->kind == SHAPE_OUTLINE || shape->kind == SHAPE_SEGMENT) &&
             !outline_prepare(shape, scene->functions, scene->length / scene->speed, load->error)) {
             return false;
         }
@@ -187,7 +187,7 @@ bool build_world(loader *load) {
     }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == AUTO_STIFFNESS) {
-            may_soften[shape - scene->shapes] = !is_always_mirror(shape);
+            may_soften[shape - scene->shapes] = !is_always_mirror(shape) && !shape->is_extra;
             shape->stiffness = reason == SOFT_LONE_ROOM ? firm_stiffness(load) : INFINITY;
             scene->stiffness_reason = reason;
         } else if (is_always_mirror(shape) && is_soft(load->stiffness)) {
