@@ -67,7 +67,7 @@ static void a_floor_in_pieces_is_a_floor(void **state) {
     };
     for (int i = 0; i < (int)COUNT_OF(throws); i++) {
         for (int k = 0; k < 3 * (int)COUNT_OF(MOTIONS); k++) {
-            double angle = (k / (int)COUNT_OF(MOTIONS)) * (0.37 + i);
+            double angle = floor((double)k / (int)COUNT_OF(MOTIONS)) * (0.37 + i);
             trial whole = on_floor(WHOLE_FLOOR, k % (int)COUNT_OF(MOTIONS), angle, throws[i]);
             for (int floor = 0; floor < (int)COUNT_OF(FLOORS); floor++) {
                 trial cut = on_floor(FLOORS[floor], k % (int)COUNT_OF(MOTIONS), angle, throws[i]);
@@ -114,7 +114,7 @@ static void a_ray_at_a_closed_joint_stays_on_its_side(void **state) {
     for (int i = 0; i < 40 * (int)COUNT_OF(joints); i++) {
         double angle = 0.7 * (i / 8 % 4);
         vec2 turn = {cos(angle), sin(angle)};
-        vec2 start = rotate(turn, (vec2){-1, pow(2, i / 32 - 2) * 0.5});
+        vec2 start = rotate(turn, (vec2){-1, ldexp(1, i / 32 - 2) * 0.5});
         trial run = trial_of(
             "time: 1.5\nstiffness: hard\nobstacles: [{%s, angle: %.17g, shrink: %g}, "
             "{%s, angle: %.17g}]\nballs: [{position: [%.17g, %.17g], velocity: [%.17g, %.17g]}]",
