@@ -143,7 +143,7 @@ bool measure_scales(loader *load) {
         load->survey.opening = opening_angle(load);
     }
     double speed = fastest_ball(load);
-    double gravity = norm(scene->gravity);
+    double gravity = field_strength(&scene->field);
     scene->length = box_longer_side(load->survey.bounds);
     if (scene->length == 0) {
         double throw = gravity > 0 ? speed * speed / gravity : 0;
@@ -179,14 +179,14 @@ static double collision_width(const loader *load) {
 static double hopping_time(const loader *load) {
     const carom_scene *scene = load->scene;
     double loss = load->survey.wall_speed > 0 ? 0 : 1 - scene->wall_restitution;
-    return 2 * scene->speed / (norm(scene->gravity) * loss);
+    return 2 * scene->speed / (field_strength(&scene->field) * loss);
 }
 
 // Of a scene without a room. `contact` is how long a bounce takes.
 static double open_time(const loader *load, double contact) {
     const carom_scene *scene = load->scene;
     double crossing = scene->length / scene->speed;
-    double gravity = norm(scene->gravity);
+    double gravity = field_strength(&scene->field);
     size_t lines = 0;
     for (size_t i = 0; i < scene->shape_count; i++) {
         lines += scene->shapes[i].kind == SHAPE_LINE;
@@ -254,7 +254,7 @@ void choose_time(loader *load, kinematics *kinematics) {
     double contact = 2 * mass_of(&load->groups[0].model) * scene->speed / scene->stiffness;
     double time =
         load->has_room ? BOUNCES * (room_flight_time(load) + contact) : open_time(load, contact);
-    if (scene_suggests_pile(scene) && norm(scene->gravity) > 0) {
+    if (scene_suggests_pile(scene) && field_strength(&scene->field) > 0) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
     scene->time = lesser(time, 0.9 * load->survey.collapse);

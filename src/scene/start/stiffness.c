@@ -34,7 +34,7 @@ bool bounds_energy(const carom_scene *scene) {
         }
     }
     return !shape_drifts(room) && !shape_resizes(room) &&
-           (!shape_turns(room) || (!room->angle.function && norm(scene->gravity) == 0));
+           (!shape_turns(room) || (!room->angle.function && field_strength(&scene->field) == 0));
 }
 
 static stiffness_reason reason_for_auto(const loader *load) {
@@ -54,7 +54,7 @@ static stiffness_reason reason_for_auto(const loader *load) {
 
 double impact_energy(const loader *load, double wall_speed) {
     const carom_scene *scene = load->scene;
-    double fall = 2 * norm(scene->gravity) * scene->length;
+    double fall = 2 * field_strength(&scene->field) * scene->length;
     double most = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];

@@ -67,13 +67,13 @@ void workspace_copy_counts(workspace *copy, const workspace *original);
 
 void ball_plan(workspace *workspace, ball_state *ball);
 
-// Whether the ball is in no wall and rests on none, so that only gravity acts.
+// Whether the ball is in no wall and rests on none, so that only the field acts.
 bool ball_is_free(const ball_state *ball);
 
 // Plans a flight without a search, for a free ball among mirrors that cannot reach one in that
 // time.
-static inline void ball_coast(ball_state *ball, vec2 gravity, double duration) {
-    ball->flight = (flight){.duration = duration, .accel = gravity};
+static inline void ball_coast(ball_state *ball, vec2 accel, double duration) {
+    ball->flight = (flight){.duration = duration, .accel = accel};
 }
 
 // The state a time `ahead` into the flight. Reading changes nothing.
