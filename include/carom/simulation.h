@@ -38,7 +38,7 @@ typedef struct carom_flight {
 // Any callback may be NULL. Watching never changes a result.
 typedef struct carom_observer {
     void *context;
-    // In time order. The relax solver has no events.
+    // In time order.
     void (*on_event)(void *context, const carom_event *event);
     // In time order for each ball, as each flight ends.
     void (*on_flight)(void *context, const carom_flight *flight);

@@ -76,6 +76,35 @@
 
 // The contact solver
 
+// Lengths are in radii of the smaller disc, and speeds in such radii a step.
+#define CONTACT_REACH 0.05  // a smaller gap may close within the step, and is given to the passes
+#define CONTACT_JOLT 0.05   // a faster approach is always an impact
+#define CONTACT_NOISE 1e-9  // a smaller overlap or approach is rounding
+#define LEAST_REBOUND 0.01  // of an approach: a weaker pull than this kills no impact, at any e
+#define COLLAPSE_DAMPING 3  // 1 - e, summed over a ball's collisions in a step, that is a collapse
+#define ISLAND_DAMPING 0.5  // the same, among balls that bear on each other
+#define MOST_DAMPING 30     // and at which the step ends, and the passes take even a fast approach
+#define LEAST_DAMPING 0.001 // what an elastic collision counts for
+#define STEP_SAG 0.006      // acceleration times step^2
+#define STEP_WALL_TRAVEL 0.25
+#define STEP_WALL_TURN 0.01      // radians
+#define STEP_SLIP 0.6            // of two balls that push each other
+#define STEP_SINKING 0.004       // the root mean square of the speeds at which overlaps grow
+#define SINKING_WEIGHT 2.5       // they count (overlap / LASTING_OVERLAP)^2 times, up to this
+#define DRIVEN_SINKING_WEIGHT 50 // or this where walls move, or no weight keeps the step short
+#define LASTING_OVERLAP 0.033    // that a load may cause at the default number of passes
+#define SLEEP_OVERLAP 0.038      // a pile with more stays awake
+#define PARTING_SPEED 0.002      // at which an overlap that no force accounts for is undone
+#define DEEP_OVERLAP 0.1         // beyond this, it is undone faster, and shortens the step
+#define LEAST_DEEP_STEP 0.06     // to this share at the least
+#define WEIGHTLESS_OVERLAP 0.025 // shortens it where there is no weight
+#define ROUGHNESS 1e-4     // where walls move, the balls of a pile lie up to this far off them
+#define CRUSH_STEP 0.1     // of the step that all the balls on the lightest would need: a crush
+#define CALM_DISTANCE 0.03 // an island sleeps once its balls have stayed this near their places
+#define CALM_FALL 10       // for as long as a fall of this many radii takes
+#define CALM_ACCEL 0.01    // of g: a ball in a soft wall that gains more speed stays awake
+#define STILL_SPEED 1e-6   // of sqrt(g r): a ball on its own that slides faster stays awake
+
 // Lanes and exponents
 
 // Of the time to cross the scene: a shorter flight is a stall. A ball pressed to a wall hops by

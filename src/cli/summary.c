@@ -158,9 +158,7 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
     carom_scene_facts facts = carom_scene_describe(scene);
     carom_summary summary = carom_simulation_summary(result->simulation);
     print_setup(stream, &facts, &summary);
-    if (strcmp(summary.solver, "relax") != 0) {
-        print_counts(stream, &summary);
-    }
+    print_counts(stream, &summary);
     if (summary.has_steps) {
         print_steps(stream, &facts, &summary, result->seconds);
     }

@@ -213,7 +213,8 @@ static void a_board_reports_bins_overlap_and_steps(void **state) {
     result = shell("carom run bins.yaml");
     assert_contains(result.out, " 2 1\n");
     assert_contains(result.out, "ms a step");
-    assert_refused(shell("carom run bins.yaml --events a.csv"), 2, "relax");
+    assert_contains(shell("carom run bins.yaml --events a.csv >/dev/null && cat a.csv").out,
+                    "bounce");
 }
 
 int main(void) {

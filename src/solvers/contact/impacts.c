@@ -1,271 +1,180 @@
-// Collisions between particles, each at the time within the step when the two touch.
-#include "physics/laws.h"
+// The events within a step, in order of time: collisions, and the ends of flights at walls.
+#include "physics/collision.h"
 #include "solvers/contact/pile.h"
 
-#include <string.h>
-
-#define BRISK 0.15 // radii in a step
-
-// Seen from a frame that falls with them, particles move in straight lines.
-typedef struct line {
-    vec2 origin, velocity;
-} line;
-
-static line line_of(const particle *particle, vec2 gravity) {
-    return (line){parabola_at(particle->position, particle->velocity, gravity, -particle->clock),
-                  add_times(particle->velocity, -particle->clock, gravity)};
-}
-
-// A contact that bears a load takes up a jolt by itself, in the next step.
-static double slowest_impact(const pile *pile, const pair *pair) {
-    return pair->force > 0 ? pile->pace.jolt_speed : pile->pace.rest_speed;
-}
-
-// A quick test that most pairs fail: whether they can meet within a time.
-static inline bool may_meet(vec2 apart, vec2 velocity, double reach, double slow, double time) {
-    double closing = -dot(apart, velocity);
-    double excess = dot(apart, apart) - reach * reach;
-    return (closing > slow * reach) & (excess < 2 * closing * time);
-}
-
-// The awake neighbour that a particle meets first within the step, or -1.
-static int first_met(const pile *pile, const strip *strip, int index, double *when) {
-    const particle *a = &pile->particles[index];
-    line own = line_of(a, pile->scene->gravity);
-    int met = -1;
-    int most = pile->passes < UINT8_MAX ? pile->passes : UINT8_MAX;
-    *when = pile->pace.step;
-    for (int link = strip->first_pair[index]; link >= 0;) {
-        const pair *pair = &strip->pairs.items[link];
-        int side = pair->ends[1] == index;
-        const particle *b = &pile->particles[pair->ends[!side]];
-        link = pair->next[side];
-        line other = line_of(b, pile->scene->gravity);
-        double from = greater(a->clock, b->clock);
-        vec2 velocity = sub(own.velocity, other.velocity);
-        vec2 apart = add_times(sub(own.origin, other.origin), from, velocity);
-        double reach = a->radius + b->radius;
-        double slow = slowest_impact(pile, pair);
-        if (!may_meet(apart, velocity, reach, slow, *when - from)) {
-            continue;
-        }
-        double time = from + time_to_meet(apart, velocity, reach, slow);
-        if (time < *when && !b->is_asleep && (a->impacts < most || b->impacts < most)) {
-            *when = time;
-            met = pair->ends[!side];
-        }
-    }
-    return met;
-}
-
-static void count_impact(particle *particle) {
-    particle->impacts = (uint8_t)(particle->impacts + (particle->impacts < UINT8_MAX));
-}
-
-// A wall may turn either particle aside on the way, and then they do not meet after all.
-static void collide(pile *pile, strip *strip, particle *a, particle *b, double time) {
-    time = greater(time, greater(a->clock, b->clock)); // a count that is full hides later impacts
-    fly(pile, strip, a, time);
-    fly(pile, strip, b, time);
-    count_impact(a);
-    count_impact(b);
-    vec2 apart = sub(a->position, b->position);
-    double distance = norm(apart);
-    if (distance > (1 + 1e-6) * (a->radius + b->radius) || distance == 0) {
+static void enqueue(pile *pile, const particle *a, const particle *b, double time) {
+    if (!list_reserve(pile->queue, 1)) {
+        pile->is_short_of_memory = true;
         return;
     }
-    vec2 normal = times(1 / distance, apart);
-    double rate = dot(normal, sub(a->velocity, b->velocity));
-    if (rate >= 0) {
+    due_event *heap = pile->queue.items;
+    size_t place = pile->queue.count++;
+    for (; place > 0 && time < heap[(place - 1) / 2].time; place = (place - 1) / 2) {
+        heap[place] = heap[(place - 1) / 2];
+    }
+    heap[place] = (due_event){time, (int)(a - pile->particles), (int)(b - pile->particles),
+                              a->stamp + b->stamp};
+}
+
+static due_event dequeue(pile *pile) {
+    due_event *heap = pile->queue.items;
+    due_event first = heap[0];
+    size_t count = --pile->queue.count;
+    size_t place = 0;
+    for (size_t child = 1; child < count; child = 2 * place + 1) {
+        child += heap[child + 1].time < heap[child].time;
+        if (heap[child].time >= heap[count].time) {
+            break;
+        }
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = heap[count];
+    return first;
+}
+
+// When |apart|^2 falls to reach^2, or to its first value if that is less; INFINITY past `limit`.
+static double meeting_time(vec2 apart, vec2 velocity, vec2 accel, double reach, double limit) {
+    double level = lesser(dot(apart, apart), reach * reach);
+    double pull = taxicab(accel);
+    double jerk = 3 * pull * (taxicab(velocity) + pull * limit);
+    double time = 0;
+    for (int tries = 0; tries < 64; tries++) {
+        vec2 x = parabola_at(apart, velocity, accel, time);
+        vec2 v = add_times(velocity, time, accel);
+        gap gap = {greater(0.5 * (dot(x, x) - level), 0), dot(x, v), dot(v, v) + dot(x, accel),
+                   jerk};
+        safe_step step = gap_step(gap, limit - time, RATE_NOISE * level);
+        time += step.time;
+        if (step.arrives || time >= limit) {
+            break;
+        }
+    }
+    return time < limit ? time : INFINITY;
+}
+
+static ALWAYS_INLINE void foresee_collision(pile *pile, const pair *pair) {
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
+    double now = pile->now;
+    double limit = pile->control.step - now;
+    vec2 apart = sub(position_at(a, now), position_at(b, now));
+    vec2 velocity = sub(velocity_at(a, now), velocity_at(b, now));
+    vec2 accel = sub(a->accel, b->accel);
+    double reach = a->radius + b->radius;
+    // Most pairs stay on either side of the line that parts them now.
+    double closing = limit * (0.5 * limit * greater(-dot(apart, accel), 0) - dot(apart, velocity));
+    if ((closing <= 0 && dot(apart, velocity) >= 0) |
+        (dot(apart, apart) - reach * reach > 2 * greater(closing, 0))) {
         return;
     }
-    double impulse =
-        rebound(rate, pile->scene->ball_restitution) / (a->inverse_mass + b->inverse_mass);
-    change_velocity(pile, strip, a, impulse * a->inverse_mass, normal);
-    change_velocity(pile, strip, b, -impulse * b->inverse_mass, normal);
-    record_event(strip, COLLISION, time);
+    limit = lesser(limit, lesser(a->until, b->until) - now);
+    double time = meeting_time(apart, velocity, accel, reach, limit);
+    if (isinf(time)) {
+        return;
+    }
+    vec2 normal = unit(parabola_at(apart, velocity, accel, time));
+    double approach = -dot(normal, add_times(velocity, time, accel));
+    if (approach > 0 && !is_left_to_contacts(pile, pair, normal, approach, pair_size(pile, a, b))) {
+        enqueue(pile, a, b, now + time);
+    }
 }
 
-// A brisk particle that bounced only after the collisions of its step could go through a neighbour.
-static inline bool may_bounce(const pile *pile, const particle *particle) {
-    double travel_squared =
-        dot(particle->velocity, particle->velocity) * pile->pace.step * pile->pace.step;
-    // So could one that is struck as it lies on a wall, and comes straight back.
-    double least = particle->is_on_wall && particle->impacts > 0
-                       ? pile->pace.jolt_speed * pile->pace.step
-                       : greater(particle->clearance, BRISK * pile->size);
-    return travel_squared > least * least;
+void foresee_flight_end(pile *pile, const particle *particle) {
+    if (particle->until < pile->control.step) {
+        enqueue(pile, particle, particle, particle->until);
+    }
 }
 
-static bool has_bounces_left(const pile *pile, const particle *particle) {
-    return may_bounce(pile, particle) && particle->impacts < lesser(pile->passes, UINT8_MAX);
+// For a particle that has begun a new flight.
+static void look_ahead(pile *pile, int index) {
+    foresee_flight_end(pile, &pile->particles[index]);
+    for (int link = pile->particles[index].first_pair; link >= 0;) {
+        const pair *pair = &pile->pairs.items[link];
+        foresee_collision(pile, pair);
+        link = pair->next[pair->ends[1] == index];
+    }
 }
 
-static bool bounces_before(pile *pile, strip *strip, particle *particle, double time) {
-    if (!has_bounces_left(pile, particle) || !fly_to_wall(pile, strip, particle, time)) {
+// The passes have seen to the contacts, until one of their balls changes course.
+void foresee_collisions(pile *pile) {
+    for (int s = 0; s <= pile->strip_count; s++) {
+        const index_list *live = &pile->strips[s].live;
+        for (size_t i = 0; i < live->count; i++) {
+            const pair *pair = &pile->pairs.items[live->items[i]];
+            if (!pair->is_contact) {
+                foresee_collision(pile, pair);
+            }
+        }
+    }
+}
+
+static void strike(pile *pile, particle *self, const particle *other, vec2 kick) {
+    vec2 incoming = self->velocity;
+    self->velocity = add(incoming, kick);
+    self->damping += (float)greater(1 - pile->scene->ball_restitution, LEAST_DAMPING);
+    const carom_observer *observer = &pile->run->observer;
+    if (observer->on_event) {
+        carom_event event = {.time = time_into_step(pile, pile->now).high,
+                             .kind = CAROM_COLLIDE,
+                             .ball = self->ball,
+                             .other = other->ball,
+                             .position = self->position,
+                             .velocity = self->velocity,
+                             .incoming_velocity = incoming,
+                             .impulse = times(1 / self->inverse_mass, kick)};
+        observer->on_event(observer->context, &event);
+    }
+}
+
+void interrupt_flight(pile *pile, particle *particle) {
+    cut_flight(pile, particle, pile->now);
+    if (particle->is_asleep) {
+        wake_island_of(pile, particle);
+        particle->is_asleep = false;
+        pile->awake_count++;
+    }
+}
+
+// The parabola of a curved flight may have foreseen it a little early.
+static void collide(pile *pile, particle *a, particle *b) {
+    interrupt_flight(pile, a);
+    interrupt_flight(pile, b);
+    vec2 apart = sub(b->position, a->position);
+    vec2 relative = sub(b->velocity, a->velocity);
+    double reach = (a->radius + b->radius) * (1 + 1e-6);
+    bool is_early = (a->is_curved || b->is_curved) && dot(apart, apart) > reach * reach;
+    if (!is_early && dot(apart, relative) < 0) {
+        pair_impact impact = collision_of(1 / a->inverse_mass, 1 / b->inverse_mass, apart, relative,
+                                          pile->scene->ball_restitution);
+        strike(pile, a, b, impact.first_kick);
+        strike(pile, b, a, impact.second_kick);
+        pile->lost += impact.lost;
+        pile->collisions++;
+        if (lesser(a->damping, b->damping) >= MOST_DAMPING) {
+            double jolt_step = CONTACT_JOLT * pair_size(pile, a, b) / norm(relative);
+            pile->control.sinking_step = lesser(pile->control.sinking_step, jolt_step);
+            pile->is_overrun = true;
+        }
+    }
+    start_flight(pile, a);
+    start_flight(pile, b);
+}
+
+bool take_next_event(pile *pile, carom_error *error) {
+    due_event due = dequeue(pile);
+    particle *a = &pile->particles[due.a];
+    particle *b = &pile->particles[due.b];
+    if (a->stamp + b->stamp != due.stamps) {
+        return true;
+    }
+    pile->now = due.time;
+    if (a != b) {
+        collide(pile, a->ball < b->ball ? a : b, a->ball < b->ball ? b : a);
+        look_ahead(pile, due.b);
+    } else if (!finish_flight(pile, a, error)) {
         return false;
     }
-    count_impact(particle);
+    look_ahead(pile, due.a);
     return true;
-}
-
-static void file_impact(const pile *pile, strip *strip, int a, int b, double time) {
-    agenda *agenda = &strip->agenda;
-    if (!list_reserve(agenda->impacts, 1)) {
-        strip->is_short_of_memory = true;
-        return;
-    }
-    int slice = (int)greater(agenda->now, lesser(time / pile->pace.step * SLICES, SLICES - 1));
-    int place = (int)agenda->impacts.count++;
-    impact *impacts = agenda->impacts.items;
-    impacts[place] =
-        (impact){time, {a, b}, -1, {pile->particles[a].impacts, pile->particles[b].impacts}};
-    *(agenda->first[slice] < 0 ? &agenda->first[slice] : &impacts[agenda->last[slice]].next) =
-        place;
-    agenda->last[slice] = place;
-}
-
-static void foresee_impact(pile *pile, strip *strip, int index) {
-    particle *own = &pile->particles[index];
-    double time = 0;
-    int other = first_met(pile, strip, index, &time);
-    double bounce =
-        has_bounces_left(pile, own) ? time_to_wall(pile, strip, own, time - own->clock) : INFINITY;
-    if (isfinite(bounce)) {
-        file_impact(pile, strip, index, index, own->clock + bounce);
-    } else if (other >= 0) {
-        file_impact(pile, strip, index, other, time);
-    }
-}
-
-// The groups beside this one will want to know.
-static void follow_up(pile *pile, strip *strip, int index) {
-    if (list_reserve(strip->struck, 1)) {
-        strip->struck.items[strip->struck.count++] = index;
-    } else {
-        strip->is_short_of_memory = true;
-    }
-    foresee_impact(pile, strip, index);
-}
-
-static void take_impact(pile *pile, strip *strip, impact due) {
-    particle *a = &pile->particles[due.ends[0]];
-    particle *b = &pile->particles[due.ends[1]];
-    if (a->impacts != due.counts[0]) {
-        return; // it has looked ahead again since
-    }
-    if (b->impacts != due.counts[1]) {
-        foresee_impact(pile, strip, due.ends[0]);
-    } else if (a == b) {
-        fly_to_wall(pile, strip, a, pile->pace.step);
-        count_impact(a);
-        follow_up(pile, strip, due.ends[0]);
-    } else {
-        if (!bounces_before(pile, strip, b, due.time)) {
-            collide(pile, strip, a, b, due.time);
-        }
-        follow_up(pile, strip, due.ends[1]);
-        follow_up(pile, strip, due.ends[0]);
-    }
-}
-
-static bool has_neighbour(const pile *pile, int index) {
-    int links = -1;
-    for (int phase = 0; phase < PHASES; phase++) {
-        links &= pile->first_pairs[(size_t)phase * pile->count + index];
-    }
-    return links >= 0;
-}
-
-// Looks ahead for the particles that are set to meet another, or may bounce back into one.
-static void open_agenda(pile *pile, strip *strip) {
-    agenda *agenda = &strip->agenda;
-    agenda->impacts.count = 0;
-    agenda->now = 0;
-    memset(agenda->first, -1, sizeof agenda->first);
-    if (!list_reserve(strip->struck, strip->live.count + (size_t)(strip->end - strip->begin) + 1)) {
-        strip->is_short_of_memory = true;
-        return;
-    }
-    int *queue = strip->struck.items;
-    size_t count = 0;
-    for (int i = strip->begin; i < strip->end; i++) {
-        fetch_particles_ahead(pile, strip, i);
-        const particle *particle = &pile->particles[i];
-        queue[count] = i;
-        count += (int)may_bounce(pile, particle) & has_neighbour(pile, i) & !particle->is_asleep;
-    }
-    for (size_t i = 0; i < strip->live.count; i++) {
-        fetch_pairs_ahead(pile, strip, i, CACHE_LINE);
-        const pair *pair = &strip->pairs.items[strip->live.items[i]];
-        const particle *a = &pile->particles[pair->ends[0]];
-        const particle *b = &pile->particles[pair->ends[1]];
-        vec2 velocity = sub(pile->drifts[pair->ends[0]], pile->drifts[pair->ends[1]]);
-        queue[count] = pair->ends[0];
-        count += may_meet(sub(a->position, b->position), velocity, a->radius + b->radius,
-                          slowest_impact(pile, pair), pile->pace.step);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || queue[i] != queue[i - 1]) {
-            foresee_impact(pile, strip, queue[i]);
-        }
-    }
-}
-
-// Looks ahead for those of this group's particles that another group has struck in its last round.
-static void hear_from(pile *pile, strip *own, const strip *other) {
-    bool is_extra = own == &pile->strips[pile->strip_count];
-    int begin = is_extra ? 0 : own->begin;
-    int end = is_extra ? pile->count : own[1].end;
-    for (size_t i = 0; i < other->struck.count; i++) {
-        int index = other->struck.items[i];
-        if (index >= begin && index < end && own->first_pair[index] >= 0) {
-            foresee_impact(pile, own, index);
-        }
-    }
-}
-
-static void hear_news(pile *pile, strip *own) {
-    const strip *extra = &pile->strips[pile->strip_count];
-    const strip *first = own == extra || own == pile->strips ? pile->strips : own - 1;
-    for (const strip *other = first; other <= own + 1 && other < extra; other++) {
-        if (other != own) {
-            hear_from(pile, own, other);
-        }
-    }
-    if (own != extra) {
-        hear_from(pile, own, extra);
-    }
-}
-
-// Where there are several groups, the first round goes only halfway through the step.
-static void take_round(pile *pile, strip *strip) {
-    agenda *agenda = &strip->agenda;
-    if (agenda->rounds++ == 0) {
-        open_agenda(pile, strip);
-    }
-    hear_news(pile, strip);
-    strip->struck.count = 0;
-    int end = pile->strip_count > 1 && agenda->rounds == 1 ? SLICES / 2 : SLICES;
-    for (int slice = agenda->now; slice < end; slice++) {
-        agenda->now = slice;
-        while (agenda->first[slice] >= 0) {
-            impact due = agenda->impacts.items[agenda->first[slice]];
-            agenda->first[slice] = due.next;
-            take_impact(pile, strip, due);
-        }
-    }
-}
-
-// After a collision both particles look ahead again, so a blow runs on through a pile, until the
-// particles have had one collision for each pass. Groups that share particles take turns, and the
-// last round answers the blows that came across in the one before.
-void collide_particles(pile *pile) {
-    for (int s = 0; s <= pile->strip_count; s++) {
-        pile->strips[s].struck.count = 0;
-        pile->strips[s].agenda.rounds = 0;
-    }
-    for (int round = 0; round < (pile->strip_count > 1 ? 3 : 1); round++) {
-        each_group(pile, take_round);
-    }
 }

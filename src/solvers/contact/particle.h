@@ -1,4 +1,4 @@
-// One ball, as the relax solver keeps it.
+// One ball, as the contact solver keeps it.
 #ifndef SOLVERS_CONTACT_PARTICLE_H
 #define SOLVERS_CONTACT_PARTICLE_H
 
@@ -7,94 +7,71 @@
 
 #include <stdint.h>
 
-enum { NEAR_WALLS = 8, RESTING_WALLS = 4 };
+enum { NEAR_WALLS = 12, SUPPORTING_WALLS = 4 };
 
-// Where a turn is kept: a place in a strip's list. The strip is -1 for none.
-typedef struct turn_place {
-    int strip, place;
-} turn_place;
-
-// A moment within the step at which a particle left its parabola. Only readers need these.
-typedef struct turn {
-    double time;
-    vec2 position, before, after; // the last two are velocities
-    double work;                  // of moving walls in this step, up to and with the turn
-    turn_place previous;
-} turn;
-
-// A ball. Particles are sorted by place whenever pairs are listed, so neighbours share the cache.
+// Particles are sorted by place whenever pairs are listed, so that neighbours share the cache.
+// Their times are measured from the start of the step.
 typedef struct particle {
-    // All that the search for collisions reads is in the first cache line.
-    _Alignas(CACHE_LINE) vec2 position; // at `clock`
-    vec2 velocity;
-    double clock; // time into the step
-    double radius;
-    double clearance; // it can go this far before it meets a wall
-    uint8_t impacts;  // in this step
-    uint8_t leaning;  // bit n is set if it pressed on another ball n steps ago
-    bool is_asleep;
-    bool is_loner;     // see loners.c
-    bool is_runner;    // see runners.c
-    bool is_on_wall;   // it has resting walls
-    bool is_buried;    // it bore many times its weight in the step before
-    bool is_supported; // it was kicked in this step or the one before
+    // It is on this parabola from `clock` to `until`: exactly, unless its flight is curved.
+    _Alignas(CACHE_LINE) vec2 position;
+    vec2 velocity, accel;
+    double clock, radius;
 
+    double until;
     double inverse_mass;
-    int ball;  // its number in the scene
-    int notes; // its place in the pile's
-    vec2 kick; // what its supports gave it in this step
-    vec2 lift; // added to `velocity`, this hides the hop: half of the kick that lasts
-    vec2 start_velocity;
+    vec2 lift;     // half of the kick that lasts from step to step: the speed of its hop
+    float damping; // 1 - e, summed over its collisions in this step
+    float grip;    // the speed that the pushes of other balls would each give it in a step, summed
+    int island;    // the same for balls that bear on each other; -1 if it bears on none
+    uint32_t
+        stamp; // counts flights, so that an event foreseen on an earlier one is known to be off
+    int first_pair;  // or -1
+    int ball;        // its number in the scene
+    bool is_planned; // the flight solver has it; otherwise no wall is in its way and it coasts
+    bool is_free;    // it may coast: no soft wall or constraint needs the flight solver
+    bool is_in_wall, is_curved;
+    bool looks_again; // at `until`, where its curved flight does not end
+    bool is_asleep;
+    bool has_contact; // with another ball, in this step
+    bool is_on_wall;  // it has supporting walls
 
-    vec2 start_position;
-    turn_place last_turn; // in this step; none are kept while it is supported
-    double usual_fall;    // its speed along gravity, averaged over many steps
-    vec2 listed_at;       // its pairs are complete while it stays
-    double leeway;        // this near to there
+    vec2 kick;        // what its contacts gave it at the start of the step
+    vec2 listed_at;   // its pairs are complete while it stays
+    double skin;      // within this Verlet skin
+    double clearance; // it can go this far before it meets a wall
 } particle;
 
-// What is seldom needed of a ball. Only now and then are these put in the order of the particles.
+// What is seldom needed of a ball, by its number.
 typedef struct particle_notes {
-    // The walls that were within `range` of its rim at `center`, less their odometer then.
-    _Alignas(CACHE_LINE) vec2 center;
+    // The walls that were within `range` of its rim at `center`, less pile.wall_travel then.
+    vec2 center;
     double range;
     int near_count; // above NEAR_WALLS, they must be searched for each time
     int near[NEAR_WALLS];
-    int pushes; // the soft walls that its last leg was in; -1 before the first
 
-    bool is_wedged; // its last flight ended in its being carried by a soft wall
-    int resting_count;
-    int resting[RESTING_WALLS];
-    double resting_force[RESTING_WALLS];
-    double step_work; // of moving walls, in this step
+    int support_count;
+    vec2 support_normals[SUPPORTING_WALLS];
+    double support_forces[SUPPORTING_WALLS];
 
-    double work; // and before it
     vec2 anchor; // it has stayed near here
     double anchored_since;
-    double alone_until;   // a loner meets no other ball before this time
-    double speed_squared; // at the last islands
+    double speed_squared; // when it was last considered for sleep
     int island;           // while asleep: a ball of those that it sleeps with
+    bool is_woken;        // the island that is named after this ball
 } particle_notes;
 
-// It makes no pairs, and its speed does not limit the step.
-static inline bool is_alone(const particle *particle) {
-    return particle->is_loner | particle->is_runner;
+static inline vec2 position_at(const particle *particle, double time) {
+    return parabola_at(particle->position, particle->velocity, particle->accel,
+                       time - particle->clock);
 }
 
-// A ball that only slides on a wall is in no pile, and takes a jolt as a collision.
-static inline bool is_in_pile(const particle *particle) {
-    return particle->is_supported && particle->leaning;
+static inline vec2 velocity_at(const particle *particle, double time) {
+    return add_times(particle->velocity, time - particle->clock, particle->accel);
 }
 
-static inline vec2 shown_velocity(const particle *particle) {
-    return add(particle->velocity, particle->lift);
-}
-
-static inline void coast(particle *particle, vec2 accel, double until) {
-    double time = until - particle->clock;
-    particle->position = parabola_at(particle->position, particle->velocity, accel, time);
-    particle->velocity = add_times(particle->velocity, time, accel);
-    particle->clock = until;
+// A bound on how far it gets in a time of flight.
+static inline double travel_in(vec2 velocity, vec2 accel, double time) {
+    return time * (norm(add_times(velocity, 0.5 * time, accel)) + 0.125 * time * taxicab(accel));
 }
 
 #endif

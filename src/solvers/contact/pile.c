@@ -1,19 +1,10 @@
-// One time step, stage by stage, and the threads that share it.
+// A pile's memory, and the threads that share its strips.
 #include "solvers/contact/pile.h"
 
-#include "base/error.h"
-#include "base/memory.h"
-#include "base/thread_pool.h"
-#include "solvers/contact/soft_walls.h"
-
 #include <stdlib.h>
+#include <string.h>
 
-#define TRESPASS 0.4 // radii past its leeway that a particle may go
-
-enum {
-    LEAST_STRIP = 2000, // particles; less is not worth waking a thread for
-    CENSUS_STEPS = 16,
-};
+enum { LEAST_STRIP = 2000 }; // particles; less is not worth waking a thread for
 
 typedef struct round_of_strips {
     pile *pile;
@@ -27,242 +18,185 @@ static void run_strip(void *context, int64_t item, int thread) {
     round->job(round->pile, &round->pile->strips[round->first + item * round->stride]);
 }
 
-static void run_strips(pile *pile, int first, int stride, int end, strip_job *job) {
-    pool_run(pile->pool, (end - first + stride - 1) / stride, run_strip,
-             &(round_of_strips){pile, first, stride, job});
+static void run_strips(pile *pile, int first, int stride, strip_job *job) {
+    round_of_strips round = {pile, first, stride, job};
+    int count = (pile->strip_count - first + stride - 1) / stride;
+    if (count == 1) {
+        run_strip(&round, 0, 0);
+    } else if (count > 1) {
+        pool_run(pile->pool, count, run_strip, &round);
+    }
 }
 
 void each_strip(pile *pile, strip_job *job) {
-    run_strips(pile, 0, 1, pile->strip_count + 1, job);
+    run_strips(pile, 0, 1, job);
 }
 
 void each_group(pile *pile, strip_job *job) {
-    run_strips(pile, 0, 2, pile->strip_count, job);
-    run_strips(pile, 1, 2, pile->strip_count, job);
+    run_strips(pile, 0, 2, job);
+    run_strips(pile, 1, 2, job);
     job(pile, &pile->strips[pile->strip_count]);
 }
 
-static void tally_particle(const pile *pile, strip *strip, const particle *particle) {
-    if (is_alone(particle)) {
-        return;
+static bool open_strips(pile *pile, carom_error *error) {
+    pile->strips = calloc((size_t)pile->strip_count + 1, sizeof *pile->strips);
+    if (!pile->strips) {
+        return out_of_memory(error);
     }
-    double size = size_of(pile, particle);
-    strip->top_pace = greater(strip->top_pace, pace_of(pile, particle));
-    // A slight trespass at worst lets two balls collide one step late.
-    vec2 strayed = sub(add_times(particle->position, pile->pace.step, particle->velocity),
-                       particle->listed_at);
-    double allowed =
-        particle->leeway + lesser(TRESPASS * size, pile->pace.step * norm(particle->velocity));
-    strip->is_stale |= dot(strayed, strayed) > allowed * allowed;
-}
-
-static void finish_flights(pile *pile, strip *strip) {
-    strip->top_pace = 0;
-    strip->is_stale = false;
-    for (int i = strip->begin; i < strip->end; i++) {
-        fetch_particles_ahead(pile, strip, i);
-        particle *particle = &pile->particles[i];
-        if (!particle->is_asleep) {
-            fly(pile, strip, particle, pile->pace.step);
-            tally_particle(pile, strip, particle);
-        }
-    }
-}
-
-static void tally_afresh(pile *pile, strip *strip) {
-    strip->top_pace = 0;
-    for (int i = strip->begin; i < strip->end; i++) {
-        if (!pile->particles[i].is_asleep) {
-            tally_particle(pile, strip, &pile->particles[i]);
-        }
-    }
-    strip->is_stale = true;
-}
-
-static void place_particles(pile *pile, const handover *from) {
-    const carom_scene *scene = pile->scene;
-    double smallest = INFINITY;
-    for (int i = 0; i < pile->count; i++) {
-        const scene_ball *ball = &scene->balls[i];
-        ball_reading own =
-            from->balls ? from->balls[i]
-                        : (ball_reading){.position = ball->position, .velocity = ball->velocity};
-        pile->particles[i] = (particle){.position = own.position,
-                                        .velocity = own.velocity,
-                                        .radius = ball->radius,
-                                        .inverse_mass = 1 / ball->mass,
-                                        .ball = i,
-                                        .notes = i,
-                                        .start_position = own.position,
-                                        .start_velocity = own.velocity,
-                                        .last_turn.strip = -1};
-        pile->particle_of[i] = i;
-        pile->notes[i] = (particle_notes){.anchor = own.position,
-                                          .anchored_since = from->time.high,
-                                          .work = own.work,
-                                          .pushes = -1};
-        smallest = ball->radius > 0 ? lesser(smallest, ball->radius) : smallest;
-    }
-    pile->has_pairs = pile->count > 1 && isfinite(smallest);
-    pile->size = isfinite(smallest) ? smallest : scene->length / 200;
-}
-
-static bool cut_strips(pile *pile) {
     int size = (pile->count + pile->strip_count - 1) / pile->strip_count;
     for (int s = 0; s <= pile->strip_count; s++) {
-        strip *strip = &pile->strips[s];
-        int phase = s < pile->strip_count ? s % 2 : 2;
-        strip->begin = s * size < pile->count ? s * size : pile->count;
-        strip->end = strip->begin + size < pile->count ? strip->begin + size : pile->count;
-        strip->first_pair = pile->first_pairs + (size_t)phase * pile->count;
-        strip->crushed = -1;
-        tally_afresh(pile, strip);
-        if (pile->scene->world->region_count > 0) {
-            strip->scales = scales_create(pile->scene->world);
-            if (!strip->scales) {
-                return false;
-            }
+        pile->strips[s].begin = (int)lesser(s * size, pile->count);
+        pile->strips[s].end = (int)lesser((s + 1) * size, pile->count);
+    }
+    int useful = (pile->strip_count + 1) / 2;
+    pile->pool = pool_create((int)lesser(thread_count(pile->run->threads), useful) - 1, error);
+    return pile->pool;
+}
+
+static bool allocate(pile *pile, const carom_scene *scene, const run_control *run,
+                     carom_error *error) {
+    size_t count = scene->ball_count;
+    int strip_fours = (int)count / (4 * LEAST_STRIP);
+    *pile = (struct pile){.scene = scene,
+                          .run = run,
+                          .count = (int)count,
+                          .strip_count = strip_fours ? 4 * strip_fours : 1,
+                          .walls_move = world_moves(scene->world),
+                          .is_live_stale = true,
+                          .particles = table_allocate(count, sizeof *pile->particles),
+                          .particle_of = calloc(count, sizeof *pile->particle_of),
+                          .notes = calloc(count, sizeof *pile->notes),
+                          .balls = calloc(count, sizeof *pile->balls),
+                          .poses = calloc(2 * (size_t)scene->world->body_count, sizeof(pose)),
+                          .drifts = calloc(count, sizeof *pile->drifts),
+                          .kicks = calloc(count, sizeof *pile->kicks),
+                          .parents = calloc(count, sizeof *pile->parents),
+                          .islands = calloc(count, sizeof *pile->islands)};
+    if (!grid_allocate(&pile->grid, pile->count) || !pile->particles || !pile->particle_of ||
+        !pile->notes || !pile->balls || !pile->poses || !pile->drifts || !pile->kicks ||
+        !pile->parents || !pile->islands) {
+        return out_of_memory(error);
+    }
+    double smallest = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        smallest = scene->balls[i].radius > 0 ? lesser(smallest, scene->balls[i].radius) : smallest;
+    }
+    pile->has_pairs = count > 1 && isfinite(smallest);
+    pile->size = isfinite(smallest) ? smallest : scene->length / 200;
+    pile->time_unit = pile->size / scene->speed;
+    pile->may_coast = field_is_uniform(&scene->field);
+    for (int i = 0; i < scene->world->region_count; i++) {
+        pile->may_coast &= scene->world->regions[i].is_plain_sum;
+    }
+    solver_kind stepper = scene->solver == SOLVER_RELAX ? SOLVER_RK8PD : scene->solver;
+    pile->workspace = workspace_create(scene, stepper, &run->observer, false, error);
+    pile->kinematics = pile->workspace ? kinematics_create(scene->world, error) : NULL;
+    return pile->kinematics && open_strips(pile, error);
+}
+
+static bool add_particle(pile *pile, int number, const handover *from, carom_error *error) {
+    const scene_ball *ball = &pile->scene->balls[number];
+    ball_reading first = {.position = ball->position, .velocity = ball->velocity};
+    first = from->balls ? from->balls[number] : first;
+    pile->particle_of[number] = number;
+    pile->particles[number] = (particle){
+        .radius = ball->radius, .inverse_mass = 1 / ball->mass, .first_pair = -1, .ball = number};
+    pile->balls[number] = (ball_state){
+        .mass = ball->mass, .radius = ball->radius, .work = first.work, .number = number};
+    pile->lost += first.lost;
+    return place_particle(pile, &pile->particles[number], first.position, first.velocity, error);
+}
+
+bool pile_open(pile *pile, const carom_scene *scene, const run_control *run, const handover *from,
+               carom_error *error) {
+    if (!allocate(pile, scene, run, error)) {
+        return false;
+    }
+    pile->start = from->time;
+    pile->awake_count = pile->count;
+    pile->passes = scene->relaxation;
+    pile->collisions = from->totals.collisions;
+    workspace_tally *tally = workspace_counts(pile->workspace);
+    tally->bounces = from->totals.bounces;
+    tally->crossings = from->totals.crossings;
+    tally->peak_kinetic = from->totals.peak_kinetic;
+    for (int i = 0; i < pile->count; i++) {
+        if (!add_particle(pile, i, from, error)) {
+            return false;
         }
     }
+    open_step_control(pile);
     return true;
 }
 
-bool pile_open(pile *pile, const carom_scene *scene, const handover *from, int threads,
-               carom_error *error) {
-    size_t count = scene->ball_count;
-    pile->scene = scene;
-    pile->count = pile->awake_count = (int)count;
-    pile->passes = scene->relaxation;
-    int strip_fours = pile->count / (4 * LEAST_STRIP);
-    pile->strip_count = strip_fours ? 4 * strip_fours : 1;
-    pile->threads = thread_count(threads);
-    if (2 * pile->threads > pile->strip_count) {
-        pile->threads = (pile->strip_count + 1) / 2;
-    }
-    pile->pool = pool_create(pile->threads - 1, error);
-    if (!pile->pool) {
+#define copy_array(copy, original, count) memcpy(copy, original, (size_t)(count) * sizeof *(copy))
+#define copy_list(copy, original)                                                                  \
+    ((original).count == 0 ||                                                                      \
+     (list_reserve(copy, (original).count) &&                                                      \
+      copy_array((copy).items, (original).items, (copy).count = (original).count)))
+
+bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error *error) {
+    if (!allocate(copy, pile->scene, run, error)) {
         return false;
     }
-    pile->particles = table_allocate(count, sizeof *pile->particles);
-    pile->notes = table_allocate(count, sizeof *pile->notes);
-    pile->particle_of = calloc(count, sizeof *pile->particle_of);
-    pile->drifts = calloc(count, sizeof *pile->drifts);
-    pile->first_pairs = calloc(PHASES * count, sizeof *pile->first_pairs);
-    pile->strips = calloc((size_t)pile->strip_count + 1, sizeof *pile->strips);
-    pile->sorter = sorter_create(pile->count);
-    pile->islands = islands_create(pile->count);
-    if (!pile->particles || !pile->notes || !pile->particle_of || !pile->drifts ||
-        !pile->first_pairs || !pile->strips || !pile->sorter || !pile->islands) {
-        return out_of_memory(error);
+    copy->control = pile->control;
+    copy->start = pile->start;
+    copy->now = pile->now;
+    copy->steps = pile->steps;
+    copy->collisions = pile->collisions;
+    copy->lost = pile->lost;
+    copy->awake_count = pile->awake_count;
+    copy->passes = pile->passes;
+    copy->has_woken = pile->has_woken;
+    copy->wall_speed = pile->wall_speed;
+    copy->wall_travel = pile->wall_travel;
+    copy->grid.listed_strays = pile->grid.listed_strays;
+    copy->grid.origin = pile->grid.origin;
+    copy->grid.cell = pile->grid.cell;
+    copy->grid.rows = pile->grid.rows;
+    copy_array(copy->grid.sites, pile->grid.sites, pile->count);
+    copy_array(copy->particles, pile->particles, pile->count);
+    copy_array(copy->particle_of, pile->particle_of, pile->count);
+    copy_array(copy->notes, pile->notes, pile->count);
+    copy_array(copy->poses, pile->poses, 2 * pile->scene->world->body_count);
+    workspace_copy_counts(copy->workspace, pile->workspace);
+    for (int i = 0; i < pile->count; i++) {
+        if (!ball_copy(&copy->balls[i], &pile->balls[i], error)) {
+            return false;
+        }
     }
-    pile->start = from->time;
-    place_particles(pile, from);
-    pace_open(pile);
-    return (cut_strips(pile) || out_of_memory(error)) &&
-           barriers_open(&pile->barriers, scene, from->time, error) &&
-           (regions_reform(&pile->barriers.regions, pile->barriers.kinematics, from->time) ||
-            out_of_memory(error));
-}
-
-static void close_strip(strip *strip) {
-    free(strip->pairs.items);
-    free(strip->old_pairs.items);
-    free(strip->strays.items);
-    free(strip->live.items);
-    free(strip->frontier.items);
-    free(strip->struck.items);
-    free(strip->agenda.impacts.items);
-    free(strip->turns.items);
-    free(strip->contacts.items);
-    free(strip->wall_contacts.items);
-    scales_destroy(strip->scales);
-    for (int kind = 0; kind < EVENT_KINDS; kind++) {
-        free(strip->events[kind].items);
-    }
+    return (copy_list(copy->pairs, pile->pairs) && copy_list(copy->queue, pile->queue) &&
+            copy_list(copy->grid.strays, pile->grid.strays)) ||
+           out_of_memory(error);
 }
 
 void pile_close(pile *pile) {
     pool_destroy(pile->pool);
     for (int s = 0; pile->strips && s <= pile->strip_count; s++) {
-        close_strip(&pile->strips[s]);
+        free(pile->strips[s].live.items);
+        free(pile->strips[s].touching.items);
+        free(pile->strips[s].found.items);
+        free(pile->strips[s].contacts.items);
+        free(pile->strips[s].wall_contacts.items);
     }
-    barriers_close(&pile->barriers);
-    sorter_destroy(pile->sorter);
-    islands_destroy(pile->islands);
+    for (int i = 0; pile->balls && i < pile->count; i++) {
+        ball_release(&pile->balls[i]);
+    }
+    if (pile->workspace) {
+        workspace_destroy(pile->workspace);
+    }
+    kinematics_destroy(pile->kinematics);
+    grid_free(&pile->grid);
     free(pile->particles);
-    free(pile->notes);
     free(pile->particle_of);
-    free(pile->drifts);
-    free(pile->first_pairs);
+    free(pile->notes);
+    free(pile->balls);
+    free(pile->pairs.items);
+    free(pile->queue.items);
+    free(pile->poses);
     free(pile->strips);
-}
-
-double pile_crush_time(const pile *pile, int *ball) {
-    double time = INFINITY;
-    for (int s = 0; s < pile->strip_count + 1; s++) {
-        const strip *strip = &pile->strips[s];
-        double own = instant_after(pile->start, strip->crush_time).high;
-        if (strip->crushed >= 0 && own < time) {
-            time = own;
-            *ball = strip->crushed;
-        }
-    }
-    return time;
-}
-
-// Whatever the step before left that ends the run.
-static bool check_last_step(pile *pile, carom_error *error) {
-    for (int s = 0; s <= pile->strip_count; s++) {
-        if (pile->strips[s].is_short_of_memory) {
-            return out_of_memory(error);
-        }
-    }
-    if (pile->steps > 0 && !pace_follow_load(pile)) {
-        return report(error, CAROM_CUT_SHORT, "the walls crush the balls at t = %g",
-                      pile_end(pile).high);
-    }
-    return true;
-}
-
-bool pile_step(pile *pile, carom_error *error) {
-    if (!check_last_step(pile, error)) {
-        return false;
-    }
-    if (pile->barriers.regions.are_stale && !reform_soft_walls(pile)) {
-        return out_of_memory(error);
-    }
-    pile->start = pile_end(pile);
-    if (pile->steps % CENSUS_STEPS == CENSUS_STEPS - 1) {
-        put_calm_islands_to_sleep(pile);
-        if (review_loners(pile, CENSUS_STEPS + 2)) {
-            each_strip(pile, tally_afresh);
-        }
-    }
-    if (review_runners(pile)) {
-        each_strip(pile, tally_afresh);
-    }
-    pile->steps++;
-    double last_step = pile->pace.step;
-    pace_choose_step(pile);
-    // The listing was judged for a step like the last, and a runner's may be far longer.
-    bool is_stale = pile->pace.runner_count > 0 && pile->pace.step > 1.25 * last_step;
-    for (int s = 0; s <= pile->strip_count; s++) {
-        is_stale |= pile->strips[s].is_stale;
-        pile->strips[s].turns.count = 0;
-        for (int kind = 0; kind < EVENT_KINDS; kind++) {
-            pile->strips[s].events[kind].count = 0;
-        }
-    }
-
-    pile->stepped_time += pile->pace.step;
-    if (is_stale && pile->has_pairs) {
-        list_pairs(pile);
-    }
-    wake_disturbed_islands(pile);
-    support_particles(pile);
-    if (pile->has_pairs) {
-        collide_particles(pile);
-    }
-    each_strip(pile, finish_flights);
-    return true;
+    free(pile->drifts);
+    free(pile->kicks);
+    free(pile->parents);
+    free(pile->islands);
 }

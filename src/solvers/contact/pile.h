@@ -1,180 +1,250 @@
-// The state of the relax solver, and the stages of its time step.
+// The state of the contact solver, and the stages of its time step.
 //
-// In a step each ball first gets a kick from whatever supports it, and then flies an exact
-// parabola, broken by impacts at their true times. A ball at rest thus makes a minute hop in every
-// step. That is the leapfrog scheme, so a ball that slides keeps its energy too.
+// At the start of a step, each ball that bears on another gets one kick, which stands for the
+// forces of its contacts throughout the step. Then all the balls fly, and bounce and collide at the
+// true times. A ball at rest in a pile thus makes a minute hop in every step: that is the leapfrog
+// scheme. A ball that bears on no other gets no kick, so its motion is exact.
 #ifndef SOLVERS_CONTACT_PILE_H
 #define SOLVERS_CONTACT_PILE_H
 
-#include "base/inlining.h"
+#include "base/list.h"
 #include "base/thread_pool.h"
-#include "solvers/contact/barriers.h"
+#include "base/tolerances.h"
+#include "geometry/gap.h"
+#include "solvers/contact/particle.h"
 #include "solvers/contact/relax.h"
-#include "solvers/contact/strip.h"
+#include "solvers/flight/ball.h"
 
-#define STRIDE 1.5    // the fastest ball's travel in a step, in radii of the smallest disc
-#define TOUCH 0.05    // a gap below this many radii may close within the step
-#define PUSH_BACK 0.2 // the share of an overlap that one step takes away
+// Two particles that may meet before the next listing.
+typedef struct pair {
+    int ends[2];  // the lower particle first
+    int next[2];  // the next pair of each end, or -1
+    double force; // in this step
+    float load;   // its recent mean, over their reduced mass and size, in 1 / pile.time_unit^2
+    bool is_contact;
+} pair;
 
-// A particle this many radii deep in a wall, in a scene whose walls move, is crushed.
-#define CRUSH_DEPTH 0.03
+// Its impulse brings the rate at which the gap opens up to target - give * impulse.
+typedef struct pair_contact {
+    vec2 normal; // from b to a
+    double target, impulse;
+    double mass, give;
+    double a_share, b_share; // inverse masses
+    int a, b, pair;
+    float load; // the pair's
+    double depth, size;
+} pair_contact;
 
-// A particle may sink this far, in radii, into a wall that it rests on, before its flight is
-// stopped.
-#define WALL_GIVE 0.01
+// Its impulse brings the particle's speed along the normal up to the target, if it can.
+typedef struct wall_contact {
+    vec2 normal;
+    double target, impulse;
+    double most;  // the impulse of a soft wall's whole force; INFINITY for a mirror
+    double speed; // of the wall
+    double inverse_mass;
+    int particle, place; // among its supports
+} wall_contact;
 
-// How long the step is and how contacts behave in it.
-typedef struct pace {
-    double step;
-    double pile_step;   // the longest that the loads allow; it sets the stiffness of contacts
-    double longest;     // that gravity and the walls allow
-    double fall_step;   // that gravity alone allows
-    double easy_step;   // what pile_step would be without loads
-    double stride_step; // in which the fastest ball makes its stride
-    double rest_speed;  // a slower approach is resting, not an impact
-    double jolt_speed;  // the same, between balls that press on each other
-    double accel;       // of gravity and the walls
-    double collision_rate;
-    double caution;          // the share of the step that deep overlaps allow
-    double sustained_strain; // the least since the last review
-    double since_review;     // in steps of pile_step
-    int64_t reviews;
-    double spell_strain; // the largest of those in this spell
-    double mass_ratio;   // all balls over the lightest
-    double heavy_share;  // 1 / the mass above which a particle needs shorter steps
-    double run_step;     // for which the runners have a clear run
-    int runner_count;
-    int64_t next_run; // the step in which to look for runners again
-} pace;
+// A collision that is foreseen, or the end of a's flight if b is a too.
+typedef struct due_event {
+    double time;
+    int a, b;
+    uint32_t stamps; // their sum
+} due_event;
 
-typedef struct sorter sorter;
-typedef struct islands islands;
+// A particle's rim and skin. Two particles make a pair if these circles overlap.
+typedef struct site {
+    vec2 position;
+    double reach;
+    uint64_t key; // column * rows + row, or for a stray site its particle
+} site;
+
+typedef LIST_OF(int) index_list;
+typedef LIST_OF(pair) pair_list;
+
+// Pairs for each ball: the step grows while they are few, and ends at once if they are too many.
+enum { FEW_PAIRS = 6, TOO_MANY_PAIRS = 24 };
+
+enum { DEFAULT_PASSES = 6 }; // the step is chosen as if there were this many
+
+// The largest among some contacts, with lengths in radii.
+typedef struct contact_extremes {
+    double load; // a lasting force over the reduced mass
+    double slip; // the speed across a contact that pushes
+    double depth;
+    double accel;   // that a soft wall gives to a ball which bears on another
+    double sinking; // a sum: of the squares of the speeds at which deep overlaps grow
+} contact_extremes;
+
+// A run of sorted particles, and the group of pairs that join them to each other or to the next
+// strip. Groups two apart share no particle, so threads work on all the even ones, then on the odd
+// ones. An extra, last strip has no particles and takes the remaining pairs. The number of strips
+// depends only on the number of balls, so the number of threads changes no bit.
+typedef struct strip {
+    int begin, end;
+    index_list live;     // pairs with an end awake
+    index_list touching; // particles that have contacts
+    index_list found;    // by a listing: both ends of each pair
+    LIST_OF(pair_contact) contacts;
+    LIST_OF(wall_contact) wall_contacts;
+    contact_extremes extremes;
+    bool is_short_of_memory;
+    char own_cache_line[CACHE_LINE];
+} strip;
+
+typedef struct step_control {
+    double step, last_step;      // INFINITY once nothing will ever move again
+    double accel;                // of the field and the walls, at the most
+    double easy_step;            // that the field and the walls' motion allow
+    double load_step;            // that the load on the contacts allows
+    double listing_step;         // that keeps the pairs few
+    double lightest, mass_ratio; // the least mass, and all the balls' over that
+    double sinking_step;         // that the growth of overlaps allows
+    contact_extremes extremes;
+} step_control;
+
+typedef struct neighbour_grid {
+    site *sites;          // by particle, with one more whose key ends every search
+    LIST_OF(site) strays; // sites that are too large for the grid, or newer than it
+    size_t listed_strays;
+    vec2 origin;
+    double cell; // the width of a column
+    uint64_t rows;
+    struct ticket *tickets; // from here on, scratch
+    particle *spare_particles;
+    int *moved_to;
+    pair_list old_pairs;
+} neighbour_grid;
+
+// Sums over particles that touch, kept by the one at their root.
+typedef struct island {
+    double mass, inertia, strain, sag, depth; // see weigh_islands
+    double drive, used; // the second is the largest share of a soft wall's force
+    double momentum;
+    double scale, push_back;
+} island;
 
 typedef struct pile {
     const carom_scene *scene;
-    barriers barriers;
-    pace pace;
+    const run_control *run;
+    workspace *workspace;
+    kinematics *kinematics;
+    thread_pool *pool;
+
+    step_control control;
     instant start; // of the step
-    int64_t steps;
-    double stepped_time;
-    int count, awake_count;
-    int passes, threads;
-    double size; // the smallest radius that is not 0, or a part of the scene if all are
-    bool has_pairs;
-    bool sleep_changed;
+    double now;    // into it
+    int64_t steps, collisions;
+    double lost; // all but what the flight solver books to each ball
+    int count, awake_count, passes;
+    double size;      // the smallest radius that is not 0, or a part of the scene if all are
+    double time_unit; // about the time to go that far
+    bool has_pairs, walls_move;
+    bool may_coast;  // the field is uniform, and no wall acts beyond its ends
+    bool has_woken;  // some island is marked
+    bool is_overrun; // by collisions, so the step must end
+    bool is_live_stale;
+    bool is_short_of_memory;
+
     particle *particles;
+    int *particle_of; // these three by ball
     particle_notes *notes;
-    int *particle_of; // by ball
-    vec2 *drifts;     // by particle: the mean velocity over the step, were there no impact
+    ball_state *balls; // up to date while the particle is planned
+    pair_list pairs;
+    neighbour_grid grid;
+    LIST_OF(due_event) queue; // a binary heap
+
+    pose *poses;        // by body, at the start of the step and then at its end
+    double wall_speed;  // no wall is faster during this step
+    double wall_travel; // no wall has gone farther by the end of this step
+
     strip *strips;
     int strip_count; // without the extra one
-    int *first_pairs;
-    sorter *sorter;
-    islands *islands;
-    thread_pool *pool;
+    vec2 *drifts;    // by particle, like the rest: the mean velocity over the step
+    vec2 *kicks;
+    int *parents;
+    island *islands;
 } pile;
 
 typedef void strip_job(pile *pile, strip *strip);
 
-// pile.c
-bool pile_open(pile *pile, const carom_scene *scene, const handover *from, int threads,
+// pile.c. The caller closes a pile after a failure too.
+bool pile_open(pile *pile, const carom_scene *scene, const run_control *run, const handover *from,
                carom_error *error);
-void pile_close(pile *pile); // also after a failure to open
-bool pile_step(pile *pile, carom_error *error);
-double pile_crush_time(const pile *pile, int *ball); // INFINITY if this step crushed no ball
+bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error *error);
+void pile_close(pile *pile);
 void each_strip(pile *pile, strip_job *job); // for jobs that touch only a strip's own particles
 void each_group(pile *pile, strip_job *job); // for jobs that touch both ends of its pairs
 
-// pace.c
-void pace_open(pile *pile);
-double top_pace(const pile *pile);
-void pace_choose_step(pile *pile);
-bool pace_follow_load(pile *pile); // false if the pile is being crushed
+// step.c
+bool begin_next_step(pile *pile, carom_error *error);
+void end_step_now(pile *pile);
 
-// pairs.c
-sorter *sorter_create(int count);
-void sorter_destroy(sorter *sorter);
-void list_pairs(pile *pile);
+// step_control.c
+void open_step_control(pile *pile);
+bool choose_step(pile *pile);         // false if the walls crush the balls
+bool shorten_for_sinking(pile *pile); // true if the contacts must be found anew
+void shorten_step(pile *pile, double step);
 
-// support.c
-void support_particles(pile *pile);
-double strain_of_sleepers(const pile *pile); // what it would be if they woke
+// neighbours.c
+bool grid_allocate(neighbour_grid *grid, int count);
+void grid_free(neighbour_grid *grid);
+bool is_listing_due(const pile *pile, int leaving_count);
+bool list_pairs(pile *pile); // false if they are too many for this step, and none were listed
+void renew_skin(pile *pile, particle *particle);
+void sort_out_live_pairs(pile *pile);
 
-// support_walls.c
-void find_wall_contacts(pile *pile, strip *strip, int index);
-void relax_wall_contacts(pile *pile, strip *strip);
-void keep_wall_forces(pile *pile, strip *strip);
+// near_walls.c
+typedef void wall_visitor(void *context, int wall);
+// Visits at least the walls that the particle can meet in this step by going as far as `travel`.
+// Returns how far it can go before it meets any other.
+double visit_near_walls(const pile *pile, const particle *particle, double travel,
+                        wall_visitor *visit, void *context);
+bool is_way_clear(const pile *pile, particle *particle, double time);
+bool is_near_moving_wall(const pile *pile, const particle *particle);
+bool are_parted(const pile *pile, const particle *a, const particle *b);
+
+// flights.c
+ball_reading read_particle(pile *pile, const particle *particle, double time);
+carom_flight flight_so_far(pile *pile, const particle *particle, double time);
+void cut_flight(pile *pile, particle *particle, double time); // the caller then starts another
+void catch_up(pile *pile, particle *particle, double time);   // cuts it only if it must
+void start_flight(pile *pile, particle *particle);
+void plan_flight(pile *pile, particle *particle); // on the flight solver, however clear the way
+bool finish_flight(pile *pile, particle *particle, carom_error *error);
+void stop_particle(pile *pile, particle *particle);
+bool place_particle(pile *pile, particle *particle, vec2 position, vec2 velocity,
+                    carom_error *error);
 
 // impacts.c
-void collide_particles(pile *pile);
+void foresee_flight_end(pile *pile, const particle *particle);
+void foresee_collisions(pile *pile);
+void interrupt_flight(pile *pile, particle *particle); // cuts it now, and wakes it
+bool take_next_event(pile *pile, carom_error *error);
 
-// flight.c
-void visit_near_walls(const pile *pile, const particle *particle, double travel,
-                      wall_visitor *visit, void *context);
-double near_range(const pile *pile,
-                  const particle *particle); // no unvisited wall is nearer to its rim
-void fly_among_walls(pile *pile, strip *strip, particle *particle, double until);
-// As far as the next bounce or change in the force of soft walls: false or INFINITY if none comes.
-bool fly_to_wall(pile *pile, strip *strip, particle *particle, double until);
-double time_to_wall(const pile *pile, strip *strip, const particle *particle, double limit);
+// contacts.c
+void find_pair_contacts(pile *pile, strip *strip);
+void find_wall_contacts(pile *pile, strip *strip);
 
-// runners.c
-bool review_runners(pile *pile); // true if a particle has changed
-
-// loners.c
-bool review_loners(pile *pile, int steps_ahead); // true if a particle has changed
+// passes.c
+void solve_contacts(pile *pile);
+double compliance_of(int passes); // the overlap under a force F is this F step^2 / reduced mass
 
 // sleep.c
-islands *islands_create(int count);
-void islands_destroy(islands *islands);
 void put_calm_islands_to_sleep(pile *pile);
+void wake_island_of(pile *pile, const particle *sleeper); // from the next step on
 void wake_disturbed_islands(pile *pile);
-void wake_all(pile *pile);
 
-static inline instant pile_end(const pile *pile) {
-    return instant_after(pile->start, pile->pace.step);
+static inline instant time_into_step(const pile *pile, double time) {
+    return instant_after(pile->start, time);
 }
 
-// A large pile does not fit the cache, and the processor cannot guess where these loops will read.
-// Unless they are inlined, GCC drops the calls as having no effect.
-static ALWAYS_INLINE void fetch_lines(const void *start, size_t size) {
-#pragma GCC unroll 4
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)start + offset);
-    }
+// Whether another ball pushes on it in this step, so that it gets a kick.
+static inline bool is_loaded(const particle *particle) {
+    return particle->has_contact & (particle->island >= 0);
 }
 
-// For a loop over a strip's particles that has come to `index`.
-static ALWAYS_INLINE void fetch_particles_ahead(const pile *pile, const strip *strip, int index) {
-    if (pile->strip_count > 1 && index + 32 < strip->end) {
-        fetch_lines(&pile->particles[index + 32], sizeof(particle));
-        const particle *soon = &pile->particles[index + 8];
-        if (soon->clearance < 2 * soon->radius) {
-            fetch_lines(&pile->notes[soon->notes], 2 * (size_t)CACHE_LINE);
-        }
-    }
-}
-
-// For a loop over a strip's live pairs that has come to `index`.
-static ALWAYS_INLINE void fetch_pairs_ahead(const pile *pile, const strip *strip, size_t index,
-                                            size_t size) {
-    if (pile->strip_count > 1 && index + 64 < strip->live.count) {
-        fetch_lines(&pile->particles[strip->pairs.items[strip->live.items[index + 64]].ends[1]],
-                    size);
-    }
-}
-
-// Nothing will ever move again, so the present step has no end.
-static inline bool is_at_rest(const pile *pile) {
-    return pile->awake_count == 0 && !pile->barriers.move;
-}
-
-// The radius with which it meets walls.
-static inline double rim_of(const pile *pile, const particle *particle) {
-    return greater(particle->radius, pile->barriers.point_radius);
-}
-
-// The length that its steps and overlaps are measured against.
+// The length that its overlaps are measured against.
 static inline double size_of(const pile *pile, const particle *particle) {
     return greater(particle->radius, pile->size);
 }
@@ -183,81 +253,78 @@ static inline double pair_size(const pile *pile, const particle *a, const partic
     return greater(lesser(a->radius, b->radius), pile->size);
 }
 
-// Its speed^2, counted higher if it is heavy.
-static inline double pace_of(const pile *pile, const particle *particle) {
-    double heft = greater(1, lesser(pile->pace.heavy_share / particle->inverse_mass, 1e5));
-    return heft * dot(particle->velocity, particle->velocity);
+static inline vec2 field_at(const pile *pile, const particle *particle) {
+    return field_accel(&pile->scene->field, particle->position, particle->velocity,
+                       pile->start.high);
 }
 
-// A bound on how far from its position it gets in a time of flight.
-static inline double travel_in(const pile *pile, const particle *particle, double time) {
-    vec2 mean = add_times(particle->velocity, 0.5 * time, pile->scene->gravity);
-    return time * (norm(mean) + 0.125 * time * pile->pace.accel);
+// Whether a soft wall's force on its flight is weak enough to last out the step. To the contacts, a
+// stiffer wall is a mirror that has only so much force.
+static inline bool is_softly_in_wall(const pile *pile, const particle *particle) {
+    double step = pile->control.step;
+    return particle->is_in_wall && norm(particle->accel) * step * step < size_of(pile, particle);
 }
 
-// A time too short to matter.
-static inline double moment_of(const pile *pile) {
-    return 1e-9 * pile->pace.step;
+// The time that a kick stands for.
+static inline double kick_time(const pile *pile) {
+    return 0.5 * (pile->control.last_step + pile->control.step);
 }
 
-// A wall's place among those that the particle rests on, or -1.
-static inline int resting_place(const pile *pile, const particle *particle, int wall) {
-    const particle_notes *notes = &pile->notes[particle->notes];
-    for (int i = 0; particle->is_on_wall && i < notes->resting_count; i++) {
-        if (notes->resting[i] == wall) {
-            return i;
-        }
+// Added to a particle's velocity, this much of its lift hides the hop.
+static inline double hop_phase(const pile *pile, double time) {
+    return time < pile->control.step ? 2 * time / pile->control.step - 1 : 1;
+}
+
+// What its flight and its lasting contacts together do to its velocity in a step.
+static inline vec2 gain_in_step(const pile *pile, const particle *particle) {
+    return add_times(times(2, particle->lift), pile->control.step, particle->accel);
+}
+
+// The one rule for an approach that is left to the contacts, and so does not bounce: the force that
+// presses the two together, and adds `pull` to their approach in a step, would close the gap again.
+static inline bool is_pressed_shut(double approach, double restitution, double pull) {
+    return (2 * restitution + LEAST_REBOUND) * approach < pull;
+}
+
+// An inelastic collapse would take endlessly many collisions to bring the balls to one speed, so
+// once it is under way, the contacts finish that too.
+static inline bool is_left_to_contacts(const pile *pile, const pair *pair, vec2 normal,
+                                       double approach, double size) {
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
+    double step = pile->control.step;
+    double damping = lesser(a->damping, b->damping);
+    if (approach * step > CONTACT_JOLT * size) {
+        return damping >= MOST_DAMPING;
     }
-    return -1;
-}
-
-static inline double resting_force(const pile *pile, const particle *particle, int wall) {
-    int place = resting_place(pile, particle, wall);
-    return place < 0 ? 0 : pile->notes[particle->notes].resting_force[place];
-}
-
-// How long until two discs whose radii sum to `reach` meet faster than `slow`, or INFINITY.
-static inline double time_to_meet(vec2 apart, vec2 velocity, double reach, double slow) {
-    double closing = -dot(apart, velocity);
-    double excess = greater(dot(apart, apart) - reach * reach, 0);
-    double square = closing * closing - dot(velocity, velocity) * excess;
-    if (!((closing > 0) & (square > slow * slow * reach * reach))) {
-        return INFINITY;
+    bool are_joined = a->island == b->island && a->island >= 0;
+    if (approach * step < CONTACT_NOISE * size ||
+        damping >= (are_joined ? ISLAND_DAMPING : COLLAPSE_DAMPING)) {
+        return true;
     }
-    return excess / (closing + sqrt(square));
+    double pull = pair->force * (a->inverse_mass + b->inverse_mass) * step -
+                  dot(normal, sub(gain_in_step(pile, a), gain_in_step(pile, b)));
+    pull = are_joined ? greater(pull, (a->grip + b->grip) * pile->scene->speed) : pull;
+    return is_pressed_shut(approach, pile->scene->ball_restitution, pull);
 }
 
-// Only this moves a particle, and it never takes one through a wall.
-static inline void fly(pile *pile, strip *strip, particle *particle, double until) {
-    double time = until - particle->clock;
-    double closing = travel_in(pile, particle, time) + time * pile->barriers.speed;
-    if (closing < particle->clearance) {
-        particle->clearance -= closing;
-        coast(particle, pile->scene->gravity, until);
-    } else if (time > 0) {
-        fly_among_walls(pile, strip, particle, until);
-    }
+static inline bool leaves_skin(const particle *particle, double time) {
+    vec2 strayed = sub(position_at(particle, particle->clock + time), particle->listed_at);
+    double allowed = particle->skin - 0.125 * time * time * taxicab(particle->accel);
+    return allowed < 0 || dot(strayed, strayed) > allowed * allowed;
 }
 
-static inline void record_turn(const pile *pile, strip *strip, particle *particle, vec2 before) {
-    if (particle->is_supported) {
-        return;
+static inline int root_of(int *parents, int particle) {
+    while (parents[particle] != particle) {
+        particle = parents[particle] = parents[parents[particle]];
     }
-    if (!list_reserve(strip->turns, 1)) {
-        strip->is_short_of_memory = true;
-        return;
-    }
-    double work = pile->barriers.move ? pile->notes[particle->notes].step_work : 0;
-    strip->turns.items[strip->turns.count] = (turn){
-        particle->clock, particle->position, before, particle->velocity, work, particle->last_turn};
-    particle->last_turn = (turn_place){(int)(strip - pile->strips), (int)strip->turns.count++};
+    return particle;
 }
 
-static inline void change_velocity(const pile *pile, strip *strip, particle *particle,
-                                   double amount, vec2 direction) {
-    vec2 before = particle->velocity;
-    particle->velocity = add_times(before, amount, direction);
-    record_turn(pile, strip, particle, before);
+static inline void join_islands(int *parents, int a, int b) {
+    int one = root_of(parents, a);
+    int other = root_of(parents, b);
+    parents[one > other ? one : other] = one < other ? one : other;
 }
 
 #endif

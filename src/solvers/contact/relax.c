@@ -1,274 +1,242 @@
-// The engine: it steps the pile on past the time asked for, and reads the balls within that step.
+// The engine: it takes the steps and the events within them, as far as the time asked for.
 #include "solvers/contact/relax.h"
 
-#include "base/error.h"
-#include "solvers/contact/reading.h"
-#include "solvers/contact/soft_walls.h"
+#include "solvers/contact/pile.h"
 
 #include <stdlib.h>
 
-enum { BALL_STEPS_PER_CALL = 50000 }; // between calls of keep_going
+enum { WORK_A_POLL = 50000, EVENT_WORK = 8 }; // in ball-steps, between calls of keep_going
+
+// All that a clone copies, besides the pile.
+typedef struct relax_progress {
+    engine_totals before; // the handover's
+    instant taken_over;
+    double present; // the time into the step at which the balls are read
+    int64_t calm_steps, calm_so_far;
+    int64_t work_since_poll;
+    bool has_let_go;
+} relax_progress;
 
 typedef struct relax {
     pile pile;
-    const run_control *options;
-    double now;
-    double reported; // on_flight has heard of every flight that ends by this time into the step
-    int64_t counts[EVENT_KINDS]; // before this step
-    int64_t work_since_call;
-    double *first_energies; // by ball, with what it had lost and without the work done on it
-    engine_totals before;
-    int64_t calm_steps, calm_so_far;
+    relax_progress progress;
 } relax;
 
-static void relax_destroy(void *engine) {
+static void destroy(void *engine) {
     relax *relax = engine;
     pile_close(&relax->pile);
-    free(relax->first_energies);
     free(relax);
 }
 
-static bool note_first_energies(relax *relax, const handover *from, carom_error *error) {
-    const pile *pile = &relax->pile;
-    relax->first_energies = calloc((size_t)pile->count, sizeof *relax->first_energies);
-    for (int i = 0; relax->first_energies && i < pile->count; i++) {
-        const particle *particle = &pile->particles[i];
-        relax->first_energies[i] =
-            flight_energy(pile->scene, (size_t)i, particle->position, particle->velocity) +
-            wall_potential(pile, pile->strips[0].scales, particle) +
-            (from->balls ? from->balls[i].lost - from->balls[i].work : 0);
-    }
-    return relax->first_energies || out_of_memory(error);
-}
-
-void *relax_take_over(const carom_scene *scene, const run_control *options, const handover *from,
-                      carom_error *error) {
+static relax *allocate(relax_progress progress, carom_error *error) {
     relax *made = calloc(1, sizeof *made);
     if (!made) {
         out_of_memory(error);
         return NULL;
     }
-    made->options = options;
-    made->now = from->time.high;
-    made->before = from->totals;
-    made->calm_steps = from->calm_steps;
-    made->counts[BOUNCE] = from->totals.bounces;
-    made->counts[CROSSING] = from->totals.crossings;
-    made->counts[COLLISION] = from->totals.collisions;
-    if (!pile_open(&made->pile, scene, from, options->threads, error) ||
-        !note_first_energies(made, from, error)) {
-        relax_destroy(made);
+    made->progress = progress;
+    return made;
+}
+
+void *relax_take_over(const carom_scene *scene, const run_control *control, const handover *from,
+                      carom_error *error) {
+    relax *made = allocate((relax_progress){.before = from->totals,
+                                            .taken_over = from->time,
+                                            .calm_steps = from->calm_steps},
+                           error);
+    if (made && !pile_open(&made->pile, scene, control, from, error)) {
+        destroy(made);
         return NULL;
     }
     return made;
 }
 
-static void *relax_create(const carom_scene *scene, const run_control *options,
-                          carom_error *error) {
-    return relax_take_over(scene, options, &(handover){0}, error);
+static void *create(const carom_scene *scene, const run_control *control, carom_error *error) {
+    return relax_take_over(scene, control, &(handover){0}, error);
 }
 
-static bool is_calm(const relax *relax) {
-    return relax->calm_steps > 0 && relax->calm_so_far >= relax->calm_steps;
+static void *clone_engine(const void *engine, const run_control *control, carom_error *error) {
+    const relax *original = engine;
+    relax *made = allocate(original->progress, error);
+    if (made && !pile_copy(&made->pile, &original->pile, control, error)) {
+        destroy(made);
+        return NULL;
+    }
+    return made;
+}
+
+// In radii, among the balls that touch each other.
+static void measure_overlaps(pile *pile, double time, engine_totals *totals) {
+    double sum = 0;
+    double count = 0;
+    for (size_t i = 0; i < pile->pairs.count; i++) {
+        const particle *a = &pile->particles[pile->pairs.items[i].ends[0]];
+        const particle *b = &pile->particles[pile->pairs.items[i].ends[1]];
+        vec2 apart = a->is_curved || b->is_curved ? sub(read_particle(pile, a, time).position,
+                                                        read_particle(pile, b, time).position)
+                                                  : sub(position_at(a, time), position_at(b, time));
+        double overlap = (a->radius + b->radius - norm(apart)) / pair_size(pile, a, b);
+        if (overlap > 0) {
+            totals->worst_overlap = greater(totals->worst_overlap, overlap);
+            sum += overlap;
+            count++;
+        }
+    }
+    totals->mean_overlap = count > 0 ? sum / count : 0;
+}
+
+// At the end of a step.
+static bool should_let_go(relax *relax) {
+    pile *pile = &relax->pile;
+    relax_progress *progress = &relax->progress;
+    bool is_calm = progress->calm_steps > 0 && pile->steps > 0;
+    for (size_t i = 0; is_calm && i < pile->pairs.count; i++) {
+        is_calm = pile->pairs.items[i].force == 0;
+    }
+    progress->calm_so_far = is_calm ? progress->calm_so_far + 1 : 0;
+    if (!is_calm || progress->calm_so_far < progress->calm_steps) {
+        return false;
+    }
+    engine_totals totals = {0};
+    measure_overlaps(pile, pile->control.step, &totals);
+    return totals.worst_overlap <= CONTACT_NOISE;
 }
 
 bool relax_has_let_go(const void *engine, instant *time) {
     const relax *relax = engine;
-    *time = pile_end(&relax->pile);
-    return is_calm(relax) && relax->now >= time->high;
+    *time = time_into_step(&relax->pile, relax->progress.present);
+    return relax->progress.has_let_go;
 }
 
-static void count_calm_steps(relax *relax) {
-    const pile *pile = &relax->pile;
-    bool is_free = relax->calm_steps > 0 && pile->awake_count == pile->count;
-    for (int i = 0; is_free && i < pile->count; i++) {
-        is_free = !(pile->particles[i].leaning & 1);
-    }
-    relax->calm_so_far = is_free ? relax->calm_so_far + 1 : 0;
-    if (is_calm(relax) && overlaps_at(pile, pile->pace.step).worst > 1e-9) {
-        relax->calm_so_far = 0;
-    }
-}
-
-static double time_into_step(const relax *relax, double time) {
-    double into = greater(instant_since(instant_at(time), relax->pile.start), 0);
-    return is_at_rest(&relax->pile) ? into : lesser(into, relax->pile.pace.step);
-}
-
-// How many of the step's events of a kind have happened by a time.
-static int64_t count_by(const pile *pile, event_kind kind, double time) {
-    int64_t count = 0;
-    for (int s = 0; s <= pile->strip_count; s++) {
-        const time_list *times = &pile->strips[s].events[kind];
-        if (isinf(time)) {
-            count += (int64_t)times->count;
-            continue;
-        }
-        for (size_t i = 0; i < times->count; i++) {
-            count += instant_after(pile->start, times->items[i]).high <= time;
-        }
-    }
-    return count;
-}
-
-// The time of the bounce that reaches the limit, if it is in this step.
-static double limit_time(const relax *relax) {
-    const pile *pile = &relax->pile;
-    int64_t left = relax->options->bounce_limit - relax->counts[BOUNCE];
-    if (relax->options->bounce_limit <= 0 || count_by(pile, BOUNCE, INFINITY) < left) {
-        return INFINITY;
-    }
-    double early = nextafter(pile->start.high, -INFINITY);
-    double late = pile_end(pile).high;
-    for (;;) {
-        double middle = 0.5 * (early + late);
-        if (middle <= early || middle >= late) {
-            return late;
-        }
-        *(count_by(pile, BOUNCE, middle) >= left ? &late : &early) = middle;
-    }
-}
-
-static void report_flights(relax *relax, double into) {
-    const carom_observer *observer = &relax->options->observer;
-    const pile *pile = &relax->pile;
-    for (int ball = 0; observer->on_flight && ball < pile->count; ball++) {
-        for (double from = relax->reported; from < into;) {
-            piece piece = piece_at(pile, ball, from);
-            if (piece.to > into) {
-                break;
-            }
-            carom_flight flight = piece_as_flight(pile, ball, &piece, piece.to);
-            observer->on_flight(observer->context, &flight);
-            from = piece.to;
-        }
-    }
-    relax->reported = into;
-}
-
-static bool take_step(relax *relax, carom_error *error) {
+static bool take_event_or_step(relax *relax, carom_error *error) {
     pile *pile = &relax->pile;
-    int64_t counts[EVENT_KINDS];
-    for (int kind = 0; kind < EVENT_KINDS; kind++) {
-        counts[kind] = count_by(pile, kind, INFINITY);
+    if (pile->queue.count > 0) {
+        relax->progress.work_since_poll += EVENT_WORK;
+        if (!take_next_event(pile, error)) {
+            return false;
+        }
+        // A collapse is still fast, or a very fast ball has stirred up many: the step is too long.
+        if (pile->is_overrun || pile->pairs.count > TOO_MANY_PAIRS * ((size_t)pile->count + 8)) {
+            pile->is_overrun = false;
+            end_step_now(pile);
+        }
+        return true;
     }
-    report_flights(relax, pile->pace.step);
-    if (!pile_step(pile, error)) {
-        return false;
-    }
-    relax->reported = 0;
-    count_calm_steps(relax);
-    for (int kind = 0; kind < EVENT_KINDS; kind++) {
-        relax->counts[kind] += counts[kind];
+    pile->now = pile->control.step;
+    relax->progress.work_since_poll += pile->count + pile->scene->world->body_count;
+    relax->progress.has_let_go = should_let_go(relax);
+    return relax->progress.has_let_go || begin_next_step(pile, error);
+}
+
+static bool run(relax *relax, instant until, carom_error *error) {
+    pile *pile = &relax->pile;
+    relax_progress *progress = &relax->progress;
+    const workspace_tally *tally = workspace_counts(pile->workspace);
+    while (!progress->has_let_go && !run_must_stop(pile->run, tally->bounces, pile->collisions)) {
+        double into = instant_since(until, pile->start);
+        if (into <= (pile->queue.count > 0 ? pile->queue.items[0].time : pile->control.step)) {
+            progress->present = greater(into, pile->now);
+            return true;
+        }
+        instant start = pile->start;
+        bool is_sound = take_event_or_step(relax, error);
+        progress->present =
+            greater(pile->now, progress->present - instant_since(pile->start, start));
+        if (!is_sound || pile->is_short_of_memory) {
+            return is_sound && out_of_memory(error);
+        }
+        if (progress->work_since_poll >= WORK_A_POLL) {
+            progress->work_since_poll = 0;
+            if (!run_may_go_on(pile->run, time_into_step(pile, progress->present).high, error)) {
+                return false;
+            }
+        }
     }
     return true;
 }
 
-static bool may_go_on(relax *relax, carom_error *error) {
-    relax->work_since_call += relax->pile.count + relax->pile.barriers.world->body_count;
-    if (relax->work_since_call < BALL_STEPS_PER_CALL) {
-        return true;
-    }
-    relax->work_since_call = 0;
-    return run_may_go_on(relax->options, relax->now, error);
-}
-
-static bool step_until(relax *relax, double until, carom_error *error) {
-    pile *pile = &relax->pile;
-    bool is_going = true;
-    while (is_going) {
-        double stop = lesser(until, limit_time(relax));
-        int ball = 0;
-        double crush = pile_crush_time(pile, &ball);
-        if (crush < stop) {
-            relax->now = greater(relax->now, crush);
-            is_going =
-                report(error, CAROM_CUT_SHORT, "the walls crush ball %d at t = %g", ball, crush);
-            break;
-        }
-        if (stop <= pile_end(pile).high || is_at_rest(pile)) {
-            relax->now = greater(relax->now, stop);
-            break;
-        }
-        relax->now = pile_end(pile).high;
-        if (is_calm(relax)) {
-            break;
-        }
-        is_going = may_go_on(relax, error) && take_step(relax, error);
-    }
-    return is_going;
-}
-
-static bool relax_advance(void *engine, double until, double *now, carom_error *error) {
+static bool advance(void *engine, double until, double *now, carom_error *error) {
     relax *relax = engine;
-    bool is_done = step_until(relax, until, error);
-    report_flights(relax, time_into_step(relax, relax->now));
-    *now = relax->now;
-    return is_done;
+    bool is_sound = run(relax, instant_at(until), error);
+    bool has_arrived =
+        relax->progress.present >= instant_since(instant_at(until), relax->pile.start);
+    *now = has_arrived ? until : time_into_step(&relax->pile, relax->progress.present).high;
+    return is_sound;
 }
 
-// Whatever energy a ball lacks counts as lost, so only the sum over the balls has a meaning.
-static ball_reading relax_read(void *engine, size_t index) {
-    const relax *relax = engine;
-    const pile *pile = &relax->pile;
-    double into = time_into_step(relax, relax->now);
-    piece piece = piece_at(pile, (int)index, into);
-    carom_flight flown = piece_as_flight(pile, (int)index, &piece, into);
-    ball_reading reading = {.position = flown.end_position,
-                            .velocity = flown.end_velocity,
-                            .wall_potential = potential_on(pile, &piece, &flown, into),
-                            .work = work_on(&piece, into)};
-    reading.lost = relax->first_energies[index] + reading.work - reading.wall_potential -
-                   flight_energy(pile->scene, index, reading.position, reading.velocity);
+static particle *particle_of(pile *pile, size_t ball) {
+    return &pile->particles[pile->particle_of[ball]];
+}
+
+// What collisions and contacts have taken is no single ball's, and is read with the first.
+static ball_reading read_ball(void *engine, size_t ball) {
+    relax *relax = engine;
+    pile *pile = &relax->pile;
+    ball_reading reading = read_particle(pile, particle_of(pile, ball), relax->progress.present);
+    reading.lost += ball == 0 ? pile->lost : 0;
     return reading;
 }
 
-static carom_flight relax_flight(void *engine, size_t ball) {
-    const relax *relax = engine;
-    double into = time_into_step(relax, relax->now);
-    piece piece = piece_at(&relax->pile, (int)ball, into);
-    return piece_as_flight(&relax->pile, (int)ball, &piece, into);
+static carom_flight read_flight(void *engine, size_t ball) {
+    relax *relax = engine;
+    return flight_so_far(&relax->pile, particle_of(&relax->pile, ball), relax->progress.present);
 }
 
-static int64_t count_so_far(const relax *relax, event_kind kind) {
-    return relax->counts[kind] + count_by(&relax->pile, kind, relax->now);
+// A new step begins at the present time, with every ball awake.
+static void disturb(relax *relax) {
+    pile *pile = &relax->pile;
+    pile->now = relax->progress.present;
+    end_step_now(pile);
+    for (int i = 0; i < pile->count; i++) {
+        pile->notes[i].anchored_since = time_into_step(pile, pile->now).high;
+        pile->notes[i].is_woken = true;
+    }
+    pile->has_woken = true;
 }
 
-static engine_totals relax_totals(void *engine) {
-    const relax *relax = engine;
-    const pile *pile = &relax->pile;
-    overlaps overlaps = overlaps_at(pile, time_into_step(relax, relax->now));
-    return (engine_totals){.bounces = count_so_far(relax, BOUNCE),
-                           .crossings = count_so_far(relax, CROSSING),
-                           .collisions = count_so_far(relax, COLLISION),
-                           .peak_kinetic = relax->before.peak_kinetic,
-                           .steps = relax->before.steps + pile->steps,
-                           .step_length =
-                               pile->steps ? pile->stepped_time / (double)pile->steps : 0,
-                           .worst_overlap = overlaps.worst,
-                           .mean_overlap = overlaps.mean};
-}
-
-// A pile at rest is woken, to settle as the new number of passes has it.
-static void relax_set_relaxation(void *engine, int passes) {
+static bool set_state(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error) {
     relax *relax = engine;
     pile *pile = &relax->pile;
-    if (passes == pile->passes) {
-        return;
-    }
-    if (is_at_rest(pile)) {
-        pile->pace.step = time_into_step(relax, relax->now);
-    }
-    pile->passes = passes;
-    wake_all(pile);
+    disturb(relax);
+    particle *particle = particle_of(pile, ball);
+    interrupt_flight(pile, particle);
+    pile->grid.rows = 0; // so that the pairs are listed anew
+    return place_particle(pile, particle, position, velocity, error);
 }
 
-const engine_type relax_engine = {
-    .create = relax_create,
-    .destroy = relax_destroy,
-    .advance = relax_advance,
-    .read = relax_read,
-    .flight = relax_flight,
-    .totals = relax_totals,
-    .set_relaxation = relax_set_relaxation,
-};
+static void set_relaxation(void *engine, int passes) {
+    relax *relax = engine;
+    if (passes != relax->pile.passes) {
+        relax->pile.passes = passes;
+        disturb(relax);
+    }
+}
+
+static engine_totals totals(void *engine) {
+    relax *relax = engine;
+    pile *pile = &relax->pile;
+    const workspace_tally *tally = workspace_counts(pile->workspace);
+    const engine_totals *before = &relax->progress.before;
+    double stepped = instant_since(pile->start, relax->progress.taken_over) +
+                     (isinf(pile->control.step) ? 0 : pile->control.step) +
+                     before->step_length * (double)before->steps;
+    int64_t steps = before->steps + pile->steps;
+    engine_totals totals = {.bounces = tally->bounces,
+                            .crossings = tally->crossings,
+                            .collisions = pile->collisions,
+                            .peak_kinetic = tally->peak_kinetic,
+                            .steps = steps,
+                            .step_length = steps > 0 ? stepped / (double)steps : 0};
+    measure_overlaps(pile, relax->progress.present, &totals);
+    return totals;
+}
+
+const engine_type relax_engine = {.create = create,
+                                  .clone = clone_engine,
+                                  .destroy = destroy,
+                                  .advance = advance,
+                                  .read = read_ball,
+                                  .set_state = set_state,
+                                  .flight = read_flight,
+                                  .totals = totals,
+                                  .set_relaxation = set_relaxation};

@@ -25,12 +25,6 @@ static bool check_options(const carom_scene *scene, const carom_run_options *opt
         return report(error, CAROM_BAD_INPUT, "the %s limit cannot be negative",
                       options->bounce_limit < 0 ? "bounce" : "collision");
     }
-    if ((options->events || options->section || options->keeps_events || has_limit(options)) &&
-        strcmp(carom_scene_describe(scene).solver, "relax") == 0) {
-        return report(error, CAROM_BAD_INPUT,
-                      "the relax solver takes time steps, so it has no events or bounces to list "
-                      "or count; name another solver, such as exact");
-    }
     return true;
 }
 

@@ -47,7 +47,7 @@ static run start_crowd(int threads) {
 
 static void threads_change_no_bit(void **state) {
     (void)state;
-    check_same_bits(start_crowd(1), start_crowd(3), 1.5);
+    check_same_bits(start_crowd(1), start_crowd(3), 0.8);
 }
 
 static bool refuse(void *context, double time) {

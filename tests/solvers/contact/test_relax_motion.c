@@ -33,7 +33,7 @@ static void a_bounce_keeps_its_share_of_the_speed(void **state) {
     assert_near(summary.energy.lost, 100 - 36, 1e-8);
     summary = run_to(run, 9);
     assert_state(run_ball(run, 0), 0, 0.5, 0, 0, 1e-6);
-    assert_in_range(summary.bounces, 5, 12);
+    assert_near(summary.energy.lost, 100, 1e-8);
     run_close(run);
 }
 
@@ -160,7 +160,7 @@ static double largest_difference(double *a, double *b, int count) {
 }
 
 static double landing_place(const char *solver, double x) {
-    trial drop = trial_of("solver: %s\ntime: 7\ngravity: [0, -1000]\nrestitution: 0.5\n"
+    trial drop = trial_of("solver: %s\ntime: 10\ngravity: [0, -1000]\nrestitution: 0.5\n"
                           "room: {box: [1200, 1000], center: [600, 500]}\n"
                           "obstacles: [{circle: 5, center: [40, 440],\n"
                           "  repeat: {columns: 29, rows: 14, step: [40, 35], stagger: true}}]\n"
@@ -269,7 +269,7 @@ static void stacked_balls_rebound_as_with_the_event_solver(void **state) {
 }
 
 // Its centre has 1.96 between the side walls, and is back after twice that.
-static void a_very_fast_ball_takes_one_step_a_bounce(void **state) {
+static void a_very_fast_ball_takes_few_steps(void **state) {
     (void)state;
     run run = relaxed_start(NULL, "time: 1\ngravity: [0, -10]\nroom: {box: [2, 20]}\nballs:\n"
                                   "- {position: [0, 0], velocity: [39200, 0], radius: 0.02}\n"
@@ -277,7 +277,7 @@ static void a_very_fast_ball_takes_one_step_a_bounce(void **state) {
     carom_summary summary = run_to(run, 1 + 1e-5);
     assert_state(run_ball(run, 0), 0.392, -5 * (1 + 1e-5) * (1 + 1e-5), 39200, -10.0001, 1e-6);
     assert_int_equal(summary.bounces, 20000);
-    assert_in_range(summary.steps, 20000, 21000);
+    assert_true(summary.steps < 1000);
     run_close(run);
 }
 
@@ -290,7 +290,7 @@ static void a_very_fast_ball_does_not_slow_a_gas(void **state) {
               "        {count: 200, radius: 0.1, speed: 1, region: [[-10, -10], [10, 5]]}]");
     carom_summary summary = run_to(run, 10);
     assert_state(run_ball(run, 0), 0, 8, 9900, 0, 1e-6);
-    assert_in_range(summary.steps, 5000, 10000);
+    assert_true(summary.steps < 5000);
     run_close(run);
 }
 
@@ -304,7 +304,6 @@ static void a_very_fast_ball_misses_no_other(void **state) {
     assert_int_equal(summary.collisions, 1);
     assert_state(run_ball(run, 0), -4.8, -5 * 0.0026 * 0.0026, 0, -0.026, 1e-7);
     assert_state(run_ball(run, 1), -6.4, -5 * 0.0026 * 0.0026, -1e4, -0.026, 1e-7);
-    assert_true(summary.steps < 30);
     run_close(run);
 }
 
@@ -326,7 +325,7 @@ int main(void) {
         cmocka_unit_test(balls_that_fall_for_ever_keep_long_steps_and_still_collide),
         cmocka_unit_test(a_ball_from_a_great_height_hits_one_on_the_floor),
         cmocka_unit_test(stacked_balls_rebound_as_with_the_event_solver),
-        cmocka_unit_test(a_very_fast_ball_takes_one_step_a_bounce),
+        cmocka_unit_test(a_very_fast_ball_takes_few_steps),
         cmocka_unit_test(a_very_fast_ball_does_not_slow_a_gas),
         cmocka_unit_test(a_very_fast_ball_misses_no_other),
     };

@@ -44,7 +44,9 @@ static void a_deep_pile_calms_down(void **state) {
     run run = relaxed_start(NULL, "time: 1\ngravity: [0, -1000]\nrestitution: 0.5\n"
                                   "room: {box: [42, 4000]}\n"
                                   "balls: [{count: 800, radius: 5, speed: 0}]");
-    assert_near(run_to(run, 20).energy.kinetic, 0, 0);
+    // A loose ball may still slide to and fro on the floor.
+    carom_ledger energy = run_to(run, 20).energy;
+    assert_near(energy.kinetic, 0, 1e-8 * energy.lost);
     assert_true(relaxed_worst_overlap(run) < 0.05);
     run_close(run);
 }
@@ -77,7 +79,7 @@ static void balls_that_crash_into_a_funnel_stay_apart(void **state) {
               "   repeat: {columns: 21, rows: 5, step: [40, 35], stagger: true}}\n"
               "balls: [{count: 8000, radius: 5, speed: 0, region: [[-1600, 670], [1600, 1440]]}]");
     for (int i = 60; i <= 170; i++) {
-        assert_true(run_to(run, 0.01 * i).worst_overlap < 0.4);
+        assert_near(run_to(run, 0.01 * i).worst_overlap, 0, 0.4);
     }
     run_close(run);
 }
@@ -91,7 +93,7 @@ static void wedges_and_finely_divided_walls_bear_a_pile(void **state) {
                                 "balls: [{count: 200, radius: 0.04, speed: 1}]",
                                 rooms[i]);
         run_to(run, 5);
-        assert_true(relaxed_worst_overlap(run) < 0.05);
+        assert_near(relaxed_worst_overlap(run), 0, 0.05);
         run_close(run);
     }
 }
@@ -187,7 +189,8 @@ static void elastic_balls_between_inelastic_walls_come_to_rest(void **state) {
     run run =
         relaxed_start(NULL, "time: 1\ngravity: [0, -10]\nrestitution: {balls: 1, walls: 0.5}\n"
                             "room: {box: [10, 20]}\nballs: [{count: 100, radius: 0.4, speed: 1}]");
-    assert_near(run_to(run, 60).energy.kinetic, 0, 0);
+    carom_ledger energy = run_to(run, 60).energy;
+    assert_near(energy.kinetic, 0, 1e-8 * energy.lost);
     for (size_t i = 0; i < run.count; i++) {
         assert_true(run_ball(run, i).position.y < 0);
     }

@@ -76,10 +76,10 @@ static void random_rooms_lose_no_ball(void **state) {
 
 static void check_no_leap(void *context, const carom_flight *flight) {
     (void)context;
-    assert_true(norm(sub(flight->end_position, flight->start_position)) < 0.1);
+    assert_true(norm(flight->start_velocity) < 20);
 }
 
-// A step takes a ball 1.5 radii, or a few times that if it is struck or squeezed out of a wedge.
+// The start, the fall and the walls each give a speed of under 7.
 static void dead_bounces_in_a_turning_wedge_fling_no_ball(void **state) {
     (void)state;
     for (int seed = 1; seed <= 12; seed++) {

@@ -1,0 +1,231 @@
+// The lasting contacts of a step. Each starts with the force that it had in the step before.
+#include "physics/wall_potential.h"
+#include "solvers/contact/pile.h"
+
+#define SAME_SUPPORT 0.99 // the cosine between two normals
+
+// Balls that overlap have been left to the contacts already. Others must be about to be.
+static bool is_lasting(const pile *pile, const pair *pair, vec2 normal, double depth, double size) {
+    if (depth > CONTACT_NOISE * size) {
+        return true;
+    }
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
+    double approach = dot(normal, sub(add(b->velocity, b->lift), add(a->velocity, a->lift)));
+    return is_left_to_contacts(pile, pair, normal, approach, size);
+}
+
+static inline void add_impulse_to(pile *pile, int index, double impulse, vec2 normal) {
+    particle *particle = &pile->particles[index];
+    vec2 before = particle->has_contact ? pile->kicks[index] : (vec2){0, 0};
+    pile->kicks[index] = add_times(before, impulse * particle->inverse_mass, normal);
+    particle->has_contact = true;
+}
+
+void find_pair_contacts(pile *pile, strip *strip) {
+    strip->contacts.count = 0;
+    if (!list_reserve(strip->contacts, strip->live.count)) {
+        strip->is_short_of_memory = true;
+        return;
+    }
+    double time = kick_time(pile);
+    size_t count = 0;
+    for (size_t i = 0; i < strip->live.count; i++) {
+        pair *pair = &pile->pairs.items[strip->live.items[i]];
+        const particle *a = &pile->particles[pair->ends[0]];
+        const particle *b = &pile->particles[pair->ends[1]];
+        vec2 apart = sub(a->position, b->position);
+        double size = pair_size(pile, a, b);
+        double touching = a->radius + b->radius + CONTACT_REACH * size;
+        double square = dot(apart, apart);
+        if ((square < touching * touching) & (square > 0) & !(a->is_asleep | b->is_asleep)) {
+            double distance = sqrt(square);
+            vec2 normal = times(1 / distance, apart);
+            double depth = a->radius + b->radius - distance;
+            if (is_lasting(pile, pair, normal, depth, size)) {
+                double impulse = pair->force * time;
+                strip->contacts.items[count++] = (pair_contact){.normal = normal,
+                                                                .impulse = impulse,
+                                                                .a_share = a->inverse_mass,
+                                                                .b_share = b->inverse_mass,
+                                                                .a = pair->ends[0],
+                                                                .b = pair->ends[1],
+                                                                .pair = strip->live.items[i],
+                                                                .load = pair->load,
+                                                                .depth = depth,
+                                                                .size = size};
+                add_impulse_to(pile, pair->ends[0], impulse, normal);
+                add_impulse_to(pile, pair->ends[1], -impulse, normal);
+                pair->is_contact = true;
+                continue;
+            }
+        }
+        pair->is_contact = false;
+        pair->force = pair->load = 0;
+    }
+    strip->contacts.count = count;
+}
+
+// The nearest walls that a particle faces within reach.
+typedef struct wall_survey {
+    const pile *pile;
+    const particle *particle;
+    double reach;
+    int count;
+    int walls[SUPPORTING_WALLS];
+    touch touches[SUPPORTING_WALLS];
+} wall_survey;
+
+static touch touch_with(const wall *wall, const pose *poses, vec2 x, double radius) {
+    return wall->body == STILL_BODY ? wall_touch(wall, x, 1, radius)
+                                    : wall_touch_posed(wall, &poses[wall->body], x, radius);
+}
+
+static void keep_if_near(wall_survey *survey, int index, touch touch) {
+    int place = survey->count;
+    if (place < SUPPORTING_WALLS) {
+        survey->count++;
+    } else {
+        place = 0;
+        for (int i = 1; i < SUPPORTING_WALLS; i++) {
+            place = survey->touches[i].gap > survey->touches[place].gap ? i : place;
+        }
+        if (touch.gap > survey->touches[place].gap) {
+            return;
+        }
+    }
+    survey->walls[place] = index;
+    survey->touches[place] = touch;
+}
+
+static void survey_wall(void *context, int index) {
+    wall_survey *survey = context;
+    const pile *pile = survey->pile;
+    const particle *particle = survey->particle;
+    const wall *wall = &pile->scene->world->walls[index];
+    double tolerance = pile->scene->world->length_tolerance;
+    touch touch = touch_with(wall, pile->poses, particle->position, particle->radius);
+    bool acts_in_flight = wall->region >= 0 && is_softly_in_wall(pile, particle);
+    double least = acts_in_flight ? tolerance : -particle->radius - tolerance;
+    if (touch.gap > survey->reach || touch.gap < least) {
+        return;
+    }
+    vec2 p = wall->body == STILL_BODY ? particle->position
+                                      : pose_to_body(&pile->poses[wall->body], particle->position);
+    if (wall_excess(wall, p, 1) > tolerance) {
+        return;
+    }
+    keep_if_near(survey, index, touch);
+}
+
+// The speed along the normal that ends the step just off the wall. The margin is for the wall's
+// curve and motion, which are only foreseen, and for a path that bulges towards it.
+static double speed_to_stay_off(const pile *pile, const particle *particle, const wall *wall,
+                                touch touch) {
+    const world *world = pile->scene->world;
+    double step = pile->control.step;
+    double margin = 0.1 * CONTACT_NOISE * size_of(pile, particle) + world->length_tolerance +
+                    greater(dot(touch.normal, field_at(pile, particle)), 0) * step * step / 7;
+    // A perfectly straight row could not buckle between closing walls, as any real one does.
+    margin += pile->walls_move * ROUGHNESS * particle->radius * (particle->ball % 7) / 6;
+    double bend = 0;
+    if (wall->body != STILL_BODY || wall_curvature(wall, particle->position) < 0) {
+        vec2 mean = add(particle->velocity, particle->lift);
+        vec2 move = times(step, add_times(mean, 0.5, gain_in_step(pile, particle)));
+        double end_gap = touch_with(wall, pile->poses + world->body_count,
+                                    add(particle->position, move), particle->radius)
+                             .gap;
+        bend = touch.gap + dot(touch.normal, move) - touch.speed * step - end_gap;
+    }
+    return touch.speed + (margin + 0.3 * fabs(bend) + bend - touch.gap) / step;
+}
+
+// A ball that is about to bounce is not slowed first, but it cannot be pushed on any faster.
+static wall_contact contact_with(const pile *pile, int index, const wall *wall, touch touch,
+                                 double force) {
+    const particle *particle = &pile->particles[index];
+    double target = speed_to_stay_off(pile, particle, wall, touch);
+    double approach = touch.speed - dot(touch.normal, add(particle->velocity, particle->lift));
+    double pull = force * particle->inverse_mass * pile->control.step -
+                  dot(touch.normal, gain_in_step(pile, particle));
+    // The balls that it bears on would send it back to the wall.
+    pull += particle->island >= 0 ? 2 * particle->grip * pile->scene->speed : 0;
+    if (approach * pile->control.step > CONTACT_NOISE * pile->size &&
+        !is_pressed_shut(approach, pile->scene->wall_restitution, pull)) {
+        target = lesser(target, touch.speed - approach - greater(pull, 0));
+        force = 0;
+    }
+    double strength = wall->region < 0
+                          ? INFINITY
+                          : wall_force(pile->scene->world->regions[wall->region].stiffness);
+    return (wall_contact){.normal = touch.normal,
+                          .target = target,
+                          .impulse = lesser(force, strength) * kick_time(pile),
+                          .most = strength * kick_time(pile),
+                          .speed = touch.speed,
+                          .inverse_mass = particle->inverse_mass,
+                          .particle = index};
+}
+
+// Forces are known by their direction, so that one outlasts a slide from one piece of a wall to the
+// next. Each is handed on only once.
+static double take_last_force(particle_notes *notes, vec2 normal) {
+    double force = 0;
+    for (int i = 0; i < notes->support_count; i++) {
+        if (dot(notes->support_normals[i], normal) > SAME_SUPPORT) {
+            force += notes->support_forces[i];
+            notes->support_forces[i] = 0;
+        }
+    }
+    return force;
+}
+
+static void add_wall_contacts(pile *pile, strip *strip, int index) {
+    particle *particle = &pile->particles[index];
+    particle_notes *notes = &pile->notes[particle->ball];
+    wall_survey survey; // clearing its lists would cost as much as filling them
+    survey.pile = pile;
+    survey.particle = particle;
+    survey.reach = CONTACT_REACH * size_of(pile, particle);
+    survey.count = 0;
+    visit_near_walls(pile, particle, survey.reach, survey_wall, &survey);
+    for (int place = 0; place < survey.count; place++) {
+        const wall *wall = &pile->scene->world->walls[survey.walls[place]];
+        double force =
+            particle->is_on_wall ? take_last_force(notes, survey.touches[place].normal) : 0;
+        wall_contact *made = &strip->wall_contacts.items[strip->wall_contacts.count++];
+        *made = contact_with(pile, index, wall, survey.touches[place], force);
+        made->place = place;
+        pile->kicks[index] =
+            add_times(pile->kicks[index], made->impulse * made->inverse_mass, made->normal);
+    }
+    notes->support_count = survey.count;
+    for (int place = 0; place < survey.count; place++) {
+        notes->support_normals[place] = survey.touches[place].normal;
+    }
+    particle->is_on_wall = survey.count > 0;
+}
+
+// Also lists the particles that have contacts.
+void find_wall_contacts(pile *pile, strip *strip) {
+    strip->wall_contacts.count = strip->touching.count = 0;
+    if (!list_reserve(strip->touching, (size_t)(strip->end - strip->begin))) {
+        strip->is_short_of_memory = true;
+        return;
+    }
+    for (int i = strip->begin; i < strip->end; i++) {
+        particle *particle = &pile->particles[i];
+        if (!particle->has_contact) {
+            particle->is_on_wall &= particle->is_asleep;
+            continue;
+        }
+        strip->touching.items[strip->touching.count++] = i;
+        if (particle->clearance > CONTACT_REACH * size_of(pile, particle)) {
+            particle->is_on_wall = false;
+        } else if (list_reserve(strip->wall_contacts, SUPPORTING_WALLS)) {
+            add_wall_contacts(pile, strip, i);
+        } else {
+            strip->is_short_of_memory = true;
+        }
+    }
+}

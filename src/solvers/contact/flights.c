@@ -1,0 +1,175 @@
+// How a particle moves. It coasts on a parabola where no wall is in the way. Everything else is
+// left to the flight solver, so walls and fields act here just as they do on a ball on its own.
+#include "physics/ledger.h"
+#include "solvers/contact/pile.h"
+#include "solvers/flight/contacts.h"
+
+#define CURVED_STRAY 1e-4 // radii by which a curved flight may leave its parabola
+
+static double flown_by(const pile *pile, const particle *particle, double time) {
+    return ball_flown(&pile->balls[particle->ball], time_into_step(pile, time));
+}
+
+ball_reading read_particle(pile *pile, const particle *particle, double time) {
+    const ball_state *ball = &pile->balls[particle->ball];
+    ball_reading reading = {position_at(particle, time), velocity_at(particle, time), 0, ball->work,
+                            ball->lost};
+    if (particle->is_planned) {
+        reading = ball_reading_at(pile->workspace, ball, time_into_step(pile, time));
+    }
+    reading.velocity = add_times(reading.velocity, hop_phase(pile, time), particle->lift);
+    return reading;
+}
+
+carom_flight flight_so_far(pile *pile, const particle *particle, double time) {
+    if (particle->is_planned) {
+        return ball_flight_so_far(pile->workspace, &pile->balls[particle->ball],
+                                  flown_by(pile, particle, time));
+    }
+    return (carom_flight){.ball = particle->ball,
+                          .start_time = time_into_step(pile, particle->clock).high,
+                          .end_time = time_into_step(pile, time).high,
+                          .start_position = particle->position,
+                          .start_velocity = particle->velocity,
+                          .end_position = position_at(particle, time),
+                          .end_velocity = velocity_at(particle, time)};
+}
+
+static void follow_parabola(particle *particle, double time) {
+    particle->position = position_at(particle, time);
+    particle->velocity = velocity_at(particle, time);
+    particle->clock = time;
+}
+
+static void take_from_ball(const pile *pile, particle *particle, const ball_state *ball) {
+    particle->position = ball->position;
+    particle->velocity = ball->velocity;
+    particle->is_in_wall = active_wall_count(ball) > 0;
+    particle->is_free = pile->may_coast && ball_is_free(ball) &&
+                        (ball->radius > 0 || pile->scene->world->region_count == 0);
+    particle->clearance = 0;
+}
+
+void cut_flight(pile *pile, particle *particle, double time) {
+    if (particle->is_planned) {
+        ball_state *ball = &pile->balls[particle->ball];
+        ball_cut(pile->workspace, ball, flown_by(pile, particle, time));
+        take_from_ball(pile, particle, ball);
+        particle->is_planned = false;
+        particle->clock = time;
+        return;
+    }
+    const carom_observer *observer = &pile->run->observer;
+    if (observer->on_flight && time > particle->clock) {
+        carom_flight flight = flight_so_far(pile, particle, time);
+        observer->on_flight(observer->context, &flight);
+    }
+    follow_parabola(particle, time);
+}
+
+void catch_up(pile *pile, particle *particle, double time) {
+    if (particle->is_planned && !particle->is_curved) {
+        follow_parabola(particle, time);
+    } else {
+        cut_flight(pile, particle, time);
+    }
+}
+
+static ball_state *give_to_ball(pile *pile, particle *particle) {
+    ball_state *ball = &pile->balls[particle->ball];
+    ball->position = particle->position;
+    ball->velocity = particle->velocity;
+    ball->time = time_into_step(pile, particle->clock);
+    ball->stalls = 0;
+    ball->last_mirror = -1;
+    return ball;
+}
+
+static void note_duration(const pile *pile, particle *particle, const ball_state *ball) {
+    double left = ball->flight.duration - flown_by(pile, particle, particle->clock);
+    double sight = INFINITY;
+    if (particle->is_curved) {
+        sight = cbrt(6 * CURVED_STRAY * size_of(pile, particle) / ball->flight.jerk);
+        sight = greater(sight, CONTACT_NOISE * pile->control.step);
+    }
+    particle->looks_again = sight < left;
+    particle->until = particle->clock + lesser(sight, left);
+}
+
+static void plan(pile *pile, particle *particle, ball_state *ball) {
+    ball_plan(pile->workspace, ball);
+    take_from_ball(pile, particle, ball);
+    particle->accel = ball->flight.accel;
+    particle->is_planned = true;
+    particle->is_curved = ball->flight.jerk > 0 && pile->has_pairs;
+    particle->stamp++;
+    note_duration(pile, particle, ball);
+}
+
+void plan_flight(pile *pile, particle *particle) {
+    plan(pile, particle, give_to_ball(pile, particle));
+}
+
+static bool coast(pile *pile, particle *particle) {
+    particle->accel = field_uniform_accel(&pile->scene->field);
+    particle->until = INFINITY;
+    particle->stamp++;
+    return particle->is_free && is_way_clear(pile, particle, pile->control.step - particle->clock);
+}
+
+static void keep_in_skin(pile *pile, particle *particle) {
+    if (pile->has_pairs &&
+        leaves_skin(particle, lesser(particle->until, pile->control.step) - particle->clock)) {
+        renew_skin(pile, particle);
+    }
+}
+
+void start_flight(pile *pile, particle *particle) {
+    if (particle->is_planned) {
+        note_duration(pile, particle, &pile->balls[particle->ball]);
+    } else if (!coast(pile, particle)) {
+        plan_flight(pile, particle);
+    }
+    keep_in_skin(pile, particle);
+}
+
+bool finish_flight(pile *pile, particle *particle, carom_error *error) {
+    ball_state *ball = &pile->balls[particle->ball];
+    if (particle->looks_again) {
+        cut_flight(pile, particle, particle->until);
+    } else if (!ball_finish(pile->workspace, ball, error)) {
+        return false;
+    }
+    particle->clock = particle->until;
+    plan(pile, particle, ball);
+    keep_in_skin(pile, particle);
+    return true;
+}
+
+// What is left of its motion is lost.
+void stop_particle(pile *pile, particle *particle) {
+    cut_flight(pile, particle, particle->clock);
+    pile->lost += kinetic_energy(1 / particle->inverse_mass, particle->velocity);
+    particle->velocity = particle->accel = particle->lift = (vec2){0, 0};
+    particle->until = INFINITY;
+    particle->is_planned = true;
+    particle->is_curved = false;
+    ball_coast(give_to_ball(pile, particle), particle->accel, INFINITY);
+}
+
+bool place_particle(pile *pile, particle *particle, vec2 position, vec2 velocity,
+                    carom_error *error) {
+    particle->position = position;
+    particle->velocity = velocity;
+    particle->lift = particle->kick = (vec2){0, 0};
+    particle->island = -1;
+    particle_notes *notes = &pile->notes[particle->ball];
+    notes->anchor = position;
+    notes->anchored_since = pile->start.high;
+    ball_state *ball = give_to_ball(pile, particle);
+    if (!ball_start(pile->workspace, ball, error)) {
+        return false;
+    }
+    plan(pile, particle, ball);
+    return true;
+}

@@ -1,0 +1,182 @@
+// The walls near a particle, kept in a list that lasts while it stays about where it is.
+#include "solvers/contact/pile.h"
+
+typedef struct wall_search {
+    const pile *pile;
+    vec2 x;
+    double reach;
+    wall_visitor *visit;
+    void *context;
+    vec2 p; // from here on, of the body being searched
+    double body_reach;
+    int first_finite;
+} wall_search;
+
+static bool try_wall(void *context, int item) {
+    const wall_search *search = context;
+    int index = search->first_finite + item;
+    vec2 away =
+        sub(search->p, wall_nearest(&search->pile->scene->world->walls[index], search->p).point);
+    if (dot(away, away) <= search->body_reach * search->body_reach) {
+        search->visit(search->context, index);
+    }
+    return true;
+}
+
+static void search_body(wall_search *search, int index) {
+    const body *body = &search->pile->scene->world->bodies[index];
+    const pose *pose = &search->pile->poses[index];
+    int unindexed = body->watched_count + body->endless_count;
+    search->p = pose_to_body(pose, search->x);
+    search->body_reach = search->reach / pose->scale;
+    search->first_finite = body->first_wall + unindexed;
+    for (int item = -unindexed; item < (body->index ? 0 : body->finite_count); item++) {
+        try_wall(search, item);
+    }
+    if (body->index) {
+        index_overlap(body->index, box_about(search->p, search->body_reach), try_wall, search);
+    }
+}
+
+static bool search_pen(void *context, int item) {
+    wall_search *search = context;
+    search_body(search, item + 1 + search->pile->scene->world->roaming_count);
+    return true;
+}
+
+// Visits every wall that is within `reach` of x at the start of the step.
+static void search_walls(const pile *pile, vec2 x, double reach, wall_visitor *visit,
+                         void *context) {
+    const world *world = pile->scene->world;
+    wall_search search = {.pile = pile, .x = x, .reach = reach, .visit = visit, .context = context};
+    for (int body = 0; body <= world->roaming_count; body++) {
+        search_body(&search, body);
+    }
+    if (world->pens) {
+        index_overlap(world->pens, box_about(x, reach), search_pen, &search);
+    }
+}
+
+static void note_near_wall(void *context, int wall) {
+    particle_notes *notes = context;
+    if (notes->near_count < NEAR_WALLS) {
+        notes->near[notes->near_count] = wall;
+    }
+    notes->near_count++;
+}
+
+double visit_near_walls(const pile *pile, const particle *particle, double travel,
+                        wall_visitor *visit, void *context) {
+    particle_notes *notes = &pile->notes[particle->ball];
+    double rim = particle->radius + pile->wall_speed * pile->control.step;
+    double range = notes->range - pile->wall_travel - norm(sub(particle->position, notes->center));
+    if (range <= travel) {
+        range = 2 * (travel + size_of(pile, particle));
+        notes->center = particle->position;
+        notes->range = range + pile->wall_travel;
+        notes->near_count = 0;
+        search_walls(pile, particle->position, rim + range, note_near_wall, notes);
+    }
+    if (notes->near_count > NEAR_WALLS) {
+        search_walls(pile, particle->position, rim + travel, visit, context);
+        return travel;
+    }
+    for (int i = 0; i < notes->near_count; i++) {
+        visit(context, notes->near[i]);
+    }
+    return range;
+}
+
+typedef struct way {
+    const pile *pile;
+    const particle *particle;
+    double time, travel;
+    double clearance;
+    bool is_clear;
+} way;
+
+// A line between a ball and a still wall: its normal, and the gap between the two. False if the
+// wall may bend across that line, and the gap is then the plain distance.
+static bool find_parting_line(const wall *wall, const particle *particle, touch *line) {
+    bool is_convex = wall_is_straight(wall) || (wall->kind == WALL_ARC && !wall_is_hollow(wall));
+    *line = wall_touch(wall, particle->position, 1, particle->radius);
+    if (is_convex && line->gap >= 0) {
+        return true;
+    }
+    if (wall_is_straight(wall) && particle->radius > 0 && line->gap < -2 * particle->radius) {
+        *line = (touch){-line->gap - 2 * particle->radius, times(-1, line->normal), 0};
+        return true;
+    }
+    vec2 away = sub(particle->position, wall_nearest(wall, particle->position).point);
+    *line = (touch){norm(away) - particle->radius, unit(away), 0};
+    return wall_is_straight(wall) && particle->radius > 0 && line->gap >= 0;
+}
+
+static void check_wall(void *context, int index) {
+    way *way = context;
+    const pile *pile = way->pile;
+    const particle *particle = way->particle;
+    const wall *wall = &pile->scene->world->walls[index];
+    touch line = {0};
+    bool is_parted = false;
+    if (wall->body == STILL_BODY) {
+        is_parted = find_parting_line(wall, particle, &line);
+    } else {
+        const pose *pose = &pile->poses[wall->body];
+        line.gap = pose->scale * wall_distance(wall, pose_to_body(pose, particle->position)) -
+                   particle->radius - pile->wall_speed * pile->control.step;
+    }
+    way->clearance = lesser(way->clearance, line.gap);
+    double rate = dot(line.normal, particle->velocity);
+    double accel = dot(line.normal, particle->accel);
+    bool dips = (rate < 0) & (-rate < accel * way->time) & (rate * rate >= 2 * accel * line.gap);
+    bool ends_clear = line.gap + way->time * (rate + 0.5 * accel * way->time) > 0;
+    way->is_clear &= (line.gap > way->travel) | (is_parted & ends_clear & !dips);
+}
+
+// Whether a particle's parabola surely meets no wall within a time.
+bool is_way_clear(const pile *pile, particle *particle, double time) {
+    double travel = travel_in(particle->velocity, particle->accel, time);
+    double closing = travel + time * pile->wall_speed;
+    if (closing < particle->clearance) {
+        particle->clearance -= closing;
+        return true;
+    }
+    way way = {pile, particle, time, travel, INFINITY, true};
+    double range = visit_near_walls(pile, particle, travel, check_wall, &way);
+    particle->clearance = lesser(way.clearance, range) - travel;
+    return way.is_clear;
+}
+
+typedef struct motion_check {
+    const world *world;
+    bool sees_motion;
+} motion_check;
+
+static void check_motion(void *context, int wall) {
+    motion_check *check = context;
+    check->sees_motion |= check->world->walls[wall].body != STILL_BODY;
+}
+
+bool is_near_moving_wall(const pile *pile, const particle *particle) {
+    motion_check check = {pile->scene->world, pile->walls_move && particle->is_in_wall};
+    if (pile->walls_move) {
+        visit_near_walls(pile, particle, 0, check_motion, &check);
+    }
+    return check.sees_motion;
+}
+
+// Whether a thin wall stands between two particles, and will while they keep within their skins.
+bool are_parted(const pile *pile, const particle *a, const particle *b) {
+    const particle_notes *notes = &pile->notes[a->ball];
+    for (int i = 0; i < notes->near_count && i < NEAR_WALLS; i++) {
+        const wall *wall = &pile->scene->world->walls[notes->near[i]];
+        if (wall_is_straight(wall) && wall->region < 0 && wall->body == STILL_BODY &&
+            wall_touch(wall, b->listed_at, 1, 0).gap < 0 &&
+            wall_touch(wall, a->listed_at, 1, 0).gap > 0 &&
+            -wall_excess(wall, a->listed_at, 1) > a->radius + a->skin + b->radius + b->skin) {
+            return true;
+        }
+    }
+    return false;
+}

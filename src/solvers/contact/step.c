@@ -1,0 +1,128 @@
+// From the end of one step to the start of the next, stage by stage.
+#include "solvers/contact/pile.h"
+
+enum { SLEEP_STEPS = 16 }; // between looks for islands that have come to rest
+
+void end_step_now(pile *pile) {
+    double shown = hop_phase(pile, pile->now);
+    for (int i = 0; i < pile->count; i++) {
+        pile->particles[i].lift = times(shown, pile->particles[i].lift);
+    }
+    pile->control.step = pile->now;
+    pile->queue.count = 0;
+}
+
+// Returns how many particles are set to leave their skins in another such step.
+static int finish_step(pile *pile) {
+    double step = pile->control.step;
+    int leaving = 0;
+    for (int i = 0; i < pile->count; i++) {
+        particle *particle = &pile->particles[i];
+        if (!particle->is_asleep) {
+            catch_up(pile, particle, step);
+            particle->clock = 0;
+            particle->until -= step;
+            leaving += leaves_skin(particle, step);
+        }
+    }
+    pile->start = time_into_step(pile, step);
+    pile->now = 0;
+    return leaving;
+}
+
+static void forget_contacts(pile *pile, strip *strip) {
+    for (size_t k = 0; k < strip->touching.count; k++) {
+        pile->particles[strip->touching.items[k]].has_contact = false;
+    }
+}
+
+// Returns the work of moving walls in the kicks, and gives the share `booked` of it to the balls.
+static double work_in_kicks(pile *pile, double booked) {
+    double total = 0;
+    for (int s = 0; pile->walls_move && s < pile->strip_count; s++) {
+        const strip *strip = &pile->strips[s];
+        for (size_t i = 0; i < strip->wall_contacts.count; i++) {
+            const wall_contact *contact = &strip->wall_contacts.items[i];
+            const particle *particle = &pile->particles[contact->particle];
+            double work = is_loaded(particle) * contact->impulse * contact->speed;
+            pile->balls[particle->ball].work += booked * work;
+            total += work;
+        }
+    }
+    return total;
+}
+
+// Kicks that push an overlap back, or start a hop, make energy. They are withheld unless the balls
+// have lost as much before, and the balls sink for a step instead, which pays for the next kicks.
+static bool book_kicks(pile *pile) {
+    double lost = work_in_kicks(pile, 0);
+    for (const strip *strip = pile->strips; strip < pile->strips + pile->strip_count; strip++) {
+        for (size_t k = 0; k < strip->touching.count; k++) {
+            const particle *particle = &pile->particles[strip->touching.items[k]];
+            vec2 kick = pile->kicks[strip->touching.items[k]];
+            lost -= is_loaded(particle) * dot(kick, add_times(particle->velocity, 0.5, kick)) /
+                    particle->inverse_mass;
+        }
+    }
+    if (pile->lost + lost < 0) {
+        return false;
+    }
+    pile->lost += lost;
+    work_in_kicks(pile, 1);
+    return true;
+}
+
+static void start_flights(pile *pile, bool are_kicked) {
+    for (int i = 0; i < pile->count; i++) {
+        particle *particle = &pile->particles[i];
+        if (particle->is_asleep) {
+            continue;
+        }
+        vec2 kick = {0, 0};
+        if (are_kicked && is_loaded(particle)) {
+            kick = pile->kicks[i];
+            if (particle->is_planned) {
+                cut_flight(pile, particle, 0);
+            }
+            particle->velocity = add(particle->velocity, kick);
+        }
+        // A kick that comes only once stops an impact, and starts no hop.
+        bool is_weaker = dot(kick, kick) < dot(particle->kick, particle->kick);
+        particle->lift = times(0.5, is_weaker ? kick : particle->kick);
+        particle->kick = kick;
+        particle->damping = 0;
+        particle->island = particle->has_contact ? particle->island : -1;
+        particle->has_contact = false;
+        start_flight(pile, particle);
+        foresee_flight_end(pile, particle);
+    }
+}
+
+bool begin_next_step(pile *pile, carom_error *error) {
+    int leaving = finish_step(pile);
+    if (++pile->steps % SLEEP_STEPS == 0) {
+        put_calm_islands_to_sleep(pile);
+    }
+    if (!choose_step(pile)) {
+        pile->control.step = 0;
+        return report(error, CAROM_CUT_SHORT, "the walls crush the balls at t = %g",
+                      pile->start.high);
+    }
+    if (isinf(pile->control.step)) {
+        return true;
+    }
+    if (pile->has_pairs && is_listing_due(pile, leaving)) {
+        while (!list_pairs(pile)) {
+            shorten_step(pile, pile->control.step / 2);
+        }
+    }
+    wake_disturbed_islands(pile);
+    solve_contacts(pile);
+    if (shorten_for_sinking(pile)) {
+        each_strip(pile, forget_contacts);
+        solve_contacts(pile);
+    }
+    start_flights(pile, book_kicks(pile));
+    foresee_collisions(pile);
+    return true;
+}

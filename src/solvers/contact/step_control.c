@@ -1,0 +1,186 @@
+// The length of a step. Every limit is a ratio of the scene's own sizes, so units do not matter.
+#include "physics/wall_potential.h"
+#include "solvers/contact/pile.h"
+
+#define GROWTH 1.25 // from one step to the next, at the most
+#define SINKING_GROWTH 1.1
+#define SHRINKAGE 0.95
+#define LOAD_GROWTH 1.02 // of the limit that the load sets, once that is well over the step
+
+// Bounds over all the walls.
+typedef struct wall_motion {
+    double speed, accel, jerk;
+    double turning; // spin, or relative growth
+} wall_motion;
+
+void open_step_control(pile *pile) {
+    const carom_scene *scene = pile->scene;
+    double total = 0;
+    double lightest = INFINITY;
+    double speed = 0;
+    for (int i = 0; i < pile->count; i++) {
+        total += scene->balls[i].mass;
+        lightest = lesser(lightest, scene->balls[i].mass);
+        speed += norm(pile->particles[i].velocity) / pile->count;
+    }
+    pile->control = (step_control){.load_step = INFINITY,
+                                   .sinking_step = INFINITY,
+                                   .listing_step = 0.1 * pile->size / greater(speed, scene->speed),
+                                   .lightest = lightest,
+                                   .mass_ratio = total / lightest};
+}
+
+static double farthest_corner(box area, vec2 from) {
+    return norm((vec2){greater(fabs(area.low.x - from.x), fabs(area.high.x - from.x)),
+                       greater(fabs(area.low.y - from.y), fabs(area.high.y - from.y))});
+}
+
+// Raises the bounds to cover one body for as long as it stays smooth, and returns that time. `area`
+// holds every ball, and says how much of an endless wall matters.
+static double cover_body(pile *pile, int index, instant start, box area, wall_motion *most) {
+    const body *body = &pile->scene->world->bodies[index];
+    pose pose = kinematics_pose(pile->kinematics, index, start, 0);
+    pose_bounds bounds = kinematics_bounds(pile->kinematics, index, start);
+    double scale = fabs(pose.scale);
+    double arm = body->watched_count + body->endless_count
+                     ? farthest_corner(area, pose.center)
+                     : scale * farthest_corner(body->bounds, (vec2){0, 0});
+    double rate[3];
+    for (int i = 0; i < 3; i++) {
+        rate[i] = bounds.angle[i] + bounds.scale[i] / scale;
+    }
+    most->turning = greater(most->turning, rate[0]);
+    most->speed = greater(most->speed, bounds.center[0] + arm * rate[0]);
+    most->accel =
+        greater(most->accel, bounds.center[1] + arm * rate[1] + arm * bounds.angle[0] * rate[0]);
+    most->jerk = greater(most->jerk, bounds.center[2] + arm * (rate[2] + 3 * rate[0] * rate[1]));
+    return bounds.span;
+}
+
+// Shortens *duration where the bounds would take too many smooth stretches.
+static wall_motion bound_walls(pile *pile, double *duration) {
+    enum { MOST_STRETCHES = 64 };
+    wall_motion most = {0};
+    box area = empty_box();
+    for (int i = 0; pile->walls_move && i < pile->count; i++) {
+        area = box_with(area, pile->particles[i].position);
+    }
+    area = box_padded(area, pile->scene->length);
+    for (int body = 1; body < pile->scene->world->body_count; body++) {
+        double ahead = 0;
+        for (int i = 0; i < MOST_STRETCHES && ahead < *duration; i++) {
+            ahead += cover_body(pile, body, time_into_step(pile, ahead), area, &most);
+        }
+        *duration = lesser(*duration, ahead);
+    }
+    return most;
+}
+
+// The step in which a constant acceleration moves a ball by the allowed sag.
+static double step_for_accel(const pile *pile, double accel) {
+    return sqrt(STEP_SAG * pile->size / accel);
+}
+
+// Changing the stiffness stirs a pile, so the limit moves only when it is well off.
+static void follow_load(step_control *control) {
+    double wanted =
+        sqrt(LASTING_OVERLAP / (compliance_of(DEFAULT_PASSES) * control->extremes.load));
+    if (wanted < control->load_step) {
+        control->load_step = 0.95 * wanted;
+    } else if (wanted > 1.15 * control->load_step) {
+        control->load_step *= LOAD_GROWTH;
+    }
+}
+
+// No weight or inertia of the balls, nor any soft wall, accounts for a load that needs less.
+static double shortest_step(const pile *pile) {
+    double step = pile->control.easy_step;
+    for (int i = 0; i < pile->count; i++) {
+        const particle *particle = &pile->particles[i];
+        if (particle->island >= 0) {
+            step = lesser(step, pile->size / norm(particle->velocity));
+        }
+    }
+    const world *world = pile->scene->world;
+    for (int i = 0; i < world->region_count; i++) {
+        double force = wall_force(world->regions[i].stiffness);
+        step = lesser(step, step_for_accel(pile, force / pile->control.lightest));
+    }
+    return CRUSH_STEP * step / sqrt(pile->control.mass_ratio);
+}
+
+static void set_step(pile *pile, double step) {
+    pile->control.step = step;
+    int bodies = pile->scene->world->body_count;
+    for (int body = 0; body < bodies; body++) {
+        pile->poses[body] = kinematics_pose(pile->kinematics, body, pile->start, 0);
+        pile->poses[bodies + body] =
+            kinematics_pose(pile->kinematics, body, time_into_step(pile, step), 0);
+    }
+}
+
+void shorten_step(pile *pile, double step) {
+    pile->control.listing_step = step;
+    set_step(pile, step);
+}
+
+// The passes take several steps to stop a mass of balls, which sink into each other meanwhile. As
+// in other step controls the error is a root mean square, here over the balls that are awake.
+bool shorten_for_sinking(pile *pile) {
+    step_control *control = &pile->control;
+    double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count);
+    wanted = lesser(wanted, step_for_accel(pile, control->extremes.accel));
+    double deep = control->accel > 0 ? DEEP_OVERLAP : WEIGHTLESS_OVERLAP;
+    double excess = control->extremes.depth / deep * compliance_of(DEFAULT_PASSES) /
+                    greater(compliance_of(pile->passes), compliance_of(DEFAULT_PASSES));
+    wanted =
+        lesser(wanted, control->easy_step / lesser(excess * excess * excess, 1 / LEAST_DEEP_STEP));
+    control->sinking_step = lesser(wanted, SINKING_GROWTH * control->sinking_step);
+    if (!(wanted < 0.33 * control->step)) {
+        return false;
+    }
+    set_step(pile, wanted);
+    return true;
+}
+
+bool choose_step(pile *pile) {
+    step_control *control = &pile->control;
+    control->last_step = control->step;
+    if (pile->awake_count == 0 && !pile->walls_move && !pile->has_woken) {
+        control->step = INFINITY;
+        return true;
+    }
+    double strength = field_strength(&pile->scene->field);
+    double longest = step_for_accel(pile, strength);
+    double step = lesser(longest, control->listing_step);
+    wall_motion walls = bound_walls(pile, &step);
+    control->accel = strength + walls.accel;
+    longest = lesser(longest, step_for_accel(pile, control->accel));
+    longest = lesser(longest, STEP_WALL_TRAVEL * pile->size / walls.speed);
+    longest = lesser(longest, STEP_WALL_TURN / walls.turning);
+    longest = lesser(longest, cbrt(0.1 * STEP_SAG * pile->size / walls.jerk));
+    control->easy_step = lesser(longest, step);
+
+    follow_load(control);
+    bool is_crushed = false;
+    if (control->load_step < CRUSH_STEP * control->easy_step) {
+        double shortest = shortest_step(pile);
+        is_crushed = pile->walls_move && control->load_step < shortest &&
+                     control->extremes.depth > LASTING_OVERLAP;
+        control->load_step = greater(control->load_step, shortest);
+    }
+    step = lesser(control->easy_step, lesser(control->load_step, control->sinking_step));
+    step = lesser(step, STEP_SLIP / control->extremes.slip);
+    set_step(pile, step);
+
+    double crowding = (double)pile->pairs.count / (FEW_PAIRS * (pile->count + 8));
+    // Without weight nothing else bounds the easy step, so it must not run ahead of the real one.
+    bool is_held = crowding > 0.8 || (control->accel == 0 && step < control->easy_step);
+    bool is_far_ahead = control->accel == 0 && 4 * step < control->easy_step;
+    control->listing_step = control->easy_step * (crowding > 1 || is_far_ahead ? SHRINKAGE
+                                                  : is_held                    ? 1
+                                                                               : GROWTH);
+    pile->wall_speed = 1.1 * walls.speed; // the margin covers a change of scale
+    pile->wall_travel += pile->wall_speed * step;
+    return !is_crushed;
+}
