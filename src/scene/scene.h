@@ -85,10 +85,7 @@ struct carom_scene {
     char **files;
     size_t file_count;
     double time;
-    union {
-        force_field field;
-        vec2 gravity; // the same as field.gravity
-    };
+    force_field field;
     double ball_restitution, wall_restitution;
     solver_kind solver;
     bool solver_is_named; // by the user, rather than by default

@@ -1,7 +1,0 @@
-#ifndef PHYSICS_LAWS_H
-#define PHYSICS_LAWS_H
-
-#include "geometry/crossing.h"
-#include "physics/restitution.h"
-
-#endif
