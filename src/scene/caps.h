@@ -17,7 +17,14 @@ enum {
     MOST_VALUES = 2000000,
     MOST_ALIASED_VALUES = 500000,
     MOST_TABLE_ROWS = 1000000,
-    MOST_TABLE_BYTES = 64 << 20, // of all the tables that a scene names
+    MOST_TABLE_BYTES = 64 << 20, // of all the tables and drawings that a scene names
+    // Of one drawing, with each `use` written out.
+    MOST_DRAWN_ELEMENTS = SIZE_CAP(1000000),
+    MOST_DRAWN_BYTES = 64 << 20,
+    MOST_DRAWN_EDGES = SIZE_CAP(1000000),
+    MOST_DRAWN_OUTLINES = 100000,
+    MOST_DRAWN_NESTING = 100,
+    MOST_DRAWING_TESTS = 200000000, // of selectors on elements, or of rings for holding each other
     MOST_FUNCTIONS = 20000,
     MOST_EDGES = SIZE_CAP(2000000), // of all shapes and their copies; a circle counts as one
     MOST_RANDOM_VERTICES = 100000,

@@ -1,4 +1,5 @@
 // The `balls` key, as groups that are yet to be placed.
+#include "base/angle.h"
 #include "scene/caps.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
@@ -74,17 +75,6 @@ static bool read_placement(const loader *load, const field *item, ball_group *gr
     return exclude(item, "position", "region") &&
            read_pair(position, "[x, y]", &group->model.position) &&
            read_box(region, &group->region);
-}
-
-// Whole quarter turns are exact, so that a ball aimed along an axis stays on its line.
-static vec2 direction_at(double angle) {
-    int quarters = 0;
-    double rest = remquo(angle, M_PI_2, &quarters);
-    vec2 way = {cos(rest), sin(rest)};
-    for (int i = 0; i < (quarters & 3); i++) {
-        way = left_of(way);
-    }
-    return way;
 }
 
 static bool read_heading(const field *item, ball_group *group) {

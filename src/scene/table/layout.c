@@ -58,6 +58,17 @@ static int find_column(const row *header, const char *name) {
     return found;
 }
 
+// By its whole name, since "ring radius" is something else.
+static int find_ring_column(const row *header) {
+    static const char *const names[] = {"ring", "ring_id", "ring id", "ringid", NULL};
+    for (int i = 0; i < header->count; i++) {
+        if (find_word(header->cells[i].text, names) >= 0) {
+            return i;
+        }
+    }
+    return NO_COLUMN;
+}
+
 // Cut at spaces, the heading "x (mm)" has become two cells.
 static void drop_units(row *header) {
     int kept = 0;
@@ -123,6 +134,7 @@ static bool read_header(row *header, cursor after, const row *typical, table_lay
                           .x = find_column(header, "x"),
                           .y = find_column(header, "y"),
                           .bulge = find_column(header, "bulge"),
+                          .ring = find_ring_column(header),
                           .width = header->count,
                           .has_header = true};
     if (named.x == NO_COLUMN || named.y == NO_COLUMN || (named.x == named.y && named.x >= 0)) {
@@ -140,6 +152,7 @@ static bool read_header(row *header, cursor after, const row *typical, table_lay
         named.x++;
         named.y++;
         named.bulge += named.bulge >= 0;
+        named.ring += named.ring >= 0;
         named.width++;
     }
     *layout = named;
@@ -183,7 +196,8 @@ static bool guess_columns(const row *typical, table_layout *layout) {
 }
 
 bool find_layout(const char *text, const char *origin, table_layout *layout, carom_error *error) {
-    *layout = (table_layout){.start = {text, 0, find_separator(text)}, .bulge = NO_COLUMN};
+    *layout = (table_layout){
+        .start = {text, 0, find_separator(text)}, .bulge = NO_COLUMN, .ring = NO_COLUMN};
     row typical;
     if (!find_typical_row(layout->start, &typical)) {
         return report(error, CAROM_BAD_INPUT,

@@ -7,9 +7,9 @@
 #include <carom/base.h>
 
 typedef struct table_layout {
-    cursor start;    // past the header, if there is one
-    int x, y, bulge; // columns; -1 for no bulge
-    int width;       // no number may stand further right
+    cursor start;          // past the header, if there is one
+    int x, y, bulge, ring; // columns; -1 for no bulge or no ring
+    int width;             // no number may stand further right
     bool has_header;
 } table_layout;
 

@@ -1,92 +1,60 @@
 #include "scene/table/rings.h"
 
 #include "base/error.h"
-#include "base/list.h"
-#include "geometry/wall.h"
+#include "scene/drawing/nesting.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
-// Of a block's vertices, and of boxes and edges in all.
-enum { MOST_TRIED = 64, MOST_TESTS = 50000000 };
-
-// A block of rows, closed up.
-typedef struct table_ring {
-    const table_row *rows;
-    size_t count;
-    box bounds;
-} table_ring;
-
-static vec2 corner_of(const table_ring *ring, size_t i) {
-    return (vec2){ring->rows[i % ring->count].x, ring->rows[i % ring->count].y};
+static vec2 place_of(const table_row *row) {
+    return (vec2){row->x, row->y};
 }
 
-static wall side_of(const table_ring *ring, size_t i) {
-    return wall_between(corner_of(ring, i), corner_of(ring, i + 1), ring->rows[i].bulge);
-}
-
-// By the angle through which the sides turn as seen from p. A point on a side is not inside.
-static bool surrounds(const table_ring *ring, vec2 p) {
-    double angle = 0;
-    for (size_t i = 0; i < ring->count; i++) {
-        wall side = side_of(ring, i);
-        vec2 a = sub(side.from, p);
-        vec2 b = sub(side.to, p);
-        double turn = atan2(cross(a, b), dot(a, b));
-        if (wall_distance(&side, p) <= 1e-9 * box_longer_side(ring->bounds)) {
-            return false;
-        }
-        // From within its circle, an arc turns the way that it bulges.
-        double bulge = ring->rows[i].bulge;
-        if (side.kind == WALL_ARC && turn * bulge < 0 && norm(sub(p, side.center)) < side.radius) {
-            turn += copysign(2 * M_PI, bulge);
-        }
-        angle += turn;
+static bool add_rows(drawing *drawing, const table_row *rows, size_t count, bool is_open) {
+    drawn_outline outline = {
+        .first = drawing->edges.count, .is_closed = !is_open, .line = rows->line};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count - (is_open && count > 1); i++) {
+        ok = drawing_add_edge(drawing,
+                              (drawn_edge){place_of(&rows[i]), place_of(&rows[(i + 1) % count]),
+                                           .bulge = rows[i].bulge});
     }
-    return fabs(angle) > M_PI;
+    return ok && drawing_add_outline(drawing, outline);
 }
 
-static bool lies_inside(const table_ring *inner, const table_ring *outer, size_t *tests) {
-    box a = inner->bounds;
-    box b = outer->bounds;
-    bool is_inside =
-        a.low.x > b.low.x && a.low.y > b.low.y && a.high.x < b.high.x && a.high.y < b.high.y;
-    ++*tests;
-    for (size_t i = 0; is_inside && i < inner->count; i += 1 + inner->count / MOST_TRIED) {
-        is_inside = surrounds(outer, corner_of(inner, i));
-        *tests += 8 * outer->count;
+bool table_outlines(const vertex_table *table, bool is_open, drawing *drawing) {
+    bool ok = true;
+    for (size_t first = 0, end = 1; ok && end <= table->count; end++) {
+        if (end == table->count || table->rows[end].ring != table->rows[first].ring) {
+            ok = add_rows(drawing, table->rows + first, end - first, is_open);
+            first = end;
+        }
     }
-    return is_inside;
+    return ok;
 }
 
 // A block ends above a wider gap than the table's narrowest, or where it comes back to its start.
-static table_ring block_at(const table_row *first, const table_row *end, int spacing) {
+static size_t block_length(const table_row *first, const table_row *end, int spacing) {
     const table_row *last = first;
     while (last + 1 < end && last[1].line - last->line == spacing &&
-           !(last > first + 1 && last->x == first->x && last->y == first->y)) {
+           !(last > first + 1 && same_point(place_of(last), place_of(first)))) {
         last++;
     }
-    table_ring block = {first, (size_t)(last + 1 - first), empty_box()};
-    for (size_t i = 0; i < block.count; i++) {
-        wall side = side_of(&block, i);
-        block.bounds = box_joined(block.bounds, wall_bounds(&side));
-    }
-    return block;
+    return (size_t)(last + 1 - first);
 }
 
-static bool check_apart(const table_ring *rings, size_t count, const char *origin,
-                        carom_error *error) {
-    size_t tests = 0;
-    for (const table_ring *outer = rings; outer < rings + count; outer++) {
-        for (const table_ring *inner = rings; inner < rings + count && tests < MOST_TESTS;
-             inner++) {
-            if (lies_inside(inner, outer, &tests)) {
-                return report(error, CAROM_BAD_INPUT,
-                              "%s:%d: a second ring starts here, inside the one at line %d; give "
-                              "it a table of its own, as an obstacle, or remove the blank rows if "
-                              "the two are one outline",
-                              origin, inner->rows->line, outer->rows->line);
-            }
+static bool check_apart(const drawing *blocks, const char *origin, carom_error *error) {
+    for (size_t i = 0; i < blocks->outlines.count; i++) {
+        const drawn_outline *inner = &blocks->outlines.items[i];
+        const drawn_outline *outer =
+            inner->is_enclosed ? &blocks->outlines.items[inner->parent] : inner;
+        box a = inner->bounds, b = outer->bounds;
+        if (a.low.x > b.low.x && a.low.y > b.low.y && a.high.x < b.high.x && a.high.y < b.high.y) {
+            return report(
+                error, CAROM_BAD_INPUT,
+                "%s:%d: a second ring starts here, inside the one at line %d; for a hole, "
+                "add a column headed ring that names the ring of each row, or remove the "
+                "blank rows if the two are one outline",
+                origin, inner->line, outer->line);
         }
     }
     return true;
@@ -98,21 +66,16 @@ bool check_one_ring(const vertex_table *table, const char *origin, carom_error *
     for (const table_row *row = table->rows + 1; row < end; row++) {
         spacing = row->line - row[-1].line < spacing ? row->line - row[-1].line : spacing;
     }
-    table_ring *rings = NULL;
-    size_t count = 0;
-    size_t capacity = 0;
+    drawing blocks = {0};
     bool ok = true;
     for (const table_row *first = table->rows; ok && first < end;) {
-        table_ring block = block_at(first, end, spacing);
-        first += block.count;
-        if (block.count > 2 || (block.count == 2 && block.rows->bulge != 0)) {
-            ok = array_reserve(rings, capacity, count + 1) || out_of_memory(error);
-            if (ok) {
-                rings[count++] = block;
-            }
+        size_t count = block_length(first, end, spacing);
+        if (count < table->count && (count > 2 || (count == 2 && first->bulge != 0))) {
+            ok = add_rows(&blocks, first, count, false) || out_of_memory(error);
         }
+        first += count;
     }
-    ok = ok && check_apart(rings, count, origin, error);
-    free(rings);
+    ok = ok && find_parents(&blocks, origin, error) && check_apart(&blocks, origin, error);
+    drawing_release(&blocks);
     return ok;
 }

@@ -1,9 +1,14 @@
-// The blocks of a table, which make one outline unless one of them is a ring inside another.
+// The rings of a table. Without a `ring` column, its blocks make one outline.
 #ifndef SCENE_TABLE_RINGS_H
 #define SCENE_TABLE_RINGS_H
 
+#include "scene/drawing/drawing.h"
 #include "scene/table/table.h"
 
+// Adds an outline for each ring. False if memory ran out.
+bool table_outlines(const vertex_table *table, bool is_open, drawing *drawing);
+
+// Refuses a table in which one block is a ring inside another.
 bool check_one_ring(const vertex_table *table, const char *origin, carom_error *error);
 
 #endif

@@ -25,6 +25,8 @@ typedef struct table_reader {
     table_layout layout;
     vertex_table *table;
     size_t capacity;
+    table_cell ring; // the name of the present one
+    int ring_number;
     table_cell footer; // the first words below the data
     int footer_line;
     mark_use commas, points;
@@ -78,7 +80,13 @@ static bool read_coordinate(table_reader *in, const row *row, int column, const 
 
 static bool read_vertex(table_reader *in, const row *row, table_row *vertex) {
     const table_layout *layout = &in->layout;
-    *vertex = (table_row){.line = row->line};
+    const table_cell *ring = cell_at(row, layout->ring);
+    // Below a merged cell, a spreadsheet leaves the name out.
+    if (ring->text[0] && !same_word(ring->text, in->ring.text)) {
+        in->ring_number += in->table->count > 1;
+        in->ring = *ring;
+    }
+    *vertex = (table_row){.line = row->line, .ring = in->ring_number};
     if (has_extra_number(layout, row)) {
         return refuse(in, row->line, "the row has more numbers than %s",
                       layout->has_header ? "the header has names"
@@ -148,7 +156,8 @@ bool table_read(const char *text, size_t length, const char *origin, vertex_tabl
     }
     table_reader in = {.origin = origin, .table = table, .error = error};
     bool ok = find_layout(text, origin, &in.layout, error) && read_rows(&in) &&
-              check_not_lednicer(table, origin, error) && check_one_ring(table, origin, error);
+              check_not_lednicer(table, origin, error) &&
+              (in.ring_number > 0 || check_one_ring(table, origin, error));
     bool is_doubtful = !ok || table->count < 3 || strstr(text, "((");
     if ((!is_doubtful || check_not_foreign(text, origin, error)) && ok) {
         return true;

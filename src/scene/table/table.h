@@ -7,6 +7,7 @@
 typedef struct table_row {
     double x, y, bulge;
     int line;
+    int ring; // counts up from 0, as the `ring` column changes
 } table_row;
 
 typedef struct vertex_table {

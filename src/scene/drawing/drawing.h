@@ -1,0 +1,80 @@
+// Outlines as a path, an SVG drawing or a table gives them, before they become shapes.
+#ifndef SCENE_DRAWING_DRAWING_H
+#define SCENE_DRAWING_DRAWING_H
+
+#include "base/box.h"
+#include "base/list.h"
+
+typedef enum drawn_kind { DRAWN_ARC, DRAWN_ELLIPTIC, DRAWN_CUBIC } drawn_kind;
+
+// An arc with a bulge of 0 is straight. An elliptic arc is the image of a circular one with its
+// bulge, under the linear map whose columns are the axes.
+typedef struct drawn_edge {
+    vec2 from, to;
+    union {
+        vec2 axes[2];
+        vec2 controls[2];
+    };
+    double bulge;
+    drawn_kind kind;
+} drawn_edge;
+
+enum { NO_PARENT = -1 };
+
+typedef struct drawn_outline {
+    size_t first, count; // of its edges; at least one
+    bool is_closed;
+    bool is_page; // a rectangle that covers the page
+    int line;     // in its file; 0 in a path
+    char name[40];
+    box bounds;       // these two are of a polygon that follows it closely
+    double area;      // positive if it runs counter-clockwise
+    int parent;       // the smallest ring that holds most of this one
+    bool is_enclosed; // that holds all of it
+} drawn_outline;
+
+typedef struct drawing {
+    LIST_OF(drawn_edge) edges;
+    LIST_OF(drawn_outline) outlines;
+} drawing;
+
+void drawing_release(drawing *drawing);
+
+// Each fails only if memory runs out. The outline takes the edges from its `first` on, and is
+// measured.
+bool drawing_add_edge(drawing *drawing, drawn_edge edge);
+bool drawing_add_outline(drawing *drawing, drawn_outline outline);
+
+// Greater for an outline that holds another.
+static inline double outline_size(const drawn_outline *outline) {
+    vec2 sides = box_size(outline->bounds);
+    return sides.x * sides.y + fabs(outline->area);
+}
+
+static inline bool edge_is_straight(const drawn_edge *edge) {
+    return edge->kind == DRAWN_ARC && edge->bulge == 0;
+}
+
+// The points center + a cos u + b sin u, for u from 0 to `angle`, which may be negative.
+typedef struct elliptic_arc {
+    vec2 center, a, b;
+    double angle;
+} elliptic_arc;
+
+// Of an arc of either kind that is not straight.
+elliptic_arc edge_ellipse(const drawn_edge *edge);
+
+// The polygon that follows an edge: its corners are at equal shares from 0 to 1.
+static inline int edge_chord_count(const drawn_edge *edge) {
+    return edge_is_straight(edge) ? 1 : 32;
+}
+
+vec2 edge_point(const drawn_edge *edge, double share);
+box edge_bounds(const drawn_edge *edge);
+
+drawn_edge edge_reversed(drawn_edge edge);
+
+// Closes a small gap, and keeps a cubic's direction at that end.
+void edge_move_end(drawn_edge *edge, vec2 end);
+
+#endif
