@@ -96,11 +96,13 @@ static void rebound_together(disc_system *system, const multiple_impact *impact,
     double restitution = system->scene->ball_restitution;
     stop_all_approach(system->discs, impact, impulses);
     double along = 0;
+    for (int i = 0; i < impact->count; i++) {
+        along -= impulses[i] * impact->approaches[i];
+    }
     double square = 0;
     for (int i = 0; i < impact->ball_count; i++) {
         const ball_state *ball = &system->discs[impact->balls[i]].state;
         vec2 kick = sub(ball->velocity, incoming[i]);
-        along += ball->mass * dot(kick, sub(incoming[i], incoming[0]));
         square += ball->mass * dot(kick, kick);
     }
     double rate = square > 0 ? along / square : 0; // -1 for exact impulses

@@ -62,9 +62,10 @@ static bool grow(disc_system *system, touching_balls *group) {
     return true;
 }
 
-static void add_pair(multiple_impact *impact, int first, int second) {
-    impact->pairs[impact->count++] = (ball_pair){first, second};
-    for (int i = 0, ball = first; i < 2; i++, ball = second) {
+static void add_pair(multiple_impact *impact, ball_pair pair, double approach) {
+    impact->approaches[impact->count] = approach;
+    impact->pairs[impact->count++] = pair;
+    for (int i = 0, ball = pair.first; i < 2; i++, ball = pair.second) {
         if (!has_ball(impact->balls, impact->ball_count, ball)) {
             impact->balls[impact->ball_count++] = ball;
         }
@@ -95,7 +96,7 @@ void find_multiple_impact(disc_system *system, ball_pair due, multiple_impact *i
     impact->count = impact->ball_count = 0;
     touching_balls group = {{due.first, due.second}, 2};
     if (contact_of(system, due.first, due.second).approach <= 0 || !grow(system, &group)) {
-        add_pair(impact, due.first, due.second);
+        add_pair(impact, due, 0);
         return;
     }
     touching_pair contacts[MOST_SIMULTANEOUS];
@@ -110,7 +111,7 @@ void find_multiple_impact(disc_system *system, ball_pair due, multiple_impact *i
             }
         }
         if (!waits) {
-            add_pair(impact, contacts[i].pair.first, contacts[i].pair.second);
+            add_pair(impact, contacts[i].pair, contacts[i].approach);
         }
     }
 }

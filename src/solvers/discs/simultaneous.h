@@ -14,6 +14,7 @@ typedef struct ball_pair {
 // Pairs that collide at once, and the balls in them.
 typedef struct multiple_impact {
     ball_pair pairs[MOST_SIMULTANEOUS];
+    double approaches[MOST_SIMULTANEOUS]; // by pair
     int balls[MOST_SIMULTANEOUS];
     int count, ball_count;
 } multiple_impact;
