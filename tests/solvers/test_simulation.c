@@ -21,6 +21,8 @@ static const char *const scenes[] = {
     "{stiffness: hard, room: {box: [2, 2], scale: 1 + 0.1*sin(3*t)}, balls: [" POINT "]}",
     "{stiffness: hard, room: {box: [2, 2]}, balls: [{count: 30, radius: 0.05, speed: 1}]}",
     "{stiffness: 50, room: {box: [2, 2], spin: 0.3}, balls: [{count: 5, radius: 0.1, speed: 1}]}",
+    "{gravity: [0, -1], restitution: 0.3, room: {box: [2, 2]}, balls: [{count: 20, radius: 0.1, "
+    "speed: 1}]}",
 };
 enum { SCENE_COUNT = sizeof scenes / sizeof *scenes, END = 12 };
 

@@ -1,7 +1,6 @@
 #include "solvers/discs/crush.h"
 
 #include "base/tolerances.h"
-#include "solvers/discs/thresholds.h"
 #include "solvers/flight/crush.h"
 
 // A wall at the speed u that only rams or lifts a mass M with the kinetic energy K does less work

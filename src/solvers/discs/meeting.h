@@ -5,7 +5,6 @@
 #include "base/tolerances.h"
 #include "geometry/crossing.h"
 #include "solvers/discs/pair_filter.h"
-#include "solvers/discs/thresholds.h"
 
 typedef struct meeting_rules {
     const disc *discs;

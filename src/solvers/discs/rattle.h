@@ -6,7 +6,6 @@
 
 #include "base/tolerances.h"
 #include "solvers/discs/disc.h"
-#include "solvers/discs/thresholds.h"
 
 typedef struct rattle_rule {
     double limit;

@@ -16,7 +16,8 @@ static body_view present_view(workspace *workspace, const ball_state *ball, cons
 
 // Inelastic collisions can leave a disc with a hop of any faintness, which elastic walls never end.
 static bool has_faint_hops(const carom_scene *scene) {
-    return scene->wall_restitution == 1 && scene->ball_restitution < 1 && scene_has_collisions(scene);
+    return scene->wall_restitution == 1 && scene->ball_restitution < 1 &&
+           scene_has_collisions(scene);
 }
 
 // A hop at a rate r against an acceleration a is r^2 / 2a high.
@@ -191,7 +192,8 @@ void constraints_review(workspace *workspace, ball_state *ball) {
     flight_point state = {ball->position, ball->velocity, ball->work};
     double removed = constraints_seat(workspace, ball, 0, &state);
     // Inelastic hops would have lost it. Between elastic walls it is an error, and shows as drift.
-    ball->lost += workspace->scene->wall_restitution < 1 || has_faint_hops(workspace->scene) ? removed : 0;
+    ball->lost +=
+        workspace->scene->wall_restitution < 1 || has_faint_hops(workspace->scene) ? removed : 0;
     ball->position = state.position;
     ball->velocity = state.velocity;
     ball->work = state.work;

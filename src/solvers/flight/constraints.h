@@ -5,8 +5,6 @@
 
 #include "solvers/flight/force.h"
 
-#define FAINT_GAP 3e-8
-
 // Whether a ball that touches a wall, at this rate, would only hop by about a rounding error.
 bool constraints_would_stick(workspace *workspace, const ball_state *ball, const wall *wall,
                              double rate);

@@ -16,8 +16,11 @@ static double hit_time(const ray *ray, const wall *wall, double time, vec2 place
         return time;
     }
     double speed = norm(ray->velocity);
-    double rate = fabs(dot(wall_touch(wall, place, 1, 0).normal, ray->velocity));
-    if (!passes_wall_end(excess, rate, speed, ray->length_tolerance)) {
+    touch touch = wall_touch(wall, place, 1, ray->radius);
+    double rate = fabs(dot(touch.normal, ray->velocity));
+    // Beyond a wall's end, a disc may lie across its line by right.
+    bool straddles = ray->radius > 0 && touch.gap < -2 * ray->length_tolerance;
+    if (straddles || !passes_wall_end(excess, rate, speed, ray->length_tolerance)) {
         return INFINITY;
     }
     if (wall_is_straight(wall) || rate > SKIMMING_SINE * speed) {

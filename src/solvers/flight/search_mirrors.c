@@ -102,8 +102,10 @@ static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     if (g.size < -zone && !is_endless) {
         g.size += 0.5 * zone; // behind the wall: it must come round to the front first
         step = (safe_step){step_for(search, gap_negated(g)).time, false};
-    } else if (g.jerk > 0 && g.size <= greater(search->length_tolerance, FAINT_GAP * search->workspace->scene->length) && wall->region < 0 &&
-               constraints_can_rest(search->workspace, search->ball, wall, g)) {
+    } else if (g.jerk > 0 &&
+               g.size <= greater(search->length_tolerance,
+                                 FAINT_GAP * search->workspace->scene->length) &&
+               wall->region < 0 && constraints_can_rest(search->workspace, search->ball, wall, g)) {
         step = (safe_step){0, true};
         ending = END_RESTS;
     } else if (g.size <= search->length_tolerance && g.rate == 0 && !is_endless) {

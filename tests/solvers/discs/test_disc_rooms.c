@@ -76,6 +76,18 @@ static void discs_collide_inside_soft_walls(void **state) {
     }
 }
 
+// Its rim lies across the line of a wall that ends well above it.
+static void a_disc_beyond_the_end_of_a_wall_is_left_alone(void **state) {
+    (void)state;
+    for (int speed = 0; speed <= 1; speed++) {
+        trial end = trial_of(
+            "{time: 0.1, room: {vertices: [[-1, -1], [1, -1], [1, 0], [0, 0], [0, 1], "
+            "[-1, 1]]}, balls: [{position: [-0.17, -0.5], velocity: [0, -%d], radius: 0.2}]}",
+            speed);
+        assert_state(end.ball, -0.17, -0.5 - 0.1 * speed, 0, -speed, 1e-15);
+    }
+}
+
 static void assert_jams(const char *yaml, double earliest, double latest) {
     run run = run_open(yaml, NULL);
     carom_error error;
@@ -215,6 +227,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mirrors_of_any_shape_and_motion_hold_discs),
         cmocka_unit_test(discs_collide_inside_soft_walls),
+        cmocka_unit_test(a_disc_beyond_the_end_of_a_wall_is_left_alone),
         cmocka_unit_test(a_row_that_buckles_is_no_jam),
         cmocka_unit_test(a_crush_does_not_depend_on_the_nominal_time),
         cmocka_unit_test(jammed_discs_end_the_run),
