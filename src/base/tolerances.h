@@ -122,10 +122,12 @@
 #define MOST_DAMPING 30     // and at which the step ends, and the passes take even a fast approach
 #define LEAST_DAMPING 0.001 // what an elastic collision counts for
 #define STEP_SAG 0.006      // acceleration times step^2
+#define MANY_BALLS_SAG 0.014 // the same, where no one ball's path matters:
+#define MANY_BALLS 500 // from this many on
 #define STEP_WALL_TRAVEL 0.25
 #define STEP_WALL_TURN 0.01      // radians
 #define STEP_SLIP 0.6            // of two balls that push each other
-#define STEP_SINKING 0.004       // the root mean square of the speeds at which overlaps grow
+#define STEP_SINKING 0.005       // the root mean square of the speeds at which overlaps grow
 #define SINKING_WEIGHT 2.5       // they count (overlap / LASTING_OVERLAP)^2 times, up to this
 #define DRIVEN_SINKING_WEIGHT 50 // or this where walls move, or no weight keeps the step short
 #define LASTING_OVERLAP 0.033    // that a load may cause at the default number of passes

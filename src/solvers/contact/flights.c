@@ -140,6 +140,8 @@ bool finish_flight(pile *pile, particle *particle, carom_error *error) {
     } else if (!ball_finish(pile->workspace, ball, error)) {
         return false;
     }
+    pile->lost += ball->lost;
+    ball->lost = 0;
     particle->clock = particle->until;
     plan(pile, particle, ball);
     keep_in_skin(pile, particle);

@@ -9,7 +9,7 @@
 #include "solvers/contact/pile.h"
 
 #define OVER_RELAXATION 1.4   // each correction overshoots by this factor, to reach deeper
-#define SOFTNESS 0.9          // over the least that the passes resolve
+#define SOFTNESS 0.8          // over the least that the passes resolve
 #define FASTEST_PUSH_BACK 0.2 // the share of an overlap that one step takes away
 #define SLOWEST_PUSH_BACK 0.002
 
@@ -153,7 +153,7 @@ static void set_targets(const pile *pile, strip *strip) {
         double most =
             contact->give * contact->impulse + PARTING_SHARE * lasting + parting * per_easy_step;
         double rate = contact->depth * per_step;
-        contact->target = lesser(lesser(rate, rate * island->push_back), most);
+        contact->target = lesser(lesser(rate, rate * island->push_back), most * pile->pushes_back);
     }
 }
 
@@ -293,7 +293,8 @@ static void finish_kicks(pile *pile, strip *strip) {
     }
 }
 
-void solve_contacts(pile *pile) {
+void solve_contacts(pile *pile, bool pushes_back) {
+    pile->pushes_back = pushes_back;
     each_group(pile, find_pair_contacts);
     each_strip(pile, find_wall_contacts);
     find_islands(pile);

@@ -135,7 +135,7 @@ typedef struct pile {
     instant start; // of the step
     double now;    // into it
     int64_t steps, collisions;
-    double lost; // all but what the flight solver books to each ball
+    double lost; // with what the flight solver has booked to the balls at their bounces
     int count, awake_count, passes;
     double size;      // the smallest radius that is not 0, or a part of the scene if all are
     double time_unit; // about the time to go that far
@@ -143,6 +143,7 @@ typedef struct pile {
     bool may_coast;  // the field is uniform, and no wall acts beyond its ends
     bool has_woken;  // some island is marked
     bool is_overrun; // by collisions, so the step must end
+    bool pushes_back; // overlaps, in these passes
     bool is_live_stale;
     bool is_short_of_memory;
 
@@ -227,7 +228,7 @@ void find_pair_contacts(pile *pile, strip *strip);
 void find_wall_contacts(pile *pile, strip *strip);
 
 // passes.c
-void solve_contacts(pile *pile);
+void solve_contacts(pile *pile, bool pushes_back);
 double compliance_of(int passes); // the overlap under a force F is this F step^2 / reduced mass
 
 // sleep.c

@@ -52,8 +52,9 @@ static double work_in_kicks(pile *pile, double booked) {
     return total;
 }
 
-// Kicks that push an overlap back, or start a hop, make energy. They are withheld unless the balls
-// have lost as much before, and the balls sink for a step instead, which pays for the next kicks.
+// Kicks that push an overlap back, or start a hop, make energy, and are refused unless the balls
+// have lost as much before. The overlaps then stay as they are. If even that is refused, the balls
+// sink for a step, which pays for the next kicks.
 static bool book_kicks(pile *pile) {
     double lost = work_in_kicks(pile, 0);
     for (const strip *strip = pile->strips; strip < pile->strips + pile->strip_count; strip++) {
@@ -117,12 +118,14 @@ bool begin_next_step(pile *pile, carom_error *error) {
         }
     }
     wake_disturbed_islands(pile);
-    solve_contacts(pile);
-    if (shorten_for_sinking(pile)) {
+    solve_contacts(pile, true);
+    bool are_kicked = !shorten_for_sinking(pile) && book_kicks(pile);
+    if (!are_kicked) {
         each_strip(pile, forget_contacts);
-        solve_contacts(pile);
+        solve_contacts(pile, false);
+        are_kicked = book_kicks(pile);
     }
-    start_flights(pile, book_kicks(pile));
+    start_flights(pile, are_kicked);
     foresee_collisions(pile);
     return true;
 }

@@ -78,7 +78,8 @@ static wall_motion bound_walls(pile *pile, double *duration) {
 
 // The step in which a constant acceleration moves a ball by the allowed sag.
 static double step_for_accel(const pile *pile, double accel) {
-    return sqrt(STEP_SAG * pile->size / accel);
+    double sag = pile->count < MANY_BALLS ? STEP_SAG : MANY_BALLS_SAG;
+    return sqrt(sag * pile->size / accel);
 }
 
 // Changing the stiffness stirs a pile, so the limit moves only when it is well off.
@@ -165,7 +166,7 @@ bool choose_step(pile *pile) {
     bool is_crushed = false;
     if (control->load_step < CRUSH_STEP * control->easy_step) {
         double shortest = shortest_step(pile);
-        is_crushed = pile->walls_move && control->load_step < shortest &&
+        is_crushed = walls.speed * control->easy_step > CONTACT_NOISE * pile->size && control->load_step < shortest &&
                      control->extremes.depth > LASTING_OVERLAP;
         control->load_step = greater(control->load_step, shortest);
     }
