@@ -140,9 +140,9 @@ typedef struct pile {
     double size;      // the smallest radius that is not 0, or a part of the scene if all are
     double time_unit; // about the time to go that far
     bool has_pairs, walls_move;
-    bool may_coast;  // the field is uniform, and no wall acts beyond its ends
-    bool has_woken;  // some island is marked
-    bool is_overrun; // by collisions, so the step must end
+    bool may_coast;   // the field is uniform, and no wall acts beyond its ends
+    bool has_woken;   // some island is marked
+    bool is_overrun;  // by collisions, so the step must end
     bool pushes_back; // overlaps, in these passes
     bool is_live_stale;
     bool is_short_of_memory;

@@ -166,8 +166,8 @@ bool choose_step(pile *pile) {
     bool is_crushed = false;
     if (control->load_step < CRUSH_STEP * control->easy_step) {
         double shortest = shortest_step(pile);
-        is_crushed = walls.speed * control->easy_step > CONTACT_NOISE * pile->size && control->load_step < shortest &&
-                     control->extremes.depth > LASTING_OVERLAP;
+        is_crushed = walls.speed * control->easy_step > CONTACT_NOISE * pile->size &&
+                     control->load_step < shortest && control->extremes.depth > LASTING_OVERLAP;
         control->load_step = greater(control->load_step, shortest);
     }
     step = lesser(control->easy_step, lesser(control->load_step, control->sinking_step));

@@ -9,14 +9,15 @@ static void a_cradle_obeys_its_restitution_at_any_speed_beside_a_stack(void **st
     (void)state;
     for (int power = 0; power > -4; power--) {
         double speed = pow(10, power);
-        run run = relaxed_start(NULL,
-                                ON_A_FLOOR "restitution: 0.99\nballs:\n"
-                                           "- {position: [-0.21, 0.1], radius: 0.1, velocity: [%g, 0]}\n"
-                                           "- {position: [0, 0.1], radius: 0.1}\n"
-                                           "- {position: [0.2, 0.1], radius: 0.1}\n"
-                                           "- {position: [-5, 0.1], radius: 0.1}\n"
-                                           "- {position: [-5, 0.3], radius: 0.1}\n",
-                                speed);
+        run run =
+            relaxed_start(NULL,
+                          ON_A_FLOOR "restitution: 0.99\nballs:\n"
+                                     "- {position: [-0.21, 0.1], radius: 0.1, velocity: [%g, 0]}\n"
+                                     "- {position: [0, 0.1], radius: 0.1}\n"
+                                     "- {position: [0.2, 0.1], radius: 0.1}\n"
+                                     "- {position: [-5, 0.1], radius: 0.1}\n"
+                                     "- {position: [-5, 0.3], radius: 0.1}\n",
+                          speed);
         run_to(run, 0.02 / speed);
         assert_near(run_ball(run, 2).velocity.x / speed, 0.995 * 0.995, 1e-9);
         run_close(run);
@@ -76,16 +77,17 @@ static void random_scenes_make_no_energy(void **state) {
     const char *rooms[] = {"box: [2, 2]", "circle: 1", "regular: 5, spin: 0.3",
                            "box: [2, 2], center: [0, 0.02*sin(20*t)]"};
     for (int seed = 0; seed < 40; seed++) {
-        run run = relaxed_start(NULL,
-                                "time: 1\nseed: %d\ngravity: [1, -9]\nrestitution: %s\nroom: {%s}\n"
-                                "balls: [{count: %d, radius: [0.08, 0.15], mass: 1, speed: %d}]",
-                                seed, restitutions[seed % 5], rooms[seed % 4], 3 + seed / 3,
-                                seed % 3);
+        run run =
+            relaxed_start(NULL,
+                          "time: 1\nseed: %d\ngravity: [1, -9]\nrestitution: %s\nroom: {%s}\n"
+                          "balls: [{count: %d, radius: [0.08, 0.15], mass: 1, speed: %d}]",
+                          seed, restitutions[seed % 5], rooms[seed % 4], 3 + seed / 3, seed % 3);
         for (int i = 1; i <= 30; i++) {
             carom_summary summary = run_to(run, 0.2 * i);
             carom_ledger energy = summary.energy;
             assert_true(energy.lost >= 0);
-            assert_near(energy.end + energy.lost, energy.start + energy.work, 0.05 * (double)run.count);
+            assert_near(energy.end + energy.lost, energy.start + energy.work,
+                        0.05 * (double)run.count);
             assert_near(summary.worst_overlap, 0, 0.3);
         }
         run_close(run);
@@ -95,7 +97,8 @@ static void random_scenes_make_no_energy(void **state) {
 static void check_event(void *context, const carom_event *event) {
     carom_event *last = context;
     assert_true(event->time >= last->time);
-    assert_near(norm(sub(sub(event->velocity, event->incoming_velocity), event->impulse)), 0, 1e-12);
+    assert_near(norm(sub(sub(event->velocity, event->incoming_velocity), event->impulse)), 0,
+                1e-12);
     *last = *event;
 }
 
