@@ -14,9 +14,6 @@ enum { FITS_A_FUNCTION = 8192, MOST_FITS = 32768, MOST_DEPTH = 200 };
 #define LEAST_PERIOD 1e-5
 #define MOST_PERIOD 1e4
 
-// In time scales. Its bounds let a formula have long pieces, which cut fewer flights short.
-#define FORMULA_CELL 32
-
 typedef struct kept_fit {
     stretch stretch;
     int function;

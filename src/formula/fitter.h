@@ -7,6 +7,9 @@
 #include "base/instant.h"
 #include "formula/stretch.h"
 
+// In time scales. Its bounds let a formula have long pieces, which cut fewer flights short.
+#define FORMULA_CELL 32
+
 typedef struct fitter fitter;
 
 typedef struct jet {

@@ -35,6 +35,12 @@ const char *formula_known_name(size_t index);
 // that of the branch which gives the value.
 int formula_derivative(tape *tape, int formula, int variable);
 
+// Adds the product of two formulas. A failure is handed on.
+int formula_product(tape *tape, int first, int second);
+
+// Adds a formula from another tape, with a formula of this tape in place of each variable.
+int formula_copy(tape *to, const tape *from, int formula, const int *variables);
+
 bool formula_is_constant(const tape *tape, int formula);
 
 // Gives the value of a formula, and leaves that of every earlier one in `values`.

@@ -43,6 +43,14 @@ typedef enum fault {
     FAULT_TOO_FAST
 } fault;
 
+static inline const char *fault_name(fault fault) {
+    static const char *const names[] = {[FAULT_JUMP] = "jumps",
+                                        [FAULT_UNBOUNDED] = "grows without bound",
+                                        [FAULT_NOT_FINITE] = "is not finite",
+                                        [FAULT_TOO_FAST] = "changes too fast to follow"};
+    return names[fault];
+}
+
 typedef struct stretch_fit {
     int degree; // -1 if it is split
     fault fault;

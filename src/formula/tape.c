@@ -146,3 +146,21 @@ int tape_add(tape *tape, operation op) {
     }
     return find_or_append(tape, op);
 }
+
+int formula_product(tape *tape, int first, int second) {
+    return tape_add(tape, (operation){.code = OP_MULTIPLY, .a = first, .b = second});
+}
+
+int formula_copy(tape *to, const tape *from, int formula, const int *variables) {
+    int *copies = calloc(formula + 1, sizeof *copies);
+    for (int i = ONE; copies && i <= formula; i++) {
+        operation op = from->operations.items[i];
+        op.a = copies[op.a];
+        op.b = copies[op.b];
+        op.c = copies[op.c];
+        copies[i] = op.code == OP_VARIABLE ? variables[op.index] : tape_add(to, op);
+    }
+    int copy = copies ? copies[formula] : FORMULA_NO_MEMORY;
+    free(copies);
+    return copy;
+}

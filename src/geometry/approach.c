@@ -1,5 +1,7 @@
 #include "geometry/approach.h"
 
+#include "geometry/curve.h"
+
 static void keep_nearer(approach *best, vec2 p, const wall *wall) {
     double distance = wall_distance(wall, p);
     if (distance < best->distance) {
@@ -46,12 +48,29 @@ static bool is_rounder(const wall *a, const wall *b) {
     return a->kind == WALL_ARC && (wall_is_straight(b) || a->radius <= b->radius);
 }
 
+// Tries the middle of each stretch of a curve, and halves those that could hold a nearer point.
+static void try_curve(approach *best, const wall *curve, double share, double width,
+                      const wall *other) {
+    vec2 middle = wall_point_at(curve, share);
+    double reach = 2 * norm(sub(wall_point_at(curve, share + 0.5 * width), middle));
+    double distance = wall_distance(other, middle);
+    *best = distance < best->distance ? (approach){distance, middle} : *best;
+    for (int i = -1; i <= 1 && distance - reach < 0.9 * best->distance && width > CURVE_STRAY;
+         i += 2) {
+        try_curve(best, curve, share + 0.25 * i * width, 0.5 * width, other);
+    }
+}
+
 approach walls_approach(const wall *a, const wall *b) {
     approach best = {INFINITY, a->from};
     keep_nearer(&best, a->from, b);
     keep_nearer(&best, a->to, b);
     keep_nearer(&best, b->from, a);
     keep_nearer(&best, b->to, a);
+    if (a->kind == WALL_CURVE || b->kind == WALL_CURVE) {
+        try_curve(&best, a->kind == WALL_CURVE ? a : b, 0.5, 1, a->kind == WALL_CURVE ? b : a);
+        return best;
+    }
     if (is_rounder(b, a) && !is_rounder(a, b)) {
         const wall *other = a;
         a = b;
@@ -67,6 +86,8 @@ approach walls_approach(const wall *a, const wall *b) {
         }
         break;
     }
+    case WALL_CURVE:
+        break;
     case WALL_ARC:
         try_arc(&best, a, b);
     }

@@ -38,6 +38,7 @@ static void visit_near(const box_index *index, size_t count, box area,
 
 static wall edge_of(const probe *probe, int edge) {
     placement own = unmoved();
+    own.time = probe->inquiry->time;
     return placed_wall(probe->shape, probe->points, edge, &own);
 }
 
@@ -48,25 +49,23 @@ static bool measure_edge(void *context, int edge) {
     return probe->distance >= probe->too_near;
 }
 
-// A point is enclosed if the chords that pass to its right and the caps of arcs that hold it are
+// A point is enclosed if the chords that pass to its right and the caps that hold it are
 // odd in number. One exactly on a chord counts as just to the right of it, or else just above.
 static bool count_edge(void *context, int edge) {
     probe *probe = context;
     vec2 p = probe->point;
-    vec2 from = probe->points[edge];
-    vec2 to = probe->points[shape_next(probe->shape, edge)];
+    wall wall = {.from = probe->points[edge], .to = probe->points[shape_next(probe->shape, edge)]};
+    wall = probe->shape->vertices[edge].bulge != 0 ? edge_of(probe, edge) : wall;
+    vec2 from = wall.from;
+    vec2 to =
+        probe->shape->formula ? edge_of(probe, (int)shape_next(probe->shape, edge)).from : wall.to;
     vec2 chord = sub(to, from);
     double side = cross(chord, sub(p, from));
     bool is_left = side != 0 ? side > 0 : chord.y != 0 ? chord.y < 0 : chord.x > 0;
     if ((from.y > p.y) != (to.y > p.y) && is_left == (chord.y > 0)) {
         probe->is_enclosed = !probe->is_enclosed;
     }
-    if (fabs(probe->shape->vertices[edge].bulge) >= LEAST_BULGE) {
-        wall arc = edge_of(probe, edge);
-        if (is_left == (arc.side > 0) && norm(sub(p, arc.center)) < arc.radius) {
-            probe->is_enclosed = !probe->is_enclosed;
-        }
-    }
+    probe->is_enclosed ^= wall_cap_holds(&wall, p, is_left);
     return true;
 }
 
@@ -145,6 +144,7 @@ static void try_shape(inquiry *inquiry, int number) {
     if (world->layouts[number].deforms && inquiry->time != 0) {
         kinematics_fill_points(inquiry->kinematics, shape, inquiry->time);
         placement own = unmoved();
+        own.time = inquiry->time;
         probe.points = inquiry->kinematics->points;
         probe.edges = NULL;
         bounds = placed_bounds(shape, probe.points, &own);

@@ -1,5 +1,6 @@
 #include "geometry/builder.h"
 
+#include "geometry/curve_formula.h"
 #include "geometry/layout.h"
 
 #include <limits.h>
@@ -25,12 +26,12 @@ static bool is_mirror(const shape *shape) {
 }
 
 static bool keeps_its_form(const shape *shape) {
-    return !shape_turns(shape) && !shape_resizes(shape);
+    return !shape_turns(shape) && !shape_resizes(shape) && !shape->formula;
 }
 
 static bool moves_uniformly(const shape *shape) {
-    return !shape->center_x.function && !shape->center_y.function && !shape->scale.function &&
-           !(shape_turns(shape) && shape->angle.function) &&
+    return !shape->formula && !shape->center_x.function && !shape->center_y.function &&
+           !shape->scale.function && !(shape_turns(shape) && shape->angle.function) &&
            (shape->scale.rate == 0 || shape->shrink == 0);
 }
 
@@ -140,6 +141,7 @@ static wall turned_over(wall wall) {
         wall.offset = -wall.offset;
         break;
     case WALL_ARC:
+    case WALL_CURVE:
         wall.side = -wall.side;
     }
     return wall;
@@ -157,11 +159,36 @@ static wall face_of(wall wall, double skin) {
     case WALL_LINE:
         wall.offset += skin;
         break;
+    case WALL_CURVE:
+        wall.skin = (float)skin;
+        break;
     case WALL_ARC:
         wall.cos_half = cos(lesser(acos(wall.cos_half) + skin / wall.radius, M_PI));
         wall.radius += wall.side * skin;
     }
     return wall;
+}
+
+// Adds a corner or a plug at one end of an edge. On a curve that deforms it rides on a body of its
+// own, and is needed only where the curve is not smooth.
+static void add_at_end(builder *builder, held_edge held, size_t edge, int end, wall made) {
+    const shape *shape = builder->shape;
+    if (shape->formula) {
+        size_t vertex = end ? shape_next(shape, edge) : edge;
+        vec2 place = builder->layout->points[vertex];
+        bool is_end = shape->kind == SHAPE_SEGMENT && vertex % (shape->vertex_count - 1) == 0;
+        if (!is_end && !shape->formula->has_kinks && curve_overhang(&held.wall, end) == 0 &&
+            (vertex > 0 || made.cos_half > 1 - LEAST_BEND)) {
+            return;
+        }
+        made = wall_is_corner(&made) ? wall_circle((vec2){0, 0}, 0, 1)
+                                     : wall_between(sub(made.from, place), sub(made.to, place), 0);
+        held.wall.body = add_body(builder, (body){.turns = shape_turns(shape),
+                                                  .edge = (int)edge,
+                                                  .end = end,
+                                                  .copy = builder->copy});
+    }
+    add_wall(builder, &held, made);
 }
 
 // The two faces of a chain's edge, and the corners at its ends.
@@ -171,7 +198,8 @@ static void add_segment(builder *builder, const held_edge *held, size_t edge) {
     for (int i = 0; i < 2; i++, side = turned_over(side)) {
         vec2 normal = wall_normal_at(&side, side.from);
         if (builder->world->plan.has_discs) {
-            add_wall(builder, held, corner_between(side.from, times(-1, normal), normal));
+            add_at_end(builder, *held, edge, i,
+                       corner_between(side.from, times(-1, normal), normal));
         }
         add_wall(builder, held, face_of(side, skin));
     }
@@ -183,7 +211,8 @@ static void add_segment(builder *builder, const held_edge *held, size_t edge) {
     wall before = placed_wall(builder->shape, builder->layout->points, edge - 1, &own);
     wall after = placed_wall(builder->shape, builder->layout->points, edge, &own);
     if (dot(wall_normal_at(&before, before.to), wall_normal_at(&after, after.from)) < -CUSP_SINE) {
-        add_wall(builder, held, plug_for(builder, held, wall_normal_at(&side, side.from)));
+        add_at_end(builder, *held, edge, 0,
+                   plug_for(builder, held, wall_normal_at(&side, side.from)));
     }
 }
 
@@ -204,12 +233,12 @@ static void add_joint(builder *builder, const held_edge *held, size_t edge) {
     // At a cusp the normals do not tell a spike from a cleft. A corner in a cleft is harmless. A
     // plug in a spike would stop a ball that slides off it, but in a cleft the walls curve apart.
     bool is_cusp = dot(in, out) < 0 && fabs(cross(in, out)) < CUSP_SINE;
-    if (has_discs && (cross(in, out) < -LEAST_BEND || is_cusp)) {
-        add_wall(builder, held, corner_between(held->wall.from, in, out));
+    if (has_discs && (cross(in, out) < -LEAST_BEND || is_cusp || shape->formula)) {
+        add_at_end(builder, *held, edge, 0, corner_between(held->wall.from, in, out));
     }
     if (is_cusp &&
         wall_curvature(&before, before.to) + wall_curvature(&held->wall, held->wall.from) > 0) {
-        add_wall(builder, held, plug_for(builder, held, in));
+        add_at_end(builder, *held, edge, 0, plug_for(builder, held, in));
     }
 }
 
@@ -227,7 +256,7 @@ static void add_edges(builder *builder) {
             add_wall(builder, &held, held.wall);
         }
     }
-    builder->first_number += (int)shape_edge_count(shape);
+    builder->first_number += shape_typed_count(shape);
 }
 
 static bool add_first_region(builder *builder) {
@@ -286,7 +315,7 @@ static bool make_room(world *world) {
         size_t edges = shape->copy_count * shape_edge_count(shape);
         walls += edges * ((world->plan.has_discs ? 4 : 2) +
                           (shape->kind == SHAPE_SEGMENT)); // with faces, corners and plugs
-        bodies += world->layouts[i].deforms ? edges : 0;
+        bodies += shape->formula ? 3 * edges : world->layouts[i].deforms ? edges : 0;
         bodies += keeps_its_form(shape) ? shape_drifts(shape) : shape->copy_count;
         regions += is_mirror(shape) ? 0 : shape->copy_count;
     }

@@ -1,5 +1,6 @@
 #include "geometry/clearance.h"
 
+#include "geometry/measures.h"
 #include "geometry/self_crossing.h"
 
 #include <stdlib.h>
@@ -14,6 +15,8 @@
 #define RUNAWAY_LENGTH 30
 #define RUNAWAY_GROWTH 10
 #define RUNAWAY_STEP 0.01
+
+#define CURVE_STEP 0.003 // of a curve's perimeter
 
 enum { MOST_UNINDEXED = 12 };
 
@@ -153,8 +156,34 @@ static void check_pairs(clearance_search *search) {
     free(boxes);
 }
 
+// A curve is looked at whenever it may have moved by a share of its size, and before it can have
+// lost its area. Without memory for that, a look finds no crossing.
+static clearance closed_curve_clearance(kinematics *kinematics, int number, double time) {
+    const shape *shape = &kinematics->world->plan.shapes[number];
+    const vec2 *points = kinematics->world->layouts[number].points;
+    const curve_window *window = kinematics_window(kinematics, number, time);
+    clearance found = {.safe = window->to - time};
+    if (shape->kind != SHAPE_OUTLINE) {
+        return found;
+    }
+    shape_measures now = measure_ring(shape, points, time);
+    double first_area = measure_ring(shape, points, 0).area;
+    double spare = fabs(first_area) * (now.area / first_area - LEAST_SHARE);
+    self_crossing crossing = {0};
+    find_curve_crossing(shape, points, time, CURVE_STEP * CURVE_STEP * now.perimeter, &crossing);
+    if (crossing.found || !(spare > (NEARLY - 1) * LEAST_SHARE * fabs(first_area))) {
+        return (clearance){COLLAPSE_CROSSING, crossing.found ? crossing.place : now.centroid, 0};
+    }
+    double move = lesser(CURVE_STEP * now.perimeter, spare / now.perimeter);
+    found.safe = lesser(move / window->limits.size[0][1], found.safe);
+    return found;
+}
+
 clearance outline_clearance(kinematics *kinematics, int number, double time) {
     const shape *shape = &kinematics->world->plan.shapes[number];
+    if (shape->formula) {
+        return closed_curve_clearance(kinematics, number, time);
+    }
     clearance_search search = {.kinematics = kinematics,
                                .shape = shape,
                                .first_points = kinematics->world->layouts[number].points,

@@ -1,24 +1,46 @@
 #include "geometry/gap.h"
 
-// How far the wall's point with this normal lies along it, from the body's center.
-static double support_along(const wall *wall, vec2 normal) {
+#include "geometry/curve_gap.h"
+
+touch curve_touch(const wall *wall, vec2 p, double scale, double radius) {
+    curve_foot foot = curve_foot_of(wall, times(1 / scale, p));
+    return (touch){scale * foot.distance - radius, foot.normal,
+                   scale * dot(foot.normal, curve_motion_at(wall, foot.s).dt)};
+}
+
+// How far the wall's point with this normal lies along it, from the body's center. A ball at p
+// has it as its foot.
+static double support_along(const wall *wall, touch local, vec2 p, double radius, double scale) {
     switch (wall->kind) {
     case WALL_EDGE:
     case WALL_LINE:
         return wall->offset;
     case WALL_ARC:
-        return dot(normal, wall->center) + wall->side * wall->radius;
+        return dot(local.normal, wall->center) + wall->side * wall->radius;
+    case WALL_CURVE:
+        return (dot(local.normal, p) - local.gap - radius) / scale;
     }
     UNREACHABLE();
 }
 
 touch wall_touch_posed(const wall *wall, const pose *pose, vec2 x, double radius) {
     vec2 p = unrotate(pose->turn, sub(x, pose->center));
-    touch local = wall_touch(wall, p, pose->scale, radius);
+    touch local;
+    if (wall->kind == WALL_CURVE) {
+        struct wall now = wall_when(wall, pose->time);
+        local = curve_touch(&now, p, pose->scale, radius);
+    } else {
+        local = wall_touch(wall, p, pose->scale, radius);
+    }
     vec2 normal = rotate(pose->turn, local.normal);
     return (touch){local.gap, normal,
                    dot(normal, pose->center_rate) + pose->spin * cross(p, local.normal) +
-                       pose->scale_rate * support_along(wall, local.normal)};
+                       pose->scale_rate * support_along(wall, local, p, radius, pose->scale) +
+                       local.speed};
+}
+
+gap curve_gap(const body_view *view, const wall *wall) {
+    return curve_approach_of(view, wall).gap;
 }
 
 gap arc_gap(const body_view *view, const wall *wall) {

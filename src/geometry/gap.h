@@ -3,19 +3,21 @@
 #define GEOMETRY_GAP_H
 
 #include "geometry/crossing.h"
+#include "geometry/curve.h"
 #include "geometry/kinematics.h"
 
 // A ball as a body sees it: from the body's center and turning with it, but not scaled.
 typedef struct body_view {
     vec2 position, velocity, accel;
     double scale, scale_rate, scale_accel;
-    double radius;
+    double radius, time;
     double rate_noise, accel_noise;
     // Up to the horizon, these bound the size of the position and of its derivatives, and the
     // derivatives of the scale.
     double horizon;
     double most_distance, most_speed, most_accel, most_jerk;
     double most_scale[3];
+    const curve_limits *deformation; // of the body's curve, if that changes with t
 } body_view;
 
 typedef struct gap {
@@ -29,9 +31,13 @@ typedef struct touch {
     double speed; // of the wall, along the normal
 } touch;
 
+touch curve_touch(const wall *wall, vec2 p, double scale, double radius);
+
 // For a ball at p, in the frame of a body that stands still at this scale.
 static inline touch wall_touch(const wall *wall, vec2 p, double scale, double radius) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_touch(wall, p, scale, radius);
     case WALL_EDGE:
     case WALL_LINE:
         return (touch){dot(wall->normal, p) - scale * wall->offset - radius, wall->normal, 0};
@@ -61,8 +67,13 @@ static inline gap line_gap(const body_view *view, vec2 normal, double offset, do
 // side (|arm|^2 - R^2) / 2R, which equals the gap near the circle and is smooth everywhere.
 gap arc_gap(const body_view *view, const wall *wall);
 
+// Its jerk holds only for the span that curve_approach_of gives.
+gap curve_gap(const body_view *view, const wall *wall);
+
 static inline gap wall_gap(const body_view *view, const wall *wall) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_gap(view, wall);
     case WALL_EDGE:
     case WALL_LINE:
         return line_gap(view, wall->normal, wall->offset, view->radius);
@@ -100,8 +111,11 @@ static inline bool wall_is_wide(const wall *wall) {
     return wall->kind == WALL_ARC && wall->cos_half < 0;
 }
 
+// Of a straight wall or an arc. Those of a curve depend on the ball: see curve_end_gaps.
 static inline void wall_ends(const wall *wall, wall_end ends[2]) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        break;
     case WALL_EDGE:
     case WALL_LINE: {
         vec2 back = left_of(wall->normal);
@@ -129,11 +143,20 @@ static inline double wall_excess(const wall *wall, vec2 p, double scale) {
     if (!wall_has_ends(wall)) {
         return 0;
     }
+    if (wall->kind == WALL_CURVE) {
+        return scale * curve_foot_of(wall, times(1 / scale, p)).excess;
+    }
     wall_end ends[2];
     wall_ends(wall, ends);
     double first = dot(ends[0].normal, p) - scale * ends[0].offset;
     double second = dot(ends[1].normal, p) - scale * ends[1].offset;
     return wall_is_wide(wall) ? lesser(first, second) : greater(first, second);
+}
+
+// The same for a point x in the scene, and the pose of the wall's body.
+static inline double wall_excess_posed(const wall *wall, const pose *pose, vec2 x) {
+    struct wall now = wall_when(wall, pose->time);
+    return wall_excess(&now, unrotate(pose->turn, sub(x, pose->center)), pose->scale);
 }
 
 #endif

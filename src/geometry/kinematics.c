@@ -40,9 +40,12 @@ static fitter *create_fitter(const world *world) {
 
 kinematics *kinematics_create(const world *world, carom_error *error) {
     size_t most = 1;
+    int operations = 0;
     for (size_t i = 0; i < world->plan.shape_count; i++) {
         size_t count = world->plan.shapes[i].vertex_count;
         most = world->layouts[i].deforms && count > most ? count : most;
+        const curve_formula *formula = world->plan.shapes[i].formula;
+        operations = (int)greater(operations, formula ? tape_length(formula->tape) : 0);
     }
     size_t terms = 1;
     for (int i = 0; world->plan.has_discs && i < world->region_count; i++) {
@@ -57,12 +60,15 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
         kinematics->depths = calloc(terms, sizeof(double));
         kinematics->values = calloc(terms, sizeof(double));
         kinematics->takes_second = calloc(terms, sizeof(bool));
+        kinematics->windows =
+            calloc(operations ? world->plan.shape_count : 1, sizeof(curve_window));
+        kinematics->curve_bounds = calloc(operations + 1, sizeof(interval));
         kinematics->lifetime =
             kinematics->fitter ? lifetime_create(world, kinematics->fitter) : NULL;
     }
     if (!kinematics || !kinematics->fitter || !kinematics->points || !kinematics->later ||
         !kinematics->depths || !kinematics->values || !kinematics->takes_second ||
-        !kinematics->lifetime) {
+        !kinematics->windows || !kinematics->curve_bounds || !kinematics->lifetime) {
         kinematics_destroy(kinematics);
         out_of_memory(error);
         return NULL;
@@ -82,6 +88,8 @@ void kinematics_destroy(kinematics *kinematics) {
         free(kinematics->depths);
         free(kinematics->values);
         free(kinematics->takes_second);
+        free(kinematics->windows);
+        free(kinematics->curve_bounds);
         free(kinematics);
     }
 }
@@ -137,7 +145,8 @@ static ALWAYS_INLINE pose drift_pose(kinematics *kinematics, const shape *shape,
                   .center_rate = center.rate,
                   .center_accel = center.accel,
                   .turn = {1, 0},
-                  .scale = 1};
+                  .scale = 1,
+                  .time = start.high + (start.low + ahead)};
 }
 
 static ALWAYS_INLINE pose rigid_pose(kinematics *kinematics, int number, vec2 copy, bool turns,
@@ -188,6 +197,13 @@ static pose edge_pose(kinematics *kinematics, const body *body, instant start, d
     const vertex *from = &shape->vertices[body->edge];
     const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
     pose pose = rigid_pose(kinematics, body->shape, body->copy, shape_turns(shape), start, ahead);
+    if (shape->formula) {
+        double s = body->end ? from->bulge : -from->bulge;
+        curve_motion motion = formula_motion(from->curve, s, pose.time);
+        move_center(&pose,
+                    (plane_jet){formula_place(from->curve, s, pose.time), motion.dt, motion.dtt});
+        return pose;
+    }
     move_center(&pose, vertex_jet(kinematics, from, start, ahead));
     plane_jet edge = plane_jet_of(difference_jet(kinematics, to->x, from->x, start, ahead),
                                   difference_jet(kinematics, to->y, from->y, start, ahead));
@@ -251,7 +267,7 @@ double kinematics_area(kinematics *kinematics, int shape, double time) {
     }
     double scale = kinematics_shape_pose(kinematics, shape, time).scale;
     const vec2 *points = layout->deforms ? kinematics->points : layout->points;
-    return scale * scale * fabs(measure_unplaced(described, points).area);
+    return scale * scale * fabs(measure_unplaced(described, points, time).area);
 }
 
 int kinematics_depth_formula(kinematics *kinematics, const region *region, instant time,

@@ -15,10 +15,11 @@ typedef struct pose {
     vec2 turn;
     double spin, spin_accel;
     double scale, scale_rate, scale_accel;
+    double time; // for a curve that deforms
 } pose;
 
 // For a time `span` from the start the pose is smooth, the scale stays between half and twice its
-// value, and element i bounds the size of derivative i + 1.
+// value, and element i bounds the size of derivative i + 1. The center's take in any deformation.
 typedef struct pose_bounds {
     double span; // positive; INFINITY for steady drift and spin
     double center[3], angle[3], scale[3];
@@ -32,6 +33,9 @@ void kinematics_destroy(kinematics *kinematics);
 // the bounds stay finite, and kinematics_lifetime reports it.
 pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead);
 pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start);
+
+// Of a body's curve that changes with t, for the span of its bounds. It lasts until the next call.
+const struct curve_limits *kinematics_deformation(kinematics *kinematics, int body, instant start);
 
 // Up to `span` from the start, at a time s some bodies' finite walls are within spread s of a box.
 typedef struct extent {

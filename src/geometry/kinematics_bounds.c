@@ -83,6 +83,35 @@ static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, ins
         product(product(pose->scale, edge), (envelope){INFINITY, {1 / body->edge_length}});
 }
 
+const curve_window *kinematics_window(kinematics *kinematics, int shape, double time) {
+    const world_plan *plan = &kinematics->world->plan;
+    curve_window *window = &kinematics->windows[shape];
+    if (!(time >= window->from && time < window->to)) {
+        *window = curve_window_at(plan->shapes[shape].formula, time, plan->time_scale,
+                                  kinematics->curve_bounds);
+    }
+    return window;
+}
+
+const curve_limits *kinematics_deformation(kinematics *kinematics, int body, instant start) {
+    const struct body *moving = &kinematics->world->bodies[body];
+    return body_formula(kinematics->world, moving)
+               ? &kinematics_window(kinematics, moving->shape, start.high)->limits
+               : NULL;
+}
+
+// Any point of the curve moves within the pose, as the start of an edge does. The curve's own body
+// turns and scales about its center, so that only what the point adds to that counts.
+static void add_deformation(kinematics *kinematics, const body *body, instant start,
+                            pose_envelope *pose) {
+    const curve_window *window = kinematics_window(kinematics, body->shape, start.high);
+    const double *m = window->limits.size[0];
+    envelope arm = {instant_since(instant_at(window->to), start),
+                    {body->edge >= 0 ? m[0] : 0, m[1], m[2], m[3]}};
+    pose->center =
+        sum_of(pose->center, product(product(pose->scale, turn_envelope(pose->angle)), arm));
+}
+
 static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, instant start) {
     const shape *shape = &kinematics->world->plan.shapes[body->shape];
     pose_envelope pose = {
@@ -93,7 +122,9 @@ static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, ins
         .scale =
             product(factor_envelope(kinematics, shape->scale, start),
                     factor_envelope(kinematics, (function_of_time){1, -shape->shrink, 0}, start))};
-    if (body->edge >= 0) {
+    if (shape->formula) {
+        add_deformation(kinematics, body, start, &pose);
+    } else if (body->edge >= 0) {
         add_edge(kinematics, body, start, &pose);
     }
     double span = lesser(pose.center.span, lesser(pose.angle.span, pose.scale.span));
@@ -134,9 +165,10 @@ extent kinematics_extent(kinematics *kinematics, int first_body, int body_count,
         const body *body = &world->bodies[number];
         pose pose = kinematics_pose(kinematics, number, start, 0);
         pose_bounds bounds = kinematics_bounds(kinematics, number, start);
-        double reach = world->layouts[body->shape].reach;
+        const curve_limits *deformation = kinematics_deformation(kinematics, number, start);
+        double reach = deformation ? deformation->size[0][0] : world->layouts[body->shape].reach;
         double growth = bounds.scale[0];
-        if (body->turns && body->edge < 0) {
+        if ((body->turns || deformation) && body->edge < 0) {
             all.bounds = box_joined(all.bounds, box_about(pose.center, pose.scale * reach));
         } else {
             reach = 0;

@@ -4,6 +4,7 @@
 
 #include "base/inlining.h"
 #include "formula/fitter.h"
+#include "geometry/curve_formula.h"
 #include "geometry/kinematics.h"
 #include "geometry/layout.h"
 
@@ -35,6 +36,8 @@ struct kinematics {
     double *depths, *values; // room for the largest formula that a disc must follow
     bool *takes_second;
     struct lifetime *lifetime;
+    curve_window *windows;  // by shape, the last one used
+    interval *curve_bounds; // room for the longest formula of a curve
 };
 
 static ALWAYS_INLINE jet function_jet(kinematics *kinematics, function_of_time function,
@@ -58,6 +61,9 @@ static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *
     return plane_jet_of(function_jet(kinematics, vertex->x, start, ahead),
                         function_jet(kinematics, vertex->y, start, ahead));
 }
+
+// That of a shape whose curve changes with t.
+const curve_window *kinematics_window(kinematics *kinematics, int shape, double time);
 
 // Fills kinematics->points with a shape's vertices.
 void kinematics_fill_points(kinematics *kinematics, const shape *shape, double time);

@@ -1,6 +1,7 @@
 #include "geometry/layout.h"
 
 #include "base/error.h"
+#include "geometry/curve_wall.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,9 @@ static double reach_of(const shape *shape, const vec2 *points) {
         case WALL_EDGE:
         case WALL_LINE:
             break;
+        case WALL_CURVE:
+            reach = greater(reach, greater(norm(wall.from), norm(wall.to)) + wall.piece->height);
+            break;
         case WALL_ARC: {
             reach = greater(reach, norm(wall_nearest(&wall, times(2, wall.center)).point));
         }
@@ -24,7 +28,8 @@ static double reach_of(const shape *shape, const vec2 *points) {
 
 bool layout_fill(layout *layout, const shape *shape, const waveform *functions,
                  carom_error *error) {
-    *layout = (struct layout){.points = calloc(shape->vertex_count + 1, sizeof(vec2))};
+    *layout = (struct layout){.points = calloc(shape->vertex_count + 1, sizeof(vec2)),
+                              .deforms = shape->formula != NULL};
     if (!layout->points) {
         return out_of_memory(error);
     }
@@ -50,10 +55,26 @@ void layout_release(layout *layout) {
     free(layout->points);
 }
 
+static wall placed_curve(const shape *shape, const vec2 *points, size_t edge,
+                         const placement *placement) {
+    const vertex *start = &shape->vertices[edge];
+    wall made = wall_along(start->curve, start->bulge, placement->shift,
+                           times(placement->scale, placement->turn), placement->time);
+    made.from = placed(placement, points[edge]);
+    made.to = placed(placement, points[shape_next(shape, edge)]);
+    if (shape->formula && placement->time != 0) {
+        curve_find_ends(&made);
+    }
+    return made;
+}
+
 wall placed_wall(const shape *shape, const vec2 *points, size_t edge, const placement *placement) {
     if (shape->kind == SHAPE_CIRCLE) {
         return wall_circle(placement->shift, placement->scale * shape->radius,
                            shape->is_room ? -1 : 1);
+    }
+    if (shape->vertices[edge].curve) {
+        return placed_curve(shape, points, edge, placement);
     }
     wall made = wall_between(placed(placement, points[edge]),
                              placed(placement, points[shape_next(shape, edge)]),

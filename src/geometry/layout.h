@@ -9,10 +9,11 @@
 typedef struct placement {
     vec2 shift, turn;
     double scale;
+    double time; // at which a curve that deforms is taken
 } placement;
 
 static inline placement unmoved(void) {
-    return (placement){{0, 0}, {1, 0}, 1};
+    return (placement){{0, 0}, {1, 0}, 1, 0};
 }
 
 static inline vec2 placed(const placement *placement, vec2 p) {

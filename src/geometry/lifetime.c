@@ -7,7 +7,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-typedef enum watch_kind { WATCH_FUNCTION, WATCH_SCALE, WATCH_OUTLINE } watch_kind;
+typedef enum watch_kind { WATCH_FUNCTION, WATCH_SCALE, WATCH_OUTLINE, WATCH_CURVE } watch_kind;
 
 typedef struct watch {
     watch_kind kind;
@@ -63,7 +63,12 @@ lifetime *lifetime_create(const world *world, const fitter *fitter) {
                         .subject = (int)i,
                         .period = shape->shrink == 0 ? period_of(fitter, shape->scale) : NAN};
         }
-        if (world->layouts[i].deforms) {
+        if (shape->formula) {
+            made->watches[made->count++] =
+                (watch){.kind = WATCH_CURVE,
+                        .subject = (int)i,
+                        .period = shape->formula->period > 0 ? shape->formula->period : NAN};
+        } else if (world->layouts[i].deforms) {
             made->watches[made->count++] = (watch){
                 .kind = WATCH_OUTLINE, .subject = (int)i, .period = outline_period(fitter, shape)};
         }
@@ -130,7 +135,8 @@ static void follow_scale(kinematics *kinematics, watch *watch) {
     step_on(kinematics, watch, lesser(safe, limits.span));
 }
 
-// Only an arc that crosses its neighbour is seen late, and bisection finds when it began.
+// Only a curve, or an arc that crosses its neighbour, is seen late, and bisection finds when it
+// began.
 static void follow_outline(kinematics *kinematics, watch *watch) {
     double good = watch->time;
     if (watch->clearance.safe > 0) {
@@ -138,6 +144,12 @@ static void follow_outline(kinematics *kinematics, watch *watch) {
     }
     if (watch->time == INFINITY) {
         return;
+    }
+    if (watch->kind == WATCH_CURVE) {
+        watch->fault = kinematics_window(kinematics, watch->subject, watch->time)->fault;
+        if (watch->fault) {
+            return;
+        }
     }
     watch->clearance = outline_clearance(kinematics, watch->subject, watch->time);
     watch->clearance.safe = greater(watch->clearance.safe, DBL_MIN);
@@ -155,14 +167,12 @@ static void follow_outline(kinematics *kinematics, watch *watch) {
 
 static void describe(kinematics *kinematics, const watch *watch, carom_error *ending) {
     const world_plan *plan = &kinematics->world->plan;
-    if (watch->kind == WATCH_FUNCTION) {
-        const char *origin = plan->functions[watch->subject - 1].origin;
-        static const char *const faults[] = {[FAULT_JUMP] = "jumps",
-                                             [FAULT_UNBOUNDED] = "grows without bound",
-                                             [FAULT_NOT_FINITE] = "is not finite",
-                                             [FAULT_TOO_FAST] = "changes too fast to follow"};
+    if (watch->fault) {
+        const char *origin = watch->kind == WATCH_CURVE
+                                 ? plan->shapes[watch->subject].origin
+                                 : plan->functions[watch->subject - 1].origin;
         set_error(ending, CAROM_BAD_INPUT, "%s: the value %s at t = %.9g",
-                  origin ? origin : "a function of time", faults[watch->fault],
+                  origin ? origin : "a function of time", fault_name(watch->fault),
                   watch->time > DBL_EPSILON * plan->time_scale ? watch->time : 0);
         return;
     }

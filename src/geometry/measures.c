@@ -1,5 +1,6 @@
 #include "geometry/measures.h"
 
+#include "geometry/curve.h"
 #include "geometry/layout.h"
 
 // (angle - sin angle) / 2: the area between an arc of the unit circle and its chord.
@@ -11,9 +12,9 @@ static double cap_area(double angle) {
     return 0.5 * (angle - sin(angle));
 }
 
-shape_measures measure_ring(const shape *outline, const vec2 *points) {
+shape_measures measure_ring(const shape *outline, const vec2 *points, double time) {
     shape_measures sums = {0};
-    placement about_first = {times(-1, points[0]), {1, 0}, 1};
+    placement about_first = {times(-1, points[0]), {1, 0}, 1, time};
     for (size_t edge = 0; edge < outline->vertex_count; edge++) {
         wall wall = placed_wall(outline, points, edge, &about_first);
         double triangle = 0.5 * cross(wall.from, wall.to);
@@ -25,6 +26,17 @@ shape_measures measure_ring(const shape *outline, const vec2 *points) {
         case WALL_EDGE:
         case WALL_LINE:
             break;
+        case WALL_CURVE: {
+            // What it sweeps out stands in for the triangle, but for that of its overhangs.
+            curve_integrals swept = curve_integrate(&wall, -1, 1);
+            vec2 first = curve_place(&wall, -1);
+            vec2 last = curve_place(&wall, 1);
+            double inner = 0.5 * cross(first, last);
+            sums.area += swept.area - inner;
+            sums.centroid =
+                add_times(add(sums.centroid, swept.moment), -inner / 3, add(first, last));
+            break;
+        }
         case WALL_ARC: {
             // About its circle's center, a cap's moment is chord^3 / 12.
             double cap = -wall.side * wall.radius * wall.radius * cap_area(length / wall.radius);
@@ -39,9 +51,9 @@ shape_measures measure_ring(const shape *outline, const vec2 *points) {
     return sums;
 }
 
-shape_measures measure_unplaced(const shape *shape, const vec2 *points) {
+shape_measures measure_unplaced(const shape *shape, const vec2 *points, double time) {
     if (shape->kind == SHAPE_OUTLINE) {
-        return measure_ring(shape, points);
+        return measure_ring(shape, points, time);
     }
     if (shape->kind == SHAPE_CIRCLE) {
         return (shape_measures){.area = M_PI * shape->radius * shape->radius,
@@ -50,6 +62,7 @@ shape_measures measure_unplaced(const shape *shape, const vec2 *points) {
     double sides = shape->kind == SHAPE_SEGMENT ? 2 : 0;
     shape_measures sums = {.centroid = times(0.5, add(points[0], points[shape->vertex_count - 1]))};
     placement own = unmoved();
+    own.time = time;
     for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
         wall wall = placed_wall(shape, points, edge, &own);
         sums.perimeter += sides * wall_length(&wall);
@@ -64,7 +77,7 @@ bool shape_measure(const shape *shape, const waveform *functions, shape_measures
     if (ok) {
         placement first = layout.placement;
         first.shift = shape->copies ? add(first.shift, shape->copies[0]) : first.shift;
-        shape_measures own = measure_unplaced(shape, layout.points);
+        shape_measures own = measure_unplaced(shape, layout.points, 0);
         *measures = (shape_measures){.bounds = placed_bounds(shape, layout.points, &first),
                                      .centroid = placed(&first, own.centroid),
                                      .area = first.scale * first.scale * fabs(own.area),

@@ -15,11 +15,11 @@ typedef struct shape_measures {
 bool shape_measure(const shape *shape, const waveform *functions, shape_measures *measures,
                    carom_error *error);
 
-// Of an outline whose vertices are at `points`, but for the bounds. The area is positive if it runs
-// counter-clockwise.
-shape_measures measure_ring(const shape *outline, const vec2 *points);
+// Of an outline whose vertices are at `points` at a time, but for the bounds. The area is positive
+// if it runs counter-clockwise.
+shape_measures measure_ring(const shape *outline, const vec2 *points, double time);
 
 // The same for any kind of shape.
-shape_measures measure_unplaced(const shape *shape, const vec2 *points);
+shape_measures measure_unplaced(const shape *shape, const vec2 *points, double time);
 
 #endif

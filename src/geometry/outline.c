@@ -1,6 +1,7 @@
 #include "geometry/outline.h"
 
 #include "base/error.h"
+#include "geometry/curve.h"
 #include "geometry/layout.h"
 #include "geometry/measures.h"
 #include "geometry/self_crossing.h"
@@ -75,6 +76,7 @@ static size_t drop_repeats(const draft *draft, size_t count, bool is_ring) {
             continue;
         }
         draft->vertices[kept - 1].bulge = bulge;
+        draft->vertices[kept - 1].curve = draft->vertices[i].curve;
     }
     while (is_ring && kept > 1 && repeats(draft, kept - 1, 0)) {
         kept--;
@@ -111,18 +113,22 @@ static bool is_flat(const shape *outline, const vec2 *points, double tolerance) 
     return true;
 }
 
-// Keeps the first vertex first. Each bulge passes to the other end of its edge.
+// Keeps the first vertex first. Each bulge and curve passes to the other end of its edge.
 static void reverse(shape *outline) {
     vertex *vertices = outline->vertices;
     for (size_t i = 0, j = outline->vertex_count - 1; i <= j && j > 0; i++, j--) {
-        double bulge = vertices[i].bulge;
+        vertex held = vertices[i];
         vertices[i].bulge = 0 - vertices[j].bulge;
-        vertices[j].bulge = 0 - bulge;
+        vertices[i].curve = vertices[j].curve;
+        vertices[j].bulge = 0 - held.bulge;
+        vertices[j].curve = held.curve;
     }
     for (size_t i = 1, j = outline->vertex_count - 1; i < j; i++, j--) {
         vertex held = vertices[i];
-        vertices[i] = (vertex){vertices[j].x, vertices[j].y, held.bulge};
-        vertices[j] = (vertex){held.x, held.y, vertices[j].bulge};
+        vertices[i] =
+            (vertex){vertices[j].x, vertices[j].y, held.bulge, held.curve, vertices[j].is_cut, 0};
+        vertices[j] =
+            (vertex){held.x, held.y, vertices[j].bulge, vertices[j].curve, held.is_cut, 0};
     }
     outline->is_reversed = !outline->is_reversed;
 }
@@ -150,17 +156,25 @@ static bool clean(shape *outline, vec2 *points, double time_scale, carom_error *
         return has_no_area(outline, error);
     }
     self_crossing crossing = {0};
-    if (outline->vertex_count > 2 && !find_self_crossing(outline, points, tolerance, &crossing)) {
+    bool has_curves = shape_has_curves(outline);
+    placement own = unmoved();
+    double stray =
+        has_curves ? CURVE_STRAY * box_longer_side(placed_bounds(outline, points, &own)) : 0;
+    if (has_curves ? !find_curve_crossing(outline, points, 0, stray, &crossing)
+                   : outline->vertex_count > 2 &&
+                         !find_self_crossing(outline, points, tolerance, &crossing)) {
         return out_of_memory(error);
     }
     if (crossing.found) {
+        tolerance += 10 * stray;
+        int digits = has_curves ? 4 : 9;
         vec2 place = {fabs(crossing.place.x) > tolerance ? crossing.place.x : 0,
                       fabs(crossing.place.y) > tolerance ? crossing.place.y : 0};
         return report(error, CAROM_BAD_INPUT,
-                      "%s: the outline crosses or touches itself at (%.9g, %.9g)",
-                      shape_name(outline), place.x, place.y);
+                      "%s: the outline crosses or touches itself at (%.*g, %.*g)",
+                      shape_name(outline), digits, place.x, digits, place.y);
     }
-    shape_measures measures = measure_ring(outline, points);
+    shape_measures measures = measure_ring(outline, points, 0);
     if (!(fabs(measures.area) > tolerance * measures.perimeter)) {
         return has_no_area(outline, error);
     }
@@ -182,5 +196,8 @@ bool outline_prepare(shape *outline, const waveform *functions, double time_scal
     bool ok = layout_fill(&layout, &ring, functions, error) &&
               clean(outline, layout.points, time_scale, error);
     layout_release(&layout);
+    for (size_t i = 1; ok && i < outline->vertex_count; i++) {
+        outline->vertices[i].cuts = outline->vertices[i - 1].cuts + outline->vertices[i].is_cut;
+    }
     return ok;
 }

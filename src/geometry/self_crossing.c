@@ -80,12 +80,13 @@ static void add_strand(sweeper *sweeper, const wall *wall, int edge, vec2 from, 
 // An arc turns back at the leftmost and the rightmost point of its circle.
 static void add_edge(sweeper *sweeper, int edge) {
     // Seen at a slant, so that no edge that people draw is upright.
-    placement slant = {{0, 0}, {0.8775825618903728, 0.479425538604203}, 1};
+    placement slant = {{0, 0}, {0.8775825618903728, 0.479425538604203}, 1, 0};
     wall wall = placed_wall(sweeper->outline, sweeper->points, edge, &slant);
     vec2 from = wall.from;
     switch (wall.kind) {
     case WALL_EDGE:
     case WALL_LINE:
+    case WALL_CURVE: // find_curve_crossing leaves none
         break;
     case WALL_ARC: {
         double reach = copysign(wall.radius, wall.side * (from.y - wall.center.y));

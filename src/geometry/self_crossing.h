@@ -17,4 +17,8 @@ typedef struct self_crossing {
 bool find_self_crossing(const shape *outline, const vec2 *points, double tolerance,
                         self_crossing *crossing);
 
+// The same for an outline with curves, at a time. It is taken to within `stray`.
+bool find_curve_crossing(const shape *outline, const vec2 *points, double time, double stray,
+                         self_crossing *crossing);
+
 #endif

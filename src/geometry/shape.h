@@ -27,6 +27,10 @@ static inline bool functions_agree(function_of_time a, function_of_time b) {
 typedef struct vertex {
     function_of_time x, y;
     double bulge; // tan(angle / 4) of the arc to the next vertex, positive counter-clockwise
+    // Or the edge is a piece of a curve, and the bulge is +1 if it runs that way and -1 if not.
+    const struct curve_piece *curve;
+    bool is_cut; // it lies within an edge that the user typed
+    int cuts;    // how many such there are up to it, once the outline is prepared
 } vertex;
 
 typedef enum shape_kind {
@@ -43,6 +47,7 @@ typedef struct shape {
     vertex *vertices; // an outline's run with the free side on their left
     size_t vertex_count;
     double radius;
+    const struct curve_formula *formula; // of a curve that changes with t; else NULL
     function_of_time center_x, center_y, angle, scale;
     double shrink;
     vec2 *copies;
@@ -80,9 +85,25 @@ static inline size_t shape_edge_count(const shape *shape) {
     return shape->kind == SHAPE_CIRCLE ? 1 : shape->vertex_count - (shape->kind != SHAPE_OUTLINE);
 }
 
-// An edge's place in the order in which the user typed them.
+// The edges as the user typed them, where all the pieces of a curve count as one.
+static inline int shape_typed_count(const shape *shape) {
+    int count = (int)shape_edge_count(shape);
+    return shape->vertex_count > 0 ? count - shape->vertices[count - 1].cuts : count;
+}
+
+// An edge's place among those.
 static inline int shape_typed_edge(const shape *shape, size_t edge) {
-    return (int)(shape->is_reversed ? shape->vertex_count - 1 - edge : edge);
+    int place = (int)edge - (shape->vertex_count > 0 ? shape->vertices[edge].cuts : 0);
+    return shape->is_reversed ? shape_typed_count(shape) - 1 - place : place;
+}
+
+static inline bool shape_has_curves(const shape *shape) {
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        if (shape->vertices[i].curve) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static inline bool shape_drifts(const shape *shape) {

@@ -5,13 +5,14 @@
 static placement placement_of(const shape_instant *at) {
     const vec2 *copies = at->world->plan.shapes[at->shape].copies;
     pose pose = kinematics_shape_pose(at->kinematics, (int)at->shape, at->time);
-    return (placement){add(pose.center, sub(copies[at->copy], copies[0])), pose.turn, pose.scale};
+    return (placement){add(pose.center, sub(copies[at->copy], copies[0])), pose.turn, pose.scale,
+                       at->time};
 }
 
 static wall wall_of(const shape_instant *at, const placement *placement, size_t edge) {
     const shape *shape = &at->world->plan.shapes[at->shape];
     const layout *layout = &at->world->layouts[at->shape];
-    if (!layout->deforms) {
+    if (!layout->deforms || shape->formula) {
         wall made = placed_wall(shape, layout->points, edge, placement);
         return shape->kind == SHAPE_CIRCLE ? wall_circle(made.center, fabs(made.radius), made.side)
                                            : made;

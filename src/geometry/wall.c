@@ -1,5 +1,7 @@
 #include "geometry/wall.h"
 
+#include "geometry/curve_wall.h"
+
 wall wall_between(vec2 from, vec2 to, double bulge) {
     vec2 chord = sub(to, from);
     double length = norm(chord);
@@ -40,6 +42,8 @@ static vec2 direction_to(const wall *arc, vec2 p) {
 
 vec2 wall_normal_at(const wall *wall, vec2 p) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_foot_of(wall, p).normal;
     case WALL_EDGE:
     case WALL_LINE:
         return wall->normal;
@@ -51,6 +55,10 @@ vec2 wall_normal_at(const wall *wall, vec2 p) {
 
 double wall_curvature(const wall *wall, vec2 p) {
     switch (wall->kind) {
+    case WALL_CURVE: {
+        curve_foot foot = curve_foot_of(wall, p);
+        return foot.curvature / foot.stretch;
+    }
     case WALL_EDGE:
     case WALL_LINE:
         return 0;
@@ -81,6 +89,8 @@ static bool spans(const wall *arc, vec2 direction) {
 int wall_chord_count(const wall *wall, double stray) {
     enum { LEAST_IN_A_TURN = 8, MOST_CHORDS = 20000 };
     switch (wall->kind) {
+    case WALL_CURVE:
+        return (int)lesser(ceil(curve_chords(wall, stray)), MOST_CHORDS);
     case WALL_EDGE:
     case WALL_LINE:
         return 1;
@@ -94,6 +104,8 @@ int wall_chord_count(const wall *wall, double stray) {
 
 vec2 wall_point_at(const wall *wall, double share) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_place(wall, 2 * share - 1);
     case WALL_EDGE:
     case WALL_LINE:
         return add_times(times(share, wall->to), 1 - share, wall->from);
@@ -108,6 +120,8 @@ vec2 wall_point_at(const wall *wall, double share) {
 
 double wall_length(const wall *wall) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_length(wall);
     case WALL_EDGE:
         return norm(sub(wall->to, wall->from));
     case WALL_LINE:
@@ -139,6 +153,8 @@ static wall_foot nearest_on_line(const wall *line, vec2 p) {
 
 wall_foot wall_nearest(const wall *wall, vec2 p) {
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_nearest(wall, p);
     case WALL_EDGE:
         return dot(sub(p, wall->from), tangent_of(wall)) < 0 ? (wall_foot){wall->from, true}
                : dot(sub(p, wall->to), tangent_of(wall)) > 0 ? (wall_foot){wall->to, true}
@@ -151,9 +167,27 @@ wall_foot wall_nearest(const wall *wall, vec2 p) {
     UNREACHABLE();
 }
 
-double wall_arc_length(const wall *wall, vec2 p, double scale_at_start) {
-    vec2 foot = wall_nearest(wall, p).point;
+bool wall_cap_holds(const wall *wall, vec2 p, bool is_left) {
     switch (wall->kind) {
+    case WALL_CURVE: {
+        double height = curve_height_at(wall, p);
+        return is_left == (height > 0) &&
+               fabs(cross(sub(wall->to, wall->from), sub(p, wall->from))) < fabs(height);
+    }
+    case WALL_EDGE:
+    case WALL_LINE:
+        return false;
+    case WALL_ARC:
+        return is_left == (wall->side > 0) && norm(sub(p, wall->center)) < wall->radius;
+    }
+    UNREACHABLE();
+}
+
+double wall_arc_length(const wall *wall, vec2 p, double scale_at_start) {
+    vec2 foot = wall->kind == WALL_CURVE ? p : wall_nearest(wall, p).point;
+    switch (wall->kind) {
+    case WALL_CURVE:
+        return wall->arc_start + scale_at_start * curve_length_to(wall, p);
     case WALL_EDGE:
     case WALL_LINE:
         return wall->arc_start + scale_at_start * dot(sub(foot, wall->from), tangent_of(wall));
@@ -170,6 +204,8 @@ box wall_bounds(const wall *wall) {
     box bounds = box_with(box_with(empty_box(), wall->from), wall->to);
     vec2 axis = {1, 0};
     switch (wall->kind) {
+    case WALL_CURVE:
+        return curve_bounds(wall);
     case WALL_EDGE:
         break;
     case WALL_LINE:

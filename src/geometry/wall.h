@@ -1,4 +1,4 @@
-// One-sided walls, straight or circular, in the coordinates of the body that carries them.
+// One-sided walls, straight or curved, in the coordinates of the body that carries them.
 // Solvers ask here and in gap.h. Every switch over the kinds is exhaustive, with no default, so the
 // compiler lists the places that a new kind must answer.
 #ifndef GEOMETRY_WALL_H
@@ -10,14 +10,19 @@
 
 typedef enum wall_kind {
     WALL_EDGE,
-    WALL_LINE, // endless
-    WALL_ARC,  // also a whole circle, and a corner: the circle of radius 0 that a disc rolls round
+    WALL_LINE,  // endless
+    WALL_ARC,   // also a whole circle, and a corner: the circle of radius 0 that a disc rolls round
+    WALL_CURVE, // a piece of any other smooth curve: see curve.h
 } wall_kind;
+
+typedef struct curve_piece curve_piece;
 
 typedef struct wall {
     // Straight: gap = dot(normal, p) - offset, positive on the free side, the left of from -> to.
     // Arc: gap = side (|p - center| - radius), over the directions u with
     // dot(u, middle) >= cos_half.
+    // Curve: center + rotate(turn, piece), where `turn` also scales. It runs with the piece if its
+    // side is +1, and against it if -1.
     union {
         vec2 normal;
         vec2 center;
@@ -25,21 +30,36 @@ typedef struct wall {
     union {
         double offset;
         double radius;
+        const curve_piece *piece;
     };
     double side; // +1 where the free side is outside the circle, -1 inside
     vec2 from, to;
-    vec2 middle;
-    double cos_half;  // -1 for a whole circle
+    union {
+        vec2 middle;
+        vec2 turn;
+    };
+    union {
+        double cos_half; // -1 for a whole circle
+        double time;     // at which a curve that deforms is taken: 0, until wall_when
+    };
     double arc_start; // the length at t = 0 of all walls before it, going round each shape in turn
     wall_kind kind;
     int body;
     int region; // the soft region that it bounds; -1 for a mirror
     int number; // what users see: edges counted through the shapes; a corner has its edge's
+    float skin; // a curve that is one face of a thin mirror stands this far off its piece
 } wall;
 
 // These two leave the body, the region and the numbering at zero.
 wall wall_between(vec2 from, vec2 to, double bulge);
 wall wall_circle(vec2 center, double radius, double side);
+
+// The wall at a time, for the questions that take no pose. Its `from` and `to` stay as they were.
+static inline wall wall_when(const wall *wall, double time) {
+    struct wall then = *wall;
+    then.time = wall->kind == WALL_CURVE ? time : then.time;
+    return then;
+}
 
 static inline bool wall_is_straight(const wall *wall) {
     switch (wall->kind) {
@@ -47,6 +67,7 @@ static inline bool wall_is_straight(const wall *wall) {
     case WALL_LINE:
         return true;
     case WALL_ARC:
+    case WALL_CURVE:
         return false;
     }
     UNREACHABLE();
@@ -55,6 +76,7 @@ static inline bool wall_is_straight(const wall *wall) {
 static inline bool wall_has_ends(const wall *wall) {
     switch (wall->kind) {
     case WALL_EDGE:
+    case WALL_CURVE:
         return true;
     case WALL_LINE:
         return false;
@@ -100,6 +122,16 @@ wall_foot wall_nearest(const wall *wall, vec2 p);
 static inline double wall_distance(const wall *wall, vec2 p) {
     return norm(sub(p, wall_nearest(wall, p).point));
 }
+
+// The same at a time.
+static inline double wall_distance_at(const wall *wall, vec2 p, double time) {
+    struct wall then = wall_when(wall, time);
+    return wall_distance(&then, p);
+}
+
+// Whether p lies between the wall and its chord. One on the chord counts as being on the side that
+// `is_left` gives.
+bool wall_cap_holds(const wall *wall, vec2 p, bool is_left);
 
 // arc_start, plus the length at t = 0 from the wall's start to its point nearest to p.
 double wall_arc_length(const wall *wall, vec2 p, double scale_at_start);

@@ -110,7 +110,7 @@ static confinement confinement_of(const world *world, int number, bool has_pens)
     }
     const shape *shape = &world->plan.shapes[body->shape];
     bool may_grow = shape->scale.function || shape->scale.rate > 0 || shape->shrink < 0;
-    if (body->edge >= 0 || shape_drifts(shape) || may_grow) {
+    if (body->edge >= 0 || shape->formula || shape_drifts(shape) || may_grow) {
         return shape->copy_count > MOST_UNPENNED ? IN_LATTICE : LONE;
     }
     return has_pens && !shape->is_room && shape->kind != SHAPE_LINE ? PENNED : LONE;
@@ -197,7 +197,7 @@ static bool index_body(const world *world, body *body, box *boxes) {
         boxes[i] = wall_bounds(&walls[i]);
         body->bounds = box_joined(body->bounds, boxes[i]);
     }
-    if (body->finite_count <= MOST_UNINDEXED) {
+    if (body->finite_count <= MOST_UNINDEXED || body_formula(world, body)) {
         return true;
     }
     body->index = index_create(boxes, body->finite_count);

@@ -20,6 +20,8 @@ typedef struct body {
     int shape;        // -1 for the still body
     int edge;         // for an edge with a moving vertex; otherwise -1
     vec2 copy;
+    // Of a curve that deforms, the body is instead the point at one end of that edge.
+    int end;
     double edge_length; // that edge runs from the body's origin to (edge_length, 0)
     // Its pose is a shift alone, and its walls stand as the shape's angle, scale and copies say.
     bool only_drifts;
@@ -93,6 +95,11 @@ typedef struct world {
 
 world *world_create(const world_plan *plan, carom_error *error);
 void world_destroy(world *world);
+
+// That of the body's curve, if it changes with t. Its `bounds` then hold at t = 0 only.
+static inline const struct curve_formula *body_formula(const world *world, const body *body) {
+    return body->shape >= 0 ? world->plan.shapes[body->shape].formula : NULL;
+}
 
 static inline bool world_moves(const world *world) {
     return world->body_count > 1;

@@ -8,6 +8,7 @@ const char *const scene_keys[] = {
     "walls",     "compartments", "balls",     "picture", "controls",    NULL};
 const char *const restitution_keys[] = {"balls", "walls", NULL};
 const char *const repeat_keys[] = {"columns", "rows", "step", "stagger", NULL};
+const char *const curve_keys[] = {"x", "y", "from", "to", NULL};
 const char *const compartment_keys[] = {"from", "to", "count", "floor", "height", NULL};
 const char *const ball_keys[] = {"position",  "velocity", "radius", "mass",  "label",
                                  "color",     "count",    "region", "speed", "fan",
@@ -15,8 +16,9 @@ const char *const ball_keys[] = {"position",  "velocity", "radius", "mass",  "la
 const char *const picture_keys[] = {"size",  "window", "inset",  "theme", "frame", "style",
                                     "floor", "fps",    "length", "trail", NULL};
 const char *const control_keys[] = {"key", "label", "from", "to", NULL};
-const char *const shape_keys[] = {"regular", "vertices",  "box",    "circle", "random", "file",
-                                  "segment", "radius",    "center", "angle",  "scale",  "spin",
+const char *const shape_keys[] = {"regular", "vertices",  "box",    "circle", "random",
+                                  "file",    "ellipse",   "polar",  "curve",  "segment",
+                                  "radius",  "center",    "angle",  "scale",  "spin",
                                   "shrink",  "stiffness", "repeat", NULL};
 
 const char *const solver_names[] = {"rk8pd",   "rkf45", "rkck",  "rk4", "rk2",

@@ -6,6 +6,7 @@
 extern const char *const scene_keys[];
 extern const char *const restitution_keys[];
 extern const char *const repeat_keys[];
+extern const char *const curve_keys[];
 extern const char *const compartment_keys[];
 extern const char *const ball_keys[];
 extern const char *const picture_keys[];
@@ -21,6 +22,9 @@ typedef enum shape_form {
     FORM_CIRCLE,
     FORM_RANDOM,
     FORM_FILE,
+    FORM_ELLIPSE,
+    FORM_POLAR,
+    FORM_CURVE,
     FORM_SEGMENT,
     FORM_COUNT,
 } shape_form;

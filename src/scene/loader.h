@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "geometry/kinematics.h"
+#include "scene/keys.h"
 #include "scene/read/field.h"
 #include "scene/scene.h"
 
@@ -91,6 +92,7 @@ bool read_picture(field picture, picture_settings *settings);
 bool read_stiffness(field value, double *stiffness);
 bool read_function_of_time(loader *load, field value, function_of_time *function);
 bool read_form(loader *load, const field *item, shape *shape);
+bool read_curve(loader *load, field value, shape_form form, shape *shape);
 bool read_two_points(loader *load, field value, shape_kind kind, shape *shape);
 bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, shape *shape);
 bool count_edges(loader *load, field cause, double count);

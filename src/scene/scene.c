@@ -40,7 +40,7 @@ static const char *const stiffness_reasons[] = {
     [STIFFNESS_SEALED] = "as named; shapes that touch are sunk into each other to seal the joint",
     [SOFT_LONE_ROOM] = "auto: a lone convex room that cannot heat a ball is soft, and firm",
     [SOFT_BOUND_STATE] = "auto: a ball starts outside, so the walls are soft and pull it in",
-    [HARD_ALWAYS] = "segments and outlines with arcs are mirrors, whatever is named",
+    [HARD_ALWAYS] = "segments, arcs and curves are mirrors, whatever is named",
     [HARD_FOR_RELAX] = "auto: mirrors, since the solver is relax",
     [HARD_FOR_RESTITUTION] = "auto: mirrors, since a soft wall cannot take energy",
     [HARD_FOR_DISCS] = "auto: mirrors, since the balls are discs",
@@ -191,6 +191,7 @@ void carom_scene_destroy(carom_scene *scene) {
         free(scene->shapes[i].origin);
     }
     drop_functions(scene);
+    curve_store_release(&scene->curves);
     free_texts(scene->files, scene->file_count);
     free_texts(scene->labels, scene->label_count);
     free(scene->functions);

@@ -2,6 +2,7 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
+#include "geometry/curve_cut.h"
 #include "geometry/world.h"
 #include "physics/field.h"
 
@@ -97,6 +98,7 @@ struct carom_scene {
     double length, speed; // positive; every cutoff is a multiple of these, so units do not matter
     shape *shapes;        // the room if any, then obstacles, endless walls and dividers
     size_t shape_count;
+    curve_store curves;
     waveform *functions;
     size_t function_count;
     world *world;

@@ -12,6 +12,7 @@ typedef enum scene_trait {
     MIRRORS = 1 << 7,    // every wall reflects, and none is soft
     ELASTIC = 1 << 8,
     POINTS = 1 << 9,
+    TRACEABLE = 1 << 20, // a straight flight meets each wall at the root of one equation
 } scene_trait;
 
 static const struct {
@@ -20,8 +21,8 @@ static const struct {
 } TABLE[] = {
     {FAST_PARABOLAS, UNIFORM_FIELD},
     {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | STILL | CONVEX | FEW_WALLS},
-    {FAST_RAYS, UNIFORM_FIELD | STILL | LINES_AND_ARCS},
-    {FAST_RAY_LOOP, NO_FIELD | STILL | LINES_AND_ARCS | MIRRORS},
+    {FAST_RAYS, UNIFORM_FIELD | STILL | TRACEABLE},
+    {FAST_RAY_LOOP, NO_FIELD | STILL | TRACEABLE | MIRRORS},
     {FAST_CONVEX_LOOP, NO_FIELD | STILL | CONVEX | FEW_WALLS | MIRRORS | ELASTIC},
     {FAST_BISECTION, STILL | CONVEX | LARGE_ROOM},
     {FAST_STILL_LINES, UNIFORM_FIELD | STILL},
@@ -41,12 +42,13 @@ static unsigned traits_of(const carom_scene *scene) {
     bool is_indexed = world->bodies[STILL_BODY].index != NULL;
     bool has_curves = false;
     for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
-        has_curves |= !wall_is_straight(wall) && wall->kind != WALL_ARC;
+        has_curves |= wall->kind == WALL_CURVE;
     }
     return trait_if(field_is_uniform(&scene->field), UNIFORM_FIELD) |
            trait_if(field_is_zero(&scene->field), NO_FIELD) | trait_if(!world_moves(world), STILL) |
-           trait_if(!has_curves, LINES_AND_ARCS) | trait_if(world->is_convex, CONVEX) |
-           trait_if(!is_indexed, FEW_WALLS) |
+           trait_if(!has_curves, LINES_AND_ARCS) |
+           trait_if(!has_curves || !scene->has_discs, TRACEABLE) |
+           trait_if(world->is_convex, CONVEX) | trait_if(!is_indexed, FEW_WALLS) |
            trait_if(is_indexed && world->wall_count == world->convex_edges, LARGE_ROOM) |
            trait_if(world->region_count == 0, MIRRORS) |
            trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS);

@@ -77,7 +77,7 @@ static carom_outline describe(const shape_instant *at) {
                               : shape->is_room               ? CAROM_ROOM
                                                              : CAROM_OBSTACLE;
     return (carom_outline){.kind = kind,
-                           .wall_count = (int)shape_edge_count(shape),
+                           .wall_count = shape_typed_count(shape),
                            .area = kinematics_area(at->kinematics, (int)at->shape, at->time),
                            .perimeter = kind == CAROM_THIN_MIRROR ? 2 * length : length,
                            .stiffness = kind == CAROM_THIN_MIRROR ? INFINITY : shape->stiffness};

@@ -11,7 +11,8 @@ static shape *add_ring(scenery *scenery, const double (*rows)[3], size_t count) 
     vec2 points[16] = {0};
     shape *made = scenery_add(scenery, SHAPE_OUTLINE, points, count);
     for (size_t i = 0; i < count; i++) {
-        made->vertices[i] = (vertex){{.start = rows[i][0]}, {.start = rows[i][1]}, rows[i][2]};
+        made->vertices[i] =
+            (vertex){{.start = rows[i][0]}, {.start = rows[i][1]}, .bulge = rows[i][2]};
     }
     return made;
 }

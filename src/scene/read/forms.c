@@ -153,8 +153,8 @@ static bool find_form(const field *item, shape_form *form) {
         }
         *form = value.node ? each : *form;
     }
-    return *form != FORM_COUNT ||
-           complain(*item, "needs one of regular, vertices, box, circle, random, file or segment");
+    return *form != FORM_COUNT || complain(*item, "needs one of regular, vertices, box, circle, "
+                                                  "ellipse, polar, curve, random, file or segment");
 }
 
 bool read_form(loader *load, const field *item, shape *shape) {
@@ -181,6 +181,10 @@ bool read_form(loader *load, const field *item, shape *shape) {
         return read_positive(value, &shape->radius) && count_edges(load, value, 1);
     case FORM_RANDOM:
         return read_random(load, value, radius, shape);
+    case FORM_ELLIPSE:
+    case FORM_POLAR:
+    case FORM_CURVE:
+        return read_curve(load, value, form, shape);
     case FORM_FILE:
         return read_table(load, value, shape);
     default:

@@ -1,5 +1,7 @@
 #include "scene/start/motion.h"
 
+#include "geometry/curve_formula.h"
+
 #include <stdlib.h>
 
 // The first time, in any units, at which a waveform has changed by `amount`; 0 if none is found.
@@ -57,6 +59,8 @@ static void note_shape(wall_speeds *walls, const shape *shape) {
         note_motion(walls, shape->vertices[i].x, scale);
         note_motion(walls, shape->vertices[i].y, scale);
     }
+    note_motion(walls, (function_of_time){.rate = shape->formula ? shape->formula->speed : 0},
+                scale);
     note_motion(walls, shape->center_x, 1);
     note_motion(walls, shape->center_y, 1);
     note_motion(walls, shape->angle, shape->kind == SHAPE_CIRCLE ? 0 : scale * reach);
@@ -116,6 +120,7 @@ void hold_still(loader *load) {
     for (size_t i = 0; i < scene->shape_count; i++) {
         shape *shape = &scene->shapes[i];
         shape->shrink = 0;
+        shape->formula = NULL;
         freeze(load, &shape->center_x);
         freeze(load, &shape->center_y);
         freeze(load, &shape->angle);
@@ -125,5 +130,6 @@ void hold_still(loader *load) {
             freeze(load, &shape->vertices[j].y);
         }
     }
+    curve_store_freeze(&scene->curves);
     drop_functions(scene);
 }

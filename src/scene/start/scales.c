@@ -2,6 +2,7 @@
 // change of units changes nothing else.
 #include "geometry/layout.h"
 #include "geometry/measures.h"
+#include "geometry/shape_outline.h"
 #include "scene/caps.h"
 #include "scene/loader.h"
 #include "scene/start/motion.h"
@@ -215,9 +216,7 @@ static double crowding(const loader *load, kinematics *kinematics, double time) 
     double area = kinematics_area(kinematics, 0, time);
     double perimeter = room->kind == SHAPE_CIRCLE ? sqrt(4 * M_PI * area) : 0;
     for (size_t i = 0; i < room->vertex_count; i++) {
-        wall edge = wall_between(kinematics_vertex(kinematics, 0, i, time),
-                                 kinematics_vertex(kinematics, 0, shape_next(room, i), time),
-                                 room->vertices[i].bulge);
+        wall edge = shape_wall(&(shape_instant){load->scene->world, kinematics, 0, 0, time}, i);
         perimeter += wall_length(&edge);
     }
     double covered = 0;

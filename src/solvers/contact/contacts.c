@@ -110,9 +110,10 @@ static void survey_wall(void *context, int index) {
     if (touch.gap > survey->reach || touch.gap < least) {
         return;
     }
-    vec2 p = wall->body == STILL_BODY ? particle->position
-                                      : pose_to_body(&pile->poses[wall->body], particle->position);
-    if (wall_excess(wall, p, 1) > tolerance) {
+    double excess = wall->body == STILL_BODY
+                        ? wall_excess(wall, particle->position, 1)
+                        : wall_excess_posed(wall, &pile->poses[wall->body], particle->position);
+    if (excess > tolerance) {
         return;
     }
     keep_if_near(survey, index, touch);

@@ -15,9 +15,9 @@ typedef struct wall_search {
 static bool try_wall(void *context, int item) {
     const wall_search *search = context;
     int index = search->first_finite + item;
-    vec2 away =
-        sub(search->p, wall_nearest(&search->pile->scene->world->walls[index], search->p).point);
-    if (dot(away, away) <= search->body_reach * search->body_reach) {
+    const wall *wall = &search->pile->scene->world->walls[index];
+    if (wall_distance_at(wall, search->p, search->pile->poses[wall->body].time) <=
+        search->body_reach) {
         search->visit(search->context, index);
     }
     return true;
@@ -123,7 +123,8 @@ static void check_wall(void *context, int index) {
         is_parted = find_parting_line(wall, particle, &line);
     } else {
         const pose *pose = &pile->poses[wall->body];
-        line.gap = pose->scale * wall_distance(wall, pose_to_body(pose, particle->position)) -
+        line.gap = pose->scale *
+                       wall_distance_at(wall, pose_to_body(pose, particle->position), pose->time) -
                    particle->radius - pile->wall_speed * pile->control.step;
     }
     way->clearance = lesser(way->clearance, line.gap);

@@ -3,20 +3,21 @@
 typedef struct nearest_wall {
     const wall *walls;
     vec2 point;
-    double distance;
+    double distance, time;
 } nearest_wall;
 
 static bool measure_wall(void *context, int item) {
     nearest_wall *search = context;
     const wall *wall = &search->walls[item];
-    double distance = norm(sub(wall_nearest(wall, search->point).point, search->point));
+    double distance = wall_distance_at(wall, search->point, search->time);
     search->distance = lesser(search->distance, distance);
     return true;
 }
 
 // The distance to the body's nearest wall, or `limit` if that is less, in its own coordinates.
-static double distance_to_body(const world *world, const body *body, vec2 point, double limit) {
-    nearest_wall search = {&world->walls[body->first_wall], point, limit};
+static double distance_to_body(const world *world, const body *body, vec2 point, double limit,
+                               double time) {
+    nearest_wall search = {&world->walls[body->first_wall], point, limit, time};
     int listed = body->watched_count + body->endless_count + (body->index ? 0 : body->finite_count);
     for (int i = 0; i < listed; i++) {
         measure_wall(&search, i);
@@ -35,7 +36,8 @@ static void narrow_for_body(const world *world, kinematics *kinematics, int inde
     pose_bounds bounds = kinematics_bounds(kinematics, index, state->time);
     vec2 point = pose_to_body(&pose, state->position);
     double limit = (2 * circle->radius + state->radius) / pose.scale;
-    double distance = pose.scale * distance_to_body(world, &world->bodies[index], point, limit);
+    double distance =
+        pose.scale * distance_to_body(world, &world->bodies[index], point, limit, pose.time);
     double clearance = greater(distance - state->radius, 0);
     // A point of a wall that reaches the safe circle has come through the circle of radius
     // `distance`, where it moves no faster than this, as long as the body's center has moved less
@@ -83,7 +85,7 @@ safe_circle find_safe_circle(const world *world, kinematics *kinematics, const b
                              double widest) {
     vec2 center = state->position;
     double distance =
-        distance_to_body(world, &world->bodies[STILL_BODY], center, widest + state->radius);
+        distance_to_body(world, &world->bodies[STILL_BODY], center, widest + state->radius, 0);
     safe_circle found = {center, distance - state->radius, INFINITY};
     nearby_bodies near = {world, kinematics, state, &found, 1, world->lone_count};
     narrow_for_group(&near, 0);

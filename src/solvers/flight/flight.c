@@ -1,5 +1,6 @@
 #include "solvers/flight/flight.h"
 
+#include "geometry/curve_gap.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/turning.h"
@@ -57,6 +58,18 @@ static double normal_turn_rate(workspace *workspace, ball_state *ball, const wal
     case WALL_EDGE:
     case WALL_LINE:
         break;
+    case WALL_CURVE: {
+        // Its bounds are close only for about as long as the normal takes to turn a little.
+        body_view view;
+        view_ahead(&view, workspace, ball, wall->body, 0);
+        double turning = curve_approach_of(&view, wall).most_turn_rate;
+        view_ahead(&view, workspace, ball, wall->body,
+                   lesser(TURNING_LIMIT / turning, flight->duration));
+        curve_approach near = curve_approach_of(&view, wall);
+        flight->duration = lesser(flight->duration, near.span);
+        rate += near.most_turn_rate;
+        break;
+    }
     case WALL_ARC: {
         body_view view;
         view_ahead(&view, workspace, ball, wall->body, 0);

@@ -19,6 +19,7 @@ static inline void enter_frame(body_view *view, const workspace *workspace, cons
     view->accel_noise += 4 * (accel_noise(pose->center_accel) + 2 * fabs(w) * accel_noise(u1) +
                               bend * accel_noise(u));
     view->scale = pose->scale;
+    view->time = pose->time;
     view->scale_rate = pose->scale_rate;
     view->scale_accel = pose->scale_accel;
 }
@@ -33,6 +34,8 @@ void view_of(body_view *view, workspace *workspace, const ball_state *ball, int 
     view->radius = ball->radius;
     view->rate_noise = rate_noise(workspace, taxicab(velocity));
     view->accel_noise = accel_noise(accel);
+    view->time = 0;
+    view->deformation = NULL;
     view->horizon = INFINITY;
     view->most_jerk = view->most_scale[2] = 0;
     if (body != STILL_BODY) {
@@ -51,6 +54,7 @@ void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, i
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
         bounds = kinematics_bounds(workspace->kinematics, body, ball->time);
+        view->deformation = kinematics_deformation(workspace->kinematics, body, ball->time);
     }
     double w1 = bounds.angle[0];
     double h = lesser(horizon, bounds.span);

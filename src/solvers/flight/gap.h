@@ -26,7 +26,7 @@ static inline touch touch_at(workspace *workspace, const ball_state *ball, const
 static inline double excess_at(workspace *workspace, const ball_state *ball, const wall *wall,
                                vec2 position) {
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
-    return wall_excess(wall, unrotate(pose.turn, sub(position, pose.center)), pose.scale);
+    return wall_excess_posed(wall, &pose, position);
 }
 
 #endif

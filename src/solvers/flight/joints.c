@@ -123,8 +123,12 @@ static const wall *wall_met_at_corner(const joint *joint, ball_state *ball, spok
 
 const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall *wall) {
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
-    vec2 from = pose_to_world(&pose, wall->from);
-    vec2 to = pose_to_world(&pose, wall->to);
+    struct wall now = wall_when(wall, pose.time);
+    if (wall->kind == WALL_CURVE && curve_deforms(wall)) {
+        curve_find_ends(&now);
+    }
+    vec2 from = pose_to_world(&pose, now.from);
+    vec2 to = pose_to_world(&pose, now.to);
     bool is_at_start = norm(sub(from, ball->position)) < norm(sub(to, ball->position));
     joint joint = {workspace, ball, is_at_start ? from : to,
                    .tolerance = length_tolerance_at(workspace, ball->position)};

@@ -7,16 +7,19 @@ static void set_section(workspace *workspace, const ball_state *ball, const wall
     vec2 on_body = ball->position;
     vec2 velocity = ball->velocity;
     double first_scale = 1;
+    touch touch = touch_at(workspace, ball, wall, 0, ball->position);
     if (wall->body != STILL_BODY) {
         first_scale = kinematics_pose(workspace->kinematics, wall->body, instant_at(0), 0).scale;
         pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
         on_body = pose_to_body(&pose, ball->position);
-        velocity = sub(velocity, pose_velocity_at(&pose, ball->position));
+        vec2 carried = pose_velocity_at(&pose, ball->position);
+        double deforming = wall->kind == WALL_CURVE ? touch.speed - dot(touch.normal, carried) : 0;
+        velocity = sub(velocity, add_times(carried, deforming, touch.normal));
     }
     double speed = norm(velocity);
-    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
-    event->arc_length = wall_arc_length(wall, on_body, first_scale);
-    event->sine = speed > 0 ? cross(velocity, normal) / speed : 0;
+    struct wall now = wall_when(wall, ball->time.high);
+    event->arc_length = wall_arc_length(&now, on_body, first_scale);
+    event->sine = speed > 0 ? cross(velocity, touch.normal) / speed : 0;
 }
 
 void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,

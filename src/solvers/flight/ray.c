@@ -1,5 +1,7 @@
 #include "solvers/flight/ray.h"
 
+#include "geometry/curve_ray.h"
+
 typedef struct ray_visit {
     const workspace *workspace;
     const ball_state *ball;
@@ -40,6 +42,19 @@ static double visit_wall(void *context, int item, double entry, double limit) {
     ray_visit *visit = context;
     int index = visit->first_wall + item;
     const wall *wall = &visit->workspace->world->walls[index];
+    if (wall->kind == WALL_CURVE) {
+        const ray *ray = visit->ray;
+        double speed = norm(ray->velocity);
+        vec2 heading = times(1 / speed, ray->velocity);
+        if (curve_may_be_hit(wall, ray->position, heading, ray->length_tolerance)) {
+            curve_hit hit = curve_cast(wall, ray->position, heading, ray->length_tolerance);
+            if (hit.distance / speed < visit->hit.time &&
+                !is_followed(visit->workspace, visit->ball, wall)) {
+                visit->hit = (meeting){hit.distance / speed, index, hit.is_at_end};
+            }
+        }
+        return visit->hit.time;
+    }
     double time = ray_meeting(visit->ray, wall);
     if (time < visit->hit.time) {
         vec2 place = add_times(visit->ray->position, time, visit->ray->velocity);

@@ -50,6 +50,8 @@ static inline double ray_meeting(const ray *ray, const wall *wall) {
         return ray_meets_line(ray, wall);
     case WALL_ARC:
         return ray_meets_circle(ray, wall);
+    case WALL_CURVE:
+        break;
     }
     UNREACHABLE();
 }
@@ -117,7 +119,7 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
                                  double limit) {
     const world *world = workspace->world;
     meeting hit = {INFINITY, -1, false};
-    bool is_sure = !world->bodies[STILL_BODY].index;
+    bool is_sure = !world->bodies[STILL_BODY].index && !workspace->has_curves;
     if (is_sure) {
         hit = ray_first_guess(workspace, ray);
         if (hit.time >= limit) {

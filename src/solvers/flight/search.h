@@ -50,6 +50,16 @@ void search_mirrors(search *search);
 // that wall has been dealt with.
 bool search_beside_slide(search *search, const wall *wall, gap *g);
 
+// A piece of a curve, in the present view. The ball cannot touch it before `entry`.
+void search_curve(search *search, int index, double entry);
+
+// How long the ball is sure to stay beyond a wall's ends, given its gaps to those.
+double search_time_beyond(const search *search, const wall *wall, gap beyond[2]);
+
+// Ends the flight just past the wall's ends, where constraints_review lets go and the wall is out
+// of reach.
+void search_stop_past_ends(search *search, const wall *wall);
+
 // The ends of the mirrors that the ball slides on.
 void search_slips(search *search);
 

@@ -1,6 +1,7 @@
 // A wall is hit only from its free side and between its ends. Both conditions are gaps, and the
 // ball is safe for as long as either is sure to fail.
 #include "base/inlining.h"
+#include "geometry/curve_gap.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/search.h"
 
@@ -13,18 +14,20 @@ static ALWAYS_INLINE safe_step step_for(const search *search, gap g) {
     return gap_step(g, search->ball->flight.duration, 0.25 * search->length_tolerance);
 }
 
-static inline void end_gaps(const body_view *view, const wall *wall, gap beyond[2]) {
+// False if the ball can touch the wall nowhere.
+static inline bool end_gaps(const body_view *view, const wall *wall, gap beyond[2]) {
+    if (wall->kind == WALL_CURVE) {
+        return curve_end_gaps(view, wall, beyond);
+    }
     wall_end ends[2];
     wall_ends(wall, ends);
     for (int i = 0; i < 2; i++) {
         beyond[i] = line_gap(view, ends[i].normal, ends[i].offset, 0);
     }
+    return true;
 }
 
-// How long the ball is sure to stay beyond the wall's ends.
-static double time_beyond_ends(const search *search, const wall *wall) {
-    gap beyond[2];
-    end_gaps(&search->view, wall, beyond);
+double search_time_beyond(const search *search, const wall *wall, gap beyond[2]) {
     double times[2];
     for (int i = 0; i < 2; i++) {
         // Stopping just short of the end leaves time for a hit that rounding has put beyond it.
@@ -35,12 +38,16 @@ static double time_beyond_ends(const search *search, const wall *wall) {
     return wall_is_wide(wall) ? lesser(times[0], times[1]) : greater(times[0], times[1]);
 }
 
-// Ends the flight just past the wall's ends, where constraints_review lets go and the wall is out
-// of reach.
-static void stop_past_ends(search *search, const wall *wall) {
+static double time_beyond_ends(const search *search, const wall *wall) {
     gap beyond[2];
     end_gaps(&search->view, wall, beyond);
-    for (int end = 0; end < 2; end++) {
+    return search_time_beyond(search, wall, beyond);
+}
+
+void search_stop_past_ends(search *search, const wall *wall) {
+    gap beyond[2];
+    bool has_ends = end_gaps(&search->view, wall, beyond);
+    for (int end = 0; has_ends && end < 2; end++) {
         // For a ball that stays at the very end, a look after each flight is enough.
         bool stays =
             constraint_count(search->ball) == 2 || is_level(search->workspace, beyond[end]);
@@ -84,11 +91,15 @@ static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
     if (is_followed(search->workspace, search->ball, wall)) {
         return;
     }
+    if (wall->kind == WALL_CURVE) {
+        search_curve(search, index, entry);
+        return;
+    }
     gap g = wall_gap(&search->view, wall);
     double zone = touching_zone(search->length_tolerance, search->ball->radius);
     bool is_endless = acts_endless(search->workspace->world, wall);
     if (!is_endless && is_back_face(search, wall, g.size, zone)) {
-        stop_past_ends(search, wall);
+        search_stop_past_ends(search, wall);
         return;
     }
     if (constraint_count(search->ball) > 0 && search_beside_slide(search, wall, &g)) {
@@ -272,7 +283,7 @@ void search_slips(search *search) {
         if (wall->region < 0 && !acts_endless(search->workspace->world, wall) &&
             wall_has_ends(wall)) {
             search_view(search, wall->body);
-            stop_past_ends(search, wall);
+            search_stop_past_ends(search, wall);
         }
     }
 }

@@ -50,7 +50,8 @@ static double time_flush(const search *search, const wall *wall, const struct wa
 static double curvature_at(const search *search, const wall *wall) {
     const ball_state *ball = search->ball;
     pose pose = kinematics_pose(search->workspace->kinematics, wall->body, ball->time, 0);
-    return wall_curvature(wall, pose_to_body(&pose, ball->position)) / pose.scale;
+    struct wall now = wall_when(wall, pose.time);
+    return wall_curvature(&now, pose_to_body(&pose, ball->position)) / pose.scale;
 }
 
 bool search_beside_slide(search *search, const wall *wall, gap *g) {

@@ -148,7 +148,7 @@ void tangents_vanish(const ball_state *ball) {
 static void find_end_of_slide(workspace *workspace, const ball_state *ball) {
     const wall *wall = ball->contacts->constraints[0].wall;
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
-    double excess = pose.scale * wall_excess(wall, pose_to_body(&pose, ball->position), 1);
+    double excess = wall_excess_posed(wall, &pose, ball->position);
     if (wall_has_ends(wall) && excess > -2 * length_tolerance_at(workspace, ball->position)) {
         vec2 along = left_of(touch_at(workspace, ball, wall, 0, ball->position).normal);
         double slip = dot(along, sub(ball->velocity, pose_velocity_at(&pose, ball->position)));

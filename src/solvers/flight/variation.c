@@ -2,6 +2,7 @@
 // ball's own stepper is left alone, so its steps and its bits stay what they are without tangents.
 #include "solvers/flight/variation.h"
 
+#include "geometry/curve_gap.h"
 #include "physics/sliding.h"
 #include "physics/wall_potential.h"
 
@@ -24,25 +25,34 @@ struct variation_stepper {
 
 // With q = p / scale in the body's frame, the gap is scale H(q). `reach` is how fast it closes as
 // the scale grows, and `slip` is the ball's speed along the wall.
+static wall_approach approach_in_view(const body_view *view, const wall *wall) {
+    if (wall->kind == WALL_CURVE) {
+        curve_approach near = curve_approach_of(view, wall);
+        return (wall_approach){near.normal, near.curvature, near.turn_rate, near.gap.rate,
+                               near.gap.accel};
+    }
+    vec2 q = times(1 / view->scale, view->position);
+    touch local = wall_touch(wall, q, 1, 0);
+    double curvature = wall_curvature(wall, q) / view->scale;
+    double reach = dot(local.normal, q) - local.gap;
+    double slip = cross(local.normal, add_times(view->velocity, -view->scale_rate, q));
+    return (wall_approach){.normal = local.normal,
+                           .curvature = curvature,
+                           .turn_rate = curvature * slip,
+                           .rate = dot(local.normal, view->velocity) - view->scale_rate * reach,
+                           .accel = dot(local.normal, view->accel) - view->scale_accel * reach +
+                                    curvature * slip * slip};
+}
+
 wall_approach approach_to(workspace *workspace, const ball_state *ball, const wall *wall,
                           const orbit_point *point) {
     body_view view;
     view_of(&view, workspace, ball, wall->body, point->ahead, point->position, point->velocity,
             point->accel);
-    vec2 q = times(1 / view.scale, view.position);
-    touch local = wall_touch(wall, q, 1, 0);
-    double curvature = wall_curvature(wall, q) / view.scale;
-    double reach = dot(local.normal, q) - local.gap;
-    double slip = cross(local.normal, add_times(view.velocity, -view.scale_rate, q));
-    wall_approach approach = {.normal = local.normal,
-                              .curvature = curvature,
-                              .turn_rate = curvature * slip,
-                              .rate = dot(local.normal, view.velocity) - view.scale_rate * reach,
-                              .accel = dot(local.normal, view.accel) - view.scale_accel * reach +
-                                       curvature * slip * slip};
+    wall_approach approach = approach_in_view(&view, wall);
     if (wall->body != STILL_BODY) {
         pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, point->ahead);
-        approach.normal = rotate(pose.turn, local.normal);
+        approach.normal = rotate(pose.turn, approach.normal);
         approach.turn_rate += pose.spin;
     }
     return approach;

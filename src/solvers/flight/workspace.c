@@ -41,6 +41,7 @@ static bool list_mirrors(workspace *workspace) {
     }
     for (int i = first, lines = 0; i < first + count; i++) {
         const wall *wall = &workspace->world->walls[i];
+        workspace->has_curves |= wall->kind == WALL_CURVE;
         if (!wall_is_straight(wall)) {
             workspace->arcs[workspace->arc_count++] = i;
             continue;

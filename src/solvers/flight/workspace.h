@@ -56,9 +56,10 @@ struct workspace {
     bool stepper_failed;
     unsigned fast_paths; // those that it takes
     bool has_mirrors;    // or any wall that waits to be hit like one
-    bool has_backs;      // some of `lines` do not act as endless
-    bool deforms;        // some soft region may change its formula
-    vec2 middle;         // of the walls at t = 0
+    bool has_curves;
+    bool has_backs; // some of `lines` do not act as endless
+    bool deforms;   // some soft region may change its formula
+    vec2 middle;    // of the walls at t = 0
     // The still mirrors that no index holds.
     line_pair *lines;
     int *arcs;

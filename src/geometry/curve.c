@@ -1,0 +1,197 @@
+#include "geometry/curve.h"
+
+#include "geometry/curve_formula.h"
+
+enum { MOST_ROOT_STEPS = 64 };
+
+vec2 curve_place(const wall *wall, double s) {
+    const curve_piece *piece = wall->piece;
+    vec2 own = piece->formula ? formula_place(piece, wall->side * s, wall->time)
+                              : piece_at(piece, wall->side * s).at;
+    return add(wall->center, rotate(wall->turn, own));
+}
+
+static ALWAYS_INLINE curve_point point_at(const wall *wall, double s) {
+    const curve_piece *piece = wall->piece;
+    curve_point own = piece->formula ? formula_point(piece, wall->side * s, wall->time)
+                                     : piece_at(piece, wall->side * s);
+    return (curve_point){add(wall->center, rotate(wall->turn, own.at)),
+                         rotate(times(wall->side, wall->turn), own.ds),
+                         rotate(wall->turn, own.dss)};
+}
+
+curve_point curve_at(const wall *wall, double s) {
+    return point_at(wall, s);
+}
+
+curve_motion curve_motion_at(const wall *wall, double s) {
+    if (!curve_deforms(wall)) {
+        return (curve_motion){0};
+    }
+    curve_motion own = formula_motion(wall->piece, wall->side * s, wall->time);
+    vec2 onward = times(wall->side, wall->turn);
+    return (curve_motion){rotate(wall->turn, own.dt), rotate(onward, own.dst),
+                          rotate(wall->turn, own.dtt), rotate(onward, own.dstt)};
+}
+
+static vec2 end_place(const wall *wall, int end, curve_point point) {
+    vec2 shift = {(end ? 1 : -1) * curve_overhang(wall, end), wall->skin};
+    return add(point.at, rotate(unit(point.ds), shift));
+}
+
+void curve_find_ends(wall *wall) {
+    wall->from = end_place(wall, 0, curve_at(wall, -1));
+    wall->to = end_place(wall, 1, curve_at(wall, 1));
+}
+
+// A function of the place on a curve, which has a vector and a number as its parameters.
+typedef struct residual {
+    double value, slope, bend; // the last is 0 if it is not known
+} residual;
+
+typedef residual residual_of(curve_point point, vec2 vector, double number);
+
+// Halley's method for a rising function, kept in its bracket by bisection.
+static ALWAYS_INLINE curve_root solve(const wall *wall, residual_of *function, vec2 vector,
+                                      double number, double low, double high, double guess) {
+    curve_root root = {.s = lesser(greater(guess, low), high)};
+    for (int steps = 0; steps < MOST_ROOT_STEPS; steps++) {
+        root.point = point_at(wall, root.s);
+        residual r = function(root.point, vector, number);
+        *(r.value < 0 ? &low : &high) = root.s;
+        double next = root.s - r.value * r.slope / (r.slope * r.slope - 0.5 * r.value * r.bend);
+        bool is_sound = r.slope > 0 && next >= low && next <= high;
+        double step = is_sound ? fabs(r.value) / r.slope : sqrt(high - low);
+        root.s = is_sound ? next : 0.5 * (low + high);
+        if (step <= CURVE_ROOT_STEP || high - low <= DBL_EPSILON) {
+            break;
+        }
+    }
+    return root;
+}
+
+static ALWAYS_INLINE residual height_over(curve_point point, vec2 direction, double level) {
+    return (residual){dot(direction, point.at) - level, dot(direction, point.ds),
+                      dot(direction, point.dss)};
+}
+
+static ALWAYS_INLINE residual slope_along(curve_point point, vec2 direction, double unused) {
+    return (residual){dot(direction, point.ds), dot(direction, point.dss), unused};
+}
+
+// The derivative of half the squared distance from p.
+static ALWAYS_INLINE residual recession(curve_point point, vec2 p, double unused) {
+    vec2 arm = sub(point.at, p);
+    return (residual){dot(arm, point.ds), dot(point.ds, point.ds) + dot(arm, point.dss), unused};
+}
+
+curve_root curve_rise(const wall *wall, vec2 direction, double level, double low, double high,
+                      double guess) {
+    return solve(wall, height_over, direction, level, low, high, guess);
+}
+
+curve_root curve_lowest(const wall *wall, vec2 direction) {
+    return solve(wall, slope_along, direction, 0, -1, 1, 0);
+}
+
+// A point near the centers of curvature may be beyond an end's normal and yet have a foot, past
+// which the distance falls again. Moves that end in to where it still rises, if it does.
+static bool find_hidden_foot(const wall *wall, vec2 p, double *end, residual *there) {
+    double sign = *end;
+    double inner = -sign;
+    for (double outer = sign; fabs(outer - inner) > sqrt(CURVE_ROOT_STEP);) {
+        double s = 0.5 * (inner + outer);
+        residual r = recession(curve_at(wall, s), p, 0);
+        if (sign * r.value > 0) {
+            *end = s;
+            *there = r;
+            return true;
+        }
+        *(r.slope > 0 ? &inner : &outer) = s;
+    }
+    return false;
+}
+
+// With the circle through `point`, at the curvature k, and p at (x, y) along and off the wall:
+// the distance is (2 y + k (x^2 + y^2)) / (1 + |(k x, 1 + k y)|).
+static curve_foot foot_at(const wall *wall, double s, curve_point point, vec2 p) {
+    vec2 along = unit(point.ds);
+    vec2 local = unrotate(along, sub(p, point.at));
+    double k = curvature_of(point);
+    vec2 radial = {k * local.x, 1 + k * local.y};
+    double stretch = norm(radial);
+    return (curve_foot){.s = s,
+                        .point = point,
+                        .normal = stretch > 0 ? rotate(along, unit(radial)) : left_of(along),
+                        .distance =
+                            (2 * local.y + k * dot(local, local)) / (1 + stretch) - wall->skin,
+                        .curvature = k,
+                        .stretch = stretch};
+}
+
+curve_foot curve_foot_of(const wall *wall, vec2 p) {
+    double range[2] = {-1, 1};
+    curve_point ends[2];
+    residual at_ends[2];
+    double beyond[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i] = curve_at(wall, range[i]);
+        at_ends[i] = recession(ends[i], p, 0);
+        beyond[i] = -range[i] * at_ends[i].value / norm(ends[i].ds);
+    }
+    int end = beyond[1] > beyond[0];
+    if (beyond[end] >= 0 && (beyond[!end] >= 0 || at_ends[end].slope > 0 ||
+                             !find_hidden_foot(wall, p, &range[end], &at_ends[end]))) {
+        curve_foot foot = foot_at(wall, range[end], ends[end], p);
+        foot.excess = beyond[end] - curve_overhang(wall, end);
+        return foot;
+    }
+    double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
+    double s =
+        solve(wall, recession, p, 0, range[0], range[1], range[0] + share * (range[1] - range[0]))
+            .s;
+    curve_foot foot = foot_at(wall, s, curve_at(wall, s), p);
+    end = s > 0;
+    foot.excess = -norm(sub(foot.point.at, ends[end].at)) - curve_overhang(wall, end);
+    return foot;
+}
+
+// Gauss's rule with five points.
+static curve_integrals integrate_once(const wall *wall, double low, double high) {
+    static const double nodes[] = {0, 0.53846931010568309104, 0.90617984593866399280};
+    static const double weights[] = {128.0 / 225, 0.47862867049936646804, 0.23692688505618908751};
+    curve_integrals sums = {0};
+    double half = 0.5 * (high - low);
+    for (int i = -2; i <= 2; i++) {
+        int k = i < 0 ? -i : i;
+        curve_point point = curve_at(wall, low + half * (1 + copysign(nodes[k], i)));
+        double swept = half * weights[k] * cross(point.at, point.ds);
+        sums.length += half * weights[k] * norm(point.ds);
+        sums.area += swept / 2;
+        sums.moment = add_times(sums.moment, swept / 3, point.at);
+    }
+    return sums;
+}
+
+static curve_integrals sum_of(curve_integrals a, curve_integrals b) {
+    return (curve_integrals){a.length + b.length, a.area + b.area, add(a.moment, b.moment)};
+}
+
+// Halving makes the error about a thousand times smaller than the change that it brings.
+static curve_integrals refine(const wall *wall, double low, double high, curve_integrals whole,
+                              double size) {
+    double middle = 0.5 * (low + high);
+    curve_integrals first = integrate_once(wall, low, middle);
+    curve_integrals second = integrate_once(wall, middle, high);
+    curve_integrals both = sum_of(first, second);
+    double change = fabs(both.length - whole.length) + fabs(both.area - whole.area) / size;
+    return change > 256 * DBL_EPSILON * size && high - low > 0x1p-20
+               ? sum_of(refine(wall, low, middle, first, size),
+                        refine(wall, middle, high, second, size))
+               : both;
+}
+
+curve_integrals curve_integrate(const wall *wall, double low, double high) {
+    curve_integrals whole = integrate_once(wall, low, high);
+    return refine(wall, low, high, whole, whole.length + norm(wall->from) + DBL_MIN);
+}

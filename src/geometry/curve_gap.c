@@ -1,0 +1,212 @@
+// The ball is at x = c(s, t) + d n, where c is the curve as the view sees it, T its tangent, n its
+// normal and k its curvature. With q = 1 + k d, the slip v = (x' - c_t).T, and the rate
+// w = c_st.n / |c_s| at which the wall itself turns:
+//     the foot moves along the wall at  f = (v + d w) / q
+//     the normal turns clockwise at     r = k f - w
+//     d' = (x' - c_t).n,   d'' = (x'' - c_tt).n - w f + v r
+#include "geometry/curve_gap.h"
+
+#include "geometry/curve_formula.h"
+
+// Within the span of the bounds, |c_s| falls by no more than this share, and q by twice as much.
+#define MOST_CHANGE 0.25
+
+typedef struct seen_point {
+    curve_point point;
+    curve_motion motion;
+} seen_point;
+
+// Scales a point of the curve as the view does.
+static seen_point see(const body_view *view, const wall *wall, double s, curve_point own) {
+    curve_motion m = curve_motion_at(wall, s);
+    double a = view->scale;
+    double b = view->scale_rate;
+    double c = view->scale_accel;
+    return (seen_point){{times(a, own.at), times(a, own.ds), times(a, own.dss)},
+                        {add_times(times(a, m.dt), b, own.at),
+                         add_times(times(a, m.dst), b, own.ds),
+                         add_times(add_times(times(a, m.dtt), 2 * b, m.dt), c, own.at),
+                         add_times(add_times(times(a, m.dstt), 2 * b, m.dst), c, own.ds)}};
+}
+
+static curve_limits own_limits(const body_view *view, const wall *wall) {
+    curve_limits own = {0};
+    double unit = norm(wall->turn);
+    for (int i = 0; i < 4; i++) {
+        own.size[i][0] = unit * wall->piece->most[i];
+        for (int j = 0; curve_deforms(wall) && j < 4; j++) {
+            own.size[i][j] = unit * view->deformation->size[i][j];
+        }
+        unit *= curve_deforms(wall) ? u_for_s(wall->piece) : 1;
+    }
+    own.size[0][0] += norm(wall->center);
+    return own;
+}
+
+// Leibniz's rule, with the derivatives of the scale.
+static curve_limits scaled_limits(const body_view *view, curve_limits own) {
+    const double *s = view->most_scale;
+    double most = view->scale + lesser(s[0] * view->horizon, view->scale);
+    curve_limits seen;
+    for (int i = 0; i < 4; i++) {
+        const double *m = own.size[i];
+        seen.size[i][0] = most * m[0];
+        seen.size[i][1] = most * m[1] + s[0] * m[0];
+        seen.size[i][2] = most * m[2] + 2 * s[0] * m[1] + s[1] * m[0];
+        seen.size[i][3] = most * m[3] + 3 * (s[0] * m[2] + s[1] * m[1]) + s[2] * m[0];
+    }
+    return seen;
+}
+
+// Each quantity of the formulas above is replaced by a bound on its size.
+static void bound_approach(const body_view *view, const wall *wall, const curve_foot *foot,
+                           curve_approach *near) {
+    curve_limits limits = scaled_limits(view, own_limits(view, wall));
+    double(*m)[4] = limits.size;
+    double v = view->most_speed + m[0][1];
+    double pace = view->scale * norm(foot->point.ds);
+    double slowest = (1 - MOST_CHANGE) * pace;
+    double stretch = greater(foot->stretch, LEAST_STRETCH);
+    double q = (1 - 2 * MOST_CHANGE) * stretch;
+    double k = fabs(foot->curvature) / view->scale;
+    double span =
+        lesser(MOST_CHANGE * lesser(stretch / k, pace * pace / m[2][0]) / v, view->horizon);
+    double d = view->scale * fabs(foot->distance) + v * span;
+    double w = m[1][1] / slowest;
+    double f = (v + d * w) / q;
+    double s_rate = f / slowest;
+    double bend = m[2][0] / (slowest * slowest);
+    double k_slope = m[3][0] / (slowest * slowest * slowest) + 3 * bend * bend;
+    if (!curve_deforms(wall)) {
+        double least_scale = norm(wall->turn) * (view->most_scale[0] > 0 ? 0.5 : 1) * view->scale;
+        k_slope = lesser(wall->piece->most_curvature_slope / (least_scale * least_scale), k_slope);
+    }
+    double k_rate = k_slope * f + m[2][1] / (slowest * slowest) + 3 * bend * w;
+    double pace_rate = m[2][0] * s_rate + m[1][1];
+    span = lesser(MOST_CHANGE * lesser(pace / pace_rate, stretch / (d * k_rate)), span);
+    k += k_rate * span;
+    double r = k * f + w;
+    double accel = view->most_accel + m[0][2];
+    double v_rate = accel + m[1][1] * s_rate + v * r;
+    double w_rate = (m[1][2] + m[2][1] * s_rate + w * pace_rate) / slowest + w * r;
+    double q_rate = k_rate * d + k * v;
+    double f_rate = (v_rate + v * w + d * w_rate + f * q_rate) / q;
+    double r_rate = (k_rate * v + k * v_rate + w_rate + r * q_rate) / q;
+    near->gap.jerk = view->most_jerk + m[0][3] + m[1][2] * s_rate + (accel + v_rate) * r +
+                     w_rate * f + w * f_rate + v * r_rate;
+    near->span = span;
+    near->most_turn_rate = r;
+    near->most_speed = v;
+}
+
+curve_approach curve_approach_of(const body_view *view, const wall *wall) {
+    struct wall now = wall_when(wall, view->time);
+    curve_foot foot = curve_foot_of(&now, times(1 / view->scale, view->position));
+    seen_point seen = see(view, &now, foot.s, foot.point);
+    vec2 n = foot.normal;
+    vec2 relative = sub(view->velocity, seen.motion.dt);
+    double d = view->scale * foot.distance;
+    double k = foot.curvature / view->scale;
+    double q = greater(foot.stretch, LEAST_STRETCH * LEAST_STRETCH);
+    double v = cross(relative, n);
+    double w = dot(seen.motion.dst, n) / norm(seen.point.ds);
+    double f = (v + d * w) / q;
+    double r = k * f - w;
+    curve_approach near = {
+        .gap = {d - view->radius,
+                denoised(dot(relative, n), view->rate_noise + RATE_NOISE * taxicab(seen.motion.dt)),
+                denoised(dot(sub(view->accel, seen.motion.dtt), n) - w * f + v * r,
+                         view->accel_noise)},
+        .normal = n,
+        .curvature = k / q,
+        .turn_rate = -r};
+    if (isfinite(view->horizon)) {
+        bound_approach(view, &now, &foot, &near);
+    }
+    return near;
+}
+
+// (x - c).c_s at a fixed s, over |c_s| as it is now.
+static gap end_gap(const body_view *view, const wall *wall, int end, double s, curve_point own) {
+    seen_point seen = see(view, wall, s, own);
+    const curve_motion *m = &seen.motion;
+    vec2 arm = sub(view->position, seen.point.at);
+    vec2 relative = sub(view->velocity, m->dt);
+    double pace = norm(seen.point.ds);
+    double factor = (end ? 1 : -1) / pace;
+    gap g = {factor * dot(arm, seen.point.ds) - view->scale * curve_overhang(wall, end),
+             denoised(factor * (dot(relative, seen.point.ds) + dot(arm, m->dst)),
+                      view->rate_noise + RATE_NOISE * taxicab(m->dt)),
+             denoised(factor * (dot(sub(view->accel, m->dtt), seen.point.ds) +
+                                2 * dot(relative, m->dst) + dot(arm, m->dstt)),
+                      view->accel_noise),
+             0};
+    curve_limits limits = own_limits(view, wall);
+    limits.size[1][0] = lesser(norm(own.ds) + limits.size[1][1] * view->horizon, limits.size[1][0]);
+    limits = scaled_limits(view, limits);
+    double(*most)[4] = limits.size;
+    double speed = view->most_speed + most[0][1];
+    g.jerk = ((view->most_jerk + most[0][3]) * most[1][0] +
+              3 * ((view->most_accel + most[0][2]) * most[1][1] + speed * most[1][2]) +
+              (norm(arm) + speed * view->horizon) * most[1][3]) /
+             pace;
+    return g;
+}
+
+static bool admits(const body_view *view, curve_point point) {
+    return curvature_of(point) * view->radius >= -view->scale;
+}
+
+bool curve_end_gaps(const body_view *view, const wall *wall, gap beyond[2]) {
+    struct wall now = wall_when(wall, view->time);
+    curve_point ends[] = {curve_at(&now, -1), curve_at(&now, 1)};
+    bool fits[] = {admits(view, ends[0]), admits(view, ends[1])};
+    double wide = fits[0] ? -1 : fits[1] ? 1 : 0;
+    if (wide == 0 && !admits(view, curve_at(&now, 0))) {
+        return false;
+    }
+    for (int end = 0; end < 2; end++) {
+        double s = end ? 1 : -1;
+        for (double inner = wide; !fits[end] && fabs(s - inner) > sqrt(CURVE_ROOT_STEP);) {
+            double middle = 0.5 * (inner + s);
+            *(admits(view, curve_at(&now, middle)) ? &inner : &s) = middle;
+        }
+        beyond[end] = end_gap(view, &now, end, s, fits[end] ? ends[end] : curve_at(&now, s));
+    }
+    return true;
+}
+
+curve_clearance curve_clearance_of(const body_view *view, const wall *wall, double margin,
+                                   double limit) {
+    vec2 from = wall->from;
+    vec2 to = wall->to;
+    double height = 0;
+    double speed = 0; // of the rectangle's sides
+    double heights[2];
+    if (curve_deforms(wall)) {
+        struct wall now = wall_when(wall, view->time);
+        curve_limits own = own_limits(view, wall);
+        from = curve_place(&now, -1);
+        to = curve_place(&now, 1);
+        height = 0.5 * own.size[2][0] + curve_overhang(wall, 0) + curve_overhang(wall, 1);
+        speed = (view->most_scale[0] > 0 ? 2 : 1) * view->scale * own.size[0][1];
+        heights[0] = heights[1] = height;
+    } else {
+        const curve_piece *piece = wall->piece;
+        bool bulges = wall->side * cross(piece->tangents[1], piece->tangents[0]) > 0;
+        heights[!bulges] = norm(wall->turn) * piece->height;
+        heights[bulges] = FAINT_CURVATURE * norm(wall->turn) * piece->length;
+    }
+    vec2 chord = sub(to, from);
+    vec2 side = dot(chord, chord) > 0 ? left_of(unit(chord)) : (vec2){0, 1};
+    double thickness = view->scale * (heights[0] + heights[1]);
+    curve_clearance clear = {0, false};
+    for (int i = 0; i < 4 && clear.time < limit; i++, side = left_of(side)) {
+        double offset = greater(dot(side, from), dot(side, to)) + (i % 2 ? height : heights[i / 2]);
+        gap g = line_gap(view, side, offset, view->radius + margin);
+        g.rate -= speed;
+        clear.time = g.size > 0 ? greater(gap_step(g, limit, margin).time, clear.time) : clear.time;
+        clear.is_far |= g.size > 0.5 * thickness + margin;
+    }
+    return clear;
+}

@@ -1,0 +1,41 @@
+// The gap between a ball and a piece of a curve, for any flight and any motion of the curve.
+#ifndef GEOMETRY_CURVE_GAP_H
+#define GEOMETRY_CURVE_GAP_H
+
+#include "geometry/curve.h"
+#include "geometry/gap.h"
+
+typedef struct curve_approach {
+    gap gap;
+    vec2 normal;      // in the body's frame
+    double curvature; // as wall_curvature gives it
+    double turn_rate; // of the normal at the ball, counter-clockwise
+    // If the view has bounds: for a time `span` the gap's jerk holds, and so do these bounds on the
+    // last rate and on the ball's speed relative to the wall.
+    double span, most_turn_rate, most_speed;
+} curve_approach;
+
+curve_approach curve_approach_of(const body_view *view, const wall *wall);
+
+// Positive beyond each end of the part of the piece that is wide enough for the ball to touch.
+// False if there is no such part.
+bool curve_end_gaps(const body_view *view, const wall *wall, gap beyond[2]);
+
+// How long, up to `limit`, the ball is sure to stay `margin` clear of a rectangle round the piece.
+// It is far if the rectangle is as good a guide as the piece itself.
+typedef struct curve_clearance {
+    double time;
+    bool is_far;
+} curve_clearance;
+
+curve_clearance curve_clearance_of(const body_view *view, const wall *wall, double margin,
+                                   double limit);
+
+// How far rounding in the time may move a curve that deforms.
+static inline double curve_blur(const body_view *view) {
+    return view->deformation
+               ? 4 * DBL_EPSILON * view->time * view->scale * view->deformation->size[0][1]
+               : 0;
+}
+
+#endif

@@ -1,0 +1,51 @@
+// With h(s) the distance of the curve to the left of the ray, a hit from the free side is where h
+// rises through 0. A piece bends one way only, so h rises over a single range of s.
+#include "geometry/curve_ray.h"
+
+curve_hit curve_cast(const wall *wall, vec2 p, vec2 heading, double tolerance) {
+    const curve_hit miss = {INFINITY, false};
+    vec2 left = left_of(heading);
+    vec2 onward = times(wall->side, wall->turn);
+    bool rises[2];
+    for (int end = 0; end < 2; end++) {
+        vec2 tangent = wall->piece->tangents[wall->side > 0 ? end : !end];
+        rises[end] = dot(left, rotate(onward, tangent)) > 0;
+    }
+    if (!rises[0] && !rises[1]) {
+        return miss;
+    }
+    double range[2] = {-1, 1};
+    double h[2] = {dot(left, sub(wall->from, p)), dot(left, sub(wall->to, p))};
+    bool is_at_end = lesser(fabs(h[0]), fabs(h[1])) < 2 * JOINT_STEP * tolerance;
+    double axis = dot(left, p) - copysign(wall->skin, dot(heading, sub(wall->to, wall->from)));
+    if (rises[0] != rises[1] && (h[0] > -tolerance || h[1] < tolerance)) {
+        int end = rises[0];
+        if (end ? h[0] > tolerance : h[1] < -tolerance) {
+            return miss;
+        }
+        curve_root turn = curve_lowest(wall, times(end ? -1 : 1, left));
+        range[end] = turn.s;
+        h[end] = dot(left, turn.point.at) - axis;
+    }
+    if (h[0] > tolerance || h[1] < -tolerance || h[1] - h[0] <= tolerance) {
+        return miss;
+    }
+    // A ray that skims a hollow meets it a little past the tangent, where it truly approaches.
+    double level = lesser(greater(h[0] + tolerance / 8, 0), h[1] - tolerance / 8);
+    double guess = range[0] + (range[1] - range[0]) * (level - h[0]) / (h[1] - h[0]);
+    curve_point point = curve_rise(wall, left, axis + level, range[0], range[1], guess).point;
+    double pace = norm(point.ds);
+    double slope = dot(left, point.ds);
+    vec2 arm = sub(point.at, p);
+    double distance = slope > SKIMMING_SINE * pace
+                          ? (cross(arm, point.ds) - wall->skin * pace) / slope
+                          : dot(arm, heading);
+    if (distance > 0) {
+        return (curve_hit){distance, is_at_end};
+    }
+    // The crossing lies behind. It counts if the ray is still at the wall, and still going in.
+    double rate = -slope / pace;
+    double gain = -distance * curvature_of(point);
+    bool is_there = -distance * (rate + 0.5 * gain) >= -tolerance && rate + gain < -RATE_NOISE;
+    return is_there ? (curve_hit){0, is_at_end} : miss;
+}

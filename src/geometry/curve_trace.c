@@ -1,0 +1,148 @@
+// Follows a formula's curve at t = 0. The fitter of waveforms finds its kinks, jumps and finest
+// features, and each stretch between them is then cut into pieces.
+#include "base/error.h"
+#include "formula/fitter.h"
+#include "formula/tape.h"
+#include "geometry/curve_formula.h"
+
+#include <stdlib.h>
+
+enum { SAMPLES = 64, MOST_STRETCHES = 20000, STILL_CELLS = 4 };
+
+// The waveforms' time is the share of the way along the range of u.
+typedef struct tracer {
+    curve_formula *formula;
+    waveform waves[2];
+    fitter *fitter;
+    double size;
+    double within; // a share in the stretch that is being cut
+} tracer;
+
+static bool note_uses(curve_formula *formula) {
+    int length = tape_length(formula->tape);
+    formula->uses = calloc(length, sizeof *formula->uses);
+    for (int i = ONE; formula->uses && i < length; i++) {
+        const operation *op = &formula->tape->operations.items[i];
+        unsigned char *uses = formula->uses;
+        uses[i] =
+            (unsigned char)(op->code == OP_VARIABLE ? 1U << op->index
+                                                    : uses[op->a] | uses[op->b] | uses[op->c]);
+        formula->deforms |= (uses[i] & 1U << CURVE_T) != 0;
+    }
+    return formula->uses != NULL;
+}
+
+static bool make_wave(const curve_formula *formula, int axis, waveform *wave) {
+    wave->tape = tape_create();
+    if (!wave->tape) {
+        return false;
+    }
+    int terms[] = {tape_add(wave->tape, (operation){.code = OP_VARIABLE}),
+                   tape_add(wave->tape, (operation){.constant = formula->from}),
+                   tape_add(wave->tape, (operation){.constant = formula->to})};
+    int u = tape_substitute(wave->tape, "(1 - s)*a + s*b", (const char *[]){"s", "a", "b", NULL},
+                            terms, true);
+    wave->formula =
+        formula_copy(wave->tape, formula->tape, formula->parts[0][0][axis], (int[]){u, ZERO});
+    return wave->formula >= 0 && waveform_prepare(wave);
+}
+
+static bool measure(tracer *tracer) {
+    waveform_work work;
+    bool ok = waveform_work_open(&work, tracer->waves, 2);
+    vec2 place = {0, 0};
+    for (int i = SAMPLES; ok && i >= 0; i--) {
+        vec2 last = place;
+        // Points that follow no symmetry, then the end, and then the start.
+        double share = i <= 1 ? i : fmod(i * M_SQRT2, 1);
+        place = (vec2){waveform_value(&tracer->waves[0], &work, share),
+                       waveform_value(&tracer->waves[1], &work, share)};
+        tracer->size = isfinite(norm(place)) ? greater(norm(place), tracer->size) : tracer->size;
+        tracer->formula->is_closed = norm(sub(place, last)) <= LEAST_JUMP * tracer->size;
+    }
+    tracer->waves[0].start = place.x;
+    tracer->waves[1].start = place.y;
+    waveform_work_close(&work);
+    return ok;
+}
+
+static curve_point fitted_at(const void *context, double share) {
+    const tracer *tracer = context;
+    instant within = instant_at(tracer->within);
+    jet x = fitter_read(tracer->fitter, 1, within, share - tracer->within);
+    jet y = fitter_read(tracer->fitter, 2, within, share - tracer->within);
+    return (curve_point){{x.value, y.value}, {x.rate, y.rate}, {x.accel, y.accel}};
+}
+
+// Where the stretch that begins at a share ends, or NaN after a fault.
+static double end_of_stretch(const tracer *tracer, double share, carom_error *error) {
+    double end = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        const piece *part = fitter_piece(tracer->fitter, axis + 1, share);
+        end = lesser(part->to, end);
+        if (part->fault_time <= part->to && part->fault_time < 1) {
+            double u = u_at_share(tracer->formula, part->fault_time);
+            set_error(error, CAROM_BAD_INPUT, "the curve %s at u = %.9g", fault_name(part->fault),
+                      fabs(u) > LEAST_JUMP * (tracer->formula->to - tracer->formula->from) ? u : 0);
+            return NAN;
+        }
+    }
+    return end;
+}
+
+static bool add_stretches(tracer *tracer, vertex_list *list, curve_store *store,
+                          carom_error *error) {
+    const curve_formula *formula = tracer->formula;
+    vec2 start = {tracer->waves[0].start, tracer->waves[1].start};
+    smooth_curve stretch = {fitted_at, tracer, .to = start, .size = tracer->size,
+                            .formula = formula->deforms ? formula : NULL};
+    for (int count = 0; stretch.high < 1; count++) {
+        if (count == MOST_STRETCHES) {
+            return report(error, CAROM_BAD_INPUT, "the curve is too intricate near u = %.6g",
+                          u_at_share(formula, stretch.high));
+        }
+        stretch.low = stretch.high;
+        stretch.high = end_of_stretch(tracer, stretch.low, error);
+        if (isnan(stretch.high)) {
+            return false;
+        }
+        tracer->within = 0.5 * (stretch.low + stretch.high);
+        stretch.from = stretch.to;
+        stretch.to =
+            stretch.high == 1 && formula->is_closed ? start : fitted_at(tracer, stretch.high).at;
+        stretch.size = greater(tracer->size, norm(fitted_at(tracer, tracer->within).at));
+        size_t first = list->count;
+        if (!add_smooth_curve(list, store, &stretch)) {
+            return out_of_memory(error);
+        }
+        list->items[first].is_cut = count > 0;
+    }
+    if (formula->is_closed) {
+        return true;
+    }
+    if (!list_reserve(*list, 1)) {
+        return out_of_memory(error);
+    }
+    list->items[list->count++] = (vertex){.x.start = stretch.to.x, .y.start = stretch.to.y};
+    return true;
+}
+
+bool add_formula_curve(vertex_list *list, curve_store *store, curve_formula *formula,
+                       carom_error *error) {
+    tracer tracer = {.formula = formula};
+    formula->cells = STILL_CELLS;
+    bool ok = ((note_uses(formula) && make_wave(formula, 0, &tracer.waves[0]) &&
+                make_wave(formula, 1, &tracer.waves[1]) && measure(&tracer)) ||
+               out_of_memory(error)) &&
+              (tracer.size > 0 || report(error, CAROM_BAD_INPUT, "the curve has no length")) &&
+              (!formula->deforms || curve_formula_prepare(formula, tracer.size, error));
+    if (ok) {
+        tracer.fitter = fitter_create(tracer.waves, (double[]){tracer.size, tracer.size}, 2,
+                                      1.0 / (FORMULA_CELL * formula->cells));
+        ok = tracer.fitter ? add_stretches(&tracer, list, store, error) : out_of_memory(error);
+    }
+    fitter_destroy(tracer.fitter);
+    waveform_release(&tracer.waves[0]);
+    waveform_release(&tracer.waves[1]);
+    return ok;
+}

@@ -1,0 +1,101 @@
+// A piece of a curve is hit only within a rectangle round it, between the normals at its ends, and
+// where its gap closes. The ball is safe for as long as any of the three is sure to fail.
+#include "geometry/curve_gap.h"
+#include "solvers/flight/constraints.h"
+#include "solvers/flight/search.h"
+
+// Whether the ball slides on a wall that runs into this one where the ball is.
+static bool is_flush(const search *search, const wall *wall, gap g, double blur) {
+    const ball_state *ball = search->ball;
+    if (constraint_count(ball) == 0 || fabs(g.size) > 2 * search->length_tolerance + blur) {
+        return false;
+    }
+    vec2 normal = touch_at(search->workspace, ball, wall, 0, ball->position).normal;
+    for (int i = 0; i < constraint_count(ball); i++) {
+        const struct wall *held = ball->contacts->constraints[i].wall;
+        vec2 other = touch_at(search->workspace, ball, held, 0, ball->position).normal;
+        if (held->body == wall->body && dot(normal, other) > 0 && !are_independent(normal, other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether a point is on the other face of a thin mirror, and so can reach this one only round an
+// end. Within rounding of both, it is on the one that it last touched.
+static bool is_on_other_face(search *search, const wall *wall, double size, double zone) {
+    ball_state *ball = search->ball;
+    if (ball->radius > 0 || wall->skin == 0) {
+        return false;
+    }
+    const struct wall *last =
+        ball->last_mirror < 0 ? wall : &search->workspace->world->walls[ball->last_mirror];
+    bool was_there = last->kind == WALL_CURVE && last->piece == wall->piece &&
+                     last->number == wall->number && last->side != wall->side;
+    ball->last_mirror = was_there && size > zone ? -1 : ball->last_mirror;
+    return size < (was_there ? zone : -zone);
+}
+
+void search_curve(search *search, int index, double entry) {
+    const wall *wall = &search->workspace->world->walls[index];
+    const body_view *view = &search->view;
+    const ball_state *ball = search->ball;
+    double limit = ball->flight.duration;
+    double blur = curve_blur(view);
+    double zone = touching_zone(search->length_tolerance, ball->radius) + blur;
+    curve_clearance outside =
+        curve_clearance_of(view, wall, 4 * (search->length_tolerance + blur), limit);
+    double clear = greater(entry, outside.time);
+    gap beyond[2];
+    if (clear >= limit || outside.is_far) {
+        search_stop_at(search, clear);
+        return;
+    }
+    if (!curve_end_gaps(view, wall, beyond)) {
+        // It is too tight for the disc, at least until it has had time to change.
+        bool changes = view->most_scale[0] > 0 || curve_deforms(wall);
+        search_stop_at(search,
+                       changes ? greater(curve_approach_of(view, wall).span, clear) : limit);
+        return;
+    }
+    double beside = search_time_beyond(search, wall, beyond);
+    if (beside > 0) {
+        search_stop_at(search, greater(clear, beside));
+        return;
+    }
+    curve_approach near = curve_approach_of(view, wall);
+    gap g = near.gap;
+    if (is_on_other_face(search, wall, g.size, zone) || is_flush(search, wall, g, blur)) {
+        search_stop_past_ends(search, wall);
+        return;
+    }
+    if (constraint_count(ball) > 0 && search_beside_slide(search, wall, &g)) {
+        search_stop_at(search, near.span);
+        return;
+    }
+    if (is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance + blur)) {
+        g.rate = 0;
+    }
+    safe_step step = {0, true};
+    bool touches = g.size <= search->length_tolerance + blur;
+    bool rests = false;
+    if (g.size < -zone) {
+        g.size += 0.5 * zone; // behind the wall: it must come round to the front first
+        step = gap_step(gap_negated(g), near.span, 0.25 * search->length_tolerance);
+        step.arrives = false;
+    } else if (touches && g.jerk > 0 && constraints_can_rest(search->workspace, ball, wall, g)) {
+        rests = true;
+    } else {
+        // A ball that rounding has left behind the wall is measured from where it is.
+        g.size = g.rate >= 0 ? greater(g.size, 0) : g.size;
+        step = gap_step(g, near.span, 0.25 * search->length_tolerance);
+    }
+    // Near a center of curvature the bounds are poor, but no gap closes faster than the ball moves.
+    clear = touches && g.size >= -0.5 * zone
+                ? clear
+                : greater((fabs(g.size) - search->length_tolerance) / near.most_speed, clear);
+    clear = step.time > near.span ? greater(clear, near.span) : clear;
+    search_offer(search,
+                 clear > step.time || step.time > near.span ? (safe_step){clear, false} : step,
+                 rests ? END_RESTS : END_NEARS, index, 0);
+}
