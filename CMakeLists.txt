@@ -74,6 +74,13 @@ file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(carom ${program_sources})
 target_link_libraries(carom PRIVATE carom::carom Threads::Threads m)
 
+# scripts/web builds this for the browser. Here it only keeps up with the core.
+if(CAROM_TESTS)
+  file(GLOB web_sources CONFIGURE_DEPENDS src/web/*.c)
+  add_library(carom_web OBJECT ${web_sources})
+  target_link_libraries(carom_web PRIVATE carom_core)
+endif()
+
 include(cmake/examples.cmake)
 include(cmake/lanes.cmake)
 include(cmake/mpi.cmake)

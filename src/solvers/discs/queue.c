@@ -49,10 +49,10 @@ __attribute__((noinline)) static queue_entry close_match(const event_queue *queu
 
 void queue_update(event_queue *queue, int ball) {
     queue_entry *entries = queue->entries;
-    size_t first_leaf = queue->first_leaf;
+    uint64_t first_leaf = queue->first_leaf; // it masks 64 bits, which a size_t may not have
     uint64_t urgency = urgency_of(queue->discs[ball].due.high) & -first_leaf;
     queue_entry winner = urgency ? urgency | (uint64_t)ball : 0;
-    for (size_t at = first_leaf + ball; at > 1; at /= 2) {
+    for (size_t at = queue->first_leaf + ball; at > 1; at /= 2) {
         entries[at] = winner;
         queue_entry rival = entries[at ^ 1];
         if (__builtin_expect((rival ^ winner) < first_leaf, false)) {
