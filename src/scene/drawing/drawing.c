@@ -48,12 +48,30 @@ static vec2 conjugate(const drawn_edge *edge, vec2 v) {
     return times(1 / cross(a, b), sub(times(cross(v, b), b), times(cross(a, v), a)));
 }
 
-elliptic_arc edge_ellipse(const drawn_edge *edge) {
+static elliptic_arc ellipse_of(const drawn_edge *edge) {
     vec2 chord = sub(edge->to, edge->from);
     double bulge = edge->bulge;
     vec2 inward = add_times(times(0.5, chord), (1 / bulge - bulge) / 4, conjugate(edge, chord));
     vec2 a = times(-1, inward);
-    return (elliptic_arc){add(edge->from, inward), a, conjugate(edge, a), 4 * atan(bulge)};
+    return (elliptic_arc){add(edge->from, inward), a, conjugate(edge, a), 0, 4 * atan(bulge)};
+}
+
+bool edge_to_vertices(const drawn_edge *edge, vertex_list *list, curve_store *store) {
+    switch (edge->kind) {
+    case DRAWN_CUBIC:
+        return add_bezier(list, store,
+                          (vec2[]){edge->from, edge->controls[0], edge->controls[1], edge->to});
+    case DRAWN_ELLIPTIC:
+        return add_elliptic_arc(list, store, edge->from, edge->to, ellipse_of(edge));
+    case DRAWN_ARC:
+        break;
+    }
+    if (!list_reserve(*list, 1)) {
+        return false;
+    }
+    list->items[list->count++] =
+        (vertex){.x.start = edge->from.x, .y.start = edge->from.y, .bulge = edge->bulge};
+    return true;
 }
 
 vec2 edge_point(const drawn_edge *edge, double share) {

@@ -3,7 +3,7 @@
 #define SCENE_DRAWING_DRAWING_H
 
 #include "base/box.h"
-#include "base/list.h"
+#include "geometry/curve_cut.h"
 
 typedef enum drawn_kind { DRAWN_ARC, DRAWN_ELLIPTIC, DRAWN_CUBIC } drawn_kind;
 
@@ -55,14 +55,9 @@ static inline bool edge_is_straight(const drawn_edge *edge) {
     return edge->kind == DRAWN_ARC && edge->bulge == 0;
 }
 
-// The points center + a cos u + b sin u, for u from 0 to `angle`, which may be negative.
-typedef struct elliptic_arc {
-    vec2 center, a, b;
-    double angle;
-} elliptic_arc;
-
-// Of an arc of either kind that is not straight.
-elliptic_arc edge_ellipse(const drawn_edge *edge);
+// Appends the vertex at which the edge starts, and those at which a curve is cut. False if memory
+// ran out.
+bool edge_to_vertices(const drawn_edge *edge, vertex_list *list, curve_store *store);
 
 // The polygon that follows an edge: its corners are at equal shares from 0 to 1.
 static inline int edge_chord_count(const drawn_edge *edge) {
