@@ -117,6 +117,21 @@ static void a_row_that_buckles_is_no_jam(void **state) {
     run_close(run);
 }
 
+// Both the length and the width of the stadium close on the discs at t = 90.
+static void a_stadium_crushes_inelastic_discs(void **state) {
+    (void)state;
+    for (int hundredths = 90; hundredths < 100; hundredths += 3) {
+        scene_text scene = {0};
+        scene_text_add(
+            &scene,
+            "{restitution: %d/100, room: {vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]], "
+            "shrink: 0.01}, balls: [{position: [0, 0], velocity: [1, 0], radius: 0.1}, "
+            "{position: [0.3, 0], velocity: [1, 1], radius: 0.1}]}",
+            hundredths);
+        assert_jams(scene.text, 90 - 1e-3, 90 + 1e-9);
+    }
+}
+
 static void a_crush_does_not_depend_on_the_nominal_time(void **state) {
     (void)state;
     assert_jams("{time: 1e-3, " CLOSING_WALLS TWO_DISCS "}", 2 - 1e-4, 2);
@@ -229,6 +244,7 @@ int main(void) {
         cmocka_unit_test(discs_collide_inside_soft_walls),
         cmocka_unit_test(a_disc_beyond_the_end_of_a_wall_is_left_alone),
         cmocka_unit_test(a_row_that_buckles_is_no_jam),
+        cmocka_unit_test(a_stadium_crushes_inelastic_discs),
         cmocka_unit_test(a_crush_does_not_depend_on_the_nominal_time),
         cmocka_unit_test(jammed_discs_end_the_run),
         cmocka_unit_test(symmetric_rows_jam_when_the_walls_close),
