@@ -18,7 +18,7 @@ typedef struct handover {
 } handover;
 
 // An engine for relax_engine, whose readings and totals go on from those of the handover.
-void *relax_take_over(const carom_scene *scene, const run_control *options, const handover *from,
+void *relax_take_over(const carom_scene *scene, const run_control *control, const handover *from,
                       carom_error *error);
 
 // Whether `advance` has stopped early, at *time, with all the balls free and none overlapping.
