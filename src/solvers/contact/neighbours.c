@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define LEAST_SKIN 0.2  // radii
-#define SKIN_STEPS 3    // that a skin should last
+#define SKIN_STEPS 2    // that a skin should last
 #define WIDEST_CELL 1.4 // over the mean width of a site
 #define STRAY_REACH 1.5 // cells
 

@@ -39,6 +39,7 @@ static void judge_islands(pile *pile, double strength) {
     vec2 down = unit(field_uniform_accel(&pile->scene->field));
     double allowed =
         SLEEP_OVERLAP * greater(compliance_of(pile->passes) / compliance_of(DEFAULT_PASSES), 1);
+    allowed = pile->control.is_jammed ? INFINITY : allowed;
     for (size_t i = 0; i < pile->pairs.count; i++) {
         const pair *pair = &pile->pairs.items[i];
         if (pair->is_contact) {

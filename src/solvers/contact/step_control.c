@@ -96,18 +96,17 @@ static void follow_load(step_control *control) {
 // No weight or inertia of the balls, nor any soft wall, accounts for a load that needs less.
 static double shortest_step(const pile *pile) {
     double step = pile->control.easy_step;
+    double top = 0;
     for (int i = 0; i < pile->count; i++) {
-        const particle *particle = &pile->particles[i];
-        if (particle->island >= 0) {
-            step = lesser(step, pile->size / norm(particle->velocity));
-        }
+        top = greater(top, taxicab(pile->particles[i].velocity) * (pile->particles[i].island >= 0));
     }
+    step = lesser(step, pile->size / top);
     const world *world = pile->scene->world;
     for (int i = 0; i < world->region_count; i++) {
         double force = wall_force(world->regions[i].stiffness);
         step = lesser(step, step_for_accel(pile, force / pile->control.lightest));
     }
-    return CRUSH_STEP * step / sqrt(pile->control.mass_ratio);
+    return step / sqrt(pile->control.mass_ratio);
 }
 
 static void set_step(pile *pile, double step) {
@@ -163,13 +162,14 @@ bool choose_step(pile *pile) {
     control->easy_step = lesser(longest, step);
 
     follow_load(control);
-    bool is_crushed = false;
-    if (control->load_step < CRUSH_STEP * control->easy_step) {
-        double shortest = shortest_step(pile);
-        is_crushed = walls.speed * control->easy_step > CONTACT_NOISE * pile->size &&
-                     control->load_step < shortest && control->extremes.depth > LASTING_OVERLAP;
-        control->load_step = greater(control->load_step, shortest);
+    // Balls that have wedged themselves between still walls keep their overlap at any step.
+    bool is_driven = walls.speed * control->easy_step > CONTACT_NOISE * pile->size;
+    double shortest = 0;
+    if (control->load_step < control->easy_step) {
+        shortest = (is_driven ? CRUSH_STEP : 1) * shortest_step(pile);
     }
+    control->is_jammed = control->load_step < shortest;
+    control->load_step = greater(control->load_step, shortest);
     step = lesser(control->easy_step, lesser(control->load_step, control->sinking_step));
     step = lesser(step, STEP_SLIP / control->extremes.slip);
     set_step(pile, step);
@@ -183,5 +183,5 @@ bool choose_step(pile *pile) {
                                                                                : GROWTH);
     pile->wall_speed = 1.1 * walls.speed; // the margin covers a change of scale
     pile->wall_travel += pile->wall_speed * step;
-    return !is_crushed;
+    return !(is_driven && control->is_jammed && control->extremes.depth > LASTING_OVERLAP);
 }
