@@ -136,6 +136,7 @@ static void set_targets(const pile *pile, strip *strip) {
     double compliance = compliance_of(pile->passes);
     double per_step = 1 / pile->control.step;
     double load_unit = pile->control.step / (pile->time_unit * pile->time_unit);
+    double parting_share = pile->control.accel > 0 ? PARTING_SHARE : 0;
     double per_easy_step = 1 / pile->control.easy_step;
     for (size_t i = 0; i < strip->contacts.count; i++) {
         pair_contact *contact = &strip->contacts.items[i];
@@ -151,7 +152,7 @@ static void set_targets(const pile *pile, strip *strip) {
         double parting = lesser(FASTEST_PUSH_BACK * excess, PARTING_SPEED * contact->size) +
                          FASTEST_PUSH_BACK * deep + SLOWEST_PUSH_BACK * contact->depth;
         double most =
-            contact->give * contact->impulse + PARTING_SHARE * lasting + parting * per_easy_step;
+            contact->give * contact->impulse + parting_share * lasting + parting * per_easy_step;
         double rate = contact->depth * per_step;
         contact->target = lesser(lesser(rate, rate * island->push_back), most * pile->pushes_back);
     }

@@ -93,14 +93,30 @@ static void follow_load(step_control *control) {
     }
 }
 
+static double top_speed(const pile *pile) {
+    double top = 0;
+    for (int i = 0; i < pile->count; i++) {
+        top = greater(top, taxicab(pile->particles[i].velocity));
+    }
+    return top;
+}
+
+// The easy step follows the number of pairs. Without weight nothing else bounds it, so it also stays
+// near the real one. Neither is helped by a step in which no ball gets anywhere.
+static double listing_factor(const pile *pile) {
+    const step_control *control = &pile->control;
+    double crowding = (double)pile->pairs.count / (FEW_PAIRS * (pile->count + 8));
+    double lead = control->accel == 0 ? control->easy_step / control->step : 1;
+    if (crowding > 1 || lead > 4) {
+        return top_speed(pile) * control->easy_step > CONTACT_REACH * pile->size ? SHRINKAGE : 1;
+    }
+    return crowding > 0.8 || lead > 1 ? 1 : GROWTH;
+}
+
 // No weight or inertia of the balls, nor any soft wall, accounts for a load that needs less.
 static double shortest_step(const pile *pile) {
     double step = pile->control.easy_step;
-    double top = 0;
-    for (int i = 0; i < pile->count; i++) {
-        top = greater(top, taxicab(pile->particles[i].velocity) * (pile->particles[i].island >= 0));
-    }
-    step = lesser(step, pile->size / top);
+    step = lesser(step, pile->size / top_speed(pile));
     const world *world = pile->scene->world;
     for (int i = 0; i < world->region_count; i++) {
         double force = wall_force(world->regions[i].stiffness);
@@ -160,6 +176,9 @@ bool choose_step(pile *pile) {
     longest = lesser(longest, STEP_WALL_TURN / walls.turning);
     longest = lesser(longest, cbrt(0.1 * STEP_SAG * pile->size / walls.jerk));
     control->easy_step = lesser(longest, step);
+    if (control->accel * control->easy_step * control->easy_step < CONTACT_NOISE * pile->size) {
+        control->accel = 0;
+    }
 
     follow_load(control);
     // Balls that have wedged themselves between still walls keep their overlap at any step.
@@ -174,13 +193,7 @@ bool choose_step(pile *pile) {
     step = lesser(step, STEP_SLIP / control->extremes.slip);
     set_step(pile, step);
 
-    double crowding = (double)pile->pairs.count / (FEW_PAIRS * (pile->count + 8));
-    // Without weight nothing else bounds the easy step, so it must not run ahead of the real one.
-    bool is_held = crowding > 0.8 || (control->accel == 0 && step < control->easy_step);
-    bool is_far_ahead = control->accel == 0 && 4 * step < control->easy_step;
-    control->listing_step = control->easy_step * (crowding > 1 || is_far_ahead ? SHRINKAGE
-                                                  : is_held                    ? 1
-                                                                               : GROWTH);
+    control->listing_step = control->easy_step * listing_factor(pile);
     pile->wall_speed = 1.1 * walls.speed; // the margin covers a change of scale
     pile->wall_travel += pile->wall_speed * step;
     return !(is_driven && control->is_jammed && control->extremes.depth > LASTING_OVERLAP);

@@ -141,6 +141,14 @@ static void closing_walls_crush_one_ball(void **state) {
     assert_near(time_of_crush(run), 2.5, 0.025);
 }
 
+// They span the room once its radius is 0.2.
+static void a_round_room_crushes_two_weightless_discs(void **state) {
+    (void)state;
+    run run = relaxed_start(NULL, "time: 10\nrestitution: 0.5\nroom: {circle: 1, shrink: 0.1}\n"
+                                  "balls: [{count: 2, radius: 0.1, speed: 1}]");
+    assert_near(time_of_crush(run), 8, 0.1);
+}
+
 static void a_shrinking_room_crushes_a_pile(void **state) {
     (void)state;
     // The discs cover 0.25 of the box at first, and jam at between 0.75 and 0.91.
@@ -186,6 +194,7 @@ int main(void) {
         cmocka_unit_test(dead_bounces_in_a_turning_wedge_fling_no_ball),
         cmocka_unit_test(curved_and_moving_rooms_lose_no_ball),
         cmocka_unit_test(closing_walls_crush_one_ball),
+        cmocka_unit_test(a_round_room_crushes_two_weightless_discs),
         cmocka_unit_test(a_shrinking_room_crushes_a_pile),
         cmocka_unit_test(points_stay_in_a_room_with_jutting_corners),
         cmocka_unit_test(fast_balls_slide_round_a_rocking_polygon_uncrushed),
