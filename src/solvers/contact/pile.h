@@ -100,7 +100,7 @@ typedef struct step_control {
     double listing_step;         // that keeps the pairs few
     double lightest, mass_ratio; // the least mass, and all the balls' over that
     double sinking_step;         // that the growth of overlaps allows
-    bool is_jammed; // nothing accounts for that load
+    bool is_jammed;              // nothing accounts for that load
     contact_extremes extremes;
 } step_control;
 

@@ -78,8 +78,7 @@ static wall_motion bound_walls(pile *pile, double *duration) {
 
 // The step in which a constant acceleration moves a ball by the allowed sag.
 static double step_for_accel(const pile *pile, double accel) {
-    double sag = pile->count < MANY_BALLS ? STEP_SAG : MANY_BALLS_SAG;
-    return sqrt(sag * pile->size / accel);
+    return sqrt(STEP_SAG * pile->size / accel);
 }
 
 // Changing the stiffness stirs a pile, so the limit moves only when it is well off.
@@ -101,8 +100,8 @@ static double top_speed(const pile *pile) {
     return top;
 }
 
-// The easy step follows the number of pairs. Without weight nothing else bounds it, so it also stays
-// near the real one. Neither is helped by a step in which no ball gets anywhere.
+// The easy step follows the number of pairs. Without weight nothing else bounds it, so it also
+// stays near the real one. Neither is helped by a step in which no ball gets anywhere.
 static double listing_factor(const pile *pile) {
     const step_control *control = &pile->control;
     double crowding = (double)pile->pairs.count / (FEW_PAIRS * (pile->count + 8));
