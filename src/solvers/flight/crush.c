@@ -50,10 +50,10 @@ static bool is_enclosed(workspace *workspace, const ball_state *ball) {
     for (int i = 0; i < constraint_count(ball); i++) {
         const wall *wall = ball->contacts->constraints[i].wall;
         pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
-        double radius =
+        double turning_radius =
             pose.scale / fabs(wall_curvature(wall, pose_to_body(&pose, ball->position)));
         if (wall_is_hollow(wall) && pose.scale_rate < 0 &&
-            radius - ball->radius < STICK_HEIGHT * length_tolerance_at(workspace, ball->position)) {
+            turning_radius < STICK_HEIGHT * length_tolerance_at(workspace, ball->position)) {
             return true;
         }
     }
