@@ -6,11 +6,13 @@
 #include <carom/compare.h>
 #include <carom/ensemble.h>
 #include <carom/explore.h>
+#include <carom/map.h>
 #include <carom/output.h>
 #include <carom/progress.h>
 #include <carom/run.h>
 #include <carom/scene.h>
 #include <carom/simulation.h>
+#include <carom/variation.h>
 #include <carom/view.h>
 #include <carom/walls.h>
 

@@ -1,7 +1,7 @@
 // carom compare: several scenes, one with a value varied, or a moving one and itself held still.
+#include "command.h"
 #include "terminal.h"
 #include "text.h"
-#include "vary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -39,11 +39,13 @@ static bool enter(table_field *all, carom_draft *draft, const char *name, double
     return draft;
 }
 
-static bool enter_values(table_field *all, const carom_draft *model, const variation *varied,
+static bool enter_values(table_field *all, const carom_draft *model, const carom_variation *varied,
                          carom_error *error) {
-    bool ok = true;
+    bool ok =
+        varied->count <= CAROM_MOST_VARIANTS ||
+        complain(error, CAROM_BAD_INPUT, "--vary takes at most %d values", CAROM_MOST_VARIANTS);
     for (size_t i = 0; ok && i < varied->count; i++) {
-        const varied_value *value = &varied->values[i];
+        const carom_value *value = &varied->values[i];
         ok = enter(all, carom_draft_copy(model, error), value->name, value->number) &&
              carom_draft_set(all->drafts[i], varied->key, value->yaml, error);
     }
@@ -70,19 +72,19 @@ static bool enter_still_and_moving(table_field *all, const carom_draft *model, c
            enter(all, carom_draft_copy(model, error), "moving", NAN);
 }
 
-static bool enter_all(table_field *all, const request *asked, const variation *varied,
+static bool enter_all(table_field *all, const request *asked, const carom_variation *varied,
                       carom_error *error) {
     const word_list *scenes = &asked->scenes;
     if (scenes->count > 1) {
-        bool ok = !varied->key || complain(error, CAROM_BAD_INPUT, "--vary takes a single scene");
+        bool ok = !varied || complain(error, CAROM_BAD_INPUT, "--vary takes a single scene");
         for (size_t i = 0; ok && i < scenes->count; i++) {
             ok = enter(all, load_draft(asked, scenes->items[i], error), scenes->items[i], NAN);
         }
         return ok;
     }
     carom_draft *model = load_draft(asked, scenes->items[0], error);
-    bool ok = model && (varied->key ? enter_values(all, model, varied, error)
-                                    : enter_still_and_moving(all, model, scenes->items[0], error));
+    bool ok = model && (varied ? enter_values(all, model, varied, error)
+                               : enter_still_and_moving(all, model, scenes->items[0], error));
     carom_draft_destroy(model);
     return ok;
 }
@@ -179,19 +181,22 @@ static bool compare_all(const request *asked, const table_field *all, const char
 
 static bool compare(const request *asked, carom_error *error) {
     const char *vary = ((const compare_request *)asked->own)->vary;
-    variation varied = {0};
+    carom_variation *varied = vary ? carom_variation_parse(vary, "--vary", error) : NULL;
+    if (vary && !varied) {
+        return false;
+    }
     table_field all = {.variants = calloc(CAROM_MOST_VARIANTS, sizeof(carom_variant)),
                        .drafts = calloc(CAROM_MOST_VARIANTS, sizeof(carom_draft *))};
-    bool done = all.variants && all.drafts ? (!vary || read_variation(vary, &varied, error)) &&
-                                                 enter_all(&all, asked, &varied, error) &&
-                                                 compare_all(asked, &all, varied.key, error)
-                                           : lack_memory(error);
+    bool done = all.variants && all.drafts
+                    ? enter_all(&all, asked, varied, error) &&
+                          compare_all(asked, &all, varied ? varied->key : NULL, error)
+                    : lack_memory(error);
     for (size_t i = 0; i < all.count; i++) {
         carom_draft_destroy(all.drafts[i]);
     }
     free(all.drafts);
     free(all.variants);
-    free_variation(&varied);
+    carom_variation_destroy(varied);
     return done;
 }
 
