@@ -3,8 +3,12 @@
 
 #include "geometry/kinematics.h"
 
-#define PICK(stream, list) (list)[(size_t)random_between(stream, 0, LENGTH_OF(list))]
-#define LENGTH_OF(list) (double)(sizeof(list) / sizeof *(list))
+#define LENGTH_OF(list) (int)(sizeof(list) / sizeof *(list))
+#define PICK(stream, list) (list)[draw_below(stream, LENGTH_OF(list))]
+
+static int draw_below(random_stream *stream, int count) {
+    return (int)random_between(stream, 0, count);
+}
 
 // Each room is about 2 across. In the last two, a partition at x = 0 touches floor and ceiling.
 static const char *const ROOMS[] = {
@@ -14,8 +18,8 @@ static const char *const ROOMS[] = {
     "room: {regular: 6, radius: 1.2, spin: 1}",
     "room: {box: [2, 2], center: [0, 0.02 * sin(20 * t)]}",
     "room: {box: [2, 2], center: [0.1 * exp(-((t - 1) / 0.02)^2), 0]}",
-    "room: {box: [2, 2]}, obstacles: [{box: [1, 0.4], center: [-0.5, -0.8]}, {box: [1, 0.4], "
-    "center: [0.5, -0.8]}]",
+    ("room: {box: [2, 2]}, obstacles: [{box: [1, 0.4], center: [-0.5, -0.8]}, {box: [1, 0.4], "
+     "center: [0.5, -0.8]}]"),
     "room: {box: [2, 2]}, obstacles: [{segment: [[0, -1], [0, 1]]}]",
     "room: {box: [2, 2]}, obstacles: [{box: [0.1, 2]}]",
 };
@@ -36,7 +40,7 @@ static void draw_scene(random_scene *scene, int seed) {
     double gravity = PICK(&stream, GRAVITIES);
     double radius = lesser(sqrt(random_between(&stream, 0.05, 0.3) / count), 0.2);
     *scene = (random_scene){.restitution = PICK(&stream, RESTITUTIONS),
-                            .is_parted = LENGTH_OF(ROOMS) - (double)(room - ROOMS) <= 2};
+                            .is_parted = LENGTH_OF(ROOMS) - (room - ROOMS) <= 2};
     scene_text_add(&scene->text,
                    "{seed: %d, time: 2, gravity: [0, -%g], restitution: %g, %s, balls: [{count: "
                    "%d, radius: [%g, %g], speed: 1}]",

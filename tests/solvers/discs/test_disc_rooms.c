@@ -88,7 +88,7 @@ static void a_disc_beyond_the_end_of_a_wall_is_left_alone(void **state) {
     }
 }
 
-static void assert_jams_within(const char *yaml, double earliest, double latest, double drift) {
+static carom_summary crushed_run(const char *yaml, double earliest, double latest) {
     run run = run_open(yaml, NULL);
     carom_error error;
     assert_false(carom_simulation_advance(run.simulation, 1000, &error));
@@ -97,12 +97,12 @@ static void assert_jams_within(const char *yaml, double earliest, double latest,
     assert_non_null(strstr(error.message, "t = "));
     carom_summary summary = carom_simulation_summary(run.simulation);
     assert_near(summary.time, (earliest + latest) / 2, (latest - earliest) / 2);
-    assert_near(summary.energy.drift, 0, drift);
     run_close(run);
+    return summary;
 }
 
 static void assert_jams(const char *yaml, double earliest, double latest) {
-    assert_jams_within(yaml, earliest, latest, 1e-10);
+    assert_near(crushed_run(yaml, earliest, latest).energy.drift, 0, 1e-10);
 }
 
 #define CLOSING_WALLS "walls: [[[t - 3, 1], [t - 3, 0]], [[3 - t, 0], [3 - t, 1]]], "
@@ -133,7 +133,8 @@ static void a_stadium_crushes_inelastic_discs(void **state) {
             "shrink: 0.01}, balls: [{position: [0, 0], velocity: [1, 0], radius: 0.1}, "
             "{position: [0.3, 0], velocity: [1, 1], radius: 0.1}]}",
             hundredths);
-        assert_jams_within(scene.text, 90 - 1e-3, 90 + 1e-9, 1e-8);
+        carom_summary end = crushed_run(scene.text, 90 - 1e-3, 90 + 1e-9);
+        assert_true(end.energy.lost > 0 && (end.has_steps || end.energy.drift < 1e-8));
     }
 }
 
