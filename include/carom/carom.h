@@ -7,6 +7,7 @@
 #include <carom/ensemble.h>
 #include <carom/explore.h>
 #include <carom/map.h>
+#include <carom/orbits.h>
 #include <carom/output.h>
 #include <carom/progress.h>
 #include <carom/run.h>

@@ -20,6 +20,10 @@ typedef enum carom_lanes {
     CAROM_LANES_AVX512,
 } carom_lanes;
 
+typedef struct carom_state {
+    carom_vec2 position, velocity;
+} carom_state;
+
 typedef struct carom_member {
     int64_t number; // from 0
     carom_vec2 start_position, start_velocity;
@@ -51,6 +55,11 @@ typedef struct carom_ensemble_options {
     carom_progress progress;
     bool keeps_members, keeps_energy, keeps_density, keeps_section; // in a carom_ensemble_result
     bool spectrum; // all four exponents, which implies `lyapunov`
+    // In place of random starts: `count` given ones, or a table with the columns x, y, vx and vy,
+    // whose rows then set the count. Both may be NULL.
+    const carom_state *starts;
+    const char *starts_file;
+    const char *section_axes; // as in carom_run_options
 } carom_ensemble_options;
 
 // Failed members are counted in `count` and `failed`, and in nothing else.
@@ -91,7 +100,8 @@ typedef struct carom_density {
 typedef struct carom_section_point {
     int64_t member;
     double time, arc_length, sine;
-    int wall;
+    int wall;     // -1 at the far end of a bound state's swing
+    double speed; // in the lab, just after the bounce
 } carom_section_point;
 
 // What was not to be kept is empty. All that it points to belongs to it.

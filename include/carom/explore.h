@@ -42,9 +42,14 @@ typedef struct carom_bound_state {
     double lyapunov; // per unit time
     double drift;
     bool is_chaotic;
-    bool is_brief; // too few flights to tell weak chaos from none
-    char *scene;   // the path of its saved scene, or NULL
-    char *failure; // or NULL
+    bool is_brief;                            // too few flights to tell weak chaos from none
+    char *scene;                              // the path of its saved scene, or NULL
+    char *failure;                            // or NULL
+    double area, least_angle, greatest_angle; // of the room; NAN for the angles if it has no corner
+    double energy;
+    // Of a regular orbit, and otherwise NAN: its turns round the room for each swing, which are 0
+    // for one that only goes to and fro, and the ratio of its two frequencies, from 0 to 1.
+    double winding, frequency_ratio;
 } carom_bound_state;
 
 typedef struct carom_exploration {

@@ -23,6 +23,9 @@ typedef struct carom_run_options {
     bool keeps_samples, keeps_events; // in the result
     bool lyapunov, spectrum;          // for carom_simulation_exponents
     const carom_draft *draft;         // that the scene was made from; an .html output needs it
+    // The two columns that a section's picture shows, such as "t%2*pi,speed"; NULL for
+    // "arc_length,sine". A column is taken modulo a formula that follows a % sign.
+    const char *section_axes;
 } carom_run_options;
 
 CAROM_API carom_run_options carom_default_run_options(void);

@@ -19,6 +19,8 @@ static const option options[] = {
     {"count", "N", "the number of members (default: 1000)", OPTION_COUNT, FIELD(options.count)},
     {"region", "X0,Y0,X1,Y1", "start them within this box (default: the whole room)", OPTION_BOX,
      FIELD(options.region)},
+    {"starts", "FILE", "start one from each row of a table with the columns x, y, vx, vy",
+     OPTION_TEXT, FIELD(options.starts_file)},
     {"lyapunov", NULL, "measure the largest Lyapunov exponent, and the chaotic share", OPTION_FLAG,
      FIELD(options.lyapunov)},
     {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG, FIELD(options.spectrum)},
@@ -94,6 +96,10 @@ static void print_figures(FILE *stream, const carom_ensemble_summary *summary, b
 static bool run_with_team(const request *asked, const carom_team *team, carom_error *error) {
     const ensemble_request *own = asked->own;
     carom_ensemble_options wanted = own->options;
+    if (wanted.count && wanted.starts_file) {
+        return complain(error, CAROM_BAD_INPUT,
+                        "--starts has a member for each row, so leave out --count");
+    }
     wanted.count = wanted.count ? wanted.count : carom_default_ensemble_options().count;
     wanted.outputs = asked->outputs.items;
     wanted.output_count = asked->outputs.count;

@@ -48,19 +48,24 @@ output_set *output_set_create(const carom_progress *progress, carom_error *error
     return set;
 }
 
-bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *error) {
-    carom_scene_facts facts = carom_scene_describe(scene);
-    size_t room = set->input_count + facts.file_count + 1;
-    struct stat *inputs = reallocarray(set->inputs, room, sizeof *inputs);
+bool output_set_protect_file(output_set *set, const char *path, carom_error *error) {
+    struct stat *inputs = reallocarray(set->inputs, set->input_count + 1, sizeof *inputs);
     if (!inputs) {
         return out_of_memory(error);
     }
     set->inputs = inputs;
-    for (size_t i = 0; i < facts.file_count; i++) {
-        struct stat *input = &inputs[set->input_count];
-        set->input_count += stat(facts.files[i], input) == 0 && S_ISREG(input->st_mode);
-    }
+    struct stat *input = &inputs[set->input_count];
+    set->input_count += stat(path, input) == 0 && S_ISREG(input->st_mode);
     return true;
+}
+
+bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *error) {
+    carom_scene_facts facts = carom_scene_describe(scene);
+    bool ok = true;
+    for (size_t i = 0; ok && i < facts.file_count; i++) {
+        ok = output_set_protect_file(set, facts.files[i], error);
+    }
+    return ok;
 }
 
 static bool has_extension(const char *path, int format) {

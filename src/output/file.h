@@ -50,6 +50,7 @@ typedef struct output_set output_set;
 output_set *output_set_create(const carom_progress *progress, carom_error *error);
 
 // Declares the files of a scene as inputs, before any output is added.
+bool output_set_protect_file(output_set *set, const char *path, carom_error *error);
 bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *error);
 
 // Call it before the work starts. It refuses a path that cannot be written, is an input or is

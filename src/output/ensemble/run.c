@@ -71,6 +71,8 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     self->files.set = output_set_create(&options->progress, error);
     bool ok = self->files.set && camera_open(&self->view, scene, error) &&
               output_set_protect(self->files.set, scene, error) &&
+              (!options->starts_file ||
+               output_set_protect_file(self->files.set, options->starts_file, error)) &&
               study_files_add(&self->files, options->outputs, options->output_count,
                               TABLE_FORMATS | STILL_FORMATS, error);
     output_file *bounces = NULL;

@@ -58,6 +58,11 @@ static int find_column(const row *header, const char *name) {
     return found;
 }
 
+static int find_speed_column(const row *header, const char *name, const char *other_name) {
+    int found = find_column(header, name);
+    return found == NO_COLUMN ? find_column(header, other_name) : found;
+}
+
 // By its whole name, since "ring radius" is something else.
 static int find_ring_column(const row *header) {
     static const char *const names[] = {"ring", "ring_id", "ring id", "ringid", NULL};
@@ -135,6 +140,8 @@ static bool read_header(row *header, cursor after, const row *typical, table_lay
                           .y = find_column(header, "y"),
                           .bulge = find_column(header, "bulge"),
                           .ring = find_ring_column(header),
+                          .vx = find_speed_column(header, "vx", "v_x"),
+                          .vy = find_speed_column(header, "vy", "v_y"),
                           .width = header->count,
                           .has_header = true};
     if (named.x == NO_COLUMN || named.y == NO_COLUMN || (named.x == named.y && named.x >= 0)) {
@@ -153,6 +160,8 @@ static bool read_header(row *header, cursor after, const row *typical, table_lay
         named.y++;
         named.bulge += named.bulge >= 0;
         named.ring += named.ring >= 0;
+        named.vx += named.vx >= 0;
+        named.vy += named.vy >= 0;
         named.width++;
     }
     *layout = named;
@@ -219,4 +228,25 @@ bool find_layout(const char *text, const char *origin, table_layout *layout, car
                   "%s:%d: a row has %d numbers; add a header that names the columns x, y and "
                   "(if there is one) bulge",
                   origin, typical.line, typical.numbers);
+}
+
+bool find_start_layout(const char *text, const char *origin, table_layout *layout,
+                       carom_error *error) {
+    *layout = (table_layout){
+        .start = {text, 0, find_separator(text)}, .y = 1, .vx = 2, .vy = 3, .width = 4};
+    row typical;
+    bool has_rows = find_typical_row(layout->start, &typical);
+    if (has_rows) {
+        find_header(&typical, layout);
+    }
+    layout->bulge = layout->ring = NO_COLUMN;
+    bool is_clear = has_rows && (layout->has_header ? layout->x >= 0 && layout->y >= 0 &&
+                                                          layout->vx >= 0 && layout->vy >= 0
+                                                    : typical.count == 4);
+    return is_clear ||
+           report(error, CAROM_BAD_INPUT,
+                  "%s:%d: a table of starts has a header that names one column each x, y, vx and "
+                  "vy, and a row of numbers for each member",
+                  origin,
+                  has_rows && !layout->has_header ? typical.line : layout->start.line + !has_rows);
 }

@@ -22,6 +22,7 @@ typedef struct mark_use {
 
 typedef struct table_reader {
     const char *origin;
+    bool has_starts; // rather than vertices
     table_layout layout;
     vertex_table *table;
     size_t capacity;
@@ -35,6 +36,10 @@ typedef struct table_reader {
 
 #define refuse(in, line, format, ...)                                                              \
     report((in)->error, CAROM_BAD_INPUT, "%s:%d: " format, (in)->origin, line, __VA_ARGS__)
+
+static const char *row_name(const table_reader *in) {
+    return in->has_starts ? "starts" : "vertices";
+}
 
 static void note_mark(mark_use *use, char sign, const table_cell *number, int line) {
     const char *digits = number->text + !is_digit(number->text[0]);
@@ -90,10 +95,13 @@ static bool read_vertex(table_reader *in, const row *row, table_row *vertex) {
     if (has_extra_number(layout, row)) {
         return refuse(in, row->line, "the row has more numbers than %s",
                       layout->has_header ? "the header has names"
+                      : in->has_starts   ? "x, y, vx and vy"
                                          : "the others; to give bulges, add the header x y bulge");
     }
     return read_coordinate(in, row, layout->x, "x", &vertex->x) &&
            read_coordinate(in, row, layout->y, "y", &vertex->y) &&
+           (!in->has_starts || (read_coordinate(in, row, layout->vx, "vx", &vertex->vx) &&
+                                read_coordinate(in, row, layout->vy, "vy", &vertex->vy))) &&
            (!cell_at(row, layout->bulge)->text[0] ||
             read_coordinate(in, row, layout->bulge, "bulge", &vertex->bulge));
 }
@@ -101,8 +109,8 @@ static bool read_vertex(table_reader *in, const row *row, table_row *vertex) {
 static bool add_vertex(table_reader *in, const row *row) {
     vertex_table *table = in->table;
     if (table->count == MOST_TABLE_ROWS) {
-        return refuse(in, row->line, "the table has more than the limit of %d vertices",
-                      MOST_TABLE_ROWS);
+        return refuse(in, row->line, "the table has more than the limit of %d %s", MOST_TABLE_ROWS,
+                      row_name(in));
     }
     if (!array_reserve(table->rows, in->capacity, table->count + 1)) {
         return out_of_memory(in->error);
@@ -131,8 +139,8 @@ static bool read_rows(table_reader *in) {
                 in->footer_line = current.line;
             }
         } else if (in->footer_line) {
-            return refuse(in, in->footer_line,
-                          "'%s' stands among the vertices; start a remark with #", in->footer.text);
+            return refuse(in, in->footer_line, "'%s' stands among the %s; start a remark with #",
+                          in->footer.text, row_name(in));
         } else if (!add_vertex(in, &current)) {
             return false;
         }
@@ -142,11 +150,11 @@ static bool read_rows(table_reader *in) {
         !check_mark(in, &in->points, "point", !in->commas.is_seen)) {
         return false;
     }
-    return in->table->count > 0 || refuse(in, at.line, "%s", "no vertices below the header");
+    return in->table->count > 0 || refuse(in, at.line, "no %s below the header", row_name(in));
 }
 
-bool table_read(const char *text, size_t length, const char *origin, vertex_table *table,
-                carom_error *error) {
+static bool read_table(const char *text, size_t length, const char *origin, bool has_starts,
+                       vertex_table *table, carom_error *error) {
     *table = (vertex_table){0};
     if (!check_is_text(text, length, origin, error)) {
         return false;
@@ -154,10 +162,11 @@ bool table_read(const char *text, size_t length, const char *origin, vertex_tabl
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0) {
         text += 3;
     }
-    table_reader in = {.origin = origin, .table = table, .error = error};
-    bool ok = find_layout(text, origin, &in.layout, error) && read_rows(&in) &&
-              check_not_lednicer(table, origin, error) &&
-              (in.ring_number > 0 || check_one_ring(table, origin, error));
+    table_reader in = {.origin = origin, .has_starts = has_starts, .table = table, .error = error};
+    bool ok = (has_starts ? find_start_layout : find_layout)(text, origin, &in.layout, error) &&
+              read_rows(&in) &&
+              (has_starts || (check_not_lednicer(table, origin, error) &&
+                              (in.ring_number > 0 || check_one_ring(table, origin, error))));
     bool is_doubtful = !ok || table->count < 3 || strstr(text, "((");
     if ((!is_doubtful || check_not_foreign(text, origin, error)) && ok) {
         return true;
@@ -165,4 +174,14 @@ bool table_read(const char *text, size_t length, const char *origin, vertex_tabl
     free(table->rows);
     *table = (vertex_table){0};
     return false;
+}
+
+bool table_read(const char *text, size_t length, const char *origin, vertex_table *table,
+                carom_error *error) {
+    return read_table(text, length, origin, false, table, error);
+}
+
+bool table_read_starts(const char *text, size_t length, const char *origin, vertex_table *table,
+                       carom_error *error) {
+    return read_table(text, length, origin, true, table, error);
 }

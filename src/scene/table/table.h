@@ -6,6 +6,7 @@
 
 typedef struct table_row {
     double x, y, bulge;
+    double vx, vy; // of a start
     int line;
     int ring; // counts up from 0, as the `ring` column changes
 } table_row;
@@ -18,5 +19,9 @@ typedef struct vertex_table {
 // `text` has a zero byte after its `length`. Needs the C locale.
 bool table_read(const char *text, size_t length, const char *origin, vertex_table *table,
                 carom_error *error);
+
+// The same for a table of starts, with the columns x, y, vx and vy.
+bool table_read_starts(const char *text, size_t length, const char *origin, vertex_table *table,
+                       carom_error *error);
 
 #endif

@@ -119,7 +119,7 @@ static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, in
 static bool reach_mark(chunk_worker *worker, batch *balls, member_run *runs, int mark,
                        carom_error *error) {
     const ensemble *study = worker->study;
-    for (int64_t i = 0; i < worker->samples_a_mark; i++) {
+    for (int64_t i = 0; mark > 0 && i < worker->samples_a_mark; i++) {
         if (!take_sample(worker, balls, runs, (mark - 1) * worker->samples_a_mark + i, error)) {
             return false;
         }
@@ -151,7 +151,8 @@ static bool run_batch(chunk_worker *worker, batch *balls, member_run *runs, int 
         runs[i].energy[0] =
             ball_energy(&scene->field, scene->balls[0].mass, origin->position, origin->velocity, 0);
     }
-    for (int mark = 1; mark <= study->marks; mark++) {
+    // Only the solver knows the energy of a start within a soft wall.
+    for (int mark = study->options->starts ? 0 : 1; mark <= study->marks; mark++) {
         if (!reach_mark(worker, balls, runs, mark, error)) {
             return false;
         }
@@ -177,7 +178,7 @@ static bool run_again(chunk_worker *worker, member_run *run, int64_t member, car
         worker->fallback = batch_create(&general, error);
     }
     return worker->fallback &&
-           start_draw(&study->starts, &worker->free_space, member, &run->origin, error) &&
+           member_start(study, &worker->free_space, member, &run->origin, error) &&
            run_batch(worker, worker->fallback, run, 1, error);
 }
 
@@ -227,7 +228,7 @@ static bool run_together(chunk_worker *worker, int64_t first, int count, tally *
     member_run *runs = worker->runs;
     for (int i = 0; i < count; i++) {
         runs[i].samples = 0;
-        if (!start_draw(&study->starts, &worker->free_space, first + i, &runs[i].origin, error)) {
+        if (!member_start(study, &worker->free_space, first + i, &runs[i].origin, error)) {
             return false;
         }
     }

@@ -87,8 +87,12 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     study->motion.exponent_count = exponent_count_for(options->lyapunov, options->spectrum);
     if ((study->motion.exponent_count > 0 && !exponents_check(scene, error)) ||
         !check_request(scene, options->count, error) ||
-        !lanes_choose(options->lanes, &study->motion.lanes, error) ||
-        !start_rule_make(scene, options->region, &study->starts, error)) {
+        !lanes_choose(options->lanes, &study->motion.lanes, error)) {
+        return false;
+    }
+    if (options->starts) {
+        study->starts = rule_of_given_starts(scene, options);
+    } else if (!start_rule_make(scene, options->region, &study->starts, error)) {
         return false;
     }
     if (study->motion.solver != SOLVER_EXACT || !lanes_can_take(scene)) {
@@ -97,7 +101,7 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     free_region free_space;
     start first;
     bool ok = start_region_open(&study->starts, &free_space, error) &&
-              start_draw(&study->starts, &free_space, 0, &first, error) &&
+              member_start(study, &free_space, 0, &first, error) &&
               find_end(study, free_space.walls, error);
     kinematics_destroy(free_space.walls);
     study->motion.duration = study->time;

@@ -42,7 +42,7 @@ ensemble_result *ensemble_open(const carom_scene *scene, const carom_ensemble_op
         return NULL;
     }
     result->options = options ? *options : carom_default_ensemble_options();
-    if (!is_given(scene, "scene", error) ||
+    if (!is_given(scene, "scene", error) || !ensemble_take_starts(result, scene, error) ||
         !ensemble_prepare(&result->study, scene, &result->options, error) ||
         !make_choices(result, error)) {
         carom_ensemble_result_destroy(&result->kept);
@@ -95,8 +95,9 @@ static bool keep_bounce(void *context, int64_t member, const carom_event *bounce
     if (!array_reserve(kept->section, result->section_capacity, kept->section_count + 1)) {
         return out_of_memory(error);
     }
-    kept->section[kept->section_count++] = (carom_section_point){
-        member, bounce->time, bounce->arc_length, bounce->sine, bounce->other};
+    kept->section[kept->section_count++] =
+        (carom_section_point){member,       bounce->time,  bounce->arc_length,
+                              bounce->sine, bounce->other, norm(bounce->velocity)};
     kept->summary.section_points++;
     return true;
 }
@@ -169,6 +170,7 @@ void carom_ensemble_result_destroy(carom_ensemble_result *result) {
     if (result) {
         free(((ensemble_result *)result)->study.map.counts);
         camera_close(&((ensemble_result *)result)->view);
+        free(((ensemble_result *)result)->starts_read);
         free(result->members);
         free(result->energy);
         free(result->section);

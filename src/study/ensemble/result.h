@@ -16,6 +16,7 @@ typedef struct ensemble_result {
     member_receiver *receive; // a writer's, set alike on every rank; may be NULL
     void *context;
     size_t section_capacity;
+    carom_state *starts_read; // from the options' file
 } ensemble_result;
 
 // Makes every check that needs no run. carom_ensemble_result_destroy frees it.
@@ -31,6 +32,9 @@ void ensemble_tell_ending(const ensemble_result *result, carom_error *error);
 // Afterwards, on rank 0: hands over a section of at most `most` points.
 bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
                       carom_error *error);
+
+// Reads the starts that the options name, if any, and checks them.
+bool ensemble_take_starts(ensemble_result *result, const carom_scene *scene, carom_error *error);
 
 // Sets up the census and the camera through which it looks.
 bool census_open(ensemble *study, camera *view, carom_error *error);
