@@ -13,6 +13,7 @@
 
 #define ROUNDED_GAP 1e-3   // of an outline's size: programs round their numbers by up to this
 #define GEOGEBRA_MARK 18.5 // pixels across its largest point; ticks and arrowheads are smaller
+#define GEOGEBRA_LETTER 48 // pixels, in its largest font
 
 typedef struct svg_reader {
     xml_document document;
@@ -58,12 +59,14 @@ static bool covers_page(const svg_reader *in, const drawn_outline *outline, bool
            (!is_stroked || (box_holds(page, bounds.low) && box_holds(page, bounds.high)));
 }
 
-// GeoGebra draws its points, grid and axes with the same paths as the figure.
-static bool is_geogebras_own(const svg_reader *in, const drawn_outline *outline, double pixel) {
+// GeoGebra draws its points, labels, grid and axes with the same paths as the figure.
+static bool is_geogebras_own(const svg_reader *in, const drawn_outline *outline, double pixel,
+                             bool is_stroked) {
     vec2 size = box_size(outline->bounds), page = box_size(in->page);
-    return in->is_geogebra && (greater(size.x, size.y) <= GEOGEBRA_MARK * pixel ||
-                               (size.y == 0 && size.x >= page.x - GEOGEBRA_MARK * pixel) ||
-                               (size.x == 0 && size.y >= page.y - GEOGEBRA_MARK * pixel));
+    return in->is_geogebra &&
+           (greater(size.x, size.y) <= (is_stroked ? GEOGEBRA_MARK : GEOGEBRA_LETTER) * pixel ||
+            (size.y == 0 && size.x >= page.x - GEOGEBRA_MARK * pixel) ||
+            (size.x == 0 && size.y >= page.y - GEOGEBRA_MARK * pixel));
 }
 
 static bool draw(svg_reader *in, const xml_element *element, const svg_context *context) {
@@ -91,7 +94,7 @@ static bool draw(svg_reader *in, const xml_element *element, const svg_context *
     for (size_t i = first; i < end; i++) {
         drawn_outline outline = drawing->outlines.items[i];
         outline.is_page = end == first + 1 && covers_page(in, &outline, is_stroked);
-        if (!is_geogebras_own(in, &outline, norm(plotter.map.x))) {
+        if (!is_geogebras_own(in, &outline, norm(plotter.map.x), is_stroked)) {
             drawing->outlines.items[drawing->outlines.count++] = outline;
         }
     }
@@ -252,9 +255,9 @@ bool svg_read(const char *text, size_t length, const char *origin, drawing *draw
               carom_error *error) {
     *drawing = (struct drawing){0};
     carom_error cause = {CAROM_OK, ""};
-    // How its apps start a stroke, and how its desktop program signs.
+    // How its apps start a stroke, and how its desktop program starts or signs a file.
     bool is_geogebra = strstr(text, "paint-order=\"fill stroke markers\" d=\" M") ||
-                       strstr(text, "geogebra.export") || strstr(text, "geogebra.desktop");
+                       strstr(text, "</g><!-- misc -->") || strstr(text, "geogebra.export");
     svg_reader in = {.drawing = drawing, .is_geogebra = is_geogebra, .error = &cause};
     bool ok = xml_read(text, length, origin, &in.document, error) &&
               ((sheet_read(&in.document, &in.sheet) && index_ids(&in)) || out_of_memory(error)) &&
