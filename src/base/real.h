@@ -41,4 +41,9 @@ static inline bool any(verdict which) {
 }
 
 #endif
+
+// For what has to be worked out one lane at a time.
+enum { LANE_COUNT = sizeof(real) / sizeof(double) };
+#define LANE(value, i) (((double *)&(value))[i])
+
 #endif

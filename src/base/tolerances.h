@@ -65,6 +65,18 @@
 // it goes only this share of the way and aims again.
 #define FAR_FLIGHT_SHARE 0.9375
 
+// Forces
+
+// Of the scene's speed, or that from which friction stops a ball within the scene if that is less.
+// A slower ball creeps along a line.
+#define CREEPING_SPEED 1e-6
+// Of the time to cross the scene. A potential that turns a ball faster than the first is singular,
+// and so is one in which a ball that loses energy keeps taking flights shorter than the second.
+#define SINGULAR_TIME 1e-12
+#define SPIRAL_TIME 1e-4
+// Radians: a potential that turns a ball by less in crossing the scene is bounded once for all.
+#define GENTLE_TURN 8
+
 // Joints of soft shapes
 
 // Of the scene's size: walls this near touch, unless balls sink in by under four times as much.

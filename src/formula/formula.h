@@ -43,6 +43,12 @@ int formula_copy(tape *to, const tape *from, int formula, const int *variables);
 
 bool formula_is_constant(const tape *tape, int formula);
 
+// Whether any formula on the tape uses a variable.
+bool tape_reads(const tape *tape, int variable);
+
+// A new tape with only what some formulas need, whose numbers it changes. NULL if memory ran out.
+tape *tape_extract(const tape *from, int *formulas, int count);
+
 // Gives the value of a formula, and leaves that of every earlier one in `values`.
 double formula_evaluate(const tape *tape, int formula, const double *variables, double *values);
 

@@ -51,7 +51,8 @@ static ALWAYS_INLINE double value_of(const operation *op, double a, double b, do
     case OP_SQUARE:
         return a * a;
     case OP_POWER:
-        return pow(a, b);
+        // A tenth of the cost of pow, and as monotone.
+        return b == 3 ? a * a * a : b == 4 ? (a * a) * (a * a) : pow(a, b);
     case OP_HYPOT:
         return hypot(a, b);
     case OP_ELEMENTARY:
@@ -163,4 +164,42 @@ int formula_copy(tape *to, const tape *from, int formula, const int *variables) 
     int copy = copies ? copies[formula] : FORMULA_NO_MEMORY;
     free(copies);
     return copy;
+}
+
+bool tape_reads(const tape *tape, int variable) {
+    bool reads = false;
+    for (int i = 0; i < tape_length(tape); i++) {
+        const operation *op = &tape->operations.items[i];
+        reads |= op->code == OP_VARIABLE && op->index == variable;
+    }
+    return reads;
+}
+
+tape *tape_extract(const tape *from, int *formulas, int count) {
+    int *places = calloc(from->operations.count, sizeof *places); // first a mark, then the number
+    tape *made = places ? tape_create() : NULL;
+    bool ok = made;
+    for (int i = 0; ok && i < count; i++) {
+        places[formulas[i]] = ONE;
+    }
+    for (int i = tape_length(from) - 1; ok && i > ZERO; i--) {
+        const operation *op = &from->operations.items[i];
+        if (places[i]) {
+            places[op->a] = places[op->b] = places[op->c] = ONE;
+        }
+    }
+    for (int i = ZERO; ok && i < tape_length(from); i++) {
+        operation op = from->operations.items[i];
+        op.a = places[op.a], op.b = places[op.b], op.c = places[op.c];
+        places[i] = i > ZERO && places[i] ? find_or_append(made, op) : ZERO;
+        ok = places[i] >= 0;
+    }
+    for (int i = 0; ok && i < count; i++) {
+        formulas[i] = places[formulas[i]];
+    }
+    free(places);
+    if (!ok) {
+        tape_destroy(made);
+    }
+    return ok ? made : NULL;
 }

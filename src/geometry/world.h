@@ -109,4 +109,17 @@ static inline bool acts_endless(const world *world, const wall *wall) {
     return wall->number < world->convex_edges || wall->kind == WALL_LINE;
 }
 
+static inline double region_exponent(const world *world, const region *region) {
+    return greater(world->plan.shapes[region->shape].exponent, 1);
+}
+
+// Whether the force of some soft wall grows with the depth.
+static inline bool world_has_springs(const world *world) {
+    bool found = false;
+    for (int i = 0; i < world->region_count; i++) {
+        found |= region_exponent(world, &world->regions[i]) > 1;
+    }
+    return found;
+}
+
 #endif

@@ -22,7 +22,8 @@ static inline double ledger_drift(double start, double end, double work, double 
     return peak_kinetic > 0 ? fabs(end - start - work + lost) / peak_kinetic : 0;
 }
 
-// E - w L, which walls that all spin at w conserve if there is no field. L is about their pivot.
+// E - w L, which walls that all spin at w conserve in a central field. L is about their pivot, and
+// has the magnetic field's part in it.
 static inline real jacobi_integral(real energy, double spin, real angular_momentum) {
     return energy - spin * angular_momentum;
 }

@@ -66,7 +66,8 @@ typedef struct wall_survey {
     double narrowest;       // 4 area / perimeter of the thinnest shape
     double opening; // of the wedge between the endless walls; below 0 if they close round a cell
     double wall_speed;
-    double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
+    double pull; // about the largest acceleration by gravity and the potential
+double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
 } wall_survey;
 
 typedef struct loader {
@@ -76,7 +77,7 @@ typedef struct loader {
     carom_error *error;
     bool has_time, has_room, is_still;
     bool bounds_energy; // of the room as typed, before it is held still
-    double stiffness;   // the scene-wide one
+    double stiffness, exponent; // the scene-wide ones
     size_t edge_count, table_bytes, function_capacity, file_capacity;
     void *known_functions; // a search tree, so that equal formulas become one function
     ball_group *groups;
@@ -86,6 +87,8 @@ typedef struct loader {
 
 // read/: what the draft says.
 bool read_settings(loader *load);
+bool read_forces(loader *load);
+bool read_exponent(field value, double *exponent);
 bool read_shapes(loader *load);
 bool read_balls(loader *load);
 bool read_picture(field picture, picture_settings *settings);
@@ -100,12 +103,13 @@ bool note_file(loader *load, const char *path);
 
 // start/: what follows from it.
 bool measure_scales(loader *load);
-bool bounds_energy(const carom_scene *scene);
+bool bounds_energy(const loader *load);
 bool build_world(loader *load);
 bool make_world(loader *load);
 void choose_time(loader *load, kinematics *kinematics);
 bool seal_joints(loader *load); // may make the world anew
 bool place_balls(loader *load, kinematics *kinematics);
+bool check_starts_in_potential(const loader *load);
 
 static inline double function_at_start(const loader *load, function_of_time function) {
     return function_start(function, load->scene->functions);

@@ -2,6 +2,7 @@
 #include "base/c_locale.h"
 #include "base/list.h"
 #include "physics/ledger.h"
+#include "physics/wall_potential.h"
 #include "scene/controls.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
@@ -18,6 +19,12 @@ const char *solver_name(solver_kind solver) {
 
 const char *scene_lacks_closed_form(const carom_scene *scene) {
     const world *world = scene->world;
+    if (scene->field.potential) {
+        return "it has a potential";
+    }
+    if (scene->field.friction > 0 && (field_has_potential(&scene->field) || world->region_count)) {
+        return "friction acts together with gravity or a soft wall";
+    }
     for (int i = 0; i < world->wall_count; i++) {
         const wall *wall = &world->walls[i];
         const body *body = &world->bodies[wall->body];
@@ -26,6 +33,10 @@ const char *scene_lacks_closed_form(const carom_scene *scene) {
         }
         if (scene->shapes[world->regions[wall->region].shape].kind == SHAPE_CIRCLE) {
             return "a soft wall is curved";
+        }
+        double exponent = region_exponent(world, &world->regions[wall->region]);
+        if (exponent != 1 && (exponent != 2 || wall->body != STILL_BODY)) {
+            return exponent == 2 ? "a soft wall with an exponent of 2 moves" : "a soft wall's exponent is neither 1 nor 2";
         }
         if (wall->body != STILL_BODY && !body->is_uniform) {
             return "a soft wall moves other than by steady drift, spin or shrinking";
@@ -40,7 +51,8 @@ static const char *const stiffness_reasons[] = {
     [STIFFNESS_SEALED] = "as named; shapes that touch are sunk into each other to seal the joint",
     [SOFT_LONE_ROOM] = "auto: a lone convex room that cannot heat a ball is soft, and firm",
     [SOFT_BOUND_STATE] = "auto: a ball starts outside, so the walls are soft and pull it in",
-    [HARD_ALWAYS] = "segments, arcs and curves are mirrors, whatever is named",
+    [SOFT_FOR_EXPONENT] = "auto: soft and firm, since the scene gives the walls an exponent",
+[HARD_ALWAYS] = "segments, arcs and curves are mirrors, whatever is named",
     [HARD_FOR_RELAX] = "auto: mirrors, since the solver is relax",
     [HARD_FOR_RESTITUTION] = "auto: mirrors, since a soft wall cannot take energy",
     [HARD_FOR_DISCS] = "auto: mirrors, since the balls are discs",
@@ -67,6 +79,9 @@ const char *scene_method(const carom_scene *scene, solver_kind solver, bool has_
     if (has_stepped) {
         return "from event to event, with the time steps of relax while balls stayed in contact";
     }
+    if (!field_is_uniform(&scene->field) && scene_lacks_closed_form(scene)) {
+        return "stepped from event to event";
+    }
     if (isinf(scene->stiffness)) {
         return "from event to event in closed form; a stepper serves only for sliding on curves";
     }
@@ -92,8 +107,12 @@ bool note_file(loader *load, const char *path) {
     return scene->files[scene->file_count++] || out_of_memory(load->error);
 }
 
+// In a field or a spring a stepper would take many steps a flight, so `exact` is the default there.
 static bool check_solver(const loader *load) {
-    const carom_scene *scene = load->scene;
+    carom_scene *scene = load->scene;
+    if (!scene->solver_is_named && !scene_lacks_closed_form(scene) && (!field_is_uniform(&scene->field) || world_has_springs(scene->world))) {
+        scene->solver = SOLVER_EXACT;
+    }
     const char *lack = scene->solver == SOLVER_EXACT ? scene_lacks_closed_form(scene) : NULL;
     return !lack || complain(field_at(&load->root, "solver"),
                              "exact has no closed form for this scene, since %s; use rk8pd", lack);
@@ -126,12 +145,12 @@ static bool fill_scene(loader *load) {
         !read_shapes(load) || !read_balls(load) || !measure_scales(load)) {
         return false;
     }
-    load->bounds_energy = bounds_energy(load->scene);
+    load->bounds_energy = bounds_energy(load);
     if (load->is_still) {
         hold_still(load);
     }
     return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
-           seal_joints(load) && with_kinematics(load, place_balls) && check_controls(load);
+           seal_joints(load) && with_kinematics(load, place_balls) && check_starts_in_potential(load) && check_controls(load);
 }
 
 carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {
@@ -185,6 +204,7 @@ void carom_scene_destroy(carom_scene *scene) {
         return;
     }
     world_destroy(scene->world);
+ potential_destroy(scene->field.potential);
     for (size_t i = 0; i < scene->shape_count; i++) {
         free(scene->shapes[i].vertices);
         free(scene->shapes[i].copies);
@@ -220,6 +240,7 @@ carom_scene_facts carom_scene_describe(const carom_scene *scene) {
                                .stiffness_reason = stiffness_reasons[scene->stiffness_reason]};
 }
 
-double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity) {
-    return ball_energy(&scene->field, scene->balls[ball].mass, position, velocity, 0);
+double scene_wall_depth(const carom_scene *scene, double speed) {
+    double energy = kinetic_energy(scene->balls[0].mass, (vec2){speed, 0});
+    return wall_depth_at(scene->stiffness, greater(scene->exponent, 1), energy);
 }

@@ -26,7 +26,8 @@ typedef enum stiffness_reason {
     STIFFNESS_SEALED,
     SOFT_LONE_ROOM,
     SOFT_BOUND_STATE,
-    HARD_ALWAYS,
+    SOFT_FOR_EXPONENT,
+HARD_ALWAYS,
     HARD_FOR_RELAX,
     HARD_FOR_RESTITUTION,
     HARD_FOR_DISCS,
@@ -47,7 +48,7 @@ typedef enum coloring {
 
 typedef struct scene_ball {
     vec2 position, velocity;
-    double mass, radius;
+    double mass, radius, charge;
     char *label; // NULL for none
     coloring coloring;
     uint32_t rgb; // 0xRRGGBB, with COLOR_FIXED
@@ -107,6 +108,8 @@ struct carom_scene {
     char **labels;     // the balls of a group share one
     size_t label_count;
     bool has_discs;
+    bool has_jacobi; // the walls all spin as one, in a field that keeps E - wL
+    double exponent; // of the shape that `stiffness` stands for
     compartments compartments;
     picture_settings picture;
     unsigned fast_paths_off; // a bit for each fast_path; tests set them to get the general solver
@@ -114,8 +117,8 @@ struct carom_scene {
 
 const char *solver_name(solver_kind solver);
 
-// Why `exact` cannot run the scene, or NULL if it can. It needs every soft wall to be straight,
-// on a body that is uniform or still. A scene that names `exact` in vain is refused when loaded.
+// Why `exact` cannot run the scene, or NULL if it can. It needs the equations of every
+// flight to be linear. A scene that names `exact` in vain is refused when loaded.
 const char *scene_lacks_closed_form(const carom_scene *scene);
 
 // Refuses a lone room that `stiffness: auto` made soft, whose chaos is all due to that choice.
@@ -141,11 +144,11 @@ static inline bool scene_has_collisions(const carom_scene *scene) {
 // Whether to expect a pile, for the default time and what is shown. No solver asks this.
 static inline bool scene_suggests_pile(const carom_scene *scene) {
     return scene->solver == SOLVER_RELAX ||
-           (scene_has_collisions(scene) && !field_is_zero(&scene->field) &&
+           (scene_has_collisions(scene) && field_has_potential(&scene->field) &&
             lesser(scene->ball_restitution, scene->wall_restitution) < 1);
 }
 
-// Kinetic and the field's, for one of its balls in this state.
-double flight_energy(const carom_scene *scene, size_t ball, vec2 position, vec2 velocity);
+// How deep the first ball goes at this speed, into the shape that `stiffness` stands for.
+double scene_wall_depth(const carom_scene *scene, double speed);
 
 #endif

@@ -13,6 +13,7 @@ typedef enum scene_trait {
     ELASTIC = 1 << 8,
     POINTS = 1 << 9,
     TRACEABLE = 1 << 20, // a straight flight meets each wall at the root of one equation
+NO_SPRINGS = 1 << 20, // a soft wall's force is the same at every depth
 } scene_trait;
 
 static const struct {
@@ -20,17 +21,18 @@ static const struct {
     unsigned needs;
 } TABLE[] = {
     {FAST_PARABOLAS, UNIFORM_FIELD},
-    {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | STILL | CONVEX | FEW_WALLS},
+    {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | NO_SPRINGS | STILL | CONVEX | FEW_WALLS},
     {FAST_RAYS, UNIFORM_FIELD | STILL | TRACEABLE},
     {FAST_RAY_LOOP, NO_FIELD | STILL | TRACEABLE | MIRRORS},
     {FAST_CONVEX_LOOP, NO_FIELD | STILL | CONVEX | FEW_WALLS | MIRRORS | ELASTIC},
     {FAST_BISECTION, STILL | CONVEX | LARGE_ROOM},
-    {FAST_STILL_LINES, UNIFORM_FIELD | STILL},
+    {FAST_STILL_LINES, STILL},
     {FAST_TURNING, UNIFORM_FIELD},
-    {FAST_BRIEF, UNIFORM_FIELD},
-    {FAST_LANES, NO_FIELD | LINES_AND_ARCS | ELASTIC | POINTS},
+    {FAST_BRIEF, UNIFORM_FIELD | NO_SPRINGS},
+    {FAST_LANES, NO_FIELD | NO_SPRINGS | LINES_AND_ARCS | ELASTIC | POINTS},
     {FAST_NEIGHBOURS, 0},
     {FAST_CARRIED, UNIFORM_FIELD},
+    {FAST_LINEAR, 0},
 };
 
 static unsigned trait_if(bool holds, scene_trait trait) {
@@ -51,7 +53,7 @@ static unsigned traits_of(const carom_scene *scene) {
            trait_if(world->is_convex, CONVEX) | trait_if(!is_indexed, FEW_WALLS) |
            trait_if(is_indexed && world->wall_count == world->convex_edges, LARGE_ROOM) |
            trait_if(world->region_count == 0, MIRRORS) |
-           trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS);
+           trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS) | trait_if(!world_has_springs(world), NO_SPRINGS);
 }
 
 unsigned fast_paths_for(const carom_scene *scene) {

@@ -209,8 +209,8 @@ double carom_simulation_time(const carom_simulation *simulation) {
     return simulation ? simulation->now : NAN;
 }
 
-static carom_ball describe_ball(const carom_scene *scene, size_t index,
-                                const ball_reading *reading) {
+static carom_ball describe_ball(const carom_simulation *simulation, size_t index, const ball_reading *reading) {
+ const carom_scene *scene = simulation->scene;
     const scene_ball *ball = &scene->balls[index];
     return (carom_ball){.label = ball->label,
                         .position = reading->position,
@@ -218,7 +218,7 @@ static carom_ball describe_ball(const carom_scene *scene, size_t index,
                         .mass = ball->mass,
                         .radius = ball->radius,
                         .energy =
-                            flight_energy(scene, index, reading->position, reading->velocity) +
+                            ball_energy(&scene->field, ball->mass, reading->position, reading->velocity, simulation->now) +
                             reading->wall_potential};
 }
 
@@ -227,7 +227,7 @@ carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball) {
         return (carom_ball){NULL, {NAN, NAN}, {NAN, NAN}, NAN, NAN, NAN};
     }
     ball_reading reading = simulation->type->read(simulation->engine, ball);
-    return describe_ball(simulation->scene, ball, &reading);
+    return describe_ball(simulation, ball, &reading);
 }
 
 void carom_simulation_states(carom_simulation *simulation, carom_vec2 *positions,
@@ -265,9 +265,11 @@ static bool check_place(carom_simulation *simulation, size_t ball, vec2 position
 }
 
 // E - wL, about the pivot.
-static double jacobi_of(const world *world, carom_ball ball) {
+static double jacobi_of(const carom_scene *scene, size_t index, carom_ball ball) {
+ const world *world = scene->world;
     vec2 arm = sub(ball.position, world->pivot);
-    return jacobi_integral(ball.energy, world->spin, ball.mass * cross(arm, ball.velocity));
+    double cyclotron = cyclotron_frequency(scene->field.magnetic, scene->balls[index].charge, ball.mass);
+ return jacobi_integral(ball.energy, world->spin, ball.mass * (cross(arm, ball.velocity) + magnetic_angular_momentum(cyclotron, arm)));
 }
 
 bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_vec2 position,
@@ -279,7 +281,7 @@ bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_
     if (ball >= scene->ball_count) {
         return report(error, CAROM_BAD_INPUT, "there is no ball %zu", ball);
     }
-    if (!isfinite(dot(position, position) + flight_energy(scene, ball, position, velocity))) {
+    if (!isfinite(dot(position, position) + ball_energy(&scene->field, scene->balls[ball].mass, position, velocity, simulation->now))) {
         return report(error, CAROM_BAD_INPUT, "the state of ball %zu must be finite", ball);
     }
     if (simulation->now >= simulation->lifetime) {
@@ -297,7 +299,7 @@ bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_
     }
     carom_ball after = carom_simulation_ball(simulation, ball);
     simulation->energy_set += after.energy - before.energy;
-    simulation->jacobi_set += jacobi_of(scene->world, after) - jacobi_of(scene->world, before);
+    simulation->jacobi_set += jacobi_of(scene, ball, after) - jacobi_of(scene, ball, before);
     return true;
 }
 
@@ -335,13 +337,15 @@ static bool count_in_bin(const compartments *row, vec2 position, int64_t *bins) 
 // Fills in everything that is a sum over the balls.
 static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
     const carom_scene *scene = simulation->scene;
-    long double energy = 0; // a million balls must not add rounding of their own to the drift
+    long double jacobi = 0;
+long double energy = 0; // a million balls must not add rounding of their own to the drift
     double scatter = 0;
     for (size_t i = 0; i < scene->ball_count; i++) {
         ball_reading reading = simulation->type->read(simulation->engine, i);
-        carom_ball ball = describe_ball(scene, i, &reading);
+        carom_ball ball = describe_ball(simulation, i, &reading);
         vec2 momentum = times(ball.mass, ball.velocity);
         energy += ball.energy;
+ jacobi += scene->has_jacobi ? jacobi_of(scene, i, ball) : 0;
         summary->energy.kinetic += 0.5 * dot(momentum, ball.velocity);
         summary->energy.work += reading.work;
         summary->energy.lost += reading.lost;
@@ -354,6 +358,7 @@ static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
             !count_in_bin(&scene->compartments, ball.position, simulation->bins);
     }
     summary->energy.end = (double)energy;
+ summary->jacobi_end = (double)jacobi;
     summary->std_x = sqrt(scatter / (double)scene->ball_count);
 }
 
@@ -362,7 +367,6 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
         return (carom_summary){.time = NAN, .solver = "", .method = ""};
     }
     const carom_scene *scene = simulation->scene;
-    const world *world = scene->world;
     engine_totals totals = simulation->type->totals(simulation->engine);
     carom_summary summary = {.time = simulation->now,
                              .bounces = totals.bounces,
@@ -376,7 +380,7 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
                              .mean_overlap = totals.mean_overlap,
                              .has_steps = totals.steps > 0 || scene->solver == SOLVER_RELAX};
     // Among mirrors the default stepper has nothing to do that `exact` would not give it too.
-    bool is_exact = !scene->solver_is_named && isinf(scene->stiffness);
+    bool is_exact = !scene->solver_is_named && isinf(scene->stiffness) && field_is_uniform(&scene->field);
     summary.solver = summary.has_steps && scene->solver != SOLVER_RELAX
                          ? "events+relax"
                          : solver_name(is_exact ? SOLVER_EXACT : scene->solver);
@@ -395,10 +399,9 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
                                       : ledger_drift(ledger->start + ledger->set, ledger->end,
                                                      ledger->work, ledger->lost, peak);
 
-    summary.has_jacobi = world->spins_uniformly && field_is_zero(&scene->field);
+    summary.has_jacobi = scene->has_jacobi;
     if (summary.has_jacobi) {
-        double about_pivot = summary.angular_momentum - cross(world->pivot, summary.momentum);
-        summary.jacobi_end = jacobi_integral(ledger->end, world->spin, about_pivot);
+        
         summary.jacobi_start = first->jacobi_end + simulation->jacobi_set;
     }
     return summary;

@@ -25,7 +25,7 @@ static void add_chart(page *page, chart *chart) {
 
 // The caption then gives E - wL, which says more than a chart of the energy would.
 static bool keeps_jacobi(const carom_scene *scene) {
-    return scene->world->spins_uniformly && field_is_zero(&scene->field) &&
+    return scene->has_jacobi &&
            scene->wall_restitution == 1;
 }
 

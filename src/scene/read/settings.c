@@ -89,7 +89,7 @@ bool read_settings(loader *load) {
         expect_map(*root, scene_keys, "a scene") && read_title(load) &&
         read_not_negative(field_at(root, "time"), &scene->time) &&
         read_stiffness(field_at(root, "stiffness"), &load->stiffness) &&
-        read_pair(field_at(root, "gravity"), "[x, y], such as [0, -9.8]", &scene->field.gravity) &&
+        read_forces(load) &&
         read_restitution(field_at(root, "restitution"), scene) &&
         read_choice(field_at(root, "solver"), solver_names, &solver) &&
         read_between(field_at(root, "tolerance"), 1e-16, 1, &scene->tolerance) &&

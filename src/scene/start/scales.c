@@ -3,11 +3,12 @@
 #include "geometry/layout.h"
 #include "geometry/measures.h"
 #include "geometry/shape_outline.h"
+#include "physics/wall_potential.h"
 #include "scene/caps.h"
 #include "scene/loader.h"
 #include "scene/start/motion.h"
 
-enum { BOUNCES = 100, OPEN_CROSSINGS = 4, SETTLING_CROSSINGS = 40 };
+enum { BOUNCES = 100, OPEN_CROSSINGS = 4, SETTLING_CROSSINGS = 40, DRAG_TIMES = 7 };
 
 static void survey_shape(wall_survey *walls, const shape *shape, const shape_measures *measures,
                          bool has_room) {
@@ -75,6 +76,9 @@ static box ball_bounds(const loader *load) {
 static void find_open_bounds(loader *load) {
     const carom_scene *scene = load->scene;
     box bounds = box_joined(load->survey.bounds, ball_bounds(load));
+    if (scene->field.potential && box_longer_side(bounds) == 0) {
+        bounds = box_with(bounds, (vec2){0, 0}); // about which formulas are usually typed
+    }
     bool is_empty = bounds.low.x > bounds.high.x;
     vec2 middle = box_middle(bounds);
     box typed = bounds;
@@ -128,10 +132,26 @@ static double resting_speed(const loader *load) {
     for (size_t i = 0; i < scene->shape_count; i++) {
         double stiffness = scene->shapes[i].stiffness;
         if (is_soft(stiffness)) {
-            return sqrt(stiffness * scene->length / mass_of(&load->groups[0].model));
+            return sqrt(stiffness * pow(scene->length, greater(scene->shapes[i].exponent, 1)) / mass_of(&load->groups[0].model));
         }
     }
     return 1;
+}
+
+// The largest of the balls' cyclotron frequencies.
+static double fastest_gyration(const loader *load) {
+    double most = 0;
+    for (size_t i = 0; i < load->group_count; i++) {
+        const scene_ball *ball = &load->groups[i].model;
+        most = greater(most, fabs(cyclotron_frequency(load->scene->field.magnetic, ball->charge, mass_of(ball))));
+    }
+    return most;
+}
+
+// What the forces that depend on its motion do to a ball at this speed.
+static double moving_accel(const loader *load, double speed) {
+    const force_field *field = &load->scene->field;
+    return field->friction + speed * field_velocity_rate(field, fastest_gyration(load));
 }
 
 bool measure_scales(loader *load) {
@@ -144,20 +164,29 @@ bool measure_scales(loader *load) {
         load->survey.opening = opening_angle(load);
     }
     double speed = fastest_ball(load);
-    double gravity = field_strength(&scene->field);
-    scene->length = box_longer_side(load->survey.bounds);
+    double gravity = norm(field_uniform_accel(&scene->field));
+ scene->length = box_longer_side(load->survey.bounds);
     if (scene->length == 0) {
-        double throw = gravity > 0 ? speed * speed / gravity : 0;
+ double accel = gravity + moving_accel(load, speed);
+ double throw = accel > 0 ? speed * speed / accel : 0;
         scene->length = throw >= SMALLEST_SCALE && throw <= LARGEST_NUMBER ? throw : 1;
     }
+    double slope = 0;
+    if (scene->field.potential) {
+        box region = load->survey.bounds;
+        region = box_longer_side(region) > 0 ? box_around(box_middle(region), (vec2){scene->length, scene->length}) : box_about((vec2){0, 0}, scene->length);
+        slope = potential_strength(scene->field.potential, region, speed > 0 ? scene->length / speed : 1);
+    }
+    load->survey.pull = gravity + slope;
     if (!survey_motion(load)) {
         return false;
     }
     // Walls set the speed only for balls that all but rest, so that runs which differ in their
     // walls' motion share their defaults.
-    speed = sqrt(speed * speed + 2 * gravity * scene->length);
+    speed = sqrt(speed * speed + 2 * load->survey.pull * scene->length);
     speed = speed >= 0.01 * load->survey.wall_speed ? speed : load->survey.wall_speed;
     scene->speed = speed > 0 ? speed : resting_speed(load);
+ scene->field.usual_strength = slope + moving_accel(load, scene->speed);
     if (lesser(scene->length, scene->speed) < SMALLEST_SCALE ||
         !(scene->speed <= 4 * LARGEST_NUMBER)) {
         return complain(load->root, "its size (%g) or speed (%g) is outside the limits of %g to %g",
@@ -180,14 +209,14 @@ static double collision_width(const loader *load) {
 static double hopping_time(const loader *load) {
     const carom_scene *scene = load->scene;
     double loss = load->survey.wall_speed > 0 ? 0 : 1 - scene->wall_restitution;
-    return 2 * scene->speed / (field_strength(&scene->field) * loss);
+    return 2 * scene->speed / (load->survey.pull * loss);
 }
 
 // Of a scene without a room. `contact` is how long a bounce takes.
 static double open_time(const loader *load, double contact) {
     const carom_scene *scene = load->scene;
     double crossing = scene->length / scene->speed;
-    double gravity = field_strength(&scene->field);
+    double gravity = load->survey.pull;
     size_t lines = 0;
     for (size_t i = 0; i < scene->shape_count; i++) {
         lines += scene->shapes[i].kind == SHAPE_LINE;
@@ -195,6 +224,11 @@ static double open_time(const loader *load, double contact) {
     if (lines > 0 && gravity > 0) {
         double flight = lines > 1 ? 2 * crossing : 2 * scene->speed / gravity;
         return lesser(BOUNCES * (flight + contact), hopping_time(load));
+    }
+    // A magnetic field or a potential may bring a ball back again and again.
+    if (scene->field.magnetic != 0 || scene->field.potential) {
+        double round = greater(2 * M_PI * crossing, lesser(2 * M_PI / fastest_gyration(load), BOUNCES * crossing));
+        return OPEN_CROSSINGS * round;
     }
     // A ball leaves a wedge for good, and the narrower that is, the farther it first goes in.
     double narrowness = 1 / sin(lesser(greater(load->survey.opening, 0), M_PI / 2));
@@ -248,12 +282,25 @@ static double roomy_time(const loader *load, kinematics *kinematics, double end)
     return early;
 }
 
+// By then friction or drag has brought a ball to rest, unless something drives it.
+static double stopping_time(const loader *load) {
+    const force_field *field = &load->scene->field;
+    double speed = load->scene->speed;
+    if (load->survey.wall_speed > 0 || !field_is_steady(field)) {
+        return INFINITY;
+    }
+    double braking = lesser(1.1 * speed / field->friction, DRAG_TIMES / field->drag);
+    return load->survey.pull > 0 ? 4 * greater(braking, field->drag * load->scene->length / load->survey.pull) : braking;
+}
+
 void choose_time(loader *load, kinematics *kinematics) {
     carom_scene *scene = load->scene;
-    double contact = 2 * mass_of(&load->groups[0].model) * scene->speed / scene->stiffness;
+    double energy = 0.5 * mass_of(&load->groups[0].model) * scene->speed * scene->speed;
+ double contact = 4 * wall_depth_at(scene->stiffness, greater(scene->exponent, 1), energy) / scene->speed;
     double time =
         load->has_room ? BOUNCES * (room_flight_time(load) + contact) : open_time(load, contact);
-    if (scene_suggests_pile(scene) && field_strength(&scene->field) > 0) {
+    time = lesser(time, stopping_time(load));
+if (scene_suggests_pile(scene) && load->survey.pull > 0) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
     scene->time = lesser(time, 0.9 * load->survey.collapse);

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/tolerances.h"
 #include "geometry/measures.h"
+#include "physics/wall_potential.h"
 #include "scene/loader.h"
 #include "scene/start/joints.h"
 
@@ -22,7 +23,7 @@ typedef struct sealing {
     bool has_leak, ok;
 } sealing;
 
-// A ball of energy E goes E / k deep. One that has met a moving wall is faster by twice its speed.
+// A ball that has met a moving wall is faster by twice its speed.
 static bool measure_depths(const loader *load, double *depths, bool *may_leak) {
     const carom_scene *scene = load->scene;
     double energy = impact_energy(load, scene->speed * (load->survey.wall_speed > 0) +
@@ -36,7 +37,7 @@ static bool measure_depths(const loader *load, double *depths, bool *may_leak) {
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
         bool is_obstacle = !shape->is_room && shape->kind != SHAPE_LINE;
-        depths[i] = energy / shape->stiffness;
+        depths[i] = wall_depth_at(shape->stiffness, greater(shape->exponent, 1), energy);
         shape_measures size;
         if (is_obstacle && depths[i] > 0) {
             if (!shape_measure(shape, scene->functions, &size, load->error)) {

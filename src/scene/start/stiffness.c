@@ -1,6 +1,7 @@
 // Settling `stiffness: auto`, and building the world with it. Walls are mirrors unless softness
 // cannot change where a ball gets to, or is the point of the scene.
 #include "geometry/outline.h"
+#include "physics/wall_potential.h"
 #include "scene/loader.h"
 
 #include <stdlib.h>
@@ -22,9 +23,10 @@ static bool is_convex(const loader *load, const shape *room) {
     return true;
 }
 
-// A room at rest keeps E, and one that spins steadily with no gravity keeps E - wL.
-bool bounds_energy(const carom_scene *scene) {
-    if (!scene_has_room(scene)) {
+// In a steady field, a room at rest keeps E. One that spins steadily in a central one keeps E - wL.
+bool bounds_energy(const loader *load) {
+    const carom_scene *scene = load->scene;
+    if (!scene_has_room(scene) || !field_is_steady(&scene->field)) {
         return false;
     }
     const shape *room = &scene->shapes[0];
@@ -33,8 +35,9 @@ bool bounds_energy(const carom_scene *scene) {
             return false;
         }
     }
-    return !shape_drifts(room) && !shape_resizes(room) &&
-           (!shape_turns(room) || (!room->angle.function && field_strength(&scene->field) == 0));
+    vec2 center = {room->center_x.start, room->center_y.start};
+return !shape_drifts(room) && !shape_resizes(room) &&
+           (!shape_turns(room) || (!room->angle.function && field_is_central(&scene->field, center, load->survey.bounds)));
 }
 
 static stiffness_reason reason_for_auto(const loader *load) {
@@ -54,7 +57,7 @@ static stiffness_reason reason_for_auto(const loader *load) {
 
 double impact_energy(const loader *load, double wall_speed) {
     const carom_scene *scene = load->scene;
-    double fall = 2 * field_strength(&scene->field) * scene->length;
+    double fall = 2 * load->survey.pull * scene->length;
     double most = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
@@ -64,11 +67,11 @@ double impact_energy(const loader *load, double wall_speed) {
     return (most > 0 ? most : mass_of(&load->groups[0].model) * scene->speed * scene->speed) / 2;
 }
 
-// A ball goes E / k deep. Its E counts a fall through the whole scene, so this k is also at least a
-// thousand times its weight.
-static double firm_stiffness(const loader *load) {
+// A ball's energy counts a fall through the whole scene, so the force that stops it at this depth is
+// also at least a thousand times its weight.
+static double firm_stiffness(const loader *load, double exponent) {
     double depth = lesser(1e-3 * load->scene->length, 1e-2 * load->survey.narrowest);
-    return impact_energy(load, load->survey.wall_speed) / depth;
+    return impact_energy(load, load->survey.wall_speed) / wall_energy_at(1, exponent, depth);
 }
 
 bool make_world(loader *load) {
@@ -83,6 +86,7 @@ bool make_world(loader *load) {
                        .has_discs = scene->has_discs};
     world_destroy(scene->world);
     scene->world = world_create(&plan, load->error);
+    scene->has_jacobi = scene->world && scene->world->spins_uniformly && !field_dissipates(&scene->field) && field_is_central(&scene->field, scene->world->pivot, load->survey.bounds);
     return scene->world;
 }
 
@@ -133,7 +137,7 @@ static bool soften_for_outsiders(loader *load, const bool *may_soften) {
     }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == SOFTENED || (is_outside && encloses(load, shape))) {
-            shape->stiffness = mass * scene->speed * scene->speed / scene->length;
+            shape->stiffness = mass * scene->speed * scene->speed / depth_power(scene->length, greater(shape->exponent, 1));
         }
     }
     scene->stiffness_reason = SOFT_BOUND_STATE;
@@ -163,6 +167,7 @@ static void sum_up_stiffness(const loader *load) {
         is_mixed |= shape->stiffness != scene->shapes[0].stiffness;
     }
     scene->stiffness = soft ? soft->stiffness : INFINITY;
+ scene->exponent = soft ? soft->exponent : 1;
     if (is_mixed && scene->stiffness_reason != SOFT_BOUND_STATE) {
         scene->stiffness_reason = STIFFNESS_MIXED;
     }
@@ -188,8 +193,10 @@ bool build_world(loader *load) {
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == AUTO_STIFFNESS) {
             may_soften[shape - scene->shapes] = !is_always_mirror(shape) && !shape->is_extra;
-            shape->stiffness = reason == SOFT_LONE_ROOM ? firm_stiffness(load) : INFINITY;
-            scene->stiffness_reason = reason;
+            bool is_spring = shape->exponent > 1 && !is_always_mirror(shape) && scene->wall_restitution == 1;
+ bool is_soft = is_spring || reason == SOFT_LONE_ROOM;
+ shape->stiffness = is_soft ? firm_stiffness(load, greater(shape->exponent, 1)) : INFINITY;
+ scene->stiffness_reason = is_spring && reason != SOFT_LONE_ROOM ? SOFT_FOR_EXPONENT : reason;
         } else if (is_always_mirror(shape) && is_soft(load->stiffness)) {
             scene->stiffness_reason = HARD_ALWAYS;
         }

@@ -158,7 +158,7 @@ static wall_contact contact_with(const pile *pile, int index, const wall *wall, 
     }
     double strength = wall->region < 0
                           ? INFINITY
-                          : wall_force(pile->scene->world->regions[wall->region].stiffness);
+                          : wall_strength(pile->scene->world->regions[wall->region].stiffness, region_exponent(pile->scene->world, &pile->scene->world->regions[wall->region]));
     return (wall_contact){.normal = touch.normal,
                           .target = target,
                           .impulse = lesser(force, strength) * kick_time(pile),

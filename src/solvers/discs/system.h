@@ -52,7 +52,7 @@ typedef struct disc_system {
     prefetcher prefetcher;
 
     double gravity;       // its strength
-    bool has_plain_walls; // a ball that is far from all walls can ignore them
+    bool has_plain_walls; // a ball that is far from all walls can coast on a parabola
     wall_range walls;
 } disc_system;
 

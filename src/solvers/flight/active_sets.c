@@ -36,8 +36,8 @@ static bool add_active_set(workspace *workspace, ball_state *ball, const region 
     *added = NULL;
     if (region->wall_count > LARGE_REGION && !region->deforms && ball->radius == 0) {
         pose pose = pose_of(workspace, ball, region);
-        // One contact takes a ball 2 m v^2 / k at most, and usually under half of that.
-        double travel = ball->mass * dot(ball->velocity, ball->velocity) / region->stiffness;
+        // One contact usually takes a ball under twice as far as it could go in.
+double travel = 2 * wall_depth_at(region->stiffness, region_exponent(workspace->world, region), kinetic_energy(ball->mass, ball->velocity));
         double length = workspace->scene->length;
         anchor = pose_to_body(&pose, ball->position);
         reach = lesser(greater(travel, length / region->wall_count), length / 8) / pose.scale;

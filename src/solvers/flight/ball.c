@@ -9,11 +9,16 @@
 #include "solvers/flight/ray_loop.h"
 #include "solvers/flight/soft.h"
 #include "solvers/flight/tangents.h"
+#include "solvers/flight/varying.h"
 
 bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
     ball->flight = (flight){0};
     ball->stalls = 0;
     ball->last_mirror = -1;
+    ball->short_flights = 0;
+    ball->smooth_time = INFINITY;
+    double magnetic = workspace->scene->field.magnetic;
+    ball->cyclotron = magnetic == 0 ? 0 : cyclotron_frequency(magnetic, workspace->scene->balls[ball->number].charge, ball->mass);
     workspace->flights.count = 0;
     if (ball->contacts) {
         contacts_clear(ball->contacts);
@@ -43,7 +48,7 @@ ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, insta
     flight_point state = flight_state(workspace, ball, ahead);
     return (ball_reading){state.position, state.velocity,
                           ball_wall_potential(workspace, ball, ahead, state.position), state.work,
-                          ball->lost};
+                          ball->lost + state.lost};
 }
 
 void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
@@ -59,11 +64,12 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
         tangents_fly(workspace, ball, ahead, &end);
     }
     if (workspace->measures_path) {
-        ball->free_path = ball_free_path(ball, ahead);
+        ball->free_path = ball_free_path(ball, ahead, &end);
     }
     ball->position = end.position;
     ball->velocity = end.velocity;
     ball->work = end.work;
+    ball->lost += end.lost;
     ball->time = instant_after(ball->time, ahead);
     note_kinetic(workspace, ball->mass, end.velocity);
 }
@@ -124,6 +130,8 @@ static bool handle_ending(workspace *workspace, ball_state *ball) {
     const wall *walls = workspace->world->walls;
     switch ((flight_ending)flight->ending) {
     case END_WAYPOINT:
+    case END_KINK:
+    case END_SINGULAR:
         return true;
     case END_HITS:
         return hit(workspace, ball, &walls[flight->target]);
@@ -140,7 +148,7 @@ static bool handle_ending(workspace *workspace, ball_state *ball) {
         soft_switch(workspace, ball, &ball->contacts->active_sets[flight->target], flight->detail);
         return true;
     case END_LAPSES:
-        return active_sets_renew(workspace, ball);
+        return !ball->contacts || active_sets_renew(workspace, ball);
     }
     return true;
 }
@@ -149,6 +157,10 @@ bool ball_finish(workspace *workspace, ball_state *ball, carom_error *error) {
     bool stalls = is_stall(workspace, ball->velocity, ball->radius, ball->flight.duration);
     ball->stalls = stalls ? ball->stalls + 1 : 0;
     ball_cut(workspace, ball, ball->flight.duration);
+    if (workspace->scene->field.potential && !varying_check(workspace, ball, error)) {
+        ball->flight = (flight){0};
+        return false;
+    }
     bool is_handled = handle_ending(workspace, ball);
     if (ball->tangents) {
         tangents_cross(workspace, ball);

@@ -24,6 +24,8 @@ typedef struct flight {
     int kind;        // how it is flown
     int ending;      // what happens at its end, and to which wall or term
     int target, detail;
+    int grip;     // how friction acts
+    vec2 heading; // against which it does, unless the ball slides
 } flight;
 
 typedef struct ball_state {
@@ -38,11 +40,15 @@ typedef struct ball_state {
     int number;
     int stalls;      // events in a row that have got it nowhere
     int last_mirror; // the wall that it last bounced off, or -1
+int short_flights; // in a row, in a potential
+    double smooth_time; // about how far ahead the potential could last be bounded
+    double cyclotron; // its frequency in the magnetic field
 } ball_state;
 
 typedef struct flight_point {
     vec2 position, velocity;
     double work; // in all, so far
+    double lost; // within this flight
 } flight_point;
 
 typedef struct workspace_tally {
@@ -80,7 +86,7 @@ static inline void ball_coast(ball_state *ball, vec2 accel, double duration) {
 flight_point ball_read(workspace *workspace, const ball_state *ball, double ahead);
 double ball_wall_potential(workspace *workspace, const ball_state *ball, double ahead,
                            vec2 position);
-double ball_free_path(const ball_state *ball, double ahead);
+double ball_free_path(const ball_state *ball, double ahead, const flight_point *end);
 carom_flight ball_flight_so_far(workspace *workspace, const ball_state *ball, double ahead);
 
 // The ball at a time within its flight, as an engine reports it.

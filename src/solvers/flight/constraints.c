@@ -189,7 +189,7 @@ void constraints_review(workspace *workspace, ball_state *ball) {
             return;
         }
     }
-    flight_point state = {ball->position, ball->velocity, ball->work};
+    flight_point state = {ball->position, ball->velocity, ball->work, 0};
     double removed = constraints_seat(workspace, ball, 0, &state);
     // Inelastic hops would have lost it. Between elastic walls it is an error, and shows as drift.
     ball->lost +=

@@ -4,10 +4,11 @@
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/turning.h"
+#include "solvers/flight/linear.h"
+#include "solvers/flight/varying.h"
+#include "base/gauss.h"
 
-static bool is_steady(const wall *wall) {
-    return wall->body == STILL_BODY && wall_is_straight(wall);
-}
+
 
 static flight_kind kind_of_flight(const workspace *workspace, const ball_state *ball) {
     const world *world = workspace->world;
@@ -17,12 +18,12 @@ static flight_kind kind_of_flight(const workspace *workspace, const ball_state *
         takes(workspace, FAST_TURNING) && !ball_is_free(ball) && constraint_count(ball) == 0;
     for (int i = 0; i < active_wall_count(ball); i++) {
         const wall *wall = contacts->active_walls[i].wall;
-        steady &= is_steady(wall);
+        steady &= wall_is_steady(wall);
         uniform &=
-            is_steady(wall) || (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
+            wall_is_steady(wall) || (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
     }
     for (int i = 0; i < constraint_count(ball); i++) {
-        steady &= is_steady(contacts->constraints[i].wall);
+        steady &= wall_is_steady(contacts->constraints[i].wall);
     }
     // Two walls hold a ball at one point, however they are curved.
     steady |= takes(workspace, FAST_PARABOLAS) && active_wall_count(ball) == 0 &&
@@ -34,8 +35,7 @@ static flight_kind kind_of_flight(const workspace *workspace, const ball_state *
     return uniform ? FLIGHT_TURNING : FLIGHT_CURVED;
 }
 
-// About the time to cross the scene. Bounds taken over longer would be too loose to use.
-static double horizon(const workspace *workspace, const ball_state *ball) {
+double flight_horizon(const workspace *workspace, const ball_state *ball) {
     const carom_scene *scene = workspace->scene;
     double size = scene->length + taxicab(sub(ball->position, workspace->middle));
     double accel = taxicab(ball->flight.accel);
@@ -88,10 +88,19 @@ static double normal_turn_rate(workspace *workspace, ball_state *ball, const wal
     return rate;
 }
 
+double flight_turning_jerk(workspace *workspace, ball_state *ball, double forces) {
+    double jerk = 0;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        jerk += active->force / ball->mass * normal_turn_rate(workspace, ball, active->wall, forces);
+    }
+    return jerk;
+}
+
 // A held gap's third derivative is zero, so along each normal the ball's jerk is what the gap's
 // would be without it. The flight is then kept short enough that no constraint can fail and recover
 // in it.
-static void add_jerk_of_constraints(workspace *workspace, ball_state *ball, const load *load,
+void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const load *load,
                                     double forces) {
     const contacts *contacts = ball->contacts;
     flight *flight = &ball->flight;
@@ -121,6 +130,10 @@ static void add_jerk_of_constraints(workspace *workspace, ball_state *ball, cons
 void flight_describe(workspace *workspace, ball_state *ball) {
     flight *flight = &ball->flight;
     const force_field *field = &workspace->scene->field;
+    if (workspace->forces_vary && (!field_is_uniform(field) || is_in_spring(ball))) {
+        varying_describe(workspace, ball);
+        return;
+    }
     load load = {.accel = field_uniform_accel(field)};
     if (active_wall_count(ball) + constraint_count(ball) > 0 || !takes(workspace, FAST_PARABOLAS)) {
         flight->kind = (int)kind_of_flight(workspace, ball);
@@ -135,23 +148,19 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     // In these two cases every gap is a parabola, whose root is exact however far off.
     if (flight->kind > FLIGHT_STEADY ||
         !(takes(workspace, FAST_ENDLESS_FLIGHTS) || flies_a_ray(workspace, ball))) {
-        flight->duration = lesser(flight->duration, horizon(workspace, ball));
+        flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
     }
     if (flight->kind <= FLIGHT_STEADY) {
         return;
     }
-    double forces = taxicab(field_accel(field, ball->position, ball->velocity, ball->time.high)) +
+    double forces = taxicab(field_uniform_accel(field)) +
                     fabs(load.lambda[0]) + fabs(load.lambda[1]);
     for (int i = 0; i < active_wall_count(ball); i++) {
         forces += ball->contacts->active_walls[i].force / ball->mass;
     }
-    for (int i = 0; i < active_wall_count(ball); i++) {
-        const active_wall *active = &ball->contacts->active_walls[i];
-        flight->jerk +=
-            active->force / ball->mass * normal_turn_rate(workspace, ball, active->wall, forces);
-    }
+    flight->jerk = flight_turning_jerk(workspace, ball, forces);
     if (constraint_count(ball) > 0) {
-        add_jerk_of_constraints(workspace, ball, &load, forces);
+        flight_add_constraint_jerk(workspace, ball, &load, forces);
     }
 }
 
@@ -188,7 +197,7 @@ static flight_point fly_briefly(workspace *workspace, const ball_state *ball, do
     vec2 late = add_times(last.accel, 2, middle.accel);
     return (flight_point){parabola(ball, times(1.0 / 3, early), ahead).position,
                           add_times(ball->velocity, ahead / 6, add(early, late)),
-                          ball->work + ahead / 6 * (first.power + 4 * middle.power + last.power)};
+                          ball->work + ahead / 6 * (first.power + 4 * middle.power + last.power), 0};
 }
 
 // Whether the ball's constraints alone say where it goes: straight walls that do not turn leave it
@@ -233,6 +242,9 @@ flight_point flight_in_walls(workspace *workspace, const ball_state *ball, doubl
     if (flight->kind >= FLIGHT_BRIEF) {
         return fly_briefly(workspace, ball, ahead);
     }
+    if (flight->kind == FLIGHT_LINEAR) {
+        return linear_fly(workspace, ball, ahead);
+    }
     if (workspace->is_exact && flight->kind == FLIGHT_TURNING) {
         return turning_fly(workspace, ball, ahead);
     }
@@ -244,10 +256,27 @@ flight_point ball_read(workspace *workspace, const ball_state *ball, double ahea
     return flight_state(workspace, ball, ahead);
 }
 
+// That of the cubic through the ends of a flight.
+static double curved_length(const ball_state *ball, double ahead, const flight_point *end) {
+    vec2 ends = add(ball->velocity, end->velocity);
+    vec2 bulge = add_times(times(6, sub(end->position, ball->position)), -3 * ahead, ends);
+    gauss_rule rule = gauss_rule_of(false);
+    double length = 0;
+    for (int i = 0; i < rule.count; i++) {
+        double s = rule.nodes[i].share;
+        vec2 velocity = add_times(ball->velocity, s, sub(end->velocity, ball->velocity));
+        length += rule.nodes[i].weight * norm(add_times(times(ahead, velocity), s * (1 - s), bulge));
+    }
+    return length;
+}
+
 // The length of a parabola: the integral of sqrt(across^2 + along^2) over `along` / |a|.
-double ball_free_path(const ball_state *ball, double ahead) {
+double ball_free_path(const ball_state *ball, double ahead, const flight_point *end) {
     if (active_wall_count(ball) > 0) {
         return ball->free_path;
+    }
+    if (ball->flight.jerk > 0) {
+        return ball->free_path + curved_length(ball, ahead, end);
     }
     vec2 accel = ball->flight.accel;
     double pull = norm(accel);
@@ -256,8 +285,8 @@ double ball_free_path(const ball_state *ball, double ahead) {
     }
     double across = fabs(cross(ball->velocity, accel)) / pull;
     double length = 0;
-    for (int end = 0; end < 2; end++) {
-        double along = dot(ball->velocity, accel) / pull + end * pull * ahead;
+    for (int side = 0; side < 2; side++) {
+        double along = dot(ball->velocity, accel) / pull + side * pull * ahead;
         double curl = across > 1e-9 * fabs(along) ? across * across * asinh(along / across) : 0;
         length = along * hypot(across, along) + curl - length;
     }

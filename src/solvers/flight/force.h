@@ -10,7 +10,8 @@
 
 typedef struct load {
     vec2 accel;
-    double power;
+    double power, loss;
+    double reserve; // of the friction on a ball that sticks
     double lambda[MOST_CONSTRAINTS];
 } load;
 

@@ -1,5 +1,7 @@
 #include "solvers/flight/local_formula.h"
 
+#include "physics/wall_potential.h"
+
 #include <stdlib.h>
 
 enum { NONE = -1 };
@@ -56,12 +58,13 @@ static range joined(term_kind kind, range a, range b, int self) {
 
 static void find_ranges(range *ranges, const world *world, const region *region, vec2 point,
                         double reach) {
-    for (int i = 0; i < region->term_count; i++) {
+    double exponent = region_exponent(world, region);
+for (int i = 0; i < region->term_count; i++) {
         term t = region->terms[i];
         if (t.kind == TERM_WALL) {
             const wall *wall = &world->walls[region->walls[t.first]];
             double depth = wall->offset - dot(wall->normal, point);
-            ranges[i] = (range){greater(depth - reach, 0), greater(depth + reach, 0),
+            ranges[i] = (range){depth_power(greater(depth - reach, 0), exponent), depth_power(greater(depth + reach, 0), exponent),
                                 depth + reach > 0 ? i : NONE, NONE};
         } else {
             ranges[i] = joined(t.kind, ranges[t.first], ranges[t.second], i);

@@ -13,17 +13,17 @@ static void search_ray(search *search) {
     search_offer(search, (safe_step){hit.time, hit.wall >= 0}, ending_at(hit), hit.wall, 0);
 }
 
-// Whether the depth formulas and the constraints are as they were, a time `ahead` into the flight.
+// Whether the depth formulas, the constraints and the friction are as they were, a time `ahead` into the flight.
 static bool contacts_last(workspace *workspace, const ball_state *ball, double ahead) {
-    if (workspace->deforms && !formulas_last(workspace, ball, ahead)) {
+    if (workspace->deforms && ball->contacts && !formulas_last(workspace, ball, ahead)) {
         return false;
     }
-    if (constraint_count(ball) == 0 || ball->flight.kind != FLIGHT_CURVED) {
+    if ((constraint_count(ball) == 0 && ball->flight.grip != GRIP_STICKS) || ball->flight.kind != FLIGHT_CURVED) {
         return true;
     }
     flight_point state = flight_state(workspace, ball, ahead);
     load load = load_at(workspace, ball, ahead, state.position, state.velocity);
-    return constraints_margin(workspace, ball, &load) >= 0;
+    return constraints_margin(workspace, ball, &load) >= 0 && load.reserve >= 0;
 }
 
 // These changes come with no bounds of their own, so bisection finds them.
@@ -42,11 +42,11 @@ static void search_lapses(workspace *workspace, ball_state *ball) {
 }
 
 void ball_plan(workspace *workspace, ball_state *ball) {
+    flight *flight = &ball->flight;
+    *flight = (struct flight){.duration = INFINITY, .target = flight->target};
     if (constraint_count(ball) > 0) {
         constraints_review(workspace, ball);
     }
-    flight *flight = &ball->flight;
-    *flight = (struct flight){.duration = INFINITY, .target = flight->target};
     flight_describe(workspace, ball);
     search search;
     search.workspace = workspace;
@@ -64,7 +64,7 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     if (constraint_count(ball) > 0) {
         search_slips(&search);
     }
-    if (ball->contacts && !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {
+    if ((ball->contacts || flight->grip == GRIP_STICKS) && !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {
         search_lapses(workspace, ball);
     }
     if (flight->kind >= FLIGHT_TURNING && takes(workspace, FAST_BRIEF)) {

@@ -13,26 +13,48 @@ static double resolution(const search *search) {
     return search->length_tolerance * (1.0 / 1024);
 }
 
+// A wall's term is its depth to the power p. That is convex, so it stays above its tangent, which
+// is a multiple of the depth, and exceeds that by at most bend t^2 / 2.
+static gap tangent_of_power(const search *search, gap depth, double p, double *bend) {
+    double d = greater(depth.size, search->length_tolerance);
+    double h = search->ball->flight.duration;
+    double speed = fabs(depth.rate) + h * (fabs(depth.accel) + h * depth.jerk);
+    double slope = p * depth_power(d, p - 1);
+    *bend = (p - 1) * speed * speed *
+            (p < 2 ? 2 * depth_power(d, p - 2) : p * depth_power(d + speed * h, p - 2));
+    return (gap){depth_power(depth.size, p), slope * depth.rate, slope * depth.accel,
+                 slope * depth.jerk};
+}
+
 // Where both parts of a TERM_MIN are deep, the other one may become the smaller.
 static void search_ridges(search *search, const active_set *active_set, int index) {
     gap *values = search->workspace->term_depths;
+    double *bends = search->workspace->depth_values;
+    double p = region_exponent(search->workspace->world, active_set->region);
     for (int i = 0; i < active_set->formula.term_count; i++) {
         term t = active_set->formula.terms[i];
-        if (!active_set->is_deep[i]) {
+        bends[i] = 0;
+if (!active_set->is_deep[i]) {
             values[i] = (gap){0};
         } else if (t.kind == TERM_WALL) {
             values[i] = search->workspace->wall_depths[t.first];
+ values[i] = p == 1 ? values[i] : tangent_of_power(search, values[i], p, &bends[i]);
         } else if (t.kind == TERM_SUM) {
             values[i] = gap_sum(values[t.first], values[t.second]);
+ bends[i] = bends[t.first] + bends[t.second];
         } else {
             bool second = active_set->takes_second[i];
             values[i] = values[second ? t.second : t.first];
+ bends[i] = bends[second ? t.second : t.first];
+ double unit = p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p); // of a length
             gap lead = gap_sum(values[second ? t.first : t.second], gap_negated(values[i]));
-            lead.rate = denoised(lead.rate, 4 * search->view.rate_noise);
-            lead.accel = denoised(lead.accel, 4 * search->view.accel_noise);
+            lead.rate = denoised(lead.rate, 4 * unit * search->view.rate_noise);
+            lead.accel = denoised(lead.accel, 4 * unit * search->view.accel_noise);
             // Two parts that hold the same walls are level for good.
             if (lead.size != 0 || lead.rate != 0 || lead.accel != 0) {
-                safe_step step = gap_step(lead, search->ball->flight.duration, resolution(search));
+                lead.accel -= bends[i];
+ safe_step step = gap_step(lead, search->ball->flight.duration, unit * resolution(search));
+ step.arrives &= bends[i] * step.time * step.time <= unit * search->length_tolerance;
                 search_offer(search, step, END_SWITCHES, index, i);
             }
         }

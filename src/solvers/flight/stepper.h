@@ -6,7 +6,7 @@
 #include "solvers/flight/workspace.h"
 
 // `exact` gets rk8pd, for sliding on curved or moving walls. NULL if memory ran out.
-stepper *stepper_create(solver_kind solver, double tolerance);
+stepper *stepper_create(solver_kind solver, double tolerance, bool dissipates);
 void stepper_destroy(stepper *stepper);
 
 // The state a time `ahead` > 0 into the flight. Sets workspace->stepper_failed if GSL gives up.

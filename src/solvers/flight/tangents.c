@@ -44,6 +44,11 @@ static void advance_frame(workspace *workspace, const ball_state *ball, double a
     for (int i = 0; self->is_delayed && i < self->count; i++) {
         frame->vectors[i] = tangent_after_jump(frame->vectors[i], jump, self->delays[i]);
     }
+    // Friction turns a slow neighbour to the ball's own line at once, and holds one that has stopped.
+    for (int i = 0; (ball->flight.grip == GRIP_CREEPS || ball->flight.grip == GRIP_STICKS) && i < self->count; i++) {
+        vec2 *velocity = &frame->vectors[i].velocity;
+        *velocity = times(dot(ball->flight.heading, *velocity), ball->flight.heading);
+    }
     if (self->is_orthogonal) {
         frame_orthogonalize(frame, self->count, tangent_time_scale(workspace->scene));
         // Each constraint takes two dimensions away. Rounding must not pass for them.
@@ -104,7 +109,7 @@ static int64_t events_so_far(const workspace *workspace) {
 }
 
 static bool may_jump(const ball_state *ball) {
-    return ball->flight.ending != END_WAYPOINT || constraint_count(ball) > 0;
+    return ball->flight.ending != END_WAYPOINT || constraint_count(ball) > 0 || ball->flight.grip != GRIP_SLIDES;
 }
 
 void tangents_fly(workspace *workspace, const ball_state *ball, double ahead,
@@ -114,7 +119,9 @@ void tangents_fly(workspace *workspace, const ball_state *ball, double ahead,
     advance_frame(workspace, ball, ahead, &self->frame);
     self->is_delayed = false;
     self->events_before = events_so_far(workspace);
-    if (may_jump(ball)) {
+    if (ball->flight.ending == END_KINK) {
+        self->load_before = load_at(workspace, ball, 0, ball->position, ball->velocity);
+    } else if (may_jump(ball)) {
         self->load_before = load_at(workspace, ball, ahead, end->position, end->velocity);
     }
 }
@@ -164,6 +171,15 @@ void tangents_cross(workspace *workspace, const ball_state *ball) {
         return;
     }
     const load *before = &self->load_before;
+    if (ball->flight.grip != GRIP_SLIDES && norm(ball->velocity) <= idle_rate(workspace)) {
+        // A faster neighbour stops later.
+        for (int i = 0; i < self->count; i++) {
+            tangent speeds = {.position = self->frame.vectors[i].velocity};
+            self->delays[i] = event_delay(speeds, ball->flight.heading, dot(ball->flight.heading, before->accel));
+        }
+        self->is_delayed = true;
+        return;
+    }
     load after = load_at(workspace, ball, 0, ball->position, ball->velocity);
     vec2 jump = sub(after.accel, before->accel);
     double rate = kink_rate(jump, (after.power - before->power) / ball->mass, ball->velocity);

@@ -1,5 +1,6 @@
 #include "solvers/flight/turning.h"
 
+#include "base/gauss.h"
 #include "solvers/flight/flight.h"
 
 void turning_prepare(workspace *workspace, ball_state *ball) {
@@ -26,12 +27,6 @@ static flight_point motion(const workspace *workspace, const ball_state *ball, d
     return state;
 }
 
-// Gauss-Legendre rules on [-1, 1], as (node, weight) for the positive nodes.
-static const vec2 TWO_POINTS[] = {{0.57735026918962576451, 1}};
-static const vec2 SIX_POINTS[] = {{0.23861918608319690863, 0.46791393457269104739},
-                                  {0.66120938646626451366, 0.36076157304813860757},
-                                  {0.93246951420315202781, 0.17132449237917034504}};
-
 // The work is the power summed along the flight, so that the ledger stays a check. The power is
 // a quadratic times sines of the angle turned, and either rule has it to rounding error.
 flight_point turning_fly(const workspace *workspace, const ball_state *ball, double ahead) {
@@ -41,15 +36,13 @@ flight_point turning_fly(const workspace *workspace, const ball_state *ball, dou
         weakest = lesser(weakest, ball->contacts->active_walls[i].force / ball->mass);
     }
     bool barely_turns = ball->flight.jerk * ahead <= 1e-6 * weakest;
-    const vec2 *rule = barely_turns ? TWO_POINTS : SIX_POINTS;
+    gauss_rule rule = gauss_rule_of(barely_turns);
     double power = 0;
-    for (int i = 0; i < (barely_turns ? 1 : 3); i++) {
-        for (int sign = -1; sign <= 1; sign += 2) {
-            double time = 0.5 * ahead * (1 + sign * rule[i].x);
-            flight_point state = motion(workspace, ball, time);
-            power += rule[i].y * turning_load(workspace, ball, time, state.position).power;
-        }
-    }
-    end.work += 0.5 * ahead * power;
+    for (int i = 0; i < rule.count; i++) {
+ double time = ahead * rule.nodes[i].share;
+ flight_point state = motion(workspace, ball, time);
+ power += rule.nodes[i].weight * turning_load(workspace, ball, time, state.position).power;
+ }
+ end.work += ahead * power;
     return end;
 }

@@ -5,6 +5,8 @@
 #include "geometry/curve_gap.h"
 #include "physics/sliding.h"
 #include "physics/wall_potential.h"
+#include "solvers/flight/friction.h"
+#include "solvers/flight/varying.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
@@ -68,17 +70,23 @@ static void find_accel_changes(workspace *workspace, const ball_state *ball,
                                const orbit_point *point, const tangent *vectors, int count,
                                vec2 *changes) {
     for (int i = 0; i < count; i++) {
-        changes[i] = field_accel_change(&workspace->scene->field, point->position, point->velocity,
+        changes[i] = field_accel_change(&workspace->scene->field, ball->cyclotron, point->position,
                                         ball->time.high + point->ahead, vectors[i]);
     }
     for (int w = 0; w < active_wall_count(ball); w++) {
         const active_wall *active = &ball->contacts->active_walls[w];
         wall_approach near = approach_to(workspace, ball, active->wall, point);
+ double depth = -touch_at(workspace, ball, active->wall, point->ahead, point->position).gap;
+ depth = greater(depth, workspace->world->length_tolerance); // the slope may be infinite at 0
+ double force = wall_force_at(active->stiffness, active->exponent, depth) / ball->mass;
+ double slope = wall_force_slope(active->stiffness, active->exponent, depth) / ball->mass;
         for (int i = 0; i < count; i++) {
-            changes[i] = add(changes[i], wall_force_change(active->force / ball->mass, near.normal,
-                                                           near.curvature, vectors[i]));
-        }
-    }
+            changes[i] = add(changes[i], wall_force_change(force, slope, near.normal, near.curvature, vectors[i]));
+ }
+ }
+ for (int i = 0; workspace->scene->field.friction > 0 && i < count; i++) {
+ changes[i] = friction_change(workspace, ball, point->velocity, vectors[i], changes[i]);
+ }
 }
 
 // A sliding ball's vectors are integrated as (q, 0, q', 0), with q as in physics/sliding.h.
@@ -194,7 +202,7 @@ static bool integrate(workspace *workspace, const ball_state *ball, orbit_point 
 
 // Whether a neighbour has the ball's own acceleration, whatever its offset.
 static bool accelerates_alike(const workspace *workspace, const ball_state *ball) {
-    bool is_alike = field_is_uniform(&workspace->scene->field);
+    bool is_alike = field_is_uniform(&workspace->scene->field) && !is_in_spring(ball);
     for (int i = 0; i < active_wall_count(ball); i++) {
         is_alike &= wall_is_straight(ball->contacts->active_walls[i].wall);
     }
@@ -214,7 +222,7 @@ void variation_fly(workspace *workspace, const ball_state *ball, double ahead, t
     for (int i = 0; constraints > 0 && i < count; i++) {
         vectors[i] = constraints == 1 ? along_wall(&wall, vectors[i]) : (tangent){0};
     }
-    if (ahead == 0 || constraints == MOST_CONSTRAINTS || accelerates_alike(workspace, ball)) {
+    if (ahead == 0 || constraints == MOST_CONSTRAINTS || ball->flight.grip == GRIP_STICKS || accelerates_alike(workspace, ball)) {
         for (int i = 0; i < count; i++) {
             vectors[i] = tangent_flown(vectors[i], ahead);
         }

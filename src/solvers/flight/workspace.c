@@ -4,6 +4,7 @@
 #include "solvers/flight/gap.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/variation.h"
+#include "solvers/flight/varying.h"
 
 #include <stdlib.h>
 
@@ -88,6 +89,7 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->observer = observer ? *observer : (carom_observer){0};
     workspace->is_exact = solver == SOLVER_EXACT;
     workspace->measures_path = measures_path;
+    varying_survey(workspace);
     size_t walls = (size_t)survey_walls(workspace) + 1;
     workspace->wall_depths = calloc(walls, sizeof *workspace->wall_depths);
     workspace->term_depths = calloc(2 * walls, sizeof *workspace->term_depths);
@@ -97,7 +99,7 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->terms = calloc(2 * walls, sizeof *workspace->terms);
     workspace->pruner = pruner_create((int)walls);
     workspace->handover = calloc(walls > 1 ? (size_t)scene->world->wall_count : 1, sizeof(int));
-    workspace->stepper = stepper_create(solver, scene->tolerance);
+    workspace->stepper = stepper_create(solver, scene->tolerance, field_dissipates(&scene->field));
     workspace->kinematics = kinematics_create(scene->world, error);
     if (!workspace->wall_depths || !workspace->term_depths || !workspace->depth_values ||
         !workspace->wall_weights || !workspace->term_weights || !workspace->terms ||

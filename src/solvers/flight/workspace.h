@@ -19,6 +19,7 @@ typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
     FLIGHT_STEADY,   // in still flat soft walls, so the force is constant
     FLIGHT_TURNING,  // in flat soft walls that move uniformly
+    FLIGHT_LINEAR, // see linear.h
     FLIGHT_CURVED,   // any other
     // The last two again, when so short that one fixed step is exact to rounding.
     FLIGHT_BRIEF,
@@ -34,7 +35,17 @@ typedef enum flight_ending {
     END_CROSSES,  // wall `detail` of active set `target`
     END_SWITCHES, // term `detail` of active set `target` to its other part
     END_LAPSES,   // a depth formula may have changed
+END_KINK, // it has passed one of the potential
+    END_SINGULAR, // it cannot go on in the potential
 } flight_ending;
+
+typedef enum friction_grip {
+    GRIP_SLIDES, // against the velocity, whichever way that turns
+    GRIP_BRAKES, // against a heading that is known for the whole flight, up to a stop
+    GRIP_CREEPS, // the ball is so slow that it is kept on the line of its heading
+    GRIP_STICKS,
+    GRIP_NONE, // for finding the other forces
+} friction_grip;
 
 // The flights finished since a ball last started, and when that count last doubled.
 typedef struct flight_count {
@@ -54,12 +65,16 @@ struct workspace {
     bool is_exact;
     bool measures_path;
     bool stepper_failed;
+    bool forces_vary; // some flights may be those of varying.h
     unsigned fast_paths; // those that it takes
     bool has_mirrors;    // or any wall that waits to be hit like one
     bool has_curves;
     bool has_backs; // some of `lines` do not act as endless
     bool deforms;   // some soft region may change its formula
     vec2 middle;    // of the walls at t = 0
+    // The potential's bounds hold for all time in this box, which may be empty.
+    box gentle_box;
+    potential_bounds gentle_bounds;
     // The still mirrors that no index holds.
     line_pair *lines;
     int *arcs;
@@ -75,6 +90,10 @@ struct workspace {
     // By wall of the world, while a formula is replaced: 0, or 1 + is_inside + 2 weight.
     int *handover;
 };
+
+static inline bool wall_is_steady(const wall *wall) {
+    return wall->body == STILL_BODY && wall_is_straight(wall);
+}
 
 static inline bool takes(const workspace *workspace, fast_path path) {
     return (workspace->fast_paths & path) != 0;

@@ -7,14 +7,14 @@
 #include "study/ensemble/free_region.h"
 
 // With r = x - pivot, a member at x has the velocity spin left_of(r) + u, where
-// |u|^2 = level - 2 field_potential(x) + spin^2 |r|^2.
+// |u|^2 = level - 2 field_potential(x) + spin (spin + cyclotron) |r|^2.
 typedef struct start_rule {
     const carom_scene *scene;
     box region;
     double level;
-    force_field field; // zero unless the energy is kept
+    force_field field; // zero unless the walls keep the energy
     vec2 pivot;
-    double spin;
+    double spin, cyclotron;
 } start_rule;
 
 typedef struct start {

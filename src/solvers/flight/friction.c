@@ -1,0 +1,134 @@
+#include "solvers/flight/friction.h"
+
+#include "solvers/flight/constraints.h"
+#include "solvers/flight/varying.h"
+
+static vec2 part_along(vec2 direction, vec2 vector) {
+    return times(dot(direction, vector), direction);
+}
+
+static void stop(ball_state *ball) {
+    ball->lost += kinetic_energy(ball->mass, ball->velocity);
+    ball->velocity = (vec2){0, 0};
+}
+
+// Whether no force will push the ball off its line, other than a magnetic one that acts alone.
+static bool keeps_heading(const workspace *workspace, const ball_state *ball, vec2 pull) {
+    const force_field *field = &workspace->scene->field;
+    if (field->potential || !has_constant_contacts(ball)) {
+        return false;
+    }
+    double aside = fabs(cross(ball->flight.heading, pull));
+    return constraint_count(ball) > 0 || (ball_is_free(ball) && !field_has_potential(field)) ||
+           (ball->cyclotron == 0 && aside <= accel_noise(pull));
+}
+
+static friction_grip choose_grip(workspace *workspace, ball_state *ball, double speed) {
+    double friction = workspace->scene->field.friction;
+    flight *flight = &ball->flight;
+    flight->grip = GRIP_STICKS;
+    if (speed == 0 && load_at(workspace, ball, 0, ball->position, ball->velocity).reserve >= 0) {
+        return GRIP_STICKS;
+    }
+    flight->grip = GRIP_NONE;
+    vec2 pull = load_at(workspace, ball, 0, ball->position, ball->velocity).accel;
+    // A slow ball that is being driven on turns to the force at once.
+    bool is_slow = speed < creeping_speed(workspace);
+    if (speed == 0 || (is_slow && dot(pull, ball->velocity) > 0.5 * friction * speed &&
+                       constraint_count(ball) == 0)) {
+        ball->velocity = times(speed, flight->heading = unit(pull));
+    } else {
+        flight->heading = times(1 / speed, ball->velocity);
+    }
+    return is_slow ? GRIP_CREEPS : keeps_heading(workspace, ball, pull) ? GRIP_BRAKES : GRIP_SLIDES;
+}
+
+void friction_choose(workspace *workspace, ball_state *ball) {
+    bool has_friction = workspace->scene->field.friction > 0;
+    if (norm(ball->velocity) <= (has_friction ? idle_rate(workspace) : rate_noise(workspace, 0))) {
+        stop(ball);
+    }
+    if (has_friction) {
+        ball->flight.grip = (int)choose_grip(workspace, ball, norm(ball->velocity));
+    }
+}
+
+void friction_add(const workspace *workspace, const ball_state *ball, double ahead, vec2 velocity,
+                  load *load) {
+    friction_grip grip = (friction_grip)ball->flight.grip;
+    vec2 heading = ball->flight.heading;
+    double turn = grip == GRIP_BRAKES ? heading_spin(ball) * ahead : 0;
+    if (grip == GRIP_NONE || grip == GRIP_STICKS) {
+        return;
+    }
+    if (grip == GRIP_SLIDES) {
+        // Only between flights is the ball so slow, and then its heading may be rounding.
+        heading = times(1 / greater(norm(velocity), 0.25 * creeping_speed(workspace)), velocity);
+    } else if (turn != 0) {
+        heading = rotate((vec2){cos(turn), sin(turn)}, heading);
+    } else if (grip == GRIP_CREEPS && constraint_count(ball) == 0) {
+        load->accel = part_along(heading, load->accel);
+    }
+    vec2 accel = friction_accel(workspace->scene->field.friction, heading);
+    load->accel = add(load->accel, accel);
+    load->loss -= ball->mass * dot(accel, velocity);
+}
+
+void friction_hold(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
+                   load *load) {
+    vec2 pull = load->accel;
+    if (constraint_count(ball) == 0) {
+        load->accel = (vec2){0, 0};
+    } else if (constraint_count(ball) == 1) {
+        const wall *wall = ball->contacts->constraints[0].wall;
+        vec2 normal = touch_at(workspace, ball, wall, ahead, position).normal;
+        load->accel = wall->body == STILL_BODY ? (vec2){0, 0} : part_along(normal, pull);
+    }
+    double friction = workspace->scene->field.friction;
+    load->reserve = friction_reserve(friction, sub(pull, load->accel)) + LEAST_PULL * friction;
+}
+
+double friction_limit(const workspace *workspace, ball_state *ball, const load *load,
+                      double most_accel, double jerk) {
+    flight *flight = &ball->flight;
+    double friction = workspace->scene->field.friction;
+    double speed = norm(ball->velocity);
+    double gain = dot(flight->heading, flight->accel);
+    double creeping = creeping_speed(workspace);
+    double limit = INFINITY;
+    double own_jerk = 0;
+    switch ((friction_grip)flight->grip) {
+    case GRIP_NONE:
+        break;
+    case GRIP_SLIDES: // it keeps half of its speed
+        limit = 0.5 * speed / most_accel;
+        own_jerk = friction * most_accel / (0.5 * speed);
+        break;
+    case GRIP_BRAKES: // drag only puts the stop off
+        limit = gain < 0 ? speed / -gain : INFINITY;
+        own_jerk = friction * fabs(heading_spin(ball));
+        break;
+    case GRIP_CREEPS: // until it may have stopped, or is under way
+        limit = lesser(closing_time(speed + (jerk > 0) * 0.5 * idle_rate(workspace), gain, -jerk),
+                       closing_time(2 * creeping, -norm(flight->accel), -jerk));
+        break;
+    case GRIP_STICKS: // search_lapses finds when it slips; a wall that holds it may set it going
+        limit = greater(load->reserve, LEAST_MARGIN * friction) / jerk;
+        if (constraint_count(ball) > 0 && ball->contacts->constraints[0].wall->body != STILL_BODY) {
+            limit = lesser(limit, closing_time(creeping, -norm(flight->accel), -jerk));
+        }
+    }
+    flight->duration = lesser(flight->duration, limit);
+    return own_jerk;
+}
+
+vec2 friction_change(const workspace *workspace, const ball_state *ball, vec2 velocity,
+                     tangent offset, vec2 change) {
+    if (ball->flight.grip == GRIP_CREEPS || ball->flight.grip == GRIP_STICKS) {
+        return part_along(ball->flight.heading, change);
+    }
+    double speed = greater(norm(velocity), creeping_speed(workspace));
+    vec2 heading = norm(velocity) < speed ? ball->flight.heading : times(1 / speed, velocity);
+    return add(change,
+               friction_accel_change(workspace->scene->field.friction, heading, speed, offset));
+}
