@@ -134,8 +134,6 @@
 #define MOST_DAMPING 30      // and at which the step ends, and the passes take even a fast approach
 #define LEAST_DAMPING 0.001  // what an elastic collision counts for
 #define STEP_SAG 0.006       // acceleration times step^2
-#define MANY_BALLS_SAG 0.014 // the same, where no one ball's path matters:
-#define MANY_BALLS 500       // from this many on
 #define STEP_WALL_TRAVEL 0.25
 #define STEP_WALL_TURN 0.01      // radians
 #define STEP_SLIP 0.6            // of two balls that push each other

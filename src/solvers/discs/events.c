@@ -204,7 +204,7 @@ void system_cut(disc_system *system, disc *self) {
     double flown = ball_flown(&self->state, system->run.now);
     system->run.mean_flight += (flown - system->run.mean_flight) / 256;
     ball_state *state = &self->state;
-    if (state->flight.kind || state->contacts || system->control->observer.on_flight) {
+    if (!system->has_plain_walls || state->contacts || system->control->observer.on_flight) {
         ball_cut(system->workspace, state, flown);
     } else {
         motion end = fly(state, state->flight.accel, flown);
