@@ -54,7 +54,7 @@ typedef struct shape {
     size_t copy_count; // at least 1
     double stiffness;  // INFINITY for a mirror
     char *origin;      // "file:line: room", for messages
-    double exponent; // of a soft wall's potential; 0 stands for 1
+    double exponent;   // of a soft wall's potential; 0 stands for 1
     bool is_reversed;  // outline_prepare turned the ring round
     // A path, a drawing or a table may give several shapes, which follow each other and move alike.
     bool is_extra;   // not the first of them

@@ -95,9 +95,6 @@ static inline field_load field_load_at(const force_field *field, double cyclotro
 }
 
 #ifndef LANES
-static inline vec2 field_accel(const force_field *field, vec2 position, vec2 velocity, double time) {
-    return field_load_at(field, 0, position, velocity, time).accel;
-}
 
 // With friction, and over a short step, within which that may stop the ball.
 static inline vec2 field_mean_accel(const force_field *field, double cyclotron, vec2 position,

@@ -3,22 +3,23 @@
 #include <stddef.h>
 
 const char *const scene_keys[] = {
-    "title",     "time",         "stiffness", "gravity", "magnetic", "potential", "drag", "friction", "exponent", "restitution", "solver",
-    "tolerance", "relaxation",   "seed",      "still",   "room",        "obstacles",
-    "walls",     "compartments", "balls",     "picture", "controls",    NULL};
+    "title",        "time",     "stiffness", "gravity",     "magnetic",  "potential",
+    "drag",         "friction", "exponent",  "restitution", "solver",    "tolerance",
+    "relaxation",   "seed",     "still",     "room",        "obstacles", "walls",
+    "compartments", "balls",    "picture",   "controls",    NULL};
 const char *const restitution_keys[] = {"balls", "walls", NULL};
 const char *const repeat_keys[] = {"columns", "rows", "step", "stagger", NULL};
 const char *const curve_keys[] = {"x", "y", "from", "to", NULL};
 const char *const compartment_keys[] = {"from", "to", "count", "floor", "height", NULL};
-const char *const ball_keys[] = {"position",  "velocity", "radius", "mass", "charge",  "label",
-                                 "color",     "count",    "region", "speed", "fan",
-                                 "direction", "beam",     NULL};
+const char *const ball_keys[] = {"position", "velocity",  "radius", "mass",   "charge",
+                                 "label",    "color",     "count",  "region", "speed",
+                                 "fan",      "direction", "beam",   NULL};
 const char *const picture_keys[] = {"size",  "window", "inset",  "theme", "frame", "style",
                                     "floor", "fps",    "length", "trail", NULL};
 const char *const control_keys[] = {"key", "label", "from", "to", NULL};
-const char *const shape_keys[] = {"regular", "vertices",  "box",    "circle", "random",
-                                  "file",    "ellipse",   "polar",  "curve",  "segment",
-                                  "radius",  "center",    "angle",  "scale",  "spin",
+const char *const shape_keys[] = {"regular", "vertices",  "box",      "circle", "random",
+                                  "file",    "ellipse",   "polar",    "curve",  "segment",
+                                  "radius",  "center",    "angle",    "scale",  "spin",
                                   "shrink",  "stiffness", "exponent", "repeat", NULL};
 
 const char *const solver_names[] = {"rk8pd",   "rkf45", "rkck",  "rk4", "rk2",

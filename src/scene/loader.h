@@ -66,8 +66,8 @@ typedef struct wall_survey {
     double narrowest;       // 4 area / perimeter of the thinnest shape
     double opening; // of the wedge between the endless walls; below 0 if they close round a cell
     double wall_speed;
-    double pull; // about the largest acceleration by gravity and the potential
-double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
+    double pull;     // about the largest acceleration by gravity and the potential
+    double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
 } wall_survey;
 
 typedef struct loader {
@@ -76,7 +76,7 @@ typedef struct loader {
     carom_scene *scene;
     carom_error *error;
     bool has_time, has_room, is_still;
-    bool bounds_energy; // of the room as typed, before it is held still
+    bool bounds_energy;         // of the room as typed, before it is held still
     double stiffness, exponent; // the scene-wide ones
     size_t edge_count, table_bytes, function_capacity, file_capacity;
     void *known_functions; // a search tree, so that equal formulas become one function

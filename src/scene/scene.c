@@ -36,7 +36,8 @@ const char *scene_lacks_closed_form(const carom_scene *scene) {
         }
         double exponent = region_exponent(world, &world->regions[wall->region]);
         if (exponent != 1 && (exponent != 2 || wall->body != STILL_BODY)) {
-            return exponent == 2 ? "a soft wall with an exponent of 2 moves" : "a soft wall's exponent is neither 1 nor 2";
+            return exponent == 2 ? "a soft wall with an exponent of 2 moves"
+                                 : "a soft wall's exponent is neither 1 nor 2";
         }
         if (wall->body != STILL_BODY && !body->is_uniform) {
             return "a soft wall moves other than by steady drift, spin or shrinking";
@@ -52,7 +53,7 @@ static const char *const stiffness_reasons[] = {
     [SOFT_LONE_ROOM] = "auto: a lone convex room that cannot heat a ball is soft, and firm",
     [SOFT_BOUND_STATE] = "auto: a ball starts outside, so the walls are soft and pull it in",
     [SOFT_FOR_EXPONENT] = "auto: soft and firm, since the scene gives the walls an exponent",
-[HARD_ALWAYS] = "segments, arcs and curves are mirrors, whatever is named",
+    [HARD_ALWAYS] = "segments, arcs and curves are mirrors, whatever is named",
     [HARD_FOR_RELAX] = "auto: mirrors, since the solver is relax",
     [HARD_FOR_RESTITUTION] = "auto: mirrors, since a soft wall cannot take energy",
     [HARD_FOR_DISCS] = "auto: mirrors, since the balls are discs",
@@ -110,7 +111,8 @@ bool note_file(loader *load, const char *path) {
 // In a field or a spring a stepper would take many steps a flight, so `exact` is the default there.
 static bool check_solver(const loader *load) {
     carom_scene *scene = load->scene;
-    if (!scene->solver_is_named && !scene_lacks_closed_form(scene) && (!field_is_uniform(&scene->field) || world_has_springs(scene->world))) {
+    if (!scene->solver_is_named && !scene_lacks_closed_form(scene) &&
+        (!field_is_uniform(&scene->field) || world_has_springs(scene->world))) {
         scene->solver = SOLVER_EXACT;
     }
     const char *lack = scene->solver == SOLVER_EXACT ? scene_lacks_closed_form(scene) : NULL;
@@ -150,7 +152,8 @@ static bool fill_scene(loader *load) {
         hold_still(load);
     }
     return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
-           seal_joints(load) && with_kinematics(load, place_balls) && check_starts_in_potential(load) && check_controls(load);
+           seal_joints(load) && with_kinematics(load, place_balls) &&
+           check_starts_in_potential(load) && check_controls(load);
 }
 
 carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {
@@ -204,7 +207,7 @@ void carom_scene_destroy(carom_scene *scene) {
         return;
     }
     world_destroy(scene->world);
- potential_destroy(scene->field.potential);
+    potential_destroy(scene->field.potential);
     for (size_t i = 0; i < scene->shape_count; i++) {
         free(scene->shapes[i].vertices);
         free(scene->shapes[i].copies);

@@ -27,7 +27,7 @@ typedef enum stiffness_reason {
     SOFT_LONE_ROOM,
     SOFT_BOUND_STATE,
     SOFT_FOR_EXPONENT,
-HARD_ALWAYS,
+    HARD_ALWAYS,
     HARD_FOR_RELAX,
     HARD_FOR_RESTITUTION,
     HARD_FOR_DISCS,

@@ -60,7 +60,10 @@ tangent_growth frame_growth(const carom_scene *scene, const tangent_frame *carri
 // out. Where the same numbers recur, as in a box, rounding errs the same way each time, and shear
 // turns an error into growth at the rate of its square root.
 double rounding_growth(const carom_scene *scene, double events) {
-    double force = isfinite(scene->stiffness) ? 0.5 * scene->balls[0].mass * scene->speed * scene->speed / scene_wall_depth(scene, scene->speed) : 0;
+    double force = isfinite(scene->stiffness)
+                       ? 0.5 * scene->balls[0].mass * scene->speed * scene->speed /
+                             scene_wall_depth(scene, scene->speed)
+                       : 0;
     double gain = force * scene->length / (scene->balls[0].mass * scene->speed * scene->speed);
     return 0.25 * events * sqrt(DBL_EPSILON * (1 + gain));
 }

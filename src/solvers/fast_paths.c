@@ -12,8 +12,8 @@ typedef enum scene_trait {
     MIRRORS = 1 << 7,    // every wall reflects, and none is soft
     ELASTIC = 1 << 8,
     POINTS = 1 << 9,
-    TRACEABLE = 1 << 20, // a straight flight meets each wall at the root of one equation
-NO_SPRINGS = 1 << 20, // a soft wall's force is the same at every depth
+    TRACEABLE = 1 << 20,  // a straight flight meets each wall at the root of one equation
+    NO_SPRINGS = 1 << 27, // a soft wall's force is the same at every depth
 } scene_trait;
 
 static const struct {
@@ -53,7 +53,8 @@ static unsigned traits_of(const carom_scene *scene) {
            trait_if(world->is_convex, CONVEX) | trait_if(!is_indexed, FEW_WALLS) |
            trait_if(is_indexed && world->wall_count == world->convex_edges, LARGE_ROOM) |
            trait_if(world->region_count == 0, MIRRORS) |
-           trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS) | trait_if(!world_has_springs(world), NO_SPRINGS);
+           trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS) |
+           trait_if(!world_has_springs(world), NO_SPRINGS);
 }
 
 unsigned fast_paths_for(const carom_scene *scene) {

@@ -18,7 +18,7 @@ typedef enum fast_path {
     FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
     FAST_NEIGHBOURS = 1 << 10, // a disc tries only the balls in nearby cells, or boxes of a tree
     FAST_CARRIED = 1 << 11,    // a ball that moving walls hold follows their pose
-FAST_LINEAR = 1 << 20, // a flight whose equations are linear has a closed form
+    FAST_LINEAR = 1 << 27,     // a flight whose equations are linear has a closed form
 } fast_path;
 
 // The paths that the scene allows, less those in its fast_paths_off.

@@ -209,17 +209,18 @@ double carom_simulation_time(const carom_simulation *simulation) {
     return simulation ? simulation->now : NAN;
 }
 
-static carom_ball describe_ball(const carom_simulation *simulation, size_t index, const ball_reading *reading) {
- const carom_scene *scene = simulation->scene;
+static carom_ball describe_ball(const carom_simulation *simulation, size_t index,
+                                const ball_reading *reading) {
+    const carom_scene *scene = simulation->scene;
     const scene_ball *ball = &scene->balls[index];
     return (carom_ball){.label = ball->label,
                         .position = reading->position,
                         .velocity = reading->velocity,
                         .mass = ball->mass,
                         .radius = ball->radius,
-                        .energy =
-                            ball_energy(&scene->field, ball->mass, reading->position, reading->velocity, simulation->now) +
-                            reading->wall_potential};
+                        .energy = ball_energy(&scene->field, ball->mass, reading->position,
+                                              reading->velocity, simulation->now) +
+                                  reading->wall_potential};
 }
 
 carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball) {
@@ -266,10 +267,13 @@ static bool check_place(carom_simulation *simulation, size_t ball, vec2 position
 
 // E - wL, about the pivot.
 static double jacobi_of(const carom_scene *scene, size_t index, carom_ball ball) {
- const world *world = scene->world;
+    const world *world = scene->world;
     vec2 arm = sub(ball.position, world->pivot);
-    double cyclotron = cyclotron_frequency(scene->field.magnetic, scene->balls[index].charge, ball.mass);
- return jacobi_integral(ball.energy, world->spin, ball.mass * (cross(arm, ball.velocity) + magnetic_angular_momentum(cyclotron, arm)));
+    double cyclotron =
+        cyclotron_frequency(scene->field.magnetic, scene->balls[index].charge, ball.mass);
+    return jacobi_integral(
+        ball.energy, world->spin,
+        ball.mass * (cross(arm, ball.velocity) + magnetic_angular_momentum(cyclotron, arm)));
 }
 
 bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_vec2 position,
@@ -281,7 +285,8 @@ bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_
     if (ball >= scene->ball_count) {
         return report(error, CAROM_BAD_INPUT, "there is no ball %zu", ball);
     }
-    if (!isfinite(dot(position, position) + ball_energy(&scene->field, scene->balls[ball].mass, position, velocity, simulation->now))) {
+    if (!isfinite(dot(position, position) + ball_energy(&scene->field, scene->balls[ball].mass,
+                                                        position, velocity, simulation->now))) {
         return report(error, CAROM_BAD_INPUT, "the state of ball %zu must be finite", ball);
     }
     if (simulation->now >= simulation->lifetime) {
@@ -338,14 +343,14 @@ static bool count_in_bin(const compartments *row, vec2 position, int64_t *bins) 
 static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
     const carom_scene *scene = simulation->scene;
     long double jacobi = 0;
-long double energy = 0; // a million balls must not add rounding of their own to the drift
+    long double energy = 0; // a million balls must not add rounding of their own to the drift
     double scatter = 0;
     for (size_t i = 0; i < scene->ball_count; i++) {
         ball_reading reading = simulation->type->read(simulation->engine, i);
         carom_ball ball = describe_ball(simulation, i, &reading);
         vec2 momentum = times(ball.mass, ball.velocity);
         energy += ball.energy;
- jacobi += scene->has_jacobi ? jacobi_of(scene, i, ball) : 0;
+        jacobi += scene->has_jacobi ? jacobi_of(scene, i, ball) : 0;
         summary->energy.kinetic += 0.5 * dot(momentum, ball.velocity);
         summary->energy.work += reading.work;
         summary->energy.lost += reading.lost;
@@ -358,7 +363,7 @@ long double energy = 0; // a million balls must not add rounding of their own to
             !count_in_bin(&scene->compartments, ball.position, simulation->bins);
     }
     summary->energy.end = (double)energy;
- summary->jacobi_end = (double)jacobi;
+    summary->jacobi_end = (double)jacobi;
     summary->std_x = sqrt(scatter / (double)scene->ball_count);
 }
 
@@ -380,7 +385,8 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
                              .mean_overlap = totals.mean_overlap,
                              .has_steps = totals.steps > 0 || scene->solver == SOLVER_RELAX};
     // Among mirrors the default stepper has nothing to do that `exact` would not give it too.
-    bool is_exact = !scene->solver_is_named && isinf(scene->stiffness) && field_is_uniform(&scene->field);
+    bool is_exact =
+        !scene->solver_is_named && isinf(scene->stiffness) && field_is_uniform(&scene->field);
     summary.solver = summary.has_steps && scene->solver != SOLVER_RELAX
                          ? "events+relax"
                          : solver_name(is_exact ? SOLVER_EXACT : scene->solver);
@@ -401,7 +407,7 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
 
     summary.has_jacobi = scene->has_jacobi;
     if (summary.has_jacobi) {
-        
+
         summary.jacobi_start = first->jacobi_end + simulation->jacobi_set;
     }
     return summary;

@@ -25,8 +25,7 @@ static void add_chart(page *page, chart *chart) {
 
 // The caption then gives E - wL, which says more than a chart of the energy would.
 static bool keeps_jacobi(const carom_scene *scene) {
-    return scene->has_jacobi &&
-           scene->wall_restitution == 1;
+    return scene->has_jacobi && scene->wall_restitution == 1;
 }
 
 static void choose_charts(page *page) {

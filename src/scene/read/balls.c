@@ -122,8 +122,9 @@ static bool read_group(loader *load, field item, ball_group *group) {
     }
     char **label = &scene->labels[scene->label_count];
     group->model.charge = 1;
-bool ok = read_radius(field_at(&item, "radius"), group) &&
-              read_positive(field_at(&item, "mass"), &group->model.mass) && read_number(field_at(&item, "charge"), &group->model.charge) &&
+    bool ok = read_radius(field_at(&item, "radius"), group) &&
+              read_positive(field_at(&item, "mass"), &group->model.mass) &&
+              read_number(field_at(&item, "charge"), &group->model.charge) &&
               read_coloring(field_at(&item, "color"), &group->model) &&
               read_placement(load, &item, group) && read_heading(&item, group) &&
               read_text(field_at(&item, "label"), label);

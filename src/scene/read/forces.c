@@ -3,8 +3,6 @@
 #include "scene/loader.h"
 #include "scene/words.h"
 
-
-
 enum { MOST_EXPONENT = 16 };
 
 bool read_exponent(field value, double *exponent) {

@@ -85,18 +85,16 @@ bool read_settings(loader *load) {
     scene->solver_is_named = field_at(root, "solver").node;
     load->has_time = field_at(root, "time").node;
     load->stiffness = AUTO_STIFFNESS;
-    bool ok =
-        expect_map(*root, scene_keys, "a scene") && read_title(load) &&
-        read_not_negative(field_at(root, "time"), &scene->time) &&
-        read_stiffness(field_at(root, "stiffness"), &load->stiffness) &&
-        read_forces(load) &&
-        read_restitution(field_at(root, "restitution"), scene) &&
-        read_choice(field_at(root, "solver"), solver_names, &solver) &&
-        read_between(field_at(root, "tolerance"), 1e-16, 1, &scene->tolerance) &&
-        read_whole(field_at(root, "relaxation"), 1, MOST_RELAXATION, &scene->relaxation) &&
-        read_seed(field_at(root, "seed"), &scene->seed) &&
-        read_flag(field_at(root, "still"), &load->is_still) &&
-        read_picture(field_at(root, "picture"), &scene->picture);
+    bool ok = expect_map(*root, scene_keys, "a scene") && read_title(load) &&
+              read_not_negative(field_at(root, "time"), &scene->time) &&
+              read_stiffness(field_at(root, "stiffness"), &load->stiffness) && read_forces(load) &&
+              read_restitution(field_at(root, "restitution"), scene) &&
+              read_choice(field_at(root, "solver"), solver_names, &solver) &&
+              read_between(field_at(root, "tolerance"), 1e-16, 1, &scene->tolerance) &&
+              read_whole(field_at(root, "relaxation"), 1, MOST_RELAXATION, &scene->relaxation) &&
+              read_seed(field_at(root, "seed"), &scene->seed) &&
+              read_flag(field_at(root, "still"), &load->is_still) &&
+              read_picture(field_at(root, "picture"), &scene->picture);
     scene->solver = (solver_kind)solver;
     return ok;
 }

@@ -11,7 +11,7 @@ static shape *add_shape(loader *load, field source) {
                      .copies = calloc(1, sizeof *added->copies),
                      .copy_count = 1,
                      .stiffness = load->stiffness,
-.exponent = load->exponent,
+                     .exponent = load->exponent,
                      .origin = field_origin(source)};
     if (!added->copies || !added->origin) {
         out_of_memory(load->error);
@@ -118,7 +118,8 @@ static bool read_shape(loader *load, field item, bool is_room) {
     return expect_map(item, shape_keys, "a shape such as {regular: 6} or {file: room.csv}") &&
            read_form(load, &item, shape) && read_motion(load, &item, shape) &&
            read_repeat(load, field_at(&item, "repeat"), shape) &&
-           read_own_stiffness(field_at(&item, "stiffness"), shape) && read_exponent(field_at(&item, "exponent"), &shape->exponent);
+           read_own_stiffness(field_at(&item, "stiffness"), shape) &&
+           read_exponent(field_at(&item, "exponent"), &shape->exponent);
 }
 
 static bool read_wall(loader *load, field item) {

@@ -132,7 +132,8 @@ static double resting_speed(const loader *load) {
     for (size_t i = 0; i < scene->shape_count; i++) {
         double stiffness = scene->shapes[i].stiffness;
         if (is_soft(stiffness)) {
-            return sqrt(stiffness * pow(scene->length, greater(scene->shapes[i].exponent, 1)) / mass_of(&load->groups[0].model));
+            return sqrt(stiffness * pow(scene->length, greater(scene->shapes[i].exponent, 1)) /
+                        mass_of(&load->groups[0].model));
         }
     }
     return 1;
@@ -143,7 +144,8 @@ static double fastest_gyration(const loader *load) {
     double most = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const scene_ball *ball = &load->groups[i].model;
-        most = greater(most, fabs(cyclotron_frequency(load->scene->field.magnetic, ball->charge, mass_of(ball))));
+        most = greater(most, fabs(cyclotron_frequency(load->scene->field.magnetic, ball->charge,
+                                                      mass_of(ball))));
     }
     return most;
 }
@@ -165,17 +167,20 @@ bool measure_scales(loader *load) {
     }
     double speed = fastest_ball(load);
     double gravity = norm(field_uniform_accel(&scene->field));
- scene->length = box_longer_side(load->survey.bounds);
+    scene->length = box_longer_side(load->survey.bounds);
     if (scene->length == 0) {
- double accel = gravity + moving_accel(load, speed);
- double throw = accel > 0 ? speed * speed / accel : 0;
+        double accel = gravity + moving_accel(load, speed);
+        double throw = accel > 0 ? speed * speed / accel : 0;
         scene->length = throw >= SMALLEST_SCALE && throw <= LARGEST_NUMBER ? throw : 1;
     }
     double slope = 0;
     if (scene->field.potential) {
         box region = load->survey.bounds;
-        region = box_longer_side(region) > 0 ? box_around(box_middle(region), (vec2){scene->length, scene->length}) : box_about((vec2){0, 0}, scene->length);
-        slope = potential_strength(scene->field.potential, region, speed > 0 ? scene->length / speed : 1);
+        region = box_longer_side(region) > 0
+                     ? box_around(box_middle(region), (vec2){scene->length, scene->length})
+                     : box_about((vec2){0, 0}, scene->length);
+        slope = potential_strength(scene->field.potential, region,
+                                   speed > 0 ? scene->length / speed : 1);
     }
     load->survey.pull = gravity + slope;
     if (!survey_motion(load)) {
@@ -186,7 +191,7 @@ bool measure_scales(loader *load) {
     speed = sqrt(speed * speed + 2 * load->survey.pull * scene->length);
     speed = speed >= 0.01 * load->survey.wall_speed ? speed : load->survey.wall_speed;
     scene->speed = speed > 0 ? speed : resting_speed(load);
- scene->field.usual_strength = slope + moving_accel(load, scene->speed);
+    scene->field.usual_strength = slope + moving_accel(load, scene->speed);
     if (lesser(scene->length, scene->speed) < SMALLEST_SCALE ||
         !(scene->speed <= 4 * LARGEST_NUMBER)) {
         return complain(load->root, "its size (%g) or speed (%g) is outside the limits of %g to %g",
@@ -227,7 +232,8 @@ static double open_time(const loader *load, double contact) {
     }
     // A magnetic field or a potential may bring a ball back again and again.
     if (scene->field.magnetic != 0 || scene->field.potential) {
-        double round = greater(2 * M_PI * crossing, lesser(2 * M_PI / fastest_gyration(load), BOUNCES * crossing));
+        double round = greater(2 * M_PI * crossing,
+                               lesser(2 * M_PI / fastest_gyration(load), BOUNCES * crossing));
         return OPEN_CROSSINGS * round;
     }
     // A ball leaves a wedge for good, and the narrower that is, the farther it first goes in.
@@ -290,17 +296,20 @@ static double stopping_time(const loader *load) {
         return INFINITY;
     }
     double braking = lesser(1.1 * speed / field->friction, DRAG_TIMES / field->drag);
-    return load->survey.pull > 0 ? 4 * greater(braking, field->drag * load->scene->length / load->survey.pull) : braking;
+    return load->survey.pull > 0
+               ? 4 * greater(braking, field->drag * load->scene->length / load->survey.pull)
+               : braking;
 }
 
 void choose_time(loader *load, kinematics *kinematics) {
     carom_scene *scene = load->scene;
     double energy = 0.5 * mass_of(&load->groups[0].model) * scene->speed * scene->speed;
- double contact = 4 * wall_depth_at(scene->stiffness, greater(scene->exponent, 1), energy) / scene->speed;
+    double contact =
+        4 * wall_depth_at(scene->stiffness, greater(scene->exponent, 1), energy) / scene->speed;
     double time =
         load->has_room ? BOUNCES * (room_flight_time(load) + contact) : open_time(load, contact);
     time = lesser(time, stopping_time(load));
-if (scene_suggests_pile(scene) && load->survey.pull > 0) {
+    if (scene_suggests_pile(scene) && load->survey.pull > 0) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
     scene->time = lesser(time, 0.9 * load->survey.collapse);

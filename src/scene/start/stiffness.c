@@ -36,8 +36,9 @@ bool bounds_energy(const loader *load) {
         }
     }
     vec2 center = {room->center_x.start, room->center_y.start};
-return !shape_drifts(room) && !shape_resizes(room) &&
-           (!shape_turns(room) || (!room->angle.function && field_is_central(&scene->field, center, load->survey.bounds)));
+    return !shape_drifts(room) && !shape_resizes(room) &&
+           (!shape_turns(room) || (!room->angle.function &&
+                                   field_is_central(&scene->field, center, load->survey.bounds)));
 }
 
 static stiffness_reason reason_for_auto(const loader *load) {
@@ -67,8 +68,8 @@ double impact_energy(const loader *load, double wall_speed) {
     return (most > 0 ? most : mass_of(&load->groups[0].model) * scene->speed * scene->speed) / 2;
 }
 
-// A ball's energy counts a fall through the whole scene, so the force that stops it at this depth is
-// also at least a thousand times its weight.
+// A ball's energy counts a fall through the whole scene, so the force that stops it at this depth
+// is also at least a thousand times its weight.
 static double firm_stiffness(const loader *load, double exponent) {
     double depth = lesser(1e-3 * load->scene->length, 1e-2 * load->survey.narrowest);
     return impact_energy(load, load->survey.wall_speed) / wall_energy_at(1, exponent, depth);
@@ -86,7 +87,9 @@ bool make_world(loader *load) {
                        .has_discs = scene->has_discs};
     world_destroy(scene->world);
     scene->world = world_create(&plan, load->error);
-    scene->has_jacobi = scene->world && scene->world->spins_uniformly && !field_dissipates(&scene->field) && field_is_central(&scene->field, scene->world->pivot, load->survey.bounds);
+    scene->has_jacobi = scene->world && scene->world->spins_uniformly &&
+                        !field_dissipates(&scene->field) &&
+                        field_is_central(&scene->field, scene->world->pivot, load->survey.bounds);
     return scene->world;
 }
 
@@ -137,7 +140,8 @@ static bool soften_for_outsiders(loader *load, const bool *may_soften) {
     }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == SOFTENED || (is_outside && encloses(load, shape))) {
-            shape->stiffness = mass * scene->speed * scene->speed / depth_power(scene->length, greater(shape->exponent, 1));
+            shape->stiffness = mass * scene->speed * scene->speed /
+                               depth_power(scene->length, greater(shape->exponent, 1));
         }
     }
     scene->stiffness_reason = SOFT_BOUND_STATE;
@@ -167,7 +171,7 @@ static void sum_up_stiffness(const loader *load) {
         is_mixed |= shape->stiffness != scene->shapes[0].stiffness;
     }
     scene->stiffness = soft ? soft->stiffness : INFINITY;
- scene->exponent = soft ? soft->exponent : 1;
+    scene->exponent = soft ? soft->exponent : 1;
     if (is_mixed && scene->stiffness_reason != SOFT_BOUND_STATE) {
         scene->stiffness_reason = STIFFNESS_MIXED;
     }
@@ -193,10 +197,13 @@ bool build_world(loader *load) {
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == AUTO_STIFFNESS) {
             may_soften[shape - scene->shapes] = !is_always_mirror(shape) && !shape->is_extra;
-            bool is_spring = shape->exponent > 1 && !is_always_mirror(shape) && scene->wall_restitution == 1;
- bool is_soft = is_spring || reason == SOFT_LONE_ROOM;
- shape->stiffness = is_soft ? firm_stiffness(load, greater(shape->exponent, 1)) : INFINITY;
- scene->stiffness_reason = is_spring && reason != SOFT_LONE_ROOM ? SOFT_FOR_EXPONENT : reason;
+            bool is_spring =
+                shape->exponent > 1 && !is_always_mirror(shape) && scene->wall_restitution == 1;
+            bool is_soft = is_spring || reason == SOFT_LONE_ROOM;
+            shape->stiffness =
+                is_soft ? firm_stiffness(load, greater(shape->exponent, 1)) : INFINITY;
+            scene->stiffness_reason =
+                is_spring && reason != SOFT_LONE_ROOM ? SOFT_FOR_EXPONENT : reason;
         } else if (is_always_mirror(shape) && is_soft(load->stiffness)) {
             scene->stiffness_reason = HARD_ALWAYS;
         }

@@ -96,7 +96,8 @@ bool lanes_can_take(const carom_scene *scene);
 bool lanes_choose(carom_lanes asked, carom_lanes *chosen, carom_error *error);
 
 static inline bool keeps_energy(const carom_scene *scene) {
-    return field_keeps_energy(&scene->field) && scene->wall_restitution == 1 && !carom_scene_describe(scene).walls_move;
+    return field_keeps_energy(&scene->field) && scene->wall_restitution == 1 &&
+           !carom_scene_describe(scene).walls_move;
 }
 
 #endif

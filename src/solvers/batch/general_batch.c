@@ -82,14 +82,15 @@ static ball_totals totals(batch *base, int slot) {
     workspace_tally counts = *workspace_counts(self->workspace);
     double energy = ball_energy(&base->plan.scene->field, ball->mass, now.position, now.velocity,
                                 self->reading_time);
-    return (ball_totals){.energy = energy + now.wall_potential,
-                         .work = now.work,
-                         .lost = now.lost,
-                         .peak_kinetic =
-                             greater(counts.peak_kinetic, kinetic_energy(ball->mass, now.velocity)),
-                         .free_path = ball_free_path(ball, time_into_flight(self), &(flight_point){now.position, now.velocity, 0, 0}),
-                         .bounces = counts.bounces,
-                         .crossings = counts.crossings};
+    return (ball_totals){
+        .energy = energy + now.wall_potential,
+        .work = now.work,
+        .lost = now.lost,
+        .peak_kinetic = greater(counts.peak_kinetic, kinetic_energy(ball->mass, now.velocity)),
+        .free_path = ball_free_path(ball, time_into_flight(self),
+                                    &(flight_point){now.position, now.velocity, 0, 0}),
+        .bounces = counts.bounces,
+        .crossings = counts.crossings};
 }
 
 static carom_exponents exponents(batch *base, int slot) {

@@ -156,9 +156,12 @@ static wall_contact contact_with(const pile *pile, int index, const wall *wall, 
         target = lesser(target, touch.speed - approach - greater(pull, 0));
         force = 0;
     }
-    double strength = wall->region < 0
-                          ? INFINITY
-                          : wall_strength(pile->scene->world->regions[wall->region].stiffness, region_exponent(pile->scene->world, &pile->scene->world->regions[wall->region]));
+    double strength =
+        wall->region < 0
+            ? INFINITY
+            : wall_strength(
+                  pile->scene->world->regions[wall->region].stiffness,
+                  region_exponent(pile->scene->world, &pile->scene->world->regions[wall->region]));
     return (wall_contact){.normal = touch.normal,
                           .target = target,
                           .impulse = lesser(force, strength) * kick_time(pile),

@@ -256,8 +256,11 @@ static inline double pair_size(const pile *pile, const particle *a, const partic
 }
 
 static inline vec2 field_at(const pile *pile, const particle *particle) {
-    return field_accel(&pile->scene->field, particle->position, particle->velocity,
-                       pile->start.high);
+    const force_field *field = &pile->scene->field;
+    return field_is_uniform(field)
+               ? field_uniform_accel(field)
+               : field_mean_accel(field, pile->balls[particle->ball].cyclotron, particle->position,
+                                  particle->velocity, pile->start.high, pile->control.step);
 }
 
 // Whether a soft wall's force on its flight is weak enough to last out the step. To the contacts, a

@@ -79,7 +79,8 @@ static disc_system *allocate(const carom_scene *scene, const run_control *contro
                             .has_grid = lists && scene->ball_count > FEW_BALLS,
                             .prefetches = scene->ball_count >= PREFETCHED_BALLS,
                             .gravity = field_strength(&scene->field),
-                            .has_plain_walls = field_is_uniform(&scene->field) && has_only_plain_walls(scene->world)};
+                            .has_plain_walls = field_is_uniform(&scene->field) &&
+                                               has_only_plain_walls(scene->world)};
     if (!equip(system, error)) {
         destroy(system);
         return NULL;

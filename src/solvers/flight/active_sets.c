@@ -37,7 +37,9 @@ static bool add_active_set(workspace *workspace, ball_state *ball, const region 
     if (region->wall_count > LARGE_REGION && !region->deforms && ball->radius == 0) {
         pose pose = pose_of(workspace, ball, region);
         // One contact usually takes a ball under twice as far as it could go in.
-double travel = 2 * wall_depth_at(region->stiffness, region_exponent(workspace->world, region), kinetic_energy(ball->mass, ball->velocity));
+        double travel =
+            2 * wall_depth_at(region->stiffness, region_exponent(workspace->world, region),
+                              kinetic_energy(ball->mass, ball->velocity));
         double length = workspace->scene->length;
         anchor = pose_to_body(&pose, ball->position);
         reach = lesser(greater(travel, length / region->wall_count), length / 8) / pose.scale;

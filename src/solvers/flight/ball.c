@@ -18,7 +18,10 @@ bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
     ball->short_flights = 0;
     ball->smooth_time = INFINITY;
     double magnetic = workspace->scene->field.magnetic;
-    ball->cyclotron = magnetic == 0 ? 0 : cyclotron_frequency(magnetic, workspace->scene->balls[ball->number].charge, ball->mass);
+    ball->cyclotron =
+        magnetic == 0 ? 0
+                      : cyclotron_frequency(magnetic, workspace->scene->balls[ball->number].charge,
+                                            ball->mass);
     workspace->flights.count = 0;
     if (ball->contacts) {
         contacts_clear(ball->contacts);

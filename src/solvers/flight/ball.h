@@ -38,11 +38,11 @@ typedef struct ball_state {
     contacts *contacts;      // NULL until it needs some
     ball_tangents *tangents; // NULL unless asked for
     int number;
-    int stalls;      // events in a row that have got it nowhere
-    int last_mirror; // the wall that it last bounced off, or -1
-int short_flights; // in a row, in a potential
+    int stalls;         // events in a row that have got it nowhere
+    int last_mirror;    // the wall that it last bounced off, or -1
+    int short_flights;  // in a row, in a potential
     double smooth_time; // about how far ahead the potential could last be bounded
-    double cyclotron; // its frequency in the magnetic field
+    double cyclotron;   // its frequency in the magnetic field
 } ball_state;
 
 typedef struct flight_point {

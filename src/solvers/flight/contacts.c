@@ -82,7 +82,8 @@ void contacts_clear(contacts *contacts) {
     contacts->just_crossed = NULL;
 }
 
-void contacts_set_active_wall(contacts *contacts, const wall *wall, double stiffness, double exponent) {
+void contacts_set_active_wall(contacts *contacts, const wall *wall, double stiffness,
+                              double exponent) {
     int i = 0;
     while (i < contacts->active_wall_count && contacts->active_walls[i].wall != wall) {
         i++;
@@ -91,7 +92,7 @@ void contacts_set_active_wall(contacts *contacts, const wall *wall, double stiff
         contacts->active_walls[i].wall = wall;
         contacts->active_walls[i].stiffness = stiffness;
         contacts->active_walls[i].exponent = exponent;
- contacts->active_walls[i].force = wall_strength(stiffness, exponent);
+        contacts->active_walls[i].force = wall_strength(stiffness, exponent);
         contacts->active_wall_count += i == contacts->active_wall_count;
     } else if (i < contacts->active_wall_count) {
         contacts->active_walls[i] = contacts->active_walls[--contacts->active_wall_count];

@@ -24,8 +24,8 @@ typedef struct active_set {
 typedef struct active_wall {
     const wall *wall;
     double stiffness, exponent;
-    double force; // the most within the flight
-    double shallowest, deepest; // the depths that a flight in a spring keeps to
+    double force;                    // the most within the flight
+    double shallowest, deepest;      // the depths that a flight in a spring keeps to
     vec2 accel, center, center_rate; // these and the rest are turning_prepare's
     double spin, shrink_power;
 } active_wall;
@@ -103,7 +103,8 @@ void contacts_drop_set(contacts *contacts, active_set *active_set);
 void contacts_clear(contacts *contacts);
 
 // Sets the stiffness with which a wall acts; 0 takes it off the list.
-void contacts_set_active_wall(contacts *contacts, const wall *wall, double stiffness, double exponent);
+void contacts_set_active_wall(contacts *contacts, const wall *wall, double stiffness,
+                              double exponent);
 void contacts_drop_constraint(contacts *contacts, int constraint);
 
 #endif

@@ -1,14 +1,12 @@
 #include "solvers/flight/flight.h"
 
+#include "base/gauss.h"
 #include "geometry/curve_gap.h"
 #include "solvers/flight/constraints.h"
+#include "solvers/flight/linear.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/turning.h"
-#include "solvers/flight/linear.h"
 #include "solvers/flight/varying.h"
-#include "base/gauss.h"
-
-
 
 static flight_kind kind_of_flight(const workspace *workspace, const ball_state *ball) {
     const world *world = workspace->world;
@@ -19,8 +17,8 @@ static flight_kind kind_of_flight(const workspace *workspace, const ball_state *
     for (int i = 0; i < active_wall_count(ball); i++) {
         const wall *wall = contacts->active_walls[i].wall;
         steady &= wall_is_steady(wall);
-        uniform &=
-            wall_is_steady(wall) || (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
+        uniform &= wall_is_steady(wall) ||
+                   (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
     }
     for (int i = 0; i < constraint_count(ball); i++) {
         steady &= wall_is_steady(contacts->constraints[i].wall);
@@ -92,7 +90,8 @@ double flight_turning_jerk(workspace *workspace, ball_state *ball, double forces
     double jerk = 0;
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
-        jerk += active->force / ball->mass * normal_turn_rate(workspace, ball, active->wall, forces);
+        jerk +=
+            active->force / ball->mass * normal_turn_rate(workspace, ball, active->wall, forces);
     }
     return jerk;
 }
@@ -101,7 +100,7 @@ double flight_turning_jerk(workspace *workspace, ball_state *ball, double forces
 // would be without it. The flight is then kept short enough that no constraint can fail and recover
 // in it.
 void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const load *load,
-                                    double forces) {
+                                double forces) {
     const contacts *contacts = ball->contacts;
     flight *flight = &ball->flight;
     double jerk = 0;
@@ -153,8 +152,8 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     if (flight->kind <= FLIGHT_STEADY) {
         return;
     }
-    double forces = taxicab(field_uniform_accel(field)) +
-                    fabs(load.lambda[0]) + fabs(load.lambda[1]);
+    double forces =
+        taxicab(field_uniform_accel(field)) + fabs(load.lambda[0]) + fabs(load.lambda[1]);
     for (int i = 0; i < active_wall_count(ball); i++) {
         forces += ball->contacts->active_walls[i].force / ball->mass;
     }
@@ -197,7 +196,8 @@ static flight_point fly_briefly(workspace *workspace, const ball_state *ball, do
     vec2 late = add_times(last.accel, 2, middle.accel);
     return (flight_point){parabola(ball, times(1.0 / 3, early), ahead).position,
                           add_times(ball->velocity, ahead / 6, add(early, late)),
-                          ball->work + ahead / 6 * (first.power + 4 * middle.power + last.power), 0};
+                          ball->work + ahead / 6 * (first.power + 4 * middle.power + last.power),
+                          0};
 }
 
 // Whether the ball's constraints alone say where it goes: straight walls that do not turn leave it
@@ -265,7 +265,8 @@ static double curved_length(const ball_state *ball, double ahead, const flight_p
     for (int i = 0; i < rule.count; i++) {
         double s = rule.nodes[i].share;
         vec2 velocity = add_times(ball->velocity, s, sub(end->velocity, ball->velocity));
-        length += rule.nodes[i].weight * norm(add_times(times(ahead, velocity), s * (1 - s), bulge));
+        length +=
+            rule.nodes[i].weight * norm(add_times(times(ahead, velocity), s * (1 - s), bulge));
     }
     return length;
 }

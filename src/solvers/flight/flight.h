@@ -12,7 +12,8 @@ double flight_horizon(const workspace *workspace, const ball_state *ball);
 // What the turning of the soft walls' normals adds to the jerk, and then what the constraints add.
 // Both may shorten the flight. `forces` bounds the sum of the sizes of all accelerations.
 double flight_turning_jerk(workspace *workspace, ball_state *ball, double forces);
-void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const load *load, double forces);
+void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const load *load,
+                                double forces);
 
 // Marks a planned flight as brief if it is.
 void flight_check_brief(workspace *workspace, ball_state *ball);

@@ -40,23 +40,25 @@ static void add_constraints(workspace *workspace, const ball_state *ball, double
 load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
              vec2 velocity) {
     const force_field *field = &workspace->scene->field;
-    field_load own = field_load_at(field, ball->cyclotron, position, velocity, ball->time.high + ahead);
-    load load = {.accel = own.accel, .power = ball->mass * own.power, .loss = ball->mass * own.loss};
+    field_load own =
+        field_load_at(field, ball->cyclotron, position, velocity, ball->time.high + ahead);
+    load load = {
+        .accel = own.accel, .power = ball->mass * own.power, .loss = ball->mass * own.loss};
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         touch touch = touch_at(workspace, ball, active->wall, ahead, position);
         double force = wall_force_at(active->stiffness, active->exponent, -touch.gap);
-load.accel = add_times(load.accel, force / ball->mass, touch.normal);
- load.power += force * touch.speed;
- }
- if (field->friction > 0) {
- friction_add(workspace, ball, ahead, velocity, &load);
- }
+        load.accel = add_times(load.accel, force / ball->mass, touch.normal);
+        load.power += force * touch.speed;
+    }
+    if (field->friction > 0) {
+        friction_add(workspace, ball, ahead, velocity, &load);
+    }
     if (constraint_count(ball) > 0) {
         add_constraints(workspace, ball, ahead, position, velocity, &load);
- }
- if (ball->flight.grip == GRIP_STICKS) {
- friction_hold(workspace, ball, ahead, position, &load);
- }
- return load;
+    }
+    if (ball->flight.grip == GRIP_STICKS) {
+        friction_hold(workspace, ball, ahead, position, &load);
+    }
+    return load;
 }

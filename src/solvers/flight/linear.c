@@ -94,7 +94,7 @@ flight_point linear_fly(workspace *workspace, const ball_state *ball, double ahe
     if (field->potential) {
         // It is at rest or passes a kink. Either is over too soon, unless the potential jumps.
         double then = ball->time.high;
- double now = instant_after(ball->time, ahead).high;
+        double now = instant_after(ball->time, ahead).high;
         end.work += ball->mass * (potential_value(field->potential, end.position, now) -
                                   potential_value(field->potential, end.position, then));
     }

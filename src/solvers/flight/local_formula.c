@@ -59,12 +59,13 @@ static range joined(term_kind kind, range a, range b, int self) {
 static void find_ranges(range *ranges, const world *world, const region *region, vec2 point,
                         double reach) {
     double exponent = region_exponent(world, region);
-for (int i = 0; i < region->term_count; i++) {
+    for (int i = 0; i < region->term_count; i++) {
         term t = region->terms[i];
         if (t.kind == TERM_WALL) {
             const wall *wall = &world->walls[region->walls[t.first]];
             double depth = wall->offset - dot(wall->normal, point);
-            ranges[i] = (range){depth_power(greater(depth - reach, 0), exponent), depth_power(greater(depth + reach, 0), exponent),
+            ranges[i] = (range){depth_power(greater(depth - reach, 0), exponent),
+                                depth_power(greater(depth + reach, 0), exponent),
                                 depth + reach > 0 ? i : NONE, NONE};
         } else {
             ranges[i] = joined(t.kind, ranges[t.first], ranges[t.second], i);

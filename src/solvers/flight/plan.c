@@ -13,12 +13,14 @@ static void search_ray(search *search) {
     search_offer(search, (safe_step){hit.time, hit.wall >= 0}, ending_at(hit), hit.wall, 0);
 }
 
-// Whether the depth formulas, the constraints and the friction are as they were, a time `ahead` into the flight.
+// Whether the depth formulas, the constraints and the friction are as they were, a time `ahead`
+// into the flight.
 static bool contacts_last(workspace *workspace, const ball_state *ball, double ahead) {
     if (workspace->deforms && ball->contacts && !formulas_last(workspace, ball, ahead)) {
         return false;
     }
-    if ((constraint_count(ball) == 0 && ball->flight.grip != GRIP_STICKS) || ball->flight.kind != FLIGHT_CURVED) {
+    if ((constraint_count(ball) == 0 && ball->flight.grip != GRIP_STICKS) ||
+        ball->flight.kind != FLIGHT_CURVED) {
         return true;
     }
     flight_point state = flight_state(workspace, ball, ahead);
@@ -64,7 +66,8 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     if (constraint_count(ball) > 0) {
         search_slips(&search);
     }
-    if ((ball->contacts || flight->grip == GRIP_STICKS) && !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {
+    if ((ball->contacts || flight->grip == GRIP_STICKS) &&
+        !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {
         search_lapses(workspace, ball);
     }
     if (flight->kind >= FLIGHT_TURNING && takes(workspace, FAST_BRIEF)) {

@@ -34,27 +34,29 @@ static void search_ridges(search *search, const active_set *active_set, int inde
     for (int i = 0; i < active_set->formula.term_count; i++) {
         term t = active_set->formula.terms[i];
         bends[i] = 0;
-if (!active_set->is_deep[i]) {
+        if (!active_set->is_deep[i]) {
             values[i] = (gap){0};
         } else if (t.kind == TERM_WALL) {
             values[i] = search->workspace->wall_depths[t.first];
- values[i] = p == 1 ? values[i] : tangent_of_power(search, values[i], p, &bends[i]);
+            values[i] = p == 1 ? values[i] : tangent_of_power(search, values[i], p, &bends[i]);
         } else if (t.kind == TERM_SUM) {
             values[i] = gap_sum(values[t.first], values[t.second]);
- bends[i] = bends[t.first] + bends[t.second];
+            bends[i] = bends[t.first] + bends[t.second];
         } else {
             bool second = active_set->takes_second[i];
             values[i] = values[second ? t.second : t.first];
- bends[i] = bends[second ? t.second : t.first];
- double unit = p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p); // of a length
+            bends[i] = bends[second ? t.second : t.first];
+            double unit =
+                p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p); // of a length
             gap lead = gap_sum(values[second ? t.first : t.second], gap_negated(values[i]));
             lead.rate = denoised(lead.rate, 4 * unit * search->view.rate_noise);
             lead.accel = denoised(lead.accel, 4 * unit * search->view.accel_noise);
             // Two parts that hold the same walls are level for good.
             if (lead.size != 0 || lead.rate != 0 || lead.accel != 0) {
                 lead.accel -= bends[i];
- safe_step step = gap_step(lead, search->ball->flight.duration, unit * resolution(search));
- step.arrives &= bends[i] * step.time * step.time <= unit * search->length_tolerance;
+                safe_step step =
+                    gap_step(lead, search->ball->flight.duration, unit * resolution(search));
+                step.arrives &= bends[i] * step.time * step.time <= unit * search->length_tolerance;
                 search_offer(search, step, END_SWITCHES, index, i);
             }
         }

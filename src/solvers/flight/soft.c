@@ -18,7 +18,8 @@ static void set_weight(workspace *workspace, ball_state *ball, active_set *activ
     bool was_free = ball->contacts->active_wall_count == 0;
     active_set->deep_walls += (weight > 0) - (active_set->weights[i] > 0);
     active_set->weights[i] = weight;
-    contacts_set_active_wall(ball->contacts, wall, weight * active_set->region->stiffness, region_exponent(workspace->world, active_set->region));
+    contacts_set_active_wall(ball->contacts, wall, weight * active_set->region->stiffness,
+                             region_exponent(workspace->world, active_set->region));
     if (crosses && !is_start) {
         record_event(workspace, ball, weight > 0 ? CAROM_ENTER : CAROM_LEAVE, wall, was_free,
                      ball->velocity);
@@ -43,9 +44,10 @@ static void update_active_walls(workspace *workspace, ball_state *ball, active_s
 void soft_settle(workspace *workspace, ball_state *ball, active_set *active_set, bool is_start) {
     const formula *formula = &active_set->formula;
     double *depths = workspace->depth_values;
- double exponent = region_exponent(workspace->world, active_set->region);
+    double exponent = region_exponent(workspace->world, active_set->region);
     for (int i = 0; i < formula->wall_count; i++) {
-        depths[i] = active_set->is_inside[i] ? depth_power(workspace->wall_depths[i].size, exponent) : 0;
+        depths[i] =
+            active_set->is_inside[i] ? depth_power(workspace->wall_depths[i].size, exponent) : 0;
     }
     depth_formula_choose(formula->terms, formula->term_count, depths, depths + formula->wall_count,
                          active_set->takes_second);
@@ -89,7 +91,7 @@ void soft_switch(workspace *workspace, ball_state *ball, active_set *active_set,
 double soft_strength(workspace *workspace, active_set *active_set, int i) {
     double exponent = region_exponent(workspace->world, active_set->region);
     if (active_set->region->is_plain_sum) {
- return wall_strength(active_set->region->stiffness, exponent);
+        return wall_strength(active_set->region->stiffness, exponent);
     }
     active_set->is_inside[i] = true;
     weigh_walls(workspace, active_set);
@@ -106,7 +108,9 @@ static bool is_held_at_center(workspace *workspace, const ball_state *ball,
     double distance = norm(add_times(view.position, -view.scale, active->wall->center));
     double speed = norm(add_times(view.velocity, -view.scale_rate, active->wall->center));
     double overlap = ball->radius - view.scale * active->wall->radius;
-    double force = overlap < 0 && active->exponent > 1 ? 0 : wall_force_at(active->stiffness, active->exponent, overlap);
+    double force = overlap < 0 && active->exponent > 1
+                       ? 0
+                       : wall_force_at(active->stiffness, active->exponent, overlap);
     double pull = force / ball->mass - field_strength(&workspace->scene->field);
     return pull > 0 && distance + 0.5 * speed * speed / pull < PINNED_RADIUS * ball->radius;
 }

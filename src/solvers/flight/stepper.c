@@ -19,7 +19,7 @@ typedef struct scaled_flight {
     double duration, speed, energy;
     double per_accel, per_power; // factors into these units
     vec2 velocity, accel;        // at the start, in these units
-bool dissipates; // otherwise GSL does not see LOST
+    bool dissipates;             // otherwise GSL does not see LOST
 } scaled_flight;
 
 struct stepper {
@@ -46,7 +46,8 @@ static inline flight_point state_from(const scaled_flight *problem, const double
     double speed = problem->speed;
     return (flight_point){add_times(ball->position, speed * problem->duration, (vec2){y[X], y[Y]}),
                           add_times(ball->velocity, speed, (vec2){y[VX], y[VY]}),
-                          ball->work + problem->energy * y[WORK], problem->dissipates ? problem->energy * y[LOST] : 0};
+                          ball->work + problem->energy * y[WORK],
+                          problem->dissipates ? problem->energy * y[LOST] : 0};
 }
 
 static int curved_motion(double t, const double y[], double rates[], void *parameters) {
@@ -62,9 +63,9 @@ static int curved_motion(double t, const double y[], double rates[], void *param
     rates[VX] = problem->per_accel * load.accel.x;
     rates[VY] = problem->per_accel * load.accel.y;
     rates[WORK] = problem->per_power * load.power;
- if (problem->dissipates) {
- rates[LOST] = problem->per_power * load.loss;
- }
+    if (problem->dissipates) {
+        rates[LOST] = problem->per_power * load.loss;
+    }
     return GSL_SUCCESS;
 }
 
@@ -93,8 +94,8 @@ stepper *stepper_create(solver_kind solver, double tolerance, bool dissipates) {
     stepper->tolerance = tolerance;
     stepper->is_multistep = solver == SOLVER_MSADAMS;
     stepper->systems[0] = (gsl_odeiv2_system){steady_motion, NULL, WORK, &stepper->problem};
-    stepper->systems[1] =
-        (gsl_odeiv2_system){curved_motion, NULL, dissipates ? VARIABLE_COUNT : LOST, &stepper->problem};
+    stepper->systems[1] = (gsl_odeiv2_system){
+        curved_motion, NULL, dissipates ? VARIABLE_COUNT : LOST, &stepper->problem};
     for (int i = 0; i < 2; i++) {
         stepper->drivers[i] =
             gsl_odeiv2_driver_alloc_y_new(&stepper->systems[i], step_type(solver), 1, tolerance, 0);
@@ -170,7 +171,8 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                                        ahead / speed,
                                        ahead / energy,
                                        times(1 / speed, ball->velocity),
-                                       times(ahead / speed, flight->accel), field_dissipates(&workspace->scene->field)};
+                                       times(ahead / speed, flight->accel),
+                                       field_dissipates(&workspace->scene->field)};
     gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
     double once[VARIABLE_COUNT] = {0};
     if (!stepper->is_multistep && try_one_step(stepper, driver, once)) {

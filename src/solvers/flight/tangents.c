@@ -44,8 +44,11 @@ static void advance_frame(workspace *workspace, const ball_state *ball, double a
     for (int i = 0; self->is_delayed && i < self->count; i++) {
         frame->vectors[i] = tangent_after_jump(frame->vectors[i], jump, self->delays[i]);
     }
-    // Friction turns a slow neighbour to the ball's own line at once, and holds one that has stopped.
-    for (int i = 0; (ball->flight.grip == GRIP_CREEPS || ball->flight.grip == GRIP_STICKS) && i < self->count; i++) {
+    // Friction turns a slow neighbour to the ball's own line at once, and holds one that has
+    // stopped.
+    for (int i = 0;
+         (ball->flight.grip == GRIP_CREEPS || ball->flight.grip == GRIP_STICKS) && i < self->count;
+         i++) {
         vec2 *velocity = &frame->vectors[i].velocity;
         *velocity = times(dot(ball->flight.heading, *velocity), ball->flight.heading);
     }
@@ -109,7 +112,8 @@ static int64_t events_so_far(const workspace *workspace) {
 }
 
 static bool may_jump(const ball_state *ball) {
-    return ball->flight.ending != END_WAYPOINT || constraint_count(ball) > 0 || ball->flight.grip != GRIP_SLIDES;
+    return ball->flight.ending != END_WAYPOINT || constraint_count(ball) > 0 ||
+           ball->flight.grip != GRIP_SLIDES;
 }
 
 void tangents_fly(workspace *workspace, const ball_state *ball, double ahead,
@@ -175,7 +179,8 @@ void tangents_cross(workspace *workspace, const ball_state *ball) {
         // A faster neighbour stops later.
         for (int i = 0; i < self->count; i++) {
             tangent speeds = {.position = self->frame.vectors[i].velocity};
-            self->delays[i] = event_delay(speeds, ball->flight.heading, dot(ball->flight.heading, before->accel));
+            self->delays[i] =
+                event_delay(speeds, ball->flight.heading, dot(ball->flight.heading, before->accel));
         }
         self->is_delayed = true;
         return;

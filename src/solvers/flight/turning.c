@@ -39,10 +39,10 @@ flight_point turning_fly(const workspace *workspace, const ball_state *ball, dou
     gauss_rule rule = gauss_rule_of(barely_turns);
     double power = 0;
     for (int i = 0; i < rule.count; i++) {
- double time = ahead * rule.nodes[i].share;
- flight_point state = motion(workspace, ball, time);
- power += rule.nodes[i].weight * turning_load(workspace, ball, time, state.position).power;
- }
- end.work += ahead * power;
+        double time = ahead * rule.nodes[i].share;
+        flight_point state = motion(workspace, ball, time);
+        power += rule.nodes[i].weight * turning_load(workspace, ball, time, state.position).power;
+    }
+    end.work += ahead * power;
     return end;
 }

@@ -76,17 +76,19 @@ static void find_accel_changes(workspace *workspace, const ball_state *ball,
     for (int w = 0; w < active_wall_count(ball); w++) {
         const active_wall *active = &ball->contacts->active_walls[w];
         wall_approach near = approach_to(workspace, ball, active->wall, point);
- double depth = -touch_at(workspace, ball, active->wall, point->ahead, point->position).gap;
- depth = greater(depth, workspace->world->length_tolerance); // the slope may be infinite at 0
- double force = wall_force_at(active->stiffness, active->exponent, depth) / ball->mass;
- double slope = wall_force_slope(active->stiffness, active->exponent, depth) / ball->mass;
+        double depth = -touch_at(workspace, ball, active->wall, point->ahead, point->position).gap;
+        depth =
+            greater(depth, workspace->world->length_tolerance); // the slope may be infinite at 0
+        double force = wall_force_at(active->stiffness, active->exponent, depth) / ball->mass;
+        double slope = wall_force_slope(active->stiffness, active->exponent, depth) / ball->mass;
         for (int i = 0; i < count; i++) {
-            changes[i] = add(changes[i], wall_force_change(force, slope, near.normal, near.curvature, vectors[i]));
- }
- }
- for (int i = 0; workspace->scene->field.friction > 0 && i < count; i++) {
- changes[i] = friction_change(workspace, ball, point->velocity, vectors[i], changes[i]);
- }
+            changes[i] = add(changes[i], wall_force_change(force, slope, near.normal,
+                                                           near.curvature, vectors[i]));
+        }
+    }
+    for (int i = 0; workspace->scene->field.friction > 0 && i < count; i++) {
+        changes[i] = friction_change(workspace, ball, point->velocity, vectors[i], changes[i]);
+    }
 }
 
 // A sliding ball's vectors are integrated as (q, 0, q', 0), with q as in physics/sliding.h.
@@ -222,7 +224,8 @@ void variation_fly(workspace *workspace, const ball_state *ball, double ahead, t
     for (int i = 0; constraints > 0 && i < count; i++) {
         vectors[i] = constraints == 1 ? along_wall(&wall, vectors[i]) : (tangent){0};
     }
-    if (ahead == 0 || constraints == MOST_CONSTRAINTS || ball->flight.grip == GRIP_STICKS || accelerates_alike(workspace, ball)) {
+    if (ahead == 0 || constraints == MOST_CONSTRAINTS || ball->flight.grip == GRIP_STICKS ||
+        accelerates_alike(workspace, ball)) {
         for (int i = 0; i < count; i++) {
             vectors[i] = tangent_flown(vectors[i], ahead);
         }

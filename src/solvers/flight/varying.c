@@ -110,11 +110,12 @@ static void keep_in_range(workspace *workspace, ball_state *ball, const active_w
 void varying_survey(workspace *workspace) {
     const carom_scene *scene = workspace->scene;
     workspace->forces_vary = !field_is_uniform(&scene->field) || world_has_springs(scene->world);
-workspace->gentle_box = empty_box();
+    workspace->gentle_box = empty_box();
     if (scene->field.potential && field_is_steady(&scene->field)) {
         box region = box_about(workspace->middle, 0.75 * scene->length);
         potential_bounds bounds = potential_bound(scene->field.potential, region, 0, 0);
-        if (!bounds.may_break && sqrt(bounds.curvature) * scene->length < GENTLE_TURN * scene->speed) {
+        if (!bounds.may_break &&
+            sqrt(bounds.curvature) * scene->length < GENTLE_TURN * scene->speed) {
             workspace->gentle_box = region;
             workspace->gentle_bounds = bounds;
         }
@@ -147,9 +148,10 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
         double margin = stays ? 0 : 0.125 * (time * (speed + accel * time) + tolerance);
         box region = box_ahead(ball, time, margin);
         const potential *potential = scene->field.potential;
-        potential_bounds bounds = box_holds_box(workspace->gentle_box, region)
-                                      ? workspace->gentle_bounds
-                                      : potential_bound(potential, region, now, instant_after(ball->time, time).high);
+        potential_bounds bounds =
+            box_holds_box(workspace->gentle_box, region)
+                ? workspace->gentle_bounds
+                : potential_bound(potential, region, now, instant_after(ball->time, time).high);
         double turn = stays ? 0 : time * sqrt(bounds.curvature);
         bool is_smooth = !bounds.may_break && isfinite(bounds.spread + bounds.drive + turn);
         if (is_smooth && (turn <= 2 * TURNING_LIMIT || time == briefest)) {

@@ -19,7 +19,7 @@ typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
     FLIGHT_STEADY,   // in still flat soft walls, so the force is constant
     FLIGHT_TURNING,  // in flat soft walls that move uniformly
-    FLIGHT_LINEAR, // see linear.h
+    FLIGHT_LINEAR,   // see linear.h
     FLIGHT_CURVED,   // any other
     // The last two again, when so short that one fixed step is exact to rounding.
     FLIGHT_BRIEF,
@@ -35,7 +35,7 @@ typedef enum flight_ending {
     END_CROSSES,  // wall `detail` of active set `target`
     END_SWITCHES, // term `detail` of active set `target` to its other part
     END_LAPSES,   // a depth formula may have changed
-END_KINK, // it has passed one of the potential
+    END_KINK,     // it has passed one of the potential
     END_SINGULAR, // it cannot go on in the potential
 } flight_ending;
 
@@ -65,7 +65,7 @@ struct workspace {
     bool is_exact;
     bool measures_path;
     bool stepper_failed;
-    bool forces_vary; // some flights may be those of varying.h
+    bool forces_vary;    // some flights may be those of varying.h
     unsigned fast_paths; // those that it takes
     bool has_mirrors;    // or any wall that waits to be hit like one
     bool has_curves;

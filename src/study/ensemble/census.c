@@ -21,7 +21,8 @@ static box census_window(const ensemble *study, const camera *view) {
     box window = box_joined(camera_wall_bounds(view, study->time), study->starts.region);
     double kinetic = 0.5 * greater(start_square_speed(&study->starts, study->starts.region.low),
                                    start_square_speed(&study->starts, study->starts.region.high));
-    double depth = scene->stiffness > 0 ? 2 * scene_wall_depth(scene, sqrt(2 * greater(kinetic, 0))) : 0;
+    double depth =
+        scene->stiffness > 0 ? 2 * scene_wall_depth(scene, sqrt(2 * greater(kinetic, 0))) : 0;
     vec2 pull = field_uniform_accel(&scene->field);
     double square_pull = dot(pull, pull);
     if (square_pull > 0 && !scene_has_room(scene)) {

@@ -50,7 +50,8 @@ static bool find_wall_potential(const carom_scene *scene, double *potential, car
 
 double start_square_speed(const start_rule *rule, vec2 position) {
     vec2 carried = times(rule->spin, sub(position, rule->pivot));
-    return rule->level - 2 * field_potential(&rule->field, position, 0) + dot(carried, carried) + 2 * rule->spin * magnetic_angular_momentum(rule->cyclotron, sub(position, rule->pivot));
+    return rule->level - 2 * field_potential(&rule->field, position, 0) + dot(carried, carried) +
+           2 * rule->spin * magnetic_angular_momentum(rule->cyclotron, sub(position, rule->pivot));
 }
 
 static vec2 frame_velocity(const start_rule *rule, vec2 position) {
@@ -61,11 +62,10 @@ bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, car
     const world *walls = scene->world;
     const scene_ball *first = &scene->balls[0];
     *rule = (start_rule){.scene = scene, .region = region};
-    bool keeps_jacobi =
-        scene->has_jacobi && scene->wall_restitution == 1;
+    bool keeps_jacobi = scene->has_jacobi && scene->wall_restitution == 1;
     double potential = 0;
     if ((scene->wall_restitution == 1 && !world_moves(walls)) || keeps_jacobi) {
- rule->cyclotron = cyclotron_frequency(scene->field.magnetic, first->charge, first->mass);
+        rule->cyclotron = cyclotron_frequency(scene->field.magnetic, first->charge, first->mass);
         rule->field = scene->field;
         rule->spin = keeps_jacobi ? walls->spin : 0;
         rule->pivot = walls->pivot;

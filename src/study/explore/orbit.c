@@ -97,7 +97,8 @@ static bool may_turn_chaotic(const carom_scene *scene) {
     bool is_still = !world_moves(scene->world);
     bool is_integrable = is_still && scene->shape_count == 1 &&
                          scene->shapes[0].kind == SHAPE_CIRCLE && field_is_zero(&scene->field);
-    return field_keeps_energy(&scene->field) && (is_still || scene->world->spins_uniformly) && !is_integrable;
+    return field_keeps_energy(&scene->field) && (is_still || scene->world->spins_uniformly) &&
+           !is_integrable;
 }
 
 // Goes on to `end` with a copy that nothing tracks, doubling the time until chaos shows.

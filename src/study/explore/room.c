@@ -81,7 +81,8 @@ static bool launch_ball(room *made, vec2 direction, double speed, carom_error *e
         bool is_chosen = has_value(&made->draft->root, "stiffness") ||
                          has_value(node_find(&made->draft->root, "room"), "stiffness");
         speed = is_chosen && isfinite(scene->stiffness) && scene->stiffness > 0
-                    ? sqrt(scene->stiffness * pow(scene->length, scene->exponent) / scene->balls[0].mass)
+                    ? sqrt(scene->stiffness * pow(scene->length, scene->exponent) /
+                           scene->balls[0].mass)
                     : 1;
     }
     return carom_draft_set_point(made->draft, key, times(speed, direction), error);
