@@ -47,13 +47,15 @@ static bool runs_away(workspace *workspace, const ball_state *ball) {
 
 // A disc that slides round a hollow wall turns ever faster as that shrinks to the disc's own size.
 static bool is_enclosed(workspace *workspace, const ball_state *ball) {
-    for (int i = 0; i < constraint_count(ball); i++) {
+    for (int i = 0; ball->radius > 0 && i < constraint_count(ball); i++) {
         const wall *wall = ball->contacts->constraints[i].wall;
         pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
         double turning_radius =
             pose.scale / fabs(wall_curvature(wall, pose_to_body(&pose, ball->position)));
         if (wall_is_hollow(wall) && pose.scale_rate < 0 &&
-            turning_radius < STICK_HEIGHT * length_tolerance_at(workspace, ball->position)) {
+            turning_radius < RIDING_GAP * ball->radius &&
+            walls_keep_on(workspace->world, workspace->kinematics, ball->time,
+                          2 * turning_radius / (-pose.scale_rate * wall->radius), 0.5)) {
             return true;
         }
     }
@@ -63,9 +65,9 @@ static bool is_enclosed(workspace *workspace, const ball_state *ball) {
 bool crush_check(workspace *workspace, const ball_state *ball, carom_error *error) {
     int64_t flights = ++workspace->flights.count;
     bool is_runaway = (flights & (flights - 1)) == 0 && runs_away(workspace, ball);
-    bool is_stuck =
-        ball->stalls > CRUSH_STALLS ||
-        (ball->stalls > 0 && (soft_pins(workspace, ball) || is_enclosed(workspace, ball)));
+    bool is_stuck = ball->stalls > CRUSH_STALLS ||
+                    (ball->stalls > 0 && soft_pins(workspace, ball)) ||
+                    is_enclosed(workspace, ball);
     return (!is_runaway && !is_stuck) ||
            report(error, CAROM_CUT_SHORT,
                   "the walls crush ball %d at t = %.7g, near (%.6g, %.6g)%s", ball->number,
