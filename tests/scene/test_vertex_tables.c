@@ -90,6 +90,7 @@ static void no_faulty_row_is_dropped_or_guessed(void **state) {
         {"1,1\n1,2\n2,2\n,\n0,0\n4,0\n4,3\n0,3\n", "t.csv:1: a second ring"},
         {"0 0\n9 0\n0 9\n0 0\n1 1\n1 2\n2 2\n1 1\n", "t.csv:5: a second ring"},
         {"x y bulge\n-2 0 1\n2 0 1\n\n-1 0 1\n1 0 1\n", "t.csv:5: a second ring"},
+        {"ring,x,y\na,0,0\na,4,0\ns,4,3\na,0,3\n", "t.csv:4: this row's ring has no other"},
         {"POLYGON ((0 0, 4 0, 4 3, 0 0))\n", "is WKT"},
         {"id,geometry\n1,\"MULTIPOLYGON Z (((0 0 0, 4 0 0, 4 3 0, 0 0 0)))\"\n", "is WKT"},
         {"{\"type\": \"Polygon\", \"coordinates\": [[[0, 0], [4, 0], [4, 3]]]}", "is GeoJSON"},

@@ -60,7 +60,7 @@ static bool check_apart(const drawing *blocks, const char *origin, carom_error *
     return true;
 }
 
-bool check_one_ring(const vertex_table *table, const char *origin, carom_error *error) {
+static bool check_one_ring(const vertex_table *table, const char *origin, carom_error *error) {
     const table_row *end = table->rows + table->count;
     int spacing = INT_MAX;
     for (const table_row *row = table->rows + 1; row < end; row++) {
@@ -78,4 +78,21 @@ bool check_one_ring(const vertex_table *table, const char *origin, carom_error *
     ok = ok && find_parents(&blocks, origin, error) && check_apart(&blocks, origin, error);
     drawing_release(&blocks);
     return ok;
+}
+
+bool check_rings(const vertex_table *table, const char *origin, carom_error *error) {
+    const table_row *first = table->rows, *last = first + table->count - 1;
+    if (last->ring == 0) {
+        return check_one_ring(table, origin, error);
+    }
+    for (const table_row *row = first; row <= last; row++) {
+        if ((row == first || row[-1].ring != row->ring) &&
+            (row == last || row[1].ring != row->ring)) {
+            return report(error, CAROM_BAD_INPUT,
+                          "%s:%d: this row's ring has no other vertex; the rows of a ring stand "
+                          "together, with its name spelled alike",
+                          origin, row->line);
+        }
+    }
+    return true;
 }

@@ -8,7 +8,8 @@
 // Adds an outline for each ring. False if memory ran out.
 bool table_outlines(const vertex_table *table, bool is_open, drawing *drawing);
 
-// Refuses a table in which one block is a ring inside another.
-bool check_one_ring(const vertex_table *table, const char *origin, carom_error *error);
+// Refuses a ring of one row, and a block that lies inside another with no column to tell them
+// apart.
+bool check_rings(const vertex_table *table, const char *origin, carom_error *error);
 
 #endif

@@ -165,8 +165,8 @@ static bool read_table(const char *text, size_t length, const char *origin, bool
     table_reader in = {.origin = origin, .has_starts = has_starts, .table = table, .error = error};
     bool ok = (has_starts ? find_start_layout : find_layout)(text, origin, &in.layout, error) &&
               read_rows(&in) &&
-              (has_starts || (check_not_lednicer(table, origin, error) &&
-                              (in.ring_number > 0 || check_one_ring(table, origin, error))));
+              (has_starts ||
+               (check_not_lednicer(table, origin, error) && check_rings(table, origin, error)));
     bool is_doubtful = !ok || table->count < 3 || strstr(text, "((");
     if ((!is_doubtful || check_not_foreign(text, origin, error)) && ok) {
         return true;
