@@ -17,10 +17,10 @@ const char *const ball_keys[] = {"position", "velocity",  "radius", "mass",   "c
 const char *const picture_keys[] = {"size",  "window", "inset",  "theme", "frame", "style",
                                     "floor", "fps",    "length", "trail", NULL};
 const char *const control_keys[] = {"key", "label", "from", "to", NULL};
-const char *const shape_keys[] = {"regular", "vertices",  "box",      "circle", "random",
-                                  "file",    "ellipse",   "polar",    "curve",  "segment",
-                                  "radius",  "center",    "angle",    "scale",  "spin",
-                                  "shrink",  "stiffness", "exponent", "repeat", NULL};
+const char *const shape_keys[] = {"regular",  "vertices", "box",   "circle",  "random", "file",
+                                  "ellipse",  "polar",    "curve", "segment", "path",   "radius",
+                                  "center",   "angle",    "scale", "spin",    "shrink", "stiffness",
+                                  "exponent", "repeat",   "open",  "outline", NULL};
 
 const char *const solver_names[] = {"rk8pd",   "rkf45", "rkck",  "rk4", "rk2",
                                     "msadams", "exact", "relax", NULL};

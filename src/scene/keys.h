@@ -26,6 +26,7 @@ typedef enum shape_form {
     FORM_POLAR,
     FORM_CURVE,
     FORM_SEGMENT,
+    FORM_PATH,
     FORM_COUNT,
 } shape_form;
 

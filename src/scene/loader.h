@@ -78,7 +78,7 @@ typedef struct loader {
     bool has_time, has_room, is_still;
     bool bounds_energy;         // of the room as typed, before it is held still
     double stiffness, exponent; // the scene-wide ones
-    size_t edge_count, table_bytes, function_capacity, file_capacity;
+    size_t edge_count, table_bytes, shape_capacity, function_capacity, file_capacity;
     void *known_functions; // a search tree, so that equal formulas become one function
     ball_group *groups;
     size_t group_count;
@@ -94,7 +94,8 @@ bool read_balls(loader *load);
 bool read_picture(field picture, picture_settings *settings);
 bool read_stiffness(field value, double *stiffness);
 bool read_function_of_time(loader *load, field value, function_of_time *function);
-bool read_form(loader *load, const field *item, shape *shape);
+shape *add_shape(loader *load, field source);                  // the others may move
+bool read_form(loader *load, const field *item, shape *shape); // may add shapes
 bool read_curve(loader *load, field value, shape_form form, shape *shape);
 bool read_two_points(loader *load, field value, shape_kind kind, shape *shape);
 bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, shape *shape);
@@ -128,7 +129,7 @@ double impact_energy(const loader *load, double wall_speed);
 
 void drop_functions(carom_scene *scene);
 
-// A segment, or an outline with bulges.
+// A chain, an outline with bulges, or one with cavities.
 bool is_always_mirror(const shape *shape);
 
 static inline double disc_area(double radius) {

@@ -7,6 +7,7 @@
 #include "scene/keys.h"
 #include "scene/loader.h"
 #include "scene/start/motion.h"
+#include "scene/start/pistons.h"
 #include "scene/words.h"
 
 #include <search.h>
@@ -123,6 +124,9 @@ static bool check_solver(const loader *load) {
 static bool settle_time(loader *load, kinematics *kinematics) {
     if (!load->has_time) {
         choose_time(load, kinematics);
+        if (!stop_short_of_pistons(load, kinematics, &load->scene->time)) {
+            return out_of_memory(load->error);
+        }
     }
     return check_functions(load, kinematics);
 }

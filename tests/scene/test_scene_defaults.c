@@ -107,6 +107,42 @@ static void the_default_time_stops_short_of_a_crush(void **state) {
     }
 }
 
+// Each piston would meet the far wall at t = 8.
+static void the_default_time_stops_short_of_a_piston(void **state) {
+    (void)state;
+#define CYLINDER "room: {box: [4, 2], center: [1, 0]}\n"
+    const char *const pistons[] = {
+        CYLINDER "obstacles: {box: [0.2, 3], center: [1.1 - t/4, 0]}",
+        CYLINDER "obstacles: {segment: [[0, -0.99], [0, 0.99]], center: [1 - t/4, 0]}",
+        CYLINDER "obstacles: {box: [2, 2], center: [2 - t^2/32, 0]}",
+        CYLINDER "walls: [[[1 - t/4, 0], [1 - t/4, 1]]]",
+        "walls: [[[1 - t/4, 0], [1 - t/4, 1]], [[-1, 1], [-1, 0]]]",
+        "walls: [[[1 - t/4, 0], [1 - t/4, 1]], [[-1, 1], [-1, 0]], [[0, -1], [1, -1]], [[1, 1], "
+        "[0, 1]]]"};
+    for (size_t i = 0; i < COUNT_OF(pistons); i++) {
+        for (int count = 1; count <= 36; count *= 6) {
+            trial run = trial_of(
+                "%s\nballs: {count: %d, radius: %g, speed: 0.2, region: [[-1, -1], [1, 1]]}",
+                pistons[i], count, 0.2 / cbrt(count));
+            assert_true(run.summary.time > 3 && run.summary.time < 7.6);
+            assert_true(run.summary.energy.drift < 1e-9);
+        }
+    }
+    // Discs behind a piston, and those that it only stirs, have all the time that they would have.
+    const char *const harmless[] = {
+        "room: {box: [4, 2]}\nobstacles: {box: [0.2, 3], center: [-1 - t/4, 0]}\n",
+        "room: {box: [4, 2]}\nobstacles: {circle: 0.3, center: [-1, 0.6*sin(t)]}\n"};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
+        scene_text scene = {0};
+        scene_text_add(&scene,
+                       "%sballs: {count: 3, radius: 0.1, speed: 1, region: [[0, -1], [2, 1]]}\n",
+                       harmless[i]);
+        double time = facts_of(scene.text).time;
+        scene_text_add(&scene, "still: true");
+        assert_near(time, facts_of(scene.text).time, 0);
+    }
+}
+
 static void no_other_key_picks_the_solver(void **state) {
     (void)state;
 #define PILE "room: {box: [9, 9]}\ngravity: [0, -1]\nballs: {radius: 1, count: "
@@ -254,6 +290,7 @@ int main(void) {
         cmocka_unit_test(the_facts_give_the_stiffness_and_the_reason),
         cmocka_unit_test(the_default_time_stops_short_of_a_crush),
         cmocka_unit_test(auto_stiffness_is_hard_where_it_should_be),
+        cmocka_unit_test(the_default_time_stops_short_of_a_piston),
         cmocka_unit_test(no_other_key_picks_the_solver),
         cmocka_unit_test(the_default_time_is_about_a_hundred_bounces),
         cmocka_unit_test(the_default_time_ends_soon_after_the_last_hop),

@@ -123,6 +123,9 @@ static bool loads(const struct section *section, const char *key, const json_t *
             set(draft, "obstacles.0.regular", "null");
         }
     }
+    if (strcmp(key, "open") == 0 || strcmp(key, "outline") == 0) {
+        set(draft, "obstacles.0", "{file: room.csv}");
+    }
     scene_text path = {0};
     scene_text_add(&path, "%s%s", section->path, key);
     char *text = json_dumps(value, JSON_ENCODE_ANY);
@@ -168,8 +171,10 @@ static void compare_key(const struct section *section, const char *key, const js
         assert_true(conforms(json_array_get(examples, i), rules));
         compare(section, key, json_array_get(examples, i));
     }
-    // No schema can tell whether a file exists, or whether vertices enclose an area.
-    bool needs_more = strcmp(key, "file") == 0 || strcmp(key, "vertices") == 0;
+    // No schema can tell whether a file exists, how many outlines it has, or whether vertices
+    // enclose an area.
+    bool needs_more =
+        strcmp(key, "file") == 0 || strcmp(key, "outline") == 0 || strcmp(key, "vertices") == 0;
     for (size_t i = 0; !needs_more && i < json_array_size(probes); i++) {
         compare(section, key, json_array_get(probes, i));
     }

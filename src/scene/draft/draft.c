@@ -1,9 +1,11 @@
-// Making drafts: empty, from text, or from the name of a scene file, a table or an example.
+// Making drafts: empty, from text, or from the name of a scene file, a table, a drawing or an
+// example.
 #include "scene/draft/draft.h"
 
 #include "base/c_locale.h"
 #include "base/error.h"
 #include "scene/caps.h"
+#include "scene/drawing/svg.h"
 #include "scene/table/foreign.h"
 #include "scene/words.h"
 
@@ -98,11 +100,27 @@ static node *add_item(node *tree, const char *key, node_kind kind) {
     return item;
 }
 
+// Several outlines are more than `vertices` can hold, so the room names the file.
+static bool name_as_room(carom_draft *draft, carom_error *error) {
+    draft->root = (node){.kind = NODE_MAP, .line = 1};
+    node *room = add_item(&draft->root, "room", NODE_MAP);
+    node *file = add_item(room, "file", NODE_TEXT);
+    if (file) {
+        room->line = file->line = 1;
+        file->text = strdup(base_name(draft->origin));
+    }
+    return (file && file->text) || out_of_memory(error);
+}
+
 static bool fill_from_table(carom_draft *draft, const char *text, size_t length,
                             carom_error *error) {
     vertex_table table;
     if (!table_read(text, length, draft->origin, &table, error)) {
         return false;
+    }
+    if (table.rows[table.count - 1].ring > 0) {
+        free(table.rows);
+        return name_as_room(draft, error);
     }
     draft->root = (node){.kind = NODE_MAP, .line = table.rows[0].line};
     node *list = add_item(add_item(&draft->root, "room", NODE_MAP), "vertices", NODE_LIST);
@@ -167,7 +185,9 @@ static carom_draft *load_file(const char *path, carom_error *error) {
     if (ok) {
         draft->is_file = true;
         locale_t callers = c_locale_enter();
-        ok = (is_table(path, text) ? fill_from_table : fill_from_yaml)(draft, text, length, error);
+        ok = is_svg(path, text) ? name_as_room(draft, error)
+                                : (is_table(path, text) ? fill_from_table : fill_from_yaml)(
+                                      draft, text, length, error);
         c_locale_leave(callers);
     }
     free(text);

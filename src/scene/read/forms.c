@@ -3,7 +3,7 @@
 #include "scene/caps.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
-#include "scene/table/table.h"
+#include "scene/read/outlines.h"
 
 #include <stdlib.h>
 
@@ -34,17 +34,17 @@ static bool read_vertex(loader *load, field value, bool may_bulge, vertex *verte
            (value.node->count == 2 || read_number(field_item(&value, 2), &vertex->bulge));
 }
 
-static bool read_vertices(loader *load, field list, shape_kind kind, shape *shape) {
+static bool read_vertices(loader *load, field list, shape_kind kind, bool may_bulge, shape *shape) {
     bool ok = make_vertices(load, list, kind, list.node->count, shape);
     for (size_t i = 0; ok && i < shape->vertex_count; i++) {
-        ok = read_vertex(load, field_item(&list, i), kind == SHAPE_OUTLINE, &shape->vertices[i]);
+        ok = read_vertex(load, field_item(&list, i), may_bulge, &shape->vertices[i]);
     }
     return ok;
 }
 
 bool read_two_points(loader *load, field value, shape_kind kind, shape *shape) {
     if (!expect_list(value, 2, 2, "two points [[x0, y0], [x1, y1]]") ||
-        !read_vertices(load, value, kind, shape)) {
+        !read_vertices(load, value, kind, false, shape)) {
         return false;
     }
     vec2 a = vertex_at_start(load, &shape->vertices[0]);
@@ -108,41 +108,6 @@ static bool read_rectangle(loader *load, field value, shape *shape) {
     return true;
 }
 
-static bool load_table(loader *load, field value, const char *path, vertex_table *table) {
-    size_t length = 0;
-    char *text = read_whole_file(path, true, &length, load->error);
-    if (!text) {
-        return blame(value);
-    }
-    load->table_bytes += length;
-    bool ok = load->table_bytes <= MOST_TABLE_BYTES
-                  ? table_read(text, length, path, table, load->error) && note_file(load, path)
-                  : complain(value, "the scene's tables are larger than the limit of %d MiB in all",
-                             MOST_TABLE_BYTES >> 20);
-    free(text);
-    return ok;
-}
-
-static bool read_table(loader *load, field value, shape *shape) {
-    if (value.node->kind != NODE_TEXT) {
-        return complain(value, "expected the path of a vertex table");
-    }
-    char *path = draft_table_path(load->reading.draft, value.node);
-    if (!path) {
-        return out_of_memory(load->error);
-    }
-    vertex_table table = {0};
-    bool ok = load_table(load, value, path, &table) &&
-              make_vertices(load, value, SHAPE_OUTLINE, table.count, shape);
-    for (size_t i = 0; ok && i < table.count; i++) {
-        shape->vertices[i] = fixed_vertex((vec2){table.rows[i].x, table.rows[i].y});
-        shape->vertices[i].bulge = table.rows[i].bulge;
-    }
-    free(table.rows);
-    free(path);
-    return ok;
-}
-
 static bool find_form(const field *item, shape_form *form) {
     *form = FORM_COUNT;
     for (shape_form each = 0; each < FORM_COUNT; each++) {
@@ -153,8 +118,9 @@ static bool find_form(const field *item, shape_form *form) {
         }
         *form = value.node ? each : *form;
     }
-    return *form != FORM_COUNT || complain(*item, "needs one of regular, vertices, box, circle, "
-                                                  "ellipse, polar, curve, random, file or segment");
+    return *form != FORM_COUNT ||
+           complain(*item, "needs one of regular, vertices, box, circle, "
+                           "ellipse, polar, curve, path, random, file or segment");
 }
 
 bool read_form(loader *load, const field *item, shape *shape) {
@@ -167,13 +133,25 @@ bool read_form(loader *load, const field *item, shape *shape) {
     if (size.node && form != FORM_REGULAR && form != FORM_RANDOM) {
         return complain(size, "goes only with regular or random; resize other shapes with scale");
     }
+    field open = field_at(item, "open"), pick = field_at(item, "outline");
+    bool is_open = false;
+    if (!read_flag(open, &is_open)) {
+        return false;
+    }
+    if (is_open && (shape->is_room || (form != FORM_VERTICES && form != FORM_FILE))) {
+        return complain(open, shape->is_room ? "a chain has no inside; list it under obstacles"
+                                             : "goes only with vertices or a table");
+    }
+    if (pick.node && form != FORM_PATH && form != FORM_FILE) {
+        return complain(pick, "goes only with a path or a file");
+    }
     field value = field_at(item, shape_keys[form]);
     switch (form) {
     case FORM_REGULAR:
         return read_regular(load, value, radius, shape);
     case FORM_VERTICES:
         return expect_list(value, 1, SIZE_MAX, "vertices [[x, y], ...]") &&
-               read_vertices(load, value, SHAPE_OUTLINE, shape);
+               read_vertices(load, value, is_open ? SHAPE_SEGMENT : SHAPE_OUTLINE, true, shape);
     case FORM_BOX:
         return read_rectangle(load, value, shape);
     case FORM_CIRCLE:
@@ -186,7 +164,9 @@ bool read_form(loader *load, const field *item, shape *shape) {
     case FORM_CURVE:
         return read_curve(load, value, form, shape);
     case FORM_FILE:
-        return read_table(load, value, shape);
+        return read_outline_file(load, item, is_open);
+    case FORM_PATH:
+        return read_path(load, item);
     default:
         return shape->is_room ? complain(value, "a segment has no inside; list it under obstacles")
                               : read_two_points(load, value, SHAPE_SEGMENT, shape);

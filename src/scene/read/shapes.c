@@ -1,11 +1,16 @@
 // The room, obstacles, endless walls and compartments.
+#include "base/list.h"
 #include "scene/caps.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
 
 #include <stdlib.h>
 
-static shape *add_shape(loader *load, field source) {
+shape *add_shape(loader *load, field source) {
+    if (!array_reserve(load->scene->shapes, load->shape_capacity, load->scene->shape_count + 1)) {
+        out_of_memory(load->error);
+        return NULL;
+    }
     shape *added = &load->scene->shapes[load->scene->shape_count++];
     *added = (shape){.scale = {.start = 1},
                      .copies = calloc(1, sizeof *added->copies),
@@ -92,7 +97,7 @@ bool is_always_mirror(const shape *shape) {
             return true;
         }
     }
-    return shape->kind == SHAPE_SEGMENT;
+    return shape->kind == SHAPE_SEGMENT || shape->is_cavity || shape->next_cavity;
 }
 
 static bool read_own_stiffness(field value, shape *shape) {
@@ -106,20 +111,28 @@ static bool read_own_stiffness(field value, shape *shape) {
     shape->stiffness = was_soft ? INFINITY : shape->stiffness;
     return !value.node || !was_soft ||
            complain(value, "%s is always a mirror, and cannot be soft",
-                    shape->kind == SHAPE_SEGMENT ? "a segment" : "an outline with bulges");
+                    shape->kind == SHAPE_SEGMENT             ? "a segment or a chain"
+                    : shape->is_cavity || shape->next_cavity ? "an obstacle with a hole"
+                                                             : "a curved outline");
 }
 
 static bool read_shape(loader *load, field item, bool is_room) {
+    size_t first = load->scene->shape_count;
     shape *shape = add_shape(load, item);
     if (!shape) {
         return false;
     }
     shape->is_room = is_room;
-    return expect_map(item, shape_keys, "a shape such as {regular: 6} or {file: room.csv}") &&
-           read_form(load, &item, shape) && read_motion(load, &item, shape) &&
-           read_repeat(load, field_at(&item, "repeat"), shape) &&
-           read_own_stiffness(field_at(&item, "stiffness"), shape) &&
-           read_exponent(field_at(&item, "exponent"), &shape->exponent);
+    bool ok = expect_map(item, shape_keys, "a shape such as {regular: 6} or {file: room.csv}") &&
+              read_form(load, &item, shape);
+    for (size_t i = first; ok && i < load->scene->shape_count; i++) {
+        shape = &load->scene->shapes[i];
+        ok = read_motion(load, &item, shape) &&
+             read_repeat(load, field_at(&item, "repeat"), shape) &&
+             read_own_stiffness(field_at(&item, "stiffness"), shape) &&
+             read_exponent(field_at(&item, "exponent"), &shape->exponent);
+    }
+    return ok;
 }
 
 static bool read_wall(loader *load, field item) {
@@ -173,7 +186,8 @@ bool read_shapes(loader *load) {
         return false;
     }
     size_t wall_count = has_walls ? walls.node->count : 0;
-    load->scene->shapes = calloc(obstacle_count + wall_count + 2, sizeof(shape));
+    load->shape_capacity = obstacle_count + wall_count + 2;
+    load->scene->shapes = calloc(load->shape_capacity, sizeof(shape));
     if (!load->scene->shapes) {
         return out_of_memory(load->error);
     }

@@ -95,7 +95,6 @@ static bool is_poly(const char *text, const char *origin) {
 
 bool check_not_foreign(const char *text, const char *origin, carom_error *error) {
     const char *format = strstr(text, "\"coordinates\"") && strstr(text, "\"type\"") ? "GeoJSON"
-                         : strstr(text, "<svg")  ? "an SVG drawing"
                          : is_dxf(text)          ? "a DXF drawing"
                          : is_wkt(text)          ? "WKT (well-known text)"
                          : is_poly(text, origin) ? "a .poly file"
