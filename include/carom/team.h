@@ -14,6 +14,8 @@ typedef struct carom_team {
     bool (*send)(void *context, const void *data, size_t size); // to rank 0
     bool (*has_message)(void *context, int rank);               // never waits
     bool (*receive)(void *context, int rank, void *data, size_t size);
+    // From rank 0 to all the others, which call it too. Only a checkpoint needs it.
+    bool (*broadcast)(void *context, void *data, size_t size);
 } carom_team;
 
 #endif

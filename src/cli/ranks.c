@@ -40,18 +40,19 @@ static bool check_not_alone(const char *cause, carom_error *error) {
 
 #define MISMATCH "use the mpirun of the MPI that Carom was built with, or srun --mpi=pmix"
 
-enum { POLL_NS = 100000 };
+enum { POLL_NS = 100000, LAST_POLLS = 10000 };
 
 static void end_job(const char *message, int status) {
     print_message(message);
     MPI_Abort(MPI_COMM_WORLD, status);
 }
 
-// Returns once MPI_Wait would not have to. On an error MPI itself ends the job.
+// Returns once MPI_Wait would not have to. On an error MPI itself ends the job. After a signal,
+// rank 0 has a second in which to save a checkpoint.
 static void await(MPI_Request message) {
-    int done = 0;
+    int done = 0, late_polls = 0;
     while (MPI_Request_get_status(message, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done) {
-        if (stop_signal()) {
+        if (stop_signal() && ++late_polls > LAST_POLLS) {
             end_job("interrupted", 1);
         }
         nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
@@ -82,10 +83,21 @@ static bool receive(void *context, int rank, void *data, size_t size) {
     return MPI_Wait(&message, MPI_STATUS_IGNORE) == MPI_SUCCESS;
 }
 
+static bool broadcast(void *context, void *data, size_t size) {
+    (void)context;
+    MPI_Request message;
+    MPI_Ibcast(data, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD, &message);
+    await(message);
+    return MPI_Wait(&message, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+}
+
 static carom_team join_team(void) {
     int support;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &support);
-    carom_team team = {.send = send_to_leader, .has_message = has_message, .receive = receive};
+    carom_team team = {.send = send_to_leader,
+                       .has_message = has_message,
+                       .receive = receive,
+                       .broadcast = broadcast};
     MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &team.size);
     MPI_Comm host;

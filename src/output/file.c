@@ -122,6 +122,21 @@ static bool check_unshared(const output_set *set, const output *out, carom_error
     return true;
 }
 
+bool output_set_spare(const output_set *set, const char *path, carom_error *error) {
+    if (!path) {
+        return true;
+    }
+    target place;
+    bool is_found = target_find(&place, path);
+    const output *out = set->first;
+    while (out && !(is_found && targets_are_same(&out->place, &place))) {
+        out = out->next;
+    }
+    target_close(&place);
+    return !out || report(error, CAROM_BAD_INPUT,
+                          "an output and the checkpoint would both go to %s", out->file.name);
+}
+
 static ssize_t write_bytes(void *cookie, const char *bytes, size_t size) {
     output *out = cookie;
     size_t done = 0;

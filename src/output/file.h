@@ -53,6 +53,9 @@ output_set *output_set_create(const carom_progress *progress, carom_error *error
 bool output_set_protect_file(output_set *set, const char *path, carom_error *error);
 bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *error);
 
+// Refuses a checkpoint's path, which may be NULL, if one of the outputs added so far goes there.
+bool output_set_spare(const output_set *set, const char *path, carom_error *error);
+
 // Call it before the work starts. It refuses a path that cannot be written, is an input or is
 // already in the set, and an extension (in any letter case) outside `formats`. "-", and a device
 // or FIFO without a known extension, are CSV. With no `formats` any name will do. A symbolic link

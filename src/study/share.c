@@ -1,6 +1,6 @@
-// Item i belongs to rank i mod size, as that rank's turn i / size. A pool's threads take the turns
-// and leave the results in a ring. The calling thread empties the ring, talks to the other ranks
-// and shows progress, so none of that waits for a long item.
+// Of the items left to do, item i belongs to rank i mod size, as its turn i / size. A pool's
+// threads take the turns and leave the results in a ring. The calling thread empties the ring,
+// talks to the other ranks and shows progress, so none of that waits for a long item.
 #include "study/share.h"
 
 #include "base/clock.h"
@@ -38,6 +38,8 @@ struct study_thread {
 struct sharing {
     const shared_work *job;
     int rank, ranks, threads;
+    int64_t first, item_count; // of those left to do
+    checkpoint *saved;         // on rank 0; may be NULL
     int64_t turn_count, slot_count;
     int64_t finished; // turns, as last seen
     size_t slot_size;
@@ -60,7 +62,7 @@ static void *slot_of(const sharing *share, int64_t slot) {
 }
 
 static int64_t turns_of(const sharing *share, int rank) {
-    return (share->job->item_count - rank + share->ranks - 1) / share->ranks;
+    return (share->item_count - rank + share->ranks - 1) / share->ranks;
 }
 
 // Adds a result to this rank's parcel, and sends the parcel once it is full or the last.
@@ -89,7 +91,8 @@ static bool tick(sharing *share, carom_error *error) {
     for (int i = 0; i < share->threads; i++) {
         done += share->workers[i].done;
     }
-    return tell_progress(share->job->progress, share->rank == 0 ? share->job->task : NULL,
+    return (!share->saved || checkpoint_tick(share->saved, error)) &&
+           tell_progress(share->job->progress, share->rank == 0 ? share->job->task : NULL,
                          done / (double)share->turn_count, error);
 }
 
@@ -117,8 +120,8 @@ static void do_turn(void *context, int64_t turn, int thread) {
     }
     void *result = memset(slot_of(share, turn % share->slot_count), 0, job->result_size);
     if ((job->open && !self->workspace) ||
-        !job->work(job->context, self->workspace, turn * share->ranks + share->rank, result, self,
-                   &error)) {
+        !job->work(job->context, self->workspace, share->first + turn * share->ranks + share->rank,
+                   result, self, &error)) {
         stop_all(share, &error);
     }
     atomic_store_explicit(&self->done, (double)++self->finished, memory_order_relaxed);
@@ -128,9 +131,16 @@ static bool lost_touch(int rank, carom_error *error) {
     return report(error, CAROM_FAILED, "lost touch with rank %d", rank);
 }
 
+static bool deliver(sharing *share, int64_t item, const void *result, carom_error *error) {
+    bool ok = share->job->deliver(share->job->context, share->first + item, result, error);
+    if (ok && share->saved) {
+        checkpoint_add(share->saved, result);
+    }
+    return ok;
+}
+
 // Waking for each result would cost as much as a short item, so it waits for half a ring.
 static bool collect_own(sharing *share, int64_t item, carom_error *error) {
-    const shared_work *job = share->job;
     int64_t turn = item / share->ranks;
     if (turn >= share->finished || turn % (share->slot_count / 4) == 0) {
         pool_extend(share->pool, clamp(turn + share->slot_count, 0, share->turn_count));
@@ -142,7 +152,7 @@ static bool collect_own(sharing *share, int64_t item, carom_error *error) {
         return false;
     }
     const void *result = slot_of(share, turn % share->slot_count);
-    return share->rank == 0 ? job->deliver(job->context, item, result, error)
+    return share->rank == 0 ? deliver(share, item, result, error)
                             : post(share, turn, result) || lost_touch(0, error);
 }
 
@@ -163,14 +173,14 @@ static bool collect_remote(sharing *share, int64_t item, carom_error *error) {
     if (place == 0 && !job->team->receive(job->team->context, rank, parcel, size)) {
         return lost_touch(rank, error);
     }
-    return job->deliver(job->context, item, parcel + (size_t)place * share->slot_size, error);
+    return deliver(share, item, parcel + (size_t)place * share->slot_size, error);
 }
 
 static void collect(sharing *share) {
     carom_error error = {0};
     bool ok = true;
     int stride = share->rank == 0 ? 1 : share->ranks;
-    for (int64_t item = share->rank; ok && item < share->job->item_count; item += stride) {
+    for (int64_t item = share->rank; ok && item < share->item_count; item += stride) {
         ok = item % share->ranks == share->rank ? collect_own(share, item, &error)
                                                 : collect_remote(share, item, &error);
     }
@@ -198,12 +208,48 @@ static bool run_workers(sharing *share, carom_error *error) {
     return !share->stopped || report(error, share->failure.status, "%s", share->failure.message);
 }
 
-static int threads_for(const shared_work *job, int64_t turn_count) {
+int work_thread_count(const shared_work *job) {
     int64_t threads = thread_count(job->threads);
     if (job->threads <= 0 && job->team && job->team->ranks_on_host > 1) {
         threads = clamp(sysconf(_SC_NPROCESSORS_ONLN) / job->team->ranks_on_host, 1, threads);
     }
-    return (int)clamp(threads, 1, clamp(turn_count, 1, MOST_THREADS));
+    return (int)clamp(threads, 1, MOST_THREADS);
+}
+
+// Rank 0 alone reads the checkpoint, and tells the others where to go on.
+static bool resume(sharing *share, carom_error *error) {
+    const carom_team *team = share->job->team;
+    if (share->ranks > 1 && !team->broadcast) {
+        return report(error, CAROM_BAD_INPUT, "a checkpoint needs the team's broadcast function");
+    }
+    if (share->rank == 0) {
+        share->saved = checkpoint_open(share->job, &share->first, error);
+    }
+    return (share->rank != 0 || share->saved) &&
+           (share->ranks == 1 ||
+            team->broadcast(team->context, &share->first, sizeof share->first) ||
+            lost_touch(0, error));
+}
+
+static bool do_the_rest(sharing *share, carom_error *error) {
+    share->item_count = share->job->item_count - share->first;
+    share->turn_count = turns_of(share, share->rank);
+    share->threads = (int)clamp(share->turn_count, 1, work_thread_count(share->job));
+    share->slot_count = share->threads * clamp((int64_t)(RING_BYTES_A_THREAD / share->slot_size),
+                                               FEWEST_SLOTS_A_THREAD, MOST_SLOTS_A_THREAD);
+    share->slots = aligned_alloc(CACHE_LINE, (size_t)share->slot_count * share->slot_size);
+    // A result that waits for its parcel cannot be saved.
+    share->parcel_count = clamp((int64_t)(PARCEL_BYTES / share->slot_size), 1,
+                                share->job->checkpoint.path ? 1 : MOST_IN_A_PARCEL);
+    size_t parcel_bytes = (size_t)share->parcel_count * share->slot_size;
+    share->parcels = calloc(share->rank == 0 ? (size_t)share->ranks : 1, parcel_bytes);
+    share->workers = aligned_alloc(CACHE_LINE, (size_t)share->threads * sizeof(study_thread));
+    bool ok = share->slots && share->parcels && share->workers ? run_workers(share, error)
+                                                               : out_of_memory(error);
+    free(share->slots);
+    free(share->parcels);
+    free(share->workers);
+    return ok;
 }
 
 bool share_work(const shared_work *job, carom_error *error) {
@@ -217,21 +263,10 @@ bool share_work(const shared_work *job, carom_error *error) {
         return report(error, CAROM_BAD_INPUT, "a team of %d has no rank %d", share.ranks,
                       share.rank);
     }
-    share.turn_count = turns_of(&share, share.rank);
-    share.threads = threads_for(job, share.turn_count);
-    share.slot_count = share.threads * clamp((int64_t)(RING_BYTES_A_THREAD / share.slot_size),
-                                             FEWEST_SLOTS_A_THREAD, MOST_SLOTS_A_THREAD);
-    share.slots = aligned_alloc(CACHE_LINE, (size_t)share.slot_count * share.slot_size);
-    share.parcel_count = clamp((int64_t)(PARCEL_BYTES / share.slot_size), 1, MOST_IN_A_PARCEL);
-    size_t parcel_bytes = (size_t)share.parcel_count * share.slot_size;
-    share.parcels = calloc(share.rank == 0 ? (size_t)share.ranks : 1, parcel_bytes);
-    share.workers = aligned_alloc(CACHE_LINE, (size_t)share.threads * sizeof(study_thread));
-    bool ok = share.slots && share.parcels && share.workers ? run_workers(&share, error)
-                                                            : out_of_memory(error);
-    free(share.slots);
-    free(share.parcels);
-    free(share.workers);
-    return ok;
+    carom_error cause = {0};
+    bool ok = (!job->checkpoint.path || resume(&share, &cause)) && do_the_rest(&share, &cause);
+    ok = (!share.saved || checkpoint_close(share.saved, &cause)) && ok;
+    return ok || report(error, cause.status, "%s", cause.message);
 }
 
 bool team_add_counts(const carom_team *team, uint64_t *counts, size_t length, carom_error *error) {

@@ -4,6 +4,8 @@
 #ifndef STUDY_SHARE_H
 #define STUDY_SHARE_H
 
+#include "study/checkpoint/checkpoint.h"
+
 #include <carom/progress.h>
 #include <carom/team.h>
 
@@ -26,11 +28,16 @@ typedef struct shared_work {
     // Fills a zeroed result. False ends all the work.
     bool (*work)(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                  carom_error *error);
-    // On rank 0, from the thread that called share_work. False ends all the work.
+    // On rank 0, from the thread that called share_work. False ends all the work, and leaves the
+    // checkpoint's totals as they were.
     bool (*deliver)(void *context, int64_t item, const void *result, carom_error *error);
+    checkpoint_plan checkpoint;
 } shared_work;
 
 bool share_work(const shared_work *job, carom_error *error);
+
+// How many threads of this process the job may use, however few its items.
+int work_thread_count(const shared_work *job);
 
 // Tells what share of the present item is done. A long item calls it many times a second, and
 // returns false as soon as this does.

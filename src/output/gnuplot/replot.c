@@ -1,6 +1,6 @@
 #include "output/gnuplot/replot.h"
 
-#include "output/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

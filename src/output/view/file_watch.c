@@ -1,6 +1,6 @@
 #include "output/view/file_watch.h"
 
-#include "output/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -17,7 +17,7 @@ struct json_writer {
     const char *path_left; // NULL once it is over
     int path_depth;
     int64_t index; // of the next value there
-    double found;
+    json_value found;
     bool has_found;
 };
 
@@ -38,10 +38,10 @@ bool json_wants_more(const json_writer *json) {
                         : json->path_left && json->depth == json->path_depth;
 }
 
-static void offer_number(json_writer *json, const char *key, double value) {
+static void offer(json_writer *json, const char *key, double value, const char *text) {
     const char *left = path_after(json, key);
     if (left && !*left) {
-        json->found = isfinite(value) ? value : NAN;
+        json->found = (json_value){isfinite(value) ? value : NAN, text};
         json->has_found = true;
         json->path_left = NULL;
     }
@@ -115,7 +115,7 @@ static void put_word(json_writer *json, const char *key, const char *word, const
 
 void json_put_number(json_writer *json, const char *key, double value) {
     if (!json->stream) {
-        offer_number(json, key, value);
+        offer(json, key, value, NULL);
         return;
     }
     char text[NUMBER_ROOM];
@@ -132,7 +132,7 @@ void json_put_numbers(json_writer *json, const char *key, const double *values, 
 
 void json_put_integer(json_writer *json, const char *key, int64_t value) {
     if (!json->stream) {
-        offer_number(json, key, (double)value);
+        offer(json, key, (double)value, NULL);
         return;
     }
     char text[NUMBER_ROOM];
@@ -144,7 +144,7 @@ void json_put_flag(json_writer *json, const char *key, bool value) {
     if (json->stream) {
         put_word(json, key, word, word + strlen(word));
     } else {
-        offer_number(json, key, value);
+        offer(json, key, value, NULL);
     }
 }
 
@@ -163,7 +163,7 @@ static void put_ascii_part(FILE *stream, const char *text) {
 
 void json_put_text(json_writer *json, const char *key, const char *text) {
     if (!json->stream) {
-        path_after(json, key);
+        offer(json, key, NAN, text);
         return;
     }
     begin_value(json, key, false);
@@ -202,14 +202,21 @@ char *json_text(json_members *put, void *subject, carom_error *error) {
     return text;
 }
 
+bool json_look_up(const char *path, json_value *value, json_members *put, void *subject) {
+    json_writer json = {.path_left = path, .found.number = NAN};
+    put(&json, subject);
+    *value = json.found;
+    return json.has_found;
+}
+
 bool json_find(const char *path, double *value, json_members *put, void *subject,
                carom_error *error) {
     if (!is_given(path, "path", error)) {
         return false;
     }
-    json_writer json = {.path_left = path, .found = NAN};
-    put(&json, subject);
-    *value = json.found;
-    return json.has_found ||
+    json_value found;
+    bool has_found = json_look_up(path, &found, put, subject);
+    *value = found.number;
+    return (has_found && !found.text) ||
            report(error, CAROM_BAD_INPUT, "the summary has no number called '%.200s'", path);
 }

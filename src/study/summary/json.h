@@ -18,6 +18,15 @@ char *json_text(json_members *put, void *subject, carom_error *error); // the ca
 bool json_find(const char *path, double *value, json_members *put, void *subject,
                carom_error *error);
 
+// A number, NAN for a null, or else a text, which belongs to the subject.
+typedef struct json_value {
+    double number;
+    const char *text;
+} json_value;
+
+// False if the path leads to no number, null or text.
+bool json_look_up(const char *path, json_value *value, json_members *put, void *subject);
+
 // False once the rest of the present object or array can be left out.
 bool json_wants_more(const json_writer *json);
 

@@ -1,6 +1,6 @@
 // Telling whether some bytes have been seen before, without keeping them.
-#ifndef OUTPUT_HASH_H
-#define OUTPUT_HASH_H
+#ifndef BASE_HASH_H
+#define BASE_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>
