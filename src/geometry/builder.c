@@ -169,18 +169,16 @@ static wall face_of(wall wall, double skin) {
     return wall;
 }
 
-// Adds a corner or a plug at one end of an edge. On a curve that deforms it rides on a body of its
-// own, and is needed only where the curve is not smooth.
+// Adds a corner or a plug at one end of an edge, unless a curve goes on smoothly there for good. On
+// a curve that deforms it rides on a body of its own.
 static void add_at_end(builder *builder, held_edge held, size_t edge, int end, wall made) {
     const shape *shape = builder->shape;
+    if (held.wall.kind == WALL_CURVE && curve_overlap(&held.wall, end) > 0 &&
+        !(shape->formula && shape->formula->has_kinks)) {
+        return;
+    }
     if (shape->formula) {
-        size_t vertex = end ? shape_next(shape, edge) : edge;
-        vec2 place = builder->layout->points[vertex];
-        bool is_end = shape->kind == SHAPE_SEGMENT && vertex % (shape->vertex_count - 1) == 0;
-        if (!is_end && !shape->formula->has_kinks && curve_overhang(&held.wall, end) == 0 &&
-            (vertex > 0 || made.cos_half > 1 - LEAST_BEND)) {
-            return;
-        }
+        vec2 place = builder->layout->points[end ? shape_next(shape, edge) : edge];
         made = wall_is_corner(&made) ? wall_circle((vec2){0, 0}, 0, 1)
                                      : wall_between(sub(made.from, place), sub(made.to, place), 0);
         held.wall.body = add_body(builder, (body){.turns = shape_turns(shape),

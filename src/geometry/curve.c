@@ -53,7 +53,8 @@ typedef residual residual_of(curve_point point, vec2 vector, double number);
 
 // Halley's method for a rising function, kept in its bracket by bisection.
 static ALWAYS_INLINE curve_root solve(const wall *wall, residual_of *function, vec2 vector,
-                                      double number, double low, double high, double guess) {
+                                      double number, double low, double high, double guess,
+                                      double last_step) {
     curve_root root = {.s = lesser(greater(guess, low), high)};
     for (int steps = 0; steps < MOST_ROOT_STEPS; steps++) {
         root.point = point_at(wall, root.s);
@@ -63,7 +64,7 @@ static ALWAYS_INLINE curve_root solve(const wall *wall, residual_of *function, v
         bool is_sound = r.slope > 0 && next >= low && next <= high;
         double step = is_sound ? fabs(r.value) / r.slope : sqrt(high - low);
         root.s = is_sound ? next : 0.5 * (low + high);
-        if (step <= CURVE_ROOT_STEP || high - low <= DBL_EPSILON) {
+        if (step <= last_step || high - low <= DBL_EPSILON) {
             break;
         }
     }
@@ -87,11 +88,11 @@ static ALWAYS_INLINE residual recession(curve_point point, vec2 p, double unused
 
 curve_root curve_rise(const wall *wall, vec2 direction, double level, double low, double high,
                       double guess) {
-    return solve(wall, height_over, direction, level, low, high, guess);
+    return solve(wall, height_over, direction, level, low, high, guess, 10 * CURVE_ROOT_STEP);
 }
 
 curve_root curve_lowest(const wall *wall, vec2 direction) {
-    return solve(wall, slope_along, direction, 0, -1, 1, 0);
+    return solve(wall, slope_along, direction, 0, -1, 1, 0, CURVE_ROOT_STEP);
 }
 
 // A point near the centers of curvature may be beyond an end's normal and yet have a foot, past
@@ -143,17 +144,35 @@ curve_foot curve_foot_of(const wall *wall, vec2 p) {
     if (beyond[end] >= 0 && (beyond[!end] >= 0 || at_ends[end].slope > 0 ||
                              !find_hidden_foot(wall, p, &range[end], &at_ends[end]))) {
         curve_foot foot = foot_at(wall, range[end], ends[end], p);
-        foot.excess = beyond[end] - curve_overhang(wall, end);
+        foot.excess = beyond[end] - curve_overhang(wall, end) - curve_overlap(wall, end);
         return foot;
     }
     double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
-    double s =
-        solve(wall, recession, p, 0, range[0], range[1], range[0] + share * (range[1] - range[0]))
-            .s;
+    double s = solve(wall, recession, p, 0, range[0], range[1],
+                     range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP)
+                   .s;
     curve_foot foot = foot_at(wall, s, curve_at(wall, s), p);
     end = s > 0;
-    foot.excess = -norm(sub(foot.point.at, ends[end].at)) - curve_overhang(wall, end);
+    foot.excess = -norm(sub(foot.point.at, ends[end].at)) - curve_overhang(wall, end) -
+                  curve_overlap(wall, end);
     return foot;
+}
+
+// One step of Halley's method from a good guess leaves a shift whose square is rounding.
+bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance) {
+    vec2 chord = sub(wall->to, wall->from);
+    double s = curve_guess(wall, dot(chord, sub(p, wall->from)) / dot(chord, chord));
+    for (int steps = 0; steps < 3 && fabs(s) <= 1; steps++) {
+        curve_point point = point_at(wall, s);
+        residual r = recession(point, p, 0);
+        if (r.slope > 0 && fabs(r.value) <= 10 * CURVE_ROOT_STEP * r.slope) {
+            *normal = left_of(unit(add_times(times(r.slope, point.ds), -r.value, point.dss)));
+            *distance = dot(*normal, sub(p, point.at)) - wall->skin;
+            return true;
+        }
+        s -= r.value * r.slope / (r.slope * r.slope - 1.5 * r.value * dot(point.ds, point.dss));
+    }
+    return false;
 }
 
 // Gauss's rule with five points.

@@ -12,6 +12,8 @@ enum { MOST_CURVE_DEGREE = 17 };
 #define FAINT_CURVATURE 1e-7 // radians over a piece: a smaller bend, or change of bend, is none
 #define CUSP_SPEED 1e-5      // of the greatest |dc/du| nearby: a curve that is slower has halted
 #define LEAST_STRETCH 1e-3   // a disc that fits a hollow more snugly is bounded as if by this share
+#define SMOOTH_SINE 1e-11    // pieces that meet at a smaller angle overlap
+#define CURVE_OVERLAP 3e-8   // of the shorter one: its square is rounding
 #define CURVE_STRAY 1e-6     // of an outline's size: curves are checked for crossings this finely
 
 // size[i][j] bounds the derivative of a curve i times along it and j times by t.
@@ -25,6 +27,9 @@ struct curve_piece {
     vec2 tangents[2];                  // at its ends
     // A cusp has no tangent, so a piece stops short of one, and goes on straight for this far.
     double overhangs[2];
+    // Where it runs smoothly into the next, it also acts for this far, so that they need no joint.
+    double overlaps[2];
+    double inverse[4];     // s is about this cubic in the share of the way along its chord
     double length, height; // the second bounds its distance from its chord
     double most[4];        // bounds on its place and its derivatives by s
     double most_curvature_slope;
@@ -51,15 +56,27 @@ static inline double curvature_of(curve_point point) {
     return cross(point.dss, point.ds) / (speed * speed * speed);
 }
 
-// Horner's rule.
-static inline curve_point piece_at(const curve_piece *piece, double s) {
-    curve_point sum = {.at = piece->terms[piece->degree]};
-    for (int k = piece->degree - 1; k >= 0; k--) {
-        sum.dss = add_times(sum.ds, s, sum.dss);
-        sum.ds = add_times(sum.at, s, sum.ds);
-        sum.at = add_times(piece->terms[k], s, sum.at);
+typedef double plane_pair __attribute__((vector_size(16))); // x and y side by side
+
+// Horner's rule in s^2, for the even and the odd terms at once, which halves the wait.
+static ALWAYS_INLINE curve_point piece_at(const curve_piece *piece, double s) {
+    plane_pair sums[2][3] = {{{0}}}; // each with its derivative by s^2, and half of the next
+    double square = s * s;
+    for (int k = piece->degree & ~1; k >= 0; k -= 2) {
+#pragma GCC unroll 2
+        for (int odd = 0; odd < 2; odd++) {
+            plane_pair *sum = sums[odd];
+            sum[2] = sum[1] + square * sum[2];
+            sum[1] = sum[0] + square * sum[1];
+            sum[0] =
+                (plane_pair){piece->terms[k + odd].x, piece->terms[k + odd].y} + square * sum[0];
+        }
     }
-    return (curve_point){sum.at, sum.ds, times(2, sum.dss)};
+    plane_pair slope = sums[0][1] + s * sums[1][1];
+    plane_pair at = sums[0][0] + s * sums[1][0];
+    plane_pair ds = sums[1][0] + 2 * s * slope;
+    plane_pair dss = (2 * slope + 4 * s * sums[1][1]) + 8 * square * (sums[0][2] + s * sums[1][2]);
+    return (curve_point){{at[0], at[1]}, {ds[0], ds[1]}, {dss[0], dss[1]}};
 }
 
 // The rest ask a WALL_CURVE at its own time, in its body's coordinates. Its s runs from `from` to
@@ -75,6 +92,17 @@ static inline bool curve_deforms(const wall *wall) {
 
 static inline double curve_overhang(const wall *wall, int end) {
     return norm(wall->turn) * wall->piece->overhangs[wall->side > 0 ? end : !end] + wall->skin;
+}
+
+static inline double curve_overlap(const wall *wall, int end) {
+    return norm(wall->turn) * wall->piece->overlaps[wall->side > 0 ? end : !end];
+}
+
+// About the s that lies across from a share of the way along its chord.
+static inline double curve_guess(const wall *wall, double share) {
+    const double *c = wall->piece->inverse;
+    double x = wall->side * (2 * share - 1);
+    return wall->side * ((c[0] + x * c[1]) + x * x * (c[2] + x * c[3]));
 }
 
 // Sets `from` and `to` from the curve itself.
@@ -93,6 +121,9 @@ typedef struct curve_foot {
 } curve_foot;
 
 curve_foot curve_foot_of(const wall *wall, vec2 p);
+
+// Finds its normal and distance in less time, if the curve is still and p is all but on it.
+bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance);
 
 // Between `low` and `high`, and starting from `guess`: where dot(direction, place) rises through
 // `level`, or where it is least. They give the nearer end if there is no such place.

@@ -100,11 +100,25 @@ static bool fit(const cutter *cutter, const part *part, int most_degree, curve_p
     return needed <= most_degree;
 }
 
+// Hermite's cubic, with no end steeper than keeps it rising.
+static void invert_piece(curve_piece *piece, vec2 chord) {
+    double slopes[2];
+    for (int end = 0; end < 2; end++) {
+        slopes[end] =
+            lesser(0.5 * dot(chord, chord) / dot(chord, piece_at(piece, 2 * end - 1).ds), 3);
+    }
+    piece->inverse[2] = (slopes[1] - slopes[0]) / 4;
+    piece->inverse[3] = (slopes[1] + slopes[0] - 2) / 4;
+    piece->inverse[0] = -piece->inverse[2];
+    piece->inverse[1] = 1 - piece->inverse[3];
+}
+
 static void measure_piece(curve_piece *piece) {
     wall own = {.kind = WALL_CURVE, .piece = piece, .turn = {1, 0}, .side = 1};
     curve_find_ends(&own);
     piece->length = curve_integrate(&own, -1, 1).length + piece->overhangs[0] + piece->overhangs[1];
     wall chord = wall_between(own.from, own.to, 0);
+    invert_piece(piece, sub(own.to, own.from));
     curve_point before = piece_at(piece, -1);
     piece->tangents[0] = unit(before.ds);
     for (int i = 1; i <= SAMPLES; i++) {
@@ -126,6 +140,19 @@ static void measure_piece(curve_piece *piece) {
     }
 }
 
+void join_pieces(curve_piece *before, curve_piece *after) {
+    if (!before || !after) {
+        return;
+    }
+    vec2 bend = unrotate(before->tangents[1], after->tangents[0]);
+    double overlap = CURVE_OVERLAP * lesser(before->length, after->length);
+    if (bend.x > 0 && fabs(bend.y) <= SMOOTH_SINE &&
+        before->overhangs[1] + after->overhangs[0] == 0 &&
+        norm(sub(piece_at(before, 1).at, piece_at(after, -1).at)) <= 1e-3 * overlap) {
+        before->overlaps[1] = after->overlaps[0] = overlap;
+    }
+}
+
 // A straight edge if there is no piece.
 static bool add_edge(cutter *cutter, const part *part, const curve_piece *piece) {
     curve_piece *kept = piece ? malloc(sizeof *kept) : NULL;
@@ -138,6 +165,8 @@ static bool add_edge(cutter *cutter, const part *part, const curve_piece *piece)
         measure_piece(kept);
         kept->next = cutter->store->pieces;
         cutter->store->pieces = kept;
+        join_pieces(cutter->list->count ? cutter->list->items[cutter->list->count - 1].curve : NULL,
+                    kept);
     }
     cutter->list->items[cutter->list->count++] =
         (vertex){.x.start = part->ends[0].x,
@@ -332,5 +361,6 @@ bool add_ellipse(vertex_list *list, curve_store *store, vec2 axes) {
         list->items[list->count - 1].is_cut = i > 0;
         arc = (elliptic_arc){.a = arc.b, .b = times(-1, arc.a), .sweep = arc.sweep};
     }
+    join_pieces(list->items[list->count - 1].curve, list->items[list->count - 4].curve);
     return true;
 }

@@ -37,6 +37,9 @@ bool add_elliptic_arc(vertex_list *list, curve_store *store, vec2 from, vec2 to,
 // A whole ellipse about the origin, with its semi-axes along x and y.
 bool add_ellipse(vertex_list *list, curve_store *store, vec2 axes);
 
+// Lets two pieces overlap, if one runs smoothly into the other. Either may be NULL.
+void join_pieces(curve_piece *before, curve_piece *after);
+
 // Any function that is smooth from u = low to u = high.
 typedef struct smooth_curve {
     curve_point (*at)(const void *context, double u); // with its derivatives by u

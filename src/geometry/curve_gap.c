@@ -9,7 +9,7 @@
 #include "geometry/curve_formula.h"
 
 // Within the span of the bounds, |c_s| falls by no more than this share, and q by twice as much.
-#define MOST_CHANGE 0.25
+#define MOST_CHANGE 0.125
 
 typedef struct seen_point {
     curve_point point;
@@ -58,35 +58,41 @@ static curve_limits scaled_limits(const body_view *view, curve_limits own) {
     return seen;
 }
 
-// Each quantity of the formulas above is replaced by a bound on its size.
+// Each quantity of the formulas above is replaced by a bound on its size. Toward a cusp they all
+// grow as the true ones do, so that the span shrinks only in step with the distance.
 static void bound_approach(const body_view *view, const wall *wall, const curve_foot *foot,
-                           curve_approach *near) {
+                           double speed, curve_approach *near) {
     curve_limits limits = scaled_limits(view, own_limits(view, wall));
     double(*m)[4] = limits.size;
-    double v = view->most_speed + m[0][1];
+    near->most_speed = view->most_speed + m[0][1];
+    double accel = view->most_accel + m[0][2];
     double pace = view->scale * norm(foot->point.ds);
     double slowest = (1 - MOST_CHANGE) * pace;
     double stretch = greater(foot->stretch, LEAST_STRETCH);
     double q = (1 - 2 * MOST_CHANGE) * stretch;
-    double k = fabs(foot->curvature) / view->scale;
-    double span =
-        lesser(MOST_CHANGE * lesser(stretch / k, pace * pace / m[2][0]) / v, view->horizon);
-    double d = view->scale * fabs(foot->distance) + v * span;
+    double bend = m[2][0] / (slowest * slowest); // no curvature is greater
+    double k_now = fabs(foot->curvature) / view->scale;
+    double k = lesser(m[3][0] / (slowest * m[2][0]) + (1 + 2 * MOST_CHANGE) * k_now, bend);
+    double way = MOST_CHANGE * lesser(stretch / k_now, pace * pace / m[2][0]);
+    double span = lesser(way / near->most_speed, view->horizon);
+    double d = view->scale * fabs(foot->distance) + near->most_speed * span;
     double w = m[1][1] / slowest;
+    double v =
+        lesser(speed + span * (accel + w * (near->most_speed + d * w) / q), near->most_speed);
     double f = (v + d * w) / q;
     double s_rate = f / slowest;
-    double bend = m[2][0] / (slowest * slowest);
-    double k_slope = m[3][0] / (slowest * slowest * slowest) + 3 * bend * bend;
+    double k_slope = m[3][0] / (slowest * slowest * slowest) + 3 * k * bend;
     if (!curve_deforms(wall)) {
-        double least_scale = norm(wall->turn) * (view->most_scale[0] > 0 ? 0.5 : 1) * view->scale;
-        k_slope = lesser(wall->piece->most_curvature_slope / (least_scale * least_scale), k_slope);
+        double least =
+            norm(wall->turn) * greater(view->scale - view->most_scale[0] * span, 0.5 * view->scale);
+        k_slope = lesser(wall->piece->most_curvature_slope / (least * least), k_slope);
     }
-    double k_rate = k_slope * f + m[2][1] / (slowest * slowest) + 3 * bend * w;
+    double k_rate = k_slope * f + m[2][1] / (slowest * slowest) + (bend + 2 * k) * w;
     double pace_rate = m[2][0] * s_rate + m[1][1];
     span = lesser(MOST_CHANGE * lesser(pace / pace_rate, stretch / (d * k_rate)), span);
-    k += k_rate * span;
+    span = k < bend ? lesser((k - k_now) / k_rate, span) : span;
+    k = lesser(k_now + k_rate * span, k);
     double r = k * f + w;
-    double accel = view->most_accel + m[0][2];
     double v_rate = accel + m[1][1] * s_rate + v * r;
     double w_rate = (m[1][2] + m[2][1] * s_rate + w * pace_rate) / slowest + w * r;
     double q_rate = k_rate * d + k * v;
@@ -96,7 +102,6 @@ static void bound_approach(const body_view *view, const wall *wall, const curve_
                      w_rate * f + w * f_rate + v * r_rate;
     near->span = span;
     near->most_turn_rate = r;
-    near->most_speed = v;
 }
 
 curve_approach curve_approach_of(const body_view *view, const wall *wall) {
@@ -121,7 +126,7 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall) {
         .curvature = k / q,
         .turn_rate = -r};
     if (isfinite(view->horizon)) {
-        bound_approach(view, &now, &foot, &near);
+        bound_approach(view, &now, &foot, norm(relative), &near);
     }
     return near;
 }
@@ -134,7 +139,8 @@ static gap end_gap(const body_view *view, const wall *wall, int end, double s, c
     vec2 relative = sub(view->velocity, m->dt);
     double pace = norm(seen.point.ds);
     double factor = (end ? 1 : -1) / pace;
-    gap g = {factor * dot(arm, seen.point.ds) - view->scale * curve_overhang(wall, end),
+    gap g = {factor * dot(arm, seen.point.ds) -
+                 view->scale * (curve_overhang(wall, end) + curve_overlap(wall, end)),
              denoised(factor * (dot(relative, seen.point.ds) + dot(arm, m->dst)),
                       view->rate_noise + RATE_NOISE * taxicab(m->dt)),
              denoised(factor * (dot(sub(view->accel, m->dtt), seen.point.ds) +

@@ -12,13 +12,25 @@ typedef struct curve_hit {
 // From p along a unit vector, if the ray may come near the piece.
 curve_hit curve_cast(const wall *wall, vec2 p, vec2 heading, double tolerance);
 
+// A piece lies within `height` of its chord.
+typedef struct curve_chord {
+    vec2 from, to;
+    double height;
+    int wall;
+} curve_chord;
+
+static inline curve_chord curve_chord_of(const wall *wall, int index) {
+    return (curve_chord){wall->from, wall->to, norm(wall->turn) * wall->piece->height, index};
+}
+
 // Whether the piece may pass from the right of the ray to its left, as one that faces it does.
-static inline bool curve_may_be_hit(const wall *wall, vec2 p, vec2 heading, double tolerance) {
-    double first = cross(heading, sub(wall->from, p));
-    double last = cross(heading, sub(wall->to, p));
-    double height = taxicab(wall->turn) * wall->piece->height + tolerance;
-    return ((first <= tolerance) & (greater(first, last) >= -height)) |
-           ((lesser(first, last) <= height) & (last >= -tolerance));
+static inline bool curve_may_be_hit(const curve_chord *chord, vec2 p, vec2 heading,
+                                    double tolerance) {
+    double first = cross(heading, sub(chord->from, p));
+    double last = cross(heading, sub(chord->to, p));
+    return (lesser(first, -last) <= tolerance) &
+           (lesser(first, last) <= chord->height + tolerance) &
+           (greater(first, last) >= -chord->height - tolerance);
 }
 
 #endif

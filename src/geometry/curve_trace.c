@@ -118,6 +118,7 @@ static bool add_stretches(tracer *tracer, vertex_list *list, curve_store *store,
         list->items[first].is_cut = count > 0;
     }
     if (formula->is_closed) {
+        join_pieces(list->items[list->count - 1].curve, list->items[0].curve);
         return true;
     }
     if (!list_reserve(*list, 1)) {

@@ -3,6 +3,17 @@
 #include "geometry/curve_gap.h"
 
 touch curve_touch(const wall *wall, vec2 p, double scale, double radius) {
+    touch near = {0};
+    if (radius == 0 && scale == 1 && wall_is_elliptic(wall)) {
+        ellipse oval = ellipse_of(wall);
+        near = ellipse_touch(&oval, p);
+        if (fabs(near.gap) <= CURVE_ROOT_STEP * oval.radius) {
+            return near;
+        }
+    } else if (radius == 0 && scale == 1 && !curve_deforms(wall) &&
+               curve_foot_nearby(wall, p, &near.normal, &near.gap)) {
+        return near;
+    }
     curve_foot foot = curve_foot_of(wall, times(1 / scale, p));
     return (touch){scale * foot.distance - radius, foot.normal,
                    scale * dot(foot.normal, curve_motion_at(wall, foot.s).dt)};

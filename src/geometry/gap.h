@@ -3,7 +3,7 @@
 #define GEOMETRY_GAP_H
 
 #include "geometry/crossing.h"
-#include "geometry/curve.h"
+#include "geometry/ellipse.h"
 #include "geometry/kinematics.h"
 
 // A ball as a body sees it: from the body's center and turning with it, but not scaled.
@@ -30,6 +30,17 @@ typedef struct touch {
     vec2 normal;  // towards the free side, in the scene's coordinates
     double speed; // of the wall, along the normal
 } touch;
+
+// For a point that is on it, to within much less than its size.
+static inline touch ellipse_touch(const ellipse *oval, vec2 p) {
+    vec2 arm = sub(p, oval->center);
+    vec2 gradient = ellipse_gradient(oval, arm);
+    double length = norm(gradient);
+    double signed_length = oval->side * length;
+    return (touch){ellipse_level(oval, arm, gradient) / length,
+                   {gradient.x / signed_length, gradient.y / signed_length},
+                   0};
+}
 
 touch curve_touch(const wall *wall, vec2 p, double scale, double radius);
 

@@ -28,7 +28,7 @@ typedef struct vertex {
     function_of_time x, y;
     double bulge; // tan(angle / 4) of the arc to the next vertex, positive counter-clockwise
     // Or the edge is a piece of a curve, and the bulge is +1 if it runs that way and -1 if not.
-    const struct curve_piece *curve;
+    struct curve_piece *curve;
     bool is_cut; // it lies within an edge that the user typed
     int cuts;    // how many such there are up to it, once the outline is prepared
 } vertex;

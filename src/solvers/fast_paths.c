@@ -1,11 +1,13 @@
 #include "solvers/fast_paths.h"
 
+#include "geometry/ellipse.h"
+
 // What is true of a scene. A new law or kind of wall takes away the traits that it breaks.
 typedef enum scene_trait {
     UNIFORM_FIELD = 1 << 0,
     NO_FIELD = 1 << 1,
     STILL = 1 << 2,
-    LINES_AND_ARCS = 1 << 3,
+    CONICS = 1 << 3,     // every wall is a line, an arc or a whole ellipse
     CONVEX = 1 << 4,     // every wall acts as an endless line
     FEW_WALLS = 1 << 5,  // the still ones are in no index
     LARGE_ROOM = 1 << 6, // they are, and they are one room
@@ -29,7 +31,7 @@ static const struct {
     {FAST_STILL_LINES, STILL},
     {FAST_TURNING, UNIFORM_FIELD},
     {FAST_BRIEF, UNIFORM_FIELD | NO_SPRINGS},
-    {FAST_LANES, NO_FIELD | NO_SPRINGS | LINES_AND_ARCS | ELASTIC | POINTS},
+    {FAST_LANES, NO_FIELD | NO_SPRINGS | CONICS | ELASTIC | POINTS},
     {FAST_NEIGHBOURS, 0},
     {FAST_CARRIED, UNIFORM_FIELD},
     {FAST_LINEAR, 0},
@@ -43,13 +45,14 @@ static unsigned traits_of(const carom_scene *scene) {
     const world *world = scene->world;
     bool is_indexed = world->bodies[STILL_BODY].index != NULL;
     bool has_curves = false;
+    bool are_conics = true;
     for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
         has_curves |= wall->kind == WALL_CURVE;
+        are_conics &= wall->kind != WALL_CURVE || wall_is_elliptic(wall);
     }
     return trait_if(field_is_uniform(&scene->field), UNIFORM_FIELD) |
            trait_if(field_is_zero(&scene->field), NO_FIELD) | trait_if(!world_moves(world), STILL) |
-           trait_if(!has_curves, LINES_AND_ARCS) |
-           trait_if(!has_curves || !scene->has_discs, TRACEABLE) |
+           trait_if(are_conics, CONICS) | trait_if(!has_curves || !scene->has_discs, TRACEABLE) |
            trait_if(world->is_convex, CONVEX) | trait_if(!is_indexed, FEW_WALLS) |
            trait_if(is_indexed && world->wall_count == world->convex_edges, LARGE_ROOM) |
            trait_if(world->region_count == 0, MIRRORS) |

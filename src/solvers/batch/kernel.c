@@ -82,7 +82,7 @@ static ALWAYS_INLINE real bounce(room_kind kind, const lane_room *room, lane_bal
     real rate = real_dot(normal, ball->velocity);
     if (spins(kind)) {
         rate -= wall_speed;
-    } else if (room->arc_count > 0) {
+    } else if (room->arc_count + room->ellipse_count > 0) {
         rate /= real_dot(normal, normal);
     }
     wall_impact impact = reflection(real_of(1), normal, rate, wall_speed, 1);

@@ -126,6 +126,7 @@ static void tell_of_bounce(const lane_batch *self) {
         balls->high[0] + balls->low[0], {balls->x[0], balls->y[0]}, {balls->vx[0], balls->vy[0]}};
     phase_point lab = to_lab(room, here);
     vec2 point = pose_to_body(&room->start, add(room->pivot, here.position));
+    face += wall_is_elliptic(face) ? ellipse_quarter_at(face, point) : 0;
     vec2 seen = add_times(here.velocity, -room->spin, left_of(here.position));
     vec2 normal = rotate(room->start.turn, wall_normal_at(face, point));
     double rate = dot(normal, seen);

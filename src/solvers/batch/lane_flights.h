@@ -24,7 +24,7 @@ typedef struct lane_flight {
     real duration;
     verdict arrives; // at the wall below, rather than at a safe place short of it
     real wall;
-    real_vec normal; // of a mirror; for an arc, the radius to the place that is hit
+    real_vec normal; // of a mirror; if that is curved, its radius of curvature at the hit
     real curvature;  // one over that radius
 } lane_flight;
 
@@ -86,6 +86,20 @@ static ALWAYS_INLINE void meet_arc(lane_flight *flight, const lane_arc *arc, con
     flight->curvature = pick(sooner, real_of(arc->curvature), flight->curvature);
 }
 
+static ALWAYS_INLINE void meet_ellipse(lane_flight *flight, const lane_ellipse *each,
+                                       const lane_ball *ball, real length_tolerance) {
+    const ellipse *oval = &each->oval;
+    real_vec arm = {ball->position.x - oval->center.x, ball->position.y - oval->center.y};
+    real time =
+        ellipse_closing_time(oval, arm, ball->velocity, RATE_NOISE * ball->speed, length_tolerance);
+    real_vec gradient = ellipse_gradient(oval, real_add_times(arm, time, ball->velocity));
+    real square = real_dot(gradient, gradient);
+    real reach = square * (1 / ellipse_bend(oval));
+    verdict sooner = time < flight->duration;
+    end_sooner(flight, sooner, time, each->index, real_times(reach, gradient));
+    flight->curvature = pick(sooner, 1 / (reach * real_sqrt(square)), flight->curvature);
+}
+
 static ALWAYS_INLINE lane_flight plan_still_mirrors(const lane_room *room, const lane_ball *ball) {
     real length_tolerance =
         room->is_closed
@@ -101,6 +115,9 @@ static ALWAYS_INLINE lane_flight plan_still_mirrors(const lane_room *room, const
     }
     for (int i = 0; i < room->arc_count; i++) {
         meet_arc(&flight, &room->arcs[i], ball, length_tolerance);
+    }
+    for (int i = 0; i < room->ellipse_count; i++) {
+        meet_ellipse(&flight, &room->ellipses[i], ball, length_tolerance);
     }
     flight.duration = pick(flight.arrives, flight.duration, real_of(0));
     if (!room->is_closed) {

@@ -128,6 +128,9 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     for (int i = 0; i < walls->wall_count; i++) {
         if (walls->walls[i].kind == WALL_ARC) {
             add_arc(room, &walls->walls[i], i);
+        } else if (wall_is_elliptic(&walls->walls[i])) {
+            room->ellipses[room->ellipse_count++] = (lane_ellipse){ellipse_of(&walls->walls[i]), i};
+            i += QUARTERS - 1;
         } else if (!acts_as_line(scene, &walls->walls[i])) {
             add_edge(room, scene, i);
         }

@@ -3,6 +3,7 @@
 #ifndef SOLVERS_BATCH_LANE_ROOM_H
 #define SOLVERS_BATCH_LANE_ROOM_H
 
+#include "geometry/ellipse.h"
 #include "geometry/kinematics.h"
 #include "scene/scene.h"
 
@@ -10,7 +11,7 @@
 enum { MOST_LANE_WALLS = 128 };
 
 typedef enum room_kind {
-    STILL_MIRRORS, // edges and arcs
+    STILL_MIRRORS, // edges, arcs and ellipses
     STILL_SOFT,    // from here on, the free region is an intersection of half-planes
     SPINNING_MIRRORS,
     SPINNING_SOFT,
@@ -42,6 +43,11 @@ typedef struct lane_arc {
     double index;
 } lane_arc;
 
+typedef struct lane_ellipse {
+    ellipse oval;
+    double index; // of its first quarter
+} lane_ellipse;
+
 typedef struct lane_room {
     room_kind kind;
     double spin;
@@ -52,9 +58,10 @@ typedef struct lane_room {
     double stall_time; // a shorter flight gets a ball nowhere
     double speed;      // the scene's
     int line_count; // the first edges, which no ball can pass beside, so their extent is no matter
-    int edge_count, arc_count;
+    int edge_count, arc_count, ellipse_count;
     lane_edge edges[MOST_LANE_WALLS];
     lane_arc arcs[MOST_LANE_WALLS];
+    lane_ellipse ellipses[MOST_LANE_WALLS / QUARTERS];
 } lane_room;
 
 // False if lanes cannot take the scene.

@@ -10,7 +10,8 @@ static void search_ray(search *search) {
     ball_state *ball = search->ball;
     ray ray = ray_of(workspace, ball);
     meeting hit = ray_search(workspace, ball, &ray, ball->flight.duration);
-    search_offer(search, (safe_step){hit.time, hit.wall >= 0}, ending_at(hit), hit.wall, 0);
+    search_offer(search, (safe_step){hit.time, hit.wall >= 0}, ending_at(hit),
+                 wall_aimed_at(workspace, ball, hit), 0);
 }
 
 // Whether the depth formulas, the constraints and the friction are as they were, a time `ahead`

@@ -1,7 +1,5 @@
 #include "solvers/flight/ray.h"
 
-#include "geometry/curve_ray.h"
-
 typedef struct ray_visit {
     const workspace *workspace;
     const ball_state *ball;
@@ -36,6 +34,27 @@ static double hit_time(const ray *ray, const wall *wall, double time, vec2 place
     return arrives ? later : INFINITY;
 }
 
+meeting ray_meets_curves(const workspace *workspace, const ray *ray, const curve_chord *chords,
+                         int count, meeting first) {
+    double slowness = 1 / norm(ray->velocity);
+    vec2 heading = times(slowness, ray->velocity);
+    unsigned near = 0;
+    for (int i = 0; i < count; i++) {
+        near |=
+            (unsigned)curve_may_be_hit(&chords[i], ray->position, heading, ray->length_tolerance)
+            << i;
+    }
+    for (; near; near &= near - 1) {
+        int index = chords[__builtin_ctz(near)].wall;
+        curve_hit hit = curve_cast(&workspace->world->walls[index], ray->position, heading,
+                                   ray->length_tolerance);
+        if (hit.distance * slowness < first.time) {
+            first = (meeting){hit.distance * slowness, index, hit.is_at_end};
+        }
+    }
+    return first;
+}
+
 static double visit_wall(void *context, int item, double entry, double limit) {
     (void)entry;
     (void)limit;
@@ -43,15 +62,9 @@ static double visit_wall(void *context, int item, double entry, double limit) {
     int index = visit->first_wall + item;
     const wall *wall = &visit->workspace->world->walls[index];
     if (wall->kind == WALL_CURVE) {
-        const ray *ray = visit->ray;
-        double speed = norm(ray->velocity);
-        vec2 heading = times(1 / speed, ray->velocity);
-        if (curve_may_be_hit(wall, ray->position, heading, ray->length_tolerance)) {
-            curve_hit hit = curve_cast(wall, ray->position, heading, ray->length_tolerance);
-            if (hit.distance / speed < visit->hit.time &&
-                !is_followed(visit->workspace, visit->ball, wall)) {
-                visit->hit = (meeting){hit.distance / speed, index, hit.is_at_end};
-            }
+        if (!is_followed(visit->workspace, visit->ball, wall)) {
+            curve_chord chord = curve_chord_of(wall, index);
+            visit->hit = ray_meets_curves(visit->workspace, visit->ray, &chord, 1, visit->hit);
         }
         return visit->hit.time;
     }

@@ -64,6 +64,21 @@ static inline flight_ending ending_at(meeting hit) {
     return hit.wall < 0 ? END_WAYPOINT : hit.is_at_end ? END_HITS_END : END_HITS;
 }
 
+// The earlier of `first` and a point's meeting with up to 32 pieces of curves.
+meeting ray_meets_curves(const workspace *workspace, const ray *ray, const curve_chord *chords,
+                         int count, meeting first);
+
+// A search may name an ellipse by its first quarter. This gives the wall that a flight ends on.
+static inline int wall_aimed_at(const workspace *workspace, const ball_state *ball, meeting hit) {
+    for (int i = 0; i < workspace->ellipse_count; i++) {
+        if (workspace->ellipses[i].first_quarter == hit.wall) {
+            vec2 place = add_times(ball->position, hit.time, ball->velocity);
+            return hit.wall + ellipse_quarter_at(&workspace->world->walls[hit.wall], place);
+        }
+    }
+    return hit.wall;
+}
+
 // Looks at every wall, with care for their ends.
 meeting ray_search_all(const workspace *workspace, const ball_state *ball, ray ray, double limit);
 
@@ -83,7 +98,16 @@ static inline meeting ray_first_guess(const workspace *workspace, const ray *ray
         first.wall = time < first.time ? workspace->arcs[i] : first.wall;
         first.time = lesser(time, first.time);
     }
-    return first;
+    for (int i = 0; i < workspace->ellipse_count; i++) {
+        const listed_ellipse *each = &workspace->ellipses[i];
+        double time = ellipse_closing_time(&each->oval, sub(ray->position, each->oval.center),
+                                           ray->velocity, ray->noise, ray->length_tolerance);
+        first.wall = time < first.time ? each->first_quarter : first.wall;
+        first.time = lesser(time, first.time);
+    }
+    return workspace->chord_count > 0
+               ? ray_meets_curves(workspace, ray, workspace->chords, workspace->chord_count, first)
+               : first;
 }
 
 static inline ptrdiff_t corners_passed(const ray *ray, const vec2 *first, ptrdiff_t step,
@@ -119,7 +143,7 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
                                  double limit) {
     const world *world = workspace->world;
     meeting hit = {INFINITY, -1, false};
-    bool is_sure = !world->bodies[STILL_BODY].index && !workspace->has_curves;
+    bool is_sure = !world->bodies[STILL_BODY].index;
     if (is_sure) {
         hit = ray_first_guess(workspace, ray);
         if (hit.time >= limit) {
@@ -130,7 +154,8 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
             return hit;
         }
         vec2 place = add_times(ray->position, hit.time, ray->velocity);
-        is_sure = !is_near_end(ray, wall, place) && !is_followed(workspace, ball, wall);
+        is_sure = (wall->kind == WALL_CURVE || !is_near_end(ray, wall, place)) &&
+                  !is_followed(workspace, ball, wall);
     }
     if (workspace->corners && ray->last_mirror >= 0 && ray->radius == 0 && !ball->contacts) {
         hit = ray_across_room(workspace, ray);

@@ -39,6 +39,16 @@ static int loop_in_convex_room(workspace *workspace, ball_state *ball, double un
     return bounces;
 }
 
+// The same as wall_touch gives, with what it works out for an ellipse at hand.
+static inline touch touch_at_end(const workspace *workspace, const ball_state *ball, vec2 place) {
+    for (int i = 0; i < workspace->ellipse_count; i++) {
+        if (workspace->ellipses[i].first_quarter == ball->flight.target) {
+            return ellipse_touch(&workspace->ellipses[i].oval, place);
+        }
+    }
+    return wall_touch(&workspace->world->walls[ball->flight.target], place, 1, ball->radius);
+}
+
 __attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_state *ball,
                                                   double until, int most) {
     ball_state copy = *ball; // a copy that can stay in registers
@@ -46,8 +56,7 @@ __attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_sta
     while (bounces < most && copy.flight.ending == END_HITS && !ball_reaches(&copy, until)) {
         double duration = copy.flight.duration;
         vec2 place = add_times(copy.position, duration, copy.velocity);
-        touch touch =
-            wall_touch(&workspace->world->walls[copy.flight.target], place, 1, copy.radius);
+        touch touch = touch_at_end(workspace, &copy, place);
         double rate = dot(touch.normal, copy.velocity);
         if (rate >= 0 ||
             !is_too_fast_to_stick(workspace, copy.velocity,
@@ -69,6 +78,8 @@ __attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_sta
         ray ray = ray_of(workspace, &copy);
         aim_at(&copy.flight, ray_search(workspace, ball, &ray, INFINITY));
     }
+    copy.flight.target =
+        wall_aimed_at(workspace, &copy, (meeting){copy.flight.duration, copy.flight.target, false});
     *ball = copy;
     return bounces;
 }

@@ -37,12 +37,22 @@ static bool list_mirrors(workspace *workspace) {
     int count = still->endless_count + (still->index ? 0 : still->finite_count);
     workspace->lines = calloc((size_t)count / 2 + 1, sizeof *workspace->lines);
     workspace->arcs = calloc((size_t)count + 1, sizeof *workspace->arcs);
-    if (!workspace->lines || !workspace->arcs) {
+    workspace->ellipses = calloc((size_t)count + 1, sizeof *workspace->ellipses);
+    workspace->chords = calloc((size_t)count + 1, sizeof *workspace->chords);
+    if (!workspace->lines || !workspace->arcs || !workspace->ellipses || !workspace->chords) {
         return false;
     }
     for (int i = first, lines = 0; i < first + count; i++) {
         const wall *wall = &workspace->world->walls[i];
-        workspace->has_curves |= wall->kind == WALL_CURVE;
+        if (wall_is_elliptic(wall)) {
+            workspace->ellipses[workspace->ellipse_count++] = (listed_ellipse){ellipse_of(wall), i};
+            i += QUARTERS - 1;
+            continue;
+        }
+        if (wall->kind == WALL_CURVE) {
+            workspace->chords[workspace->chord_count++] = curve_chord_of(wall, i);
+            continue;
+        }
         if (!wall_is_straight(wall)) {
             workspace->arcs[workspace->arc_count++] = i;
             continue;
@@ -129,6 +139,8 @@ void workspace_destroy(workspace *workspace) {
     free(workspace->handover);
     free(workspace->lines);
     free(workspace->arcs);
+    free(workspace->ellipses);
+    free(workspace->chords);
     free(workspace->corners);
     free(workspace);
 }

@@ -3,6 +3,7 @@
 #define SOLVERS_FLIGHT_WORKSPACE_H
 
 #include "geometry/crossing.h"
+#include "geometry/curve_ray.h"
 #include "geometry/gap.h"
 #include "physics/ledger.h"
 #include "physics/reflection.h"
@@ -47,6 +48,11 @@ typedef enum friction_grip {
     GRIP_NONE, // for finding the other forces
 } friction_grip;
 
+typedef struct listed_ellipse {
+    ellipse oval;
+    int first_quarter;
+} listed_ellipse;
+
 // The flights finished since a ball last started, and when that count last doubled.
 typedef struct flight_count {
     int64_t count;
@@ -68,17 +74,18 @@ struct workspace {
     bool forces_vary;    // some flights may be those of varying.h
     unsigned fast_paths; // those that it takes
     bool has_mirrors;    // or any wall that waits to be hit like one
-    bool has_curves;
-    bool has_backs; // some of `lines` do not act as endless
-    bool deforms;   // some soft region may change its formula
-    vec2 middle;    // of the walls at t = 0
+    bool has_backs;      // some of `lines` do not act as endless
+    bool deforms;        // some soft region may change its formula
+    vec2 middle;         // of the walls at t = 0
     // The potential's bounds hold for all time in this box, which may be empty.
     box gentle_box;
     potential_bounds gentle_bounds;
     // The still mirrors that no index holds.
     line_pair *lines;
     int *arcs;
-    int pair_count, arc_count;
+    listed_ellipse *ellipses;
+    curve_chord *chords; // of the other curves
+    int pair_count, arc_count, ellipse_count, chord_count;
     // Twice round a still, indexed, convex room with nothing in it; otherwise NULL.
     vec2 *corners;
     // Room for the largest region, by wall or by term.
