@@ -16,7 +16,7 @@ enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 static void print_overview(FILE *stream) {
     fputs("Usage: carom COMMAND [SCENE] [OPTION]...\n\n"
           "Shows what a ball or a laser beam does in a reflective room. A SCENE is a scene file,\n"
-          "a table of vertices, or the name of an example.\n\nCommands:\n",
+          "a table of vertices, an SVG drawing, or the name of an example.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         fprintf(stream, "  %-10s  %s\n", commands[i]->name, commands[i]->purpose);

@@ -180,7 +180,7 @@ bool read_request(const command *chosen, int count, char **words, request *asked
     }
     if (asked->scenes.count < chosen->fewest_scenes) {
         return complain(error, CAROM_BAD_INPUT,
-                        "%s needs a scene: a scene file, a vertex table, or a name from "
+                        "%s needs a scene: a scene file, a vertex table, a drawing, or a name from "
                         "`carom examples`",
                         chosen->name);
     }
