@@ -247,16 +247,17 @@ static void nothing_passes_a_chain(void **state) {
                            reach * sin(i * M_PI / 3), bulge);
         }
         bool is_inside = round % 2;
+        double spin = round % 4 < 2 ? 0 : 0.1;
         scene_text text = {0};
         scene_text_add(
             &text,
             "time: 1000\ngravity: [0, %d]\nroom: {circle: 2.2}\nobstacles: {%s[1, 0]], "
             "open: true, spin: %g}\nballs: {position: [%g, 0], direction: %d, radius: %g}",
-            -(round % 3 == 0), chain.text, round % 4 / 2 * 0.1, is_inside ? 0 : 1.95, round,
+            -(round % 3 == 0), chain.text, spin, is_inside ? 0 : 1.95, round,
             round < 12 ? 0 : 0.1);
         trial run = trial_watched(text.text, NULL);
         text = (scene_text){0};
-        scene_text_add(&text, "room: {%s], angle: %g}", chain.text, round % 4 / 2 * 100.0);
+        scene_text_add(&text, "room: {%s], angle: %g}", chain.text, spin * 1000);
         carom_scene *ring = trial_scene(text.text);
         kinematics *walls = kinematics_create(ring->world, NULL);
         assert_int_equal(kinematics_blocker(walls, 0, run.ball.position, 0, false) < 0, is_inside);

@@ -39,7 +39,7 @@ static bool drop_repeats(drawing *drawing, double size) {
     size_t count = drawing->outlines.count;
     drawn_outline *outlines = drawing->outlines.items;
     edge_key *keys = calloc(drawing->edges.count, sizeof *keys);
-    bool *is_new = calloc(count, sizeof *is_new);
+    bool *is_new = calloc(count + 1, sizeof *is_new);
     bool ok = keys && is_new;
     size_t listed = 0;
     for (size_t i = 0; ok && i < count; i++) {
@@ -84,7 +84,7 @@ static bool note_end(void *context, int end) {
 
 static bool find_mates(const drawing *drawing, double gap, int *mates) {
     int count = 2 * (int)drawing->outlines.count;
-    box *ends = calloc(count, sizeof *ends);
+    box *ends = calloc(count + 1, sizeof *ends);
     for (int i = 0; ends && i < count; i++) {
         const drawn_outline *outline = &drawing->outlines.items[i / 2];
         const drawn_edge *edges = drawing->edges.items + outline->first;
