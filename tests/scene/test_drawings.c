@@ -253,8 +253,7 @@ static void nothing_passes_a_chain(void **state) {
             &text,
             "time: 1000\ngravity: [0, %d]\nroom: {circle: 2.2}\nobstacles: {%s[1, 0]], "
             "open: true, spin: %g}\nballs: {position: [%g, 0], direction: %d, radius: %g}",
-            -(round % 3 == 0), chain.text, spin, is_inside ? 0 : 1.95, round,
-            round < 12 ? 0 : 0.1);
+            -(round % 3 == 0), chain.text, spin, is_inside ? 0 : 1.95, round, round < 12 ? 0 : 0.1);
         trial run = trial_watched(text.text, NULL);
         text = (scene_text){0};
         scene_text_add(&text, "room: {%s], angle: %g}", chain.text, spin * 1000);

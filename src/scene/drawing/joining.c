@@ -111,15 +111,17 @@ static bool find_mates(const drawing *drawing, double gap, int *mates) {
 static bool add_piece(const drawing *pieces, int end, size_t first, drawing *whole) {
     const drawn_outline *piece = &pieces->outlines.items[end / 2];
     const drawn_edge *edges = pieces->edges.items + piece->first;
-    bool ok = true;
-    for (size_t i = 0; ok && i < piece->count; i++) {
+    size_t i = 0;
+    do {
         drawn_edge edge = end % 2 ? edge_reversed(edges[piece->count - 1 - i]) : edges[i];
         if (whole->edges.count > first) {
             edge_move_end(&whole->edges.items[whole->edges.count - 1], edge.from);
         }
-        ok = drawing_add_edge(whole, edge);
-    }
-    return ok;
+        if (!drawing_add_edge(whole, edge)) {
+            return false;
+        }
+    } while (++i < piece->count);
+    return true;
 }
 
 // Adds the piece with all that hang on to it, and marks them as taken by a count of 0.

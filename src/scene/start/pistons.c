@@ -206,7 +206,8 @@ static double follow_floor(const loader *load, floor_grid *grid, size_t movers, 
     start_chambers(grid, load);
     double discs = 1;
     // Each mover makes a step dearer.
-    for (size_t i = 1; i <= (size_t)4 * MOST_STEPS / (3 + movers) && (double)(i - 1) * step < end; i++) {
+    for (size_t i = 1; i <= (size_t)4 * MOST_STEPS / (3 + movers) && (double)(i - 1) * step < end;
+         i++) {
         double time = (double)i * step;
         if (!channels_have_space(load, grid, time) ||
             (discs > 0 && !step_chambers(grid, time, &discs))) {
