@@ -5,6 +5,7 @@
 
 #include <carom/progress.h>
 #include <carom/scene.h>
+#include <carom/variation.h>
 
 #include <stdio.h>
 
@@ -13,10 +14,9 @@ enum { CAROM_MOST_ORBIT_BOUNCES = 32, CAROM_MOST_ORBIT_VALUES = 10000 };
 // A path's extension picks its format, and "-" is CSV on standard output.
 typedef struct carom_orbit_options {
     int64_t bounces; // the most in one period; for a bound state, the most swings
-    // A key of the scene to follow the orbits along, or NULL. They are found at its first value.
-    const char *parameter;
-    const double *values;
-    size_t value_count;
+    // KEY=VALUES, as for carom_variation_parse, or NULL. The orbits are found at the first value,
+    // and followed through the others.
+    const char *vary;
     const char *const *outputs; // pictures, or a CSV of the orbits
     size_t output_count;
     const char *section; // a picture of a Poincare section with the orbits marked, a CSV of the
@@ -33,9 +33,9 @@ typedef enum carom_stability {
     CAROM_VANISHED, // only in a carom_orbit_change
 } carom_stability;
 
-// An orbit at one value of the parameter.
+// An orbit at one value of the varied key.
 typedef struct carom_orbit_point {
-    double value; // NAN without a parameter
+    double value; // NAN if no key is varied
     double period;
     double trace; // of the 2 x 2 monodromy matrix, in which a flat mirror counts as -1
     carom_stability kind;
@@ -53,16 +53,16 @@ typedef struct carom_orbit {
     bool is_family;          // it stands for a continuous family
     carom_orbit_point found; // at the first value
     char *scene;             // the path of its saved scene, or NULL
-    // With a parameter: the orbit at each value until it vanishes, and where its kind changes.
+    // With a varied key: the orbit at each value until it vanishes, and where its kind changes.
     size_t point_count, change_count;
     carom_orbit_point *points;
     carom_orbit_change *changes;
 } carom_orbit;
 
 typedef struct carom_orbit_list {
-    carom_scene *scene; // that was searched
-    char *parameter;    // or NULL
-    bool counts_swings; // rather than bounces
+    carom_scene *scene;         // that was searched
+    carom_variation *variation; // or NULL
+    bool counts_swings;         // rather than bounces
     // Up to this many bounces, the search went on until doubling it found nothing more.
     int settled;
     size_t count;

@@ -74,7 +74,7 @@ void chunk_worker_destroy(chunk_worker *worker) {
     }
     batch_destroy(worker->first_choice);
     batch_destroy(worker->fallback);
-    kinematics_destroy(worker->free_space.walls);
+    start_region_close(&worker->free_space);
     free(worker->counts);
     free(worker);
 }
@@ -152,7 +152,7 @@ static bool run_batch(chunk_worker *worker, batch *balls, member_run *runs, int 
             ball_energy(&scene->field, scene->balls[0].mass, origin->position, origin->velocity, 0);
     }
     // Only the solver knows the energy of a start within a soft wall.
-    for (int mark = study->options->starts ? 0 : 1; mark <= study->marks; mark++) {
+    for (int mark = study->starts.in_walls ? 0 : 1; mark <= study->marks; mark++) {
         if (!reach_mark(worker, balls, runs, mark, error)) {
             return false;
         }
@@ -178,7 +178,7 @@ static bool run_again(chunk_worker *worker, member_run *run, int64_t member, car
         worker->fallback = batch_create(&general, error);
     }
     return worker->fallback &&
-           member_start(study, &worker->free_space, member, &run->origin, error) &&
+           start_draw(&study->starts, &worker->free_space, member, &run->origin, error) &&
            run_batch(worker, worker->fallback, run, 1, error);
 }
 
@@ -228,7 +228,7 @@ static bool run_together(chunk_worker *worker, int64_t first, int count, tally *
     member_run *runs = worker->runs;
     for (int i = 0; i < count; i++) {
         runs[i].samples = 0;
-        if (!member_start(study, &worker->free_space, first + i, &runs[i].origin, error)) {
+        if (!start_draw(&study->starts, &worker->free_space, first + i, &runs[i].origin, error)) {
             return false;
         }
     }

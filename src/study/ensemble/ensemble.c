@@ -91,7 +91,7 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
         return false;
     }
     if (options->starts) {
-        study->starts = rule_of_given_starts(scene, options);
+        start_rule_give(scene, options->starts, options->count, &study->starts);
     } else if (!start_rule_make(scene, options->region, &study->starts, error)) {
         return false;
     }
@@ -101,9 +101,9 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     free_region free_space;
     start first;
     bool ok = start_region_open(&study->starts, &free_space, error) &&
-              member_start(study, &free_space, 0, &first, error) &&
+              start_draw(&study->starts, &free_space, 0, &first, error) &&
               find_end(study, free_space.walls, error);
-    kinematics_destroy(free_space.walls);
+    start_region_close(&free_space);
     study->motion.duration = study->time;
     return ok;
 }

@@ -43,13 +43,6 @@ typedef struct ensemble {
 bool ensemble_prepare(ensemble *study, const carom_scene *scene,
                       const carom_ensemble_options *options, carom_error *error);
 
-// The start that the options give for a member, or else a random one.
-bool member_start(const ensemble *study, free_region *free_space, int64_t member, start *origin,
-                  carom_error *error);
-
-// A rule that only says where given starts lie and how fast the fastest is.
-start_rule rule_of_given_starts(const carom_scene *scene, const carom_ensemble_options *options);
-
 bool ensemble_run(ensemble *study, carom_error *error);
 
 carom_ensemble_summary ensemble_summary(const ensemble *study);

@@ -4,7 +4,7 @@
 #define STUDY_ENSEMBLE_FREE_REGION_H
 
 #include "geometry/kinematics.h"
-#include "scene/scene.h"
+#include "solvers/batch/batch.h"
 
 enum { REGION_CELLS = 128 }; // on each side
 
@@ -12,6 +12,7 @@ enum { REGION_CELLS = 128 }; // on each side
 typedef struct free_region {
     const carom_scene *scene;
     kinematics *walls;
+    batch *probe; // for the energy of a start within a soft wall; NULL if none can be
     box region;
     uint8_t cells[REGION_CELLS][REGION_CELLS];
 } free_region;

@@ -65,22 +65,3 @@ bool ensemble_take_starts(ensemble_result *result, const carom_scene *scene, car
     free(table.rows);
     return ok;
 }
-
-start_rule rule_of_given_starts(const carom_scene *scene, const carom_ensemble_options *options) {
-    start_rule rule = {.scene = scene, .region = empty_box()};
-    for (const carom_state *one = options->starts; one < options->starts + options->count; one++) {
-        rule.region = box_with(rule.region, one->position);
-        rule.level = greater(rule.level, dot(one->velocity, one->velocity));
-    }
-    return rule;
-}
-
-bool member_start(const ensemble *study, free_region *free_space, int64_t member, start *origin,
-                  carom_error *error) {
-    const carom_state *given = study->options->starts;
-    if (given) {
-        *origin = (start){given[member].position, given[member].velocity,
-                          random_open(study->motion.scene->seed, ~(uint64_t)member)};
-    }
-    return given || start_draw(&study->starts, free_space, member, origin, error);
-}

@@ -63,7 +63,7 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
     for (; !self.has_failed && self.given < most && self.member < study->options->count;
          self.member++) {
         start origin;
-        self.has_failed = !member_start(study, &free_space, self.member, &origin, error);
+        self.has_failed = !start_draw(&study->starts, &free_space, self.member, &origin, error);
         self.quota = each < most - self.given ? each : most - self.given;
         self.resume = self.latest = -INFINITY;
         if (!self.has_failed && !follow(&self, first_choice, &origin) &&
@@ -72,7 +72,7 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
             (void)follow(&self, fallback, &origin);
         }
     }
-    kinematics_destroy(free_space.walls);
+    start_region_close(&free_space);
     batch_destroy(fallback);
     batch_destroy(first_choice);
     return !self.has_failed;

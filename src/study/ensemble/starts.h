@@ -15,6 +15,9 @@ typedef struct start_rule {
     force_field field; // zero unless the walls keep the energy
     vec2 pivot;
     double spin, cyclotron;
+    bool
+        in_walls; // members also start within soft walls, and their potential counts as the field's
+    const carom_state *given; // the members' starts, or NULL. The rest then only bounds them
 } start_rule;
 
 typedef struct start {
@@ -25,17 +28,19 @@ typedef struct start {
 // `region` is as in carom_ensemble_options.
 bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, carom_error *error);
 
+void start_rule_give(const carom_scene *scene, const carom_state *starts, int64_t count,
+                     start_rule *rule);
+
+// A box round the walls and all that the first ball's energy can reach, or if that has no bounds,
+// round the walls and its start.
+bool find_reach(const carom_scene *scene, box *reach, carom_error *error);
+
 // |u|^2, which is negative where no member can be.
 double start_square_speed(const start_rule *rule, vec2 position);
 
-// For one thread. The caller destroys `walls`.
-static inline bool start_region_open(const start_rule *rule, free_region *free_space,
-                                     carom_error *error) {
-    *free_space = (free_region){.scene = rule->scene,
-                                .walls = kinematics_create(rule->scene->world, error),
-                                .region = rule->region};
-    return free_space->walls;
-}
+// For one thread. Close it either way.
+bool start_region_open(const start_rule *rule, free_region *free_space, carom_error *error);
+void start_region_close(free_region *free_space);
 
 bool start_draw(const start_rule *rule, free_region *free_space, int64_t member, start *drawn,
                 carom_error *error);
