@@ -33,6 +33,8 @@ foreach(part DOCS EXAMPLES TESTS TOOLS PKGCONFIG)
 endforeach()
 set(EXPAT_SHARED_LIBS OFF)
 add_subdirectory(${SOURCES}/expat/expat expat EXCLUDE_FROM_ALL)
+# Debian's patches need the value 1 here, which only Expat's autoconf build gives.
+file(APPEND ${PROJECT_BINARY_DIR}/expat/expat_config.h "#undef XML_DTD\n#define XML_DTD 1\n")
 add_subdirectory(${SOURCES}/libyaml libyaml EXCLUDE_FROM_ALL)
 add_subdirectory(${SOURCES}/jansson jansson EXCLUDE_FROM_ALL)
 
