@@ -127,7 +127,8 @@ test("balls, obstacles and corners are added and removed", () =>
     await showsPoint(page, /position: \[(.+?), (.+?)]/, -1, 0.5);
     await drag(page, at(0, 2), at(0, 1.5));
     await cornerCount(page, 5);
-    await page.mouse.click(...at(0, 1.5));
+    await showsPoint(page, /- \[(-?0(?:\.\d+)?), (.+?)]/, 0, 1.5);
+    await handle(page, "corner 4 of the room").click();
     await press(page, "Remove");
     await cornerCount(page, 4);
   }));
