@@ -11,6 +11,10 @@ typedef enum carom_event_kind {
     CAROM_LEAVE,   // out of a soft wall
     CAROM_BOUNCE,  // off a hard wall
     CAROM_COLLIDE, // with another ball; each of the two gets an event
+    CAROM_ABSORB,  // by a wall; the velocity is the one that it arrived with
+    CAROM_PASS,    // through a wall that transmits
+    CAROM_WRAP,    // across a periodic edge; the position is on the opposite one
+    CAROM_REFRACT, // into or out of glass
 } carom_event_kind;
 
 typedef struct carom_event {
@@ -24,6 +28,7 @@ typedef struct carom_event {
     double sine;                   // of the angle to the wall's normal, as the wall sees it
     carom_vec2 incoming_velocity;  // just before the event
     carom_vec2 impulse;            // on the ball; zero at a soft wall, whose push takes time
+    const char *label;             // the wall's; NULL if it has none
 } carom_event;
 
 // A smooth stretch of one ball's path. The cubic through its two ends follows it: exactly for a
@@ -64,6 +69,11 @@ typedef struct carom_ball {
     carom_vec2 position, velocity;
     double mass, radius;
     double energy; // kinetic + wall potential - m g.x
+    // An absorbed ball keeps the state that it ended in, and counts in no total but `absorbed`.
+    double exit_time;     // NAN unless it was absorbed
+    const char *exit;     // the label of that wall; NULL if there is none
+    carom_vec2 unwrapped; // the position, had no periodic edge moved it
+    bool is_in_play;
 } carom_ball;
 
 typedef struct carom_exponents {
@@ -75,12 +85,22 @@ typedef struct carom_exponents {
 
 typedef struct carom_ledger {
     double start, end;
-    double kinetic; // at the end
-    double work;    // put in by moving walls, integrated on its own
-    double lost;    // taken out by restitution
-    double drift;   // what the others leave unexplained / the largest kinetic energy
-    double set;     // put in by carom_simulation_set_ball
+    double kinetic;  // at the end
+    double work;     // put in by moving walls, integrated on its own
+    double lost;     // taken out by restitution
+    double drift;    // what the others leave unexplained / the largest kinetic energy
+    double set;      // put in by carom_simulation_set_ball
+    double heat;     // put in by heat baths
+    double absorbed; // carried off by absorbed balls
 } carom_ledger;
+
+// What has happened at the walls that share a label.
+typedef struct carom_surface {
+    const char *label; // the scene's
+    int64_t hits;      // all arrivals, of which some passed through and some were absorbed
+    int64_t passed, absorbed;
+    double impulse; // the sum of its pushes, each along the normal
+} carom_surface;
 
 typedef struct carom_summary {
     double time;
@@ -100,6 +120,10 @@ typedef struct carom_summary {
     bool has_steps;
     const char *solver, *method; // static: the one that really ran, and in words how
     int64_t outside_bins;        // with compartments, the balls that are in none
+    int64_t absorbed;
+    bool is_periodic;
+    size_t surface_count;
+    const carom_surface *surfaces; // the simulation's, like `bins`
 } carom_summary;
 
 CAROM_API carom_simulation_options carom_default_simulation_options(void);

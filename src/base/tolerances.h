@@ -29,6 +29,13 @@
 #define SAME_ANGLE 1e-10  // radians, between walls on one line
 #define SAME_PLACE 1e-13  // of the largest coordinate
 
+// Surfaces
+
+#define GLASS_PROBE 16    // length tolerances: the index beyond a face is taken this far in
+#define GLASS_CORNER 256  // length tolerances: a ray at a corner of glass meets it this far beside
+#define GATE_OVERLAP 1e-6 // of its radius: a disc that is deeper in a gate is on its way through
+#define GATE_WATCH 0.01   // of the time scale: between looks at a gate on which a ball rests
+
 // One ball among walls
 
 #define STICK_HEIGHT 32 // length tolerances: a lower hop is the start of a lasting contact

@@ -41,6 +41,7 @@ static void print_counts(FILE *stream, const carom_summary *summary) {
         {"bounces", summary->bounces},
         {"crossings", summary->crossings},
         {"collisions", summary->collisions},
+        {"absorbed", summary->absorbed},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         if (i == 0 || rows[i].count > 0) {
@@ -73,6 +74,14 @@ static void print_ledger(FILE *stream, const carom_summary *summary) {
         print_heading(stream, "lost");
         fprintf(stream, "%.9g to restitution\n", energy->lost);
     }
+    if (energy->heat != 0) {
+        print_heading(stream, "heat");
+        fprintf(stream, "%.9g from the walls\n", energy->heat);
+    }
+    if (summary->absorbed > 0) {
+        print_heading(stream, "carried off");
+        fprintf(stream, "%.9g by absorbed balls\n", energy->absorbed);
+    }
     if (!summary->has_steps) {
         print_heading(stream, "drift");
         fprintf(stream, "%.2g\n", energy->drift);
@@ -81,6 +90,22 @@ static void print_ledger(FILE *stream, const carom_summary *summary) {
         print_heading(stream, "E - wL");
         fprintf(stream, "%.9g at the start, %.9g at the end\n", summary->jacobi_start,
                 summary->jacobi_end);
+    }
+}
+
+static void print_surfaces(FILE *stream, const carom_summary *summary) {
+    int width = text_width("wall");
+    for (size_t i = 0; i < summary->surface_count; i++) {
+        width = (int)fmax(width, text_width(summary->surfaces[i].label));
+    }
+    fprintf(stream, "\n  %-*s %12s %12s %12s %12s\n", width, "wall", "hits", "passed", "absorbed",
+            "impulse");
+    for (size_t i = 0; i < summary->surface_count; i++) {
+        const carom_surface *wall = &summary->surfaces[i];
+        fputs("  ", stream);
+        print_text(stream, wall->label, width);
+        fprintf(stream, " %12" PRId64 " %12" PRId64 " %12" PRId64 " %12.6g\n", wall->hits,
+                wall->passed, wall->absorbed, wall->impulse);
     }
 }
 
@@ -149,8 +174,12 @@ static void print_balls(FILE *stream, carom_simulation *simulation, size_t count
         snprintf(number, sizeof number, "%zu", i);
         fputs("  ", stream);
         print_text(stream, ball.label ? ball.label : number, width);
-        fprintf(stream, " %12.6g %12.6g %12.6g %12.6g %12.6g %12.6g\n", ball.mass, ball.position.x,
+        fprintf(stream, " %12.6g %12.6g %12.6g %12.6g %12.6g %12.6g", ball.mass, ball.position.x,
                 ball.position.y, ball.velocity.x, ball.velocity.y, ball.energy);
+        if (!isnan(ball.exit_time)) {
+            fprintf(stream, "  absorbed at t = %.6g", ball.exit_time);
+        }
+        fputc('\n', stream);
     }
 }
 
@@ -175,6 +204,9 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
     }
     if (summary.bin_count > 0) {
         print_bins(stream, &summary);
+    }
+    if (summary.surface_count > 0) {
+        print_surfaces(stream, &summary);
     }
     if (facts.ball_count <= FEW_BALLS) {
         print_balls(stream, result->simulation, facts.ball_count);

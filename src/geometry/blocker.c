@@ -11,6 +11,7 @@ typedef struct inquiry {
     double radius, tolerance;
     bool mirrors_only;
     int blocker;
+    bool seeks_glass; // the innermost, in place of a blocker
 } inquiry;
 
 // The same question, put to one shape in its own coordinates.
@@ -24,6 +25,7 @@ typedef struct probe {
     double distance; // to the nearest edge, among those that are near
     double too_near; // an edge within this blocks the ball on either side
     bool is_enclosed, is_blocked;
+    bool is_on_opening;
 } probe;
 
 static void visit_near(const box_index *index, size_t count, box area,
@@ -42,9 +44,19 @@ static wall edge_of(const probe *probe, int edge) {
     return placed_wall(probe->shape, probe->points, edge, &own);
 }
 
+// A ball that is put somewhere may lie across an edge that lets it through.
+static bool is_opening(const probe *probe, int edge) {
+    return probe->inquiry->mirrors_only && surface_at(probe->shape, edge).lets_through;
+}
+
 static bool measure_edge(void *context, int edge) {
     probe *probe = context;
     wall wall = edge_of(probe, edge);
+    if (is_opening(probe, edge)) {
+        probe->is_on_opening |=
+            probe->pose.scale * wall_distance(&wall, probe->point) <= probe->inquiry->tolerance;
+        return true;
+    }
     probe->distance = lesser(probe->distance, wall_distance(&wall, probe->point));
     return probe->distance >= probe->too_near;
 }
@@ -72,16 +84,21 @@ static bool count_edge(void *context, int edge) {
 // Negative on the solid side. Its size is right only up to `reach`.
 static double gap_of(probe *probe, double reach) {
     const shape *shape = probe->shape;
+    bool is_thin = shape->is_two_sided && !probe->inquiry->seeks_glass &&
+                   (!shape->is_room || probe->inquiry->mirrors_only);
     if (shape->kind == SHAPE_CIRCLE) {
-        return (shape->is_room ? -1 : 1) * (norm(probe->point) - shape->radius);
+        double gap = (shape->is_room ? -1 : 1) * (norm(probe->point) - shape->radius);
+        return !is_thin ? gap : is_opening(probe, 0) ? reach : fabs(gap);
     }
     if (shape->kind == SHAPE_LINE) {
         return dot(edge_of(probe, 0).normal, sub(probe->point, probe->points[0]));
     }
     size_t count = shape_edge_count(shape);
     probe->distance = reach;
+    probe->is_on_opening = false;
     visit_near(probe->edges, count, box_about(probe->point, reach), measure_edge, probe);
-    if (shape->kind == SHAPE_SEGMENT || probe->distance < probe->too_near) {
+    if (shape->kind == SHAPE_SEGMENT || is_thin || probe->is_on_opening ||
+        probe->distance < probe->too_near) {
         return probe->distance;
     }
     probe->is_enclosed = false;
@@ -111,7 +128,9 @@ static bool try_copy(void *context, int copy) {
     probe->point = pose_to_body(&probe->pose, sub(inquiry->point, offset));
     probe->too_near = (inquiry->radius - inquiry->tolerance) / scale;
     double reach = (inquiry->radius + 2 * inquiry->tolerance) / scale;
-    probe->is_blocked = gap_of(probe, reach) < probe->too_near && !is_in_cavity(*probe, reach);
+    probe->is_blocked =
+        gap_of(probe, reach) < probe->too_near &&
+        ((probe->shape->is_two_sided && !inquiry->seeks_glass) || !is_in_cavity(*probe, reach));
     return !probe->is_blocked;
 }
 
@@ -127,11 +146,29 @@ static box offsets_near(const probe *probe, box bounds) {
     return box_padded(offsets, inquiry->radius + inquiry->tolerance);
 }
 
+static double extent_of(const world *world, int number) {
+    vec2 size = times(world->layouts[number].placement.scale,
+                      box_size(world->solids->by_shape[number].bounds));
+    return size.x * size.y;
+}
+
+// Whether the shape would be a better answer than the one found so far.
+static bool comes_first(const inquiry *inquiry, int number) {
+    const world *world = inquiry->kinematics->world;
+    const shape *shape = &world->plan.shapes[number];
+    int found = inquiry->blocker;
+    if (inquiry->seeks_glass) {
+        double lead = found < 0 ? 1 : extent_of(world, found) - extent_of(world, number);
+        return shape->is_glass && !shape->is_cavity && (lead > 0 || (lead == 0 && number > found));
+    }
+    return (!shape->is_cavity || shape->is_two_sided) && (found < 0 || number <= found) &&
+           (!inquiry->mirrors_only || shape->stiffness == INFINITY);
+}
+
 static void try_shape(inquiry *inquiry, int number) {
     const world *world = inquiry->kinematics->world;
     const shape *shape = &world->plan.shapes[number];
-    if (shape->is_cavity || (inquiry->mirrors_only && shape->stiffness < INFINITY) ||
-        (inquiry->blocker >= 0 && inquiry->blocker < number)) {
+    if (!comes_first(inquiry, number)) {
         return;
     }
     const solid *solid = &world->solids->by_shape[number];
@@ -169,12 +206,19 @@ int kinematics_blocker(kinematics *kinematics, double time, vec2 point, double r
     const solids *solids = kinematics->world->solids;
     double tolerance =
         greater(kinematics->world->length_tolerance, 4 * DBL_EPSILON * (norm(point) + radius));
-    inquiry inquiry = {kinematics, time, point, radius, tolerance, mirrors_only, -1};
+    inquiry inquiry = {kinematics, time, point, radius, tolerance, mirrors_only, -1, false};
     int unindexed = solids->unbounded_count + (time == 0 ? 0 : solids->moving_count);
     for (int i = 0; i < unindexed; i++) {
         try_shape(&inquiry, solids->order[i]);
     }
     index_overlap(solids->obstacles, box_about(point, radius), try_obstacle, &inquiry);
+    return inquiry.blocker;
+}
+
+int kinematics_glass_at(kinematics *kinematics, vec2 point) {
+    const world *world = kinematics->world;
+    inquiry inquiry = {kinematics, 0, point, 0, world->length_tolerance, false, -1, true};
+    index_overlap(world->solids->obstacles, box_about(point, 0), try_obstacle, &inquiry);
     return inquiry.blocker;
 }
 

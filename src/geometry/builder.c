@@ -25,6 +25,10 @@ static bool is_mirror(const shape *shape) {
     return shape->stiffness == INFINITY || shape->kind == SHAPE_SEGMENT;
 }
 
+static bool has_two_faces(const shape *shape) {
+    return shape->kind == SHAPE_SEGMENT || shape->is_two_sided;
+}
+
 static bool keeps_its_form(const shape *shape) {
     return !shape_turns(shape) && !shape_resizes(shape) && !shape->formula;
 }
@@ -96,6 +100,7 @@ static held_edge hold_edge(builder *builder, size_t edge) {
         held.scale = layout->placement.scale / builder->placement.scale;
     }
     held.wall.region = builder->region;
+    held.wall.surface = surface_at(shape, edge).number;
     held.wall.number = builder->first_number + shape_typed_edge(shape, edge);
     return held;
 }
@@ -105,6 +110,7 @@ static void add_wall(builder *builder, const held_edge *edge, wall made) {
     world *world = builder->world;
     made.body = edge->wall.body;
     made.region = edge->wall.region;
+    made.surface = edge->wall.surface;
     made.number = edge->wall.number;
     made.arc_start = world->perimeter;
     world->perimeter += edge->scale * wall_length(&made);
@@ -195,18 +201,20 @@ static void add_segment(builder *builder, const held_edge *held, size_t edge) {
     wall side = held->wall;
     for (int i = 0; i < 2; i++, side = turned_over(side)) {
         vec2 normal = wall_normal_at(&side, side.from);
-        if (builder->world->plan.has_discs) {
+        if (builder->world->plan.has_discs && wall_has_ends(&side)) {
             add_at_end(builder, *held, edge, i,
                        corner_between(side.from, times(-1, normal), normal));
         }
         add_wall(builder, held, face_of(side, skin));
     }
-    if (edge == 0) {
+    const shape *shape = builder->shape;
+    if ((edge == 0 && shape->kind != SHAPE_OUTLINE) || shape->is_glass) {
         return;
     }
+    size_t previous = (edge ? edge : shape->vertex_count) - 1;
     // The faces leave a tip open that is sharper than a right angle.
     placement own = unmoved();
-    wall before = placed_wall(builder->shape, builder->layout->points, edge - 1, &own);
+    wall before = placed_wall(builder->shape, builder->layout->points, previous, &own);
     wall after = placed_wall(builder->shape, builder->layout->points, edge, &own);
     if (dot(wall_normal_at(&before, before.to), wall_normal_at(&after, after.from)) < -CUSP_SINE) {
         add_at_end(builder, *held, edge, 0,
@@ -242,13 +250,13 @@ static void add_joint(builder *builder, const held_edge *held, size_t edge) {
 
 static void add_edges(builder *builder) {
     const shape *shape = builder->shape;
-    bool has_joints = shape->kind == SHAPE_OUTLINE && is_mirror(shape);
+    bool has_joints = shape->kind == SHAPE_OUTLINE && is_mirror(shape) && !has_two_faces(shape);
     for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
         held_edge held = hold_edge(builder, edge);
         if (has_joints) {
             add_joint(builder, &held, edge);
         }
-        if (shape->kind == SHAPE_SEGMENT) {
+        if (has_two_faces(shape)) {
             add_segment(builder, &held, edge);
         } else {
             add_wall(builder, &held, held.wall);
@@ -312,7 +320,7 @@ static bool make_room(world *world) {
         const shape *shape = &world->plan.shapes[i];
         size_t edges = shape->copy_count * shape_edge_count(shape);
         walls += edges * ((world->plan.has_discs ? 4 : 2) +
-                          (shape->kind == SHAPE_SEGMENT)); // with faces, corners and plugs
+                          has_two_faces(shape)); // with faces, corners and plugs
         bodies += shape->formula ? 3 * edges : world->layouts[i].deforms ? edges : 0;
         bodies += keeps_its_form(shape) ? shape_drifts(shape) : shape->copy_count;
         regions += is_mirror(shape) ? 0 : shape->copy_count;

@@ -59,6 +59,9 @@ double kinematics_lifetime(kinematics *kinematics, double to, carom_error *endin
 // shows; else INFINITY.
 double kinematics_first_fault(kinematics *kinematics, double to);
 
+// The innermost shape of glass that holds the point; -1 if there is none.
+int kinematics_glass_at(kinematics *kinematics, vec2 point);
+
 // The shape whose solid side holds the point, or comes within `radius` of it by more than
 // rounding; -1 if there is none. A ball that just touches a wall is free.
 int kinematics_blocker(kinematics *kinematics, double time, vec2 point, double radius,

@@ -39,7 +39,7 @@ static bool is_mere_joint(const draft *draft, size_t first, size_t second, size_
     const vertex *b = &draft->vertices[second];
     const vertex *c = &draft->vertices[third];
     const vec2 *points = draft->points;
-    if (a->bulge != 0 || b->bulge != 0 ||
+    if (a->bulge != 0 || b->bulge != 0 || a->surface.number != b->surface.number ||
         !lies_between(points[first], points[second], points[third], draft->tolerance)) {
         return false;
     }
@@ -77,6 +77,7 @@ static size_t drop_repeats(const draft *draft, size_t count, bool is_ring) {
         }
         draft->vertices[kept - 1].bulge = bulge;
         draft->vertices[kept - 1].curve = draft->vertices[i].curve;
+        draft->vertices[kept - 1].surface = draft->vertices[i].surface;
     }
     while (is_ring && kept > 1 && repeats(draft, kept - 1, 0)) {
         kept--;
@@ -113,22 +114,31 @@ static bool is_flat(const shape *outline, const vec2 *points, double tolerance) 
     return true;
 }
 
-// Keeps the first vertex first. Each bulge and curve passes to the other end of its edge.
+static void take_edge_backwards(vertex *to, vertex from) {
+    to->bulge = 0 - from.bulge;
+    to->curve = from.curve;
+    to->surface = from.surface;
+}
+
+static void take_place(vertex *to, vertex from) {
+    to->x = from.x;
+    to->y = from.y;
+    to->is_cut = from.is_cut;
+}
+
+// Keeps the first vertex first. What describes an edge passes to its other end.
 static void reverse(shape *outline) {
     vertex *vertices = outline->vertices;
-    for (size_t i = 0, j = outline->vertex_count - 1; i <= j && j > 0; i++, j--) {
+    size_t count = outline->vertex_count;
+    for (size_t i = 0, j = count - 1; i <= j && j < count; i++, j--) {
         vertex held = vertices[i];
-        vertices[i].bulge = 0 - vertices[j].bulge;
-        vertices[i].curve = vertices[j].curve;
-        vertices[j].bulge = 0 - held.bulge;
-        vertices[j].curve = held.curve;
+        take_edge_backwards(&vertices[i], vertices[j]);
+        take_edge_backwards(&vertices[j], held);
     }
-    for (size_t i = 1, j = outline->vertex_count - 1; i < j; i++, j--) {
+    for (size_t i = 1, j = count - 1; i < j; i++, j--) {
         vertex held = vertices[i];
-        vertices[i] =
-            (vertex){vertices[j].x, vertices[j].y, held.bulge, held.curve, vertices[j].is_cut, 0};
-        vertices[j] =
-            (vertex){held.x, held.y, vertices[j].bulge, vertices[j].curve, held.is_cut, 0};
+        take_place(&vertices[i], vertices[j]);
+        take_place(&vertices[j], held);
     }
     outline->is_reversed = !outline->is_reversed;
 }

@@ -24,13 +24,21 @@ static inline bool functions_agree(function_of_time a, function_of_time b) {
     return a.start == b.start && a.rate == b.rate && a.function == b.function;
 }
 
+// What an edge is made of.
+typedef struct edge_surface {
+    int number;        // in the scene's table; 0 for a wall with no keys
+    bool lets_through; // a ball may get past it, and so may start across it
+    bool names_law;    // the edge has a law of its own, not its shape's
+} edge_surface;
+
 typedef struct vertex {
     function_of_time x, y;
     double bulge; // tan(angle / 4) of the arc to the next vertex, positive counter-clockwise
     // Or the edge is a piece of a curve, and the bulge is +1 if it runs that way and -1 if not.
     struct curve_piece *curve;
-    bool is_cut; // it lies within an edge that the user typed
-    int cuts;    // how many such there are up to it, once the outline is prepared
+    bool is_cut;          // it lies within an edge that the user typed
+    int cuts;             // how many such there are up to it, once the outline is prepared
+    edge_surface surface; // of the edge to the next vertex
 } vertex;
 
 typedef enum shape_kind {
@@ -61,7 +69,19 @@ typedef struct shape {
     int first_edge;  // how many of their edges were typed before its own
     bool is_cavity;  // a hole in an obstacle, free inside
     int next_cavity; // the shape that is this obstacle's first cavity, or this cavity's next; or 0
+    edge_surface surface; // a circle's, and what the edges of any other inherit
+    bool is_two_sided;    // balls can get behind its walls, so it is no solid
+    bool is_glass;
+    size_t image_count; // its last copies, which stand in the cells round a periodic room
 } shape;
+
+static inline edge_surface *shape_surface(shape *shape, size_t edge) {
+    return shape->vertex_count > 0 ? &shape->vertices[edge].surface : &shape->surface;
+}
+
+static inline edge_surface surface_at(const shape *shape, size_t edge) {
+    return shape->vertex_count > 0 ? shape->vertices[edge].surface : shape->surface;
+}
 
 static inline bool shape_is_free_inside(const shape *shape) {
     return shape->is_room || shape->is_cavity;
@@ -118,6 +138,15 @@ static inline bool shape_turns(const shape *shape) {
 
 static inline bool shape_resizes(const shape *shape) {
     return !function_is_constant(shape->scale) || shape->shrink != 0;
+}
+
+static inline bool shape_moves(const shape *shape) {
+    bool moves =
+        shape_drifts(shape) || shape_turns(shape) || shape_resizes(shape) || shape->formula;
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        moves |= !vertex_is_fixed(&shape->vertices[i]);
+    }
+    return moves;
 }
 
 static inline const char *shape_name(const shape *shape) {

@@ -53,7 +53,7 @@ static vec2 place_of(const vertex *vertex) {
 
 static bool is_convex_room(const shape *shape) {
     size_t count = shape->vertex_count;
-    bool is_convex = shape->is_room && shape->kind == SHAPE_OUTLINE;
+    bool is_convex = shape->is_room && shape->kind == SHAPE_OUTLINE && !shape->is_two_sided;
     for (size_t i = 0; is_convex && i < count; i++) {
         const vertex *corner = &shape->vertices[i];
         vec2 before = sub(place_of(corner), place_of(&shape->vertices[(i + count - 1) % count]));

@@ -11,10 +11,9 @@ typedef struct event_table {
 } event_table;
 
 static const char *const kind_names[] = {
-    [CAROM_ENTER] = "enter",
-    [CAROM_LEAVE] = "leave",
-    [CAROM_BOUNCE] = "bounce",
-    [CAROM_COLLIDE] = "collide",
+    [CAROM_ENTER] = "enter",     [CAROM_LEAVE] = "leave",     [CAROM_BOUNCE] = "bounce",
+    [CAROM_COLLIDE] = "collide", [CAROM_ABSORB] = "absorb",   [CAROM_PASS] = "pass",
+    [CAROM_WRAP] = "wrap",       [CAROM_REFRACT] = "refract",
 };
 
 static bool write_event(void *sink, const carom_event *event, carom_error *error) {
@@ -30,6 +29,9 @@ static bool write_event(void *sink, const carom_event *event, carom_error *error
     csv_integer(&csv, event->other);
     csv_vector(&csv, position);
     csv_vector(&csv, velocity);
+    if (table->view.scene->surfaces.labels.count > 0) {
+        csv_text(&csv, event->label ? event->label : "");
+    }
     csv_end_row(&csv);
     return output_check(table->file, error);
 }
@@ -47,6 +49,7 @@ bool add_event_table(scene_run *run, output_file *file, carom_error *error) {
         return out_of_memory(error);
     }
     table->file = file;
-    fputs("t,kind,ball,other,x,y,vx,vy\n", file->stream);
+    fprintf(file->stream, "t,kind,ball,other,x,y,vx,vy%s\n",
+            run->scene->surfaces.labels.count > 0 ? ",label" : "");
     return run_add_sink(run, &type, table, error) && camera_open(&table->view, run->scene, error);
 }

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#define EDGE_KEYS "label", "surface", "restitution", "temperature", "transmit", "index", "fresnel"
+
 const char *const scene_keys[] = {
     "title",        "time",     "stiffness", "gravity",     "magnetic",  "potential",
     "drag",         "friction", "exponent",  "restitution", "solver",    "tolerance",
@@ -17,13 +19,16 @@ const char *const ball_keys[] = {"position", "velocity",  "radius", "mass",   "c
 const char *const picture_keys[] = {"size",  "window", "inset",  "theme", "frame", "style",
                                     "floor", "fps",    "length", "trail", NULL};
 const char *const control_keys[] = {"key", "label", "from", "to", NULL};
-const char *const shape_keys[] = {"regular",  "vertices", "box",   "circle",  "random", "file",
-                                  "ellipse",  "polar",    "curve", "segment", "path",   "radius",
-                                  "center",   "angle",    "scale", "spin",    "shrink", "stiffness",
-                                  "exponent", "repeat",   "open",  "outline", NULL};
+const char *const shape_keys[] = {"regular", "vertices", "box",       "circle",   "random",
+                                  "file",    "ellipse",  "polar",     "curve",    "segment",
+                                  "path",    "radius",   "center",    "angle",    "scale",
+                                  "spin",    "shrink",   "stiffness", "exponent", "repeat",
+                                  "open",    "outline",  "edges",     EDGE_KEYS,  NULL};
+const char *const edge_keys[] = {EDGE_KEYS, NULL};
 
 const char *const solver_names[] = {"rk8pd",   "rkf45", "rkck",  "rk4", "rk2",
                                     "msadams", "exact", "relax", NULL};
+const char *const surface_names[] = {"mirror", "absorb", "diffuse", "periodic", NULL};
 const char *const theme_names[] = {"light", "dark", NULL};
 const char *const frame_names[] = {"lab", "room", NULL};
 const char *const style_names[] = {"auto", "path", "density", "balls", NULL};

@@ -8,6 +8,7 @@ extern const char *const restitution_keys[];
 extern const char *const repeat_keys[];
 extern const char *const curve_keys[];
 extern const char *const compartment_keys[];
+extern const char *const edge_keys[]; // a shape has them too
 extern const char *const ball_keys[];
 extern const char *const picture_keys[];
 extern const char *const control_keys[];
@@ -32,6 +33,7 @@ typedef enum shape_form {
 
 // In the order of their enums in scene.h.
 extern const char *const solver_names[];
+extern const char *const surface_names[];
 extern const char *const theme_names[];
 extern const char *const frame_names[];
 extern const char *const style_names[];

@@ -90,6 +90,8 @@ bool read_settings(loader *load);
 bool read_forces(loader *load);
 bool read_exponent(field value, double *exponent);
 bool read_shapes(loader *load);
+bool open_surfaces(loader *load);
+bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count); // one item's
 bool read_balls(loader *load);
 bool read_picture(field picture, picture_settings *settings);
 bool read_stiffness(field value, double *stiffness);
@@ -105,6 +107,8 @@ bool note_file(loader *load, const char *path);
 // start/: what follows from it.
 bool measure_scales(loader *load);
 bool bounds_energy(const loader *load);
+bool settle_surfaces(loader *load); // once the outlines are prepared
+bool glue_edges(loader *load);
 bool build_world(loader *load);
 bool make_world(loader *load);
 void choose_time(loader *load, kinematics *kinematics);

@@ -148,7 +148,7 @@ static bool check_controls(const loader *load) {
 static bool fill_scene(loader *load) {
     const carom_draft *draft = load->reading.draft;
     if ((draft->is_file && !note_file(load, draft->origin)) || !read_settings(load) ||
-        !read_shapes(load) || !read_balls(load) || !measure_scales(load)) {
+        !open_surfaces(load) || !read_shapes(load) || !read_balls(load) || !measure_scales(load)) {
         return false;
     }
     load->bounds_energy = bounds_energy(load);
@@ -211,6 +211,7 @@ void carom_scene_destroy(carom_scene *scene) {
         return;
     }
     world_destroy(scene->world);
+    surfaces_release(&scene->surfaces);
     potential_destroy(scene->field.potential);
     for (size_t i = 0; i < scene->shape_count; i++) {
         free(scene->shapes[i].vertices);

@@ -5,6 +5,7 @@
 #include "geometry/curve_cut.h"
 #include "geometry/world.h"
 #include "physics/field.h"
+#include "scene/surfaces.h"
 
 #include <carom/scene.h>
 
@@ -110,6 +111,7 @@ struct carom_scene {
     bool has_discs;
     bool has_jacobi; // the walls all spin as one, in a field that keeps E - wL
     double exponent; // of the shape that `stiffness` stands for
+    surface_table surfaces;
     compartments compartments;
     picture_settings picture;
     unsigned fast_paths_off; // a bit for each fast_path; tests set them to get the general solver
@@ -132,6 +134,30 @@ const char *scene_method(const carom_scene *scene, solver_kind solver, bool has_
 // Whether each ball of one has the place and the velocity that it has in the other.
 bool scenes_start_alike(const carom_scene *a, const carom_scene *b);
 
+static inline const surface *surface_of(const carom_scene *scene, const wall *wall) {
+    return &scene->surfaces.items[wall->surface];
+}
+
+// NULL for none.
+static inline const char *label_of(const carom_scene *scene, const wall *wall) {
+    int label = surface_of(scene, wall)->label;
+    return label == NO_LABEL ? NULL : scene->surfaces.labels.items[label];
+}
+
+static inline bool scene_is_periodic(const carom_scene *scene) {
+    return scene->surfaces.cell.edge_count > 0;
+}
+
+// Whether no wall takes energy from a ball or gives it heat.
+static inline bool scene_walls_are_elastic(const carom_scene *scene) {
+    return scene->surfaces.least_restitution == 1 &&
+           !surfaces_include(&scene->surfaces, SURFACE_THERMAL);
+}
+
+// The refractive index at a point: 1 outside all glass.
+struct kinematics;
+double scene_index_at(const carom_scene *scene, struct kinematics *kinematics, vec2 point);
+
 // A room is the first shape.
 static inline bool scene_has_room(const carom_scene *scene) {
     return scene->shape_count > 0 && scene->shapes[0].is_room;
@@ -145,7 +171,7 @@ static inline bool scene_has_collisions(const carom_scene *scene) {
 static inline bool scene_suggests_pile(const carom_scene *scene) {
     return scene->solver == SOLVER_RELAX ||
            (scene_has_collisions(scene) && field_has_potential(&scene->field) &&
-            lesser(scene->ball_restitution, scene->wall_restitution) < 1);
+            lesser(scene->ball_restitution, scene->surfaces.least_restitution) < 1);
 }
 
 // How deep the first ball goes at this speed, into the shape that `stiffness` stands for.

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "scene/scene.h"
+#include "solvers/flight/surface_state.h"
 
 #include <carom/simulation.h>
 
@@ -11,7 +12,9 @@
 typedef struct ball_reading {
     vec2 position, velocity;
     double wall_potential;
-    double work, lost; // its share of the ledger so far
+    double work, lost;             // its share of the ledger so far
+    bool is_out;                   // of play: see ball_state
+    const surface_state *surfaces; // may be NULL; valid until the ball moves on
 } ball_reading;
 
 typedef struct engine_totals {
@@ -30,6 +33,7 @@ typedef struct run_control {
     bool stops_at_events;                  // so balls must be moved in the order of their events
     bool is_stopping;                      // on_event has just had such an event
     int exponent_count;                    // of each ball: 0, 1 or 4
+    label_tally *labels; // the engine counts into these; NULL if no wall has a label
 } run_control;
 
 typedef struct engine_type {

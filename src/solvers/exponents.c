@@ -9,6 +9,11 @@ bool exponents_check(const carom_scene *scene, carom_error *error) {
                       "Lyapunov exponents are for points or a single disc, not for discs that "
                       "collide");
     }
+    if (scene->surfaces.is_random) {
+        return report(error, CAROM_BAD_INPUT,
+                      "Lyapunov exponents are for deterministic laws, not for random surfaces "
+                      "(surface: diffuse, temperature or fresnel)");
+    }
     if (scene->solver == SOLVER_RELAX) {
         return report(error, CAROM_BAD_INPUT,
                       "the relax solver takes time steps, so it has no Lyapunov exponents; name "

@@ -14,8 +14,11 @@ typedef enum scene_trait {
     MIRRORS = 1 << 7,    // every wall reflects, and none is soft
     ELASTIC = 1 << 8,
     POINTS = 1 << 9,
-    TRACEABLE = 1 << 20,  // a straight flight meets each wall at the root of one equation
-    NO_SPRINGS = 1 << 27, // a soft wall's force is the same at every depth
+    TRACEABLE = 1 << 20,      // a straight flight meets each wall at the root of one equation
+    NO_SPRINGS = 1 << 27,     // a soft wall's force is the same at every depth
+    BARE = 1 << 21,           // no wall has a surface of its own, nor a label
+    MET_BY_RIMS = 1 << 22,    // no disc goes round a periodic room
+    PLAIN_OPENINGS = 1 << 23, // every wall only reflects, absorbs or is glued
 } scene_trait;
 
 static const struct {
@@ -25,13 +28,13 @@ static const struct {
     {FAST_PARABOLAS, UNIFORM_FIELD},
     {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | NO_SPRINGS | STILL | CONVEX | FEW_WALLS},
     {FAST_RAYS, UNIFORM_FIELD | STILL | TRACEABLE},
-    {FAST_RAY_LOOP, NO_FIELD | STILL | TRACEABLE | MIRRORS},
-    {FAST_CONVEX_LOOP, NO_FIELD | STILL | CONVEX | FEW_WALLS | MIRRORS | ELASTIC},
-    {FAST_BISECTION, STILL | CONVEX | LARGE_ROOM},
+    {FAST_RAY_LOOP, NO_FIELD | STILL | TRACEABLE | MIRRORS | MET_BY_RIMS},
+    {FAST_CONVEX_LOOP, NO_FIELD | STILL | CONVEX | FEW_WALLS | MIRRORS | ELASTIC | BARE},
+    {FAST_BISECTION, STILL | CONVEX | LARGE_ROOM | MET_BY_RIMS},
     {FAST_STILL_LINES, STILL},
     {FAST_TURNING, UNIFORM_FIELD},
     {FAST_BRIEF, UNIFORM_FIELD | NO_SPRINGS},
-    {FAST_LANES, NO_FIELD | NO_SPRINGS | CONICS | ELASTIC | POINTS},
+    {FAST_LANES, NO_FIELD | NO_SPRINGS | CONICS | ELASTIC | POINTS | PLAIN_OPENINGS},
     {FAST_NEIGHBOURS, 0},
     {FAST_CARRIED, UNIFORM_FIELD},
     {FAST_LINEAR, 0},
@@ -43,6 +46,7 @@ static unsigned trait_if(bool holds, scene_trait trait) {
 
 static unsigned traits_of(const carom_scene *scene) {
     const world *world = scene->world;
+    const surface_table *surfaces = &scene->surfaces;
     bool is_indexed = world->bodies[STILL_BODY].index != NULL;
     bool has_curves = false;
     bool are_conics = true;
@@ -56,8 +60,13 @@ static unsigned traits_of(const carom_scene *scene) {
            trait_if(world->is_convex, CONVEX) | trait_if(!is_indexed, FEW_WALLS) |
            trait_if(is_indexed && world->wall_count == world->convex_edges, LARGE_ROOM) |
            trait_if(world->region_count == 0, MIRRORS) |
-           trait_if(scene->wall_restitution == 1, ELASTIC) | trait_if(!scene->has_discs, POINTS) |
-           trait_if(!world_has_springs(world), NO_SPRINGS);
+           trait_if(scene_walls_are_elastic(scene), ELASTIC) |
+           trait_if(surfaces->count == 1, BARE) |
+           trait_if(!scene->has_discs || !scene_is_periodic(scene), MET_BY_RIMS) |
+           trait_if(!surfaces->is_random && !surfaces->has_gates &&
+                        !surfaces_include(surfaces, SURFACE_GLASS),
+                    PLAIN_OPENINGS) |
+           trait_if(!scene->has_discs, POINTS) | trait_if(!world_has_springs(world), NO_SPRINGS);
 }
 
 unsigned fast_paths_for(const carom_scene *scene) {

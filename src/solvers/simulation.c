@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "geometry/kinematics.h"
 #include "physics/ledger.h"
+#include "physics/refraction.h"
 #include "solvers/contact/relax.h"
 #include "solvers/engine.h"
 #include "solvers/exponents.h"
@@ -28,6 +29,7 @@ struct carom_simulation {
     carom_summary first;
     double energy_set, jacobi_set; // by carom_simulation_set_ball
     int64_t *bins;
+    carom_surface *surfaces;
 };
 
 static const engine_type *engine_for(const carom_scene *scene) {
@@ -89,7 +91,12 @@ static carom_simulation *allocate(const carom_scene *scene, const carom_simulati
         .kinematics = kinematics_create(scene->world, error),
         .lifetime = INFINITY,
         .bins = calloc((size_t)scene->compartments.count + 1, sizeof(int64_t))};
-    if (!simulation->kinematics || !(simulation->bins || out_of_memory(error))) {
+    size_t labels = scene->surfaces.labels.count;
+    simulation->surfaces = labels ? calloc(labels, sizeof(carom_surface)) : NULL;
+    simulation->control.labels = labels ? calloc(labels, sizeof(label_tally)) : NULL;
+    bool has_memory =
+        simulation->bins && (!labels || (simulation->surfaces && simulation->control.labels));
+    if (!simulation->kinematics || !(has_memory || out_of_memory(error))) {
         carom_simulation_destroy(simulation);
         return NULL;
     }
@@ -125,6 +132,9 @@ carom_simulation *carom_simulation_clone(const carom_simulation *simulation,
         carom_simulation_destroy(copy);
         return NULL;
     }
+    for (size_t i = 0; i < copy->scene->surfaces.labels.count; i++) {
+        copy->control.labels[i] = simulation->control.labels[i];
+    }
     copy->now = simulation->now;
     copy->checked_until = simulation->checked_until;
     copy->lifetime = simulation->lifetime;
@@ -145,6 +155,8 @@ void carom_simulation_destroy(carom_simulation *simulation) {
     kinematics_destroy(simulation->kinematics);
     free(simulation->events.items);
     free(simulation->bins);
+    free(simulation->surfaces);
+    free(simulation->control.labels);
     free(simulation);
 }
 
@@ -213,19 +225,36 @@ static carom_ball describe_ball(const carom_simulation *simulation, size_t index
                                 const ball_reading *reading) {
     const carom_scene *scene = simulation->scene;
     const scene_ball *ball = &scene->balls[index];
-    return (carom_ball){.label = ball->label,
-                        .position = reading->position,
-                        .velocity = reading->velocity,
-                        .mass = ball->mass,
-                        .radius = ball->radius,
-                        .energy = ball_energy(&scene->field, ball->mass, reading->position,
-                                              reading->velocity, simulation->now) +
-                                  reading->wall_potential};
+    carom_ball described = {.label = ball->label,
+                            .exit_time = NAN,
+                            .unwrapped = reading->position,
+                            .is_in_play = !reading->is_out,
+                            .position = reading->position,
+                            .velocity = reading->velocity,
+                            .mass = ball->mass,
+                            .radius = ball->radius,
+                            .energy = ball_energy(&scene->field, ball->mass, reading->position,
+                                                  reading->velocity, simulation->now) +
+                                      reading->wall_potential};
+    const surface_state *state = reading->surfaces;
+    if (state) {
+        described.unwrapped = sub(reading->position, state->wrapped);
+        described.energy +=
+            kinetic_energy(mass_in_glass(ball->mass, state->index) - ball->mass, reading->velocity);
+    }
+    if (state && state->exit.wall) {
+        described.velocity = state->exit.velocity;
+        described.energy = state->exit.energy;
+        described.exit_time = state->exit.time;
+        described.exit = label_of(scene, state->exit.wall);
+    }
+    return described;
 }
 
 carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball) {
     if (!simulation || ball >= simulation->scene->ball_count) {
-        return (carom_ball){NULL, {NAN, NAN}, {NAN, NAN}, NAN, NAN, NAN};
+        return (carom_ball){NULL, {NAN, NAN}, {NAN, NAN}, NAN,        NAN,
+                            NAN,  NAN,        NULL,       {NAN, NAN}, false};
     }
     ball_reading reading = simulation->type->read(simulation->engine, ball);
     return describe_ball(simulation, ball, &reading);
@@ -256,8 +285,9 @@ static bool check_place(carom_simulation *simulation, size_t ball, vec2 position
     }
     for (size_t i = 0; scene_has_collisions(scene) && i < scene->ball_count; i++) {
         carom_ball other = carom_simulation_ball(simulation, i);
-        double gap = norm(sub(position, other.position)) - radius - other.radius;
-        if (i != ball && gap < -scene->world->length_tolerance) {
+        double gap = norm(nearest_image(&scene->surfaces.cell, sub(position, other.position))) -
+                     radius - other.radius;
+        if (i != ball && other.is_in_play && gap < -scene->world->length_tolerance) {
             return report(error, CAROM_BAD_INPUT, "at (%g, %g), ball %zu would overlap ball %zu",
                           position.x, position.y, ball, i);
         }
@@ -293,6 +323,9 @@ bool carom_simulation_set_ball(carom_simulation *simulation, size_t ball, carom_
         return report(error, simulation->ending.status, "%s", simulation->ending.message);
     }
     carom_ball before = carom_simulation_ball(simulation, ball);
+    if (!before.is_in_play) {
+        return report(error, CAROM_BAD_INPUT, "ball %zu is out of play", ball);
+    }
     bool stays = position.x == before.position.x && position.y == before.position.y;
     if (!stays && !check_place(simulation, ball, position, error)) {
         return false;
@@ -344,12 +377,17 @@ static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
     const carom_scene *scene = simulation->scene;
     long double jacobi = 0;
     long double energy = 0; // a million balls must not add rounding of their own to the drift
+    long double absorbed = 0;
     double scatter = 0;
     for (size_t i = 0; i < scene->ball_count; i++) {
         ball_reading reading = simulation->type->read(simulation->engine, i);
         carom_ball ball = describe_ball(simulation, i, &reading);
-        vec2 momentum = times(ball.mass, ball.velocity);
-        energy += ball.energy;
+        const surface_state *state = reading.surfaces;
+        vec2 momentum = times(mass_in_glass(ball.mass, state ? state->index : 1), reading.velocity);
+        energy += ball.is_in_play ? ball.energy : 0;
+        summary->energy.heat += state ? state->heat : 0;
+        summary->absorbed += !isnan(ball.exit_time);
+        absorbed += isnan(ball.exit_time) ? 0 : ball.energy;
         jacobi += scene->has_jacobi ? jacobi_of(scene, i, ball) : 0;
         summary->energy.kinetic += 0.5 * dot(momentum, ball.velocity);
         summary->energy.work += reading.work;
@@ -363,8 +401,22 @@ static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
             !count_in_bin(&scene->compartments, ball.position, simulation->bins);
     }
     summary->energy.end = (double)energy;
+    summary->energy.absorbed = (double)absorbed;
     summary->jacobi_end = (double)jacobi;
     summary->std_x = sqrt(scatter / (double)scene->ball_count);
+}
+
+static void sum_surfaces(carom_simulation *simulation, carom_summary *summary) {
+    const carom_scene *scene = simulation->scene;
+    summary->is_periodic = scene_is_periodic(scene);
+    summary->surface_count = scene->surfaces.labels.count;
+    summary->surfaces = simulation->surfaces;
+    for (size_t i = 0; i < summary->surface_count; i++) {
+        const label_tally *tally = &simulation->control.labels[i];
+        simulation->surfaces[i] =
+            (carom_surface){scene->surfaces.labels.items[i], tally->hits, tally->passed,
+                            tally->absorbed, impulse_of(tally, scene)};
+    }
 }
 
 carom_summary carom_simulation_summary(carom_simulation *simulation) {
@@ -394,6 +446,7 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     for (size_t i = 0; i < summary.bin_count; i++) {
         simulation->bins[i] = 0;
     }
+    sum_surfaces(simulation, &summary);
     sum_balls(simulation, &summary);
 
     const carom_summary *first = simulation->first.solver ? &simulation->first : &summary;
@@ -401,9 +454,11 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     ledger->start = first->energy.end;
     ledger->set = simulation->energy_set;
     double peak = greater(totals.peak_kinetic, greater(first->energy.kinetic, ledger->kinetic));
-    ledger->drift = summary.has_steps ? NAN
-                                      : ledger_drift(ledger->start + ledger->set, ledger->end,
-                                                     ledger->work, ledger->lost, peak);
+    ledger->drift =
+        summary.has_steps
+            ? NAN
+            : ledger_drift(ledger->start + ledger->set + ledger->heat - ledger->absorbed,
+                           ledger->end, ledger->work, ledger->lost, peak);
 
     summary.has_jacobi = scene->has_jacobi;
     if (summary.has_jacobi) {

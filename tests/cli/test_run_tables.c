@@ -185,13 +185,15 @@ static void the_json_has_the_documented_shape(void **state) {
     json_t *summary = json_loads(result.out, JSON_REJECT_DUPLICATES, NULL);
     json_error_t mismatch;
     if (json_unpack_ex(summary, &mismatch, JSON_VALIDATE_ONLY | JSON_STRICT,
-                       "{s:F, s:s, s:i, s:i, s:i, s:{s:F, s:F, s:F, s:F, s:F, s:F}, s:s, s:[F, F],"
+                       "{s:F, s:s, s:i, s:i, s:i, s:i, s:{s:F, s:F, s:F, s:F, s:F, s:F, s:F, s:F},"
+                       " s:s, s:[F, F],"
                        " s:F, s:F, s:F, s:[{s:s, s:F, s:F, s:F, s:F, s:F, s:F, s:F}],"
                        " s:s, s:s}",
-                       "time", "solver", "bounces", "crossings", "collisions", "energy", "start",
-                       "end", "kinetic", "work", "lost", "drift", "stiffness", "momentum",
-                       "angular_momentum", "mean_x", "std_x", "balls", "label", "x", "y", "vx",
-                       "vy", "mass", "radius", "energy", "method", "stiffness_reason") != 0) {
+                       "time", "solver", "bounces", "crossings", "collisions", "absorbed", "energy",
+                       "start", "end", "kinetic", "work", "lost", "heat", "absorbed", "drift",
+                       "stiffness", "momentum", "angular_momentum", "mean_x", "std_x", "balls",
+                       "label", "x", "y", "vx", "vy", "mass", "radius", "energy", "method",
+                       "stiffness_reason") != 0) {
         fail_msg("%s", mismatch.text);
     }
     json_decref(summary);

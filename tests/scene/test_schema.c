@@ -173,8 +173,10 @@ static void compare_key(const struct section *section, const char *key, const js
     }
     // No schema can tell whether a file exists, how many outlines it has, or whether vertices
     // enclose an area.
-    bool needs_more =
-        strcmp(key, "file") == 0 || strcmp(key, "outline") == 0 || strcmp(key, "vertices") == 0;
+    // Nor does this test follow the rules for edges, or between fresnel and index.
+    bool needs_more = strcmp(key, "edges") == 0 || strcmp(key, "fresnel") == 0 ||
+                      strcmp(key, "file") == 0 || strcmp(key, "outline") == 0 ||
+                      strcmp(key, "vertices") == 0;
     for (size_t i = 0; !needs_more && i < json_array_size(probes); i++) {
         compare(section, key, json_array_get(probes, i));
     }
@@ -223,6 +225,7 @@ static void the_named_values_are_the_same(void **state) {
     assert_names(property(NULL, "solver"), solver_names);
     assert_names(definition("stiffness"), stiffness_names);
     assert_names(property("ball", "color"), coloring_names);
+    assert_names(property("shape", "surface"), surface_names);
     assert_names(property("picture", "theme"), theme_names);
     assert_names(property("picture", "frame"), frame_names);
     assert_names(property("picture", "style"), style_names);

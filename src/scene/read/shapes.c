@@ -132,7 +132,8 @@ static bool read_shape(loader *load, field item, bool is_room) {
              read_own_stiffness(field_at(&item, "stiffness"), shape) &&
              read_exponent(field_at(&item, "exponent"), &shape->exponent);
     }
-    return ok;
+    return ok && read_surfaces(load, &item, load->scene->shapes + first,
+                               load->scene->shape_count - first);
 }
 
 static bool read_wall(loader *load, field item) {

@@ -92,7 +92,8 @@ static bool check_clear_of_discs(const loader *load, const ball_group *group, si
     return complain(group->source, "%s at (%g, %g) and %s at (%g, %g) overlap by %.3g",
                     name_of(scene, number).text, a->position.x, a->position.y,
                     name_of(scene, other).text, b->position.x, b->position.y,
-                    a->radius + b->radius - norm(sub(a->position, b->position)));
+                    a->radius + b->radius -
+                        norm(nearest_image(&scene->surfaces.cell, sub(a->position, b->position))));
 }
 
 // The n-th point of an even sequence that fills the box, starting a little off `origin`.

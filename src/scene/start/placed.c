@@ -13,6 +13,7 @@ typedef struct placed_grid {
 } placed_grid;
 
 struct placed_discs {
+    const periodic_cell *cell;
     const scene_ball *balls;
     box_index *given;
     int *given_balls;
@@ -65,6 +66,7 @@ placed_discs *placed_create(const loader *load, double extent) {
     made->next = calloc(load->scene->ball_count, sizeof *made->next);
     made->mask = buckets - 1;
     made->extent = extent;
+    made->cell = &load->scene->surfaces.cell;
     if (!made->heads || !made->next || !index_given(made, load)) {
         placed_destroy(made);
         return NULL;
@@ -164,8 +166,8 @@ static bool visit_given(void *context, int item) {
     return query->found < 0;
 }
 
-int placed_overlap(const placed_discs *placed, size_t ball) {
-    overlap_search query = {placed, &placed->balls[ball], -1};
+static int overlap_with(const placed_discs *placed, const scene_ball *ball) {
+    overlap_search query = {placed, ball, -1};
     for (int i = 0; query.found < 0 && i < placed->grid_count; i++) {
         query.found = search_grid(placed, i, query.ball);
     }
@@ -173,4 +175,15 @@ int placed_overlap(const placed_discs *placed, size_t ball) {
         index_overlap(placed->given, bounds_of(query.ball), visit_given, &query);
     }
     return query.found;
+}
+
+int placed_overlap(const placed_discs *placed, size_t ball) {
+    const scene_ball *own = &placed->balls[ball];
+    int found = overlap_with(placed, own);
+    for (int i = 0; found < 0 && i < placed->cell->image_count; i++) {
+        scene_ball image = *own;
+        image.position = add(own->position, placed->cell->images[i]);
+        found = overlap_with(placed, &image);
+    }
+    return found;
 }

@@ -165,7 +165,8 @@ bool measure_scales(loader *load) {
         find_open_bounds(load);
         load->survey.opening = opening_angle(load);
     }
-    double speed = fastest_ball(load);
+    double speed = greater(fastest_ball(load),
+                           sqrt(2 * scene->surfaces.hottest / mass_of(&load->groups[0].model)));
     double gravity = norm(field_uniform_accel(&scene->field));
     scene->length = box_longer_side(load->survey.bounds);
     if (scene->length == 0) {
@@ -213,7 +214,7 @@ static double collision_width(const loader *load) {
 // Each hop of a dropped ball lasts e times as long as the one before, unless a wall drives it.
 static double hopping_time(const loader *load) {
     const carom_scene *scene = load->scene;
-    double loss = load->survey.wall_speed > 0 ? 0 : 1 - scene->wall_restitution;
+    double loss = load->survey.wall_speed > 0 ? 0 : 1 - scene->surfaces.least_restitution;
     return 2 * scene->speed / (load->survey.pull * loss);
 }
 

@@ -87,9 +87,10 @@ bool make_world(loader *load) {
                        .has_discs = scene->has_discs};
     world_destroy(scene->world);
     scene->world = world_create(&plan, load->error);
-    scene->has_jacobi = scene->world && scene->world->spins_uniformly &&
-                        !field_dissipates(&scene->field) &&
-                        field_is_central(&scene->field, scene->world->pivot, load->survey.bounds);
+    scene->has_jacobi =
+        scene->world && scene->world->spins_uniformly && !scene->surfaces.is_random &&
+        !surfaces_include(&scene->surfaces, SURFACE_ABSORB) && !field_dissipates(&scene->field) &&
+        field_is_central(&scene->field, scene->world->pivot, load->survey.bounds);
     return scene->world;
 }
 
@@ -186,7 +187,7 @@ bool build_world(loader *load) {
             return false;
         }
     }
-    if (!check_restitution(load)) {
+    if (!check_restitution(load) || !settle_surfaces(load)) {
         return false;
     }
     stiffness_reason reason = reason_for_auto(load);
@@ -208,7 +209,8 @@ bool build_world(loader *load) {
             scene->stiffness_reason = HARD_ALWAYS;
         }
     }
-    bool needs_mirrors = scene->wall_restitution < 1 || scene->solver == SOLVER_RELAX;
+    bool needs_mirrors = surfaces_include(&scene->surfaces, SURFACE_GLASS) ||
+                         scene->wall_restitution < 1 || scene->solver == SOLVER_RELAX;
     bool ok = make_world(load) && (needs_mirrors || soften_for_outsiders(load, may_soften));
     free(may_soften);
     sum_up_stiffness(load);

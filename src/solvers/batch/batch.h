@@ -22,6 +22,9 @@ typedef struct ball_totals {
     double energy, work, lost, peak_kinetic;
     double free_path;
     int64_t bounces, crossings;
+    double heat;
+    vec2 wrapped;     // as in surface_state
+    const wall *exit; // that has absorbed it, or NULL. It keeps the energy that it had there
 } ball_totals;
 
 // Balls have the mass and radius of the scene's first. What the pointers name outlives the batch.
@@ -45,6 +48,7 @@ struct batch {
     // fall. Neither halting nor reading changes a bit of a ball's motion.
     int count;
     column until;
+    int64_t members[MOST_SLOTS]; // set before `place`, to choose each ball's random numbers
     bool has_failed[MOST_SLOTS]; // such a ball stays as it is until the slot is placed again
     carom_error failure;         // the latest one's cause
 
@@ -52,7 +56,8 @@ struct batch {
     // Does a few thousand flights at most. Returns the time of a ball that has yet to halt, or else
     // INFINITY.
     double (*advance)(batch *self);
-    // These three read a ball that has halted; the last, at the end of its run.
+    // These three read a ball that has halted; the last, at the end of its run. One that has been
+    // absorbed is located at that time.
     phase_point (*locate)(batch *self, int slot);
     ball_totals (*totals)(batch *self, int slot);
     carom_exponents (*exponents)(batch *self, int slot);
@@ -96,7 +101,8 @@ bool lanes_can_take(const carom_scene *scene);
 bool lanes_choose(carom_lanes asked, carom_lanes *chosen, carom_error *error);
 
 static inline bool keeps_energy(const carom_scene *scene) {
-    return field_keeps_energy(&scene->field) && scene->wall_restitution == 1 &&
+    return field_keeps_energy(&scene->field) && scene_walls_are_elastic(scene) &&
+           (!scene_is_periodic(scene) || field_is_zero(&scene->field)) &&
            !carom_scene_describe(scene).walls_move;
 }
 

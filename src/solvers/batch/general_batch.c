@@ -36,16 +36,22 @@ static void place(batch *base, int slot, phase_point start) {
                               .mass = model->mass,
                               .radius = model->radius,
                               .contacts = self->ball.contacts,
+                              .surfaces = self->ball.surfaces,
                               .tangents = self->ball.tangents};
     self->reading_time = start.time;
     *workspace_counts(self->workspace) =
         (workspace_tally){.peak_kinetic = kinetic_energy(model->mass, start.velocity)};
     base->has_failed[slot] = false;
     const batch_plan *plan = &base->plan;
-    if (ball_start(self->workspace, &self->ball, &base->failure) &&
+    surface_state fresh = {.chance = ball_stream(plan->scene, base->members[slot])};
+    ball_reading unused = {.surfaces =
+                               surfaces_only_reflect(&plan->scene->surfaces) ? NULL : &fresh};
+    if (ball_resume(&self->ball, &unused, &base->failure) &&
+        ball_start(self->workspace, &self->ball, &base->failure) &&
         (plan->exponent_count == 0 ||
          ball_measure_exponents(plan->scene, &self->ball, plan->exponent_count, plan->duration,
-                                false, &base->failure))) {
+                                surfaces_include(&plan->scene->surfaces, SURFACE_ABSORB),
+                                &base->failure))) {
         ball_plan(self->workspace, &self->ball);
     } else {
         fail(base);
@@ -70,6 +76,10 @@ static double time_into_flight(const general_batch *self) {
 static phase_point locate(batch *base, int slot) {
     (void)slot;
     general_batch *self = (general_batch *)base;
+    if (self->ball.is_out) {
+        const surface_state *ended = self->ball.surfaces;
+        return (phase_point){ended->exit.time, self->ball.position, ended->exit.velocity};
+    }
     flight_point state = ball_read(self->workspace, &self->ball, time_into_flight(self));
     return (phase_point){self->reading_time, state.position, state.velocity};
 }
@@ -82,8 +92,12 @@ static ball_totals totals(batch *base, int slot) {
     workspace_tally counts = *workspace_counts(self->workspace);
     double energy = ball_energy(&base->plan.scene->field, ball->mass, now.position, now.velocity,
                                 self->reading_time);
+    const surface_state *state = ball->surfaces ? ball->surfaces : &(surface_state){0};
     return (ball_totals){
-        .energy = energy + now.wall_potential,
+        .energy = ball->is_out ? state->exit.energy : energy + now.wall_potential,
+        .heat = state->heat,
+        .wrapped = state->wrapped,
+        .exit = state->exit.wall,
         .work = now.work,
         .lost = now.lost,
         .peak_kinetic = greater(counts.peak_kinetic, kinetic_energy(ball->mass, now.velocity)),

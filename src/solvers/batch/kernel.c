@@ -91,6 +91,28 @@ static ALWAYS_INLINE real bounce(room_kind kind, const lane_room *room, lane_bal
     return pick(arrives, impact.work, real_of(0));
 }
 
+// Returns the balls that have arrived at a mirror, and not at an opening.
+static inline verdict go_through_openings(const lane_room *room, lane_balls *balls, int slot,
+                                          lane_ball *ball, real reached) {
+    verdict is_glued = real_of(0) != 0;
+    verdict absorbs = is_glued;
+    real_vec shift = {real_of(0), real_of(0)};
+    for (int i = 0; i < room->glued_count; i++) {
+        verdict is_there = reached == room->openings[i].index;
+        shift = real_vec_pick(is_there, real_vec_of(room->openings[i].shift), shift);
+        is_glued |= is_there;
+    }
+    for (int i = room->glued_count; i < room->opening_count; i++) {
+        absorbs |= reached == room->openings[i].index;
+    }
+    ball->position = (real_vec){ball->position.x + shift.x, ball->position.y + shift.y};
+    add_to(balls->wrapped_x + slot, shift.x);
+    add_to(balls->wrapped_y + slot, shift.y);
+    add_to(balls->crossings + slot, one_if(is_glued));
+    add_to(balls->is_absorbed + slot, one_if(absorbs));
+    return (reached >= 0) & ~(is_glued | absorbs);
+}
+
 static ALWAYS_INLINE void finish_flight(room_kind kind, bool has_tangents, const lane_room *room,
                                         lane_balls *balls, int slot, lane_ball ball,
                                         const lane_flight *flight, verdict goes) {
@@ -99,13 +121,17 @@ static ALWAYS_INLINE void finish_flight(room_kind kind, bool has_tangents, const
     real_store(balls->stalls + slot, pick(goes, counted, stalls));
     real time = pick(goes, flight->duration, real_of(0));
     verdict arrives = goes & flight->arrives;
-    verdict bounces = arrives & (ball.active_walls == 0);
+
     add_to(balls->free_path + slot, free_flight(&ball, time));
-    add_to(balls->bounces + slot, one_if(bounces));
+
     real reached = pick(arrives, flight->wall, real_of(-1));
     store_if(goes, balls->last_wall + slot, reached);
 
     real work = fly(kind, room, &ball, time);
+    if (kind == OPEN_MIRRORS) {
+        arrives = go_through_openings(room, balls, slot, &ball, reached);
+    }
+    add_to(balls->bounces + slot, one_if(arrives & (ball.active_walls == 0)));
     lane_arrival at = {time, ball.turn, goes, arrives, ball.position, .velocity = ball.velocity};
     if (is_soft(kind)) {
         real_vec accel = cross_wall(room, balls, slot, reached);
@@ -144,14 +170,16 @@ static inline real wall_potential(const lane_room *room, const lane_ball *ball) 
     return potential;
 }
 
-static inline real time_left(const lane_balls *balls, int slot) {
-    return (real_load(balls->until + slot) - real_load(balls->high + slot)) -
-           real_load(balls->low + slot);
+static ALWAYS_INLINE real time_left(room_kind kind, const lane_balls *balls, int slot) {
+    real left = (real_load(balls->until + slot) - real_load(balls->high + slot)) -
+                real_load(balls->low + slot);
+    return kind == OPEN_MIRRORS ? pick(real_load(balls->is_absorbed + slot) > 0, real_of(0), left)
+                                : left;
 }
 
 static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, lane_balls *balls,
                                        int slot, lane_ball ball) {
-    real ahead = time_left(balls, slot);
+    real ahead = time_left(kind, balls, slot);
     real_store(balls->reading.free_path + slot,
                real_load(balls->free_path + slot) + free_flight(&ball, ahead));
     real_store(balls->reading.work + slot,
@@ -165,8 +193,9 @@ static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, la
     }
 }
 
-static inline verdict goes_on(const lane_balls *balls, int slot, real duration) {
-    return (duration < time_left(balls, slot)) &
+static ALWAYS_INLINE verdict goes_on(room_kind kind, const lane_balls *balls, int slot,
+                                     real duration) {
+    return (duration < time_left(kind, balls, slot)) &
            (real_load(balls->stalls + slot) < MOST_LANE_STALLS);
 }
 
@@ -187,7 +216,7 @@ static ALWAYS_INLINE bool step(room_kind kind, bool has_tangents, const lane_roo
                                lane_balls *balls, int slot) {
     lane_ball ball = load_ball(kind, balls, slot);
     lane_flight flight = plan(kind, room, &ball);
-    verdict goes = goes_on(balls, slot, flight.duration);
+    verdict goes = goes_on(kind, balls, slot, flight.duration);
     if (!any(goes)) {
         halt(kind, room, balls, slot, ball, flight.duration);
         return false;
@@ -202,7 +231,7 @@ static ALWAYS_INLINE void step_free_balls(bool has_tangents, const lane_room *ro
                                           lane_balls *balls, int slot) {
     lane_ball ball = load_ball(STILL_SOFT, balls, slot);
     lane_flight flight = plan_free_flight(room, &ball);
-    verdict goes = goes_on(balls, slot, flight.duration) & (ball.active_walls == 0);
+    verdict goes = goes_on(STILL_SOFT, balls, slot, flight.duration) & (ball.active_walls == 0);
     finish_flight(STILL_SOFT, has_tangents, room, balls, slot, ball, &flight, goes);
 }
 
@@ -228,6 +257,8 @@ static ALWAYS_INLINE bool run_in_room(bool has_tangents, const lane_room *room, 
     switch (room->kind) {
     case STILL_MIRRORS:
         return run(STILL_MIRRORS, has_tangents, room, balls, flights);
+    case OPEN_MIRRORS:
+        return run(OPEN_MIRRORS, has_tangents, room, balls, flights);
     case STILL_SOFT:
         return run(STILL_SOFT, has_tangents, room, balls, flights);
     case SPINNING_MIRRORS:

@@ -18,10 +18,12 @@ typedef struct lane_balls {
     // At the start of the present flight. The time is high + low, as in `instant`.
     column x, y, vx, vy, high, low;
     column bounces, crossings, free_path, work, peak_square_speed;
-    column last_wall;    // the index of the wall that its last flight ended at, or -1
-    column ax, ay;       // by the soft walls that it is in
-    column active_walls; // their number
-    // Where it has halted.
+    column last_wall;            // the index of the wall that its last flight ended at, or -1
+    column ax, ay;               // by the soft walls that it is in
+    column active_walls;         // their number
+    column wrapped_x, wrapped_y; // as in surface_state
+    column is_absorbed;          // 0 or 1
+                                 // Where it has halted.
     struct {
         column x, y, vx, vy, free_path, work, potential;
     } reading;

@@ -108,6 +108,7 @@ static void place(batch *base, int slot, phase_point start) {
     balls->low[slot] = balls->bounces[slot] = balls->crossings[slot] = 0;
     balls->free_path[slot] = balls->work[slot] = balls->stalls[slot] = 0;
     balls->last_wall[slot] = -1;
+    balls->wrapped_x[slot] = balls->wrapped_y[slot] = balls->is_absorbed[slot] = 0;
     balls->peak_square_speed[slot] = dot(start.velocity, start.velocity);
     if (is_soft(self->room.kind)) {
         find_soft_walls(&self->room, balls, slot, start.position);
@@ -255,7 +256,9 @@ static double advance(batch *base) {
 static phase_point locate(batch *base, int slot) {
     const lane_batch *self = (lane_batch *)base;
     const lane_balls *balls = &self->balls;
-    return to_lab(&self->room, (phase_point){balls->until[slot],
+    double time =
+        balls->is_absorbed[slot] > 0 ? balls->high[slot] + balls->low[slot] : balls->until[slot];
+    return to_lab(&self->room, (phase_point){time,
                                              {balls->reading.x[slot], balls->reading.y[slot]},
                                              {balls->reading.vx[slot], balls->reading.vy[slot]}});
 }
@@ -269,6 +272,10 @@ static ball_totals totals(batch *base, int slot) {
                          .peak_kinetic =
                              greater(kinetic, 0.5 * mass * balls->peak_square_speed[slot]),
                          .free_path = balls->reading.free_path[slot],
+                         .wrapped = {balls->wrapped_x[slot], balls->wrapped_y[slot]},
+                         .exit = balls->is_absorbed[slot] > 0
+                                     ? &base->plan.scene->world->walls[(int)balls->last_wall[slot]]
+                                     : NULL,
                          .bounces = (int64_t)balls->bounces[slot],
                          .crossings = (int64_t)balls->crossings[slot]};
 }

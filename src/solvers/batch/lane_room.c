@@ -96,6 +96,15 @@ static bool find_start_pose(const world *walls, pose *start) {
     return true;
 }
 
+static void add_openings(lane_room *room, const carom_scene *scene, surface_law law) {
+    for (int i = 0; i < scene->world->wall_count; i++) {
+        const surface *surface = surface_of(scene, &scene->world->walls[i]);
+        if (surface->law == law) {
+            room->openings[room->opening_count++] = (lane_opening){i, surface->shift};
+        }
+    }
+}
+
 bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const world *walls = scene->world;
     if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls)) {
@@ -122,9 +131,13 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
         }
     }
     room->line_count = room->edge_count;
+    add_openings(room, scene, SURFACE_PERIODIC);
+    room->glued_count = room->opening_count;
+    add_openings(room, scene, SURFACE_ABSORB);
     if (room->kind != STILL_MIRRORS) {
-        return room->line_count == walls->wall_count;
+        return room->line_count == walls->wall_count && room->opening_count == 0;
     }
+    room->kind = room->opening_count > 0 ? OPEN_MIRRORS : STILL_MIRRORS;
     for (int i = 0; i < walls->wall_count; i++) {
         if (walls->walls[i].kind == WALL_ARC) {
             add_arc(room, &walls->walls[i], i);

@@ -12,6 +12,7 @@ enum { MOST_LANE_WALLS = 128 };
 
 typedef enum room_kind {
     STILL_MIRRORS, // edges, arcs and ellipses
+    OPEN_MIRRORS,  // the same, but some absorb or are glued
     STILL_SOFT,    // from here on, the free region is an intersection of half-planes
     SPINNING_MIRRORS,
     SPINNING_SOFT,
@@ -48,6 +49,12 @@ typedef struct lane_ellipse {
     double index; // of its first quarter
 } lane_ellipse;
 
+// A wall that does not reflect.
+typedef struct lane_opening {
+    double index;
+    vec2 shift; // zero if it absorbs
+} lane_opening;
+
 typedef struct lane_room {
     room_kind kind;
     double spin;
@@ -62,6 +69,8 @@ typedef struct lane_room {
     lane_edge edges[MOST_LANE_WALLS];
     lane_arc arcs[MOST_LANE_WALLS];
     lane_ellipse ellipses[MOST_LANE_WALLS / QUARTERS];
+    int glued_count, opening_count; // the glued ones come first
+    lane_opening openings[MOST_LANE_WALLS];
 } lane_room;
 
 // False if lanes cannot take the scene.

@@ -34,11 +34,12 @@ void find_pair_contacts(pile *pile, strip *strip) {
         pair *pair = &pile->pairs.items[strip->live.items[i]];
         const particle *a = &pile->particles[pair->ends[0]];
         const particle *b = &pile->particles[pair->ends[1]];
-        vec2 apart = sub(a->position, b->position);
+        vec2 apart = separation(pile, a->position, b->position);
         double size = pair_size(pile, a, b);
         double touching = a->radius + b->radius + CONTACT_REACH * size;
         double square = dot(apart, apart);
-        if ((square < touching * touching) & (square > 0) & !(a->is_asleep | b->is_asleep)) {
+        if ((square < touching * touching) & (square > 0) &
+            !(a->is_asleep | b->is_asleep | a->is_out | b->is_out)) {
             double distance = sqrt(square);
             vec2 normal = times(1 / distance, apart);
             double depth = a->radius + b->radius - distance;
@@ -98,6 +99,13 @@ static void keep_if_near(wall_survey *survey, int index, touch touch) {
     survey->touches[place] = touch;
 }
 
+static bool holds(const pile *pile, const particle *particle, const wall *wall) {
+    const surface *surface = surface_of(pile->scene, wall);
+    return surface_holds(surface) && !passes_surface(pile->balls[particle->ball].surfaces, wall) &&
+           !gate_is_open(surface, pile->start.high, particle->position,
+                         add(particle->velocity, particle->lift));
+}
+
 static void survey_wall(void *context, int index) {
     wall_survey *survey = context;
     const pile *pile = survey->pile;
@@ -107,7 +115,8 @@ static void survey_wall(void *context, int index) {
     touch touch = touch_with(wall, pile->poses, particle->position, particle->radius);
     bool acts_in_flight = wall->region >= 0 && is_softly_in_wall(pile, particle);
     double least = acts_in_flight ? tolerance : -particle->radius - tolerance;
-    if (touch.gap > survey->reach || touch.gap < least) {
+    if (touch.gap > survey->reach || touch.gap < least ||
+        (wall->surface && !holds(pile, particle, wall))) {
         return;
     }
     double excess = wall->body == STILL_BODY
@@ -152,7 +161,7 @@ static wall_contact contact_with(const pile *pile, int index, const wall *wall, 
     // The balls that it bears on would send it back to the wall.
     pull += particle->island >= 0 ? 2 * particle->grip * pile->scene->speed : 0;
     if (approach * pile->control.step > CONTACT_NOISE * pile->size &&
-        !is_pressed_shut(approach, pile->scene->wall_restitution, pull)) {
+        !is_pressed_shut(approach, surface_of(pile->scene, wall)->restitution, pull)) {
         target = lesser(target, touch.speed - approach - greater(pull, 0));
         force = 0;
     }

@@ -12,8 +12,13 @@ static double flown_by(const pile *pile, const particle *particle, double time) 
 
 ball_reading read_particle(pile *pile, const particle *particle, double time) {
     const ball_state *ball = &pile->balls[particle->ball];
-    ball_reading reading = {position_at(particle, time), velocity_at(particle, time), 0, ball->work,
-                            ball->lost};
+    ball_reading reading = {position_at(particle, time),
+                            velocity_at(particle, time),
+                            0,
+                            ball->work,
+                            ball->lost,
+                            ball->is_out,
+                            ball->surfaces};
     if (particle->is_planned) {
         reading = ball_reading_at(pile->workspace, ball, time_into_step(pile, time));
     }
@@ -45,7 +50,9 @@ static void take_from_ball(const pile *pile, particle *particle, const ball_stat
     particle->position = ball->position;
     particle->velocity = ball->velocity;
     particle->is_in_wall = active_wall_count(ball) > 0;
-    particle->is_free = pile->may_coast && ball_is_free(ball) &&
+    particle->is_out = ball->is_out;
+    particle->lift = ball->is_out ? ball->velocity : particle->lift;
+    particle->is_free = pile->may_coast && !ball->is_out && ball_is_free(ball) &&
                         (ball->radius > 0 || pile->scene->world->region_count == 0);
     particle->clearance = 0;
 }

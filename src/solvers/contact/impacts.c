@@ -53,12 +53,13 @@ static double meeting_time(vec2 apart, vec2 velocity, vec2 accel, double reach, 
     return time < limit ? time : INFINITY;
 }
 
-static ALWAYS_INLINE void foresee_collision(pile *pile, const pair *pair) {
+// With the image of the first ball that is `shift` away from it.
+static ALWAYS_INLINE void foresee_with_image(pile *pile, const pair *pair, vec2 shift) {
     const particle *a = &pile->particles[pair->ends[0]];
     const particle *b = &pile->particles[pair->ends[1]];
     double now = pile->now;
     double limit = pile->control.step - now;
-    vec2 apart = sub(position_at(a, now), position_at(b, now));
+    vec2 apart = add(sub(position_at(a, now), position_at(b, now)), shift);
     vec2 velocity = sub(velocity_at(a, now), velocity_at(b, now));
     vec2 accel = sub(a->accel, b->accel);
     double reach = a->radius + b->radius;
@@ -70,13 +71,29 @@ static ALWAYS_INLINE void foresee_collision(pile *pile, const pair *pair) {
     }
     limit = lesser(limit, lesser(a->until, b->until) - now);
     double time = meeting_time(apart, velocity, accel, reach, limit);
-    if (isinf(time)) {
+    if (isinf(time) || a->is_out || b->is_out) {
         return;
     }
     vec2 normal = unit(parabola_at(apart, velocity, accel, time));
     double approach = -dot(normal, add_times(velocity, time, accel));
     if (approach > 0 && !is_left_to_contacts(pile, pair, normal, approach, pair_size(pile, a, b))) {
         enqueue(pile, a, b, now + time);
+    }
+}
+
+static ALWAYS_INLINE void foresee_collision(pile *pile, const pair *pair) {
+    const periodic_cell *cell = &pile->scene->surfaces.cell;
+    foresee_with_image(pile, pair, (vec2){0, 0});
+    if (cell->image_count == 0) {
+        return;
+    }
+    // Their skins hold both balls for the rest of their flights in this step.
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
+    double reach = a->radius + a->skin + b->radius + b->skin;
+    bool is_far_inside = norm(sub(a->listed_at, b->listed_at)) + reach < cell->width;
+    for (int i = 0; !is_far_inside && i < cell->image_count; i++) {
+        foresee_with_image(pile, pair, cell->images[i]);
     }
 }
 
@@ -140,7 +157,7 @@ void interrupt_flight(pile *pile, particle *particle) {
 static void collide(pile *pile, particle *a, particle *b) {
     interrupt_flight(pile, a);
     interrupt_flight(pile, b);
-    vec2 apart = sub(b->position, a->position);
+    vec2 apart = separation(pile, b->position, a->position);
     vec2 relative = sub(b->velocity, a->velocity);
     double reach = (a->radius + b->radius) * (1 + 1e-6);
     bool is_early = (a->is_curved || b->is_curved) && dot(apart, apart) > reach * reach;

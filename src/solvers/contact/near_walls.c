@@ -173,7 +173,8 @@ bool are_parted(const pile *pile, const particle *a, const particle *b) {
     for (int i = 0; i < notes->near_count && i < NEAR_WALLS; i++) {
         const wall *wall = &pile->scene->world->walls[notes->near[i]];
         if (wall_is_straight(wall) && wall->region < 0 && wall->body == STILL_BODY &&
-            wall_touch(wall, b->listed_at, 1, 0).gap < 0 &&
+            surface_only_reflects(surface_of(pile->scene, wall)) &&
+            !scene_is_periodic(pile->scene) && wall_touch(wall, b->listed_at, 1, 0).gap < 0 &&
             wall_touch(wall, a->listed_at, 1, 0).gap > 0 &&
             -wall_excess(wall, a->listed_at, 1) > a->radius + a->skin + b->radius + b->skin) {
             return true;

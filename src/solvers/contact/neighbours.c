@@ -195,7 +195,7 @@ static int search_widely(const pile *pile, const site *own, int index, double wi
 }
 
 static bool can_meet(const pile *pile, const particle *own, const particle *other) {
-    return own->radius + other->radius > 0 &&
+    return own->radius + other->radius > 0 && !own->is_out && !other->is_out &&
            !(own->clearance < own->radius && are_parted(pile, own, other));
 }
 
@@ -286,8 +286,12 @@ static void link_found_pairs(pile *pile, size_t count) {
             link_pair(pile, found->items[i], found->items[i + 1]);
         }
     }
-    for (size_t i = 0; i < old.count; i++) {
-        const pair *before = &old.items[i];
+}
+
+static void keep_forces(pile *pile) {
+    const pair_list *old = &pile->grid.old_pairs;
+    for (size_t i = 0; i < old->count; i++) {
+        const pair *before = &old->items[i];
         pair *kept = before->force > 0 ? pair_of(pile, before->ends[0], before->ends[1]) : NULL;
         if (kept) {
             kept->force = before->force;
@@ -295,6 +299,8 @@ static void link_found_pairs(pile *pile, size_t count) {
         }
     }
 }
+
+static void add_pairs_of(pile *pile, int index, bool is_listed);
 
 bool list_pairs(pile *pile) {
     neighbour_grid *grid = &pile->grid;
@@ -315,6 +321,14 @@ bool list_pairs(pile *pile) {
         }
     }
     grid->listed_strays = grid->strays.count;
+    // Of two sites that overlap across a glued edge, one reaches over it.
+    for (int i = 0; scene_is_periodic(pile->scene) && i < pile->count; i++) {
+        if (depth_in_cell(&pile->scene->surfaces.cell, grid->sites[i].position) <
+            grid->sites[i].reach) {
+            add_pairs_of(pile, i, true);
+        }
+    }
+    keep_forces(pile);
     pile->is_live_stale = true;
     return true;
 }
@@ -361,6 +375,8 @@ void sort_out_live_pairs(pile *pile) {
 static void add_pair_once(pile *pile, int index, int other) {
     const particle *own = &pile->particles[index];
     site sites[2] = {site_of(own, 0), site_of(&pile->particles[other], 0)};
+    sites[1].position =
+        add(sites[0].position, separation(pile, sites[1].position, sites[0].position));
     if (other == index || !sites_overlap(&sites[0], &sites[1]) || pair_of(pile, other, index) ||
         !can_meet(pile, own, &pile->particles[other])) {
         return;
@@ -373,11 +389,8 @@ static void add_pair_once(pile *pile, int index, int other) {
     }
 }
 
-void renew_skin(pile *pile, particle *particle) {
+static void add_pairs_at(pile *pile, int index, site own) {
     neighbour_grid *grid = &pile->grid;
-    int index = (int)(particle - pile->particles);
-    fit_skin(pile, particle);
-    site own = site_of(particle, 0);
     int *found = grid->moved_to;
     int count = search_widely(pile, &own, index, STRAY_REACH * grid->cell, found);
     for (int i = 0; i < count; i++) {
@@ -388,5 +401,23 @@ void renew_skin(pile *pile, particle *particle) {
             add_pair_once(pile, index, (int)grid->strays.items[i].key);
         }
     }
+}
+
+// Those across glued edges too. A particle that has just been listed lacks only those.
+static void add_pairs_of(pile *pile, int index, bool is_listed) {
+    const periodic_cell *cell = &pile->scene->surfaces.cell;
+    site own = site_of(&pile->particles[index], 0);
+    if (!is_listed) {
+        add_pairs_at(pile, index, own);
+    }
+    for (int i = 0; i < cell->image_count; i++) {
+        add_pairs_at(pile, index, (site){add(own.position, cell->images[i]), own.reach, 0});
+    }
+}
+
+void renew_skin(pile *pile, particle *particle) {
+    int index = (int)(particle - pile->particles);
+    fit_skin(pile, particle);
+    add_pairs_of(pile, index, false);
     add_stray(pile, index);
 }

@@ -31,7 +31,7 @@ typedef struct particle {
     bool is_free;    // it may coast: no soft wall or constraint needs the flight solver
     bool is_in_wall, is_curved;
     bool looks_again; // at `until`, where its curved flight does not end
-    bool is_asleep;
+    bool is_asleep, is_out;
     bool has_contact; // with another ball, in this step
     bool is_on_wall;  // it has supporting walls
 

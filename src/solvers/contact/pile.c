@@ -90,6 +90,9 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
     }
     solver_kind stepper = scene->solver == SOLVER_RELAX ? SOLVER_RK8PD : scene->solver;
     pile->workspace = workspace_create(scene, stepper, &run->observer, false, error);
+    if (pile->workspace) {
+        workspace_count_labels(pile->workspace, run->labels);
+    }
     pile->kinematics = pile->workspace ? kinematics_create(scene->world, error) : NULL;
     return pile->kinematics && open_strips(pile, error);
 }
@@ -101,10 +104,11 @@ static bool add_particle(pile *pile, int number, const handover *from, carom_err
     pile->particle_of[number] = number;
     pile->particles[number] = (particle){
         .radius = ball->radius, .inverse_mass = 1 / ball->mass, .first_pair = -1, .ball = number};
-    pile->balls[number] = (ball_state){
-        .mass = ball->mass, .radius = ball->radius, .work = first.work, .number = number};
+    pile->balls[number] =
+        (ball_state){.mass = ball->mass, .radius = ball->radius, .number = number};
     pile->lost += first.lost;
-    return place_particle(pile, &pile->particles[number], first.position, first.velocity, error);
+    return ball_resume(&pile->balls[number], &first, error) &&
+           place_particle(pile, &pile->particles[number], first.position, first.velocity, error);
 }
 
 bool pile_open(pile *pile, const carom_scene *scene, const run_control *run, const handover *from,

@@ -246,6 +246,11 @@ static inline bool is_loaded(const particle *particle) {
     return particle->has_contact & (particle->island >= 0);
 }
 
+// To the nearest image of one place from another.
+static inline vec2 separation(const pile *pile, vec2 to, vec2 from) {
+    return nearest_image(&pile->scene->surfaces.cell, sub(to, from));
+}
+
 // The length that its overlaps are measured against.
 static inline double size_of(const pile *pile, const particle *particle) {
     return greater(particle->radius, pile->size);

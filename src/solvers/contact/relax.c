@@ -72,11 +72,13 @@ static void measure_overlaps(pile *pile, double time, engine_totals *totals) {
     for (size_t i = 0; i < pile->pairs.count; i++) {
         const particle *a = &pile->particles[pile->pairs.items[i].ends[0]];
         const particle *b = &pile->particles[pile->pairs.items[i].ends[1]];
-        vec2 apart = a->is_curved || b->is_curved ? sub(read_particle(pile, a, time).position,
-                                                        read_particle(pile, b, time).position)
-                                                  : sub(position_at(a, time), position_at(b, time));
+        vec2 apart = nearest_image(
+            &pile->scene->surfaces.cell,
+            a->is_curved || b->is_curved
+                ? sub(read_particle(pile, a, time).position, read_particle(pile, b, time).position)
+                : sub(position_at(a, time), position_at(b, time)));
         double overlap = (a->radius + b->radius - norm(apart)) / pair_size(pile, a, b);
-        if (overlap > 0) {
+        if (overlap > 0 && !a->is_out && !b->is_out) {
             totals->worst_overlap = greater(totals->worst_overlap, overlap);
             sum += overlap;
             count++;

@@ -45,7 +45,7 @@ static void judge_islands(pile *pile, double strength) {
         if (pair->is_contact) {
             const particle *a = &pile->particles[pair->ends[0]];
             const particle *b = &pile->particles[pair->ends[1]];
-            double depth = a->radius + b->radius - norm(sub(a->position, b->position));
+            double depth = a->radius + b->radius - norm(separation(pile, a->position, b->position));
             if (pair->force > 0) {
                 join_islands(pile->parents, pair->ends[0], pair->ends[1]);
             }
@@ -103,7 +103,7 @@ void wake_island_of(pile *pile, const particle *sleeper) {
 
 // Whether an awake particle will press into a sleeper within the step.
 static bool disturbs(const pile *pile, const particle *awake, const particle *sleeper) {
-    vec2 apart = sub(awake->position, sleeper->position);
+    vec2 apart = separation(pile, awake->position, sleeper->position);
     vec2 mean = add_times(add(awake->velocity, awake->lift), 0.5, gain_in_step(pile, awake));
     double reach = awake->radius + sleeper->radius - CONTACT_NOISE * pile->size;
     return dot(apart, apart) + 2 * pile->control.step * lesser(dot(apart, mean), 0) < reach * reach;

@@ -101,7 +101,8 @@ static void start_flights(pile *pile, bool are_kicked) {
 
 bool begin_next_step(pile *pile, carom_error *error) {
     int leaving = finish_step(pile);
-    if (++pile->steps % SLEEP_STEPS == 0) {
+    if (++pile->steps % SLEEP_STEPS == 0 &&
+        !pile->scene->surfaces.has_gates) { // a gate may open under them
         put_calm_islands_to_sleep(pile);
     }
     if (!choose_step(pile)) {

@@ -9,7 +9,7 @@ enum { ORDERLY_COLLISIONS = 1024 };
 // Takes note of a collision that is about to happen, for the two rules that watch them.
 static inline void count_collision(disc_system *system, disc *a, disc *b) {
     system_history *run = &system->run;
-    vec2 apart = sub(b->state.position, a->state.position);
+    vec2 apart = way_between(system, a->state.position, b->state.position);
     double approach =
         dot(apart, sub(a->state.velocity, b->state.velocity)) / (a->radius + b->radius);
     double radius = smaller_radius(a, b);
@@ -49,9 +49,9 @@ static void collide_pair(disc_system *system, ball_pair pair) {
     ball_state *first = &a->state;
     ball_state *second = &b->state;
     vec2 incoming[] = {first->velocity, second->velocity};
-    pair_impact impact =
-        collision_of(first->mass, second->mass, sub(second->position, first->position),
-                     sub(second->velocity, first->velocity), system->scene->ball_restitution);
+    pair_impact impact = collision_of(
+        first->mass, second->mass, way_between(system, first->position, second->position),
+        sub(second->velocity, first->velocity), system->scene->ball_restitution);
     first->velocity = add(first->velocity, impact.first_kick);
     second->velocity = add(second->velocity, impact.second_kick);
     first->lost += 0.5 * impact.lost;
@@ -64,8 +64,9 @@ static void collide_pair(disc_system *system, ball_pair pair) {
 }
 
 // Changes the impulse between two balls, which only pushes, so that they no longer approach.
-static double stop_approach(ball_state *a, ball_state *b, double *impulse) {
-    vec2 normal = unit(sub(b->position, a->position));
+static double stop_approach(const disc_system *system, ball_state *a, ball_state *b,
+                            double *impulse) {
+    vec2 normal = unit(way_between(system, a->position, b->position));
     double approach = dot(normal, sub(a->velocity, b->velocity));
     double change = greater(approach / (1 / a->mass + 1 / b->mass), -*impulse);
     *impulse += change;
@@ -74,15 +75,17 @@ static double stop_approach(ball_state *a, ball_state *b, double *impulse) {
     return fabs(change);
 }
 
-static void stop_all_approach(disc *discs, const multiple_impact *impact, double *impulses) {
+static void stop_all_approach(disc_system *system, const multiple_impact *impact,
+                              double *impulses) {
     enum { MOST_SWEEPS = 10000 };
+    disc *discs = system->discs;
     double change = INFINITY;
     double largest = 0;
     for (int sweep = 0; sweep < MOST_SWEEPS && change > DBL_EPSILON * largest; sweep++) {
         change = 0;
         for (int i = 0; i < impact->count; i++) {
             ball_pair pair = impact->pairs[i];
-            change = greater(change, stop_approach(&discs[pair.first].state,
+            change = greater(change, stop_approach(system, &discs[pair.first].state,
                                                    &discs[pair.second].state, &impulses[i]));
             largest = greater(largest, impulses[i]);
         }
@@ -94,7 +97,7 @@ static void stop_all_approach(disc *discs, const multiple_impact *impact, double
 static void rebound_together(disc_system *system, const multiple_impact *impact,
                              const vec2 *incoming, double *impulses) {
     double restitution = system->scene->ball_restitution;
-    stop_all_approach(system->discs, impact, impulses);
+    stop_all_approach(system, impact, impulses);
     double along = 0;
     for (int i = 0; i < impact->count; i++) {
         along -= impulses[i] * impact->approaches[i];
@@ -133,9 +136,10 @@ static void collide_together(disc_system *system, const multiple_impact *impact)
         int ends[] = {impact->pairs[i / 2].first, impact->pairs[i / 2].second};
         const ball_state *self = &discs[ends[i % 2]].state;
         const ball_state *other = &discs[ends[1 - i % 2]].state;
-        announce(system, self, other->number,
-                 incoming[place_of(impact->balls, impact->ball_count, self->number)],
-                 times(impulses[i / 2], unit(sub(self->position, other->position))));
+        announce(
+            system, self, other->number,
+            incoming[place_of(impact->balls, impact->ball_count, self->number)],
+            times(impulses[i / 2], unit(way_between(system, other->position, self->position))));
     }
     for (int i = 0; i < impact->ball_count; i++) {
         system_plan(system, &discs[impact->balls[i]]);

@@ -41,6 +41,7 @@ typedef struct disc {
     int partner; // from MEETS_PARTNER on
     uint32_t partner_stamp;
     cell_place cell;
+    bool is_unlisted; // in no cell, being out of play
     double free_time; // from its last collision to the start of the flight
     double rattle;    // see rattle.h
     safe_circle safe;

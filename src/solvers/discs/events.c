@@ -70,6 +70,7 @@ static ALWAYS_INLINE void look_out(disc_system *system, int ball, motion present
     double stay =
         system->has_grid ? time_in_cell(system, self, present, gravity, 0) : time_in_tree(system);
     search->ball = (ball_snapshot){system->run.now, present, self->radius, gravity, stay};
+    search->shift = (vec2){0, 0};
     search->count = system_neighbours(system, ball, search->candidates);
     filter_candidates(&system->rules, self, search);
 }
@@ -95,6 +96,9 @@ static void schedule(disc_system *system, int ball, pair_search *search) {
     }
     search->ball.horizon = lesser(stay, rest);
     bool meets = find_partner(&system->rules, self, search);
+    if (scene_is_periodic(system->scene)) {
+        meets = find_partner_across(system, self, search, meets);
+    }
     if (!meets && stay < rest) {
         self->next = (uint8_t)pause;
         self->due = instant_after(system->run.now, stay);
@@ -112,7 +116,21 @@ static void schedule(disc_system *system, int ball, pair_search *search) {
     }
 }
 
+static void retire(disc_system *system, int ball) {
+    disc *self = &system->discs[ball];
+    if (system->has_grid) {
+        grid_remove(&system->grid, ball);
+    }
+    self->next = ENDS_FLIGHT;
+    self->due = instant_at(INFINITY);
+    queue_update(&system->queue, ball);
+}
+
 void system_search(disc_system *system, int ball) {
+    if (system->discs[ball].state.is_out) {
+        retire(system, ball);
+        return;
+    }
     pair_search search;
     search.candidates = system->candidates;
     look_out(system, ball, motion_now(system, &system->discs[ball]), &search);
@@ -137,8 +155,8 @@ void system_plan(disc_system *system, disc *self) {
     ball_plan(system->workspace, &self->state);
     vec2 gravity = system->rules.gravity;
     note_new_flight(system, self,
-                    flight->jerk != 0 || flight->accel.x != gravity.x ||
-                        flight->accel.y != gravity.y);
+                    !self->state.is_out && (flight->jerk != 0 || flight->accel.x != gravity.x ||
+                                            flight->accel.y != gravity.y));
 }
 
 // A point has to see when it leaves the part of a soft room that it knows.
@@ -192,7 +210,10 @@ bool system_end_flight(disc_system *system, int ball, carom_error *error) {
     if (!ball_finish(system->workspace, &self->state, error)) {
         return false;
     }
-    if (!escape(system, self)) {
+    if (system->has_grid && self->state.last_mirror < 0 && scene_is_periodic(system->scene)) {
+        system_change_cell(system, ball); // it may have gone round
+    }
+    if (self->state.is_out || !escape(system, self)) {
         system_plan(system, self);
     }
     system_search(system, ball);

@@ -6,7 +6,8 @@
 enum { CELLS_A_CANDIDATE = 4 }; // reading this many cells costs about as much as testing a ball
 
 void grid_enter(grid *grid, int ball) {
-    const disc *self = &grid->discs[ball];
+    disc *self = &grid->discs[ball];
+    self->is_unlisted = false;
     cell *home = layer_cell(&grid->layers[self->layer], self->cell.x, self->cell.y);
     if (home->count < CELL_SLOTS) {
         home->slots[home->count++] = ball;
@@ -121,10 +122,28 @@ size_t grid_neighbours(grid *grid, int ball, int *found) {
     return count;
 }
 
+size_t grid_list_near(grid *grid, box area, int *found) {
+    int *end = found;
+    for (int i = 0; i < grid->used_count; i++) {
+        const layer *each = &grid->layers[grid->used[i]];
+        end = list_area(grid, each, box_padded(area, each->largest_radius + 1.01 * each->margin),
+                        end);
+    }
+    return (size_t)(end - found);
+}
+
+void grid_remove(grid *grid, int ball) {
+    disc *self = &grid->discs[ball];
+    if (!self->is_unlisted) {
+        leave(grid, layer_cell(&grid->layers[self->layer], self->cell.x, self->cell.y), ball);
+        self->is_unlisted = true;
+    }
+}
+
 void grid_move(grid *grid, int ball, vec2 position) {
     disc *self = &grid->discs[ball];
     const layer *own = &grid->layers[self->layer];
-    leave(grid, layer_cell(own, self->cell.x, self->cell.y), ball);
+    grid_remove(grid, ball);
     self->cell = grid_place(grid, own, position);
     grid_enter(grid, ball);
     grid->cell_changes++;

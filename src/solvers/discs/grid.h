@@ -71,10 +71,14 @@ void grid_close(grid *grid);
 
 // Moves the ball to the cell that holds `position`.
 void grid_move(grid *grid, int ball, vec2 position);
+void grid_remove(grid *grid, int ball);
 
 // Lists all the balls that it may meet while they stay in their cells, and perhaps itself.
 // `found` has room for grid_list_size items.
 size_t grid_neighbours(grid *grid, int ball, int *found);
+
+// Lists all whose rims may reach into the area while they stay in their cells.
+size_t grid_list_near(grid *grid, box area, int *found);
 
 static inline size_t grid_list_size(size_t count) {
     return count + CELL_SLOTS;

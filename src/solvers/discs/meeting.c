@@ -5,12 +5,13 @@ typedef struct flight_pair {
     const disc *a, *b;
     double a_flown, b_flown; // one of them is 0
     double reach;            // the distance between the centres at contact
+    vec2 shift;              // from b to its image
 } flight_pair;
 
-static inline flight_pair pair_of(const disc *a, const disc *b) {
+static inline flight_pair pair_of(const disc *a, const disc *b, vec2 shift) {
     double lag = instant_since(b->state.time, a->state.time);
     double a_flown = 0.5 * (fabs(lag) + lag);
-    return (flight_pair){a, b, a_flown, a_flown - lag, a->radius + b->radius};
+    return (flight_pair){a, b, a_flown, a_flown - lag, a->radius + b->radius, shift};
 }
 
 static inline motion fall(const ball_state *state, vec2 gravity, double ahead) {
@@ -23,7 +24,7 @@ static inline motion fall(const ball_state *state, vec2 gravity, double ahead) {
 static inline double free_meeting(const meeting_rules *rules, const flight_pair *two) {
     motion a = fall(&two->a->state, rules->gravity, two->a_flown);
     motion b = fall(&two->b->state, rules->gravity, two->b_flown);
-    vec2 apart = sub(b.position, a.position);
+    vec2 apart = add(sub(b.position, a.position), two->shift);
     vec2 closing = sub(b.velocity, a.velocity);
     double reach = two->reach;
     double approach = -dot(apart, closing);
@@ -50,7 +51,7 @@ typedef struct pair_gap {
 
 static pair_gap gap_between(const meeting_rules *rules, const flight_pair *two, motion a, motion b,
                             double s) {
-    vec2 apart = sub(b.position, a.position);
+    vec2 apart = add(sub(b.position, a.position), two->shift);
     vec2 closing = sub(b.velocity, a.velocity);
     double distance = norm(apart);
     vec2 normal = times(1 / distance, apart);
@@ -97,9 +98,10 @@ typedef struct pair_meeting {
 // that part closes. Taking the line of centres afresh each time converges quadratically.
 // Balls stay in contact if they are pressed together, or if the steps crawl as they ride side by
 // side.
-__attribute__((noinline)) static pair_meeting
-forced_meeting(const meeting_rules *rules, const disc *first, const disc *second, double limit) {
-    flight_pair two = pair_of(first, second);
+__attribute__((noinline)) static pair_meeting forced_meeting(const meeting_rules *rules,
+                                                             const disc *first, const disc *second,
+                                                             vec2 shift, double limit) {
+    flight_pair two = pair_of(first, second, shift);
     const flight *a = &two.a->state.flight;
     const flight *b = &two.b->state.flight;
     double horizon = lesser(a->duration - two.a_flown, b->duration - two.b_flown);
@@ -141,16 +143,17 @@ typedef struct first_meeting {
     pair_meeting meeting;
 } first_meeting;
 
-static inline void try_partner(const meeting_rules *rules, const disc *self, int ball,
+static inline void try_partner(const meeting_rules *rules, const disc *self, int ball, vec2 shift,
                                first_meeting *first) {
     const disc *other = &rules->discs[ball];
-    flight_pair two = pair_of(self, other);
-    pair_meeting found =
-        self->is_forced || other->is_forced
-            ? forced_meeting(rules, self, other, (1 + 4 * DBL_EPSILON) * first->time - two.a_flown)
-            : (pair_meeting){free_meeting(rules, &two), MEETS_PARTNER};
+    flight_pair two = pair_of(self, other, shift);
+    pair_meeting found = self->is_forced || other->is_forced
+                             ? forced_meeting(rules, self, other, shift,
+                                              (1 + 4 * DBL_EPSILON) * first->time - two.a_flown)
+                             : (pair_meeting){free_meeting(rules, &two), MEETS_PARTNER};
     double time = two.a_flown + found.delay;
-    if (time < first->time || (time == first->time && ball < first->partner)) {
+    if ((time < first->time || (time == first->time && ball < first->partner)) &&
+        (!rules->has_exits || !other->state.is_out)) {
         const disc *later[] = {self, other};
         *first = (first_meeting){ball, time, &later[two.a_flown > 0]->state.time, found};
     }
@@ -185,7 +188,7 @@ bool find_partner(const meeting_rules *rules, disc *self, const pair_search *sea
             likely |= forced_pairs(rules, self, part, size);
         }
         for (; likely; likely &= likely - 1) {
-            try_partner(rules, self, part[__builtin_ctzll(likely)], &first);
+            try_partner(rules, self, part[__builtin_ctzll(likely)], search->shift, &first);
         }
     }
     if (first.partner == NOBODY) {

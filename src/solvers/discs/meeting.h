@@ -13,6 +13,7 @@ typedef struct meeting_rules {
     double speed; // the scene's
     pair_filter *filter;
     size_t forced_count; // how many balls are forced
+    bool has_exits;      // some balls may be out of play
 } meeting_rules;
 
 // A search for a ball's next meeting, in two halves. The first waits for no guess of a branch, so
@@ -22,6 +23,7 @@ typedef struct pair_search {
     int *candidates; // has room for MOST_LANES more
     size_t count;
     uint64_t likely; // what the filter kept of the first candidates
+    vec2 shift;      // from each candidate to the image of it that is meant
 } pair_search;
 
 static inline void filter_candidates(const meeting_rules *rules, const disc *self,

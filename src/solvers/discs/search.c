@@ -53,13 +53,17 @@ bool system_review_search(disc_system *system) {
     tree_search *search = &system->tree_search;
     instant now = system->run.now;
     bool has_changed = search->is_on;
+    bool is_periodic =
+        scene_is_periodic(system->scene); // images are found in cells that stand still
     if (search->is_on ? !tree_search_review(search, now, system->candidates)
-                      : !tree_search_consider(search, &system->grid, now, system->candidates)) {
+                      : !is_periodic &&
+                            !tree_search_consider(search, &system->grid, now, system->candidates)) {
         return false;
     }
     system->has_grid = !search->is_on;
     if (system->has_grid) {
-        has_changed |= grid_is_mostly_crossed(&system->grid) && choose_frame(system);
+        has_changed |=
+            !is_periodic && grid_is_mostly_crossed(&system->grid) && choose_frame(system);
         if (!grid_review(&system->grid, locate, system, &has_changed)) {
             return false;
         }

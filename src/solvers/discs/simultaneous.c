@@ -19,11 +19,12 @@ static touching_pair contact_of(const disc_system *system, int first, int second
     const disc *b = &system->discs[second];
     motion own = motion_now(system, a);
     motion other = motion_now(system, b);
-    vec2 apart = sub(other.position, own.position);
+    vec2 apart = way_between(system, own.position, other.position);
     double reach = a->radius + b->radius;
     double noise = gap_noise(a->state.position, b->state.position, reach) +
                    gap_noise(own.position, other.position, reach);
-    if (reach == 0 || norm(apart) > reach + TOUCHING_NOISE * noise) {
+    if (reach == 0 || a->state.is_out || b->state.is_out ||
+        norm(apart) > reach + TOUCHING_NOISE * noise) {
         return (touching_pair){.approach = -1};
     }
     vec2 normal = unit(apart);
@@ -46,7 +47,7 @@ static bool grow(disc_system *system, touching_balls *group) {
         if (system->discs[ball].rattle > ORDERLY_RATTLE) {
             return false;
         }
-        size_t count = system_neighbours(system, ball, system->candidates);
+        size_t count = list_touching(system, ball, system->candidates);
         for (size_t k = 0; k < count; k++) {
             int other = system->candidates[k];
             if (!has_ball(group->balls, group->count, other) &&

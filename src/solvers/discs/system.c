@@ -39,7 +39,8 @@ static bool equip(disc_system *system, carom_error *error) {
     const carom_scene *scene = system->scene;
     system->discs = table_allocate(system->count, sizeof *system->discs);
     size_t list_size = grid_list_size(system->count) + MOST_LANES;
-    system->candidates = malloc(2 * list_size * sizeof *system->candidates);
+    system->candidates =
+        malloc((scene_is_periodic(scene) ? 9 : 2) * list_size * sizeof *system->candidates);
     if (!system->discs || !system->candidates ||
         !queue_open(&system->queue, system->discs, system->count)) {
         return out_of_memory(error);
@@ -51,6 +52,7 @@ static bool equip(disc_system *system, carom_error *error) {
     if (!system->kinematics) {
         return false;
     }
+    workspace_count_labels(system->workspace, system->control->labels);
     vec2 gravity = field_uniform_accel(&scene->field);
     system->walls = range_of_walls(scene->world, system->kinematics);
     system->tree_search =
@@ -60,6 +62,7 @@ static bool equip(disc_system *system, carom_error *error) {
                                     .workspace = system->workspace,
                                     .gravity = gravity,
                                     .speed = scene->speed,
+                                    .has_exits = surfaces_include(&scene->surfaces, SURFACE_ABSORB),
                                     .filter = fastest_pair_filter()};
     return true;
 }
@@ -152,10 +155,11 @@ disc_system *system_take_over(const carom_scene *scene, const run_control *contr
         system->discs[i] = (disc){.radius = ball->radius,
                                   .state = {.mass = ball->mass,
                                             .radius = ball->radius,
-                                            .work = start.work,
+
                                             .lost = start.lost,
                                             .number = (int)i}};
-        is_sound = launch(system, &system->discs[i], start.position, start.velocity, error);
+        is_sound = ball_resume(&system->discs[i].state, &start, error) &&
+                   launch(system, &system->discs[i], start.position, start.velocity, error);
     }
     if (is_sound) {
         system->run.crush = crush_watch_from(sum_discs(system));

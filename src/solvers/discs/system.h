@@ -74,6 +74,12 @@ void system_set_off(disc_system *system, int first, int second);
 // For the ball that is first in the queue.
 bool system_end_flight(disc_system *system, int ball, carom_error *error);
 
+// images.c. Goes on from find_partner, which gave `meets`, to the balls beyond the glued edges.
+bool find_partner_across(disc_system *system, disc *self, pair_search *search, bool meets);
+
+// Lists the balls that one may touch now, on either side of those edges.
+size_t list_touching(disc_system *system, int ball, int *found);
+
 // collision.c
 void system_collide(disc_system *system, int ball);
 
@@ -85,6 +91,11 @@ bool system_review_search(disc_system *system);
 void system_change_cell(disc_system *system, int ball);
 // Lists the balls that one may meet, and perhaps itself.
 size_t system_neighbours(disc_system *system, int ball, int *found);
+
+// From one place to the nearest image of another.
+static inline vec2 way_between(const disc_system *system, vec2 from, vec2 to) {
+    return nearest_image(&system->scene->surfaces.cell, sub(to, from));
+}
 
 static inline motion motion_now(const disc_system *system, const disc *ball) {
     return disc_motion(system->workspace, ball, ball_flown(&ball->state, system->run.now));

@@ -8,6 +8,7 @@
 #include "solvers/flight/joints.h"
 #include "solvers/flight/ray_loop.h"
 #include "solvers/flight/soft.h"
+#include "solvers/flight/surfaces.h"
 #include "solvers/flight/tangents.h"
 #include "solvers/flight/varying.h"
 
@@ -26,7 +27,9 @@ bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
     if (ball->contacts) {
         contacts_clear(ball->contacts);
     }
-    return workspace->world->region_count == 0 || active_sets_start(workspace, ball) ||
+    return (surfaces_start(workspace, ball) &&
+            (workspace->world->region_count == 0 || ball->is_out ||
+             active_sets_start(workspace, ball))) ||
            out_of_memory(error);
 }
 
@@ -49,9 +52,13 @@ carom_flight ball_flight_so_far(workspace *workspace, const ball_state *ball, do
 ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, instant time) {
     double ahead = ball_flown(ball, time);
     flight_point state = flight_state(workspace, ball, ahead);
-    return (ball_reading){state.position, state.velocity,
-                          ball_wall_potential(workspace, ball, ahead, state.position), state.work,
-                          ball->lost + state.lost};
+    return (ball_reading){state.position,
+                          state.velocity,
+                          ball_wall_potential(workspace, ball, ahead, state.position),
+                          state.work,
+                          ball->lost + state.lost,
+                          ball->is_out,
+                          ball->surfaces};
 }
 
 void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
@@ -79,7 +86,7 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
 
 static bool hit(workspace *workspace, ball_state *ball, const wall *wall) {
     return wall->region < 0
-               ? bounce_off(workspace, ball, wall)
+               ? (ball->surfaces ? meet_surface : bounce_off)(workspace, ball, wall)
                : active_sets_enter(workspace, ball, &workspace->world->regions[wall->region]);
 }
 
@@ -143,7 +150,9 @@ static bool handle_ending(workspace *workspace, ball_state *ball) {
     case END_NEARS:
         return hit_if_beside(workspace, ball, &walls[flight->target], 1.5);
     case END_RESTS:
-        return constraints_add(workspace, ball, &walls[flight->target]);
+        return (surface_holds(surface_of(workspace->scene, &walls[flight->target]))
+                    ? constraints_add
+                    : hit)(workspace, ball, &walls[flight->target]);
     case END_CROSSES:
         return cross_or_rest(workspace, ball, &ball->contacts->active_sets[flight->target],
                              flight->detail);

@@ -36,6 +36,7 @@ typedef struct ball_state {
     double work, lost;
     double free_path;        // the distance flown outside walls, if the workspace measures it
     contacts *contacts;      // NULL until it needs some
+    surface_state *surfaces; // NULL if all the walls only reflect
     ball_tangents *tangents; // NULL unless asked for
     int number;
     int stalls;         // events in a row that have got it nowhere
@@ -43,6 +44,8 @@ typedef struct ball_state {
     int short_flights;  // in a row, in a potential
     double smooth_time; // about how far ahead the potential could last be bounded
     double cyclotron;   // its frequency in the magnetic field
+    // Out of play, as once absorbed: it stands still, meets nothing and counts in no total.
+    bool is_out;
 } ball_state;
 
 typedef struct flight_point {
@@ -61,11 +64,15 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
                             const carom_observer *observer, bool measures_path, carom_error *error);
 void workspace_destroy(workspace *workspace);
 workspace_tally *workspace_counts(workspace *workspace);
+void workspace_count_labels(workspace *workspace, label_tally *labels);
 
 // Finds which soft walls the ball is in. The caller has set position, velocity, time, mass, radius
 // and number in a zeroed or used ball; the ledger is left as it is.
 bool ball_start(workspace *workspace, ball_state *ball, carom_error *error);
 void ball_release(ball_state *ball);
+
+// Before ball_start, for a ball from another solver: its work, and what surfaces have done to it.
+bool ball_resume(ball_state *ball, const ball_reading *reading, carom_error *error);
 
 // For a clone: into a zeroed ball, which is to be released either way, and a new workspace.
 bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error);

@@ -60,7 +60,7 @@ static bool turns_in_cusp(workspace *workspace, ball_state *ball, const wall *wa
     }
     vec2 normal = times(-1, unit(relative));
     wall_impact impact = reflection(ball->mass, normal, -norm(relative), dot(normal, carried),
-                                    floor(workspace->scene->wall_restitution));
+                                    floor(surface_of(workspace->scene, wall)->restitution));
     take_impact(ball, &impact);
     return true;
 }
@@ -70,7 +70,7 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
     if (has_overshot(workspace, ball->position, &touch)) {
         ball->position = add_times(ball->position, -touch.gap, touch.normal);
     }
-    double restitution = workspace->scene->wall_restitution;
+    double restitution = surface_of(workspace->scene, wall)->restitution;
     double rate = dot(touch.normal, ball->velocity) - touch.speed;
     double noise = rate_noise(workspace, taxicab(ball->velocity));
     vec2 incoming = ball->velocity;
@@ -90,7 +90,7 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
         if (ball->tangents) {
             tangents_reflect(workspace, ball, wall, restitution);
         }
-        reflect(workspace, ball, &touch, rate);
+        reflect(ball, &touch, rate, restitution);
         if (is_in_wedge) {
             settle_in_wedge(ball, touches, restitution, rate);
         }

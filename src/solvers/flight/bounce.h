@@ -16,10 +16,8 @@ static inline void take_impact(ball_state *ball, const wall_impact *impact) {
 }
 
 // For a ball that meets a mirror at a (negative) rate.
-static inline void reflect(const workspace *workspace, ball_state *ball, const touch *touch,
-                           double rate) {
-    wall_impact impact = reflection(ball->mass, touch->normal, rate, touch->speed,
-                                    workspace->scene->wall_restitution);
+static inline void reflect(ball_state *ball, const touch *touch, double rate, double restitution) {
+    wall_impact impact = reflection(ball->mass, touch->normal, rate, touch->speed, restitution);
     take_impact(ball, &impact);
 }
 

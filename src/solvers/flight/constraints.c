@@ -28,7 +28,8 @@ static bool is_tiny_hop(const workspace *workspace, double rate, double pull) {
 }
 
 bool constraints_can_rest(workspace *workspace, const ball_state *ball, const wall *wall, gap g) {
-    if (!is_level(workspace, g) || constraint_count(ball) == MOST_CONSTRAINTS) {
+    if (!is_level(workspace, g) || constraint_count(ball) == MOST_CONSTRAINTS ||
+        surface_of(workspace->scene, wall)->law == SURFACE_PERIODIC) {
         return false;
     }
     return constraint_count(ball) == 0 ||
@@ -193,7 +194,9 @@ void constraints_review(workspace *workspace, ball_state *ball) {
     double removed = constraints_seat(workspace, ball, 0, &state);
     // Inelastic hops would have lost it. Between elastic walls it is an error, and shows as drift.
     ball->lost +=
-        workspace->scene->wall_restitution < 1 || has_faint_hops(workspace->scene) ? removed : 0;
+        workspace->scene->surfaces.least_restitution < 1 || has_faint_hops(workspace->scene)
+            ? removed
+            : 0;
     ball->position = state.position;
     ball->velocity = state.velocity;
     ball->work = state.work;

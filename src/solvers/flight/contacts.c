@@ -1,5 +1,6 @@
 #include "solvers/flight/contacts.h"
 
+#include "solvers/flight/surfaces.h"
 #include "solvers/flight/tangents.h"
 
 #include <stdlib.h>
@@ -123,6 +124,10 @@ bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
     *copy = *ball;
     copy->contacts = NULL;
     copy->tangents = NULL;
+    copy->surfaces = NULL;
+    if (!surfaces_copy(copy, ball->surfaces)) {
+        return out_of_memory(error);
+    }
     if (ball->tangents && !ball_set_tangents(copy, ball->tangents, error)) {
         return false;
     }
@@ -148,6 +153,7 @@ bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
 }
 
 void ball_release(ball_state *ball) {
+    surfaces_free(ball);
     free(ball->tangents);
     ball->tangents = NULL;
     if (ball->contacts) {

@@ -82,6 +82,11 @@ static inline bool always_follows(const ball_state *ball, const wall *soft) {
     return ball->radius > 0 && wall_is_straight(soft);
 }
 
+// Among discs, search_surfaces finds where a centre reaches a glued edge.
+static inline bool is_met_by_centre(const carom_scene *scene, const wall *wall) {
+    return scene->has_discs && surface_of(scene, wall)->law == SURFACE_PERIODIC;
+}
+
 // Whether a search for walls to hit should pass this one over.
 static inline bool is_followed(const workspace *workspace, const ball_state *ball,
                                const wall *wall) {
@@ -92,7 +97,9 @@ static inline bool is_followed(const workspace *workspace, const ball_state *bal
         return always_follows(ball, wall) ||
                active_set_with(ball, &workspace->world->regions[wall->region]);
     }
-    return is_constrained_by(ball, wall);
+    return is_constrained_by(ball, wall) ||
+           (wall->surface &&
+            (passes_wall(ball->surfaces, wall) || is_met_by_centre(workspace->scene, wall)));
 }
 
 // These two fail only if memory runs out. An active set starts with every flag clear,

@@ -75,6 +75,7 @@ static flight_run *allocate(const carom_scene *scene, const run_control *control
         destroy(run);
         return NULL;
     }
+    workspace_count_labels(run->workspace, control->labels);
     return run;
 }
 
@@ -170,7 +171,7 @@ static bool advance_in_slices(flight_run *run, double until, carom_error *error)
     const workspace_tally *tally = workspace_counts(run->workspace);
     while (run->now < until) {
         double end = lesser(until, run->now + run->slice);
-        int64_t before = tally->bounces + run->workspace->flights.count;
+        int64_t before = tally->bounces + tally->crossings + run->workspace->flights.count;
         for (int i = 0; i < run->count; i++) {
             ball_state *ball = &run->balls[i];
             if (!ball_run(run->workspace, ball, end, INT64_MAX, INT32_MAX, error)) {
@@ -181,7 +182,8 @@ static bool advance_in_slices(flight_run *run, double until, carom_error *error)
         run->now = end;
         if (end < until) {
             // A sliding ball has flights but no events, and the ray loop counts only bounces.
-            int64_t events = tally->bounces + run->workspace->flights.count - before;
+            int64_t events =
+                tally->bounces + tally->crossings + run->workspace->flights.count - before;
             run->slice *= events - run->count < EVENTS_IN_A_SLICE ? 2 : 0.5;
             if (!run_may_go_on(run->control, run->now, error)) {
                 return false;

@@ -22,6 +22,27 @@ static void set_section(workspace *workspace, const ball_state *ball, const wall
     event->sine = speed > 0 ? cross(velocity, touch.normal) / speed : 0;
 }
 
+// A refracted ray has changed its mass, at the same energy.
+static vec2 impulse_on(const ball_state *ball, carom_event_kind kind, vec2 incoming) {
+    vec2 outgoing = kind == CAROM_ABSORB ? (vec2){0, 0} : ball->velocity;
+    double ratio = kind == CAROM_REFRACT ? dot(outgoing, outgoing) / dot(incoming, incoming) : 1;
+    return times(ball->mass, add_times(outgoing, -ratio, incoming));
+}
+
+void count_for_label(workspace *workspace, const ball_state *ball, carom_event_kind kind,
+                     const wall *wall, vec2 incoming) {
+    int label = surface_of(workspace->scene, wall)->label;
+    if (label == NO_LABEL || kind == CAROM_LEAVE) {
+        return;
+    }
+    label_tally *tally = &workspace->labels[label];
+    tally->hits++;
+    tally->passed += kind == CAROM_PASS || kind == CAROM_WRAP || kind == CAROM_REFRACT;
+    tally->absorbed += kind == CAROM_ABSORB;
+    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+    tally_impulse(tally, workspace->scene, dot(normal, impulse_on(ball, kind, incoming)));
+}
+
 void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,
                      const wall *wall, bool is_bounce, vec2 incoming) {
     carom_event event = {.time = ball->time.high,
@@ -32,7 +53,8 @@ void notify_observer(workspace *workspace, const ball_state *ball, carom_event_k
                          .velocity = ball->velocity,
                          .is_bounce = is_bounce,
                          .incoming_velocity = incoming,
-                         .impulse = times(ball->mass, sub(ball->velocity, incoming))};
+                         .impulse = impulse_on(ball, kind, incoming),
+                         .label = label_of(workspace->scene, wall)};
     if (is_bounce) {
         set_section(workspace, ball, wall, &event);
     }

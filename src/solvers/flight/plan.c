@@ -4,6 +4,7 @@
 #include "solvers/flight/flight.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
+#include "solvers/flight/surfaces.h"
 
 static void search_ray(search *search) {
     const workspace *workspace = search->workspace;
@@ -45,6 +46,13 @@ static void search_lapses(workspace *workspace, ball_state *ball) {
 }
 
 void ball_plan(workspace *workspace, ball_state *ball) {
+    if (ball->is_out) {
+        ball_coast(ball, (vec2){0, 0}, INFINITY);
+        return;
+    }
+    if (ball->surfaces) {
+        review_passages(workspace, ball);
+    }
     flight *flight = &ball->flight;
     *flight = (struct flight){.duration = INFINITY, .target = flight->target};
     if (constraint_count(ball) > 0) {
@@ -66,6 +74,9 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     }
     if (constraint_count(ball) > 0) {
         search_slips(&search);
+    }
+    if (ball->surfaces) {
+        search_surfaces(&search);
     }
     if ((ball->contacts || flight->grip == GRIP_STICKS) &&
         !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {

@@ -2,6 +2,7 @@
 
 #include "solvers/flight/bounce.h"
 #include "solvers/flight/ray.h"
+#include "solvers/flight/surfaces.h"
 
 static void aim_at(flight *flight, meeting next) {
     flight->duration = next.time;
@@ -49,18 +50,28 @@ static inline touch touch_at_end(const workspace *workspace, const ball_state *b
     return wall_touch(&workspace->world->walls[ball->flight.target], place, 1, ball->radius);
 }
 
-__attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_state *ball,
-                                                  double until, int most) {
+// Takes glued edges and mirrors in its stride, unless they have labels. Returns its flights.
+static ALWAYS_INLINE int loop_among(bool has_surfaces, workspace *workspace, ball_state *ball,
+                                    double until, int most) {
+    int wraps = 0;
     ball_state copy = *ball; // a copy that can stay in registers
     int bounces = 0;
-    while (bounces < most && copy.flight.ending == END_HITS && !ball_reaches(&copy, until)) {
+    while (bounces + wraps < most && copy.flight.ending == END_HITS &&
+           !ball_reaches(&copy, until)) {
+        const surface *surface =
+            workspace->scene->surfaces.items +
+            (has_surfaces ? workspace->world->walls[copy.flight.target].surface : 0);
+        bool is_glued = has_surfaces && surface->law == SURFACE_PERIODIC;
+        if (has_surfaces &&
+            (surface->label != NO_LABEL || !(is_glued || surface_only_reflects(surface)))) {
+            break;
+        }
         double duration = copy.flight.duration;
         vec2 place = add_times(copy.position, duration, copy.velocity);
         touch touch = touch_at_end(workspace, &copy, place);
         double rate = dot(touch.normal, copy.velocity);
         if (rate >= 0 ||
-            !is_too_fast_to_stick(workspace, copy.velocity,
-                                  workspace->scene->wall_restitution * rate) ||
+            !is_too_fast_to_stick(workspace, copy.velocity, surface->restitution * rate) ||
             has_overshot(workspace, place, &touch) ||
             is_stall(workspace, copy.velocity, copy.radius, duration)) {
             break;
@@ -73,15 +84,32 @@ __attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_sta
         copy.time = instant_after(copy.time, duration);
         copy.stalls = 0;
         copy.last_mirror = copy.flight.target;
-        reflect(workspace, &copy, &touch, rate);
-        bounces++;
+        if (is_glued) {
+            wrap_round(&copy, surface->shift);
+            wraps++;
+        } else {
+            reflect(&copy, &touch, rate, surface->restitution);
+            bounces++;
+        }
         ray ray = ray_of(workspace, &copy);
         aim_at(&copy.flight, ray_search(workspace, ball, &ray, INFINITY));
     }
     copy.flight.target =
         wall_aimed_at(workspace, &copy, (meeting){copy.flight.duration, copy.flight.target, false});
     *ball = copy;
-    return bounces;
+    workspace->tally.bounces += bounces;
+    workspace->tally.crossings += wraps;
+    return bounces + wraps;
+}
+
+__attribute__((flatten)) static int loop_anywhere(workspace *workspace, ball_state *ball,
+                                                  double until, int most) {
+    if (workspace->scene->surfaces.count == 1) {
+        return loop_among(false, workspace, ball, until, most);
+    }
+    return ball->surfaces && ball->surfaces->passing.count > 0
+               ? 0
+               : loop_among(true, workspace, ball, until, most);
 }
 
 int ray_loop(workspace *workspace, ball_state *ball, double until, int most) {
@@ -90,7 +118,6 @@ int ray_loop(workspace *workspace, ball_state *ball, double until, int most) {
     int bounces = is_convex && ball->flight.ending == END_HITS
                       ? loop_in_convex_room(workspace, ball, until, most)
                       : 0;
-    bounces = bounces > 0 ? bounces : loop_anywhere(workspace, ball, until, is_convex ? 1 : most);
     workspace->tally.bounces += bounces;
-    return bounces;
+    return bounces > 0 ? bounces : loop_anywhere(workspace, ball, until, is_convex ? 1 : most);
 }

@@ -1,6 +1,7 @@
 #include "solvers/flight/tangents.h"
 
 #include "base/error.h"
+#include "physics/refraction.h"
 #include "physics/wall_potential.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/variation.h"
@@ -89,6 +90,7 @@ carom_exponents ball_exponents(workspace *workspace, const ball_state *ball, dou
     if (!ball->tangents) {
         return no_exponents();
     }
+    ahead = ball->is_out ? 0 : ahead; // they are those of its time in play
     ball_tangents copy = *ball->tangents;
     take_readings(workspace, ball, ahead, &copy);
     tangent_growth late = growth_at(workspace, ball, ahead);
@@ -138,12 +140,32 @@ static void delay_neighbours(ball_tangents *self, vec2 gradient, double rate) {
     self->is_delayed = true;
 }
 
-void tangents_reflect(workspace *workspace, const ball_state *ball, const wall *wall,
-                      double restitution) {
+void tangents_delay(const ball_state *ball, vec2 normal) {
+    delay_neighbours(ball->tangents, normal, dot(normal, ball->velocity));
+}
+
+static wall_approach arrive_at(workspace *workspace, const ball_state *ball, const wall *wall) {
     ball_tangents *self = ball->tangents;
     orbit_point point = {0, ball->position, ball->velocity, self->load_before.accel};
     wall_approach near = approach_to(workspace, ball, wall, &point);
     delay_neighbours(self, near.normal, near.rate);
+    return near;
+}
+
+void tangents_refract(workspace *workspace, const ball_state *ball, const wall *wall,
+                      double ratio) {
+    ball_tangents *self = ball->tangents;
+    wall_approach near = arrive_at(workspace, ball, wall);
+    for (int i = 0; i < self->count; i++) {
+        self->frame.vectors[i] = tangent_refracted(self->frame.vectors[i], &near, self->delays[i],
+                                                   ball->velocity, ratio);
+    }
+}
+
+void tangents_reflect(workspace *workspace, const ball_state *ball, const wall *wall,
+                      double restitution) {
+    ball_tangents *self = ball->tangents;
+    wall_approach near = arrive_at(workspace, ball, wall);
     for (int i = 0; i < self->count; i++) {
         self->frame.vectors[i] =
             tangent_reflected(self->frame.vectors[i], &near, self->delays[i], restitution);

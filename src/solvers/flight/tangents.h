@@ -44,6 +44,9 @@ void tangents_fly(workspace *workspace, const ball_state *ball, double ahead,
                   const flight_point *end);
 void tangents_reflect(workspace *workspace, const ball_state *ball, const wall *wall,
                       double restitution);
+void tangents_refract(workspace *workspace, const ball_state *ball, const wall *wall, double ratio);
+void tangents_delay(const ball_state *ball,
+                    vec2 normal); // at a still wall that leaves the velocity
 void tangents_cross(workspace *workspace, const ball_state *ball);
 
 // For an ending that leaves all neighbours in the same state.

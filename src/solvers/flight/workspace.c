@@ -1,6 +1,7 @@
 #include "solvers/flight/workspace.h"
 
 #include "base/error.h"
+#include "solvers/flight/contacts.h"
 #include "solvers/flight/gap.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/variation.h"
@@ -21,6 +22,12 @@ static int survey_walls(workspace *workspace) {
     for (int i = 0; i < world->body_count; i++) {
         workspace->has_mirrors |=
             world->bodies[i].endless_count + world->bodies[i].finite_count > 0;
+    }
+    for (int i = 0; scene_is_periodic(workspace->scene) && i < world->wall_count; i++) {
+        if (is_met_by_centre(workspace->scene, &world->walls[i]) &&
+            wall_is_straight(&world->walls[i])) {
+            workspace->glued[workspace->glued_count++] = i;
+        }
     }
     int most = 0;
     for (int i = 0; i < world->region_count; i++) {
@@ -51,6 +58,9 @@ static bool list_mirrors(workspace *workspace) {
         }
         if (wall->kind == WALL_CURVE) {
             workspace->chords[workspace->chord_count++] = curve_chord_of(wall, i);
+            continue;
+        }
+        if (is_met_by_centre(workspace->scene, wall)) {
             continue;
         }
         if (!wall_is_straight(wall)) {
@@ -152,4 +162,8 @@ void workspace_copy_counts(workspace *copy, const workspace *original) {
 
 workspace_tally *workspace_counts(workspace *workspace) {
     return &workspace->tally;
+}
+
+void workspace_count_labels(workspace *workspace, label_tally *labels) {
+    workspace->labels = labels;
 }

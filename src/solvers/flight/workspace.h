@@ -67,6 +67,7 @@ struct workspace {
     stepper *stepper;
     carom_observer observer;
     workspace_tally tally;
+    label_tally *labels; // may be NULL
     flight_count flights;
     bool is_exact;
     bool measures_path;
@@ -96,6 +97,9 @@ struct workspace {
     pruner *pruner;
     // By wall of the world, while a formula is replaced: 0, or 1 + is_inside + 2 weight.
     int *handover;
+    // The walls that are met by a ball's centre, and are not among those.
+    int glued[MOST_GLUED_EDGES];
+    int glued_count;
 };
 
 static inline bool wall_is_steady(const wall *wall) {

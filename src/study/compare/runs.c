@@ -63,8 +63,13 @@ static bool keep_results(carom_compared_run *run, carom_simulation *simulation,
     run->summary = summary;
     run->summary.bins = bins;
     run->balls = calloc(run->scene->ball_count, sizeof *run->balls);
-    if (!bins || !run->balls) {
+    carom_surface *surfaces = calloc(summary.surface_count + 1, sizeof *surfaces);
+    run->summary.surfaces = surfaces;
+    if (!bins || !run->balls || !surfaces) {
         return out_of_memory(error);
+    }
+    for (size_t i = 0; i < summary.surface_count; i++) {
+        surfaces[i] = summary.surfaces[i];
     }
     for (size_t i = 0; i < summary.bin_count; i++) {
         bins[i] = summary.bins[i];

@@ -1,5 +1,6 @@
 // The summaries of a run and of a comparison of runs.
 #include "base/error.h"
+#include "scene/scene.h"
 #include "study/summary/json.h"
 #include "study/summary/stiffness.h"
 
@@ -15,6 +16,8 @@ static void put_energy(json_writer *json, const carom_summary *summary) {
     json_put_number(json, "kinetic", summary->energy.kinetic);
     json_put_number(json, "work", summary->energy.work);
     json_put_number(json, "lost", summary->energy.lost);
+    json_put_number(json, "heat", summary->energy.heat);
+    json_put_number(json, "absorbed", summary->energy.absorbed);
     if (summary->energy.set != 0) {
         json_put_number(json, "set", summary->energy.set);
     }
@@ -49,7 +52,25 @@ static void put_board(json_writer *json, const carom_summary *summary) {
     }
 }
 
-static void put_ball(json_writer *json, carom_ball ball, carom_exponents exponents) {
+static void put_surfaces(json_writer *json, const carom_summary *summary) {
+    if (summary->surface_count == 0) {
+        return;
+    }
+    json_begin_object(json, "surfaces");
+    for (size_t i = 0; i < summary->surface_count; i++) {
+        const carom_surface *surface = &summary->surfaces[i];
+        json_begin_object(json, surface->label);
+        json_put_integer(json, "hits", surface->hits);
+        json_put_integer(json, "passed", surface->passed);
+        json_put_integer(json, "absorbed", surface->absorbed);
+        json_put_number(json, "impulse", surface->impulse);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void put_ball(json_writer *json, const carom_scene *scene, carom_ball ball,
+                     carom_exponents exponents) {
     json_begin_object(json, NULL);
     if (ball.label) {
         json_put_text(json, "label", ball.label);
@@ -61,6 +82,14 @@ static void put_ball(json_writer *json, carom_ball ball, carom_exponents exponen
     json_put_number(json, "mass", ball.mass);
     json_put_number(json, "radius", ball.radius);
     json_put_number(json, "energy", ball.energy);
+    if (!isnan(ball.exit_time)) {
+        json_put_number(json, "exit_time", ball.exit_time);
+        json_put_text(json, "exit", ball.exit);
+    }
+    if (scene_is_periodic(scene)) {
+        json_put_number(json, "unwrapped_x", ball.unwrapped.x);
+        json_put_number(json, "unwrapped_y", ball.unwrapped.y);
+    }
     if (exponents.count > 0) {
         json_put_number(json, "lyapunov", exponents.spectrum[0]);
         json_put_integer(json, "chaotic", exponents.is_chaotic);
@@ -79,6 +108,7 @@ static void put_figures(json_writer *json, const carom_scene *scene, carom_summa
     json_put_integer(json, "bounces", summary.bounces);
     json_put_integer(json, "crossings", summary.crossings);
     json_put_integer(json, "collisions", summary.collisions);
+    json_put_integer(json, "absorbed", summary.absorbed);
     put_energy(json, &summary);
     put_stiffness(json, facts.stiffness, facts.stiffness_reason);
     json_put_numbers(json, "momentum", (double[]){summary.momentum.x, summary.momentum.y}, 2);
@@ -86,6 +116,7 @@ static void put_figures(json_writer *json, const carom_scene *scene, carom_summa
     json_put_number(json, "mean_x", summary.mean_x);
     json_put_number(json, "std_x", summary.std_x);
     put_board(json, &summary);
+    put_surfaces(json, &summary);
 }
 
 static void put_run(json_writer *json, void *simulation) {
@@ -94,7 +125,7 @@ static void put_run(json_writer *json, void *simulation) {
     json_begin_array(json, "balls");
     size_t count = carom_scene_describe(scene).ball_count;
     for (size_t i = 0; i < count && json_wants_more(json); i++) {
-        put_ball(json, carom_simulation_ball(simulation, i),
+        put_ball(json, scene, carom_simulation_ball(simulation, i),
                  carom_simulation_exponents(simulation, i));
     }
     json_end_array(json);
@@ -136,7 +167,7 @@ static void put_comparison(json_writer *json, void *subject) {
         json_begin_array(json, "balls");
         size_t count = carom_scene_describe(run->scene).ball_count;
         for (size_t j = 0; j < count && json_wants_more(json); j++) {
-            put_ball(json, run->balls[j], (carom_exponents){0});
+            put_ball(json, run->scene, run->balls[j], (carom_exponents){0});
         }
         json_end_array(json);
         json_end_object(json);

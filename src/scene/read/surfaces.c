@@ -1,0 +1,240 @@
+// The keys that say what a shape's walls are made of, for all of them or edge by edge.
+#include "scene/keys.h"
+#include "scene/loader.h"
+#include "scene/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// In the order of gate_is_open.
+static const char *const gate_variables[] = {"t", "x", "y", "vx", "vy", "speed", NULL};
+
+enum { MOST_LABELS = 10000 };
+
+// In the order of a box's edges.
+static const char *const box_sides[] = {"bottom", "right", "top", "left", NULL};
+
+static bool read_label(loader *load, field value, int *label) {
+    surface_table *table = &load->scene->surfaces;
+    char *text = NULL;
+    if (!read_text(value, &text) || !text) {
+        return !value.node;
+    }
+    for (*label = 0; (size_t)*label < table->labels.count; ++*label) {
+        if (strcmp(table->labels.items[*label], text) == 0) {
+            free(text);
+            return true;
+        }
+    }
+    if (*label >= MOST_LABELS || !list_reserve(table->labels, 1)) {
+        free(text);
+        return *label < MOST_LABELS
+                   ? out_of_memory(load->error)
+                   : complain(value, "the walls have more than the limit of %d labels", *label);
+    }
+    table->labels.items[table->labels.count++] = text;
+    return true;
+}
+
+static bool read_gate(loader *load, field value, surface *surface) {
+    surface_table *table = &load->scene->surfaces;
+    if (!value.node) {
+        return true;
+    }
+    double number = field_is(value, "true");
+    bool is_formula = value.node->kind == NODE_TEXT && !number && !field_is(value, "false");
+    if (value.node->kind != NODE_TEXT && !read_number(value, &number)) {
+        return false;
+    }
+    tape *gate = list_reserve(table->gates, 1) ? tape_create() : NULL;
+    if (!gate) {
+        return out_of_memory(load->error);
+    }
+    table->gates.items[table->gates.count++] = gate;
+    const char *text = is_formula ? value.node->text : number != 0 ? "1" : "0";
+    surface->gate = strcmp(text, "0") == 0 ? NULL : gate;
+    return (formula_compile(gate, text, gate_variables, &surface->gate_formula, load->error) ||
+            blame(value)) &&
+           (tape_length(gate) <= MOST_GATE_OPERATIONS ||
+            complain(value, "has more than the limit of %d operations", MOST_GATE_OPERATIONS));
+}
+
+// A law that the map names takes the place of the one that it has inherited.
+static bool read_law(const field *map, surface *surface, bool *is_named) {
+    field kind = field_at(map, "surface");
+    field temperature = field_at(map, "temperature");
+    field index = field_at(map, "index");
+    field restitution = field_at(map, "restitution");
+    int law = (int)surface->law;
+    if (!read_choice(kind, surface_names, &law) ||
+        !read_positive(temperature, &surface->temperature) ||
+        !read_between(index, 1e-3, 1e3, &surface->index) ||
+        !read_between(restitution, 0, 1, &surface->restitution)) {
+        return false;
+    }
+    *is_named = kind.node || temperature.node || index.node || restitution.node;
+    bool rebounds = law == SURFACE_MIRROR || law == SURFACE_DIFFUSE;
+    const field *first = temperature.node ? &temperature : index.node ? &index : &restitution;
+    const field *second = temperature.node && index.node ? &index : &restitution;
+    if (first == second || !second->node) {
+        bool agrees =
+            first == &restitution ? rebounds : first == &temperature && law == SURFACE_DIFFUSE;
+        second = agrees ? NULL : &kind;
+    }
+    if (first->node && second && second->node) {
+        return complain(*map, "has both '%s' and '%s', but a wall follows one law",
+                        first->node->key, second->node->key);
+    }
+    surface->law = temperature.node                ? SURFACE_THERMAL
+                   : index.node                    ? SURFACE_GLASS
+                   : restitution.node && !rebounds ? SURFACE_MIRROR
+                                                   : (surface_law)law;
+    return true;
+}
+
+// `number` is the surface that the map inherits, and becomes its own.
+static bool read_surface(loader *load, const field *map, int *number, bool *names_law) {
+    surface_table *table = &load->scene->surfaces;
+    surface made = table->items[*number];
+    field fresnel = field_at(map, "fresnel");
+    field gate = field_at(map, "transmit");
+    field label = field_at(map, "label");
+    if (!read_law(map, &made, names_law) || !read_flag(fresnel, &made.has_fresnel) ||
+        !read_gate(load, gate, &made) || !read_label(load, label, &made.label)) {
+        return false;
+    }
+    if (fresnel.node && made.has_fresnel && made.law != SURFACE_GLASS) {
+        return complain(fresnel, "goes only with index");
+    }
+    if (made.gate && (made.index > 0 || made.law == SURFACE_PERIODIC)) {
+        return complain(*map, "transmit does not go with %s",
+                        made.index > 0 ? "index" : "surface: periodic");
+    }
+    if (!*names_law && !fresnel.node && !gate.node && !label.node) {
+        return true;
+    }
+    if (!list_reserve(*table, 1)) {
+        return out_of_memory(load->error);
+    }
+    table->hottest = greater(table->hottest, made.temperature);
+    *number = (int)table->count++;
+    table->items[*number] = made;
+    return true;
+}
+
+static const node *hardening_key(const field *map) {
+    for (const char *const *key = edge_keys; *key; key++) {
+        if (strcmp(*key, "label") != 0 && field_at(map, *key).node) {
+            return field_at(map, *key).node;
+        }
+    }
+    return NULL;
+}
+
+static bool harden(const field *item, const field *map, shape *shapes, size_t count) {
+    const node *cause = hardening_key(map);
+    field stiffness = field_at(item, "stiffness");
+    if (cause && stiffness.node && is_soft(shapes->stiffness)) {
+        return complain(stiffness, "'%s' makes this shape hard, so it takes no stiffness",
+                        cause->key);
+    }
+    for (size_t i = 0; cause && i < count; i++) {
+        shapes[i].stiffness = INFINITY;
+    }
+    return true;
+}
+
+static bool find_edge(const field *item, field edge, int count, int *number) {
+    const char *key = edge.node->key;
+    bool is_box = field_at(item, "box").node;
+    *number = is_box ? find_word(key, box_sides) : -1;
+    if (*key && strlen(key) < 10 && !key[strspn(key, "0123456789")]) {
+        *number = (int)strtol(key, NULL, 10);
+    }
+    if (*number >= 0 && *number < count) {
+        return true;
+    }
+    return is_box ? complain(edge, "the edges of a box are left, right, bottom and top")
+                  : complain(edge, "the edges of this shape are numbered from 0 to %d", count - 1);
+}
+
+static bool read_edge(loader *load, const field *item, field edge, shape *shapes, size_t count) {
+    shape *owner = &shapes[count - 1];
+    int total = owner->first_edge;
+    for (size_t i = 0; i < shape_edge_count(owner); i++) {
+        total += owner->vertex_count == 0 || !owner->vertices[i].is_cut;
+    }
+    int number = 0;
+    edge_surface own = shapes->surface;
+    field index = field_at(&edge, "index");
+    if (index.node) {
+        return complain(index, "belongs to the whole obstacle, not to one edge");
+    }
+    if (!find_edge(item, edge, total, &number) ||
+        !expect_map(edge, edge_keys, "keys such as {surface: absorb}") ||
+        !harden(item, &edge, shapes, count) ||
+        !read_surface(load, &edge, &own.number, &own.names_law)) {
+        return false;
+    }
+    while (owner->first_edge > number) {
+        owner--;
+    }
+    int typed = owner->first_edge - 1;
+    for (size_t i = 0; typed <= number && i < shape_edge_count(owner); i++) {
+        typed += owner->vertex_count == 0 || !owner->vertices[i].is_cut;
+        if (typed == number) {
+            *shape_surface(owner, i) = own;
+        }
+    }
+    return true;
+}
+
+bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count) {
+    edge_surface whole = {0};
+    bool names_law = false;
+    if (!read_surface(load, item, &whole.number, &names_law) ||
+        !harden(item, item, shapes, count)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        shapes[i].surface = whole;
+        for (size_t j = 0; j < shapes[i].vertex_count; j++) {
+            shapes[i].vertices[j].surface = whole;
+        }
+    }
+    field edges = field_at(item, "edges");
+    if (field_is_nothing(edges)) {
+        return true;
+    }
+    if (edges.node->kind != NODE_MAP) {
+        return complain(edges, "expected edges with their keys, such as {0: {surface: absorb}}");
+    }
+    for (size_t i = 0; i < edges.node->count; i++) {
+        field edge = field_item(&edges, i);
+        if (edge.node->kind != NODE_NULL && !read_edge(load, item, edge, shapes, count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool open_surfaces(loader *load) {
+    surface_table *table = &load->scene->surfaces;
+    if (!list_reserve(*table, 1)) {
+        return out_of_memory(load->error);
+    }
+    table->items[table->count++] = (surface){.label = NO_LABEL, .restitution = NAN};
+    return true;
+}
+
+void surfaces_release(surface_table *table) {
+    for (size_t i = 0; i < table->labels.count; i++) {
+        free(table->labels.items[i]);
+    }
+    for (size_t i = 0; i < table->gates.count; i++) {
+        tape_destroy(table->gates.items[i]);
+    }
+    free(table->labels.items);
+    free(table->gates.items);
+    free(table->items);
+}
