@@ -81,6 +81,7 @@ typedef struct carom_ensemble_summary {
     double spectrum[4];                    // the means
     double stiffness;                      // as in carom_scene_facts
     const char *method, *stiffness_reason; // static; in words
+    bool is_bound; // members start outside a soft room, so a section is of their swings
 } carom_ensemble_summary;
 
 // The members' energy at one time.

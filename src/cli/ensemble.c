@@ -30,6 +30,9 @@ static const option options[] = {
      OPTION_TEXT, FIELD(options.density)},
     {"section", "FILE", "write the Poincare section of the bounces, as a picture or CSV",
      OPTION_TEXT, FIELD(options.section)},
+    {"section-axes", "X,Y",
+     "the columns that its picture shows, such as t%1,speed (default: arc_length,sine)",
+     OPTION_TEXT, FIELD(options.section_axes)},
     {"section-points", "N", "the most bounces in it (default: 1e7 in a CSV, 524288 in a picture)",
      OPTION_COUNT, FIELD(options.section_points)},
     {"lanes", "KIND", "the vector instructions: auto, avx512, avx2, baseline or off", OPTION_TEXT,
@@ -86,7 +89,10 @@ static void print_figures(FILE *stream, const carom_ensemble_summary *summary, b
         }
         print_chaos(stream, summary->chaotic, summary->count > 1);
     }
-    if (has_section && summary->section_points < summary->bounces) {
+    if (has_section && summary->is_bound) {
+        print_heading(stream, "section");
+        fprintf(stream, "%" PRId64 " swings, each at its far end\n", summary->section_points);
+    } else if (has_section && summary->section_points < summary->bounces) {
         print_heading(stream, "section");
         fprintf(stream, "%" PRId64 " of the bounces; --section-points sets how many\n",
                 summary->section_points);

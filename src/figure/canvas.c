@@ -24,6 +24,19 @@ box grid_cell(box area, int columns, int rows, int index, double gap) {
     return (box){{corner.x, corner.y - pitch.y + gap}, {corner.x + pitch.x - gap, corner.y}};
 }
 
+int grid_columns(box area, int count, double caption_height) {
+    vec2 size = box_size(area);
+    double largest = -INFINITY;
+    int best = 1;
+    for (int columns = 1; columns <= count; columns++) {
+        int rows = (count + columns - 1) / columns;
+        double side = lesser(size.x / columns, size.y / rows - caption_height);
+        best = side > largest ? columns : best;
+        largest = greater(side, largest);
+    }
+    return best;
+}
+
 box fit_window(box area, box window) {
     vec2 room = box_size(area);
     vec2 size = box_size(window);

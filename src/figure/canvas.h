@@ -23,6 +23,9 @@ box canvas_body(canvas canvas);
 // Cell `index`, in reading order, of a grid laid over `area` with `gap` pixels between cells.
 box grid_cell(box area, int columns, int rows, int index, double gap);
 
+// The columns of the grid whose `count` cells hold the largest squares above a caption.
+int grid_columns(box area, int count, double caption_height);
+
 // The largest box of the shape of `window` that fits in the middle of `area`: equal axes.
 box fit_window(box area, box window);
 

@@ -4,11 +4,13 @@
 
 enum { HALVINGS = 52 };
 
-bool starts_outside(const carom_scene *scene) {
-    const scene_ball *first = &scene->balls[0];
+bool any_outside(const carom_scene *scene, const carom_state *starts, int64_t count) {
     bool has_soft_room = scene_has_room(scene) && isfinite(scene->shapes[0].stiffness);
     kinematics *walls = has_soft_room ? kinematics_create(scene->world, NULL) : NULL;
-    bool is_outside = walls && kinematics_blocker(walls, 0, first->position, 0, false) == 0;
+    bool is_outside = false;
+    for (int64_t i = 0; walls && !is_outside && i < count; i++) {
+        is_outside = kinematics_blocker(walls, 0, starts[i].position, 0, false) == 0;
+    }
     kinematics_destroy(walls);
     return is_outside;
 }
@@ -93,7 +95,7 @@ int find_apsides(const swing_finder *finder, const carom_flight *flight,
     return count;
 }
 
-carom_event swing_event(const swing_finder *finder, int ball, const apsis *far) {
+static carom_event swing_event(const swing_finder *finder, int ball, const apsis *far) {
     const carom_scene *scene = finder->scene;
     carom_state seen = seen_from_centroid(finder, far->state, far->time);
     double turns = atan2(-seen.position.y, -seen.position.x) / (2 * M_PI) + 0.5;
@@ -106,4 +108,16 @@ carom_event swing_event(const swing_finder *finder, int ball, const apsis *far) 
                          .is_bounce = true,
                          .arc_length = turns * scene->world->perimeter,
                          .sine = sideways / hypot(sideways, scene->speed)};
+}
+
+int swing_events(const swing_finder *finder, const carom_flight *flight,
+                 carom_event events[MOST_APSIDES]) {
+    apsis found[MOST_APSIDES];
+    int count = 0;
+    for (int i = 0, apsides = find_apsides(finder, flight, found); i < apsides; i++) {
+        if (found[i].is_far) {
+            events[count++] = swing_event(finder, flight->ball, &found[i]);
+        }
+    }
+    return count;
 }

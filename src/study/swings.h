@@ -25,8 +25,13 @@ typedef struct apsis {
 
 enum { MOST_APSIDES = 8 }; // of one flight
 
-// Whether the first ball starts outside a soft room.
-bool starts_outside(const carom_scene *scene);
+// Whether any of the starts is outside a soft room.
+bool any_outside(const carom_scene *scene, const carom_state *starts, int64_t count);
+
+static inline bool starts_outside(const carom_scene *scene) {
+    return any_outside(scene, &(carom_state){scene->balls[0].position, scene->balls[0].velocity},
+                       1);
+}
 
 bool swing_finder_open(swing_finder *finder, const carom_scene *scene, carom_error *error);
 void swing_finder_close(swing_finder *finder); // a zeroed one too
@@ -37,9 +42,10 @@ carom_state seen_from_centroid(const swing_finder *finder, carom_state ball, dou
 // Those of a flight, in order. Returns their number.
 int find_apsides(const swing_finder *finder, const carom_flight *flight, apsis found[MOST_APSIDES]);
 
-// The point of a section that stands for the far end of a swing. Its arc length is the bearing from
-// the centroid as a share of the perimeter. Its sine is u / sqrt(u^2 + V^2), where u is the
-// sideways velocity and V the scene's speed.
-carom_event swing_event(const swing_finder *finder, int ball, const apsis *far);
+// The points of a section that stand for the far ends of swings in a flight. The arc length is the
+// bearing from the centroid as a share of the perimeter. The sine is u / sqrt(u^2 + V^2), where u
+// is the sideways velocity and V the scene's speed.
+int swing_events(const swing_finder *finder, const carom_flight *flight,
+                 carom_event events[MOST_APSIDES]);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct sheet {
     const room_plan *plan;
     const carom_exploration *found;
     size_t measured; // the rooms that did not fail
-    int shown, columns, rows;
+    int shown;
 } sheet;
 
 static color kind_color(const theme *theme, bool is_chaotic) {
@@ -146,20 +146,6 @@ static void draw_heading(figure *figure, const sheet *self) {
     figure_heading(figure, title, subtitle);
 }
 
-// The grid whose cells hold the largest squares.
-static void choose_grid(sheet *self, vec2 area, double em) {
-    double largest = -INFINITY;
-    for (int columns = 1; columns <= self->shown; columns++) {
-        int rows = (self->shown + columns - 1) / columns;
-        double side = lesser(area.x / columns, area.y / rows - CAPTION_HEIGHT * em);
-        if (side > largest) {
-            largest = side;
-            self->columns = columns;
-            self->rows = rows;
-        }
-    }
-}
-
 static bool draw_sheet(figure *figure, sheet *self, carom_error *error) {
     box grid = canvas_body(figure->canvas);
     grid.low.x += 0.4 * figure->em;
@@ -176,10 +162,10 @@ static bool draw_sheet(figure *figure, sheet *self, carom_error *error) {
                              add_times(cell.high, em, (vec2){0, -0.8})});
         }
     }
-    choose_grid(self, box_size(grid), em);
+    int columns = grid_columns(grid, self->shown, CAPTION_HEIGHT * em);
     for (int i = 0; i < self->shown; i++) {
         const carom_bound_state *state = shown_room(self, i);
-        box place = grid_cell(grid, self->columns, self->rows, i, GAP * em);
+        box place = grid_cell(grid, columns, (self->shown + columns - 1) / columns, i, GAP * em);
         place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
         place.high.x = greater(place.high.x, place.low.x + 2);
         if (state->failure) {

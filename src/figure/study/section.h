@@ -1,5 +1,5 @@
-// The picture of a Poincare section: where along the walls each bounce is, against the sine of its
-// angle. It keeps a bounded, even sample of the bounces.
+// The picture of a Poincare section: two columns of its table, by default where along the walls
+// each bounce is against the sine of its angle. It keeps a bounded, even sample of the bounces.
 #ifndef FIGURE_STUDY_SECTION_H
 #define FIGURE_STUDY_SECTION_H
 
@@ -10,11 +10,32 @@
 
 enum { SECTION_PICTURE_POINTS = 1 << 19 };
 
+typedef enum section_column {
+    COLUMN_ARC_LENGTH,
+    COLUMN_SINE,
+    COLUMN_TIME,
+    COLUMN_WALL,
+    COLUMN_SPEED
+} section_column;
+
+typedef struct section_axis {
+    section_column column;
+    double period; // that it is taken modulo; 0 for none
+    double unit;   // in which it is kept
+} section_axis;
+
 typedef struct section_point {
-    float arc_length, sine; // the first in the scene's lengths
+    float x, y;
     uint32_t orbit;
-    int wall; // its number
+    int wall; // its number, or -1 for a swing
 } section_point;
+
+// A point that stands out from the rest, which are then pale.
+typedef struct section_mark {
+    section_point point;
+    color color;
+    bool has_number; // its orbit's
+} section_mark;
 
 typedef struct section_sample {
     const carom_scene *scene;
@@ -23,9 +44,16 @@ typedef struct section_sample {
     double kept_share;
     random_stream chance;
     int64_t count, orbits; // of all that were added
+    section_axis axes[2];
+    bool has_swings;           // rather than bounces
+    const section_mark *marks; // the caller's
+    size_t mark_count;
 } section_sample;
 
 bool section_sample_open(section_sample *map, const carom_scene *scene, carom_error *error);
+// Before any is added. The text is as carom_run_options.section_axes.
+bool section_choose_axes(section_sample *map, const char *text, carom_error *error);
+section_point section_point_of(const section_sample *map, int64_t orbit, const carom_event *bounce);
 void section_sample_add(section_sample *map, int64_t orbit, const carom_event *bounce);
 
 // As a panel within a cell of the canvas. `title` may be NULL.

@@ -80,9 +80,10 @@ static bool open_files(ensemble_files *self, carom_error *error) {
          add_file(self, options->density, &self->density, error) &&
          add_file(self, options->section, &bounces, error) &&
          (!bounces || section_open(&self->asked_section, scene, bounces, "member",
-                                   &options->progress, error)) &&
+                                   options->section_axes, &options->progress, error)) &&
          (!asks_for(options, STILL_FORMATS) ||
-          section_open(&self->overview_section, scene, NULL, NULL, NULL, error));
+          section_open(&self->overview_section, scene, NULL, NULL, options->section_axes, NULL,
+                       error));
     for (size_t i = 0; ok && i < options->output_count; i++) {
         if (is_table(self->files.items[i])) {
             write_member_header(self->files.items[i]->stream, options);

@@ -6,19 +6,22 @@
 #include <stdlib.h>
 
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
-                  const carom_progress *progress, carom_error *error) {
+                  const char *axes, const carom_progress *progress, carom_error *error) {
     *map = (section){.sample.scene = scene, .file = file, .progress = progress};
     if (file && file->format == FORMAT_CSV) {
         map->csv.stream = file->stream;
-        fprintf(file->stream, "%s,t,wall,arc_length,sine\n", orbit_name);
-        return true;
+        fprintf(file->stream, "%s,t,wall,arc_length,sine,speed\n", orbit_name);
+        return section_choose_axes(&map->sample, axes, error);
     }
-    return (!file || picture_check(file, error)) && section_sample_open(&map->sample, scene, error);
+    return (!file || picture_check(file, error)) &&
+           section_sample_open(&map->sample, scene, error) &&
+           section_choose_axes(&map->sample, axes, error);
 }
 
 void section_close(section *map) {
     free(map->sample.points);
     map->sample.points = NULL;
+    swing_finder_close(&map->swings);
 }
 
 bool section_add(void *context, int64_t orbit, const carom_event *bounce, carom_error *error) {
@@ -33,6 +36,7 @@ bool section_add(void *context, int64_t orbit, const carom_event *bounce, carom_
     csv_integer(&map->csv, bounce->other);
     csv_number(&map->csv, bounce->arc_length);
     csv_number(&map->csv, bounce->sine);
+    csv_number(&map->csv, norm(bounce->velocity));
     csv_end_row(&map->csv);
     return output_check(map->file, error);
 }
@@ -50,6 +54,16 @@ static bool take_event(void *sink, const carom_event *event, carom_error *error)
     return !event->is_bounce || section_add(sink, event->ball, event, error);
 }
 
+static bool take_flight(void *sink, const carom_flight *flight, carom_error *error) {
+    carom_event far[MOST_APSIDES];
+    bool ok = true;
+    for (int i = 0, count = swing_events(&((section *)sink)->swings, flight, far); ok && i < count;
+         i++) {
+        ok = take_event(sink, &far[i], error);
+    }
+    return ok;
+}
+
 static bool finish(void *sink, carom_simulation *simulation, carom_error *error) {
     (void)simulation;
     return section_finish(sink, error);
@@ -61,8 +75,14 @@ static void destroy(void *sink) {
 }
 
 bool add_section(scene_run *run, output_file *file, carom_error *error) {
-    static const sink_type type = {.event = take_event, .finish = finish, .destroy = destroy};
+    static const sink_type of_bounces = {.event = take_event, .finish = finish, .destroy = destroy};
+    static const sink_type of_swings = {
+        .flight = take_flight, .finish = finish, .destroy = destroy};
+    bool is_bound = starts_outside(run->scene);
     section *map = calloc(1, sizeof *map);
-    return (map || out_of_memory(error)) && run_add_sink(run, &type, map, error) &&
-           section_open(map, run->scene, file, "ball", &run->options.progress, error);
+    return (map || out_of_memory(error)) &&
+           run_add_sink(run, is_bound ? &of_swings : &of_bounces, map, error) &&
+           section_open(map, run->scene, file, "ball", run->options.section_axes,
+                        &run->options.progress, error) &&
+           (!is_bound || swing_finder_open(&map->swings, run->scene, error));
 }

@@ -5,6 +5,7 @@
 #include "figure/study/section.h"
 #include "output/csv.h"
 #include "output/picture/picture.h"
+#include "study/swings.h"
 
 #include <carom/simulation.h>
 
@@ -13,11 +14,13 @@ typedef struct section {
     output_file *file;
     csv_writer csv;
     const carom_progress *progress;
+    swing_finder swings; // of a run whose section is of swings
 } section;
 
 // With no `file` it only keeps the sample. `orbit_name` heads the CSV's first column.
+// `axes` are as in carom_run_options.
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
-                  const carom_progress *progress, carom_error *error);
+                  const char *axes, const carom_progress *progress, carom_error *error);
 void section_close(section *map); // a zeroed one too
 
 // A bounce_receiver, whose context is the section.

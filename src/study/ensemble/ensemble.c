@@ -225,6 +225,7 @@ carom_ensemble_summary ensemble_summary(const ensemble *study) {
         .stiffness = study->motion.scene->stiffness,
         .stiffness_reason = carom_scene_describe(study->motion.scene).stiffness_reason,
         .lanes = study->motion.lanes,
+        .is_bound = study->starts.is_bound,
         .bounces = total->bounces,
         .crossings = total->crossings,
         .mean_free_path = total->bounces > 0 ? total->free_path / (double)total->bounces : NAN,

@@ -2,6 +2,7 @@
 // again when a section wants them.
 #include "base/progress.h"
 #include "study/ensemble/ensemble.h"
+#include "study/swings.h"
 
 typedef struct replay {
     const ensemble *study;
@@ -13,6 +14,7 @@ typedef struct replay {
     int64_t expected; // in all
     double resume;    // the time of the last bounce given, and earlier ones are not given again
     double latest;
+    swing_finder swings;
     carom_error *error;
     bool has_failed;
 } replay;
@@ -24,6 +26,14 @@ static void pass_on(void *context, const carom_event *event) {
         self->latest = event->time;
         self->quota--;
         self->given++;
+    }
+}
+
+static void pass_swings_on(void *context, const carom_flight *flight) {
+    carom_event far[MOST_APSIDES];
+    for (int i = 0, count = swing_events(&((replay *)context)->swings, flight, far); i < count;
+         i++) {
+        pass_on(context, &far[i]);
     }
 }
 
@@ -47,19 +57,25 @@ static bool follow(replay *self, batch *alone, const start *origin) {
 
 bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_receiver *receive,
                      void *context, carom_error *error) {
-    most = most < study->total.bounces || study->total.failed ? most : study->total.bounces;
+    bool is_bound = study->starts.is_bound;
+    most = most < study->total.bounces || study->total.failed || is_bound ? most
+                                                                          : study->total.bounces;
     replay self = {
         .study = study, .receive = receive, .context = context, .expected = most, .error = error};
-    carom_observer observer = {.context = &self, .on_event = pass_on};
+    carom_observer observer = {.context = &self,
+                               .on_event = is_bound ? NULL : pass_on,
+                               .on_flight = is_bound ? pass_swings_on : NULL};
     batch_plan plan = study->motion;
     plan.observer = &observer;
     plan.exponent_count = 0;
+    plan.lanes = is_bound ? CAROM_LANES_OFF : plan.lanes; // lanes tell of no flights
     batch *first_choice = batch_create(&plan, error);
     plan.lanes = CAROM_LANES_OFF;
     batch *fallback = batch_create(&plan, error);
     free_region free_space;
-    self.has_failed =
-        !start_region_open(&study->starts, &free_space, error) || !first_choice || !fallback;
+    self.has_failed = !start_region_open(&study->starts, &free_space, error) || !first_choice ||
+                      !fallback ||
+                      (is_bound && !swing_finder_open(&self.swings, plan.scene, error));
     for (; !self.has_failed && self.given < most && self.member < study->options->count;
          self.member++) {
         start origin;
@@ -67,12 +83,13 @@ bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_r
         self.quota = each < most - self.given ? each : most - self.given;
         self.resume = self.latest = -INFINITY;
         if (!self.has_failed && !follow(&self, first_choice, &origin) &&
-            study->motion.lanes != CAROM_LANES_OFF) {
+            first_choice->plan.lanes != CAROM_LANES_OFF) {
             self.resume = self.latest;
             (void)follow(&self, fallback, &origin);
         }
     }
     start_region_close(&free_space);
+    swing_finder_close(&self.swings);
     batch_destroy(fallback);
     batch_destroy(first_choice);
     return !self.has_failed;

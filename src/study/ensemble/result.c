@@ -106,9 +106,9 @@ static bool keep_bounce(void *context, int64_t member, const carom_event *bounce
 bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
                       carom_error *error) {
     int64_t share = most / study->options->count;
-    int64_t each = study->total.bounces <= most ? most
-                   : share > ORBIT_POINTS       ? share
-                                                : ORBIT_POINTS;
+    int64_t each = study->total.bounces <= most && !study->starts.is_bound ? most
+                   : share > ORBIT_POINTS                                  ? share
+                                                                           : ORBIT_POINTS;
     return ensemble_replay(study, each, most, receive, context, error);
 }
 

@@ -103,7 +103,7 @@ static bool find_region(const carom_scene *scene, start_rule *rule, carom_error 
         return false;
     }
     box inside = is_given ? box_shared(*region, room.bounds) : room.bounds;
-    rule->in_walls =
+    rule->in_walls = rule->is_bound =
         starts_outside(scene) || (!is_proper(inside) && isfinite(scene->shapes[0].stiffness));
     if (rule->in_walls) {
         return is_given || find_reach(scene, region, error);
@@ -160,7 +160,7 @@ bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, car
 void start_rule_give(const carom_scene *scene, const carom_state *starts, int64_t count,
                      start_rule *rule) {
     *rule = (start_rule){scene, empty_box(), .in_walls = scene->world->region_count > 0,
-                         .given = starts};
+                         .is_bound = any_outside(scene, starts, count), .given = starts};
     for (const carom_state *one = starts; one < starts + count; one++) {
         rule->region = box_with(rule->region, one->position);
         rule->level = greater(rule->level, dot(one->velocity, one->velocity));

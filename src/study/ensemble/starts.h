@@ -17,6 +17,7 @@ typedef struct start_rule {
     double spin, cyclotron;
     bool
         in_walls; // members also start within soft walls, and their potential counts as the field's
+    bool is_bound;            // some start outside a soft room, so a section is of swings
     const carom_state *given; // the members' starts, or NULL. The rest then only bounds them
 } start_rule;
 

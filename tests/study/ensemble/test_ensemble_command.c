@@ -56,7 +56,7 @@ static void a_section_holds_every_bounce(void **state) {
     assert_status(result, 0);
     char *members = read_file("m.csv", NULL);
     char *bounces = read_file("s.csv", NULL);
-    assert_contains(bounces, "member,t,wall,arc_length,sine\n");
+    assert_contains(bounces, "member,t,wall,arc_length,sine,speed\n");
     for (double member[10]; (members = next_row(members, member, 10));) {
         for (int i = 0; i < member[9]; i++) {
             double bounce[5];
@@ -102,7 +102,7 @@ static void run_gives_the_section_of_its_own_balls(void **state) {
     write_file("s.yaml", CIRCLE);
     assert_status(shell("carom run s.yaml --bounces 6 --section s.csv"), 0);
     char *text = read_file("s.csv", NULL);
-    assert_contains(text, "ball,t,wall,arc_length,sine\n");
+    assert_contains(text, "ball,t,wall,arc_length,sine,speed\n");
     int rows = 0;
     for (double row[5]; (text = next_row(text, row, 5)); rows++) {
         assert_near(row[3], 2 * fmod(5 * M_PI / 6 + rows * 2 * M_PI / 3, 2 * M_PI), 1e-12);
