@@ -30,9 +30,9 @@ static void auto_stiffness_binds_a_ball_outside(void **state) {
 
 static void auto_stiffness_softens_the_shapes_that_hold_a_point(void **state) {
     (void)state;
-    carom_scene *scene =
-        trial_scene("room: {box: [8, 8]}\nobstacles: [{circle: 1}, {circle: 1, center: [2.5, 0]}, "
-                    "{box: [1, 1]}]\nballs: {position: [0.1, 0], velocity: [0, 3], mass: 4}");
+    carom_scene *scene = trial_scene(
+        "room: {box: [8, 8]}\nobstacles: [{regular: 5}, {regular: 5, center: [2.5, 0]}, "
+        "{box: [1, 1]}]\nballs: {position: [0.1, 0], velocity: [0, 3], mass: 4}");
     assert_true(isinf(scene->shapes[0].stiffness) && isinf(scene->shapes[2].stiffness));
     assert_near(scene->shapes[1].stiffness, 4 * 3 * 3 / 8.0, 1e-14);
     assert_near(scene->shapes[3].stiffness, 4 * 3 * 3 / 8.0, 1e-14);
@@ -89,7 +89,7 @@ static void the_facts_give_the_stiffness_and_the_reason(void **state) {
     assert_contains(facts_of("room: {regular: 3}\nstiffness: 9").stiffness_reason, "names it");
     facts = facts_of("walls: [[[0, 0], [1, 0]], [[1, 0], [0, 1]], [[0, 1], [0, 0]]]\n"
                      "balls: {position: [2, 2], velocity: [1, 0]}");
-    assert_contains(facts.stiffness_reason, "starts outside");
+    assert_contains(facts.stiffness_reason, "starts beyond");
 }
 
 static void the_default_time_stops_short_of_a_crush(void **state) {

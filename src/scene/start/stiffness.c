@@ -197,7 +197,10 @@ bool build_world(loader *load) {
     }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == AUTO_STIFFNESS) {
-            may_soften[shape - scene->shapes] = !is_always_mirror(shape) && !shape->is_extra;
+            // A point in a peg, a hole or among discs is more likely a slip than a bound state.
+            bool is_slip = shape->kind == SHAPE_CIRCLE || shape->is_extra || scene->has_discs;
+            may_soften[shape - scene->shapes] =
+                !is_always_mirror(shape) && (encloses(load, shape) || !is_slip);
             bool is_spring =
                 shape->exponent > 1 && !is_always_mirror(shape) && scene->wall_restitution == 1;
             bool is_soft = is_spring || reason == SOFT_LONE_ROOM;
