@@ -59,8 +59,8 @@ static void a_section_holds_every_bounce(void **state) {
     assert_contains(bounces, "member,t,wall,arc_length,sine,speed\n");
     for (double member[10]; (members = next_row(members, member, 10));) {
         for (int i = 0; i < member[9]; i++) {
-            double bounce[5];
-            bounces = next_row(bounces, bounce, 5);
+            double bounce[6];
+            bounces = next_row(bounces, bounce, 6);
             assert_non_null(bounces);
             assert_near(bounce[0], member[0], 0);
             assert_near(bounce[4], (member[1] * member[4] - member[2] * member[3]) / 2, 1e-12);
