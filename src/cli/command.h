@@ -36,6 +36,10 @@ typedef struct option_row {
     const char *key; // for the kinds that set one
 } option;
 
+// The start of a row for a study.
+#define CHECKPOINT_OPTION                                                                          \
+    "checkpoint", "FILE", "save the progress there, and go on from what it holds", OPTION_TEXT
+
 // The shared options that a command takes, beyond --help, --set and the short forms of --set.
 enum {
     TAKES_OUTPUTS = 1,
@@ -81,6 +85,7 @@ extern const command run_command;
 extern const command compare_command;
 extern const command explore_command;
 extern const command ensemble_command;
+extern const command map_command;
 extern const command view_command;
 extern const command examples_command;
 

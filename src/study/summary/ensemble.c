@@ -5,7 +5,7 @@
 
 #include <carom/ensemble.h>
 
-static void put_ensemble(json_writer *json, void *subject) {
+void put_ensemble(json_writer *json, void *subject) {
     const carom_ensemble_summary *summary = subject;
     json_put_integer(json, "count", summary->count);
     json_put_integer(json, "failed", summary->failed);

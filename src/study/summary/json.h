@@ -27,6 +27,9 @@ typedef struct json_value {
 // False if the path leads to no number, null or text.
 bool json_look_up(const char *path, json_value *value, json_members *put, void *subject);
 
+// The members of a carom_simulation's summary, and of a carom_ensemble_summary.
+json_members put_run, put_ensemble;
+
 // False once the rest of the present object or array can be left out.
 bool json_wants_more(const json_writer *json);
 

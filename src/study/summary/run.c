@@ -119,7 +119,7 @@ static void put_figures(json_writer *json, const carom_scene *scene, carom_summa
     put_surfaces(json, &summary);
 }
 
-static void put_run(json_writer *json, void *simulation) {
+void put_run(json_writer *json, void *simulation) {
     const carom_scene *scene = carom_simulation_scene(simulation);
     put_figures(json, scene, carom_simulation_summary(simulation));
     json_begin_array(json, "balls");

@@ -1,0 +1,84 @@
+// carom_run_map: checks all that it can, runs the cells, and writes the files from rank 0.
+#include "figure/study/map_page.h"
+#include "output/csv.h"
+#include "output/picture/picture.h"
+#include "output/study/files.h"
+#include "study/map/cell.h"
+
+static void write_cell(csv_writer *csv, const carom_map *map, int64_t cell) {
+    for (int axis = 0; axis < (map->y ? 2 : 1); axis++) {
+        const carom_value *value = cell_value(map, cell, axis);
+        if (isnan(value->number)) {
+            csv_text(csv, value->yaml);
+        } else {
+            csv_number(csv, value->number);
+        }
+    }
+    if (map->category_of && isnan(map->values[cell])) {
+        csv_text(csv, map->category_of[cell] < 0 ? "" : map->categories[map->category_of[cell]]);
+    } else {
+        csv_number(csv, map->values[cell]);
+    }
+    if (map->errors) {
+        csv_number(csv, map->errors[cell]);
+    }
+    csv_end_row(csv);
+}
+
+static void write_table(const output_file *file, const carom_map *map) {
+    const char *names[] = {map->x->key, map->y ? map->y->key : NULL, map->measure,
+                           map->errors ? "error" : NULL};
+    csv_writer csv = {.stream = file->stream};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (names[i]) {
+            csv_text(&csv, names[i]);
+        }
+    }
+    csv_end_row(&csv);
+    for (int64_t cell = 0; cell < cell_count(map) && !file->failure; cell++) {
+        write_cell(&csv, map, cell);
+    }
+}
+
+static bool open_files(study_files *files, const map_plan *plan, carom_error *error) {
+    const carom_map_options *options = plan->options;
+    files->set = output_set_create(&options->progress, error);
+    return files->set && output_set_protect(files->set, plan->scene, error) &&
+           study_files_add(files, options->outputs, options->output_count,
+                           TABLE_FORMATS | STILL_FORMATS, error) &&
+           output_set_spare(files->set, options->checkpoint, error);
+}
+
+static bool write_files(const study_files *files, const map_plan *plan, const carom_map *map,
+                        carom_error *error) {
+    figure figure = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < files->count; i++) {
+        if (files->items[i]->format == FORMAT_CSV) {
+            write_table(files->items[i], map);
+        } else {
+            ok = map_figure(&figure, map, plan->scene, plan->options->count, error) &&
+                 picture_write_figure(files->items[i], &figure, &plan->options->progress, error);
+        }
+    }
+    figure_release(&figure);
+    return ok && output_set_commit(files->set, error);
+}
+
+carom_map *carom_run_map(const carom_draft *model, const carom_map_options *options,
+                         carom_error *error) {
+    map_plan plan;
+    study_files files = {0};
+    bool leads = options && team_leads(options->team);
+    carom_map *map =
+        map_plan_open(&plan, model, options, error) && (!leads || open_files(&files, &plan, error))
+            ? map_measure(&plan, error)
+            : NULL;
+    if (map && leads && !write_files(&files, &plan, map, error)) {
+        carom_map_destroy(map);
+        map = NULL;
+    }
+    study_files_close(&files);
+    map_plan_close(&plan);
+    return map;
+}
