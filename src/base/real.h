@@ -43,7 +43,7 @@ static inline bool any(verdict which) {
 #endif
 
 // For what has to be worked out one lane at a time.
-enum { LANE_COUNT = sizeof(real) / sizeof(double) };
+enum { LANE_COUNT = sizeof(real) / sizeof(double) }; // NOLINT(bugprone-sizeof-expression)
 #define LANE(value, i) (((double *)&(value))[i])
 
 #endif

@@ -69,7 +69,7 @@ static void add_gravity(control_reader *in) {
     const carom_scene *scene = in->scene;
     vec2 gravity = {0, 0};
     read_pair(field_at(in->root, "gravity"), "", &gravity);
-    double usual = gravity.y ? fabs(gravity.y) : scene->speed * scene->speed / scene->length;
+    double usual = gravity.y != 0 ? fabs(gravity.y) : scene->speed * scene->speed / scene->length;
     double most = round_up(2 * usual);
     control *added =
         add_control(in, "gravity", "gravity", 0 - gravity.y, gravity.y > 0 ? -most : 0, most);
@@ -161,7 +161,7 @@ static bool add_path(control_reader *in, field key, const char *path) {
         return complain(key, "'%.80s' is not a number that the scene gives, such as room.spin%s",
                         path, hint_among(path, control_names).text);
     }
-    double most = value ? round_up(2 * fabs(value)) : 1;
+    double most = value != 0 ? round_up(2 * fabs(value)) : 1;
     control *added = add_control(in, path, path, value, value > 0 ? 0 : -most, most);
     added->is_whole = find_word(target.node->key ? target.node->key : "", whole_number_keys) >= 0;
     added->from += added->is_whole && value > 0;

@@ -117,8 +117,8 @@ static void the_default_time_stops_short_of_a_piston(void **state) {
         CYLINDER "obstacles: {box: [2, 2], center: [2 - t^2/32, 0]}",
         CYLINDER "walls: [[[1 - t/4, 0], [1 - t/4, 1]]]",
         "walls: [[[1 - t/4, 0], [1 - t/4, 1]], [[-1, 1], [-1, 0]]]",
-        "walls: [[[1 - t/4, 0], [1 - t/4, 1]], [[-1, 1], [-1, 0]], [[0, -1], [1, -1]], [[1, 1], "
-        "[0, 1]]]"};
+        ("walls: [[[1 - t/4, 0], [1 - t/4, 1]], [[-1, 1], [-1, 0]], [[0, -1], [1, -1]], [[1, 1], "
+         "[0, 1]]]")};
     for (size_t i = 0; i < COUNT_OF(pistons); i++) {
         for (int count = 1; count <= 36; count *= 6) {
             trial run = trial_of(

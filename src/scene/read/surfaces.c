@@ -42,7 +42,7 @@ static bool read_gate(loader *load, field value, surface *surface) {
         return true;
     }
     double number = field_is(value, "true");
-    bool is_formula = value.node->kind == NODE_TEXT && !number && !field_is(value, "false");
+    bool is_formula = value.node->kind == NODE_TEXT && number == 0 && !field_is(value, "false");
     if (value.node->kind != NODE_TEXT && !read_number(value, &number)) {
         return false;
     }

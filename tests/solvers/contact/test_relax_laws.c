@@ -105,9 +105,10 @@ static void check_event(void *context, const carom_event *event) {
 static void a_pile_lists_its_impacts_in_order_and_its_clone_follows(void **state) {
     (void)state;
     carom_event last = {0};
-    run run = relaxed_start(&(carom_simulation_options){.observer = {&last, check_event}},
-                            "time: 1\ngravity: [0, -10]\nrestitution: 0.5\nroom: {box: [1, 2]}\n"
-                            "balls: [{count: 60, radius: 0.06, mass: 1, speed: 1}]");
+    run run =
+        relaxed_start(&(carom_simulation_options){.observer = {&last, .on_event = check_event}},
+                      "time: 1\ngravity: [0, -10]\nrestitution: 0.5\nroom: {box: [1, 2]}\n"
+                      "balls: [{count: 60, radius: 0.06, mass: 1, speed: 1}]");
     run_to(run, 0.7);
     assert_true(last.time > 0.6);
     carom_simulation *clone = carom_simulation_clone(run.simulation, NULL, NULL);

@@ -113,7 +113,7 @@ static void every_impact_obeys_the_law_and_no_ball_passes_anything(void **state)
         random_scene scene;
         draw_scene(&scene, seed);
         audit audit = {0};
-        carom_simulation_options options = {.observer = {&audit, audit_collision}};
+        carom_simulation_options options = {.observer = {&audit, .on_event = audit_collision}};
         run run = open_with(&scene, "", &options);
         audit.scene = run.scene;
         kinematics *walls = kinematics_create(run.scene->world, NULL);

@@ -202,7 +202,8 @@ static void handovers_change_no_bit_and_hide_no_event(void **state) {
     run whole = run_open(SHAKEN_BED, NULL);
     carom_summary want = run_to(whole, 6);
     diary diary = {0};
-    run cut = run_open(SHAKEN_BED, &(carom_simulation_options){.observer = {&diary, note_event}});
+    run cut = run_open(SHAKEN_BED,
+                       &(carom_simulation_options){.observer = {&diary, .on_event = note_event}});
     for (int call = 1; call <= CALLS; call++) {
         run_to(cut, 6.0 * call / CALLS);
         if (call % 8 == 0) {
