@@ -26,12 +26,13 @@ typedef struct carom_run_options {
     // The two columns that a section's picture shows, such as "t%2*pi,speed"; NULL for
     // "arc_length,sine". A column is taken modulo a formula that follows a % sign.
     const char *section_axes;
+    const char *save; // a scene file that goes on from the end, or NULL; it needs `draft`
 } carom_run_options;
 
 CAROM_API carom_run_options carom_default_run_options(void);
 
-// Every ball at t = 0, every, 2 every and so on, and at the end. Ball b at times[i] is element
-// i * ball_count + b of the other arrays.
+// Every ball at the start, at the multiples of `every`, and at the end. Ball b at times[i] is
+// element i * ball_count + b of the other arrays.
 typedef struct carom_samples {
     size_t count, ball_count;
     double *times;
@@ -59,5 +60,10 @@ CAROM_API carom_run_result *carom_compute_run(const carom_scene *scene,
 CAROM_API carom_run_result *carom_run(const carom_scene *scene, const carom_run_options *options,
                                       carom_error *error);
 CAROM_API void carom_run_result_destroy(carom_run_result *result);
+
+// A scene that starts where a simulation stands, from the draft of the simulation's own scene. The
+// caller destroys it.
+CAROM_API carom_draft *carom_draft_continue(const carom_draft *draft, carom_simulation *simulation,
+                                            carom_error *error);
 
 #endif

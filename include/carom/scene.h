@@ -64,6 +64,7 @@ typedef struct carom_scene_facts {
     size_t file_count;
     const char *const *files;     // every file that the scene was read from
     const char *stiffness_reason; // what was chosen and why, in words
+    double start;                 // of a run; `time` is its end
 } carom_scene_facts;
 
 CAROM_API carom_scene_facts carom_scene_describe(const carom_scene *scene);

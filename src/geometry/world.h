@@ -58,6 +58,7 @@ typedef struct world_plan {
     double time_scale; // about the time to cross the scene; functions are fitted in such steps
     double length;     // the scene's size
     bool has_discs;    // jutting corners and the ends of segments need walls of their own
+    double start;      // of a run
 } world_plan;
 
 typedef struct world {

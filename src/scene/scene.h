@@ -50,7 +50,8 @@ typedef enum coloring {
 typedef struct scene_ball {
     vec2 position, velocity;
     double mass, radius, charge;
-    char *label; // NULL for none
+    uint64_t stream; // the state of its random numbers; 0 for that of the seed
+    char *label;     // NULL for none
     coloring coloring;
     uint32_t rgb; // 0xRRGGBB, with COLOR_FIXED
 } scene_ball;
@@ -87,7 +88,8 @@ struct carom_scene {
     char *title;
     char **files;
     size_t file_count;
-    double time;
+    double start, time;  // at which a run begins and ends
+    bool starts_pressed; // discs overlap slightly, as those of a saved pile do
     force_field field;
     double ball_restitution, wall_restitution;
     solver_kind solver;
@@ -157,6 +159,11 @@ static inline bool scene_walls_are_elastic(const carom_scene *scene) {
 // The refractive index at a point: 1 outside all glass.
 struct kinematics;
 double scene_index_at(const carom_scene *scene, struct kinematics *kinematics, vec2 point);
+
+// A share of the way through a run that goes on to `end`.
+static inline double scene_time_at(const carom_scene *scene, double end, double share) {
+    return share == 1 ? end : scene->start + share * (end - scene->start);
+}
 
 // A room is the first shape.
 static inline bool scene_has_room(const carom_scene *scene) {
