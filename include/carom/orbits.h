@@ -45,6 +45,7 @@ typedef struct carom_orbit_point {
 typedef struct carom_orbit_change {
     double value;
     carom_stability kind; // from there on
+    double period, trace;
 } carom_orbit_change;
 
 // All that it points to belongs to the list.

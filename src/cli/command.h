@@ -86,6 +86,7 @@ extern const command compare_command;
 extern const command explore_command;
 extern const command ensemble_command;
 extern const command map_command;
+extern const command orbits_command;
 extern const command view_command;
 extern const command examples_command;
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &run_command, &compare_command, &explore_command,  &ensemble_command,
-    &map_command, &view_command,    &examples_command,
+    &run_command, &compare_command, &explore_command, &ensemble_command,
+    &map_command, &orbits_command,  &view_command,    &examples_command,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };

@@ -1,0 +1,72 @@
+// Periodic orbits as marks on a Poincare section.
+#include "base/error.h"
+#include "figure/study/orbit_sheet.h"
+#include "figure/study/section.h"
+#include "study/ensemble/result.h"
+
+#include <stdlib.h>
+
+enum { MEMBERS = 150, CROSSINGS = 600, MOST_NUMBERED = 48 }; // the second, of the scene by each
+
+typedef struct marked_section {
+    const carom_orbit_list *list;
+    section_sample sample;
+    LIST_OF(section_mark) marks;
+} marked_section;
+
+static bool add_point(void *context, int64_t member, const carom_event *bounce,
+                      carom_error *error) {
+    (void)error;
+    section_sample_add(&((marked_section *)context)->sample, member, bounce);
+    return true;
+}
+
+static bool add_mark(void *context, int64_t orbit, const carom_event *bounce, carom_error *error) {
+    marked_section *self = context;
+    if (!list_reserve(self->marks, 1)) {
+        return out_of_memory(error);
+    }
+    const theme *theme = theme_of(self->list->scene->picture.theme);
+    self->marks.items[self->marks.count++] =
+        (section_mark){section_point_of(&self->sample, orbit, bounce),
+                       stability_color(theme, self->list->orbits[orbit].found.kind),
+                       self->list->count <= MOST_NUMBERED};
+    return true;
+}
+
+static bool add_background(marked_section *self, const carom_orbit_options *asked,
+                           carom_error *error) {
+    carom_scene scene = *self->list->scene;
+    scene.time = CROSSINGS * scene.length / scene.speed;
+    carom_ensemble_options options = {
+        .count = MEMBERS, .threads = asked->threads, .progress = asked->progress};
+    ensemble_result *members = scene_has_room(&scene) || find_reach(&scene, &options.region, error)
+                                   ? ensemble_open(&scene, &options, error)
+                                   : NULL;
+    bool ok = members && ensemble_measure(members, error) &&
+              ensemble_section(&members->study, SECTION_PICTURE_POINTS / 4, add_point, self, error);
+    carom_ensemble_result_destroy((carom_ensemble_result *)members);
+    return ok;
+}
+
+bool orbit_section_figure(figure *figure, const orbit_study *study, carom_error *error) {
+    const carom_scene *scene = study->list.scene;
+    marked_section self = {.list = &study->list};
+    bool ok = section_sample_open(&self.sample, scene, error) &&
+              add_background(&self, &study->options, error) &&
+              orbit_section(study, add_mark, &self, error);
+    if (ok) {
+        self.sample.marks = self.marks.items;
+        self.sample.mark_count = self.marks.count;
+        self.sample.has_swings = study->list.counts_swings;
+        figure_begin(figure, canvas_for(&scene->picture, 1280, 800));
+        figure_heading(figure, scene->title,
+                       "Periodic orbits on the Poincaré section: blue if stable, red if unstable, "
+                       "green if marginal");
+        draw_section(figure, &self.sample, canvas_body(figure->canvas), NULL);
+        ok = figure_end(figure, error);
+    }
+    free(self.sample.points);
+    free(self.marks.items);
+    return ok;
+}

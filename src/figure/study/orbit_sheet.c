@@ -1,0 +1,148 @@
+#include "figure/study/orbit_sheet.h"
+
+#include "base/error.h"
+#include "figure/walls.h"
+
+#include <stdlib.h>
+
+enum { MOST_SHOWN = 48, MOST_SHOWN_VARIED = 16, CHORDS = 24 }; // the last, of a flight
+
+// In ems.
+static const double CAPTION_HEIGHT = 2.6, GAP = 0.6;
+
+#define SMALL_PRINT 0.68 // the em below the heading, as a share of the usual one
+
+typedef struct sheet {
+    const orbit_study *study;
+    carom_scene scene; // a view of the study's, from the room's frame
+    camera camera;
+    return_map map;
+    LIST_OF(vec2) path; // of one orbit, with a point that is not finite for a gap
+    bool lacks_memory;
+} sheet;
+
+static void add_flight(void *context, const carom_flight *flight) {
+    sheet *self = context;
+    if (!list_reserve(self->path, CHORDS + 2)) {
+        self->lacks_memory = true;
+        return;
+    }
+    for (int i = 0; i <= CHORDS; i++) {
+        double time = flight->start_time + (flight->end_time - flight->start_time) * i / CHORDS;
+        vec2 seen = camera_see(&self->camera, carom_flight_position(flight, time), time);
+        bool has_wrapped = i == 0 && self->path.count > 0 &&
+                           norm(sub(seen, self->path.items[self->path.count - 1])) >
+                               SAME_ORBIT * self->scene.length;
+        if (has_wrapped) {
+            self->path.items[self->path.count++] = (vec2){NAN, NAN};
+        }
+        self->path.items[self->path.count++] = seen;
+    }
+}
+
+// An arrowhead at the orbit's listed state shows which way it runs.
+static void draw_direction(figure *figure, const sheet *self, const carom_orbit_point *orbit,
+                           color ink) {
+    vec2 position = orbit->position;
+    vec2 velocity = orbit->velocity;
+    camera_see_state(&self->camera, 0, &position, &velocity);
+    vec2 half = times(0.6 * figure->em * panel_pixel(&figure->panel), unit(velocity));
+    figure_arrow(figure, sub(position, half), add(position, half), ink, 2.4);
+}
+
+static void draw_orbit(figure *figure, sheet *self, size_t index, box place) {
+    self->path.count = 0;
+    cycle_replay(&self->map, &self->study->cycles[index]);
+    box bounds = camera_wall_bounds(&self->camera, 0);
+    for (size_t i = 0; i < self->path.count; i++) {
+        bounds = isnan(self->path.items[i].x) ? bounds : box_with(bounds, self->path.items[i]);
+    }
+    box window = window_filling(place, box_padded(bounds, 0.05 * box_longer_side(bounds)));
+    figure_panel(figure, &(panel){place, window, .axes = AXES_NONE});
+    draw_floor(figure, &self->camera, 0, false);
+    draw_walls(figure, &self->camera, 0);
+    const carom_orbit_point *orbit = &self->study->list.orbits[index].found;
+    color ink = stability_color(figure->theme, orbit->kind);
+    figure_layer(figure, (pen){MARK_LINE, ink, .size = 2});
+    for (size_t i = 0; i < self->path.count; i++) {
+        figure_point(figure, self->path.items[i]);
+    }
+    draw_direction(figure, self, orbit, ink);
+}
+
+static void draw_caption(figure *figure, const carom_orbit_list *list, size_t index, box place) {
+    const carom_orbit *orbit = &list->orbits[index];
+    double width = box_size(place).x;
+    char text[128];
+    snprintf(text, sizeof text, "%zu. %s, %d %s%s", index,
+             orbit->is_family ? "family" : carom_stability_name(orbit->found.kind), orbit->bounces,
+             list->counts_swings ? "swing" : "bounce", orbit->bounces == 1 ? "" : "s");
+    vec2 at = {place.low.x, place.low.y - 0.75 * figure->em};
+    color ink = stability_color(figure->theme, orbit->found.kind);
+    figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .is_bold = true}, text);
+    snprintf(text, sizeof text, "period %.5g · trace %.5g", orbit->found.period,
+             round(1e6 * orbit->found.trace) / 1e6 + 0.0);
+    at.y -= 1.1 * figure->em;
+    figure_fitted_text(figure, at, width, (lettering){figure->theme->faint_ink, .size = 0.72},
+                       text);
+}
+
+static void draw_heading(figure *figure, const sheet *self, size_t shown) {
+    const carom_orbit_list *list = &self->study->list;
+    char sample[48] = "";
+    if (shown < list->count) {
+        snprintf(sample, sizeof sample, "  ·  the %zu shortest are drawn", shown);
+    }
+    char subtitle[320];
+    snprintf(subtitle, sizeof subtitle, "%zu periodic orbit%s of up to %d %s%s%.100s%s%s",
+             list->count, list->count == 1 ? "" : "s", (int)self->study->options.bounces,
+             list->counts_swings ? "swings" : "bounces", list->variation ? " at " : "",
+             list->variation ? list->variation->values[0].name : "",
+             self->camera.turns ? ", in the turning frame" : "", sample);
+    figure_heading(figure, self->scene.title, subtitle);
+}
+
+static void draw_sheet(figure *figure, sheet *self, int shown) {
+    const carom_orbit_list *list = &self->study->list;
+    draw_heading(figure, self, (size_t)shown);
+    box grid = canvas_body(figure->canvas);
+    grid.low.x += 0.4 * figure->em;
+    if (list->variation && shown > 0) {
+        box charts = grid;
+        charts.low.y = grid.high.y -= 0.56 * box_size(grid).y;
+        draw_branches(figure, list, charts);
+        grid.high.y -= figure->em;
+    }
+    figure_set_em(figure, SMALL_PRINT * figure->em);
+    double em = figure->em;
+    int columns = grid_columns(grid, shown, CAPTION_HEIGHT * em);
+    for (int i = 0; i < shown; i++) {
+        box place = grid_cell(grid, columns, (shown + columns - 1) / columns, i, GAP * em);
+        place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
+        place.high.x = greater(place.high.x, place.low.x + 2);
+        draw_orbit(figure, self, (size_t)i, place);
+        draw_caption(figure, list, (size_t)i, place);
+    }
+}
+
+bool orbit_sheet_figure(figure *figure, const orbit_study *study, carom_error *error) {
+    const carom_orbit_list *list = &study->list;
+    sheet self = {study, .scene = *list->scene};
+    self.scene.picture.frame = world_moves(self.scene.world) ? FRAME_ROOM : FRAME_LAB;
+    int shown = (int)lesser((double)list->count, list->variation ? MOST_SHOWN_VARIED : MOST_SHOWN);
+    bool ok = camera_open(&self.camera, &self.scene, error) &&
+              return_map_open(&self.map, &self.scene,
+                              &(carom_observer){&self, .on_flight = add_flight}, error);
+    if (ok) {
+        figure_begin(figure, canvas_for(&self.scene.picture, 1500,
+                                        list->variation ? 1300
+                                        : shown > 24    ? 1560
+                                                        : 1080));
+        draw_sheet(figure, &self, shown);
+        ok = figure_end(figure, error) && (!self.lacks_memory || out_of_memory(error));
+    }
+    return_map_close(&self.map);
+    camera_close(&self.camera);
+    free(self.path.items);
+    return ok;
+}

@@ -1,0 +1,164 @@
+// Following an orbit as a key changes. A step counts only if the step back returns to the same
+// orbit, so a branch never slips onto another. Steps are halved to find where one ends, and where
+// its trace passes 2 or -2.
+#include "base/error.h"
+#include "study/orbits/orbits.h"
+#include "study/share.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CHANGES = 64, MOST_STEPS = 2000 }; // the latter between two of the values
+
+typedef struct branch {
+    size_t point_count, change_count;
+    carom_orbit_change changes[MOST_CHANGES];
+    carom_orbit_point points[];
+} branch;
+
+// The orbit at one value.
+typedef struct station {
+    double value;
+    carom_scene *scene;
+    return_map map;
+    cycle loop;
+} station;
+
+typedef struct follower {
+    const orbit_study *study;
+    station here;
+    bool is_family;
+    double trace; // the last that was not marginal, or else the first
+    branch *found;
+} follower;
+
+static void station_close(station *stop) {
+    return_map_close(&stop->map);
+    carom_scene_destroy(stop->scene);
+}
+
+// False also where the value gives no scene.
+static bool station_open(station *stop, const orbit_study *study, double value,
+                         carom_error *error) {
+    *stop = (station){.value = value, .scene = scene_at_value(study, value, error)};
+    return stop->scene && return_map_open(&stop->map, stop->scene, NULL, error);
+}
+
+// Each scene has units of its own.
+static bool carry_over(const station *from, station *to, cycle *loop) {
+    *loop = from->loop;
+    for (int i = 0; i < loop->count; i++) {
+        carom_state node = state_of(from->scene, loop->nodes[i]);
+        loop->nodes[i] = phase_of(to->scene, node.position, node.velocity);
+    }
+    return cycle_close(&to->map, loop, NULL) && loop->bounces == from->loop.bounces;
+}
+
+// The nodes of a family, and those at a bifurcation itself, are not pinned down.
+static bool leads_back(follower *self, const station *next, bool is_loose) {
+    cycle back;
+    return carry_over(next, &self->here, &back) && same_period(&back, &self->here.loop) &&
+           (is_loose || cycle_distance(&back, self->here.loop.nodes) < SAME_BRANCH);
+}
+
+static bool changes_kind(const follower *self, double trace) {
+    carom_stability kind = stability_of(trace);
+    return kind != CAROM_MARGINAL && (kind != stability_of(self->trace) ||
+                                      (kind == CAROM_UNSTABLE && trace * self->trace < 0));
+}
+
+static void note_change(follower *self, carom_stability kind) {
+    branch *found = self->found;
+    if (found->change_count + (kind != CAROM_VANISHED) < MOST_CHANGES) {
+        found->changes[found->change_count++] = (carom_orbit_change){
+            self->here.value, kind, self->here.loop.period, self->here.loop.trace};
+    }
+}
+
+// Takes the step, unless it fails or has a change in it that is still to be located.
+static bool try_step(follower *self, double value, bool is_finest, bool is_first) {
+    bool is_marginal = stability_of(self->here.loop.trace) == CAROM_MARGINAL;
+    station next;
+    bool ok = station_open(&next, self->study, value, NULL) &&
+              carry_over(&self->here, &next, &next.loop) &&
+              leads_back(self, &next, is_marginal && (is_first || self->is_family)) &&
+              (is_finest || is_marginal || !changes_kind(self, next.loop.trace));
+    if (!ok) {
+        station_close(&next);
+        return false;
+    }
+    carom_stability kind = stability_of(next.loop.trace);
+    if (kind != CAROM_MARGINAL && kind != stability_of(self->trace)) {
+        note_change(self, kind);
+    }
+    self->trace = kind == CAROM_MARGINAL ? self->trace : next.loop.trace;
+    self->is_family = self->is_family && kind == CAROM_MARGINAL;
+    station_close(&self->here);
+    self->here = next;
+    return true;
+}
+
+// Says whether the orbit got there.
+static bool go_to(follower *self, double goal) {
+    double from = self->here.value;
+    double done = 0;
+    double step = 1;
+    for (int steps = 0; done < 1 && step >= FINEST_VALUE_STEP && steps < MOST_STEPS; steps++) {
+        double share = lesser(done + step, 1);
+        bool is_taken = try_step(self, share < 1 ? from + share * (goal - from) : goal,
+                                 step < 2 * FINEST_VALUE_STEP, done == 0);
+        step = is_taken ? 2 * step : (share - done) / 2;
+        done = is_taken ? share : done;
+    }
+    return done == 1;
+}
+
+static bool follow(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
+                   carom_error *error) {
+    (void)workspace;
+    const orbit_study *study = context;
+    const carom_variation *varied = study->list.variation;
+    follower self = {study, .is_family = study->list.orbits[item].is_family,
+                     .trace = study->cycles[item].trace, .found = result};
+    bool ok = station_open(&self.here, study, varied->values[0].number, error);
+    self.here.loop = study->cycles[item];
+    for (size_t i = 0; ok && i < varied->count; i++) {
+        if (i > 0 && !go_to(&self, varied->values[i].number)) {
+            note_change(&self, CAROM_VANISHED);
+            break;
+        }
+        self.found->points[self.found->point_count++] =
+            orbit_point_of(self.here.scene, &self.here.loop, self.here.value);
+        ok = thread_report(thread, (double)i / (double)varied->count, error);
+    }
+    station_close(&self.here);
+    return ok;
+}
+
+static bool keep_branch(void *context, int64_t item, const void *result, carom_error *error) {
+    carom_orbit *orbit = &((orbit_study *)context)->list.orbits[item];
+    const branch *found = result;
+    orbit->points = calloc(found->point_count, sizeof *orbit->points);
+    orbit->changes = calloc(found->change_count + 1, sizeof *orbit->changes);
+    if (!orbit->points || !orbit->changes) {
+        return out_of_memory(error);
+    }
+    orbit->point_count = found->point_count;
+    orbit->change_count = found->change_count;
+    memcpy(orbit->points, found->points, found->point_count * sizeof *orbit->points);
+    memcpy(orbit->changes, found->changes, found->change_count * sizeof *orbit->changes);
+    return true;
+}
+
+bool follow_orbits(orbit_study *study, carom_error *error) {
+    shared_work job = {.item_count = (int64_t)study->list.count,
+                       .result_size = sizeof(branch) +
+                                      study->list.variation->count * sizeof(carom_orbit_point),
+                       .threads = study->options.threads,
+                       .progress = &study->options.progress,
+                       .task = "following",
+                       .context = study,
+                       .work = follow,
+                       .deliver = keep_branch};
+    return job.item_count == 0 || share_work(&job, error);
+}
