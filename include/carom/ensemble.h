@@ -35,6 +35,10 @@ typedef struct carom_member {
     bool failed;
     bool is_chaotic;
     double spectrum[4]; // as in carom_exponents
+    double exit_time;   // NAN unless it was absorbed, and it then keeps the state that it ended in
+    int exit_wall;      // that wall's number, or -1
+    const char *exit;   // its label, or NULL
+    carom_vec2 unwrapped; // the position, had no periodic edge moved it
 } carom_member;
 
 // A path's extension picks its format, and "-" is CSV on standard output.
@@ -59,7 +63,9 @@ typedef struct carom_ensemble_options {
     // whose rows then set the count. Both may be NULL.
     const carom_state *starts;
     const char *starts_file;
-    const char *section_axes; // as in carom_run_options
+    const char *section_axes;      // as in carom_run_options
+    const char *survival, *spread; // each a picture or CSV, or NULL
+    bool keeps_survival, keeps_spread;
 } carom_ensemble_options;
 
 // Failed members are counted in `count` and `failed`, and in nothing else.
@@ -82,6 +88,13 @@ typedef struct carom_ensemble_summary {
     double stiffness;                      // as in carom_scene_facts
     const char *method, *stiffness_reason; // static; in words
     bool is_bound; // members start outside a soft room, so a section is of their swings
+    int64_t absorbed;
+    bool has_escape;         // some wall absorbs
+    double mean_escape_time; // of the members that it did; NAN for none
+    // Escapes over time at risk, from when a tenth remain. NAN if under 100 escape after that.
+    double escape_rate;
+    bool has_diffusion; // the room is periodic, or the spread was asked for
+    double diffusion; // a quarter of the slope of the mean square displacement, over the later half
 } carom_ensemble_summary;
 
 // The members' energy at one time.
@@ -89,6 +102,16 @@ typedef struct carom_energy_point {
     double time, mean, std;
     double error; // of the mean
 } carom_energy_point;
+
+// The share of the members that no wall has absorbed yet.
+typedef struct carom_survival_point {
+    double time, share, error;
+} carom_survival_point;
+
+// The mean square of the members' unwrapped distance from their starts.
+typedef struct carom_spread_point {
+    double time, mean_square, error;
+} carom_spread_point;
 
 // The share of the members' time for each unit of area, in the frame of the scene's picture.
 typedef struct carom_density {
@@ -113,6 +136,9 @@ typedef struct carom_ensemble_result {
     carom_energy_point *energy; // at equal steps, from the start to the end
     carom_section_point *section;
     carom_density density;
+    size_t survival_count, spread_count;
+    carom_survival_point *survival; // at equal steps, up to the end or to when none is left
+    carom_spread_point *spread;     // at equal steps, from the start to the end
 } carom_ensemble_result;
 
 CAROM_API carom_ensemble_options carom_default_ensemble_options(void);

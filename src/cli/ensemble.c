@@ -28,6 +28,10 @@ static const option options[] = {
      FIELD(options.energy)},
     {"density", "FILE", "write where the members spend their time, as a picture or CSV",
      OPTION_TEXT, FIELD(options.density)},
+    {"survival", "FILE", "write the share not yet absorbed against time, as a picture or CSV",
+     OPTION_TEXT, FIELD(options.survival)},
+    {"spread", "FILE", "write the mean square displacement against time, as a picture or CSV",
+     OPTION_TEXT, FIELD(options.spread)},
     {"section", "FILE", "write the Poincare section of the bounces, as a picture or CSV",
      OPTION_TEXT, FIELD(options.section)},
     {"section-axes", "X,Y",
@@ -67,7 +71,27 @@ static void print_counts(FILE *stream, const carom_ensemble_summary *summary) {
     }
 }
 
+static void print_transport(FILE *stream, const carom_ensemble_summary *summary) {
+    if (summary->has_escape) {
+        print_heading(stream, "absorbed");
+        fprintf(stream, "%" PRId64, summary->absorbed);
+        if (summary->absorbed > 0) {
+            fprintf(stream, ", at t = %.6g on average", summary->mean_escape_time);
+        }
+        fputc('\n', stream);
+    }
+    if (!isnan(summary->escape_rate)) {
+        print_heading(stream, "escape rate");
+        fprintf(stream, "%.4g per unit time, among the last tenth\n", summary->escape_rate);
+    }
+    if (summary->has_diffusion) {
+        print_heading(stream, "diffusion");
+        fprintf(stream, "%.4g, from the later half of the run\n", summary->diffusion);
+    }
+}
+
 static void print_figures(FILE *stream, const carom_ensemble_summary *summary, bool has_section) {
+    print_transport(stream, summary);
     if (summary->bounces > 0) {
         print_heading(stream, "free path");
         fprintf(stream, "%.6g on average\n", summary->mean_free_path);
@@ -111,7 +135,8 @@ static bool run_with_team(const request *asked, const carom_team *team, carom_er
     wanted.output_count = asked->outputs.count;
     wanted.threads = (int)asked->threads;
     wanted.team = team;
-    const char *others[] = {wanted.energy, wanted.density, wanted.section};
+    const char *others[] = {wanted.energy, wanted.density, wanted.survival, wanted.spread,
+                            wanted.section};
     int lanes = choose_name(own->lanes, lane_names,
                             "--lanes takes auto, avx512, avx2, baseline or off", error);
     wanted.lanes = (carom_lanes)lanes;

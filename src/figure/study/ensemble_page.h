@@ -5,7 +5,13 @@
 #include "figure/study/section.h"
 #include "study/ensemble/result.h"
 
-typedef enum ensemble_view { ENSEMBLE_OVERVIEW, ENSEMBLE_DENSITY, ENSEMBLE_ENERGY } ensemble_view;
+typedef enum ensemble_view {
+    ENSEMBLE_OVERVIEW,
+    ENSEMBLE_DENSITY,
+    ENSEMBLE_ENERGY,
+    ENSEMBLE_SURVIVAL,
+    ENSEMBLE_SPREAD
+} ensemble_view;
 
 // Fills the whole figure, from a result that has kept what it shows. `bounces` is for the overview.
 bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view view,

@@ -10,7 +10,7 @@ typedef struct ensemble_files {
     // The rest is rank 0's.
     study_files files;
     camera view; // of the members' table
-    output_file *energy, *density;
+    output_file *energy, *density, *survival, *spread;
     section asked_section, overview_section;
 } ensemble_files;
 
@@ -31,7 +31,7 @@ static bool write_rows(void *context, const carom_member *member, carom_error *e
     camera_see_state(&self->view, self->result->study.time, &seen.position, &seen.velocity);
     for (size_t i = 0; i < options->output_count; i++) {
         if (self->files.items[i]->format == FORMAT_CSV) {
-            write_member(self->files.items[i]->stream, &seen, options);
+            write_member(self->files.items[i]->stream, &seen, options, self->view.scene);
             if (!output_check(self->files.items[i], error)) {
                 return false;
             }
@@ -45,6 +45,9 @@ static carom_ensemble_options needs_of(const carom_scene *scene, carom_ensemble_
     bool has_overview = asks_for(&options, STILL_FORMATS);
     options.keeps_energy = options.energy || (has_overview && !keeps_energy(scene));
     options.keeps_density = options.density || has_overview;
+    options.keeps_survival =
+        options.survival || (has_overview && surfaces_include(&scene->surfaces, SURFACE_ABSORB));
+    options.keeps_spread = options.spread || (has_overview && scene_is_periodic(scene));
     options.keeps_members = options.keeps_section = false;
     return options;
 }
@@ -78,6 +81,8 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     output_file *bounces = NULL;
     ok = ok && add_file(self, options->energy, &self->energy, error) &&
          add_file(self, options->density, &self->density, error) &&
+         add_file(self, options->survival, &self->survival, error) &&
+         add_file(self, options->spread, &self->spread, error) &&
          add_file(self, options->section, &bounces, error) &&
          (!bounces || section_open(&self->asked_section, scene, bounces, "member",
                                    options->section_axes, &options->progress, error)) &&
@@ -86,7 +91,7 @@ static bool open_files(ensemble_files *self, carom_error *error) {
                        error));
     for (size_t i = 0; ok && i < options->output_count; i++) {
         if (is_table(self->files.items[i])) {
-            write_member_header(self->files.items[i]->stream, options);
+            write_member_header(self->files.items[i]->stream, options, scene);
         }
     }
     return ok;
@@ -113,6 +118,12 @@ static bool write_files(ensemble_files *self, carom_error *error) {
     if (is_table(self->energy)) {
         write_energy_table(self->energy->stream, &self->result->kept);
     }
+    if (is_table(self->survival)) {
+        write_survival_table(self->survival->stream, &self->result->kept);
+    }
+    if (is_table(self->spread)) {
+        write_spread_table(self->spread->stream, &self->result->kept);
+    }
     if (is_table(self->density)) {
         write_density_table(self->density->stream, &self->result->kept.density);
     }
@@ -122,6 +133,8 @@ static bool write_files(ensemble_files *self, carom_error *error) {
     bool ok = fill_section(self, &self->asked_section, points, error) &&
               fill_section(self, &self->overview_section, SECTION_PICTURE_POINTS / 4, error) &&
               draw(self, self->energy, ENSEMBLE_ENERGY, error) &&
+              draw(self, self->survival, ENSEMBLE_SURVIVAL, error) &&
+              draw(self, self->spread, ENSEMBLE_SPREAD, error) &&
               draw(self, self->density, ENSEMBLE_DENSITY, error);
     for (size_t i = 0; ok && i < options->output_count; i++) {
         ok = draw(self, self->files.items[i], ENSEMBLE_OVERVIEW, error);

@@ -1,13 +1,17 @@
 // An ensemble as CSV.
 #include "output/ensemble/report.h"
 
-void write_member_header(FILE *stream, const carom_ensemble_options *options) {
-    fprintf(stream, "member,x0,y0,vx0,vy0,x,y,vx,vy,bounces,energy%s%s\n",
+void write_member_header(FILE *stream, const carom_ensemble_options *options,
+                         const carom_scene *scene) {
+    fprintf(stream, "member,x0,y0,vx0,vy0,x,y,vx,vy,bounces,energy%s%s%s%s\n",
             options->lyapunov || options->spectrum ? ",lyapunov" : "",
-            options->spectrum ? ",lyapunov2,lyapunov3,lyapunov4,chaotic" : "");
+            options->spectrum ? ",lyapunov2,lyapunov3,lyapunov4,chaotic" : "",
+            surfaces_include(&scene->surfaces, SURFACE_ABSORB) ? ",exit_time,exit_wall,exit" : "",
+            scene_is_periodic(scene) ? ",unwrapped_x,unwrapped_y" : "");
 }
 
-void write_member(FILE *stream, const carom_member *member, const carom_ensemble_options *options) {
+void write_member(FILE *stream, const carom_member *member, const carom_ensemble_options *options,
+                  const carom_scene *scene) {
     csv_writer csv;
     csv_begin(&csv, stream);
     csv_integer(&csv, member->number);
@@ -26,6 +30,14 @@ void write_member(FILE *stream, const carom_member *member, const carom_ensemble
         }
         csv_integer(&csv, member->is_chaotic);
     }
+    if (surfaces_include(&scene->surfaces, SURFACE_ABSORB)) {
+        csv_number(&csv, member->exit_time);
+        csv_integer(&csv, member->exit_wall);
+        csv_text(&csv, member->exit ? member->exit : "");
+    }
+    if (scene_is_periodic(scene)) {
+        csv_vector(&csv, member->unwrapped);
+    }
     csv_end_row(&csv);
 }
 
@@ -38,6 +50,31 @@ void write_energy_table(FILE *stream, const carom_ensemble_result *result) {
         csv_number(&csv, result->energy[i].std);
         csv_number(&csv, result->energy[i].error);
         csv_end_row(&csv);
+    }
+}
+
+static void write_estimate(csv_writer *csv, double time, double value, double error) {
+    csv_number(csv, time);
+    csv_number(csv, value);
+    csv_number(csv, error);
+    csv_end_row(csv);
+}
+
+void write_survival_table(FILE *stream, const carom_ensemble_result *result) {
+    fputs("t,survival,error\n", stream);
+    csv_writer csv = {.stream = stream};
+    for (size_t i = 0; i < result->survival_count; i++) {
+        carom_survival_point point = result->survival[i];
+        write_estimate(&csv, point.time, point.share, point.error);
+    }
+}
+
+void write_spread_table(FILE *stream, const carom_ensemble_result *result) {
+    fputs("t,mean_square,error\n", stream);
+    csv_writer csv = {.stream = stream};
+    for (size_t i = 0; i < result->spread_count; i++) {
+        carom_spread_point point = result->spread[i];
+        write_estimate(&csv, point.time, point.mean_square, point.error);
     }
 }
 

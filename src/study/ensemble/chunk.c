@@ -14,7 +14,9 @@
 
 typedef struct member_run {
     start origin;
+    int64_t member;
     double energy[MOST_MARKS + 1];
+    double spread[MOST_MARKS + 1];
     int64_t samples; // counted so far
     phase_point end;
     ball_totals totals;
@@ -109,7 +111,8 @@ static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, in
     for (int i = 0; i < balls->count; i++) {
         if (!balls->has_failed[i] && runs[i].samples == number) {
             phase_point ball = balls->locate(balls, i);
-            worker->counts[census_cell(&study->map, worker->free_space.walls, ball)]++;
+            bool is_in_play = ball.time == balls->until[i];
+            worker->counts[census_cell(&study->map, worker->free_space.walls, ball)] += is_in_play;
             runs[i].samples++;
         }
     }
@@ -135,6 +138,11 @@ static bool reach_mark(chunk_worker *worker, batch *balls, member_run *runs, int
             runs[i].totals = balls->totals(balls, i);
             runs[i].energy[mark] = runs[i].totals.energy;
         }
+        if (!balls->has_failed[i] && study->has_spread) {
+            vec2 way = sub(sub(balls->locate(balls, i).position, runs[i].totals.wrapped),
+                           runs[i].origin.position);
+            runs[i].spread[mark] = dot(way, way);
+        }
     }
     return true;
 }
@@ -147,12 +155,14 @@ static bool run_batch(chunk_worker *worker, batch *balls, member_run *runs, int 
     balls->count = count;
     for (int i = 0; i < count; i++) {
         const start *origin = &runs[i].origin;
+        balls->members[i] = runs[i].member;
         balls->place(balls, i, (phase_point){0, origin->position, origin->velocity});
         runs[i].energy[0] =
             ball_energy(&scene->field, scene->balls[0].mass, origin->position, origin->velocity, 0);
     }
-    // Only the solver knows the energy of a start within a soft wall.
-    for (int mark = study->starts.in_walls ? 0 : 1; mark <= study->marks; mark++) {
+    // Only the solver knows the energy of a start within a soft wall or glass.
+    bool asks = study->starts.in_walls || surfaces_include(&scene->surfaces, SURFACE_GLASS);
+    for (int mark = asks ? 0 : 1; mark <= study->marks; mark++) {
         if (!reach_mark(worker, balls, runs, mark, error)) {
             return false;
         }
@@ -182,7 +192,7 @@ static bool run_again(chunk_worker *worker, member_run *run, int64_t member, car
            run_batch(worker, worker->fallback, run, 1, error);
 }
 
-static void count_in(tally *sums, const member_run *run, int64_t member, int marks) {
+static void count_in(tally *sums, const member_run *run, int64_t member, const ensemble *study) {
     if (run->failure) {
         if (sums->failed++ == 0) {
             sums->first_failed = member;
@@ -194,18 +204,22 @@ static void count_in(tally *sums, const member_run *run, int64_t member, int mar
     sums->bounces += totals->bounces;
     sums->crossings += totals->crossings;
     sums->free_path += totals->free_path;
-    sums->drift = greater(sums->drift, ledger_drift(run->energy[0], totals->energy, totals->work,
-                                                    totals->lost, totals->peak_kinetic));
+    sums->drift =
+        greater(sums->drift, ledger_drift(run->energy[0] + totals->heat, totals->energy,
+                                          totals->work, totals->lost, totals->peak_kinetic));
     sums->chaotic += run->exponents.is_chaotic;
     for (int i = 0; i < run->exponents.count; i++) {
         moments_add(&sums->exponents[i], (moments){1, run->exponents.spectrum[i], 0});
     }
-    for (int mark = 0; mark <= marks; mark++) {
+    for (int mark = 0; mark <= study->marks; mark++) {
         moments_add(&sums->energy[mark], (moments){1, run->energy[mark], 0});
+        moments_add(&sums->spread[mark], (moments){study->has_spread, run->spread[mark], 0});
     }
+    moments_add(&sums->exit_times, (moments){totals->exit != NULL, run->end.time, 0});
 }
 
-static void describe(carom_member *row, const member_run *run, int64_t member) {
+// Pointers do not pass between ranks, so `exit_wall` is as yet the wall's place in the world.
+static void describe(carom_member *row, const member_run *run, int64_t member, const world *walls) {
     bool failed = run->failure;
     row->number = member;
     row->start_position = run->origin.position;
@@ -215,6 +229,10 @@ static void describe(carom_member *row, const member_run *run, int64_t member) {
     row->bounces = failed ? 0 : run->totals.bounces;
     row->energy = failed ? NAN : run->totals.energy;
     row->failed = failed;
+    bool has_left = !failed && run->totals.exit;
+    row->exit_time = has_left ? run->end.time : NAN;
+    row->exit_wall = has_left ? (int)(run->totals.exit - walls->walls) : -1;
+    row->unwrapped = sub(row->position, run->totals.wrapped);
     carom_exponents exponents = failed ? no_exponents() : run->exponents;
     row->lyapunov = exponents.spectrum[0];
     row->is_chaotic = exponents.is_chaotic;
@@ -228,6 +246,7 @@ static bool run_together(chunk_worker *worker, int64_t first, int count, tally *
     member_run *runs = worker->runs;
     for (int i = 0; i < count; i++) {
         runs[i].samples = 0;
+        runs[i].member = first + i;
         if (!start_draw(&study->starts, &worker->free_space, first + i, &runs[i].origin, error)) {
             return false;
         }
@@ -240,9 +259,9 @@ static bool run_together(chunk_worker *worker, int64_t first, int count, tally *
             !run_again(worker, &runs[i], first + i, error)) {
             return false;
         }
-        count_in(sums, &runs[i], first + i, study->marks);
+        count_in(sums, &runs[i], first + i, study);
         if (rows) {
-            describe(&rows[i], &runs[i], first + i);
+            describe(&rows[i], &runs[i], first + i, study->motion.scene->world);
         }
     }
     return true;
@@ -258,7 +277,7 @@ bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *res
         worker->done = (double)done / count;
         worker->done_rate = study->time > 0 ? together / (count * study->time) : 0;
         if (!run_together(worker, first + done, together, &result->sums,
-                          study->receive ? result->members + done : NULL, error)) {
+                          needs_members(study) ? result->members + done : NULL, error)) {
             return false;
         }
     }

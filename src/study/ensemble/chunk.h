@@ -9,7 +9,7 @@ typedef struct chunk_worker chunk_worker;
 
 typedef struct chunk_result {
     tally sums;
-    carom_member members[]; // if the ensemble has a receiver
+    carom_member members[]; // if the ensemble needs_members
 } chunk_result;
 
 chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error);

@@ -84,6 +84,8 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
                    .motion = {.scene = scene, .solver = is_exact ? SOLVER_EXACT : scene->solver},
                    .time = scene->time,
                    .marks = 1};
+    study->has_spread = scene_is_periodic(scene) || options->keeps_spread;
+    study->marks = study->has_spread ? SPREAD_MARKS : 1;
     study->motion.exponent_count = exponent_count_for(options->lyapunov, options->spectrum);
     if ((study->motion.exponent_count > 0 && !exponents_check(scene, error)) ||
         !check_request(scene, options->count, error) ||
@@ -95,7 +97,8 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     } else if (!start_rule_make(scene, options->region, &study->starts, error)) {
         return false;
     }
-    if (study->motion.solver != SOLVER_EXACT || !lanes_can_take(scene)) {
+    if (study->motion.solver != SOLVER_EXACT || !lanes_can_take(scene) ||
+        (members_may_escape(study) && study->motion.exponent_count > 0)) {
         study->motion.lanes = CAROM_LANES_OFF;
     }
     free_region free_space;
@@ -156,7 +159,9 @@ static void add_tally(tally *total, const tally *part, int marks) {
     }
     for (int mark = 0; mark <= marks; mark++) {
         moments_add(&total->energy[mark], part->energy[mark]);
+        moments_add(&total->spread[mark], part->spread[mark]);
     }
+    moments_add(&total->exit_times, part->exit_times);
     if (total->failed == 0 && part->failed > 0) {
         total->first_failed = part->first_failed;
         total->first_failure = part->first_failure;
@@ -168,9 +173,17 @@ static bool take_chunk(void *context, int64_t chunk, const void *bytes, carom_er
     ensemble *study = context;
     const chunk_result *result = bytes;
     add_tally(&study->total, &result->sums, study->marks);
-    int rows = study->receive ? members_in(study, chunk) : 0;
+    int rows = needs_members(study) ? members_in(study, chunk) : 0;
     for (int i = 0; i < rows; i++) {
-        if (!study->receive(study->context, &result->members[i], error)) {
+        carom_member member = result->members[i];
+        member.exit = NULL;
+        if (member.exit_wall >= 0) {
+            const wall *door = &study->motion.scene->world->walls[member.exit_wall];
+            member.exit_wall = door->number;
+            member.exit = label_of(study->motion.scene, door);
+            escapes_add(&study->escapes, member.exit_time, study->time);
+        }
+        if (study->receive && !study->receive(study->context, &member, error)) {
             return false;
         }
     }
@@ -182,7 +195,8 @@ bool ensemble_run(ensemble *study, carom_error *error) {
     int size = chunk_size(study);
     shared_work job = {
         .item_count = (options->count + size - 1) / size,
-        .result_size = sizeof(chunk_result) + (study->receive ? size * sizeof(carom_member) : 0),
+        .result_size =
+            sizeof(chunk_result) + (needs_members(study) ? size * sizeof(carom_member) : 0),
         .threads = options->threads,
         .team = options->team,
         .progress = &options->progress,
@@ -214,6 +228,19 @@ static void add_exponents(const ensemble *study, carom_ensemble_summary *summary
     }
 }
 
+// By least squares.
+static double diffusion_of(const ensemble *study) {
+    double covariance = 0;
+    double variance = 0;
+    for (int i = SPREAD_MARKS / 2; i <= SPREAD_MARKS; i++) {
+        double lead = study->time * ((double)i / SPREAD_MARKS - 0.75);
+        int mark = i * (study->marks / SPREAD_MARKS);
+        covariance += lead * moments_mean(study->total.spread[mark]);
+        variance += lead * lead;
+    }
+    return 0.25 * covariance / variance;
+}
+
 carom_ensemble_summary ensemble_summary(const ensemble *study) {
     const tally *total = &study->total;
     carom_ensemble_summary summary = {
@@ -228,6 +255,14 @@ carom_ensemble_summary ensemble_summary(const ensemble *study) {
         .is_bound = study->starts.is_bound,
         .bounces = total->bounces,
         .crossings = total->crossings,
+        .absorbed = (int64_t)total->exit_times.count,
+        .has_escape = members_may_escape(study),
+        .mean_escape_time = moments_mean(total->exit_times),
+        .escape_rate = members_may_escape(study)
+                           ? escape_rate(&study->escapes, total->energy[0].count, study->time)
+                           : NAN,
+        .has_diffusion = study->has_spread,
+        .diffusion = study->has_spread ? diffusion_of(study) : NAN,
         .mean_free_path = total->bounces > 0 ? total->free_path / (double)total->bounces : NAN,
         .energy_start = moments_mean(total->energy[0]),
         .energy_mean = moments_mean(total->energy[study->marks]),

@@ -3,6 +3,7 @@
 #define STUDY_ENSEMBLE_ENSEMBLE_H
 
 #include "solvers/batch/batch.h"
+#include "study/ensemble/escapes.h"
 #include "study/ensemble/starts.h"
 #include "study/ensemble/tally.h"
 
@@ -33,10 +34,12 @@ typedef struct ensemble {
     // The caller may set these between ensemble_prepare and ensemble_run.
     int marks;                // from 1 to MOST_MARKS
     census map;               // none without counts, which start at zero and are the caller's
+    bool has_spread;          // then the marks are a multiple of SPREAD_MARKS
     member_receiver *receive; // may be NULL
     void *context;
 
-    tally total; // on rank 0
+    tally total;          // on rank 0
+    escape_times escapes; // on rank 0, if a wall absorbs
 } ensemble;
 
 // Makes every check that needs no run. The scene and the options outlive the ensemble.
@@ -46,6 +49,15 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
 bool ensemble_run(ensemble *study, carom_error *error);
 
 carom_ensemble_summary ensemble_summary(const ensemble *study);
+
+static inline bool members_may_escape(const ensemble *study) {
+    return surfaces_include(&study->motion.scene->surfaces, SURFACE_ABSORB);
+}
+
+// Whether rank 0 needs each member, and not only their sums.
+static inline bool needs_members(const ensemble *study) {
+    return study->receive || members_may_escape(study);
+}
 
 static inline double mark_time(const ensemble *study, int mark) {
     return study->time * ((double)mark / study->marks);

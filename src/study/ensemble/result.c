@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_MARKS = 20,
+    FEWEST_MARKS = SPREAD_MARKS,
     ORBIT_POINTS = 2000, // enough to trace an orbit in a section
 };
 
@@ -17,7 +17,11 @@ carom_ensemble_options carom_default_ensemble_options(void) {
 
 static bool make_choices(ensemble_result *result, carom_error *error) {
     const carom_ensemble_options *options = &result->options;
-    if (options->keeps_energy) {
+    if (options->keeps_survival && !members_may_escape(&result->study)) {
+        return report(error, CAROM_BAD_INPUT,
+                      "a survival curve needs a wall with surface: absorb, and the scene has none");
+    }
+    if (options->keeps_energy || options->keeps_spread) {
         // A reading costs about as much as a few bounces.
         bool is_long =
             ensemble_transits(&result->study) >= FEWEST_MARKS || options->count <= 1000000;
@@ -73,6 +77,26 @@ static bool keep_energy(carom_ensemble_result *kept, const ensemble *study, caro
     return kept->energy || out_of_memory(error);
 }
 
+static bool keep_spread(carom_ensemble_result *kept, const ensemble *study, carom_error *error) {
+    kept->spread_count = (size_t)study->marks + 1;
+    kept->spread = calloc(kept->spread_count, sizeof *kept->spread);
+    for (int mark = 0; kept->spread && mark <= study->marks; mark++) {
+        moments spread = study->total.spread[mark];
+        kept->spread[mark] = (carom_spread_point){mark_time(study, mark), moments_mean(spread),
+                                                  moments_error(spread)};
+    }
+    return kept->spread || out_of_memory(error);
+}
+
+static bool keep_survival(carom_ensemble_result *kept, const ensemble *study, carom_error *error) {
+    kept->survival = calloc(SURVIVAL_STEPS + 1, sizeof *kept->survival);
+    if (kept->survival) {
+        kept->survival_count = survival_curve(&study->escapes, study->total.energy[0].count,
+                                              study->time, kept->survival);
+    }
+    return kept->survival || out_of_memory(error);
+}
+
 static bool keep_density(carom_density *density, const census *map, carom_error *error) {
     size_t cells = census_length(map) - 1;
     *density = (carom_density){map->window, map->columns, map->rows, calloc(cells, sizeof(double))};
@@ -118,6 +142,8 @@ static bool keep_results(ensemble_result *result, carom_error *error) {
     int64_t points = options->section_points > 0 ? options->section_points : SECTION_TABLE_POINTS;
     result->kept.summary = ensemble_summary(study);
     return (!options->keeps_energy || keep_energy(&result->kept, study, error)) &&
+           (!options->keeps_spread || keep_spread(&result->kept, study, error)) &&
+           (!options->keeps_survival || keep_survival(&result->kept, study, error)) &&
            (!options->keeps_density || keep_density(&result->kept.density, &study->map, error)) &&
            (!options->keeps_section || ensemble_section(study, points, keep_bounce, result, error));
 }
@@ -154,7 +180,7 @@ carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
                                               const carom_ensemble_options *options,
                                               carom_error *error) {
     bool names_files = options && (options->output_count || options->energy || options->density ||
-                                   options->section);
+                                   options->survival || options->spread || options->section);
     ensemble_result *result = check_no_files(names_files, "carom_run_ensemble", error)
                                   ? ensemble_open(scene, options, error)
                                   : NULL;
@@ -173,6 +199,8 @@ void carom_ensemble_result_destroy(carom_ensemble_result *result) {
         free(((ensemble_result *)result)->starts_read);
         free(result->members);
         free(result->energy);
+        free(result->survival);
+        free(result->spread);
         free(result->section);
         free(result->density.values);
         free(result);

@@ -141,9 +141,9 @@ bool start_rule_make(const carom_scene *scene, box region, start_rule *rule, car
     if (!find_region(scene, rule, error)) {
         return false;
     }
-    bool keeps_jacobi = scene->has_jacobi && scene->wall_restitution == 1;
+    bool keeps_jacobi = scene->has_jacobi && scene_walls_are_elastic(scene);
     double potential = 0;
-    if ((scene->wall_restitution == 1 && !world_moves(walls)) || keeps_jacobi || rule->in_walls) {
+    if ((scene_walls_are_elastic(scene) && !world_moves(walls)) || keeps_jacobi || rule->in_walls) {
         rule->cyclotron = cyclotron_frequency(scene->field.magnetic, first->charge, first->mass);
         rule->field = scene->field;
         rule->spin = keeps_jacobi ? walls->spin : 0;
@@ -167,6 +167,16 @@ void start_rule_give(const carom_scene *scene, const carom_state *starts, int64_
     }
 }
 
+// At one energy a ray is n times slower in glass, and n^2 times as likely to be there.
+static double square_speed_in_glass(const start_rule *rule, kinematics *walls, vec2 position,
+                                    random_stream *chance) {
+    const carom_scene *scene = rule->scene;
+    double index = scene_index_at(scene, walls, position);
+    double share = index / scene->surfaces.largest_index;
+    double ratio = scene_index_at(scene, walls, scene->balls[0].position) / index;
+    return random_between(chance, 0, 1) < share * share ? ratio * ratio * rule->level : -1;
+}
+
 bool start_draw(const start_rule *rule, free_region *free_space, int64_t member, start *drawn,
                 carom_error *error) {
     random_stream chance = random_open(rule->scene->seed, FIRST_MEMBER_STREAM + (uint64_t)member);
@@ -182,6 +192,9 @@ bool start_draw(const start_rule *rule, free_region *free_space, int64_t member,
                                                  : free_region_holds(free_space, position));
         if (is_open && rule->in_walls) {
             square_speed -= 2 * wall_potential_at(free_space->probe, position);
+        }
+        if (is_open && surfaces_include(&rule->scene->surfaces, SURFACE_GLASS)) {
+            square_speed = square_speed_in_glass(rule, free_space->walls, position, &chance);
         }
         if (is_open && square_speed >= 0) {
             vec2 velocity = add_times(frame_velocity(rule, position), sqrt(square_speed),

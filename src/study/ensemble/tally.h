@@ -7,6 +7,8 @@
 
 enum { MOST_MARKS = 100 }; // times after the start at which the energy is read
 
+enum { SPREAD_MARKS = 20 }; // those that the diffusion is fitted to; the marks are a multiple
+
 typedef struct moments {
     double count, mean;
     double scatter; // the sum of squared deviations
@@ -42,6 +44,8 @@ typedef struct tally {
     int64_t chaotic;
     moments exponents[PHASE_DIMENSIONS];
     moments energy[MOST_MARKS + 1]; // from t = 0, at equal steps
+    moments spread[MOST_MARKS + 1]; // of the square displacement, if the ensemble measures it
+    moments exit_times;
     int64_t failed, first_failed;
     carom_error first_failure;
 } tally;

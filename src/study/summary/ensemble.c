@@ -16,6 +16,16 @@ void put_ensemble(json_writer *json, void *subject) {
     json_put_integer(json, "bounces", summary->bounces);
     json_put_integer(json, "crossings", summary->crossings);
     json_put_number(json, "mean_free_path", summary->mean_free_path);
+    json_put_integer(json, "absorbed", summary->absorbed);
+    if (summary->has_escape) {
+        json_begin_object(json, "escape");
+        json_put_number(json, "mean_time", summary->mean_escape_time);
+        json_put_number(json, "rate", summary->escape_rate);
+        json_end_object(json);
+    }
+    if (summary->has_diffusion) {
+        json_put_number(json, "diffusion", summary->diffusion);
+    }
     json_begin_object(json, "energy");
     json_put_number(json, "start", summary->energy_start);
     json_put_number(json, "mean", summary->energy_mean);

@@ -1,0 +1,63 @@
+#include "figure/study/transport_charts.h"
+
+// Exponential decay is a straight line on this scale, and that of a regular room is not.
+void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
+                   const char *title) {
+    const carom_survival_point *points = found->survival;
+    size_t count = found->survival_count;
+    box window = {{0, 0.5}, {count > 1 && points[1].time > 0 ? points[count - 1].time : 1, 1.2}};
+    size_t tenth = 0;
+    for (size_t i = 0; i < count && points[i].share > 0; i++) {
+        window.low.y = lesser(window.low.y, 0.5 * points[i].share);
+        tenth = points[i].share >= 0.1 && i + 1 < count && points[i + 1].share > 0 ? i + 1 : tenth;
+    }
+    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
+                                  .window = window,
+                                  .axes = AXES_CHART,
+                                  .title = title,
+                                  .x_label = "time",
+                                  .y_label = "share not yet absorbed",
+                                  .log_y = true});
+    figure_layer(figure, (pen){MARK_LINE, figure->theme->series[0], 3, "members"});
+    for (size_t i = 0; i < count; i++) {
+        figure_point(figure, (vec2){points[i].time, greater(points[i].share, window.low.y)});
+    }
+    double rate = found->summary.escape_rate;
+    if (!isnan(rate)) {
+        char legend[64];
+        snprintf(legend, sizeof legend, "escape rate %.3g", rate);
+        figure_layer(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend});
+        vec2 from = {points[tenth].time, points[tenth].share};
+        double span = lesser(window.high.x - from.x, log(from.y / window.low.y) / rate);
+        figure_point(figure, from);
+        figure_point(figure, (vec2){from.x + span, from.y * exp(-rate * span)});
+    }
+}
+
+void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, const char *title) {
+    const carom_spread_point *points = found->spread;
+    size_t count = found->spread_count;
+    double end = points[count - 1].time;
+    double top = 0;
+    double later = 0; // the mean over the later half
+    for (size_t i = 0, half = count / 2; i < count; i++) {
+        top = fmax(top, points[i].mean_square);
+        later += i >= half ? points[i].mean_square / (double)(count - half) : 0;
+    }
+    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
+                                  .window = {{0, 0}, {end > 0 ? end : 1, top > 0 ? 1.15 * top : 1}},
+                                  .axes = AXES_CHART,
+                                  .title = title,
+                                  .x_label = "time",
+                                  .y_label = "mean square displacement",
+                                  .has_key_at_left = true});
+    figure_layer(figure, (pen){MARK_LINE, figure->theme->series[0], 3, "members"});
+    for (size_t i = 0; i < count; i++) {
+        figure_point(figure, (vec2){points[i].time, points[i].mean_square});
+    }
+    char legend[64];
+    snprintf(legend, sizeof legend, "slope 4 D, with D = %.3g", found->summary.diffusion);
+    figure_layer(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend});
+    figure_point(figure, (vec2){0.5 * end, later - found->summary.diffusion * end});
+    figure_point(figure, (vec2){end, later + found->summary.diffusion * end});
+}
