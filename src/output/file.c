@@ -34,6 +34,7 @@ struct output_set {
 static const char *const extensions[] = {
     [FORMAT_CSV] = ".csv",    [FORMAT_PNG] = ".png", [FORMAT_SVG] = ".svg", [FORMAT_PDF] = ".pdf",
     [FORMAT_GNUPLOT] = ".gp", [FORMAT_GIF] = ".gif", [FORMAT_MP4] = ".mp4", [FORMAT_HTML] = ".html",
+    [FORMAT_YAML] = ".yaml",  [FORMAT_YML] = ".yml",
 };
 
 enum { FORMAT_COUNT = sizeof extensions / sizeof *extensions };
@@ -85,6 +86,9 @@ output_format output_format_of(const char *path) {
 static bool choose_format(output *out, unsigned formats, carom_error *error) {
     out->file.format = output_format_of(out->name);
     bool is_known = has_extension(out->name, out->file.format);
+    if (!is_known && formats == SCENE_FORMATS) {
+        out->file.format = FORMAT_YAML;
+    }
     if (!formats || ((is_known || out->place.is_stream) && formats & 1U << out->file.format)) {
         return true;
     }

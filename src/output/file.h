@@ -22,6 +22,8 @@ typedef enum output_format {
     FORMAT_GIF,
     FORMAT_MP4,
     FORMAT_HTML,
+    FORMAT_YAML,
+    FORMAT_YML,
 } output_format;
 
 // Sets of formats.
@@ -30,6 +32,7 @@ enum {
     STILL_FORMATS = 1 << FORMAT_PNG | 1 << FORMAT_SVG | 1 << FORMAT_PDF | 1 << FORMAT_GNUPLOT,
     FILM_FORMATS = 1 << FORMAT_GIF | 1 << FORMAT_MP4,
     PAGE_FORMATS = 1 << FORMAT_HTML,
+    SCENE_FORMATS = 1 << FORMAT_YAML | 1 << FORMAT_YML,
 };
 
 // By its extension, in any letter case; FORMAT_CSV if that is unknown.

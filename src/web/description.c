@@ -107,7 +107,8 @@ static void put_shape(json_writer *json, live *run, const char *key, field item,
     while (!field_at(&item, shape_keys[form]).node) {
         form++;
     }
-    pose pose = kinematics_shape_pose(run->shown->recorder->camera.kinematics, number, 0);
+    pose pose =
+        kinematics_shape_pose(run->shown->recorder->camera.kinematics, number, run->scene->start);
     shape_measures measures;
     json_begin_object(json, NULL);
     json_put_text(json, "key", key);
@@ -163,7 +164,7 @@ static void put_description(json_writer *json, void *subject) {
     char seed[24];
     snprintf(seed, sizeof seed, "%" PRIu64, scene->seed);
     json_put_text(json, "title", scene->title);
-    json_put_number(json, "start", 0);
+    json_put_number(json, "start", scene->start);
     json_put_number(json, "end", scene->time);
     json_put_number(json, "pace", playback_rate(scene));
     json_put_number(json, "speed", scene->speed);

@@ -19,7 +19,7 @@ static bool has_time_left(void *context, const char *task, double done) {
 
 bool live_advance(live *run, recorded_run *which, double time, double seconds, carom_error *error) {
     run->deadline = clock_seconds() + seconds;
-    double between_notes = run->scene->time / SURVEY_NOTES;
+    double between_notes = (run->scene->time - run->scene->start) / SURVEY_NOTES;
     carom_error trouble = {0};
     for (double now; (now = carom_simulation_time(which->simulation)) < time && !which->has_ended &&
                      has_time_left(run, NULL, 0);) {
@@ -36,7 +36,9 @@ static double survey_on(live *run, double seconds) {
     // Whatever else ends the survey will end the shown run too, and be told then.
     bool goes_on = live_advance(run, &run->survey, run->scene->time, seconds, NULL);
     double now = carom_simulation_time(run->survey.simulation);
-    return goes_on && !run->survey.has_ended && now < run->scene->time ? now / run->scene->time : 1;
+    return goes_on && !run->survey.has_ended && now < run->scene->time
+               ? (now - run->scene->start) / (run->scene->time - run->scene->start)
+               : 1;
 }
 
 static bool open_page(live *run, double surveyed, carom_error *error) {

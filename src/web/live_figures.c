@@ -21,7 +21,8 @@ static bool draw_path_ahead(live *run, carom_error *error) {
     double share = lesser(sides * panel.extent / panel.distance, 1);
     if (!run->ahead.simulation &&
         !(recorded_run_open(&run->ahead, scene, 1, &run->progress, error) &&
-          live_advance(run, &run->ahead, share * scene->time, AHEAD_SECONDS, error))) {
+          live_advance(run, &run->ahead, scene_time_at(scene, scene->time, share), AHEAD_SECONDS,
+                       error))) {
         return false;
     }
     panel.trail = INFINITY;

@@ -29,7 +29,7 @@ live_section *section_open(carom_draft *draft, bool is_dark, carom_error *error)
     options.keeps_members = options.keeps_section = true;
     carom_scene *scene = section->scene = themed_scene(draft, is_dark, error);
     if (scene) {
-        scene->time = CROSSINGS_OF_THE_ROOM * scene->length / scene->speed;
+        scene->time = scene->start + CROSSINGS_OF_THE_ROOM * scene->length / scene->speed;
         section->orbits = carom_compute_ensemble(scene, &options, error);
     }
     if (!section->orbits || !section_sample_open(&section->sample, scene, error)) {

@@ -36,7 +36,7 @@ static box separation_window(const comparison *study) {
     }
     high = high > 0 ? high : study->result.runs[0].scene->length;
     low = greater(lesser(low, high / 300), 1e-17 * high);
-    return (box){{0, pow(10, floor(log10(low)))}, {study->time, 2 * high}};
+    return (box){{reading_time(study, 0), pow(10, floor(log10(low)))}, {study->time, 2 * high}};
 }
 
 static void draw_curves(figure *figure, const comparison *study, double now, bool of_separation) {
@@ -75,6 +75,7 @@ void draw_time_charts(figure *figure, const comparison *study, double now, box a
             parts |= at.separation > 0;
         }
     }
+    energies.low.x = reading_time(study, 0);
     energies.high.x = study->time;
     box left = chart_place(figure->canvas, grid_cell(area, 2, 1, 0, figure->em));
     figure_panel(figure, &(panel){left, with_headroom(energies), AXES_CHART, .title = "Energy",

@@ -42,7 +42,8 @@ static bool survey(void *context, void *workspace, int64_t item, void *result, s
     bool ok = recorded_run_open(&own->survey, scene, 0, &self->options->progress, error);
     for (int part = 1; ok && part <= PARTS; part++) {
         double done = (double)part / PARTS;
-        ok = recorded_run_advance(&own->survey, done * scene->time, SURVEY_NOTES / PARTS, error) &&
+        ok = recorded_run_advance(&own->survey, scene_time_at(scene, scene->time, done),
+                                  SURVEY_NOTES / PARTS, error) &&
              thread_report(thread, done, error);
     }
     if (ok) {

@@ -61,7 +61,8 @@ static bool paint(void *context, figure *figure, int frame, carom_error *error) 
     run_picture *self = context;
     recorded_run shown = {.simulation = self->simulation, .recorder = self->survey};
     if (is_film(self->file)) {
-        double time = frame_time(frame, self->frame_count, self->page.run_panel.end_time);
+        double time = scene_time_at(self->source->scene, self->page.run_panel.end_time,
+                                    frame_time(frame, self->frame_count, 1));
         if (!recorded_run_advance(&self->run, time, 1 + SURVEY_NOTES / self->frame_count, error)) {
             return false;
         }

@@ -12,7 +12,9 @@ typedef struct comparison_picture {
 
 static bool paint_comparison(void *context, figure *figure, int frame, carom_error *error) {
     comparison_picture *self = context;
-    double now = frame_time(frame, self->plan.frame_count, self->page.study->time);
+    const comparison *study = self->page.study;
+    double now = scene_time_at(study->result.runs[0].scene, study->time,
+                               frame_time(frame, self->plan.frame_count, 1));
     return comparison_page_draw(figure, &self->page, now, error);
 }
 

@@ -30,7 +30,8 @@ static bool has_colorings(const viewer *viewer) {
 
 int list_keys(const viewer *viewer, key_help lines[MOST_KEY_LINES]) {
     bool is_at_start = !viewer->state || viewer->live.ending.status ||
-                       carom_simulation_time(viewer->live.run.simulation) == 0;
+                       carom_simulation_time(viewer->live.run.simulation) ==
+                           carom_simulation_scene(viewer->live.run.simulation)->start;
     int count = 0;
     lines[count++] = (key_help){"space", viewer->is_running ? "pause"
                                          : is_at_start      ? "start"
@@ -252,7 +253,8 @@ static void change_passes(viewer *viewer, int step) {
     carom_simulation *simulation = viewer->live.run.simulation;
     carom_simulation_set_relaxation(simulation, passes);
     bool spoils_colors = needs_landings(scene, viewer->changes.coloring);
-    if (viewer->is_waiting || (spoils_colors && carom_simulation_time(simulation) == 0)) {
+    if (viewer->is_waiting || (spoils_colors && carom_simulation_time(simulation) ==
+                                                    carom_simulation_scene(simulation)->start)) {
         order_state(viewer, latest_draft(viewer));
     } else if (spoils_colors) {
         announce(viewer, false, "The balls will now land elsewhere. Restart to colour them anew.");
@@ -273,7 +275,8 @@ static void save_picture(viewer *viewer) {
 static void click(viewer *viewer, vec2 place) {
     vec2 pixel = {place.x * viewer->canvas.width, place.y * viewer->canvas.height};
     const panel *room = &viewer->state->page.room;
-    vec2 point = camera_to_lab(&viewer->live.run.recorder->camera, canvas_to_panel(room, pixel), 0);
+    const camera *view = &viewer->live.run.recorder->camera;
+    vec2 point = camera_to_lab(view, canvas_to_panel(room, pixel), view->scene->start);
     changes *changes = &viewer->changes;
     carom_error trouble;
     if (viewer->is_aiming) {

@@ -54,7 +54,7 @@ bool check_place(const carom_scene *scene, vec2 place, carom_error *error) {
     if (!kinematics) {
         return false;
     }
-    int blocker = kinematics_blocker(kinematics, 0, place, radius, true);
+    int blocker = kinematics_blocker(kinematics, scene->start, place, radius, true);
     kinematics_destroy(kinematics);
     return blocker < 0 || report(error, CAROM_BAD_INPUT,
                                  "No ball can start at (%.3g, %.3g): a wall is in the way%s.",
@@ -152,7 +152,8 @@ bool view_state_survey(view_state *state, int threads, const carom_progress *pro
     carom_error ending = {0};
     for (int part = 1; part <= PARTS && !ending.status; part++) {
         double done = (double)part / PARTS;
-        if (recorded_run_advance(&survey, done * scene->time, SURVEY_NOTES / PARTS, &ending)) {
+        if (recorded_run_advance(&survey, scene_time_at(scene, scene->time, done),
+                                 SURVEY_NOTES / PARTS, &ending)) {
             tell_progress(&limited, "surveying", done, &ending);
         }
     }

@@ -48,7 +48,7 @@ bool check_starts_in_potential(const loader *load) {
     const carom_scene *scene = load->scene;
     for (size_t i = 0; scene->field.potential && i < scene->ball_count; i++) {
         vec2 place = scene->balls[i].position;
-        double value = potential_value(scene->field.potential, place, 0);
+        double value = potential_value(scene->field.potential, place, scene->start);
         if (!isfinite(value)) {
             return complain(field_at(&load->root, "potential"),
                             "is %s at (%g, %g), where ball %zu starts",

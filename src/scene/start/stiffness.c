@@ -84,6 +84,7 @@ bool make_world(loader *load) {
                        .time_scale = waveforms_time_scale(scene->functions, scene->function_count,
                                                           scene->length / scene->speed),
                        .length = scene->length,
+                       .start = scene->start,
                        .has_discs = scene->has_discs};
     world_destroy(scene->world);
     scene->world = world_create(&plan, load->error);
@@ -104,13 +105,13 @@ static bool encloses(const loader *load, const shape *shape) {
 static bool soften_round(const loader *load, kinematics *kinematics, const bool *may_soften,
                          vec2 point) {
     bool is_held = false;
-    int holder = kinematics_blocker(kinematics, 0, point, 0, false);
+    int holder = kinematics_blocker(kinematics, load->scene->start, point, 0, false);
     for (int tries = 0; holder >= 0 && (tries == 0 || may_soften[holder]); tries++) {
         if (may_soften[holder]) {
             load->scene->shapes[holder].stiffness = SOFTENED;
             is_held = true;
         }
-        holder = kinematics_blocker(kinematics, 0, point, 0, true);
+        holder = kinematics_blocker(kinematics, load->scene->start, point, 0, true);
     }
     return is_held;
 }

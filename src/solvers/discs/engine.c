@@ -32,22 +32,6 @@ static disc_run *keep_run(disc_run model, carom_error *error) {
     return run;
 }
 
-static void *create(const carom_scene *scene, const run_control *control, carom_error *error) {
-    return keep_run((disc_run){.scene = scene,
-                               .control = control,
-                               .type = &event_engine,
-                               .solver = event_engine.create(scene, control, error),
-                               .passes = scene->relaxation},
-                    error);
-}
-
-static void *clone_run(const void *engine, const run_control *control, carom_error *error) {
-    disc_run copy = *(const disc_run *)engine;
-    copy.control = control;
-    copy.solver = copy.type->clone(copy.solver, control, error);
-    return keep_run(copy, error);
-}
-
 // Where contacts come and go, the contact solver waits ever longer before it lets go.
 static void *start_contact_solver(disc_run *run, handover from, carom_error *error) {
     bool is_back_soon = from.time.high - run->changed < run->last_spell;
@@ -58,6 +42,26 @@ static void *start_contact_solver(disc_run *run, handover from, carom_error *err
         relax_engine.set_relaxation(solver, run->passes);
     }
     return solver;
+}
+
+static void *create(const carom_scene *scene, const run_control *control, carom_error *error) {
+    disc_run run = {.scene = scene,
+                    .control = control,
+                    .type = scene->starts_pressed ? &relax_engine : &event_engine,
+                    .passes = scene->relaxation,
+                    .changed = scene->start};
+    run.solver =
+        scene->starts_pressed
+            ? start_contact_solver(&run, (handover){.time = instant_at(scene->start)}, error)
+            : event_engine.create(scene, control, error);
+    return keep_run(run, error);
+}
+
+static void *clone_run(const void *engine, const run_control *control, carom_error *error) {
+    disc_run copy = *(const disc_run *)engine;
+    copy.control = control;
+    copy.solver = copy.type->clone(copy.solver, control, error);
+    return keep_run(copy, error);
 }
 
 static bool change_solver(disc_run *run, instant time, carom_error *error) {

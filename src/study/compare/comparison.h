@@ -35,7 +35,7 @@ static inline carom_reading *readings_of(const comparison *study, size_t run) {
 }
 
 static inline double reading_time(const comparison *study, int mark) {
-    return study->time * ((double)mark / study->marks);
+    return scene_time_at(study->result.runs[0].scene, study->time, (double)mark / study->marks);
 }
 
 #endif

@@ -46,9 +46,10 @@ static bool check_fit(const carom_scene *first, const carom_scene *other, bool *
     *fits = away && first->ball_count == other->ball_count;
     for (size_t i = 0; *fits && i < first->ball_count; i++) {
         const scene_ball *ball = &first->balls[i];
-        *fits = kinematics_blocker(away, 0, ball->position, ball->radius, true) < 0 &&
-                (kinematics_blocker(home, 0, ball->position, ball->radius, false) < 0) ==
-                    (kinematics_blocker(away, 0, ball->position, ball->radius, false) < 0);
+        *fits =
+            kinematics_blocker(away, first->start, ball->position, ball->radius, true) < 0 &&
+            (kinematics_blocker(home, first->start, ball->position, ball->radius, false) < 0) ==
+                (kinematics_blocker(away, first->start, ball->position, ball->radius, false) < 0);
     }
     bool checked = away;
     kinematics_destroy(away);
@@ -91,7 +92,8 @@ static bool follow_first(carom_compared_run *run, const carom_draft *own, const 
                          carom_error *error) {
     bool varies_time = options->parameter && strcasecmp(options->parameter, "time") == 0;
     carom_draft *draft = carom_draft_copy(own, error);
-    if (draft && (varies_time || carom_draft_set_number(draft, "time", first->time, error))) {
+    if (draft && (varies_time || carom_draft_set_number(draft, "time", first->time, error)) &&
+        carom_draft_set_number(draft, "start", first->start, error)) {
         run->scene = carom_scene_create(draft, error);
     }
     bool ok = run->scene;

@@ -143,7 +143,8 @@ block_worker *block_worker_create(const map_plan *plan, carom_error *error) {
         block_worker_destroy(worker);
         return NULL;
     }
-    worker->holder = kinematics_blocker(worker->walls, 0, plan->scene->balls->position, 0, false);
+    worker->holder = kinematics_blocker(worker->walls, worker->plan->scene->start,
+                                        plan->scene->balls->position, 0, false);
     return worker;
 }
 
@@ -170,8 +171,8 @@ static bool keeps_defaults(const block_worker *worker, const cell_start *cell) {
     return cell->speed == worker->parts[SPEED] &&
            (same_point(position, scene->balls->position) ||
             (scene_has_room(scene) && !field_has_potential(&scene->field))) &&
-           (!is_auto_soft ||
-            kinematics_blocker(worker->walls, 0, position, 0, false) == worker->holder);
+           (!is_auto_soft || kinematics_blocker(worker->walls, worker->plan->scene->start, position,
+                                                0, false) == worker->holder);
 }
 
 static cell_start start_of(const block_worker *worker, int64_t number) {
@@ -190,8 +191,9 @@ static cell_start start_of(const block_worker *worker, int64_t number) {
     }
     cell.speed = worker->is_aimed ? parts[SPEED] : norm(cell.state.velocity);
     if (taxicab(cell.state.position) + taxicab(cell.state.velocity) <= LARGEST_NUMBER) {
-        cell.mirror = kinematics_blocker(worker->walls, 0, cell.state.position,
-                                         worker->plan->scene->balls->radius, true);
+        cell.mirror =
+            kinematics_blocker(worker->walls, worker->plan->scene->start, cell.state.position,
+                               worker->plan->scene->balls->radius, true);
         cell.shares_scene = cell.mirror < 0 && keeps_defaults(worker, &cell);
     }
     return cell;

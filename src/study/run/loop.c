@@ -30,7 +30,8 @@ static void pass_flight(void *context, const carom_flight *flight) {
 
 static bool keep_going(void *context, double time) {
     scene_run *run = context;
-    double done = time < run->expected_end ? time / run->expected_end : 1;
+    double start = carom_scene_describe(run->scene).start;
+    double done = time < run->expected_end ? (time - start) / (run->expected_end - start) : 1;
     return !run->failure.status &&
            tell_progress(&run->options.progress, run->task, done, &run->failure);
 }
@@ -104,12 +105,12 @@ static void run_to_limit(scene_run *run, carom_error *error) {
     carom_scene_facts facts = carom_scene_describe(run->scene);
     double end = run->options.ignore_time ? INFINITY : facts.time;
     double crossing_time = facts.length / facts.speed;
-    double now = 0;
-    double last_heard = 0;
+    double now = facts.start;
+    double last_heard = now;
     double share = 0;
     run->expected_end = end;
     while (now < end) {
-        now = lesser(end, now + greater(crossing_time, now / 8));
+        now = lesser(end, now + greater(crossing_time, (now - facts.start) / 8));
         if (!isfinite(now) || !run_until(run, now, error)) {
             return;
         }
@@ -117,10 +118,11 @@ static void run_to_limit(scene_run *run, carom_error *error) {
         if ((double)so_far.count / (double)so_far.limit > share) {
             share = (double)so_far.count / (double)so_far.limit;
             last_heard = now;
-            run->expected_end = lesser(end, now / share);
+            run->expected_end = lesser(end, facts.start + (now - facts.start) / share);
         }
-        double interval = greater(crossing_time, share > 0 ? last_heard / (double)so_far.count : 0);
-        if (now - last_heard > greater(facts.time, LONG_SILENCE * interval)) {
+        double interval = greater(
+            crossing_time, share > 0 ? (last_heard - facts.start) / (double)so_far.count : 0);
+        if (now - last_heard > greater(facts.time - facts.start, LONG_SILENCE * interval)) {
             set_error(error, CAROM_CUT_SHORT,
                       "the %s stopped at %" PRId64 " of %" PRId64
                       " %s: there was none from t = %g to t = %g",

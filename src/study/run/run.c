@@ -168,7 +168,8 @@ carom_run_result *carom_compute_run(const carom_scene *scene, const carom_run_op
                                     carom_error *error) {
     carom_error unheeded;
     error = error ? error : &unheeded;
-    bool names_files = options && (options->output_count || options->events || options->section);
+    bool names_files =
+        options && (options->output_count || options->events || options->section || options->save);
     scene_run *run =
         check_no_files(names_files, "carom_run", error) ? run_create(scene, options, error) : NULL;
     return run_end(run, run && run_complete(run, error));

@@ -36,26 +36,29 @@ static void read_as_decimal(run_sampler *clock) {
 static bool start(void *sink, double end_time, carom_error *error) {
     run_sampler *clock = sink;
     double balls = (double)clock->ball_count;
+    double span = end_time - clock->start_time;
     clock->end_time = end_time;
     if (clock->every == 0) {
-        double interval = end_time / fmax(1, fmin(USUAL_SAMPLES, USUAL_ROWS / balls));
+        double interval = span / fmax(1, fmin(USUAL_SAMPLES, USUAL_ROWS / balls));
         clock->every = isnormal(interval) ? round_interval(interval) : 1;
     }
     read_as_decimal(clock);
-    double rows = end_time / clock->every * balls;
+    double rows = span / clock->every * balls;
     if (rows > MOST_ROWS) {
         return report(error, CAROM_BAD_INPUT,
                       "%s: a sample every %g until t = %g makes %.2g rows, and the limit is %g",
                       clock->name, clock->every, end_time, rows, (double)MOST_ROWS);
     }
-    clock->most_samples = (size_t)(end_time / clock->every) + 2;
+    clock->most_samples = (size_t)(span / clock->every) + 3;
+    clock->skipped = floor(clock->start_time / clock->every * (1 + 4 * DBL_EPSILON));
     return true;
 }
 
 // A sample that only rounding keeps from the end is the end's own.
 static double next_sample(void *sink) {
     const run_sampler *clock = sink;
-    double time = (double)clock->sample_count * clock->digits / clock->power;
+    double multiple = (clock->skipped + (double)clock->sample_count) * clock->digits / clock->power;
+    double time = clock->sample_count > 0 ? multiple : clock->start_time;
     return time < clock->end_time * (1 - 4 * DBL_EPSILON) ? time : INFINITY;
 }
 
@@ -84,5 +87,6 @@ bool run_add_sampler(scene_run *run, const run_sampler *clock, carom_error *erro
         return out_of_memory(error);
     }
     *copy = *clock;
+    copy->start_time = carom_scene_describe(run->scene).start;
     return run_add_sink(run, &type, copy, error);
 }

@@ -1,4 +1,4 @@
-// The sink that looks at a run at t = 0, DT, 2 DT and so on, and at the end.
+// The sink that looks at a run at its start, at the multiples of DT, and at the end.
 #ifndef STUDY_RUN_SAMPLER_H
 #define STUDY_RUN_SAMPLER_H
 
@@ -14,7 +14,8 @@ typedef struct run_sampler {
     void *context;
 
     size_t most_samples, sample_count;
-    double end_time, last_time;
+    double start_time, end_time, last_time;
+    double skipped;       // multiples of `every` up to the start
     double digits, power; // every = digits / power
 } run_sampler;
 
