@@ -57,7 +57,8 @@ static bool measure_edge(void *context, int edge) {
             probe->pose.scale * wall_distance(&wall, probe->point) <= probe->inquiry->tolerance;
         return true;
     }
-    probe->distance = lesser(probe->distance, wall_distance(&wall, probe->point));
+    probe->distance =
+        wall_distance_within(&wall, probe->point, probe->inquiry->time, probe->distance);
     return probe->distance >= probe->too_near;
 }
 

@@ -170,7 +170,7 @@ static clearance closed_curve_clearance(kinematics *kinematics, int number, doub
     double first_area = measure_ring(shape, points, 0).area;
     double spare = fabs(first_area) * (now.area / first_area - LEAST_SHARE);
     self_crossing crossing = {0};
-    find_curve_crossing(shape, points, time, CURVE_STEP * CURVE_STEP * now.perimeter, &crossing);
+    find_curve_crossing(shape, points, time, CURVE_STRAY * now.perimeter / M_PI, &crossing);
     if (crossing.found || !(spare > (NEARLY - 1) * LEAST_SHARE * fabs(first_area))) {
         return (clearance){COLLAPSE_CROSSING, crossing.found ? crossing.place : now.centroid, 0};
     }

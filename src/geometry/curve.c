@@ -59,12 +59,18 @@ static ALWAYS_INLINE curve_root solve(const wall *wall, residual_of *function, v
     for (int steps = 0; steps < MOST_ROOT_STEPS; steps++) {
         root.point = point_at(wall, root.s);
         residual r = function(root.point, vector, number);
-        *(r.value < 0 ? &low : &high) = root.s;
+        low = r.value < 0 ? root.s : low;
+        high = r.value < 0 ? high : root.s;
         double next = root.s - r.value * r.slope / (r.slope * r.slope - 0.5 * r.value * r.bend);
         bool is_sound = r.slope > 0 && next >= low && next <= high;
-        double step = is_sound ? fabs(r.value) / r.slope : sqrt(high - low);
+        double step = next - root.s;
         root.s = is_sound ? next : 0.5 * (low + high);
-        if (step <= last_step || high - low <= DBL_EPSILON) {
+        if (is_sound &&
+            fabs(r.value) * (r.slope + 0.01 * fabs(r.bend)) <= last_step * r.slope * r.slope) {
+            root.point.at = parabola_at(root.point.at, root.point.ds, root.point.dss, step);
+            break;
+        }
+        if (high - low <= DBL_EPSILON) {
             break;
         }
     }
@@ -80,15 +86,17 @@ static ALWAYS_INLINE residual slope_along(curve_point point, vec2 direction, dou
     return (residual){dot(direction, point.ds), dot(direction, point.dss), unused};
 }
 
-// The derivative of half the squared distance from p.
+// How far the point is past p along its tangent, with its derivative, each times |c_s|.
 static ALWAYS_INLINE residual recession(curve_point point, vec2 p, double unused) {
     vec2 arm = sub(point.at, p);
-    return (residual){dot(arm, point.ds), dot(point.ds, point.ds) + dot(arm, point.dss), unused};
+    double square = dot(point.ds, point.ds);
+    return (residual){dot(arm, point.ds),
+                      square + cross(point.ds, arm) * cross(point.ds, point.dss) / square, unused};
 }
 
 curve_root curve_rise(const wall *wall, vec2 direction, double level, double low, double high,
                       double guess) {
-    return solve(wall, height_over, direction, level, low, high, guess, 10 * CURVE_ROOT_STEP);
+    return solve(wall, height_over, direction, level, low, high, guess, CURVE_RISE_STEP);
 }
 
 curve_root curve_lowest(const wall *wall, vec2 direction) {
@@ -130,6 +138,23 @@ static curve_foot foot_at(const wall *wall, double s, curve_point point, vec2 p)
                         .stretch = stretch};
 }
 
+// A disc that just fits a hollow would turn on the spot there, with no bound on the force. For
+// such a point the wall goes on as the last circle that is a little wider, and so forms a wedge.
+static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2 p,
+                             const curve_point ends[2]) {
+    curve_foot foot = foot_at(wall, s, point, p);
+    if (foot.stretch >= LEAST_STRETCH) {
+        return foot;
+    }
+    double wide = fabs(curvature_of(ends[0])) < fabs(curvature_of(ends[1])) ? -1 : 1;
+    for (int i = 0; i < DBL_MANT_DIG; i++) {
+        double middle = 0.5 * (s + wide);
+        *(1 + curvature_of(curve_at(wall, middle)) * foot.distance < LEAST_STRETCH ? &s : &wide) =
+            middle;
+    }
+    return foot_at(wall, wide, curve_at(wall, wide), p);
+}
+
 curve_foot curve_foot_of(const wall *wall, vec2 p) {
     double range[2] = {-1, 1};
     curve_point ends[2];
@@ -143,7 +168,7 @@ curve_foot curve_foot_of(const wall *wall, vec2 p) {
     int end = beyond[1] > beyond[0];
     if (beyond[end] >= 0 && (beyond[!end] >= 0 || at_ends[end].slope > 0 ||
                              !find_hidden_foot(wall, p, &range[end], &at_ends[end]))) {
-        curve_foot foot = foot_at(wall, range[end], ends[end], p);
+        curve_foot foot = eased_foot(wall, range[end], ends[end], p, ends);
         foot.excess = beyond[end] - curve_overhang(wall, end) - curve_overlap(wall, end);
         return foot;
     }
@@ -151,26 +176,31 @@ curve_foot curve_foot_of(const wall *wall, vec2 p) {
     double s = solve(wall, recession, p, 0, range[0], range[1],
                      range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP)
                    .s;
-    curve_foot foot = foot_at(wall, s, curve_at(wall, s), p);
+    curve_foot foot = eased_foot(wall, s, curve_at(wall, s), p, ends);
     end = s > 0;
     foot.excess = -norm(sub(foot.point.at, ends[end].at)) - curve_overhang(wall, end) -
                   curve_overlap(wall, end);
     return foot;
 }
 
-// One step of Halley's method from a good guess leaves a shift whose square is rounding.
+// The guess, or a step or two from it, leaves a shift whose square is rounding.
 bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance) {
     vec2 chord = sub(wall->to, wall->from);
     double s = curve_guess(wall, dot(chord, sub(p, wall->from)) / dot(chord, chord));
     for (int steps = 0; steps < 3 && fabs(s) <= 1; steps++) {
         curve_point point = point_at(wall, s);
-        residual r = recession(point, p, 0);
-        if (r.slope > 0 && fabs(r.value) <= 10 * CURVE_ROOT_STEP * r.slope) {
-            *normal = left_of(unit(add_times(times(r.slope, point.ds), -r.value, point.dss)));
-            *distance = dot(*normal, sub(p, point.at)) - wall->skin;
+        vec2 arm = sub(p, point.at);
+        double square = dot(point.ds, point.ds);
+        double lead = dot(arm, point.ds);
+        if (fabs(cross(arm, point.ds)) > CURVE_OVERLAP * square + fabs(lead)) {
+            break;
+        }
+        if (fabs(lead) <= CURVE_OVERLAP * square) {
+            *normal = left_of(unit(add_times(times(square, point.ds), lead, point.dss)));
+            *distance = dot(*normal, arm) - wall->skin;
             return true;
         }
-        s -= r.value * r.slope / (r.slope * r.slope - 1.5 * r.value * dot(point.ds, point.dss));
+        s += lead * square / (square * square + 0.5 * lead * dot(point.ds, point.dss));
     }
     return false;
 }

@@ -6,15 +6,18 @@
 
 #include "geometry/wall.h"
 
-enum { MOST_CURVE_DEGREE = 17 };
+enum { MOST_CURVE_DEGREE = 17, INVERSE_DEGREE = 11 };
 
 #define CURVE_ROOT_STEP 1e-9 // of a piece: after so short a step, Newton's method is at the root
+#define CURVE_RISE_STEP 1e-5 // the same for Halley's, whose error is the cube
 #define FAINT_CURVATURE 1e-7 // radians over a piece: a smaller bend, or change of bend, is none
 #define CUSP_SPEED 1e-5      // of the greatest |dc/du| nearby: a curve that is slower has halted
-#define LEAST_STRETCH 1e-3   // a disc that fits a hollow more snugly is bounded as if by this share
-#define SMOOTH_SINE 1e-11    // pieces that meet at a smaller angle overlap
-#define CURVE_OVERLAP 3e-8   // of the shorter one: its square is rounding
-#define CURVE_STRAY 1e-6     // of an outline's size: curves are checked for crossings this finely
+#define LEAST_STRETCH 1e-4 // a hollow that is wider than a disc by less than this share is a wedge
+#define SMOOTH_SINE 1e-11  // pieces that meet at a smaller angle overlap
+#define CURVE_OVERLAP 3e-8 // of the shorter one: its square is rounding
+#define TIGHT_CHANGE                                                                               \
+    0.01 // of a disc's radius: a bend too tight for it is so until it moves this far
+#define CURVE_STRAY 1e-6 // of an outline's size: curves are checked for crossings this finely
 
 // size[i][j] bounds the derivative of a curve i times along it and j times by t.
 typedef struct curve_limits {
@@ -29,10 +32,11 @@ struct curve_piece {
     double overhangs[2];
     // Where it runs smoothly into the next, it also acts for this far, so that they need no joint.
     double overlaps[2];
-    double inverse[4];     // s is about this cubic in the share of the way along its chord
+    double inverse[INVERSE_DEGREE +
+                   1];     // s is about this polynomial of the place along its chord, from -1 to 1
     double length, height; // the second bounds its distance from its chord
     double most[4];        // bounds on its place and its derivatives by s
-    double most_curvature_slope;
+    double most_curvature, most_curvature_slope;
     vec2 axes; // the semi-axes, if it is a quarter of a whole ellipse about the origin; else zero
     // Where it changes with t: the formula, at the share middle + half s of its range.
     const struct curve_formula *formula;
@@ -102,7 +106,14 @@ static inline double curve_overlap(const wall *wall, int end) {
 static inline double curve_guess(const wall *wall, double share) {
     const double *c = wall->piece->inverse;
     double x = wall->side * (2 * share - 1);
-    return wall->side * ((c[0] + x * c[1]) + x * x * (c[2] + x * c[3]));
+    double square = x * x;
+    double sums[2] = {0, 0};
+#pragma GCC unroll 3
+    for (int k = INVERSE_DEGREE - 3; k >= 0; k -= 4) {
+        sums[0] = (c[k] + x * c[k + 1]) + square * square * sums[0];
+        sums[1] = (c[k + 2] + x * c[k + 3]) + square * square * sums[1];
+    }
+    return wall->side * (sums[0] + square * sums[1]);
 }
 
 // Sets `from` and `to` from the curve itself.
@@ -129,7 +140,7 @@ bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance)
 // `level`, or where it is least. They give the nearer end if there is no such place.
 typedef struct curve_root {
     double s;
-    curve_point point; // taken so near to s that its tangent line is exact there
+    curve_point point; // its place is exact, and its derivatives nearly so
 } curve_root;
 
 curve_root curve_rise(const wall *wall, vec2 direction, double level, double low, double high,

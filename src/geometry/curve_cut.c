@@ -72,6 +72,21 @@ static int fit_series(const cutter *cutter, const part *part, vec2 series[CHEBYS
     return degree;
 }
 
+// Adds the terms in powers of s of a Chebyshev series, by T(k + 1) = 2 s T(k) - T(k - 1).
+static void expand(const vec2 *series, int degree, vec2 *terms) {
+    double powers[2][MOST_CURVE_DEGREE + 2] = {{1}};
+    for (int k = 0; k <= degree; k++) {
+        const double *own = powers[k % 2];
+        double *other = powers[(k + 1) % 2];
+        for (int i = 0; i <= k + 1; i++) {
+            other[i] = (i == 0 ? 0 : k == 0 ? own[0] : 2 * own[i - 1]) - other[i];
+        }
+        for (int i = 0; i <= k; i++) {
+            terms[i] = add_times(terms[i], own[i], series[k]);
+        }
+    }
+}
+
 // The polynomial through the part's ends. False if it needs a higher degree, but it is made anyway.
 static bool fit(const cutter *cutter, const part *part, int most_degree, curve_piece *piece) {
     vec2 series[CHEBYSHEV_NODES] = {0};
@@ -80,17 +95,7 @@ static bool fit(const cutter *cutter, const part *part, int most_degree, curve_p
                            .formula = cutter->curve->formula,
                            .middle = between(part, 0.5),
                            .half = 0.5 * (part->u[1] - part->u[0])};
-    // The powers of s in two successive Chebyshev polynomials, by T(k + 1) = 2 s T(k) - T(k - 1).
-    double powers[2][MOST_CURVE_DEGREE + 2] = {{1}, {0, 1}};
-    for (int k = 1; k <= piece->degree; k++) {
-        double *other = powers[(k + 1) % 2];
-        for (int i = 0; i <= k + 1; i++) {
-            other[i] = (i > 0 ? 2 * powers[k % 2][i - 1] : 0) - other[i];
-        }
-        for (int i = 0; i <= k; i++) {
-            piece->terms[i] = add_times(piece->terms[i], powers[k % 2][i], series[k]);
-        }
-    }
+    expand(series, piece->degree, piece->terms);
     vec2 first = sub(part->ends[0], piece_at(piece, -1).at);
     vec2 last = sub(part->ends[1], piece_at(piece, 1).at);
     piece->terms[0] = add_times(piece->terms[0], 0.5, add(first, last));
@@ -100,25 +105,32 @@ static bool fit(const cutter *cutter, const part *part, int most_degree, curve_p
     return needed <= most_degree;
 }
 
-// Hermite's cubic, with no end steeper than keeps it rising.
-static void invert_piece(curve_piece *piece, vec2 chord) {
-    double slopes[2];
-    for (int end = 0; end < 2; end++) {
-        slopes[end] =
-            lesser(0.5 * dot(chord, chord) / dot(chord, piece_at(piece, 2 * end - 1).ds), 3);
+static void invert_piece(const cutter *cutter, const wall *own, curve_piece *piece) {
+    vec2 chord = sub(own->to, own->from);
+    double values[CHEBYSHEV_NODES];
+    for (int j = 0; j < CHEBYSHEV_NODES; j++) {
+        double x = cutter->grid.nodes[j];
+        double level = dot(chord, add_times(own->from, 0.5 * (1 + x), chord));
+        values[j] = j % CHEBYSHEV_ORDER ? curve_rise(own, chord, level, -1, 1, x).s : x;
     }
-    piece->inverse[2] = (slopes[1] - slopes[0]) / 4;
-    piece->inverse[3] = (slopes[1] + slopes[0] - 2) / 4;
-    piece->inverse[0] = -piece->inverse[2];
-    piece->inverse[1] = 1 - piece->inverse[3];
+    double series[CHEBYSHEV_NODES];
+    chebyshev_interpolate(&cutter->grid, values, series);
+    vec2 pairs[2][INVERSE_DEGREE + 1] = {0};
+    for (int k = 0; k <= INVERSE_DEGREE; k++) {
+        pairs[0][k].x = series[k];
+    }
+    expand(pairs[0], INVERSE_DEGREE, pairs[1]);
+    for (int k = 0; k <= INVERSE_DEGREE; k++) {
+        piece->inverse[k] = pairs[1][k].x;
+    }
 }
 
-static void measure_piece(curve_piece *piece) {
+static void measure_piece(const cutter *cutter, curve_piece *piece) {
     wall own = {.kind = WALL_CURVE, .piece = piece, .turn = {1, 0}, .side = 1};
     curve_find_ends(&own);
     piece->length = curve_integrate(&own, -1, 1).length + piece->overhangs[0] + piece->overhangs[1];
     wall chord = wall_between(own.from, own.to, 0);
-    invert_piece(piece, sub(own.to, own.from));
+    invert_piece(cutter, &own, piece);
     curve_point before = piece_at(piece, -1);
     piece->tangents[0] = unit(before.ds);
     for (int i = 1; i <= SAMPLES; i++) {
@@ -128,6 +140,9 @@ static void measure_piece(curve_piece *piece) {
             pow(greater(norm(point.ds), norm(before.ds)) / lesser(norm(point.ds), norm(before.ds)),
                 4);
         piece->most_curvature_slope = greater(1.5 * slope, piece->most_curvature_slope);
+        piece->most_curvature =
+            greater(1.01 * greater(fabs(curvature_of(point)), fabs(curvature_of(before))),
+                    piece->most_curvature);
         piece->height = greater(1.1 * wall_distance(&chord, point.at), piece->height);
         before = point;
     }
@@ -162,7 +177,7 @@ static bool add_edge(cutter *cutter, const part *part, const curve_piece *piece)
     }
     if (kept) {
         *kept = *piece;
-        measure_piece(kept);
+        measure_piece(cutter, kept);
         kept->next = cutter->store->pieces;
         cutter->store->pieces = kept;
         join_pieces(cutter->list->count ? cutter->list->items[cutter->list->count - 1].curve : NULL,

@@ -112,7 +112,7 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall) {
     vec2 relative = sub(view->velocity, seen.motion.dt);
     double d = view->scale * foot.distance;
     double k = foot.curvature / view->scale;
-    double q = greater(foot.stretch, LEAST_STRETCH * LEAST_STRETCH);
+    double q = greater(foot.stretch, LEAST_STRETCH);
     double v = cross(relative, n);
     double w = dot(seen.motion.dst, n) / norm(seen.point.ds);
     double f = (v + d * w) / q;
@@ -121,14 +121,32 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall) {
         .gap = {d - view->radius,
                 denoised(dot(relative, n), view->rate_noise + RATE_NOISE * taxicab(seen.motion.dt)),
                 denoised(dot(sub(view->accel, seen.motion.dtt), n) - w * f + v * r,
-                         view->accel_noise)},
+                         view->accel_noise),
+                0},
         .normal = n,
+        .foot = add_times(times(1 / view->scale, view->position), -foot.distance, n),
         .curvature = k / q,
         .turn_rate = -r};
     if (isfinite(view->horizon)) {
         bound_approach(view, &now, &foot, norm(relative), &near);
     }
     return near;
+}
+
+static bool bulges(const wall *wall) {
+    return wall->side * cross(wall->piece->tangents[1], wall->piece->tangents[0]) > 0;
+}
+
+// A circle as tight as a hollow's tightest part rolls freely in it. A faint one takes a tighter
+// circle, whose center is not lost in rounding.
+gap curve_shield_gap(const body_view *view, const wall *wall, const curve_approach *near) {
+    const curve_piece *piece = wall->piece;
+    if (bulges(wall)) {
+        return line_gap(view, near->normal, dot(near->normal, near->foot), view->radius);
+    }
+    double radius = norm(wall->turn) * lesser(1 / piece->most_curvature, 4 * piece->length);
+    struct wall circle = wall_circle(add_times(near->foot, radius, near->normal), radius, -1);
+    return arc_gap(view, &circle);
 }
 
 // (x - c).c_s at a fixed s, over |c_s| as it is now.
@@ -199,9 +217,8 @@ curve_clearance curve_clearance_of(const body_view *view, const wall *wall, doub
         heights[0] = heights[1] = height;
     } else {
         const curve_piece *piece = wall->piece;
-        bool bulges = wall->side * cross(piece->tangents[1], piece->tangents[0]) > 0;
-        heights[!bulges] = norm(wall->turn) * piece->height;
-        heights[bulges] = FAINT_CURVATURE * norm(wall->turn) * piece->length;
+        heights[!bulges(wall)] = norm(wall->turn) * piece->height;
+        heights[bulges(wall)] = FAINT_CURVATURE * norm(wall->turn) * piece->length;
     }
     vec2 chord = sub(to, from);
     vec2 side = dot(chord, chord) > 0 ? left_of(unit(chord)) : (vec2){0, 1};

@@ -13,9 +13,14 @@ typedef struct curve_approach {
     // If the view has bounds: for a time `span` the gap's jerk holds, and so do these bounds on the
     // last rate and on the ball's speed relative to the wall.
     double span, most_turn_rate, most_speed;
+    vec2 foot; // in the body's own coordinates
 } curve_approach;
 
 curve_approach curve_approach_of(const body_view *view, const wall *wall);
+
+// For a ball in front of a piece that keeps its form: the gap to a line or a circle through its
+// foot that lies between the two, and so holds for longer than `span`.
+gap curve_shield_gap(const body_view *view, const wall *wall, const curve_approach *near);
 
 // Positive beyond each end of the part of the piece that is wide enough for the ball to touch.
 // False if there is no such part.

@@ -1,10 +1,13 @@
-// With h(s) the distance of the curve to the left of the ray, a hit from the free side is where h
-// rises through 0. A piece bends one way only, so h rises over a single range of s.
+// With h(s) the speed times the distance of the curve to the left of the ray, a hit from the free
+// side is where h rises through 0. A piece bends one way only, so h rises over a single range of s.
 #include "geometry/curve_ray.h"
 
-curve_hit curve_cast(const wall *wall, vec2 p, vec2 heading, double tolerance) {
+#include "geometry/crossing.h"
+
+curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, double tolerance) {
+    tolerance *= speed;
     const curve_hit miss = {INFINITY, false};
-    vec2 left = left_of(heading);
+    vec2 left = left_of(velocity);
     vec2 onward = times(wall->side, wall->turn);
     bool rises[2];
     for (int end = 0; end < 2; end++) {
@@ -17,7 +20,8 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 heading, double tolerance) {
     double range[2] = {-1, 1};
     double h[2] = {dot(left, sub(wall->from, p)), dot(left, sub(wall->to, p))};
     bool is_at_end = lesser(fabs(h[0]), fabs(h[1])) < 2 * JOINT_STEP * tolerance;
-    double axis = dot(left, p) - copysign(wall->skin, dot(heading, sub(wall->to, wall->from)));
+    double axis =
+        dot(left, p) - copysign(speed * wall->skin, dot(velocity, sub(wall->to, wall->from)));
     if (rises[0] != rises[1] && (h[0] > -tolerance || h[1] < tolerance)) {
         int end = rises[0];
         if (end ? h[0] > tolerance : h[1] < -tolerance) {
@@ -32,20 +36,32 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 heading, double tolerance) {
     }
     // A ray that skims a hollow meets it a little past the tangent, where it truly approaches.
     double level = lesser(greater(h[0] + tolerance / 8, 0), h[1] - tolerance / 8);
-    double guess = range[0] + (range[1] - range[0]) * (level - h[0]) / (h[1] - h[0]);
+    // The guess takes h as a parabola in the share of the range, with the bend of the middle.
+    double rise = h[1] - h[0];
+    double width = range[1] - range[0];
+    double bow = width * width * dot(left, rotate(wall->turn, wall->piece->terms[2]));
+    bow = lesser(greater(bow, -rise), rise);
+    double way = level - h[0];
+    double guess = range[0] + width * 2 * way /
+                                  (rise - bow + sqrt((rise - bow) * (rise - bow) + 4 * bow * way));
     curve_point point = curve_rise(wall, left, axis + level, range[0], range[1], guess).point;
     double pace = norm(point.ds);
     double slope = dot(left, point.ds);
     vec2 arm = sub(point.at, p);
-    double distance = slope > SKIMMING_SINE * pace
-                          ? (cross(arm, point.ds) - wall->skin * pace) / slope
-                          : dot(arm, heading);
-    if (distance > 0) {
-        return (curve_hit){distance, is_at_end};
+    double time = dot(arm, velocity) / (speed * speed);
+    if (slope > SKIMMING_SINE * speed * pace) {
+        time = (wall->skin == 0 ? cross(arm, point.ds) : cross(arm, point.ds) - wall->skin * pace) /
+               slope;
+    } else if (is_only_a_brush(0, -slope / pace, speed * curvature_of(point), tolerance)) {
+        return miss;
+    }
+    if (time > 0) {
+        return (curve_hit){time, is_at_end};
     }
     // The crossing lies behind. It counts if the ray is still at the wall, and still going in.
     double rate = -slope / pace;
-    double gain = -distance * curvature_of(point);
-    bool is_there = -distance * (rate + 0.5 * gain) >= -tolerance && rate + gain < -RATE_NOISE;
+    double gain = -time * speed * speed * curvature_of(point);
+    bool is_there =
+        -time * speed * (rate + 0.5 * gain) >= -tolerance && rate + gain < -RATE_NOISE * speed;
     return is_there ? (curve_hit){0, is_at_end} : miss;
 }

@@ -5,12 +5,11 @@
 #include "geometry/curve.h"
 
 typedef struct curve_hit {
-    double distance; // INFINITY if there is no hit from the free side
+    double time; // INFINITY if there is no hit from the free side
     bool is_at_end;
 } curve_hit;
 
-// From p along a unit vector, if the ray may come near the piece.
-curve_hit curve_cast(const wall *wall, vec2 p, vec2 heading, double tolerance);
+curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, double tolerance);
 
 // A piece lies within `height` of its chord.
 typedef struct curve_chord {
@@ -24,13 +23,12 @@ static inline curve_chord curve_chord_of(const wall *wall, int index) {
 }
 
 // Whether the piece may pass from the right of the ray to its left, as one that faces it does.
-static inline bool curve_may_be_hit(const curve_chord *chord, vec2 p, vec2 heading,
+static inline bool curve_may_be_hit(const curve_chord *chord, vec2 p, vec2 velocity, double speed,
                                     double tolerance) {
-    double first = cross(heading, sub(chord->from, p));
-    double last = cross(heading, sub(chord->to, p));
-    return (lesser(first, -last) <= tolerance) &
-           (lesser(first, last) <= chord->height + tolerance) &
-           (greater(first, last) >= -chord->height - tolerance);
+    double first = cross(velocity, sub(chord->from, p));
+    double last = cross(velocity, sub(chord->to, p));
+    double miss = greater(lesser(first, last), -greater(first, last)) - speed * chord->height;
+    return greater(lesser(first, -last), miss) <= speed * tolerance;
 }
 
 #endif

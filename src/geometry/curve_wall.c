@@ -23,6 +23,12 @@ wall_foot curve_nearest(const wall *wall, vec2 p) {
                : end;
 }
 
+bool curve_is_beyond(const wall *wall, vec2 p, double reach) {
+    struct wall chord = wall_between(wall->from, wall->to, 0);
+    return !curve_deforms(wall) &&
+           wall_distance(&chord, p) - norm(wall->turn) * wall->piece->height > reach;
+}
+
 // A chord over a range a of s strays by |c''| a^2 / 8.
 double curve_chords(const wall *wall, double stray) {
     double bend = 0;
@@ -56,12 +62,15 @@ box curve_bounds(const wall *wall) {
 }
 
 // A piece has one point straight across from each point of its chord.
-double curve_height_at(const wall *wall, vec2 p) {
+bool curve_cap_holds(const wall *wall, vec2 p, bool is_left) {
     vec2 chord = sub(wall->to, wall->from);
     double share = dot(chord, sub(p, wall->from)) / dot(chord, chord);
-    if (!(share > 0 && share < 1)) {
-        return 0;
+    double off = cross(chord, sub(p, wall->from));
+    double most = curve_deforms(wall) ? INFINITY : norm(wall->turn) * wall->piece->height;
+    if (!(share > 0 && share < 1) || fabs(off) > most * norm(chord)) {
+        return false;
     }
-    double s = curve_rise(wall, chord, dot(chord, p), -1, 1, 2 * share - 1).s;
-    return cross(chord, sub(curve_place(wall, s), wall->from));
+    double s = curve_rise(wall, chord, dot(chord, p), -1, 1, curve_guess(wall, share)).s;
+    double height = cross(chord, sub(curve_place(wall, s), wall->from));
+    return is_left == (height > 0) && fabs(off) < fabs(height);
 }

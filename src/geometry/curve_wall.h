@@ -15,7 +15,9 @@ box curve_bounds(const wall *wall);
 // The length at t = 0 from its start to the foot of p.
 double curve_length_to(const wall *wall, vec2 p);
 
-// How far it is to the left of its chord, across from p, times the chord's length.
-double curve_height_at(const wall *wall, vec2 p);
+bool curve_cap_holds(const wall *wall, vec2 p, bool is_left);
+
+// A quick test that may fail to see it.
+bool curve_is_beyond(const wall *wall, vec2 p, double reach);
 
 #endif

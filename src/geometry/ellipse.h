@@ -63,15 +63,27 @@ static inline double ellipse_bend(const ellipse *oval) {
     return (oval->xx * oval->yy - oval->xy * oval->xy) * oval->radius * oval->radius;
 }
 
-// When a ray meets it from the free side, or INFINITY.
+// When a ray meets it from the free side, or INFINITY. For one that is just leaving the inside, two
+// terms of the square root's series are exact, and take less time.
 static ALWAYS_INLINE real ellipse_closing_time(const ellipse *oval, real_vec arm, real_vec velocity,
                                                real noise, real length_tolerance) {
     real_vec gradient = ellipse_gradient(oval, arm);
     real blur = length_tolerance * oval->radius;
-    return circle_closing_time(ellipse_level(oval, arm, gradient),
-                               oval->side * real_dot(gradient, velocity),
-                               oval->side * real_dot(velocity, ellipse_gradient(oval, velocity)),
-                               noise * oval->radius, blur, blur);
+    real level = ellipse_level(oval, arm, gradient);
+    real inward = real_dot(gradient, velocity);
+    real pace = real_dot(velocity, ellipse_gradient(oval, velocity));
+    verdict is_leaving =
+        (real_abs(level) <= blur) & (inward * real_abs(inward) < -0x1p28 * blur * pace);
+    real chord = real_of(0);
+    if (oval->side < 0) {
+        chord = inward * (-2 / pace) - level / inward;
+        if (!any(is_leaving == 0)) {
+            return chord;
+        }
+    }
+    real time = circle_closing_time(level, oval->side * inward, oval->side * pace,
+                                    noise * oval->radius, blur, blur);
+    return oval->side < 0 ? pick(is_leaving, chord, time) : time;
 }
 
 #endif

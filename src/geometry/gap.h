@@ -35,11 +35,10 @@ typedef struct touch {
 static inline touch ellipse_touch(const ellipse *oval, vec2 p) {
     vec2 arm = sub(p, oval->center);
     vec2 gradient = ellipse_gradient(oval, arm);
-    double length = norm(gradient);
-    double signed_length = oval->side * length;
-    return (touch){ellipse_level(oval, arm, gradient) / length,
-                   {gradient.x / signed_length, gradient.y / signed_length},
-                   0};
+    double square = dot(gradient, gradient);
+    double length = sqrt(square); // side by side with the division, not before it
+    vec2 over_square = times(oval->side / square, gradient);
+    return (touch){ellipse_level(oval, arm, gradient) / length, times(length, over_square), 0};
 }
 
 touch curve_touch(const wall *wall, vec2 p, double scale, double radius);

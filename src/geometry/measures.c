@@ -12,29 +12,32 @@ static double cap_area(double angle) {
     return 0.5 * (angle - sin(angle));
 }
 
+static void add_triangle(shape_measures *sums, vec2 from, vec2 to) {
+    double triangle = 0.5 * cross(from, to);
+    sums->area += triangle;
+    sums->centroid = add_times(sums->centroid, triangle / 3, add(from, to));
+}
+
 shape_measures measure_ring(const shape *outline, const vec2 *points, double time) {
     shape_measures sums = {0};
     placement about_first = {times(-1, points[0]), {1, 0}, 1, time};
     for (size_t edge = 0; edge < outline->vertex_count; edge++) {
         wall wall = placed_wall(outline, points, edge, &about_first);
-        double triangle = 0.5 * cross(wall.from, wall.to);
         double length = wall_length(&wall);
         sums.perimeter += length;
-        sums.area += triangle;
-        sums.centroid = add_times(sums.centroid, triangle / 3, add(wall.from, wall.to));
+        add_triangle(&sums, wall.from, wall.to);
         switch (wall.kind) {
         case WALL_EDGE:
         case WALL_LINE:
             break;
         case WALL_CURVE: {
-            // What it sweeps out stands in for the triangle, but for that of its overhangs.
+            // What it sweeps out, with its overhangs, stands in for the triangle.
             curve_integrals swept = curve_integrate(&wall, -1, 1);
-            vec2 first = curve_place(&wall, -1);
-            vec2 last = curve_place(&wall, 1);
-            double inner = 0.5 * cross(first, last);
-            sums.area += swept.area - inner;
-            sums.centroid =
-                add_times(add(sums.centroid, swept.moment), -inner / 3, add(first, last));
+            sums.area += swept.area;
+            sums.centroid = add(sums.centroid, swept.moment);
+            add_triangle(&sums, wall.to, wall.from);
+            add_triangle(&sums, wall.from, curve_place(&wall, -1));
+            add_triangle(&sums, curve_place(&wall, 1), wall.to);
             break;
         }
         case WALL_ARC: {

@@ -167,13 +167,16 @@ wall_foot wall_nearest(const wall *wall, vec2 p) {
     UNREACHABLE();
 }
 
+double wall_distance_within(const wall *wall, vec2 p, double time, double limit) {
+    return wall->kind == WALL_CURVE && curve_is_beyond(wall, p, limit)
+               ? limit
+               : lesser(wall_distance_at(wall, p, time), limit);
+}
+
 bool wall_cap_holds(const wall *wall, vec2 p, bool is_left) {
     switch (wall->kind) {
-    case WALL_CURVE: {
-        double height = curve_height_at(wall, p);
-        return is_left == (height > 0) &&
-               fabs(cross(sub(wall->to, wall->from), sub(p, wall->from))) < fabs(height);
-    }
+    case WALL_CURVE:
+        return curve_cap_holds(wall, p, is_left);
     case WALL_EDGE:
     case WALL_LINE:
         return false;

@@ -130,6 +130,9 @@ static inline double wall_distance_at(const wall *wall, vec2 p, double time) {
     return wall_distance(&then, p);
 }
 
+// That, or `limit` if it is less, which can be quicker.
+double wall_distance_within(const wall *wall, vec2 p, double time, double limit);
+
 // Whether p lies between the wall and its chord. One on the chord counts as being on the side that
 // `is_left` gives.
 bool wall_cap_holds(const wall *wall, vec2 p, bool is_left);

@@ -75,7 +75,27 @@ static void each_path_agrees_with_the_general_solver(void **state) {
     }
 }
 
+// Only points have fast paths among curves.
+static void rays_meet_curves_where_the_general_solver_does(void **state) {
+    (void)state;
+    static const char *const walls[] = {
+        "room: {polar: 1 + 0.2*cos(3*u)}",
+        "room: {circle: 1}\nobstacles: [{curve: {x: u, y: u^3, from: -0.5, to: 0.6}}]",
+        "room: {ellipse: [2, 1], angle: 1}\nobstacles: [{ellipse: [0.2, 0.4], scale: 0.7}]",
+    };
+    for (size_t i = 0; i < 20 * COUNT_OF(walls); i++) {
+        scene_text scene = {.length = 0};
+        scene_text_add(&scene, "time: 7\nseed: %zu\n%s\nballs: {count: 1}", i, walls[i / 20]);
+        trial general = run_without(~0U, FAST_RAY_LOOP, scene.text);
+        trial fast = run_without(0, FAST_RAY_LOOP, scene.text);
+        assert_same_state(fast.ball, general.ball, 1e-9);
+        assert_same_state(fast.ball, run_without(FAST_RAY_LOOP, FAST_RAY_LOOP, scene.text).ball, 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_path_agrees_with_the_general_solver)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_path_agrees_with_the_general_solver),
+        cmocka_unit_test(rays_meet_curves_where_the_general_solver_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

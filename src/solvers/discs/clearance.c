@@ -9,8 +9,7 @@ typedef struct nearest_wall {
 static bool measure_wall(void *context, int item) {
     nearest_wall *search = context;
     const wall *wall = &search->walls[item];
-    double distance = wall_distance_at(wall, search->point, search->time);
-    search->distance = lesser(search->distance, distance);
+    search->distance = wall_distance_within(wall, search->point, search->time, search->distance);
     return true;
 }
 

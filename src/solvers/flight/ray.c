@@ -36,20 +36,19 @@ static double hit_time(const ray *ray, const wall *wall, double time, vec2 place
 
 meeting ray_meets_curves(const workspace *workspace, const ray *ray, const curve_chord *chords,
                          int count, meeting first) {
-    double slowness = 1 / norm(ray->velocity);
-    vec2 heading = times(slowness, ray->velocity);
+    double speed = norm(ray->velocity);
     unsigned near = 0;
     for (int i = 0; i < count; i++) {
-        near |=
-            (unsigned)curve_may_be_hit(&chords[i], ray->position, heading, ray->length_tolerance)
-            << i;
+        near |= (unsigned)curve_may_be_hit(&chords[i], ray->position, ray->velocity, speed,
+                                           ray->length_tolerance)
+                << i;
     }
     for (; near; near &= near - 1) {
         int index = chords[__builtin_ctz(near)].wall;
-        curve_hit hit = curve_cast(&workspace->world->walls[index], ray->position, heading,
-                                   ray->length_tolerance);
-        if (hit.distance * slowness < first.time) {
-            first = (meeting){hit.distance * slowness, index, hit.is_at_end};
+        curve_hit hit = curve_cast(&workspace->world->walls[index], ray->position, ray->velocity,
+                                   speed, ray->length_tolerance);
+        if (hit.time < first.time) {
+            first = (meeting){hit.time, index, hit.is_at_end};
         }
     }
     return first;

@@ -4,6 +4,8 @@
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/search.h"
 
+#define SHIELD_SHARE 0.999
+
 // Whether the ball slides on a wall that runs into this one where the ball is.
 static bool is_flush(const search *search, const wall *wall, gap g, double blur) {
     const ball_state *ball = search->ball;
@@ -36,15 +38,42 @@ static bool is_on_other_face(search *search, const wall *wall, double size, doub
     return size < (was_there ? zone : -zone);
 }
 
+static safe_step step_toward(const search *search, const wall *wall, const curve_approach *near,
+                             gap g, double zone) {
+    double tolerance = search->length_tolerance;
+    bool is_behind = g.size < -zone;
+    if (is_behind) { // it must come round to the front first
+        g.size += 0.5 * zone;
+        g = gap_negated(g);
+    } else if (g.rate >= 0) { // rounding may have left it a little behind
+        g.size = greater(g.size, 0);
+    }
+    safe_step step = gap_step(g, near->span, 0.25 * tolerance);
+    if (step.arrives && step.time <= near->span && !is_behind) {
+        return step;
+    }
+    // Near a center of curvature the span is short, but no gap closes faster than the ball moves.
+    double time = greater((g.size - tolerance) / near->most_speed, lesser(step.time, near->span));
+    if (!is_behind && !curve_deforms(wall)) {
+        // It stops a little short of the shield, which may be the wall itself.
+        gap shield = curve_shield_gap(&search->view, wall, near);
+        double limit = 2 * search->ball->flight.duration;
+        time = shield.size < -tolerance
+                   ? time
+                   : greater(SHIELD_SHARE * gap_step(shield, limit, tolerance).time, time);
+    }
+    return (safe_step){time, false};
+}
+
 void search_curve(search *search, int index, double entry) {
     const wall *wall = &search->workspace->world->walls[index];
     const body_view *view = &search->view;
     const ball_state *ball = search->ball;
     double limit = ball->flight.duration;
+    double tolerance = search->length_tolerance;
     double blur = curve_blur(view);
-    double zone = touching_zone(search->length_tolerance, ball->radius) + blur;
-    curve_clearance outside =
-        curve_clearance_of(view, wall, 4 * (search->length_tolerance + blur), limit);
+    double zone = touching_zone(tolerance, ball->radius) + blur;
+    curve_clearance outside = curve_clearance_of(view, wall, 4 * (tolerance + blur), limit);
     double clear = greater(entry, outside.time);
     gap beyond[2];
     if (clear >= limit || outside.is_far) {
@@ -53,9 +82,8 @@ void search_curve(search *search, int index, double entry) {
     }
     if (!curve_end_gaps(view, wall, beyond)) {
         // It is too tight for the disc, at least until it has had time to change.
-        bool changes = view->most_scale[0] > 0 || curve_deforms(wall);
-        search_stop_at(search,
-                       changes ? greater(curve_approach_of(view, wall).span, clear) : limit);
+        double change = curve_approach_of(view, wall).most_speed - view->most_speed;
+        search_stop_at(search, greater(TIGHT_CHANGE * ball->radius / change, clear));
         return;
     }
     double beside = search_time_beyond(search, wall, beyond);
@@ -73,29 +101,14 @@ void search_curve(search *search, int index, double entry) {
         search_stop_at(search, near.span);
         return;
     }
-    if (is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance + blur)) {
+    if (is_only_a_brush(g.size, g.rate, g.accel, tolerance + blur)) {
         g.rate = 0;
     }
-    safe_step step = {0, true};
-    bool touches = g.size <= search->length_tolerance + blur;
-    bool rests = false;
-    if (g.size < -zone) {
-        g.size += 0.5 * zone; // behind the wall: it must come round to the front first
-        step = gap_step(gap_negated(g), near.span, 0.25 * search->length_tolerance);
-        step.arrives = false;
-    } else if (touches && g.jerk > 0 && constraints_can_rest(search->workspace, ball, wall, g)) {
-        rests = true;
-    } else {
-        // A ball that rounding has left behind the wall is measured from where it is.
-        g.size = g.rate >= 0 ? greater(g.size, 0) : g.size;
-        step = gap_step(g, near.span, 0.25 * search->length_tolerance);
+    if (g.size >= -zone && g.size <= tolerance + blur && g.jerk > 0 &&
+        constraints_can_rest(search->workspace, ball, wall, g)) {
+        search_offer(search, (safe_step){0, true}, END_RESTS, index, 0);
+        return;
     }
-    // Near a center of curvature the bounds are poor, but no gap closes faster than the ball moves.
-    clear = touches && g.size >= -0.5 * zone
-                ? clear
-                : greater((fabs(g.size) - search->length_tolerance) / near.most_speed, clear);
-    clear = step.time > near.span ? greater(clear, near.span) : clear;
-    search_offer(search,
-                 clear > step.time || step.time > near.span ? (safe_step){clear, false} : step,
-                 rests ? END_RESTS : END_NEARS, index, 0);
+    safe_step step = step_toward(search, wall, &near, g, zone);
+    search_offer(search, clear > step.time ? (safe_step){clear, false} : step, END_NEARS, index, 0);
 }

@@ -18,6 +18,8 @@ static const char *const scenes[] = {
     "room: {vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]]}\n" BALL,
     "room: {vertices: [[-1, -1, -0.2], [1, -1, 2], [1, 1, -0.2], [-1, 1]]}\n" BALL,
     "room: {circle: 1, center: [0.1, 0]}\n" BALL,
+    "room: {ellipse: [2, 1], angle: 0.4, center: [0.1, 0]}\n" BALL,
+    "room: {box: [2, 2]}\nobstacles: [{ellipse: [0.2, 0.1], angle: 1, center: [-0.6, 0]}]\n" BALL,
     "stiffness: hard\nroom: {box: [2, 2]}\nobstacles: [{circle: 0.25}, {segment: [[-0.8, 0.6], "
     "[0.2, 0.7]]}, {regular: 3, radius: 0.2, center: [-0.5, -0.5]}]\n" BALL,
     "stiffness: hard\nroom: {regular: 5}\nwalls: [[[-1, -0.2], [1, -0.1]]]\n" BALL,

@@ -122,6 +122,17 @@ static void mirrors(void **state) {
     }
 }
 
+static void curves(void **state) {
+    (void)state;
+    static const char *const shapes[] = {"ellipse: [1.6, 1.1]", "polar: 1.3 + 0.2*cos(3*u)",
+                                         "ellipse: [1.6 + 0.2*sin(t), 1.1]",
+                                         "polar: 1.3 + 0.1*cos(2*u - t)"};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        check_in_every_motion(shapes[i], BALL);
+        check_in_every_motion(shapes[i], "gravity: [0, -0.2]\nrestitution: 0.95\n" DISC);
+    }
+}
+
 static void soft_walls(void **state) {
     (void)state;
     static const char *const shapes[] = {"regular: 5, radius: 1.3", "circle: 1.2", L_SHAPE};
@@ -176,6 +187,8 @@ static void sliding(void **state) {
         "room: {box: [20, 2], angle: 0.05*sin(t)}",
         "room: {box: [9, 2]}", // it bounces off the side as it slides
         "obstacles: [{box: [4, 0.2], center: [0.5, -0.1], angle: 0.02*t}]", // it slides off the end
+        "room: {ellipse: [1.5, 1]}",
+        "room: {ellipse: [1.5, 1 + 0.05*sin(t)]}",
         "obstacles: [{circle: 20, center: [0, -20]}]",
         "room: {vertices: [[-2, 0], [2.5, 0, 1], [2.5, 3], [-2, 3, 1]]}",
     };
@@ -199,6 +212,7 @@ static void a_corner_wipes_out_every_offset(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mirrors),
+        cmocka_unit_test(curves),
         cmocka_unit_test(soft_walls),
         cmocka_unit_test(obstacles_and_deforming_walls),
         cmocka_unit_test(bound_states_cross_ridges),

@@ -1,0 +1,234 @@
+// Curved walls against what theory says of them. An argument sets the rays in Penrose's room.
+#include "support/run.h"
+
+#include <carom/walls.h>
+
+#include <stdlib.h>
+
+#define RAY "balls: [{position: [0.1, 0.05], velocity: [0.8, 0.6]}]\n"
+#define PERIMETER 9.688448220547676 // of the ellipse [2, 1]: 8 E(3/4)
+
+static void check_measures(const char *shape, double time, double area, double perimeter) {
+    scene_text text = {0};
+    scene_text_add(&text, "obstacles: [{%s}]\nballs: [{position: [99, 0]}]", shape);
+    carom_scene *scene = trial_scene(text.text);
+    carom_walls *walls = carom_walls_create(scene, NULL);
+    size_t count = 0;
+    const carom_outline *outline = carom_walls_at(walls, time, 0, &count, NULL);
+    assert_int_equal(count, 1);
+    assert_int_equal(outline->wall_count, 1);
+    assert_near(outline->area, area, 1e-13);
+    assert_near(outline->perimeter, perimeter, 1e-13);
+    carom_walls_destroy(walls);
+    carom_scene_destroy(scene);
+}
+
+static void areas_and_perimeters(void **state) {
+    (void)state;
+    check_measures("ellipse: [2, 1], angle: 1, center: [3, 4]", 0, 2 * M_PI, PERIMETER);
+    check_measures("ellipse: [1 + t, 1]", 1, 2 * M_PI, PERIMETER);
+    check_measures("polar: 1 + cos(u)", 0, 1.5 * M_PI, 8);
+    check_measures("curve: {x: cos(u)^3, y: -sin(u)^3}", 0, 3 * M_PI / 8, 6);
+    check_measures("polar: 1/(abs(cos(u)) + abs(sin(u)))", 0, 2, 4 * M_SQRT2);
+    check_measures("curve: {x: u - sin(u), y: cos(u)}", 0, 0, 16); // both faces of a cycloid
+}
+
+static double product_about_foci(carom_ball ball) {
+    return cross(sub(ball.position, (vec2){sqrt(3), 0}), ball.velocity) *
+           cross(add(ball.position, (vec2){sqrt(3), 0}), ball.velocity);
+}
+
+static void an_ellipse_keeps_the_product_of_its_angular_momenta(void **state) {
+    (void)state;
+    static const char *const rooms[] = {"ellipse: [2, 1]", "polar: 2/sqrt(1 + 3*sin(u)^2)"};
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
+        scene_text text = {0};
+        scene_text_add(&text, "room: {%s}\n" RAY, rooms[i]);
+        run run = run_open(text.text, &(carom_simulation_options){.bounce_limit = 1000000});
+        double first = product_about_foci(run_ball(run, 0));
+        assert_int_equal(run_to(run, 1e7).bounces, 1000000);
+        assert_near(product_about_foci(run_ball(run, 0)), first, 1e-9);
+        run_close(run);
+    }
+}
+
+// The last two are met by the general search, and a potential puts the flight on a stepper.
+static void one_motion_has_many_descriptions(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"room: {ellipse: [2, 1]}", "room: {curve: {x: 2*sin(u), y: cos(u)}}"},
+        {"room: {ellipse: [2, 1]}", "room: {path: M 2 0 A 2 1 0 0 1 -2 0 A 2 1 0 0 1 2 0 Z}"},
+        {"room: {circle: 1.5, shrink: 0.01}", "room: {polar: 1.5*(1 - 0.01*t)}"},
+        {"room: {polar: 1 + 0.1*cos(3*u), spin: 0.2}", "room: {polar: 1 + 0.1*cos(3*u - 0.6*t)}"},
+        {"room: {ellipse: [2, 1], scale: 1 + abs(sin(t))/9}",
+         "room: {ellipse: [2 + abs(sin(t))/4.5, 1 + abs(sin(t))/9]}"},
+        {"room: {ellipse: [2, 1]}", "room: {ellipse: [2 + sin(t), 1]}\nstill: true"},
+        {"room: {ellipse: [2, 1]}\ngravity: [0, -0.2]", "room: {ellipse: [2, 1]}\npotential: y/5"},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(pairs); i++) {
+        trial ends[2];
+        for (int j = 0; j < 2; j++) {
+            ends[j] = trial_of("time: 12\nstiffness: hard\n%s\nballs: [{position: [0.1, 0.2], "
+                               "velocity: [0.8, 0.6], radius: %g}]",
+                               pairs[i / 2][j], i % 2 ? 0.15 : 0);
+        }
+        assert_true(ends[0].summary.bounces >= 3);
+        assert_same_state(ends[0].ball, ends[1].ball, 1e-9);
+    }
+}
+
+// Its period is 4 pi sqrt(a / g) at any amplitude. The cycloid ends in cusps.
+static void a_slide_on_a_cycloid_is_isochronous(void **state) {
+    (void)state;
+    static const double starts[] = {0.01, 1, 3};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        double u = starts[i];
+        trial end = trial_of("time: 2*pi\ngravity: [0, -1]\nrestitution: 0\n"
+                             "obstacles: [{curve: {x: u - sin(u), y: cos(u)}}]\n"
+                             "balls: [{position: [%.17g, %.17g], velocity: [0, 0]}]",
+                             u - sin(u) + 1e-13, cos(u) + 1e-13);
+        assert_state(end.ball, 2 * M_PI - u + sin(u), cos(u), 0, 0, 1e-6);
+    }
+}
+
+static void a_tangent_ray_slides_round_a_hollow_and_passes_a_bulge(void **state) {
+    (void)state;
+    const char *ray = "balls: [{position: [0, 1], velocity: [1, 0]}]";
+    assert_state(trial_of("time: %.17g\nroom: {ellipse: [2, 1]}\n%s", 1.5 * PERIMETER, ray).ball, 0,
+                 -1, -1, 0, 1e-10);
+    trial past = trial_of("time: 4\nobstacles: [{polar: 1 + 0.3*cos(u)}]\n"
+                          "balls: [{position: [1.3, -2], velocity: [0, 1]}]");
+    assert_state(past.ball, 1.3, 2, 0, 1, 1e-14);
+}
+
+// A circle of radius r > b^2 / a touches the ellipse twice, from x = c sqrt(1 - r^2 / b^2). One
+// that fits the end exactly swings through it.
+static void a_disc_comes_to_rest_in_a_bend_that_is_too_tight(void **state) {
+    (void)state;
+    static const double radii[] = {0.55, 0.8, 0.95};
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        trial end =
+            trial_of("time: 60\ngravity: [1, 0]\nrestitution: 0.2\nroom: {ellipse: [2, 1]}\n"
+                     "balls: [{position: [0, 0], velocity: [0, 0], radius: %g}]",
+                     radii[i]);
+        assert_state(end.ball, sqrt(3 - 3 * radii[i] * radii[i]), 0, 0, 0, 1e-12);
+    }
+    trial swing = trial_of("time: 3\ngravity: [1, 0]\nrestitution: 0\nroom: {ellipse: [2, 1]}\n"
+                           "balls: [{position: [0, 0], velocity: [1, 0.3], radius: 0.5}]");
+    assert_near(swing.summary.energy.drift, 0, 1e-8);
+    assert_true(norm(swing.ball.velocity) > 0.1);
+}
+
+static void a_pile_settles_in_a_bowl(void **state) {
+    (void)state;
+    static const char *const axes[] = {"1", "1 + 0.1*sin(t)"};
+    for (int i = 0; i < 2; i++) {
+        scene_text text = {0};
+        scene_text_add(&text,
+                       "gravity: [0, -1]\nrestitution: 0.3\nroom: {ellipse: [2, %s]}\n"
+                       "balls: [{count: 30, radius: 0.12}]",
+                       axes[i]);
+        run run = run_open(text.text, NULL);
+        assert_true(run_to(run, 2 * M_PI).has_steps);
+        for (size_t ball = 0; ball < run.count; ball++) {
+            vec2 foot = sub(run_ball(run, ball).position, (vec2){0, 0.119});
+            assert_true(hypot(foot.x / 2, foot.y) < 1 && foot.y < 0.3);
+        }
+        run_close(run);
+    }
+}
+
+static void keep_event(void *context, const carom_event *event) {
+    *(carom_event *)context = *event;
+}
+
+static void sections_count_the_length_along_a_curve(void **state) {
+    (void)state;
+    carom_event last = {0};
+    carom_observer observer = {&last, .on_event = keep_event};
+    trial_watched(
+        "time: 1.5\nroom: {ellipse: [2, 1]}\nballs: [{position: [0, 0], velocity: [0, -1]}]",
+        &observer);
+    assert_near(last.arc_length, 0.75 * PERIMETER, 1e-13);
+    trial_watched("time: 1.5\nroom: {polar: 1 + cos(u)}\nballs: [{position: [0.1*cos(1), "
+                  "0.1*sin(1)], direction: 1}]",
+                  &observer);
+    assert_near(last.arc_length, 4 * sin(0.5), 1e-13);
+    assert_near(fabs(last.sine), sin(0.5), 1e-13);
+    assert_int_equal(last.other, 0);
+}
+
+static int penrose_rays = 20000;
+
+static void count_in_pockets(void *context, const carom_event *event) {
+    *(int *)context += fabs(event->position.x) > 4 + 1e-9 && fabs(event->position.y) < 2;
+}
+
+static void no_ray_enters_the_pockets_of_penrose(void **state) {
+    (void)state;
+    scene_text text = {0};
+    scene_text_add(&text,
+                   "time: 60\nroom:\n  path: M 5 2 A 5 3 0 0 1 -5 2 V 0.6 H -4 V 2 "
+                   "A 1.5 2 0 0 0 -4 -2 V -0.6 H -5 V -2 A 5 3 0 0 1 5 -2 V -0.6 H 4 V -2 "
+                   "A 1.5 2 0 0 0 4 2 V 0.6 H 5 Z\n"
+                   "balls: [{count: %d, position: [0.7, 0.4], fan: [0, 2*pi]}]",
+                   penrose_rays);
+    int lit = 0;
+    trial end = trial_watched(text.text, &(carom_observer){&lit, .on_event = count_in_pockets});
+    assert_true(end.summary.bounces > 8 * (int64_t)penrose_rays);
+    assert_int_equal(lit, 0);
+}
+
+static void faults_are_named_with_their_place(void **state) {
+    (void)state;
+    static const char *const faults[][2] = {
+        {"polar: 1 + 2*cos(u)", "crosses or touches itself at (0, 0)"},
+        {"curve: {x: 1 + sin(u), y: 2 + sin(2*u)}", "crosses or touches itself at (1, 2)"},
+        {"polar: 1 + u/10", "room.polar: does not close"},
+        {"polar: 1 + t*u/10", "does not close at all times"},
+        {"polar: 1/cos(u)", "grows without bound at u = 1.5707963"},
+        {"polar: sqrt(cos(u))", "is not finite at u = 1.5707963"},
+        {"polar: 'u < 1 ? 1 : 2'", "jumps at u = 1"},
+        {"polar: 0", "has no length"},
+        {"polar: 2 + abs(sin(u - t))", "a corner cannot travel"},
+        {"ellipse: [2, -1]", "room.ellipse.1: must be positive"},
+        {"ellipse: [2, 1], stiffness: 10", "always a mirror"},
+        {"curve: {x: u, y: u, to: -1}", "'to' must be greater"},
+        {"polar: 1 + t*cos(u)/10", "crosses itself at t = 10.0"},
+        {"ellipse: [2, 1 - t/10]", "closes up and crosses itself at t = 9.99999"},
+        {"ellipse: [2, 't < 3 ? 1 : 1.2']", "jumps at t = 3"},
+        {"ellipse: [2, 1 + sqrt(3 - t)]", "is not finite at t = 3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        scene_text text = {0};
+        scene_text_add(&text,
+                       "time: 20\nroom: {%s}\nballs: [{position: [0.5, 0], velocity: [1, 0]}]",
+                       faults[i][0]);
+        carom_error error = {0};
+        carom_draft *draft = carom_draft_parse(text.text, "scene", &error);
+        carom_scene *scene = carom_scene_create(draft, &error);
+        carom_simulation *simulation = scene ? carom_simulation_create(scene, NULL, &error) : NULL;
+        assert_false(simulation && carom_simulation_advance(simulation, 20, &error));
+        assert_contains(error.message, faults[i][1]);
+        carom_simulation_destroy(simulation);
+        carom_scene_destroy(scene);
+        carom_draft_destroy(draft);
+    }
+}
+
+int main(int count, char **arguments) {
+    penrose_rays = count == 2 ? (int)strtol(arguments[1], NULL, 10) : penrose_rays;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(areas_and_perimeters),
+        cmocka_unit_test(an_ellipse_keeps_the_product_of_its_angular_momenta),
+        cmocka_unit_test(one_motion_has_many_descriptions),
+        cmocka_unit_test(a_slide_on_a_cycloid_is_isochronous),
+        cmocka_unit_test(a_tangent_ray_slides_round_a_hollow_and_passes_a_bulge),
+        cmocka_unit_test(a_disc_comes_to_rest_in_a_bend_that_is_too_tight),
+        cmocka_unit_test(a_pile_settles_in_a_bowl),
+        cmocka_unit_test(sections_count_the_length_along_a_curve),
+        cmocka_unit_test(no_ray_enters_the_pockets_of_penrose),
+        cmocka_unit_test(faults_are_named_with_their_place),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
