@@ -15,9 +15,9 @@ static body_view present_view(workspace *workspace, const ball_state *ball, cons
 }
 
 // Inelastic collisions can leave a disc with a hop of any faintness, which elastic walls never end.
+// Under drag or friction, hops grow ever fainter and more frequent.
 static bool has_faint_hops(const carom_scene *scene) {
-    return scene->wall_restitution == 1 && scene->ball_restitution < 1 &&
-           scene_has_collisions(scene);
+    return field_dissipates(&scene->field) || (scene->wall_restitution == 1 && scene->ball_restitution < 1 && scene_has_collisions(scene));
 }
 
 // A hop at a rate r against an acceleration a is r^2 / 2a high.
@@ -32,9 +32,11 @@ bool constraints_can_rest(workspace *workspace, const ball_state *ball, const wa
         surface_of(workspace->scene, wall)->law == SURFACE_PERIODIC) {
         return false;
     }
-    return constraint_count(ball) == 0 ||
-           are_independent(
-               touch_at(workspace, ball, wall, 0, ball->position).normal,
+    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+    if (ball->flight.grip == GRIP_STICKS && dot(present_load(workspace, ball).borne, normal) > 0) {
+        return false; // only friction keeps it there
+    }
+    return constraint_count(ball) == 0 || are_independent(normal,
                touch_at(workspace, ball, ball->contacts->constraints[0].wall, 0, ball->position)
                    .normal);
 }

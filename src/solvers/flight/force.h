@@ -11,7 +11,9 @@
 typedef struct load {
     vec2 accel;
     double power, loss;
-    double reserve; // of the friction on a ball that sticks
+    // On a ball that sticks: what friction bears, and how much more it could.
+ vec2 borne;
+ double reserve;
     double lambda[MOST_CONSTRAINTS];
 } load;
 

@@ -32,15 +32,16 @@ static friction_grip choose_grip(workspace *workspace, ball_state *ball, double 
     }
     flight->grip = GRIP_NONE;
     vec2 pull = load_at(workspace, ball, 0, ball->position, ball->velocity).accel;
-    // A slow ball that is being driven on turns to the force at once.
+    // A slow ball that is driven on turns to the force at once, unless a wall has just turned it.
     bool is_slow = speed < creeping_speed(workspace);
-    if (speed == 0 || (is_slow && dot(pull, ball->velocity) > 0.5 * friction * speed &&
-                       constraint_count(ball) == 0)) {
-        ball->velocity = times(speed, flight->heading = unit(pull));
-    } else {
-        flight->heading = times(1 / speed, ball->velocity);
+    bool turns = is_slow && dot(pull, ball->velocity) > 0.5 * friction * speed && ball->stalls == 0;
+    if (speed == 0 || (turns && constraint_count(ball) == 0)) {
+        flight->heading = unit(pull);
+        ball->velocity = times(speed, flight->heading);
+        return constraint_count(ball) == 0 ? GRIP_CREEPS : GRIP_SLOWS;
     }
-    return is_slow ? GRIP_CREEPS : keeps_heading(workspace, ball, pull) ? GRIP_BRAKES : GRIP_SLIDES;
+    flight->heading = times(1 / speed, ball->velocity);
+    return is_slow ? GRIP_SLOWS : keeps_heading(workspace, ball, pull) ? GRIP_BRAKES : GRIP_SLIDES;
 }
 
 void friction_choose(workspace *workspace, ball_state *ball) {
@@ -62,11 +63,11 @@ void friction_add(const workspace *workspace, const ball_state *ball, double ahe
         return;
     }
     if (grip == GRIP_SLIDES) {
-        // Only between flights is the ball so slow, and then its heading may be rounding.
-        heading = times(1 / greater(norm(velocity), 0.25 * creeping_speed(workspace)), velocity);
+        // Between flights the ball may be at rest.
+ heading = norm(velocity) > idle_rate(workspace) ? unit(velocity) : (vec2){0, 0};
     } else if (turn != 0) {
         heading = rotate((vec2){cos(turn), sin(turn)}, heading);
-    } else if (grip == GRIP_CREEPS && constraint_count(ball) == 0) {
+    } else if (grip == GRIP_CREEPS) {
         load->accel = part_along(heading, load->accel);
     }
     vec2 accel = friction_accel(workspace->scene->field.friction, heading);
@@ -77,15 +78,15 @@ void friction_add(const workspace *workspace, const ball_state *ball, double ahe
 void friction_hold(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
                    load *load) {
     vec2 pull = load->accel;
-    if (constraint_count(ball) == 0) {
-        load->accel = (vec2){0, 0};
+    if (stays_at_rest(ball)) {
+ load->accel = (vec2){0, 0};
     } else if (constraint_count(ball) == 1) {
         const wall *wall = ball->contacts->constraints[0].wall;
-        vec2 normal = touch_at(workspace, ball, wall, ahead, position).normal;
-        load->accel = wall->body == STILL_BODY ? (vec2){0, 0} : part_along(normal, pull);
+        load->accel = part_along(touch_at(workspace, ball, wall, ahead, position).normal, pull);
     }
     double friction = workspace->scene->field.friction;
-    load->reserve = friction_reserve(friction, sub(pull, load->accel)) + LEAST_PULL * friction;
+    load->borne = sub(pull, load->accel);
+ load->reserve = friction_reserve(friction, load->borne) + LEAST_PULL * friction;
 }
 
 double friction_limit(const workspace *workspace, ball_state *ball, const load *load,
@@ -108,13 +109,14 @@ double friction_limit(const workspace *workspace, ball_state *ball, const load *
         limit = gain < 0 ? speed / -gain : INFINITY;
         own_jerk = friction * fabs(heading_spin(ball));
         break;
-    case GRIP_CREEPS: // until it may have stopped, or is under way
+    case GRIP_SLOWS:
+case GRIP_CREEPS: // until it may have stopped, or is under way
         limit = lesser(closing_time(speed + (jerk > 0) * 0.5 * idle_rate(workspace), gain, -jerk),
                        closing_time(2 * creeping, -norm(flight->accel), -jerk));
         break;
     case GRIP_STICKS: // search_lapses finds when it slips; a wall that holds it may set it going
         limit = greater(load->reserve, LEAST_MARGIN * friction) / jerk;
-        if (constraint_count(ball) > 0 && ball->contacts->constraints[0].wall->body != STILL_BODY) {
+        if (!stays_at_rest(ball)) {
             limit = lesser(limit, closing_time(creeping, -norm(flight->accel), -jerk));
         }
     }
@@ -124,7 +126,7 @@ double friction_limit(const workspace *workspace, ball_state *ball, const load *
 
 vec2 friction_change(const workspace *workspace, const ball_state *ball, vec2 velocity,
                      tangent offset, vec2 change) {
-    if (ball->flight.grip == GRIP_CREEPS || ball->flight.grip == GRIP_STICKS) {
+    if (ball->flight.grip >= GRIP_SLOWS) {
         return part_along(ball->flight.heading, change);
     }
     double speed = greater(norm(velocity), creeping_speed(workspace));

@@ -12,6 +12,15 @@ static inline double creeping_speed(const workspace *workspace) {
     return CREEPING_SPEED * lesser(scene->speed, greater(stopping, LEAST_SPEED * scene->speed));
 }
 
+// Whether friction holds the ball, and no wall that it rests on can move it.
+static inline bool stays_at_rest(const ball_state *ball) {
+    bool stays = ball->flight.grip == GRIP_STICKS;
+    for (int i = 0; stays && i < constraint_count(ball); i++) {
+        stays = ball->contacts->constraints[i].wall->body == STILL_BODY;
+    }
+    return stays;
+}
+
 // Stops a ball that friction or drag has all but stopped, and sets the flight's grip and heading.
 void friction_choose(workspace *workspace, ball_state *ball);
 

@@ -136,12 +136,12 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
     const carom_scene *scene = workspace->scene;
     flight *flight = &ball->flight;
     double now = ball->time.high;
-    double speed = norm(ball->velocity);
-    double accel = norm(flight->accel);
-    bool stays = flight->grip == GRIP_STICKS && constraint_count(ball) == 0;
+    double speed = norm(ball->velocity) + LEAST_SPEED * scene->speed;
+ double accel = norm(flight->accel);
+    bool stays = stays_at_rest(ball);
     double tolerance = length_tolerance_at(workspace, ball->position);
     double briefest =
-        greater(tolerance / (speed + sqrt(accel * tolerance) + LEAST_SPEED * scene->speed),
+        greater(tolerance / (speed + sqrt(accel * tolerance)),
                 4 * DBL_EPSILON * fabs(now));
     double time = greater(lesser(flight->duration, ball->smooth_time), briefest);
     for (;;) {
@@ -207,12 +207,12 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
         forces = most_accel_from(ball, change, gross_accel(workspace, ball, load));
         change.drive += flight_turning_jerk(workspace, ball, forces);
     }
-    bool stays = flight->grip == GRIP_STICKS && constraint_count(ball) == 0;
+    bool stays = stays_at_rest(ball);
     double accel = stays ? 0 : most_accel_from(ball, change, norm(flight->accel));
     double speed = norm(ball->velocity) + flight->duration * accel;
     flight->jerk = change.curvature * speed + change.drive + rate * accel;
-    if (constraint_count(ball) > 0) {
-        // What the constraints add to the acceleration, the other forces then act on.
+    if (constraint_count(ball) > 0 && !stays) {
+ // What the constraints add to the acceleration, the other forces then act on.
         double free_jerk = flight->jerk;
         flight_add_constraint_jerk(workspace, ball, load, forces);
         accel += flight->duration * (flight->jerk - free_jerk);

@@ -43,7 +43,9 @@ typedef enum flight_ending {
 typedef enum friction_grip {
     GRIP_SLIDES, // against the velocity, whichever way that turns
     GRIP_BRAKES, // against a heading that is known for the whole flight, up to a stop
-    GRIP_CREEPS, // the ball is so slow that it is kept on the line of its heading
+    // In the next three the ball is too slow for its turning to matter.
+    GRIP_SLOWS, // against the heading that it starts with
+    GRIP_CREEPS, // the same, and the ball is kept on that line, along which the other forces pull
     GRIP_STICKS,
     GRIP_NONE, // for finding the other forces
 } friction_grip;
