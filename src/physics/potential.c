@@ -1,6 +1,7 @@
 #include "physics/potential.h"
 
 #include "base/error.h"
+#include "base/sort.h"
 
 #include <stdlib.h>
 
@@ -110,9 +111,7 @@ static vec2 sample_place(box region, int i) {
     return box_map((box){{0, 0}, {1, 1}}, region, share);
 }
 
-static int smaller_first(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
+
 
 double potential_strength(const potential *potential, box region, double period) {
     double sizes[SAMPLES] = {0};
@@ -123,7 +122,7 @@ double potential_strength(const potential *potential, box region, double period)
         sizes[count] = size;
         count += size > 0 && isfinite(size);
     }
-    qsort(sizes, count, sizeof *sizes, smaller_first);
+    sort_numbers(sizes, count);
     return count > 0 ? sizes[count / 2] : 0;
 }
 

@@ -60,7 +60,10 @@ caption caption_of(const drawing_context *context) {
     if (scene_has_collisions(scene) && marks_starts(run_panel)) {
         append(&caption, "  ·  rings mark the start");
     }
-    if (context->recorder->camera.turns) {
+    if (scene->field.potential) {
+ append(&caption, "  ·  faint lines: the potential");
+ }
+ if (context->recorder->camera.turns) {
         append(&caption, "  ·  in the room's frame");
     }
     return caption;

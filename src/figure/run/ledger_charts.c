@@ -195,7 +195,7 @@ static void draw_course(const drawing_context *context, pen pen, bool is_kinetic
 
 void energy_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
-    bool has_both = !field_is_zero(&context->run_panel->scene->field);
+    bool has_both = field_has_potential(&context->run_panel->scene->field);
     double energy = context->recorder->now.energy;
     double low = lesser(lesser(context->ranges->least_energy, energy), 0);
     double high = greater(greater(context->ranges->top_energy, energy),

@@ -2,6 +2,7 @@
 #include "figure/run/run_panel.h"
 
 #include "base/error.h"
+#include "figure/contours.h"
 #include "figure/run/drawing_context.h"
 
 #include <stdlib.h>
@@ -18,7 +19,8 @@ enum {
 // a little way.
 static box without_escapes(const carom_scene *scene, box walls, box reach) {
     double gravity = field_strength(&scene->field);
-    bool is_open = scene->shape_count > 0 && (!scene->has_discs || gravity > 0);
+    bool may_return = scene->field.magnetic != 0 || scene->field.potential || field_dissipates(&scene->field);
+ bool is_open = scene->shape_count > 0 && !may_return && (!scene->has_discs || gravity > 0);
     for (size_t i = 0; i < scene->shape_count; i++) {
         is_open &= !scene->shapes[i].is_room && scene->shapes[i].kind != SHAPE_LINE;
     }
@@ -158,6 +160,7 @@ void run_panel_draw(figure *figure, const run_panel *run_panel, const recorder *
     if (run_panel->style == STYLE_DENSITY && run_panel->density.weights) {
         draw_density(figure, &run_panel->density);
     }
+    draw_contours(figure, camera, now);
     // A slide along a wall shows only above it, but a trail that fades would rub the wall out.
     bool are_walls_on_top = !run_panel->shows_history && run_panel->trail < run_panel->end_time;
     if (!are_walls_on_top) {
