@@ -82,8 +82,6 @@ static inline vec2 box_map(box from, box to, vec2 p) {
                   to.low.y + (p.y - from.low.y) / old_size.y * new_size.y};
 }
 
-static inline bool box_holds_box(box outer, box inner) {
-    return box_holds(outer, inner.low) && box_holds(outer, inner.high);
-}
+
 
 #endif

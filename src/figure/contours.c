@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { CELLS = 112, POINTS = CELLS + 1, LEVELS_ACROSS = 12, MOST_LEVELS = 24 };
+enum { CELLS = 112, POINTS = CELLS + 1, LEVELS_ACROSS = 20, MOST_LEVELS = 24 };
 
 typedef struct contour_grid {
     figure *figure;

@@ -46,7 +46,8 @@ bool formula_is_constant(const tape *tape, int formula);
 // Whether any formula on the tape uses a variable.
 bool tape_reads(const tape *tape, int variable);
 
-// A new tape with only what some formulas need, whose numbers it changes. NULL if memory ran out.
+// A new tape with only what some formulas need, whose numbers it changes. Their last place may
+// change too. NULL if memory ran out.
 tape *tape_extract(const tape *from, int *formulas, int count);
 
 // Gives the value of a formula, and leaves that of every earlier one in `values`.

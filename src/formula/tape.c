@@ -175,7 +175,24 @@ bool tape_reads(const tape *tape, int variable) {
     return reads;
 }
 
-tape *tape_extract(const tape *from, int *formulas, int count) {
+// Gathers the constant factors that the chain rule leaves, and multiplies rather than divides.
+static int add_with_one_factor(tape *tape, operation op) {
+    const operation *items = tape->operations.items;
+    bool scales = op.code == OP_MULTIPLY || op.code == OP_DIVIDE;
+    int rest = scales && formula_is_constant(tape, op.b) ? op.a : op.code == OP_MULTIPLY && formula_is_constant(tape, op.a) ? op.b : ZERO;
+    if (rest == ZERO) {
+        return find_or_append(tape, op);
+    }
+    double factor = items[rest == op.a ? op.b : op.a].constant;
+    factor = op.code == OP_DIVIDE ? 1 / factor : factor;
+    if (items[rest].code == OP_MULTIPLY && formula_is_constant(tape, items[rest].a)) {
+        factor *= items[items[rest].a].constant;
+        rest = items[rest].b;
+    }
+    return tape_add(tape, (operation){.code = OP_MULTIPLY, .a = find_or_append(tape, (operation){.constant = factor}), .b = rest});
+}
+
+static tape *extract_once(const tape *from, int *formulas, int count) {
     int *places = calloc(from->operations.count, sizeof *places); // first a mark, then the number
     tape *made = places ? tape_create() : NULL;
     bool ok = made;
@@ -191,7 +208,7 @@ tape *tape_extract(const tape *from, int *formulas, int count) {
     for (int i = ZERO; ok && i < tape_length(from); i++) {
         operation op = from->operations.items[i];
         op.a = places[op.a], op.b = places[op.b], op.c = places[op.c];
-        places[i] = i > ZERO && places[i] ? find_or_append(made, op) : ZERO;
+        places[i] = i > ZERO && places[i] ? add_with_one_factor(made, op) : ZERO;
         ok = places[i] >= 0;
     }
     for (int i = 0; ok && i < count; i++) {
@@ -202,4 +219,11 @@ tape *tape_extract(const tape *from, int *formulas, int count) {
         tape_destroy(made);
     }
     return ok ? made : NULL;
+}
+
+tape *tape_extract(const tape *from, int *formulas, int count) {
+    tape *gathered = extract_once(from, formulas, count);
+    tape *made = gathered ? extract_once(gathered, formulas, count) : NULL; // without the old factors
+    tape_destroy(gathered);
+    return made;
 }

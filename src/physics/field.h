@@ -50,6 +50,11 @@ static inline bool field_is_zero(const force_field *field) {
     return field_is_uniform(field) && taxicab(field_uniform_accel(field)) == 0;
 }
 
+// Whether they are circles.
+static inline bool field_is_magnetic_alone(const force_field *field) {
+    return field->magnetic != 0 && !field_dissipates(field) && !field_has_potential(field);
+}
+
 // Whether it exerts no torque about a point, but for the magnetic one, which L can take in.
 static inline bool field_is_central(const force_field *field, vec2 center, box region) {
     return taxicab(field->gravity) == 0 &&
@@ -93,19 +98,6 @@ static inline field_load field_load_at(const force_field *field, double cyclotro
     }
     return load;
 }
-
-#ifndef LANES
-
-// With friction, and over a short step, within which that may stop the ball.
-static inline vec2 field_mean_accel(const force_field *field, double cyclotron, vec2 position,
-                                    vec2 velocity, double time, double step) {
-    vec2 accel = field_load_at(field, cyclotron, position, velocity, time).accel;
-    vec2 stopping = step > 0 ? add_times(accel, 1 / step, velocity) : accel;
-    return friction_reserve(field->friction, stopping) >= 0
-               ? sub(accel, stopping)
-               : add(accel, friction_accel(field->friction, unit(stopping)));
-}
-#endif
 
 // The derivative of field_load_at's acceleration along an offset, for the tangent map.
 static inline real_vec field_accel_change(const force_field *field, double cyclotron,

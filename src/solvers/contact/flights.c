@@ -40,6 +40,32 @@ carom_flight flight_so_far(pile *pile, const particle *particle, double time) {
                           .end_velocity = velocity_at(particle, time)};
 }
 
+// Friction has to bear what the contacts push with too, which is taken from their last kick.
+void freeze_field(pile *pile) {
+    const force_field *field = &pile->scene->field;
+    double step = pile->control.step;
+    for (int i = 0; pile->field_varies && i < pile->count; i++) {
+        const particle *particle = &pile->particles[i];
+        double cyclotron = pile->balls[particle->ball].cyclotron;
+        vec2 velocity = add(particle->velocity, particle->lift);
+        vec2 halfway = add_times(velocity, 0.5, gain_in_step(pile, particle));
+        vec2 accel = field_load_at(field, cyclotron, add_times(particle->position, 0.5 * step, velocity), halfway, pile->start.high + 0.5 * step).accel;
+        vec2 push = times(1 / pile->control.last_step, particle->kick);
+        vec2 stopping = add_times(taxicab(particle->kick) > 0 ? add(accel, push) : accel, 1 / step, velocity);
+        pile->notes[particle->ball].field = add(accel, friction_within(field->friction, stopping));
+    }
+}
+
+// A frozen field keeps no ledger of its own, so what it does not account for is lost.
+static void book_frozen_field(pile *pile, const particle *particle, double time) {
+    const force_field *field = &pile->scene->field;
+    double mass = 1 / particle->inverse_mass;
+    double then = time_into_step(pile, particle->clock).high;
+    vec2 end = position_at(particle, time);
+    pile->lost += ball_energy(field, mass, particle->position, particle->velocity, then) - ball_energy(field, mass, end, velocity_at(particle, time), then);
+    pile->balls[particle->ball].work += mass * (field_potential(field, end, time_into_step(pile, time).high) - field_potential(field, end, then));
+}
+
 static void follow_parabola(particle *particle, double time) {
     particle->position = position_at(particle, time);
     particle->velocity = velocity_at(particle, time);
@@ -70,6 +96,9 @@ void cut_flight(pile *pile, particle *particle, double time) {
     if (observer->on_flight && time > particle->clock) {
         carom_flight flight = flight_so_far(pile, particle, time);
         observer->on_flight(observer->context, &flight);
+    }
+    if (pile->field_varies) {
+        book_frozen_field(pile, particle, time);
     }
     follow_parabola(particle, time);
 }
@@ -118,10 +147,11 @@ void plan_flight(pile *pile, particle *particle) {
 }
 
 static bool coast(pile *pile, particle *particle) {
-    particle->accel = field_uniform_accel(&pile->scene->field);
+    particle->accel = field_at(pile, particle);
     particle->until = INFINITY;
     particle->stamp++;
-    return particle->is_free && is_way_clear(pile, particle, pile->control.step - particle->clock);
+    // Only a ball that bears on others has a field that varies frozen for the step.
+    return particle->is_free && (!pile->field_varies || particle->island >= 0) && is_way_clear(pile, particle, pile->control.step - particle->clock);
 }
 
 static void keep_in_skin(pile *pile, particle *particle) {

@@ -53,6 +53,8 @@ typedef struct particle_notes {
     vec2 support_normals[SUPPORTING_WALLS];
     double support_forces[SUPPORTING_WALLS];
 
+    vec2 field; // its mean acceleration over this step, in a field that is not uniform
+
     vec2 anchor; // it has stayed near here
     double anchored_since;
     double speed_squared; // when it was last considered for sleep

@@ -84,7 +84,8 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
     pile->has_pairs = count > 1 && isfinite(smallest);
     pile->size = isfinite(smallest) ? smallest : scene->length / 200;
     pile->time_unit = pile->size / scene->speed;
-    pile->may_coast = field_is_uniform(&scene->field);
+    pile->field_varies = !field_is_uniform(&scene->field);
+ pile->may_coast = true;
     for (int i = 0; i < scene->world->region_count; i++) {
         pile->may_coast &= scene->world->regions[i].is_plain_sum;
     }

@@ -141,7 +141,8 @@ typedef struct pile {
     double size;      // the smallest radius that is not 0, or a part of the scene if all are
     double time_unit; // about the time to go that far
     bool has_pairs, walls_move;
-    bool may_coast;   // the field is uniform, and no wall acts beyond its ends
+    bool field_varies;
+ bool may_coast; // no wall acts beyond its ends
     bool has_woken;   // some island is marked
     bool is_overrun;  // by collisions, so the step must end
     bool pushes_back; // overlaps, in these passes
@@ -207,6 +208,8 @@ bool is_near_moving_wall(const pile *pile, const particle *particle);
 bool are_parted(const pile *pile, const particle *a, const particle *b);
 
 // flights.c
+// Sets what field_at gives, for the step that begins.
+void freeze_field(pile *pile);
 ball_reading read_particle(pile *pile, const particle *particle, double time);
 carom_flight flight_so_far(pile *pile, const particle *particle, double time);
 void cut_flight(pile *pile, particle *particle, double time); // the caller then starts another
@@ -261,11 +264,7 @@ static inline double pair_size(const pile *pile, const particle *a, const partic
 }
 
 static inline vec2 field_at(const pile *pile, const particle *particle) {
-    const force_field *field = &pile->scene->field;
-    return field_is_uniform(field)
-               ? field_uniform_accel(field)
-               : field_mean_accel(field, pile->balls[particle->ball].cyclotron, particle->position,
-                                  particle->velocity, pile->start.high, pile->control.step);
+    return pile->field_varies ? pile->notes[particle->ball].field : field_uniform_accel(&pile->scene->field);
 }
 
 // Whether a soft wall's force on its flight is weak enough to last out the step. To the contacts, a

@@ -78,7 +78,7 @@ static bool slides(const pile *pile, const island *island, double strength) {
 
 void put_calm_islands_to_sleep(pile *pile) {
     double strength = field_strength(&pile->scene->field);
-    if (strength == 0 || pile->has_woken || !field_is_uniform(&pile->scene->field)) {
+    if (strength == 0 || pile->has_woken || !field_is_steady(&pile->scene->field)) {
         return;
     }
     judge_islands(pile, strength);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "solvers/flight/active_sets.h"
 #include "solvers/flight/bounce.h"
+#include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/crush.h"
 #include "solvers/flight/flight.h"
@@ -202,6 +203,9 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
                        ? ray_loop(workspace, ball, until,
                                   allowed < flight_budget ? (int)allowed : flight_budget)
                        : 0;
+        if (takes(workspace, FAST_CIRCLE_LOOP) && !ball->tangents) {
+            rays = circle_loop(workspace, ball, until, allowed < flight_budget ? (int)allowed : flight_budget);
+        }
         flight_budget -= rays > 0 ? rays : 1;
         if (rays > 0) {
             continue;

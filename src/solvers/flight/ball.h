@@ -25,7 +25,13 @@ typedef struct flight {
     int ending;      // what happens at its end, and to which wall or term
     int target, detail;
     int grip;     // how friction acts
-    vec2 heading; // against which it does, unless the ball slides
+    float frequency; // of a potential or springs, in V / L: the stepper's first guess
+union {
+        vec2 heading; // against which it does, unless the ball slides
+        struct {
+            double time, tau;
+        } found; // the end of a circle, as its search had it
+    };
 } flight;
 
 typedef struct ball_state {

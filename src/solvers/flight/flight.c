@@ -2,6 +2,7 @@
 
 #include "base/gauss.h"
 #include "geometry/curve_gap.h"
+#include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/linear.h"
 #include "solvers/flight/stepper.h"
@@ -129,6 +130,14 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
 void flight_describe(workspace *workspace, ball_state *ball) {
     flight *flight = &ball->flight;
     const force_field *field = &workspace->scene->field;
+    if (flies_a_circle(workspace, ball)) {
+        circle_describe(ball);
+        
+        if (!takes(workspace, FAST_CIRCLE_HITS)) {
+flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
+}
+        return;
+    }
     if (workspace->forces_vary && (!field_is_uniform(field) || is_in_spring(ball))) {
         varying_describe(workspace, ball);
         return;
@@ -239,6 +248,12 @@ flight_point flight_in_walls(workspace *workspace, const ball_state *ball, doubl
     if (ahead == 0 || (workspace->is_exact && flight->kind == FLIGHT_STEADY)) {
         return parabola(ball, flight->accel, ahead);
     }
+    if (flight->kind == FLIGHT_CIRCLE) {
+        return circle_fly(ball, ahead);
+    }
+    if (flight->kind == FLIGHT_BRIEF_VARYING) {
+        return varying_fly_briefly(workspace, ball, ahead);
+    }
     if (flight->kind >= FLIGHT_BRIEF) {
         return fly_briefly(workspace, ball, ahead);
     }
@@ -276,7 +291,10 @@ double ball_free_path(const ball_state *ball, double ahead, const flight_point *
     if (active_wall_count(ball) > 0) {
         return ball->free_path;
     }
-    if (ball->flight.jerk > 0) {
+    if (ball->flight.kind == FLIGHT_CIRCLE) {
+ return ball->free_path + ahead * norm(ball->velocity);
+ }
+ if (ball->flight.jerk > 0) {
         return ball->free_path + curved_length(ball, ahead, end);
     }
     vec2 accel = ball->flight.accel;

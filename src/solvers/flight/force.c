@@ -37,21 +37,10 @@ static void add_constraints(workspace *workspace, const ball_state *ball, double
     }
 }
 
-load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
-             vec2 velocity) {
-    const force_field *field = &workspace->scene->field;
-    field_load own =
-        field_load_at(field, ball->cyclotron, position, velocity, ball->time.high + ahead);
-    load load = {
-        .accel = own.accel, .power = ball->mass * own.power, .loss = ball->mass * own.loss};
-    for (int i = 0; i < active_wall_count(ball); i++) {
-        const active_wall *active = &ball->contacts->active_walls[i];
-        touch touch = touch_at(workspace, ball, active->wall, ahead, position);
-        double force = wall_force_at(active->stiffness, active->exponent, -touch.gap);
-        load.accel = add_times(load.accel, force / ball->mass, touch.normal);
-        load.power += force * touch.speed;
-    }
-    if (field->friction > 0) {
+// Apart, so that the common load never has to leave the registers.
+__attribute__((noinline)) static load with_contact_forces(workspace *workspace, const ball_state *ball, double ahead, vec2 position, vec2 velocity, field_load sum) {
+ load load = {.accel = sum.accel, .power = sum.power, .loss = sum.loss};
+    if (workspace->scene->field.friction > 0) {
         friction_add(workspace, ball, ahead, velocity, &load);
     }
     if (constraint_count(ball) > 0) {
@@ -61,4 +50,13 @@ load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 po
         friction_hold(workspace, ball, ahead, position, &load);
     }
     return load;
+}
+
+load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
+             vec2 velocity) {
+    field_load sum = smooth_load(workspace, ball, ahead, position, velocity);
+    if (workspace->scene->field.friction > 0 || constraint_count(ball) > 0) {
+        return with_contact_forces(workspace, ball, ahead, position, velocity, sum);
+    }
+    return (load){.accel = {sum.accel.x, sum.accel.y}, .power = sum.power, .loss = sum.loss};
 }

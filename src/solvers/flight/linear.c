@@ -4,7 +4,7 @@
 #include "solvers/flight/force.h"
 #include "solvers/flight/varying.h"
 
-enum { MOST_TERMS = 24 }; // nothing turns by more than TURNING_LIMIT, so about 15 are enough
+enum { MOST_TERMS = 24 }; // enough for a turn of 1.3 radians
 
 static const double INVERSES[MOST_TERMS + 1] = {
     0,        1.0 / 1,  1.0 / 2,  1.0 / 3,  1.0 / 4,  1.0 / 5,  1.0 / 6,  1.0 / 7,  1.0 / 8,
@@ -17,21 +17,28 @@ typedef struct velocity_series {
     int count;
 } velocity_series;
 
-// Adds to the series of the acceleration, from its second term on.
-static void add_turning(vec2 accels[MOST_TERMS], vec2 accel, double angle) {
+// Of the forces that turn, from the second term on.
+typedef struct turning_series {
+    vec2 terms[MOST_TERMS];
+    bool is_zero; // and then they are not filled in
+} turning_series;
+
+static void add_turning(turning_series *series, vec2 accel, double angle) {
     for (int k = 1; angle != 0 && k < MOST_TERMS; k++) {
         accel = times(angle * INVERSES[k], left_of(accel));
-        accels[k] = add(accels[k], accel);
-    }
+        series->terms[k] = series->is_zero ? accel : add(series->terms[k], accel);
+ }
+ series->is_zero &= angle == 0;
 }
 
 static void expand(const workspace *workspace, const ball_state *ball, double h,
                    velocity_series *series) {
     const force_field *field = &workspace->scene->field;
-    vec2 accels[MOST_TERMS] = {{0, 0}};
+    turning_series accels;
+ accels.is_zero = true;
     vec2 spring_x = {0, 0}; // the rows of K
     vec2 spring_y = {0, 0};
-    add_turning(accels, friction_accel(field->friction, ball->flight.heading),
+    add_turning(&accels, friction_accel(field->friction, ball->flight.heading),
                 field->friction > 0 ? heading_spin(ball) * h : 0);
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
@@ -39,22 +46,29 @@ static void expand(const workspace *workspace, const ball_state *ball, double h,
         double slope = wall_force_slope(active->stiffness, active->exponent, 1) / ball->mass;
         spring_x = add_times(spring_x, slope * normal.x, normal);
         spring_y = add_times(spring_y, slope * normal.y, normal);
-        add_turning(accels, active->accel, active->spin * h);
+        add_turning(&accels, active->accel, active->exponent == 1 ? active->spin * h : 0);
     }
     vec2 *terms = series->terms;
     double negligible = 0x1p-56 * (taxicab(terms[0]) + taxicab(terms[1]));
-    int k = 1;
+    bool has_velocity_forces = ball->cyclotron != 0 || field->drag > 0;
+int k = 1;
     for (; k + 1 < MOST_TERMS && (k < 3 || taxicab(terms[k - 1]) + taxicab(terms[k]) > negligible);
          k++) {
-        vec2 shift = times(h * INVERSES[k], terms[k - 1]);
-        vec2 accel = add(accels[k], field_velocity_accel(field, ball->cyclotron, terms[k]));
-        accel = sub(accel, (vec2){dot(spring_x, shift), dot(spring_y, shift)});
-        terms[k + 1] = times(h * INVERSES[k + 1], accel);
+        double step = h * INVERSES[k + 1];
+ vec2 shift = times(-step * h * INVERSES[k], terms[k - 1]);
+ vec2 next = {dot(spring_x, shift), dot(spring_y, shift)};
+ if (!accels.is_zero) {
+ next = add_times(next, step, accels.terms[k]);
+ }
+ if (has_velocity_forces) {
+ next = add(next, field_velocity_accel(field, ball->cyclotron, times(step, terms[k])));
+ }
+ terms[k + 1] = next;
     }
     series->count = k + 1;
 }
 
-static inline flight_point sum_at(const ball_state *ball, const velocity_series *series, double h,
+static ALWAYS_INLINE flight_point sum_at(const ball_state *ball, const velocity_series *series, double h,
                                   double share) {
     vec2 velocity = {0, 0};
     vec2 mean = {0, 0};

@@ -155,8 +155,35 @@ meeting first_line_crossed(const wall *walls, const int *numbers, const bool *is
         real accel = x * flight->accel.x + y * flight->accel.y;
         real time = is_straight ? straight_closing_time(gap, rate, real_of(flight->rate_noise))
                                 : closing_time(gap, denoised(rate, real_of(flight->rate_noise)),
-                                               denoised(accel, real_of(flight->accel_noise)));
+                                               denoised(accel, real_of(flight->accel_noise)) + flight->bend * gap);
         best = earlier(best, (earliest){.time = time, .wall = {i, j}});
+    }
+    return earliest_of_both(best);
+}
+
+meeting first_line_circled(const line_pair *pairs, int pair_count, const parabolic_flight *flight,
+                           double zone) {
+    earliest best = no_meeting();
+    for (const line_pair *pair = pairs; pair < pairs + pair_count; pair++) {
+        real_vec normal = {real_load(pair->normal_x), real_load(pair->normal_y)};
+        real_vec position = real_vec_of(flight->position);
+        real_vec velocity = real_vec_of(flight->velocity);
+        real_vec accel = real_vec_of(flight->accel);
+        real gap = real_dot(normal, position) - (real_load(pair->offset) + flight->radius);
+        real rate = denoised(real_dot(normal, velocity), real_of(flight->rate_noise));
+        real bend = real_dot(normal, accel) + flight->bend * gap;
+        real tau = closing_time(gap, rate, bend);
+        if (zone > 0) {
+            tau = circle_closing_time(gap, rate, bend, real_of(0), real_of(0), zone + real_load(pair->is_endless));
+            real_vec mean = real_add_times(velocity, 0.5 * tau, accel);
+            real_vec place = real_add_times(position, tau / (1 + 0.5 * flight->bend * tau * tau), mean);
+            real along = real_cross(place, normal);
+            real excess = real_max(real_load(pair->from) - along, along - real_load(pair->to));
+            real speed = real_abs(velocity.x) + real_abs(velocity.y);
+            real meeting_rate = real_abs(rate + bend * tau) / (1 + 0.5 * flight->bend * tau * tau);
+            tau = pick(excess * meeting_rate > 2 * zone * speed, real_of(INFINITY), tau);
+        }
+        best = earlier(best, (earliest){.time = tau, .wall = real_load(pair->wall)});
     }
     return earliest_of_both(best);
 }

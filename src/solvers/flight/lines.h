@@ -54,10 +54,15 @@ typedef struct parabolic_flight {
     double radius;
     double rate_noise, accel_noise;
     int just_crossed; // the wall whose gap is zero by definition, or -1
+ double bend; // w^2 / 2 for a circle, whose times are then the tau of circle.h
 } parabolic_flight;
 
 // For a parabola that crosses walls[numbers[i]] from the side that is_inside[i] says. Gives i.
 meeting first_line_crossed(const wall *walls, const int *numbers, const bool *is_inside, int count,
                            const parabolic_flight *flight);
+
+// For a circle among mirrors. `zone` is as for first_front_met, or 0 if all of them act as endless.
+meeting first_line_circled(const line_pair *pairs, int pair_count, const parabolic_flight *flight,
+                           double zone);
 
 #endif

@@ -1,9 +1,11 @@
 // Planning a flight: freeze the contacts, then find how long they stay as they are.
 #include "solvers/flight/active_sets.h"
+#include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/flight.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
+#include "solvers/flight/varying.h"
 #include "solvers/flight/surfaces.h"
 
 static void search_ray(search *search) {
@@ -59,7 +61,8 @@ void ball_plan(workspace *workspace, ball_state *ball) {
         constraints_review(workspace, ball);
     }
     flight_describe(workspace, ball);
-    search search;
+    double described = flight->duration;
+search search;
     search.workspace = workspace;
     search.ball = ball;
     search.length_tolerance = length_tolerance_at(workspace, ball->position);
@@ -69,7 +72,7 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     }
     if (workspace->has_mirrors && flies_a_ray(workspace, ball)) {
         search_ray(&search);
-    } else if (workspace->has_mirrors) {
+    } else if (workspace->has_mirrors && !(flight->kind == FLIGHT_CIRCLE && search_circle(&search))) {
         search_mirrors(&search);
     }
     if (constraint_count(ball) > 0) {
@@ -84,5 +87,7 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     }
     if (flight->kind >= FLIGHT_TURNING && takes(workspace, FAST_BRIEF)) {
         flight_check_brief(workspace, ball);
+    } else if (flight->duration < BRIEF_SPAN * described && workspace->forces_vary) {
+        varying_check_brief(workspace, ball);
     }
 }

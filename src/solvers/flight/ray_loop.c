@@ -70,10 +70,7 @@ static ALWAYS_INLINE int loop_among(bool has_surfaces, workspace *workspace, bal
         vec2 place = add_times(copy.position, duration, copy.velocity);
         touch touch = touch_at_end(workspace, &copy, place);
         double rate = dot(touch.normal, copy.velocity);
-        if (rate >= 0 ||
-            !is_too_fast_to_stick(workspace, copy.velocity, surface->restitution * rate) ||
-            has_overshot(workspace, place, &touch) ||
-            is_stall(workspace, copy.velocity, copy.radius, duration)) {
+        if (!is_plain_bounce(workspace, &copy, place, &touch, rate, surface->restitution)) {
             break;
         }
         if (workspace->measures_path) {

@@ -1,4 +1,5 @@
 #include "base/inlining.h"
+#include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/search.h"
 #include "solvers/flight/soft.h"
@@ -110,21 +111,26 @@ static ALWAYS_INLINE void search_wall(search *search, active_set *active_set, in
     search_offer(search, step, END_CROSSES, index, i);
 }
 
-// A convex room that stands still, and a ball on a parabola: the commonest case of all.
+// A convex room that stands still, and a ball on a parabola or a circle: the commonest case of all.
 static void search_still_lines(search *search, const active_set *active_set, int index) {
     const ball_state *ball = search->ball;
     const wall *walls = search->workspace->world->walls;
     const wall *crossed = ball->contacts->just_crossed;
-    parabolic_flight flight = {ball->position,
+    bool is_circle = ball->flight.kind == FLIGHT_CIRCLE;
+parabolic_flight flight = {ball->position,
                                ball->velocity,
                                ball->flight.accel,
                                ball->radius,
                                rate_noise(search->workspace, taxicab(ball->velocity)),
                                accel_noise(ball->flight.accel),
-                               crossed ? (int)(crossed - walls) : -1};
+                               crossed ? (int)(crossed - walls) : -1, is_circle ? 0.5 * ball->cyclotron * ball->cyclotron : 0};
     meeting first = first_line_crossed(walls, active_set->formula.walls, active_set->is_inside,
                                        active_set->formula.wall_count, &flight);
-    search_offer(search, (safe_step){first.time, true}, END_CROSSES, index, first.wall);
+    if (is_circle) {
+search->ball->flight.found.tau = first.time;
+search->ball->flight.found.time = first.time = circle_time(ball, first.time);
+}
+search_offer(search, (safe_step){first.time, true}, END_CROSSES, index, first.wall);
 }
 
 // The wall that ended the last flight goes first: it is likely to end this one too, and against a
@@ -161,7 +167,7 @@ void search_soft_walls(search *search) {
     const workspace *workspace = search->workspace;
     contacts *contacts = search->ball->contacts;
     bool is_parabola =
-        search->ball->flight.kind <= FLIGHT_STEADY && contacts->constraint_count == 0;
+        (search->ball->flight.kind <= FLIGHT_STEADY || search->ball->flight.kind == FLIGHT_CIRCLE) && contacts->constraint_count == 0;
     for (int index = 0; index < contacts->active_set_count; index++) {
         active_set *active_set = &contacts->active_sets[index];
         if (is_parabola && takes(workspace, FAST_STILL_LINES) && active_set->region->is_plain_sum &&

@@ -5,6 +5,7 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
 #include <stdlib.h>
+#include <string.h>
 
 // GSL sees the changes since the start of the flight, in the flight's own units: its duration, a
 // speed and an energy. The tolerance then means the same in any units, and rounding is that of the
@@ -13,6 +14,8 @@ enum { X, Y, VX, VY, WORK, LOST, VARIABLE_COUNT };
 
 enum { MOST_STEPS = 100000000 };
 
+#define STEP_ANGLE 8.8 // for rk8pd, over the seventh root of the tolerance
+
 typedef struct scaled_flight {
     workspace *workspace;
     const ball_state *ball;
@@ -20,12 +23,14 @@ typedef struct scaled_flight {
     double per_accel, per_power; // factors into these units
     vec2 velocity, accel;        // at the start, in these units
     bool dissipates;             // otherwise GSL does not see LOST
+bool is_smooth; // smooth_load is the whole load
 } scaled_flight;
 
 struct stepper {
     scaled_flight problem;
     double tolerance;
-    bool is_multistep;
+    double step_angle; // by which an oscillation turns in a step that is sure to be good enough
+bool is_multistep;
     // Element 0 is for a steady force, which does no work.
     gsl_odeiv2_system systems[2];
     gsl_odeiv2_driver *drivers[2];
@@ -55,9 +60,13 @@ static int curved_motion(double t, const double y[], double rates[], void *param
     flight_point state = state_from(problem, y);
     const ball_state *ball = problem->ball;
     double ahead = t * problem->duration;
-    load load = ball->flight.kind == FLIGHT_TURNING
-                    ? turning_load(problem->workspace, ball, ahead, state.position)
-                    : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
+    field_load load;
+    if (problem->is_smooth) {
+        load = smooth_load(problem->workspace, ball, ahead, state.position, state.velocity);
+    } else {
+        struct load whole = ball->flight.kind == FLIGHT_TURNING ? turning_load(problem->workspace, ball, ahead, state.position) : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
+        load = (field_load){whole.accel, whole.power, whole.loss};
+    }
     rates[X] = problem->velocity.x + y[VX];
     rates[Y] = problem->velocity.y + y[VY];
     rates[VX] = problem->per_accel * load.accel.x;
@@ -93,6 +102,7 @@ stepper *stepper_create(solver_kind solver, double tolerance, bool dissipates) {
     }
     stepper->tolerance = tolerance;
     stepper->is_multistep = solver == SOLVER_MSADAMS;
+ stepper->step_angle = STEP_ANGLE * pow(tolerance, 1.0 / 7);
     stepper->systems[0] = (gsl_odeiv2_system){steady_motion, NULL, WORK, &stepper->problem};
     stepper->systems[1] = (gsl_odeiv2_system){
         curved_motion, NULL, dissipates ? VARIABLE_COUNT : LOST, &stepper->problem};
@@ -117,15 +127,22 @@ void stepper_destroy(stepper *stepper) {
     free(stepper);
 }
 
-// Most flights take a single step, and then the driver's bookkeeping would double the cost.
-static bool try_one_step(const stepper *stepper, gsl_odeiv2_driver *driver, double y[]) {
-    double errors[VARIABLE_COUNT] = {0};
-    gsl_odeiv2_step_apply(driver->s, 0, 1, y, errors, NULL, NULL, driver->sys);
-    bool is_within = true;
-    for (int i = 0; i < VARIABLE_COUNT; i++) {
-        is_within &= fabs(errors[i]) <= stepper->tolerance;
+// Most flights take one step or a few equal ones, and then the driver's bookkeeping would double the
+// cost. Returns the share of the flight that such steps cover within the tolerance.
+static double take_equal_steps(const stepper *stepper, gsl_odeiv2_driver *driver, int count, double y[]) {
+    for (int done = 0; done < count; done++) {
+        double before[VARIABLE_COUNT];
+        double errors[VARIABLE_COUNT] = {0};
+        memcpy(before, y, sizeof before);
+        gsl_odeiv2_step_apply(driver->s, (double)done / count, 1.0 / count, y, errors, NULL, NULL, driver->sys);
+        for (int i = 0; i < VARIABLE_COUNT; i++) {
+            if (!(fabs(errors[i]) <= stepper->tolerance)) {
+                memcpy(y, before, sizeof before);
+                return (double)done / count;
+            }
+        }
     }
-    return is_within;
+    return 1;
 }
 
 // A power of two near the value, so that scaling by it is exact.
@@ -172,16 +189,17 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                                        ahead / energy,
                                        times(1 / speed, ball->velocity),
                                        times(ahead / speed, flight->accel),
-                                       field_dissipates(&workspace->scene->field)};
+                                       field_dissipates(&workspace->scene->field), flight->kind != FLIGHT_TURNING && constraint_count(ball) == 0 && workspace->scene->field.friction == 0};
     gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
-    double once[VARIABLE_COUNT] = {0};
-    if (!stepper->is_multistep && try_one_step(stepper, driver, once)) {
-        return state_from(&stepper->problem, once);
+    const carom_scene *scene = workspace->scene;
+    int steps = flight->frequency > 0 ? 1 + (int)(flight->frequency * scene->speed * ahead / (scene->length * stepper->step_angle)) : 1;
+    double y[VARIABLE_COUNT] = {0};
+    double t = stepper->is_multistep ? 0 : take_equal_steps(stepper, driver, steps, y);
+    if (t == 1) {
+        return state_from(&stepper->problem, y);
     }
     // A multistep method starts at first order, where the error goes as the step squared.
-    gsl_odeiv2_driver_reset_hstart(driver, stepper->is_multistep ? sqrt(stepper->tolerance) : 0.25);
-    double t = 0;
-    double y[VARIABLE_COUNT] = {0};
+    gsl_odeiv2_driver_reset_hstart(driver, stepper->is_multistep ? sqrt(stepper->tolerance) : steps > 1 ? 0.7 / steps : 0.25);
     workspace->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
     return state_from(&stepper->problem, y);
 }

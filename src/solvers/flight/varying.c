@@ -4,6 +4,9 @@
 #include "solvers/flight/friction.h"
 #include "solvers/flight/turning.h"
 
+#define OSCILLATION_LIMIT 1.3 // radians
+#define GENTLE_MARGIN 0.015 // of the scene
+
 // How the forces change other than by turning: |da/dt| <= curvature |v| + drive.
 typedef struct force_change {
     double curvature, drive;
@@ -111,13 +114,13 @@ void varying_survey(workspace *workspace) {
     const carom_scene *scene = workspace->scene;
     workspace->forces_vary = !field_is_uniform(&scene->field) || world_has_springs(scene->world);
     workspace->gentle_box = empty_box();
-    if (scene->field.potential && field_is_steady(&scene->field)) {
-        box region = box_about(workspace->middle, 0.75 * scene->length);
+    if (scene_has_room(scene) && scene->field.potential && field_is_steady(&scene->field)) {
+        box region = box_padded(scene->world->bounds, 3 * GENTLE_MARGIN * scene->length);
         potential_bounds bounds = potential_bound(scene->field.potential, region, 0, 0);
         if (!bounds.may_break &&
             sqrt(bounds.curvature) * scene->length < GENTLE_TURN * scene->speed) {
             workspace->gentle_box = region;
-            workspace->gentle_bounds = bounds;
+            workspace->gentle_curvature = bounds.curvature;
         }
     }
 }
@@ -128,6 +131,22 @@ static box box_ahead(const ball_state *ball, double time, double margin) {
     box path = box_with(box_about(ball->position, 0), end);
     return box_padded(box_with(path, add_times(ball->position, 0.5 * time, ball->velocity)),
                       margin);
+}
+
+// Within the gentle box, a flight needs no bounds of its own. Returns the margin by which it stays
+// inside, or 0 if it starts too near the edge.
+static double keep_in_gentle_box(const workspace *workspace, ball_state *ball) {
+    double margin = GENTLE_MARGIN * workspace->scene->length;
+    if (!box_holds(box_padded(workspace->gentle_box, -2 * margin), ball->position)) {
+        return 0;
+    }
+    box inner = box_padded(workspace->gentle_box, -margin);
+    vec2 below = sub(ball->position, inner.low);
+    vec2 above = sub(inner.high, ball->position);
+    vec2 v = ball->velocity;
+    vec2 a = ball->flight.accel;
+    shorten(&ball->flight, lesser(lesser(closing_time(below.x, v.x, a.x), closing_time(below.y, v.y, a.y)), lesser(closing_time(above.x, -v.x, -a.x), closing_time(above.y, -v.y, -a.y))));
+    return margin;
 }
 
 // Shortens the flight until the potential is smooth and gentle over it, and returns the margin of
@@ -148,10 +167,7 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
         double margin = stays ? 0 : 0.125 * (time * (speed + accel * time) + tolerance);
         box region = box_ahead(ball, time, margin);
         const potential *potential = scene->field.potential;
-        potential_bounds bounds =
-            box_holds_box(workspace->gentle_box, region)
-                ? workspace->gentle_bounds
-                : potential_bound(potential, region, now, instant_after(ball->time, time).high);
+        potential_bounds bounds = potential_bound(potential, region, now, instant_after(ball->time, time).high);
         double turn = stays ? 0 : time * sqrt(bounds.curvature);
         bool is_smooth = !bounds.may_break && isfinite(bounds.spread + bounds.drive + turn);
         if (is_smooth && (turn <= 2 * TURNING_LIMIT || time == briefest)) {
@@ -202,7 +218,8 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
     double rate = field_velocity_rate(field, ball->cyclotron);
     shorten(flight, TURNING_LIMIT / (flight->grip == GRIP_STICKS ? 0 : rate));
     shorten(flight, TURNING_LIMIT / sqrt(change.curvature));
-    double forces = 0;
+    flight->frequency = (float)(sqrt(change.curvature) * workspace->scene->length / workspace->scene->speed);
+double forces = 0;
     if (!all_contacts(ball, wall_is_steady) || constraint_count(ball) > 0) {
         forces = most_accel_from(ball, change, gross_accel(workspace, ball, load));
         change.drive += flight_turning_jerk(workspace, ball, forces);
@@ -222,6 +239,30 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
         flight->jerk += friction_limit(workspace, ball, load, accel, flight->jerk);
         flight->jerk = stays ? 0 : flight->jerk;
     }
+}
+
+// In still flat springs of stiffness matrix K, a.a + v.K v never grows. That bounds the jerk for
+// all time, so such a flight can be longer. Returns whether this is one.
+static bool describe_oscillation(workspace *workspace, ball_state *ball) {
+    const force_field *field = &workspace->scene->field;
+    flight *flight = &ball->flight;
+    bool is_harmonic = has_closed_form(workspace, ball) && !field_dissipates(field);
+    double curvature = 0;
+    double square = dot(flight->accel, flight->accel);
+    for (int i = 0; is_harmonic && i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        double slope = wall_force_slope(active->stiffness, 2, 1) / ball->mass;
+        double rate = dot(active->wall->normal, ball->velocity);
+        is_harmonic = active->exponent == 2 && wall_is_steady(active->wall);
+        curvature += slope;
+        square += slope * rate * rate;
+    }
+    if (is_harmonic) {
+        double frequency = sqrt(curvature) + fabs(ball->cyclotron);
+        flight->jerk = frequency * sqrt(square);
+        shorten(flight, OSCILLATION_LIMIT / frequency);
+    }
+    return is_harmonic;
 }
 
 void varying_describe(workspace *workspace, ball_state *ball) {
@@ -248,13 +289,21 @@ void varying_describe(workspace *workspace, ball_state *ball) {
         }
         return;
     }
+    if (is_in_spring(ball) && describe_oscillation(workspace, ball)) {
+        return;
+    }
     force_change change = {0, 0};
     for (int i = 0; i < active_wall_count(ball); i++) {
         if (ball->contacts->active_walls[i].exponent > 1) {
             bound_spring(workspace, ball, &ball->contacts->active_walls[i], &change);
         }
     }
-    double margin = field->potential ? bound_potential(workspace, ball, &change) : INFINITY;
+    double margin = field->potential ? keep_in_gentle_box(workspace, ball) : INFINITY;
+    if (margin == 0) {
+        margin = bound_potential(workspace, ball, &change);
+    } else {
+        change.curvature += workspace->gentle_curvature;
+    }
     if (flight->ending != END_WAYPOINT) {
         return;
     }
@@ -270,6 +319,33 @@ void varying_describe(workspace *workspace, ball_state *ball) {
     } else if (active_wall_count(ball) > 0) {
         turning_prepare(workspace, ball);
     }
+}
+
+void varying_check_brief(const workspace *workspace, ball_state *ball) {
+    bool is_smooth = ball->flight.kind == FLIGHT_CURVED && constraint_count(ball) == 0 && takes(workspace, FAST_BRIEF_VARYING);
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        is_smooth &= ball->contacts->active_walls[i].exponent == 1 || ball->contacts->active_walls[i].exponent == 2;
+    }
+    ball->flight.kind = is_smooth ? FLIGHT_BRIEF_VARYING : ball->flight.kind;
+}
+
+// Nystrom's fourth-order rule, for a force that may depend on the velocity.
+flight_point varying_fly_briefly(workspace *workspace, const ball_state *ball, double ahead) {
+    vec2 velocity = ball->velocity;
+    double half = 0.5 * ahead;
+    load first = load_at(workspace, ball, 0, ball->position, velocity);
+    vec2 midway = parabola(ball, first.accel, half).position;
+    load second = load_at(workspace, ball, half, midway, add_times(velocity, half, first.accel));
+    const force_field *field = &workspace->scene->field;
+    load third = ball->cyclotron == 0 && !field_dissipates(field) ? second : load_at(workspace, ball, half, midway, add_times(velocity, half, second.accel));
+    flight_point guess = parabola(ball, third.accel, ahead);
+    load last = load_at(workspace, ball, ahead, guess.position, guess.velocity);
+    vec2 middle = add(second.accel, third.accel);
+    vec2 early = add(first.accel, middle);
+    return (flight_point){parabola(ball, times(1.0 / 3, early), ahead).position,
+        add_times(velocity, ahead / 6, add(early, add(middle, last.accel))),
+        ball->work + ahead / 6 * (first.power + 2 * (second.power + third.power) + last.power),
+        ahead / 6 * (first.loss + 2 * (second.loss + third.loss) + last.loss)};
 }
 
 // A ball that spirals into a singularity, or rocks in a kink, takes ever shorter flights.

@@ -14,7 +14,7 @@ static int survey_walls(workspace *workspace) {
     const world *world = workspace->world;
     workspace->fast_paths = fast_paths_for(workspace->scene);
     if (workspace->observer.on_event || workspace->observer.on_flight) {
-        workspace->fast_paths &= ~(unsigned)(FAST_RAY_LOOP | FAST_CONVEX_LOOP);
+        workspace->fast_paths &= ~(unsigned)(FAST_RAY_LOOP | FAST_CONVEX_LOOP | FAST_CIRCLE_LOOP);
     }
     if (world->bounds.low.x <= world->bounds.high.x) {
         workspace->middle = box_middle(world->bounds);
@@ -109,8 +109,8 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->observer = observer ? *observer : (carom_observer){0};
     workspace->is_exact = solver == SOLVER_EXACT;
     workspace->measures_path = measures_path;
-    varying_survey(workspace);
     size_t walls = (size_t)survey_walls(workspace) + 1;
+ varying_survey(workspace);
     workspace->wall_depths = calloc(walls, sizeof *workspace->wall_depths);
     workspace->term_depths = calloc(2 * walls, sizeof *workspace->term_depths);
     workspace->depth_values = calloc(3 * walls, sizeof *workspace->depth_values);

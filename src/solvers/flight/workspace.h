@@ -20,11 +20,13 @@ typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
     FLIGHT_STEADY,   // in still flat soft walls, so the force is constant
     FLIGHT_TURNING,  // in flat soft walls that move uniformly
-    FLIGHT_LINEAR,   // see linear.h
+    FLIGHT_CIRCLE, // free, in a magnetic field alone
+FLIGHT_LINEAR,   // see linear.h
     FLIGHT_CURVED,   // any other
     // The last two again, when so short that one fixed step is exact to rounding.
     FLIGHT_BRIEF,
     FLIGHT_BRIEF_TURNING,
+ FLIGHT_BRIEF_VARYING, // the same, for a flight of varying.h
 } flight_kind;
 
 typedef enum flight_ending {
@@ -80,9 +82,9 @@ struct workspace {
     bool has_backs;      // some of `lines` do not act as endless
     bool deforms;        // some soft region may change its formula
     vec2 middle;         // of the walls at t = 0
-    // The potential's bounds hold for all time in this box, which may be empty.
+    // The potential's curvature stays below this for all time within the box, which may be empty.
     box gentle_box;
-    potential_bounds gentle_bounds;
+    double gentle_curvature;
     // The still mirrors that no index holds.
     line_pair *lines;
     int *arcs;

@@ -1,0 +1,32 @@
+// A free flight in a magnetic field alone is a circle. With tau = (2 / w) tan(w t / 2),
+//     x = x0 + (v0 tau + a0 tau^2 / 2) / (1 + (w tau / 2)^2)
+// The gap to a line or a circle is a sine of w t, so that denominator makes it a parabola in tau:
+//     gap + rate tau + (accel + gap w^2 / 2) tau^2 / 2
+#ifndef SOLVERS_FLIGHT_CIRCLE_H
+#define SOLVERS_FLIGHT_CIRCLE_H
+
+#include "solvers/flight/contacts.h"
+#include "solvers/flight/search.h"
+
+static inline bool flies_a_circle(const workspace *workspace, const ball_state *ball) {
+    return takes(workspace, FAST_CIRCLES) && ball->cyclotron != 0 &&
+           active_wall_count(ball) + constraint_count(ball) == 0;
+}
+
+// What flight_describe does, for such a flight.
+void circle_describe(ball_state *ball);
+
+flight_point circle_fly(const ball_state *ball, double ahead);
+
+// When tau is reached. It divides last: a rounded 2 / w would misplace every crossing the same way.
+static inline double circle_time(const ball_state *ball, double tau) {
+    return 2 * atan(0.5 * ball->cyclotron * tau) / ball->cyclotron;
+}
+
+// Finds the mirror that ends the flight. False if that takes the general search.
+bool search_circle(search *search);
+
+// What ray_loop does, for circles.
+int circle_loop(workspace *workspace, ball_state *ball, double until, int most);
+
+#endif
