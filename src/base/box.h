@@ -82,6 +82,4 @@ static inline vec2 box_map(box from, box to, vec2 p) {
                   to.low.y + (p.y - from.low.y) / old_size.y * new_size.y};
 }
 
-
-
 #endif

@@ -34,7 +34,8 @@ static void choose_levels(contour_grid *grid, double slope) {
     bool has_range = count > 2 * (size_t)LEFT_OUT && slope > 0;
     grid->low = has_range ? sorted[LEFT_OUT] : 1;
     grid->high = has_range ? sorted[count - 1 - LEFT_OUT] : 0;
-    grid->step = has_range ? slope * box_longer_side(grid->figure->panel.window) / LEVELS_ACROSS : 1;
+    grid->step =
+        has_range ? slope * box_longer_side(grid->figure->panel.window) / LEVELS_ACROSS : 1;
     while (grid->high - grid->low > MOST_LEVELS * grid->step) {
         grid->step *= 2;
     }
@@ -103,8 +104,8 @@ void draw_contours(figure *figure, const camera *camera, double time) {
             grid->values[y][x] = potential_value(potential, place, time);
         }
     }
-    choose_levels(grid,
-                  potential_strength(potential, figure->panel.window, scene->length / scene->speed));
+    choose_levels(
+        grid, potential_strength(potential, figure->panel.window, scene->length / scene->speed));
     color floor = floor_color(figure->theme, scene);
     figure_layer(figure,
                  (pen){MARK_LINE, color_between(floor, figure->theme->faint_ink, 0.3), 1, NULL});

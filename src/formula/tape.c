@@ -179,7 +179,9 @@ bool tape_reads(const tape *tape, int variable) {
 static int add_with_one_factor(tape *tape, operation op) {
     const operation *items = tape->operations.items;
     bool scales = op.code == OP_MULTIPLY || op.code == OP_DIVIDE;
-    int rest = scales && formula_is_constant(tape, op.b) ? op.a : op.code == OP_MULTIPLY && formula_is_constant(tape, op.a) ? op.b : ZERO;
+    int rest = scales && formula_is_constant(tape, op.b)                   ? op.a
+               : op.code == OP_MULTIPLY && formula_is_constant(tape, op.a) ? op.b
+                                                                           : ZERO;
     if (rest == ZERO) {
         return find_or_append(tape, op);
     }
@@ -189,7 +191,9 @@ static int add_with_one_factor(tape *tape, operation op) {
         factor *= items[items[rest].a].constant;
         rest = items[rest].b;
     }
-    return tape_add(tape, (operation){.code = OP_MULTIPLY, .a = find_or_append(tape, (operation){.constant = factor}), .b = rest});
+    return tape_add(tape, (operation){.code = OP_MULTIPLY,
+                                      .a = find_or_append(tape, (operation){.constant = factor}),
+                                      .b = rest});
 }
 
 static tape *extract_once(const tape *from, int *formulas, int count) {
@@ -223,7 +227,8 @@ static tape *extract_once(const tape *from, int *formulas, int count) {
 
 tape *tape_extract(const tape *from, int *formulas, int count) {
     tape *gathered = extract_once(from, formulas, count);
-    tape *made = gathered ? extract_once(gathered, formulas, count) : NULL; // without the old factors
+    tape *made =
+        gathered ? extract_once(gathered, formulas, count) : NULL; // without the old factors
     tape_destroy(gathered);
     return made;
 }

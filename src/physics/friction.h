@@ -20,7 +20,8 @@ static inline real friction_reserve(double friction, real_vec pull) {
 // Over a time step: it takes as much as it can of the acceleration that would stop the ball.
 static inline real_vec friction_within(double friction, real_vec stopping) {
     real size = real_sqrt(real_dot(stopping, stopping));
-    return friction_accel(friction, real_times(1 / real_max(size, real_of(friction + DBL_MIN)), stopping));
+    return friction_accel(friction,
+                          real_times(1 / real_max(size, real_of(friction + DBL_MIN)), stopping));
 }
 
 // A neighbour feels the same, along its own heading.

@@ -111,8 +111,6 @@ static vec2 sample_place(box region, int i) {
     return box_map((box){{0, 0}, {1, 1}}, region, share);
 }
 
-
-
 double potential_strength(const potential *potential, box region, double period) {
     double sizes[SAMPLES] = {0};
     size_t count = 0;

@@ -19,8 +19,8 @@ typedef enum scene_trait {
     BARE = 1 << 21,           // no wall has a surface of its own, nor a label
     MET_BY_RIMS = 1 << 22,    // no disc goes round a periodic room
     PLAIN_OPENINGS = 1 << 23, // every wall only reflects, absorbs or is glued
-ONLY_MAGNETIC = 1 << 28, // flights are circles
- LINES_AND_ARCS = 1 << 29,
+    ONLY_MAGNETIC = 1 << 28,  // flights are circles
+    LINES_AND_ARCS = 1 << 29,
 } scene_trait;
 
 static const struct {
@@ -40,9 +40,10 @@ static const struct {
     {FAST_NEIGHBOURS, 0},
     {FAST_CARRIED, UNIFORM_FIELD},
     {FAST_LINEAR, 0},
-{FAST_BRIEF_VARYING, 0},
+    {FAST_BRIEF_VARYING, 0},
     {FAST_CIRCLES, ONLY_MAGNETIC | STILL},
-    {FAST_CIRCLE_HITS, ONLY_MAGNETIC | STILL | LINES_AND_ARCS | FEW_WALLS | MIRRORS | PLAIN_OPENINGS | MET_BY_RIMS},
+    {FAST_CIRCLE_HITS,
+     ONLY_MAGNETIC | STILL | LINES_AND_ARCS | FEW_WALLS | MIRRORS | PLAIN_OPENINGS | MET_BY_RIMS},
     {FAST_CIRCLE_LOOP, ONLY_MAGNETIC | STILL | LINES_AND_ARCS | FEW_WALLS | MIRRORS | BARE},
 };
 
@@ -72,7 +73,9 @@ static unsigned traits_of(const carom_scene *scene) {
            trait_if(!surfaces->is_random && !surfaces->has_gates &&
                         !surfaces_include(surfaces, SURFACE_GLASS),
                     PLAIN_OPENINGS) |
-           trait_if(!scene->has_discs, POINTS) | trait_if(!world_has_springs(world), NO_SPRINGS) | trait_if(field_is_magnetic_alone(&scene->field), ONLY_MAGNETIC) | trait_if(!has_curves, LINES_AND_ARCS);
+           trait_if(!scene->has_discs, POINTS) | trait_if(!world_has_springs(world), NO_SPRINGS) |
+           trait_if(field_is_magnetic_alone(&scene->field), ONLY_MAGNETIC) |
+           trait_if(!has_curves, LINES_AND_ARCS);
 }
 
 unsigned fast_paths_for(const carom_scene *scene) {

@@ -16,13 +16,13 @@ typedef enum fast_path {
     FAST_TURNING = 1 << 7,         // the force of a soft wall that moves uniformly needs no pose
     FAST_BRIEF = 1 << 8,           // a very short flight takes one fixed step
     FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
-    FAST_NEIGHBOURS = 1 << 10, // a disc tries only the balls in nearby cells, or boxes of a tree
-    FAST_CARRIED = 1 << 11,    // a ball that moving walls hold follows their pose
-    FAST_LINEAR = 1 << 27,     // a flight whose equations are linear has a closed form
-FAST_CIRCLES = 1 << 28, // a free flight in a magnetic field is a circle
-FAST_CIRCLE_HITS = 1 << 29, // which meets each mirror in closed form
-FAST_CIRCLE_LOOP = 1 << 30, // bounce after bounce, while nobody watches
-FAST_BRIEF_VARYING = 1 << 26, // FAST_BRIEF, for forces that vary
+    FAST_NEIGHBOURS = 1 << 10,    // a disc tries only the balls in nearby cells, or boxes of a tree
+    FAST_CARRIED = 1 << 11,       // a ball that moving walls hold follows their pose
+    FAST_LINEAR = 1 << 27,        // a flight whose equations are linear has a closed form
+    FAST_CIRCLES = 1 << 28,       // a free flight in a magnetic field is a circle
+    FAST_CIRCLE_HITS = 1 << 29,   // which meets each mirror in closed form
+    FAST_CIRCLE_LOOP = 1 << 30,   // bounce after bounce, while nobody watches
+    FAST_BRIEF_VARYING = 1 << 26, // FAST_BRIEF, for forces that vary
 } fast_path;
 
 // The paths that the scene allows, less those in its fast_paths_off.

@@ -61,9 +61,9 @@ caption caption_of(const drawing_context *context) {
         append(&caption, "  ·  rings mark the start");
     }
     if (scene->field.potential) {
- append(&caption, "  ·  faint lines: the potential");
- }
- if (context->recorder->camera.turns) {
+        append(&caption, "  ·  faint lines: the potential");
+    }
+    if (context->recorder->camera.turns) {
         append(&caption, "  ·  in the room's frame");
     }
     return caption;

@@ -19,8 +19,9 @@ enum {
 // a little way.
 static box without_escapes(const carom_scene *scene, box walls, box reach) {
     double gravity = field_strength(&scene->field);
-    bool may_return = scene->field.magnetic != 0 || scene->field.potential || field_dissipates(&scene->field);
- bool is_open = scene->shape_count > 0 && !may_return && (!scene->has_discs || gravity > 0);
+    bool may_return =
+        scene->field.magnetic != 0 || scene->field.potential || field_dissipates(&scene->field);
+    bool is_open = scene->shape_count > 0 && !may_return && (!scene->has_discs || gravity > 0);
     for (size_t i = 0; i < scene->shape_count; i++) {
         is_open &= !scene->shapes[i].is_room && scene->shapes[i].kind != SHAPE_LINE;
     }

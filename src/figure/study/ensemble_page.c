@@ -116,7 +116,7 @@ static void draw_time_spent(figure *figure, const ensemble_result *found, box ce
     double top = draw_density(figure, &grid);
     density_close(&grid);
     draw_contours(figure, &found->view, 0);
-draw_walls(figure, &found->view, 0);
+    draw_walls(figure, &found->view, 0);
     box bar = {{place.high.x + figure->em, place.low.y},
                {place.high.x + 1.8 * figure->em, place.high.y - 1.5 * figure->em}};
     figure_color_bar(figure, bar, &figure->theme->density, 0, top, "× mean");

@@ -49,9 +49,13 @@ void freeze_field(pile *pile) {
         double cyclotron = pile->balls[particle->ball].cyclotron;
         vec2 velocity = add(particle->velocity, particle->lift);
         vec2 halfway = add_times(velocity, 0.5, gain_in_step(pile, particle));
-        vec2 accel = field_load_at(field, cyclotron, add_times(particle->position, 0.5 * step, velocity), halfway, pile->start.high + 0.5 * step).accel;
+        vec2 accel =
+            field_load_at(field, cyclotron, add_times(particle->position, 0.5 * step, velocity),
+                          halfway, pile->start.high + 0.5 * step)
+                .accel;
         vec2 push = times(1 / pile->control.last_step, particle->kick);
-        vec2 stopping = add_times(taxicab(particle->kick) > 0 ? add(accel, push) : accel, 1 / step, velocity);
+        vec2 stopping =
+            add_times(taxicab(particle->kick) > 0 ? add(accel, push) : accel, 1 / step, velocity);
         pile->notes[particle->ball].field = add(accel, friction_within(field->friction, stopping));
     }
 }
@@ -62,8 +66,11 @@ static void book_frozen_field(pile *pile, const particle *particle, double time)
     double mass = 1 / particle->inverse_mass;
     double then = time_into_step(pile, particle->clock).high;
     vec2 end = position_at(particle, time);
-    pile->lost += ball_energy(field, mass, particle->position, particle->velocity, then) - ball_energy(field, mass, end, velocity_at(particle, time), then);
-    pile->balls[particle->ball].work += mass * (field_potential(field, end, time_into_step(pile, time).high) - field_potential(field, end, then));
+    pile->lost += ball_energy(field, mass, particle->position, particle->velocity, then) -
+                  ball_energy(field, mass, end, velocity_at(particle, time), then);
+    pile->balls[particle->ball].work +=
+        mass * (field_potential(field, end, time_into_step(pile, time).high) -
+                field_potential(field, end, then));
 }
 
 static void follow_parabola(particle *particle, double time) {
@@ -151,7 +158,8 @@ static bool coast(pile *pile, particle *particle) {
     particle->until = INFINITY;
     particle->stamp++;
     // Only a ball that bears on others has a field that varies frozen for the step.
-    return particle->is_free && (!pile->field_varies || particle->island >= 0) && is_way_clear(pile, particle, pile->control.step - particle->clock);
+    return particle->is_free && (!pile->field_varies || particle->island >= 0) &&
+           is_way_clear(pile, particle, pile->control.step - particle->clock);
 }
 
 static void keep_in_skin(pile *pile, particle *particle) {

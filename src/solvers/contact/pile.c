@@ -85,7 +85,7 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
     pile->size = isfinite(smallest) ? smallest : scene->length / 200;
     pile->time_unit = pile->size / scene->speed;
     pile->field_varies = !field_is_uniform(&scene->field);
- pile->may_coast = true;
+    pile->may_coast = true;
     for (int i = 0; i < scene->world->region_count; i++) {
         pile->may_coast &= scene->world->regions[i].is_plain_sum;
     }

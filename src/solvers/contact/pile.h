@@ -142,7 +142,7 @@ typedef struct pile {
     double time_unit; // about the time to go that far
     bool has_pairs, walls_move;
     bool field_varies;
- bool may_coast; // no wall acts beyond its ends
+    bool may_coast;   // no wall acts beyond its ends
     bool has_woken;   // some island is marked
     bool is_overrun;  // by collisions, so the step must end
     bool pushes_back; // overlaps, in these passes
@@ -264,7 +264,8 @@ static inline double pair_size(const pile *pile, const particle *a, const partic
 }
 
 static inline vec2 field_at(const pile *pile, const particle *particle) {
-    return pile->field_varies ? pile->notes[particle->ball].field : field_uniform_accel(&pile->scene->field);
+    return pile->field_varies ? pile->notes[particle->ball].field
+                              : field_uniform_accel(&pile->scene->field);
 }
 
 // Whether a soft wall's force on its flight is weak enough to last out the step. To the contacts, a

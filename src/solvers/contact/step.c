@@ -119,7 +119,7 @@ bool begin_next_step(pile *pile, carom_error *error) {
         }
     }
     wake_disturbed_islands(pile);
- freeze_field(pile);
+    freeze_field(pile);
     solve_contacts(pile, true);
     bool are_kicked = !shorten_for_sinking(pile) && book_kicks(pile);
     if (!are_kicked) {

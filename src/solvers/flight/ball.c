@@ -204,7 +204,8 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
                                   allowed < flight_budget ? (int)allowed : flight_budget)
                        : 0;
         if (takes(workspace, FAST_CIRCLE_LOOP) && !ball->tangents) {
-            rays = circle_loop(workspace, ball, until, allowed < flight_budget ? (int)allowed : flight_budget);
+            rays = circle_loop(workspace, ball, until,
+                               allowed < flight_budget ? (int)allowed : flight_budget);
         }
         flight_budget -= rays > 0 ? rays : 1;
         if (rays > 0) {

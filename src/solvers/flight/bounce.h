@@ -27,8 +27,11 @@ static inline bool is_too_fast_to_stick(const workspace *workspace, vec2 velocit
 }
 
 // Whether the flight ends at `place` in a bounce that needs none of the care that bounce_off takes.
-static inline bool is_plain_bounce(const workspace *workspace, const ball_state *ball, vec2 place, const touch *touch, double rate, double restitution) {
-    return rate < 0 && is_too_fast_to_stick(workspace, ball->velocity, restitution * rate) && !has_overshot(workspace, place, touch) && !is_stall(workspace, ball->velocity, ball->radius, ball->flight.duration);
+static inline bool is_plain_bounce(const workspace *workspace, const ball_state *ball, vec2 place,
+                                   const touch *touch, double rate, double restitution) {
+    return rate < 0 && is_too_fast_to_stick(workspace, ball->velocity, restitution * rate) &&
+           !has_overshot(workspace, place, touch) &&
+           !is_stall(workspace, ball->velocity, ball->radius, ball->flight.duration);
 }
 
 // The ball touches the mirror: it bounces, or comes to rest on it. Fails only if memory runs out.

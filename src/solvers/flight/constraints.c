@@ -17,7 +17,9 @@ static body_view present_view(workspace *workspace, const ball_state *ball, cons
 // Inelastic collisions can leave a disc with a hop of any faintness, which elastic walls never end.
 // Under drag or friction, hops grow ever fainter and more frequent.
 static bool has_faint_hops(const carom_scene *scene) {
-    return field_dissipates(&scene->field) || (scene->wall_restitution == 1 && scene->ball_restitution < 1 && scene_has_collisions(scene));
+    return field_dissipates(&scene->field) ||
+           (scene->wall_restitution == 1 && scene->ball_restitution < 1 &&
+            scene_has_collisions(scene));
 }
 
 // A hop at a rate r against an acceleration a is r^2 / 2a high.
@@ -36,9 +38,10 @@ bool constraints_can_rest(workspace *workspace, const ball_state *ball, const wa
     if (ball->flight.grip == GRIP_STICKS && dot(present_load(workspace, ball).borne, normal) > 0) {
         return false; // only friction keeps it there
     }
-    return constraint_count(ball) == 0 || are_independent(normal,
-               touch_at(workspace, ball, ball->contacts->constraints[0].wall, 0, ball->position)
-                   .normal);
+    return constraint_count(ball) == 0 ||
+           are_independent(normal, touch_at(workspace, ball, ball->contacts->constraints[0].wall, 0,
+                                            ball->position)
+                                       .normal);
 }
 
 bool constraints_would_stick(workspace *workspace, const ball_state *ball, const wall *wall,

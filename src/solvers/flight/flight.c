@@ -132,10 +132,10 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     const force_field *field = &workspace->scene->field;
     if (flies_a_circle(workspace, ball)) {
         circle_describe(ball);
-        
+
         if (!takes(workspace, FAST_CIRCLE_HITS)) {
-flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
-}
+            flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
+        }
         return;
     }
     if (workspace->forces_vary && (!field_is_uniform(field) || is_in_spring(ball))) {
@@ -292,9 +292,9 @@ double ball_free_path(const ball_state *ball, double ahead, const flight_point *
         return ball->free_path;
     }
     if (ball->flight.kind == FLIGHT_CIRCLE) {
- return ball->free_path + ahead * norm(ball->velocity);
- }
- if (ball->flight.jerk > 0) {
+        return ball->free_path + ahead * norm(ball->velocity);
+    }
+    if (ball->flight.jerk > 0) {
         return ball->free_path + curved_length(ball, ahead, end);
     }
     vec2 accel = ball->flight.accel;

@@ -38,8 +38,11 @@ static void add_constraints(workspace *workspace, const ball_state *ball, double
 }
 
 // Apart, so that the common load never has to leave the registers.
-__attribute__((noinline)) static load with_contact_forces(workspace *workspace, const ball_state *ball, double ahead, vec2 position, vec2 velocity, field_load sum) {
- load load = {.accel = sum.accel, .power = sum.power, .loss = sum.loss};
+__attribute__((noinline)) static load with_contact_forces(workspace *workspace,
+                                                          const ball_state *ball, double ahead,
+                                                          vec2 position, vec2 velocity,
+                                                          field_load sum) {
+    load load = {.accel = sum.accel, .power = sum.power, .loss = sum.loss};
     if (workspace->scene->field.friction > 0) {
         friction_add(workspace, ball, ahead, velocity, &load);
     }

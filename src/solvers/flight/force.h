@@ -12,15 +12,17 @@ typedef struct load {
     vec2 accel;
     double power, loss;
     // On a ball that sticks: what friction bears, and how much more it could.
- vec2 borne;
- double reserve;
+    vec2 borne;
+    double reserve;
     double lambda[MOST_CONSTRAINTS];
 } load;
 
 // That of the field and the soft walls, which is all there is without friction or a constraint.
 // The power and the loss are the ball's, and not per unit mass.
-static ALWAYS_INLINE field_load smooth_load(workspace *workspace, const ball_state *ball, double ahead, vec2 position, vec2 velocity) {
-    field_load load = field_load_at(&workspace->scene->field, ball->cyclotron, position, velocity, ball->time.high + ahead);
+static ALWAYS_INLINE field_load smooth_load(workspace *workspace, const ball_state *ball,
+                                            double ahead, vec2 position, vec2 velocity) {
+    field_load load = field_load_at(&workspace->scene->field, ball->cyclotron, position, velocity,
+                                    ball->time.high + ahead);
     load.power *= ball->mass;
     load.loss *= ball->mass;
     for (int i = 0; i < active_wall_count(ball); i++) {

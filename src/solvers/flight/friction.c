@@ -64,7 +64,7 @@ void friction_add(const workspace *workspace, const ball_state *ball, double ahe
     }
     if (grip == GRIP_SLIDES) {
         // Between flights the ball may be at rest.
- heading = norm(velocity) > idle_rate(workspace) ? unit(velocity) : (vec2){0, 0};
+        heading = norm(velocity) > idle_rate(workspace) ? unit(velocity) : (vec2){0, 0};
     } else if (turn != 0) {
         heading = rotate((vec2){cos(turn), sin(turn)}, heading);
     } else if (grip == GRIP_CREEPS) {
@@ -79,14 +79,14 @@ void friction_hold(workspace *workspace, const ball_state *ball, double ahead, v
                    load *load) {
     vec2 pull = load->accel;
     if (stays_at_rest(ball)) {
- load->accel = (vec2){0, 0};
+        load->accel = (vec2){0, 0};
     } else if (constraint_count(ball) == 1) {
         const wall *wall = ball->contacts->constraints[0].wall;
         load->accel = part_along(touch_at(workspace, ball, wall, ahead, position).normal, pull);
     }
     double friction = workspace->scene->field.friction;
     load->borne = sub(pull, load->accel);
- load->reserve = friction_reserve(friction, load->borne) + LEAST_PULL * friction;
+    load->reserve = friction_reserve(friction, load->borne) + LEAST_PULL * friction;
 }
 
 double friction_limit(const workspace *workspace, ball_state *ball, const load *load,
@@ -110,7 +110,7 @@ double friction_limit(const workspace *workspace, ball_state *ball, const load *
         own_jerk = friction * fabs(heading_spin(ball));
         break;
     case GRIP_SLOWS:
-case GRIP_CREEPS: // until it may have stopped, or is under way
+    case GRIP_CREEPS: // until it may have stopped, or is under way
         limit = lesser(closing_time(speed + (jerk > 0) * 0.5 * idle_rate(workspace), gain, -jerk),
                        closing_time(2 * creeping, -norm(flight->accel), -jerk));
         break;

@@ -27,15 +27,15 @@ static void add_turning(turning_series *series, vec2 accel, double angle) {
     for (int k = 1; angle != 0 && k < MOST_TERMS; k++) {
         accel = times(angle * INVERSES[k], left_of(accel));
         series->terms[k] = series->is_zero ? accel : add(series->terms[k], accel);
- }
- series->is_zero &= angle == 0;
+    }
+    series->is_zero &= angle == 0;
 }
 
 static void expand(const workspace *workspace, const ball_state *ball, double h,
                    velocity_series *series) {
     const force_field *field = &workspace->scene->field;
     turning_series accels;
- accels.is_zero = true;
+    accels.is_zero = true;
     vec2 spring_x = {0, 0}; // the rows of K
     vec2 spring_y = {0, 0};
     add_turning(&accels, friction_accel(field->friction, ball->flight.heading),
@@ -51,25 +51,25 @@ static void expand(const workspace *workspace, const ball_state *ball, double h,
     vec2 *terms = series->terms;
     double negligible = 0x1p-56 * (taxicab(terms[0]) + taxicab(terms[1]));
     bool has_velocity_forces = ball->cyclotron != 0 || field->drag > 0;
-int k = 1;
+    int k = 1;
     for (; k + 1 < MOST_TERMS && (k < 3 || taxicab(terms[k - 1]) + taxicab(terms[k]) > negligible);
          k++) {
         double step = h * INVERSES[k + 1];
- vec2 shift = times(-step * h * INVERSES[k], terms[k - 1]);
- vec2 next = {dot(spring_x, shift), dot(spring_y, shift)};
- if (!accels.is_zero) {
- next = add_times(next, step, accels.terms[k]);
- }
- if (has_velocity_forces) {
- next = add(next, field_velocity_accel(field, ball->cyclotron, times(step, terms[k])));
- }
- terms[k + 1] = next;
+        vec2 shift = times(-step * h * INVERSES[k], terms[k - 1]);
+        vec2 next = {dot(spring_x, shift), dot(spring_y, shift)};
+        if (!accels.is_zero) {
+            next = add_times(next, step, accels.terms[k]);
+        }
+        if (has_velocity_forces) {
+            next = add(next, field_velocity_accel(field, ball->cyclotron, times(step, terms[k])));
+        }
+        terms[k + 1] = next;
     }
     series->count = k + 1;
 }
 
-static ALWAYS_INLINE flight_point sum_at(const ball_state *ball, const velocity_series *series, double h,
-                                  double share) {
+static ALWAYS_INLINE flight_point sum_at(const ball_state *ball, const velocity_series *series,
+                                         double h, double share) {
     vec2 velocity = {0, 0};
     vec2 mean = {0, 0};
     for (int k = series->count - 1; k >= 0; k--) {

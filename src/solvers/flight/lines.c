@@ -153,9 +153,11 @@ meeting first_line_crossed(const wall *walls, const int *numbers, const bool *is
         gap = pick((real){numbers[i], numbers[j]} == (double)flight->just_crossed, real_of(0), gap);
         real rate = x * flight->velocity.x + y * flight->velocity.y;
         real accel = x * flight->accel.x + y * flight->accel.y;
-        real time = is_straight ? straight_closing_time(gap, rate, real_of(flight->rate_noise))
-                                : closing_time(gap, denoised(rate, real_of(flight->rate_noise)),
-                                               denoised(accel, real_of(flight->accel_noise)) + flight->bend * gap);
+        real time =
+            is_straight
+                ? straight_closing_time(gap, rate, real_of(flight->rate_noise))
+                : closing_time(gap, denoised(rate, real_of(flight->rate_noise)),
+                               denoised(accel, real_of(flight->accel_noise)) + flight->bend * gap);
         best = earlier(best, (earliest){.time = time, .wall = {i, j}});
     }
     return earliest_of_both(best);
@@ -174,9 +176,11 @@ meeting first_line_circled(const line_pair *pairs, int pair_count, const parabol
         real bend = real_dot(normal, accel) + flight->bend * gap;
         real tau = closing_time(gap, rate, bend);
         if (zone > 0) {
-            tau = circle_closing_time(gap, rate, bend, real_of(0), real_of(0), zone + real_load(pair->is_endless));
+            tau = circle_closing_time(gap, rate, bend, real_of(0), real_of(0),
+                                      zone + real_load(pair->is_endless));
             real_vec mean = real_add_times(velocity, 0.5 * tau, accel);
-            real_vec place = real_add_times(position, tau / (1 + 0.5 * flight->bend * tau * tau), mean);
+            real_vec place =
+                real_add_times(position, tau / (1 + 0.5 * flight->bend * tau * tau), mean);
             real along = real_cross(place, normal);
             real excess = real_max(real_load(pair->from) - along, along - real_load(pair->to));
             real speed = real_abs(velocity.x) + real_abs(velocity.y);

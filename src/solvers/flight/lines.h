@@ -54,7 +54,7 @@ typedef struct parabolic_flight {
     double radius;
     double rate_noise, accel_noise;
     int just_crossed; // the wall whose gap is zero by definition, or -1
- double bend; // w^2 / 2 for a circle, whose times are then the tau of circle.h
+    double bend;      // w^2 / 2 for a circle, whose times are then the tau of circle.h
 } parabolic_flight;
 
 // For a parabola that crosses walls[numbers[i]] from the side that is_inside[i] says. Gives i.

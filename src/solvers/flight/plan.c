@@ -5,8 +5,8 @@
 #include "solvers/flight/flight.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
-#include "solvers/flight/varying.h"
 #include "solvers/flight/surfaces.h"
+#include "solvers/flight/varying.h"
 
 static void search_ray(search *search) {
     const workspace *workspace = search->workspace;
@@ -62,7 +62,7 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     }
     flight_describe(workspace, ball);
     double described = flight->duration;
-search search;
+    search search;
     search.workspace = workspace;
     search.ball = ball;
     search.length_tolerance = length_tolerance_at(workspace, ball->position);
@@ -72,7 +72,8 @@ search search;
     }
     if (workspace->has_mirrors && flies_a_ray(workspace, ball)) {
         search_ray(&search);
-    } else if (workspace->has_mirrors && !(flight->kind == FLIGHT_CIRCLE && search_circle(&search))) {
+    } else if (workspace->has_mirrors &&
+               !(flight->kind == FLIGHT_CIRCLE && search_circle(&search))) {
         search_mirrors(&search);
     }
     if (constraint_count(ball) > 0) {

@@ -117,20 +117,21 @@ static void search_still_lines(search *search, const active_set *active_set, int
     const wall *walls = search->workspace->world->walls;
     const wall *crossed = ball->contacts->just_crossed;
     bool is_circle = ball->flight.kind == FLIGHT_CIRCLE;
-parabolic_flight flight = {ball->position,
+    parabolic_flight flight = {ball->position,
                                ball->velocity,
                                ball->flight.accel,
                                ball->radius,
                                rate_noise(search->workspace, taxicab(ball->velocity)),
                                accel_noise(ball->flight.accel),
-                               crossed ? (int)(crossed - walls) : -1, is_circle ? 0.5 * ball->cyclotron * ball->cyclotron : 0};
+                               crossed ? (int)(crossed - walls) : -1,
+                               is_circle ? 0.5 * ball->cyclotron * ball->cyclotron : 0};
     meeting first = first_line_crossed(walls, active_set->formula.walls, active_set->is_inside,
                                        active_set->formula.wall_count, &flight);
     if (is_circle) {
-search->ball->flight.found.tau = first.time;
-search->ball->flight.found.time = first.time = circle_time(ball, first.time);
-}
-search_offer(search, (safe_step){first.time, true}, END_CROSSES, index, first.wall);
+        search->ball->flight.found.tau = first.time;
+        search->ball->flight.found.time = first.time = circle_time(ball, first.time);
+    }
+    search_offer(search, (safe_step){first.time, true}, END_CROSSES, index, first.wall);
 }
 
 // The wall that ended the last flight goes first: it is likely to end this one too, and against a
@@ -166,8 +167,9 @@ static void search_reach(search *search, const active_set *active_set) {
 void search_soft_walls(search *search) {
     const workspace *workspace = search->workspace;
     contacts *contacts = search->ball->contacts;
-    bool is_parabola =
-        (search->ball->flight.kind <= FLIGHT_STEADY || search->ball->flight.kind == FLIGHT_CIRCLE) && contacts->constraint_count == 0;
+    bool is_parabola = (search->ball->flight.kind <= FLIGHT_STEADY ||
+                        search->ball->flight.kind == FLIGHT_CIRCLE) &&
+                       contacts->constraint_count == 0;
     for (int index = 0; index < contacts->active_set_count; index++) {
         active_set *active_set = &contacts->active_sets[index];
         if (is_parabola && takes(workspace, FAST_STILL_LINES) && active_set->region->is_plain_sum &&

@@ -23,14 +23,14 @@ typedef struct scaled_flight {
     double per_accel, per_power; // factors into these units
     vec2 velocity, accel;        // at the start, in these units
     bool dissipates;             // otherwise GSL does not see LOST
-bool is_smooth; // smooth_load is the whole load
+    bool is_smooth;              // smooth_load is the whole load
 } scaled_flight;
 
 struct stepper {
     scaled_flight problem;
     double tolerance;
     double step_angle; // by which an oscillation turns in a step that is sure to be good enough
-bool is_multistep;
+    bool is_multistep;
     // Element 0 is for a steady force, which does no work.
     gsl_odeiv2_system systems[2];
     gsl_odeiv2_driver *drivers[2];
@@ -64,7 +64,10 @@ static int curved_motion(double t, const double y[], double rates[], void *param
     if (problem->is_smooth) {
         load = smooth_load(problem->workspace, ball, ahead, state.position, state.velocity);
     } else {
-        struct load whole = ball->flight.kind == FLIGHT_TURNING ? turning_load(problem->workspace, ball, ahead, state.position) : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
+        struct load whole =
+            ball->flight.kind == FLIGHT_TURNING
+                ? turning_load(problem->workspace, ball, ahead, state.position)
+                : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
         load = (field_load){whole.accel, whole.power, whole.loss};
     }
     rates[X] = problem->velocity.x + y[VX];
@@ -102,7 +105,7 @@ stepper *stepper_create(solver_kind solver, double tolerance, bool dissipates) {
     }
     stepper->tolerance = tolerance;
     stepper->is_multistep = solver == SOLVER_MSADAMS;
- stepper->step_angle = STEP_ANGLE * pow(tolerance, 1.0 / 7);
+    stepper->step_angle = STEP_ANGLE * pow(tolerance, 1.0 / 7);
     stepper->systems[0] = (gsl_odeiv2_system){steady_motion, NULL, WORK, &stepper->problem};
     stepper->systems[1] = (gsl_odeiv2_system){
         curved_motion, NULL, dissipates ? VARIABLE_COUNT : LOST, &stepper->problem};
@@ -127,14 +130,16 @@ void stepper_destroy(stepper *stepper) {
     free(stepper);
 }
 
-// Most flights take one step or a few equal ones, and then the driver's bookkeeping would double the
-// cost. Returns the share of the flight that such steps cover within the tolerance.
-static double take_equal_steps(const stepper *stepper, gsl_odeiv2_driver *driver, int count, double y[]) {
+// Most flights take one step or a few equal ones, and then the driver's bookkeeping would double
+// the cost. Returns the share of the flight that such steps cover within the tolerance.
+static double take_equal_steps(const stepper *stepper, gsl_odeiv2_driver *driver, int count,
+                               double y[]) {
     for (int done = 0; done < count; done++) {
         double before[VARIABLE_COUNT];
         double errors[VARIABLE_COUNT] = {0};
         memcpy(before, y, sizeof before);
-        gsl_odeiv2_step_apply(driver->s, (double)done / count, 1.0 / count, y, errors, NULL, NULL, driver->sys);
+        gsl_odeiv2_step_apply(driver->s, (double)done / count, 1.0 / count, y, errors, NULL, NULL,
+                              driver->sys);
         for (int i = 0; i < VARIABLE_COUNT; i++) {
             if (!(fabs(errors[i]) <= stepper->tolerance)) {
                 memcpy(y, before, sizeof before);
@@ -180,26 +185,33 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
         energy += ball->mass * cancelled * workspace->scene->speed;
         speed = power_of_two_near(speed + 4 * RATE_NOISE * cancelled / stepper->tolerance);
     }
-    stepper->problem = (scaled_flight){workspace,
-                                       ball,
-                                       ahead,
-                                       speed,
-                                       energy,
-                                       ahead / speed,
-                                       ahead / energy,
-                                       times(1 / speed, ball->velocity),
-                                       times(ahead / speed, flight->accel),
-                                       field_dissipates(&workspace->scene->field), flight->kind != FLIGHT_TURNING && constraint_count(ball) == 0 && workspace->scene->field.friction == 0};
+    stepper->problem =
+        (scaled_flight){workspace,
+                        ball,
+                        ahead,
+                        speed,
+                        energy,
+                        ahead / speed,
+                        ahead / energy,
+                        times(1 / speed, ball->velocity),
+                        times(ahead / speed, flight->accel),
+                        field_dissipates(&workspace->scene->field),
+                        flight->kind != FLIGHT_TURNING && constraint_count(ball) == 0 &&
+                            workspace->scene->field.friction == 0};
     gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
     const carom_scene *scene = workspace->scene;
-    int steps = flight->frequency > 0 ? 1 + (int)(flight->frequency * scene->speed * ahead / (scene->length * stepper->step_angle)) : 1;
+    int steps = flight->frequency > 0 ? 1 + (int)(flight->frequency * scene->speed * ahead /
+                                                  (scene->length * stepper->step_angle))
+                                      : 1;
     double y[VARIABLE_COUNT] = {0};
     double t = stepper->is_multistep ? 0 : take_equal_steps(stepper, driver, steps, y);
     if (t == 1) {
         return state_from(&stepper->problem, y);
     }
     // A multistep method starts at first order, where the error goes as the step squared.
-    gsl_odeiv2_driver_reset_hstart(driver, stepper->is_multistep ? sqrt(stepper->tolerance) : steps > 1 ? 0.7 / steps : 0.25);
+    gsl_odeiv2_driver_reset_hstart(driver, stepper->is_multistep ? sqrt(stepper->tolerance)
+                                           : steps > 1           ? 0.7 / steps
+                                                                 : 0.25);
     workspace->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
     return state_from(&stepper->problem, y);
 }

@@ -47,9 +47,7 @@ static void advance_frame(workspace *workspace, const ball_state *ball, double a
     }
     // Friction turns a slow neighbour to the ball's own line at once, and holds one that has
     // stopped.
-    for (int i = 0;
-         ball->flight.grip >= GRIP_SLOWS && i < self->count;
-         i++) {
+    for (int i = 0; ball->flight.grip >= GRIP_SLOWS && i < self->count; i++) {
         vec2 *velocity = &frame->vectors[i].velocity;
         *velocity = times(dot(ball->flight.heading, *velocity), ball->flight.heading);
     }

@@ -5,7 +5,7 @@
 #include "solvers/flight/turning.h"
 
 #define OSCILLATION_LIMIT 1.3 // radians
-#define GENTLE_MARGIN 0.015 // of the scene
+#define GENTLE_MARGIN 0.015   // of the scene
 
 // How the forces change other than by turning: |da/dt| <= curvature |v| + drive.
 typedef struct force_change {
@@ -145,7 +145,9 @@ static double keep_in_gentle_box(const workspace *workspace, ball_state *ball) {
     vec2 above = sub(inner.high, ball->position);
     vec2 v = ball->velocity;
     vec2 a = ball->flight.accel;
-    shorten(&ball->flight, lesser(lesser(closing_time(below.x, v.x, a.x), closing_time(below.y, v.y, a.y)), lesser(closing_time(above.x, -v.x, -a.x), closing_time(above.y, -v.y, -a.y))));
+    shorten(&ball->flight,
+            lesser(lesser(closing_time(below.x, v.x, a.x), closing_time(below.y, v.y, a.y)),
+                   lesser(closing_time(above.x, -v.x, -a.x), closing_time(above.y, -v.y, -a.y))));
     return margin;
 }
 
@@ -156,18 +158,18 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
     flight *flight = &ball->flight;
     double now = ball->time.high;
     double speed = norm(ball->velocity) + LEAST_SPEED * scene->speed;
- double accel = norm(flight->accel);
+    double accel = norm(flight->accel);
     bool stays = stays_at_rest(ball);
     double tolerance = length_tolerance_at(workspace, ball->position);
     double briefest =
-        greater(tolerance / (speed + sqrt(accel * tolerance)),
-                4 * DBL_EPSILON * fabs(now));
+        greater(tolerance / (speed + sqrt(accel * tolerance)), 4 * DBL_EPSILON * fabs(now));
     double time = greater(lesser(flight->duration, ball->smooth_time), briefest);
     for (;;) {
         double margin = stays ? 0 : 0.125 * (time * (speed + accel * time) + tolerance);
         box region = box_ahead(ball, time, margin);
         const potential *potential = scene->field.potential;
-        potential_bounds bounds = potential_bound(potential, region, now, instant_after(ball->time, time).high);
+        potential_bounds bounds =
+            potential_bound(potential, region, now, instant_after(ball->time, time).high);
         double turn = stays ? 0 : time * sqrt(bounds.curvature);
         bool is_smooth = !bounds.may_break && isfinite(bounds.spread + bounds.drive + turn);
         if (is_smooth && (turn <= 2 * TURNING_LIMIT || time == briefest)) {
@@ -218,8 +220,9 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
     double rate = field_velocity_rate(field, ball->cyclotron);
     shorten(flight, TURNING_LIMIT / (flight->grip == GRIP_STICKS ? 0 : rate));
     shorten(flight, TURNING_LIMIT / sqrt(change.curvature));
-    flight->frequency = (float)(sqrt(change.curvature) * workspace->scene->length / workspace->scene->speed);
-double forces = 0;
+    flight->frequency =
+        (float)(sqrt(change.curvature) * workspace->scene->length / workspace->scene->speed);
+    double forces = 0;
     if (!all_contacts(ball, wall_is_steady) || constraint_count(ball) > 0) {
         forces = most_accel_from(ball, change, gross_accel(workspace, ball, load));
         change.drive += flight_turning_jerk(workspace, ball, forces);
@@ -229,7 +232,7 @@ double forces = 0;
     double speed = norm(ball->velocity) + flight->duration * accel;
     flight->jerk = change.curvature * speed + change.drive + rate * accel;
     if (constraint_count(ball) > 0 && !stays) {
- // What the constraints add to the acceleration, the other forces then act on.
+        // What the constraints add to the acceleration, the other forces then act on.
         double free_jerk = flight->jerk;
         flight_add_constraint_jerk(workspace, ball, load, forces);
         accel += flight->duration * (flight->jerk - free_jerk);
@@ -322,9 +325,11 @@ void varying_describe(workspace *workspace, ball_state *ball) {
 }
 
 void varying_check_brief(const workspace *workspace, ball_state *ball) {
-    bool is_smooth = ball->flight.kind == FLIGHT_CURVED && constraint_count(ball) == 0 && takes(workspace, FAST_BRIEF_VARYING);
+    bool is_smooth = ball->flight.kind == FLIGHT_CURVED && constraint_count(ball) == 0 &&
+                     takes(workspace, FAST_BRIEF_VARYING);
     for (int i = 0; i < active_wall_count(ball); i++) {
-        is_smooth &= ball->contacts->active_walls[i].exponent == 1 || ball->contacts->active_walls[i].exponent == 2;
+        is_smooth &= ball->contacts->active_walls[i].exponent == 1 ||
+                     ball->contacts->active_walls[i].exponent == 2;
     }
     ball->flight.kind = is_smooth ? FLIGHT_BRIEF_VARYING : ball->flight.kind;
 }
@@ -337,12 +342,16 @@ flight_point varying_fly_briefly(workspace *workspace, const ball_state *ball, d
     vec2 midway = parabola(ball, first.accel, half).position;
     load second = load_at(workspace, ball, half, midway, add_times(velocity, half, first.accel));
     const force_field *field = &workspace->scene->field;
-    load third = ball->cyclotron == 0 && !field_dissipates(field) ? second : load_at(workspace, ball, half, midway, add_times(velocity, half, second.accel));
+    load third =
+        ball->cyclotron == 0 && !field_dissipates(field)
+            ? second
+            : load_at(workspace, ball, half, midway, add_times(velocity, half, second.accel));
     flight_point guess = parabola(ball, third.accel, ahead);
     load last = load_at(workspace, ball, ahead, guess.position, guess.velocity);
     vec2 middle = add(second.accel, third.accel);
     vec2 early = add(first.accel, middle);
-    return (flight_point){parabola(ball, times(1.0 / 3, early), ahead).position,
+    return (flight_point){
+        parabola(ball, times(1.0 / 3, early), ahead).position,
         add_times(velocity, ahead / 6, add(early, add(middle, last.accel))),
         ball->work + ahead / 6 * (first.power + 2 * (second.power + third.power) + last.power),
         ahead / 6 * (first.loss + 2 * (second.loss + third.loss) + last.loss)};

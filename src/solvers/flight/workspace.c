@@ -110,7 +110,7 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->is_exact = solver == SOLVER_EXACT;
     workspace->measures_path = measures_path;
     size_t walls = (size_t)survey_walls(workspace) + 1;
- varying_survey(workspace);
+    varying_survey(workspace);
     workspace->wall_depths = calloc(walls, sizeof *workspace->wall_depths);
     workspace->term_depths = calloc(2 * walls, sizeof *workspace->term_depths);
     workspace->depth_values = calloc(3 * walls, sizeof *workspace->depth_values);

@@ -20,13 +20,13 @@ typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
     FLIGHT_STEADY,   // in still flat soft walls, so the force is constant
     FLIGHT_TURNING,  // in flat soft walls that move uniformly
-    FLIGHT_CIRCLE, // free, in a magnetic field alone
-FLIGHT_LINEAR,   // see linear.h
+    FLIGHT_CIRCLE,   // free, in a magnetic field alone
+    FLIGHT_LINEAR,   // see linear.h
     FLIGHT_CURVED,   // any other
     // The last two again, when so short that one fixed step is exact to rounding.
     FLIGHT_BRIEF,
     FLIGHT_BRIEF_TURNING,
- FLIGHT_BRIEF_VARYING, // the same, for a flight of varying.h
+    FLIGHT_BRIEF_VARYING, // the same, for a flight of varying.h
 } flight_kind;
 
 typedef enum flight_ending {
@@ -46,7 +46,7 @@ typedef enum friction_grip {
     GRIP_SLIDES, // against the velocity, whichever way that turns
     GRIP_BRAKES, // against a heading that is known for the whole flight, up to a stop
     // In the next three the ball is too slow for its turning to matter.
-    GRIP_SLOWS, // against the heading that it starts with
+    GRIP_SLOWS,  // against the heading that it starts with
     GRIP_CREEPS, // the same, and the ball is kept on that line, along which the other forces pull
     GRIP_STICKS,
     GRIP_NONE, // for finding the other forces

@@ -42,8 +42,9 @@ static void no_graze_is_missed(void **state) {
     for (size_t i = 0; i < COUNT_OF(fields) * COUNT_OF(walls); i++) {
         for (int side = -1; side <= 1; side += 2) {
             trial end = trial_of("time: 4\n%s\nobstacles: [{%s, %.17g]}]\n" FROM_ORIGIN,
- fields[i / COUNT_OF(walls)], walls[i % COUNT_OF(walls)], -2.5 + side * 1e-10);
- assert_int_equal(end.summary.bounces, side > 0);
+                                 fields[i / COUNT_OF(walls)], walls[i % COUNT_OF(walls)],
+                                 -2.5 + side * 1e-10);
+            assert_int_equal(end.summary.bounces, side > 0);
         }
     }
 }
@@ -61,8 +62,8 @@ static void drag_leads_to_the_terminal_velocity(void **state) {
 // Under drag the hops on an elastic floor never end, and grow ever more frequent.
 static void a_hopping_ball_settles_under_drag(void **state) {
     (void)state;
-    trial end = trial_of("time: 1000\ndrag: 2\ngravity: [0, -1]\nwalls: [[[0, -1], [1, -1]]]\n"
-                         FROM_ORIGIN);
+    trial end = trial_of(
+        "time: 1000\ndrag: 2\ngravity: [0, -1]\nwalls: [[[0, -1], [1, -1]]]\n" FROM_ORIGIN);
     assert_state(end.ball, 0.5, -1, 0, 0, 1e-11);
     assert_near(end.summary.energy.lost, 1.5, 1e-11);
 }
@@ -104,7 +105,8 @@ static void an_oscillator_with_friction_sticks(void **state) {
 
 static void a_ball_stays_until_it_is_pulled_harder_than_the_friction(void **state) {
     (void)state;
-    const char *scene = "friction: 2\npotential: -x*t\nballs: [{position: [0, 0], velocity: [0, 0]}]";
+    const char *scene =
+        "friction: 2\npotential: -x*t\nballs: [{position: [0, 0], velocity: [0, 0]}]";
     assert_state(trial_of("time: 1.999\n%s", scene).ball, 0, 0, 0, 0, 0);
     trial end = trial_of("time: 5\n%s", scene);
     assert_state(end.ball, 4.5, 0, 4.5, 0, 1e-9);
@@ -175,7 +177,8 @@ static void a_contact_lasts_as_its_exponent_says(void **state) {
         if (i % COUNT_OF(SOLVERS) == 0 && p != 1 && p != 2) {
             continue;
         }
-        double contact = 2 * pow(p / 200, 1 / p) * sqrt(M_PI) * tgamma(1 + 1 / p) / tgamma(0.5 + 1 / p);
+        double contact =
+            2 * pow(p / 200, 1 / p) * sqrt(M_PI) * tgamma(1 + 1 / p) / tgamma(0.5 + 1 / p);
         trial end = trial_of("time: 4\nsolver: %s\nstiffness: 100\nexponent: 7\n"
                              "room: {box: [8, 8], center: [-3, 0], exponent: %g}\n" FROM_ORIGIN,
                              SOLVERS[i % COUNT_OF(SOLVERS)], p);
@@ -230,8 +233,9 @@ static void a_gas_keeps_its_ledger_and_its_distance(void **state) {
                                          "potential: x^2 + 0.3*y*sin(t)"};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         scene_text text = {0};
-        scene_text_add(&text, "%s\nroom: {box: [2, 2]}\nballs: {count: 40, radius: 0.07, mass: 1}",
-                       fields[i]);
+        scene_text_add(
+            &text, "%s\nroom: {box: [2, 2]}\nballs: {count: 40, radius: 0.07, mass: 1, speed: 1}",
+            fields[i]);
         run run = run_open(text.text, NULL);
         for (int step = 1; step <= 40; step++) {
             assert_near(run_to(run, 0.1 * step).energy.drift, 0, 1e-11);
@@ -241,7 +245,7 @@ static void a_gas_keeps_its_ledger_and_its_distance(void **state) {
                 assert_true(pair / run.count == pair % run.count || norm(apart) > 0.14 - 1e-12);
             }
         }
-        assert_true(run_to(run, 4).collisions > 40);
+        assert_true(run_to(run, 4).collisions > 100);
         run_close(run);
     }
 }
