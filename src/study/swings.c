@@ -2,14 +2,14 @@
 
 #include "geometry/measures.h"
 
-enum { HALVINGS = 52 };
+enum { HALVINGS = 48 };
 
 bool any_outside(const carom_scene *scene, const carom_state *starts, int64_t count) {
     bool has_soft_room = scene_has_room(scene) && isfinite(scene->shapes[0].stiffness);
     kinematics *walls = has_soft_room ? kinematics_create(scene->world, NULL) : NULL;
     bool is_outside = false;
     for (int64_t i = 0; walls && !is_outside && i < count; i++) {
-        is_outside = kinematics_blocker(walls, 0, starts[i].position, 0, false) == 0;
+        is_outside = kinematics_blocker(walls, scene->start, starts[i].position, 0, false) == 0;
     }
     kinematics_destroy(walls);
     return is_outside;
@@ -32,7 +32,7 @@ bool swing_finder_open(swing_finder *finder, const carom_scene *scene, carom_err
     if (finder->walls) {
         pose start = kinematics_shape_pose(finder->walls, 0, 0);
         finder->centroid = pose_to_body(&start, finder->centroid);
-        finder->first_turn = start.turn;
+        finder->first_turn = kinematics_shape_pose(finder->walls, 0, scene->start).turn;
     }
     return finder->walls;
 }

@@ -37,7 +37,7 @@ static bool add_mark(void *context, int64_t orbit, const carom_event *bounce, ca
 static bool add_background(marked_section *self, const carom_orbit_options *asked,
                            carom_error *error) {
     carom_scene scene = *self->list->scene;
-    scene.time = CROSSINGS * scene.length / scene.speed;
+    scene.time = scene.start + CROSSINGS * scene.length / scene.speed;
     carom_ensemble_options options = {
         .count = MEMBERS, .threads = asked->threads, .progress = asked->progress};
     ensemble_result *members = scene_has_room(&scene) || find_reach(&scene, &options.region, error)

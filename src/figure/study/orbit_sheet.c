@@ -45,7 +45,7 @@ static void draw_direction(figure *figure, const sheet *self, const carom_orbit_
                            color ink) {
     vec2 position = orbit->position;
     vec2 velocity = orbit->velocity;
-    camera_see_state(&self->camera, 0, &position, &velocity);
+    camera_see_state(&self->camera, self->scene.start, &position, &velocity);
     vec2 half = times(0.6 * figure->em * panel_pixel(&figure->panel), unit(velocity));
     figure_arrow(figure, sub(position, half), add(position, half), ink, 2.4);
 }
@@ -53,14 +53,14 @@ static void draw_direction(figure *figure, const sheet *self, const carom_orbit_
 static void draw_orbit(figure *figure, sheet *self, size_t index, box place) {
     self->path.count = 0;
     cycle_replay(&self->map, &self->study->cycles[index]);
-    box bounds = camera_wall_bounds(&self->camera, 0);
+    box bounds = camera_wall_bounds(&self->camera, self->scene.start);
     for (size_t i = 0; i < self->path.count; i++) {
         bounds = isnan(self->path.items[i].x) ? bounds : box_with(bounds, self->path.items[i]);
     }
     box window = window_filling(place, box_padded(bounds, 0.05 * box_longer_side(bounds)));
     figure_panel(figure, &(panel){place, window, .axes = AXES_NONE});
-    draw_floor(figure, &self->camera, 0, false);
-    draw_walls(figure, &self->camera, 0);
+    draw_floor(figure, &self->camera, self->scene.start, false);
+    draw_walls(figure, &self->camera, self->scene.start);
     const carom_orbit_point *orbit = &self->study->list.orbits[index].found;
     color ink = stability_color(figure->theme, orbit->kind);
     figure_layer(figure, (pen){MARK_LINE, ink, .size = 2});

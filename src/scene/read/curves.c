@@ -1,4 +1,5 @@
 // The forms `ellipse`, `polar` and `curve`.
+#include "base/number.h"
 #include "geometry/curve_formula.h"
 #include "scene/caps.h"
 #include "scene/loader.h"
@@ -8,10 +9,14 @@
 static const char *const variables[] = {[CURVE_U] = "u", [CURVE_T] = "t", NULL};
 
 static bool compile(loader *load, field value, curve_formula *formula, int *part) {
-    if (value.node->kind != NODE_TEXT) {
+    char digits[NUMBER_ROOM + 1] = "";
+    if (value.node->kind == NODE_NUMBER) {
+        *format_number(digits, value.node->number) = '\0';
+    } else if (value.node->kind != NODE_TEXT) {
         return complain(value, "expected a number or a formula");
     }
-    return formula_compile(formula->tape, value.node->text, variables, part, load->error) ||
+    return formula_compile(formula->tape, *digits ? digits : value.node->text, variables, part,
+                           load->error) ||
            blame(value);
 }
 

@@ -107,6 +107,20 @@ static void choose_shown_member(listed_orbit *orbit, return_map *map, const doub
     }
 }
 
+// Whether its neighbours on one side have a bounce more or less, as where a soft corner begins.
+static bool lies_on_a_brink(return_map *map, const cycle *loop) {
+    bool is_even = true;
+    for (int i = 0; is_even && i < 2 * PHASE_DIMENSIONS * loop->count; i++) {
+        phase near = loop->nodes[i % loop->count];
+        int axis = i / loop->count;
+        near.at[axis / 2] += axis % 2 ? BRINK : -BRINK;
+        leg next;
+        is_even = leg_measure(map, near, &next) &&
+                  fabs(next.time / loop->times[i % loop->count] - 1) < sqrt(BRINK);
+    }
+    return !is_even;
+}
+
 static bool find_members(listed_orbit *orbit, return_map *map) {
     if (!add_member(orbit, &orbit->loop)) {
         return false;
@@ -137,19 +151,32 @@ bool catalogue_add(catalogue *known, return_map *map, const cycle *loop, bool *i
         free(added.members.items);
         return false;
     }
-    // Where a family ends at a joint, its last member may have passed for an orbit of its own.
-    size_t kept = 0;
-    for (size_t i = 0; i < alike->count; i++) {
-        if (holds(&added, &alike->items[i].loop)) {
-            free(alike->items[i].members.items);
-        } else {
-            alike->items[kept++] = alike->items[i];
-        }
-    }
-    alike->items[kept] = added;
-    alike->count = kept + 1;
+    added.is_singular =
+        !added.is_family && fabs(loop->trace - 2) < sqrt(BRINK) && lies_on_a_brink(map, loop);
+    alike->items[alike->count++] = added;
     *is_new = true;
     return true;
+}
+
+static bool has_node_near(const listed_orbit *orbit, phase node) {
+    bool is_near = false;
+    for (size_t i = 0; i < orbit->members.count; i++) {
+        is_near |= phase_distance(orbit->members.items[i], node) < FAMILY_STEP;
+    }
+    return is_near;
+}
+
+bool is_end_of_family(const catalogue *known, const listed_orbit *orbit) {
+    for (int count = 1; !orbit->is_family && count <= MOST_NODES; count++) {
+        for (size_t i = 0; i < known->by_count[count].count; i++) {
+            const listed_orbit *other = &known->by_count[count].items[i];
+            if (other->is_family && same_period(&other->loop, &orbit->loop) &&
+                has_node_near(other, orbit->loop.nodes[0])) {
+                return true;
+            }
+        }
+    }
+    return orbit->is_singular;
 }
 
 void catalogue_release(catalogue *known) {

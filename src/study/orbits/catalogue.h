@@ -9,6 +9,7 @@
 typedef struct listed_orbit {
     cycle loop;
     bool is_family;
+    bool is_singular;        // the end of a family with other bounces
     bool has_all_neighbours; // every orbit near it has its period, as in a harmonic well
     LIST_OF(phase) members;  // the nodes of each, end to end, and at least its own
 } listed_orbit;
@@ -22,6 +23,10 @@ typedef struct catalogue {
 
 // Adds a closed, prime cycle if it is new, and then says so. It fails only if memory runs out.
 bool catalogue_add(catalogue *known, return_map *map, const cycle *loop, bool *is_new);
+
+// Where a family ends, at a joint or in a soft corner, its last member can pass for a lone orbit.
+bool is_end_of_family(const catalogue *known, const listed_orbit *orbit);
+
 void catalogue_release(catalogue *known);
 
 #endif

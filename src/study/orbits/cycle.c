@@ -3,13 +3,14 @@
 // leg's gradients
 //     d_i - G_i E_(i-1) d_(i-1) = E_i' r_i + G_i (r_(i-1) - E_(i-1) E_(i-1)' r_(i-1)).
 // A family makes that singular, so it is solved by least squares with Levenberg's damping |r|^2,
-// which keeps the convergence quadratic.
+// which keeps the convergence quadratic. A move across the flow shifts the next node along it,
+// which the equation does not foresee. So a step that gains little is followed by one with d = 0.
 #include "study/orbits/cycle.h"
 
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-enum { MOST_STEPS = 60, MOST_IDLE_STEPS = 5, MOST_RETREATS = 4, MOST_UNKNOWNS = 2 * MOST_NODES };
+enum { MOST_STEPS = 60, MOST_IDLE_STEPS = 6, MOST_RETREATS = 4, MOST_UNKNOWNS = 2 * MOST_NODES };
 
 #define LONGEST_STEP 0.3
 
@@ -36,7 +37,7 @@ static double worst_miss(const cycle *loop, const leg *legs) {
 }
 
 // steps[i] is that of node i + 1.
-static void find_steps(const cycle *loop, const leg *legs, phase *steps) {
+static void find_steps(const cycle *loop, const leg *legs, bool goes_across, phase *steps) {
     int n = loop->count;
     size_t size = 2 * (size_t)n;
     double system[2 * MOST_UNKNOWNS * MOST_UNKNOWNS], wanted[2 * MOST_UNKNOWNS] = {0};
@@ -47,6 +48,9 @@ static void find_steps(const cycle *loop, const leg *legs, phase *steps) {
             wanted[2 * i + k] = phase_dot(legs[i].across[k], steps[i]);
             steps[i] = phase_sum(steps[i], -wanted[2 * i + k], legs[i].across[k]);
         }
+    }
+    if (!goes_across) {
+        return;
     }
     double square_miss = 0;
     for (size_t row = 0; row < size; row++) {
@@ -77,10 +81,10 @@ static void find_steps(const cycle *loop, const leg *legs, phase *steps) {
 }
 
 // A step that takes a node into a mirror, or lets the ball escape, is halved.
-static bool take_step(return_map *map, cycle *loop, leg *legs) {
+static bool take_step(return_map *map, cycle *loop, leg *legs, bool goes_across) {
     int n = loop->count;
     phase steps[MOST_NODES];
-    find_steps(loop, legs, steps);
+    find_steps(loop, legs, goes_across, steps);
     double share = 1;
     for (int i = 0; i < n; i++) {
         share = lesser(LONGEST_STEP / sqrt(phase_dot(steps[i], steps[i])), share);
@@ -146,12 +150,12 @@ bool cycle_close(return_map *map, cycle *loop, family_direction *direction) {
     for (int step = 0, idle = 0; ok && step < MOST_STEPS && idle < MOST_IDLE_STEPS; step++) {
         double miss = worst_miss(loop, legs);
         bool gains = miss < 0.5 * least;
-        if (miss <= (gains ? 4 * DBL_EPSILON : enough)) {
+        if (miss <= (gains || idle == 0 ? 16 * DBL_EPSILON : enough)) {
             return measure(map, loop, legs, direction);
         }
         least = gains ? miss : least;
         idle = gains ? 0 : idle + 1;
-        ok = take_step(map, loop, legs);
+        ok = take_step(map, loop, legs, idle % 2 == 0);
     }
     return false;
 }
@@ -182,14 +186,6 @@ bool cycle_shorten(cycle *loop) {
         }
     }
     return false;
-}
-
-cycle cycle_reversed(const return_map *map, const cycle *loop) {
-    cycle reverse = {.count = loop->count};
-    for (int i = 0; i < loop->count; i++) {
-        reverse.nodes[i] = phase_turned(map, loop->nodes[loop->count - 1 - i], (vec2){-1, 0});
-    }
-    return reverse;
 }
 
 void cycle_replay(return_map *map, const cycle *loop) {

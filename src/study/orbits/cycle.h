@@ -35,14 +35,11 @@ bool cycle_shorten(cycle *loop);
 // Goes round a closed cycle, leg by leg, and tells the map's observer.
 void cycle_replay(return_map *map, const cycle *loop);
 
-// A guess for the same path, flown backwards.
-cycle cycle_reversed(const return_map *map, const cycle *loop);
-
 // The largest distance between two nodes, from the start that makes it least.
 double cycle_distance(const cycle *loop, const phase *others);
 
 static inline bool same_period(const cycle *a, const cycle *b) {
-    return a->count == b->count && fabs(a->period - b->period) <= SAME_PERIOD * a->period;
+    return fabs(a->period - b->period) <= SAME_PERIOD * a->period;
 }
 
 static inline carom_stability stability_of(double trace) {

@@ -4,7 +4,9 @@ enum {
     MOST_TRIES = 2000, // for one sample
     NUDGES = 100,      // of one start
     FINEST_NUDGE = 16, // in halvings of a radian
-    MOST_WALKS = 8,    // as a power of 2
+    THINNING = 3,
+    SYMMETRY_TESTS = 16,
+    MOST_WALKS = 8, // as a power of 2
 };
 
 // How far a start gets toward a sample, from 0 to this: two legs, or the bounces within them.
@@ -52,43 +54,61 @@ bool sample_block_fill(sample_block *block, int64_t number, return_map *map, con
     return true;
 }
 
-void find_successors(sampled_map *table) {
-    for (map_sample *one = table->samples; one < table->samples + table->count; one++) {
-        double nearest[SUCCESSORS];
-        for (int k = 0; k < SUCCESSORS; k++) {
-            nearest[k] = INFINITY;
-            one->successors[k] = 0;
-        }
-        for (int other = 0; other < table->count; other++) {
-            phase apart = phase_sum(one->image, -1, table->samples[other].node);
-            double square = phase_dot(apart, apart);
-            for (int k = SUCCESSORS - 1; k >= 0 && square < nearest[k]; k--) {
-                if (k + 1 < SUCCESSORS) {
-                    nearest[k + 1] = nearest[k];
-                    one->successors[k + 1] = one->successors[k];
-                }
-                nearest[k] = square;
-                one->successors[k] = other;
+// Successor k is the nearest of one sample in THINNING^k.
+static void find_successors(sampled_map *table) {
+    for (int i = 0; i < table->count; i++) {
+        map_sample *one = &table->samples[i];
+        for (int k = 0, stride = 1; k < SUCCESSORS; k++, stride *= THINNING) {
+            double least = INFINITY;
+            for (int other = i % stride; other < table->count; other += stride) {
+                phase apart = phase_sum(one->image, -1, table->samples[other].node);
+                double square = phase_dot(apart, apart);
+                one->successors[k] = square < least ? other : one->successors[k];
+                least = lesser(square, least);
             }
         }
     }
 }
 
+void sampled_map_finish(sampled_map *table, return_map *map) {
+    find_successors(table);
+    table->folds = 1 << 1;
+    for (int fold = 2; fold <= MOST_NODES; fold++) {
+        bool holds = true;
+        for (int i = 0; holds && i < SYMMETRY_TESTS && i < table->count; i++) {
+            holds = leg_is_symmetric(map, table->samples[i].node, fold);
+        }
+        table->folds |= (uint64_t)holds << fold;
+    }
+}
+
 // The best of many walks is a good guess, but seldom one for a rare orbit, so their number varies.
-cycle guess_cycle(const sampled_map *table, int count, random_stream *chance) {
+// Some go only to a rotated copy of their start, and are then repeated.
+cycle guess_cycle(const sampled_map *table, const return_map *map, int count,
+                  random_stream *chance) {
+    int fold = 1 + (int)(random_bits(chance) % (uint64_t)count);
+    fold = count % fold == 0 && (table->folds >> fold & 1) ? fold : 1;
+    double turns = fold > 1 ? (double)(1 + random_bits(chance) % (uint64_t)(fold - 1)) / fold : 0;
+    uint64_t roughness = 2 + random_bits(chance) % (SUCCESSORS - 1);
+    int steps = count / fold;
     cycle best = {.count = count};
     double least = INFINITY;
     for (int walks = 4 << random_bits(chance) % MOST_WALKS; walks > 0; walks--) {
         const map_sample *path[MOST_NODES] = {
             &table->samples[random_bits(chance) % (uint64_t)table->count]};
-        for (int i = 1; i < count; i++) {
-            path[i] = &table->samples[path[i - 1]->successors[random_bits(chance) % SUCCESSORS]];
+        for (int i = 1; i < steps; i++) {
+            path[i] = &table->samples[path[i - 1]->successors[random_bits(chance) % roughness]];
         }
-        double miss = phase_distance(path[count - 1]->image, path[0]->node);
-        for (int i = 0; miss < least && i < count; i++) {
+        double miss =
+            phase_distance(path[steps - 1]->image,
+                           fold > 1 ? phase_rotated(map, path[0]->node, turns) : path[0]->node);
+        for (int i = 0; miss < least && i < steps; i++) {
             best.nodes[i] = path[i]->node;
         }
         least = lesser(miss, least);
+    }
+    for (int i = steps; i < count; i++) {
+        best.nodes[i] = phase_rotated(map, best.nodes[i - steps], turns);
     }
     return best;
 }

@@ -140,7 +140,8 @@ static bool list_orbits(orbit_study *study, const catalogue *known, carom_error 
     for (int nodes = 1; nodes <= MOST_NODES; nodes++) {
         for (size_t i = 0; i < known->by_count[nodes].count; i++) {
             sorted[list->count] = &known->by_count[nodes].items[i];
-            list->count += sorted[list->count]->loop.bounces <= study->options.bounces;
+            list->count += sorted[list->count]->loop.bounces <= study->options.bounces &&
+                           !is_end_of_family(known, sorted[list->count]);
         }
     }
     qsort(sorted, list->count, sizeof(listed_orbit *), by_period);
@@ -194,7 +195,7 @@ carom_draft *carom_orbit_draft(const carom_orbit_list *list, size_t index, carom
          carom_draft_set_number(draft, "balls.0.radius", ball->radius, error)) &&
         (ball->charge == 1 ||
          carom_draft_set_number(draft, "balls.0.charge", ball->charge, error)) &&
-        carom_draft_set_number(draft, "time", orbit->period, error) &&
+        carom_draft_set_number(draft, "time", scene->start + orbit->period, error) &&
         (scene->stiffness_reason != SOFT_BOUND_STATE ||
          carom_draft_set_number(draft, "stiffness", scene->stiffness, error)) &&
         (!world_moves(scene->world) || carom_draft_set(draft, "picture.frame", "room", error))) {

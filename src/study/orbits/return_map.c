@@ -52,12 +52,17 @@ static bool place(return_map *map, carom_state start) {
     free(map->ball.tangents);
     map->ball = (ball_state){.position = start.position,
                              .velocity = start.velocity,
+                             .time = instant_at(map->scene->start),
                              .mass = model->mass,
                              .radius = model->radius,
                              .contacts = map->ball.contacts,
                              .surfaces = map->ball.surfaces};
     *workspace_counts(map->workspace) = (workspace_tally){0};
     return ball_start(map->workspace, &map->ball, NULL);
+}
+
+static double time_flown(const return_map *map) {
+    return instant_since(map->ball.time, instant_at(map->scene->start));
 }
 
 static vec2 arm_of(const return_map *map, vec2 position) {
@@ -121,7 +126,7 @@ static bool ends_swing(return_map *map, leg *leg) {
     int count = find_apsides(&map->swings, &flight, found);
     for (int i = 0; i < count; i++) {
         if (leg->bounces > 0 && !found[i].is_far) {
-            leg->time = leg->least_time = found[i].time;
+            leg->time = leg->least_time = found[i].time - map->scene->start;
             return true;
         }
         leg->bounces += found[i].is_far;
@@ -134,15 +139,15 @@ bool leg_measure(return_map *map, phase start, leg *leg) {
     ball_state *ball = &map->ball;
     carom_state first = state_of(scene, start);
     leg->bounces = 0;
-    if (kinematics_blocker(map->workspace->kinematics, 0, first.position, scene->balls[0].radius,
-                           true) >= 0 ||
+    if (kinematics_blocker(map->workspace->kinematics, scene->start, first.position,
+                           scene->balls[0].radius, true) >= 0 ||
         !place(map, first)) {
         return false;
     }
     const workspace_tally *counts = workspace_counts(map->workspace);
     double longest = LONGEST_LEG * scene->length / scene->speed;
     double freed = NAN; // when it came off the wall
-    for (int flights = 0; flights < MOST_FLIGHTS && ball->time.high < longest; flights++) {
+    for (int flights = 0; flights < MOST_FLIGHTS && time_flown(map) < longest; flights++) {
         ball_plan(map->workspace, ball);
         double pull = norm(ball->flight.accel);
         longest += flights == 0 && pull > 0 ? 4 * norm(first.velocity) / pull : 0;
@@ -156,12 +161,12 @@ bool leg_measure(return_map *map, phase start, leg *leg) {
             return false;
         }
         if (!isnan(freed) && counts->bounces > leg->bounces) {
-            leg->least_time = ball->time.high - freed;
+            leg->least_time = time_flown(map) - freed;
             leg->time = freed + NODE_SHARE * leg->least_time;
             return true;
         }
         if (!map->counts_swings && isnan(freed) && counts->bounces > 0 && ball_is_free(ball)) {
-            freed = ball->time.high;
+            freed = time_flown(map);
             leg->bounces = (int)counts->bounces;
         }
     }
@@ -171,8 +176,9 @@ bool leg_measure(return_map *map, phase start, leg *leg) {
 // From where the ball has been placed. Returns how far into its present flight the time is, or NAN.
 static double run_until(return_map *map, double time) {
     ball_plan(map->workspace, &map->ball);
-    return ball_run(map->workspace, &map->ball, time, INT64_MAX, MOST_FLIGHTS, NULL)
-               ? ball_flown(&map->ball, instant_at(time))
+    return ball_run(map->workspace, &map->ball, map->scene->start + time, INT64_MAX, MOST_FLIGHTS,
+                    NULL)
+               ? ball_flown(&map->ball, instant_after(instant_at(map->scene->start), time))
                : NAN;
 }
 

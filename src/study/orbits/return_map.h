@@ -22,7 +22,7 @@ typedef struct return_map {
     bool counts_swings;
     double spin;
     double level;         // of E - wL for a unit of mass, which is the energy if nothing spins
-    double time_replayed; // by the earlier legs of a cycle, since each starts at t = 0
+    double time_replayed; // by the earlier legs of a cycle, since each begins at the scene's start
 } return_map;
 
 typedef struct leg {

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { FIRST_GUESSES = 128, FEWEST_ROUNDS = 3, MOST_ROUNDS = 8 };
+enum { MOST_ORBITS = 2000 }; // of one number of nodes, after which the search for those ends
 
 #define FIRST_GUESS_STREAM ((uint64_t)3 << 60)
 
@@ -77,30 +78,38 @@ static bool try_guess(void *context, void *workspace, int64_t item, void *result
     const orbit_search *self = context;
     random_stream chance = random_open(
         self->scene->seed, FIRST_GUESS_STREAM + (uint64_t)(item * MOST_ROUNDS + self->round));
+    return_map *map = &((searcher *)workspace)->map;
     cycle *loop = result;
-    *loop = guess_cycle(&self->table, self->open_counts[item % self->open_count], &chance);
-    if (!close_prime(&((searcher *)workspace)->map, loop)) {
+    *loop = guess_cycle(&self->table, map, self->open_counts[item % self->open_count], &chance);
+    if (!close_prime(map, loop)) {
         loop->count = 0;
     }
     return thread_report(thread, 1, error);
 }
 
-// The reverse of a new orbit is the best guess for another, even where time has an arrow.
+static bool note_orbit(orbit_search *self, const cycle *loop) {
+    bool is_new;
+    bool ok = catalogue_add(self->known, &self->map, loop, &is_new);
+    self->last_find[loop->count] = is_new ? self->round + 1 : self->last_find[loop->count];
+    return ok;
+}
+
+// The images of each new orbit are tried in their turn.
 static bool keep_orbit(void *context, int64_t item, const void *result, carom_error *error) {
     (void)item;
     orbit_search *self = context;
-    cycle loop = *(const cycle *)result;
-    for (bool is_new = loop.count > 0; is_new;) {
-        if (!catalogue_add(self->known, &self->map, &loop, &is_new)) {
-            return out_of_memory(error);
-        }
-        if (is_new) {
-            self->last_find[loop.count] = self->round + 1;
-            loop = cycle_reversed(&self->map, &loop);
-            is_new = close_prime(&self->map, &loop);
+    const cycle *found = result;
+    const listed_orbits *alike = &self->known->by_count[found->count];
+    size_t next = alike->count;
+    bool ok = found->count == 0 || note_orbit(self, found);
+    for (; ok && next < alike->count && next < MOST_ORBITS; next++) {
+        for (int image = 0; ok && image < IMAGE_COUNT; image++) {
+            cycle loop = cycle_image(&self->map, &alike->items[next].loop, (orbit_image)image,
+                                     self->table.folds);
+            ok = !close_prime(&self->map, &loop) || note_orbit(self, &loop);
         }
     }
-    return true;
+    return ok || out_of_memory(error);
 }
 
 static bool run_round(orbit_search *self, const carom_orbit_options *options, carom_error *error) {
@@ -118,7 +127,7 @@ static bool run_round(orbit_search *self, const carom_orbit_options *options, ca
     if (!share_work(&job, error)) {
         return false;
     }
-    find_successors(&self->table);
+    sampled_map_finish(&self->table, &self->map);
     job.item_count = (int64_t)self->open_count * FIRST_GUESSES << self->round;
     job.result_size = sizeof(cycle);
     job.task = "searching";
@@ -127,14 +136,20 @@ static bool run_round(orbit_search *self, const carom_orbit_options *options, ca
     return self->table.count == 0 || share_work(&job, error);
 }
 
-static void list_open_counts(orbit_search *self, int most) {
+static bool is_settled(const orbit_search *self, int count) {
+    return self->last_find[count] < self->round &&
+           (self->round >= FEWEST_ROUNDS || self->table.count == 0);
+}
+
+// Says whether there are any.
+static bool list_open_counts(orbit_search *self, int most) {
     self->open_count = 0;
     for (int count = 1; count <= most; count++) {
-        if (self->round == 0 || (self->round < FEWEST_ROUNDS && self->table.count > 0) ||
-            self->last_find[count] == self->round) {
+        if (!is_settled(self, count) && self->known->by_count[count].count < MOST_ORBITS) {
             self->open_counts[self->open_count++] = count;
         }
     }
+    return self->open_count > 0;
 }
 
 bool search_orbits(orbit_study *study, catalogue *known, carom_error *error) {
@@ -149,13 +164,14 @@ bool search_orbits(orbit_study *study, catalogue *known, carom_error *error) {
     bool ok = (scene_has_room(scene) || find_reach(scene, &region, error)) &&
               start_rule_make(scene, region, &self->starts, error) &&
               return_map_open(&self->map, scene, NULL, error);
-    list_open_counts(self, most);
-    while (ok && self->open_count > 0 && self->round < MOST_ROUNDS) {
+    for (; ok && self->round < MOST_ROUNDS && list_open_counts(self, most); self->round++) {
         ok = run_round(self, &study->options, error);
-        self->round++;
-        list_open_counts(self, most);
     }
-    study->list.settled = self->open_count > 0 ? self->open_counts[0] - 1 : most;
+    int *settled = &study->list.settled;
+    while (*settled < most && is_settled(self, *settled + 1) &&
+           known->by_count[*settled + 1].count < MOST_ORBITS) {
+        ++*settled;
+    }
     return_map_close(&self->map);
     free(self);
     return ok;
