@@ -44,7 +44,7 @@ static const option still_options[] = {
     {"window", "X0,Y0,X1,Y1", "zoom in on this part of the scene", OPTION_BOX_KEY,
      .key = "picture.window"},
     {"theme", "NAME", "light or dark", OPTION_KEY, .key = "picture.theme"},
-    {"frame", "NAME", "lab, or room to turn with a spinning room", OPTION_KEY,
+    {"frame", "NAME", "lab; room to turn with it; unfolded to go on into its images", OPTION_KEY,
      .key = "picture.frame"},
     {"style", "NAME", "auto, path, density or balls", OPTION_KEY, .key = "picture.style"},
     {0},

@@ -1,6 +1,9 @@
 #include "figure/walls.h"
 
+#include "figure/surfaces.h"
+
 enum { HISTORY_OUTLINES = 7, HISTORY_SWEEPS = 97, MOST_HISTORY_POINTS = 50000 };
+enum { MOST_IMAGE_EDGES = 100000 };
 
 static const double STRAY = 0.1; // of a chord from its wall, in pixels
 
@@ -9,11 +12,16 @@ typedef struct tracer {
     const camera *camera;
     double time;
     figure *figure;
+    const room_image *image; // NULL for the room itself
 } tracer;
+
+static vec2 in_image(const tracer *tracer, vec2 seen) {
+    return tracer->image ? image_of_point(tracer->image, seen) : seen;
+}
 
 static void trace_point(void *context, vec2 point) {
     const tracer *tracer = context;
-    figure_point(tracer->figure, camera_see(tracer->camera, point, tracer->time));
+    figure_point(tracer->figure, in_image(tracer, camera_see(tracer->camera, point, tracer->time)));
 }
 
 // Enough of it to cross the window, with its solid side if the layer is an area.
@@ -27,23 +35,49 @@ static void trace_endless(figure *figure, seen_line line) {
     }
 }
 
-static void trace_shape(tracer *tracer, size_t index) {
+static void trace_copy(tracer *tracer, const shape_instant *at, index_range edges) {
+    const camera *camera = tracer->camera;
+    figure *figure = tracer->figure;
+    const shape *shape = &camera->scene->shapes[at->shape];
+    if (shape->kind == SHAPE_LINE) {
+        seen_line line = camera_see_line(camera, at);
+        vec2 from = in_image(tracer, line.from);
+        trace_endless(figure,
+                      (seen_line){from, sub(in_image(tracer, add(line.from, line.along)), from)});
+    } else if (figure->pen.mark == MARK_DISC) {
+        wall peg = shape_wall(at, 0);
+        figure_disc(figure, in_image(tracer, camera_see(camera, peg.center, at->time)), peg.radius,
+                    figure->pen.color);
+    } else {
+        size_t end = edges.first + edges.count;
+        for (size_t edge = edges.first; edge < end; edge++) {
+            edge_outline(at, edge, STRAY * panel_pixel(&figure->panel), trace_point, tracer);
+        }
+        if (end < shape_edge_count(shape)) {
+            trace_point(tracer, shape_wall(at, end).from);
+        }
+    }
+    figure_gap(figure);
+}
+
+// In the unfolded frame, in each image of the room. The cells round it then bring their own copies.
+static void trace_edges(tracer *tracer, size_t index, index_range edges) {
     const camera *camera = tracer->camera;
     const shape *shape = &camera->scene->shapes[index];
-    figure *figure = tracer->figure;
-    for (size_t copy = 0; copy < shape->copy_count; copy++) {
-        shape_instant at = camera_shape(camera, index, copy, tracer->time);
-        if (shape->kind == SHAPE_LINE) {
-            trace_endless(figure, camera_see_line(camera, &at));
-        } else if (figure->pen.mark == MARK_DISC) {
-            wall peg = shape_wall(&at, 0);
-            figure_disc(figure, camera_see(camera, peg.center, at.time), peg.radius,
-                        figure->pen.color);
-        } else {
-            shape_outline(&at, STRAY * panel_pixel(&figure->panel), trace_point, tracer);
+    size_t copies = shape->copy_count - (camera->image_count > 0 ? shape->image_count : 0);
+    size_t affordable = MOST_IMAGE_EDGES / (size_t)(camera->scene->world->wall_count + 1);
+    for (size_t i = 0; i == 0 || (i < camera->image_count && i < affordable); i++) {
+        tracer->image = camera->image_count > 0 ? &camera->images[i] : NULL;
+        for (size_t copy = 0; copy < copies; copy++) {
+            shape_instant at = camera_shape(camera, index, copy, tracer->time);
+            trace_copy(tracer, &at, edges);
         }
-        figure_gap(figure);
     }
+}
+
+static void trace_shape(tracer *tracer, size_t index) {
+    trace_edges(tracer, index,
+                (index_range){0, shape_edge_count(&tracer->camera->scene->shapes[index])});
 }
 
 static void trace_sweep(tracer *tracer, size_t index, int looks, double end_time) {
@@ -60,7 +94,7 @@ color floor_color(const theme *theme, const carom_scene *scene) {
 // An obstacle of a few pixels, such as a peg, is all wall: it is filled, and has no outline.
 static bool is_tiny(const tracer *seen, size_t index) {
     const shape *shape = &seen->camera->scene->shapes[index];
-    if (shape->kind != SHAPE_CIRCLE || shape->is_room) {
+    if (shape->kind != SHAPE_CIRCLE || shape->is_room || shape->is_two_sided) {
         return false;
     }
     double scale = kinematics_shape_pose(seen->camera->kinematics, (int)index, 0).scale;
@@ -90,8 +124,9 @@ static void draw_hollow_obstacles(tracer *tracer, pen solid, pen floor) {
     const carom_scene *scene = tracer->camera->scene;
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
-        if (shape->next_cavity && !shape->is_cavity) {
-            figure_layer(tracer->figure, solid);
+        if (shape->next_cavity && !shape->is_cavity && (shape->is_glass || !shape->is_two_sided)) {
+            figure_layer(tracer->figure,
+                         shape->is_glass ? glass_pen(tracer->figure->theme) : solid);
             trace_shape(tracer, i);
             figure_layer(tracer->figure, floor);
             for (int next = shape->next_cavity; next; next = scene->shapes[next].next_cavity) {
@@ -121,12 +156,21 @@ void draw_floor(figure *figure, const camera *camera, double time, bool since_st
     }
     tracer.time = time;
     draw_hollow_obstacles(&tracer, solid, floor);
+    figure_layer(figure, glass_pen(figure->theme));
+    for (size_t i = 0; i < scene->shape_count; i++) {
+        if (scene->shapes[i].is_glass && !scene->shapes[i].is_cavity &&
+            !scene->shapes[i].next_cavity) {
+            trace_shape(&tracer, i);
+        }
+    }
     figure_layer(figure, solid);
     for (size_t i = scene_has_room(scene); i < scene->shape_count; i++) {
         bool sweeps = since_start && scene->shapes[i].kind == SHAPE_LINE;
         tracer.time = sweeps ? time_of_most_floor(tracer, i, time) : time;
         bool is_hollow = scene->shapes[i].is_cavity || scene->shapes[i].next_cavity;
-        if (scene->shapes[i].kind != SHAPE_SEGMENT && !is_hollow && !is_tiny(&tracer, i)) {
+        bool is_solid = scene->shapes[i].kind != SHAPE_SEGMENT && !scene->shapes[i].is_two_sided &&
+                        !(scene->shapes[i].kind == SHAPE_LINE && camera->image_count > 0);
+        if (is_solid && !is_hollow && !is_tiny(&tracer, i)) {
             trace_shape(&tracer, i);
         }
     }
@@ -134,28 +178,49 @@ void draw_floor(figure *figure, const camera *camera, double time, bool since_st
 
 static double wall_width(const camera *camera, size_t index) {
     const carom_scene *scene = camera->scene;
-    return scene->compartments.count > 0 || scene->shapes[index].copy_count > 50 ? 1.5 : 2.6;
+    double width =
+        scene->compartments.count > 0 || scene->shapes[index].copy_count > 50 ? 1.5 : 2.6;
+    return camera->image_count > 1 ? 0.45 * width : width;
 }
 
 // Shapes in a row that look alike share a layer, since gnuplot is slow with thousands.
-static void outline_shape(tracer *tracer, size_t index, color color, double weight) {
+static void outline_edges(tracer *tracer, size_t index, index_range edges, pen pen) {
     figure *figure = tracer->figure;
-    pen pen = {MARK_LINE, color, .size = weight * wall_width(tracer->camera, index)};
+    pen.size *= wall_width(tracer->camera, index);
     if (is_tiny(tracer, index)) {
-        pen = (struct pen){MARK_DISC, .color = color_between(color, figure->theme->floor, 0.3)};
+        pen = (struct pen){MARK_DISC, .color = color_between(pen.color, figure->theme->floor, 0.3)};
     }
     if (pen.mark != figure->pen.mark || pen.color != figure->pen.color ||
         pen.size != figure->pen.size) {
         figure_layer(figure, pen);
     }
-    trace_shape(tracer, index);
+    trace_edges(tracer, index, edges);
+}
+
+static void outline_shape(tracer *tracer, size_t index, color color, double weight) {
+    index_range all = {0, shape_edge_count(&tracer->camera->scene->shapes[index])};
+    outline_edges(tracer, index, all, (pen){MARK_LINE, color, .size = weight});
+}
+
+// Each run of edges with one surface, in that surface's pen.
+static void outline_surfaces(tracer *tracer, size_t index) {
+    const carom_scene *scene = tracer->camera->scene;
+    const shape *shape = &scene->shapes[index];
+    for (size_t first = 0, end = 0; first < shape_edge_count(shape); first = end) {
+        int surface = surface_at(shape, first).number;
+        while (end < shape_edge_count(shape) && surface_at(shape, end).number == surface) {
+            end++;
+        }
+        outline_edges(tracer, index, (index_range){first, end - first},
+                      surface_pen(tracer->figure->theme, scene, surface));
+    }
 }
 
 void draw_walls(figure *figure, const camera *camera, double time) {
     tracer tracer = {camera, time, .figure = figure};
     figure_layer(figure, (pen){0});
     for (size_t i = 0; i < camera->scene->shape_count; i++) {
-        outline_shape(&tracer, i, figure->theme->wall, 1);
+        outline_surfaces(&tracer, i);
     }
 }
 
@@ -174,7 +239,7 @@ void draw_wall_history(figure *figure, const camera *camera, double end_time) {
                 outline_shape(&tracer, i, ramp_color(&figure->theme->outlines, share),
                               is_bold ? 1.25 : 0.35);
             } else if (looks == 1 && share == 1) {
-                outline_shape(&tracer, i, figure->theme->wall, 1);
+                outline_surfaces(&tracer, i);
             }
         }
     }

@@ -22,6 +22,7 @@ typedef struct trajectory_table {
     const char
         *run_name; // for runs that share a table: its first column, under the caller's header
     camera view;   // add_trajectory opens it, and the run closes it
+    unfolding *unfolding; // likewise
 } trajectory_table;
 
 // The table outlives the sink.

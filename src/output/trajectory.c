@@ -12,7 +12,7 @@ static bool write_sample(const run_sampler *clock, carom_simulation *simulation,
         fputs(TRAJECTORY_COLUMNS, csv.stream);
     }
     for (size_t i = 0; i < clock->ball_count; i++) {
-        carom_ball ball = carom_simulation_ball(simulation, i);
+        carom_ball ball = unfolded_ball(table->unfolding, simulation, i);
         camera_see_state(&table->view, clock->last_time, &ball.position, &ball.velocity);
         if (table->run_name) {
             csv_text(&csv, table->run_name);
@@ -27,18 +27,33 @@ static bool write_sample(const run_sampler *clock, carom_simulation *simulation,
     return output_check(table->file, error);
 }
 
-static void close_view(void *view) {
-    camera_close(view);
+static bool wants_flights(void *table) {
+    return ((trajectory_table *)table)->unfolding;
+}
+
+static bool follow_flight(void *table, const carom_flight *flight, carom_error *error) {
+    (void)error;
+    unfolding_follow(((trajectory_table *)table)->unfolding, flight);
+    return true;
+}
+
+static void close_view(void *sink) {
+    trajectory_table *table = sink;
+    camera_close(&table->view);
+    unfolding_close(table->unfolding);
+    table->unfolding = NULL;
 }
 
 bool add_trajectory(scene_run *run, trajectory_table *table, carom_error *error) {
-    static const sink_type view_owner = {.destroy = close_view};
+    static const sink_type view_owner = {
+        .wants_flights = wants_flights, .flight = follow_flight, .destroy = close_view};
     run_sampler clock = {.name = table->file->name,
                          .every = run->options.every,
                          .ball_count = carom_scene_describe(run->scene).ball_count,
                          .receive = write_sample,
                          .context = table};
     return camera_open(&table->view, run->scene, error) &&
-           run_add_sink(run, &view_owner, &table->view, error) &&
+           run_add_sink(run, &view_owner, table, error) &&
+           unfolding_open(&table->unfolding, run->scene, error) &&
            run_add_sampler(run, &clock, error);
 }

@@ -63,7 +63,7 @@ typedef struct compartments {
 } compartments;
 
 typedef enum picture_theme { THEME_LIGHT, THEME_DARK } picture_theme;
-typedef enum picture_frame { FRAME_LAB, FRAME_ROOM } picture_frame;
+typedef enum picture_frame { FRAME_LAB, FRAME_ROOM, FRAME_UNFOLDED } picture_frame;
 typedef enum picture_style { STYLE_AUTO, STYLE_PATH, STYLE_DENSITY, STYLE_BALLS } picture_style;
 
 // The scene's `picture` key. Zeroed, it leaves every choice to the drawing code.

@@ -16,7 +16,7 @@ typedef struct surface_table {
     unsigned laws; // a bit for each surface_law
     bool has_gates, is_random;
     double least_restitution;
-    double hottest, largest_index;
+    double coldest, hottest, largest_index;
 } surface_table;
 
 static inline bool surfaces_include(const surface_table *table, surface_law law) {

@@ -151,7 +151,8 @@ box camera_wall_bounds(const camera *camera, double end_time) {
     for (size_t i = 0; i < camera->scene->shape_count; i++) {
         int looks = camera_count_looks(camera, i, LOOKS, MOST_POINTS);
         for (int look = 0; look < looks; look++) {
-            for (size_t copy = 0; copy < camera->scene->shapes[i].copy_count; copy++) {
+            const shape *shape = &camera->scene->shapes[i];
+            for (size_t copy = 0; copy < shape->copy_count - shape->image_count; copy++) {
                 shape_instant at =
                     camera_shape(camera, i, copy, time_of_look(look, looks, end_time));
                 bounds = box_joined(bounds, copy_bounds(camera, &at));

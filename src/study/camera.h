@@ -5,6 +5,7 @@
 
 #include "geometry/shape_outline.h"
 #include "scene/scene.h"
+#include "study/unfolding.h"
 
 #include <carom/simulation.h>
 
@@ -14,6 +15,9 @@ typedef struct camera {
     bool turns; // with the scene's first moving shape
     int shape;  // that shape
     pose start; // and its pose at t = 0
+    // In the unfolded frame, the images of the room in which to draw its walls; else none.
+    const room_image *images;
+    size_t image_count;
 } camera;
 
 // The frame is the scene's picture.frame.

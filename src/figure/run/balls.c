@@ -32,9 +32,9 @@ typedef struct shown_balls {
 static seen_ball see_ball(const shown_balls *balls, size_t index) {
     const drawing_context *context = balls->context;
     const camera *camera = &context->recorder->camera;
-    carom_ball ball = carom_simulation_ball(context->simulation, index);
+    carom_ball ball = unfolded_ball(context->recorder->unfolding, context->simulation, index);
     return (seen_ball){camera_see(camera, ball.position, balls->time),
-                       times(ball.mass, ball.velocity), ball.radius,
+                       times(ball.is_in_play ? ball.mass : 0, ball.velocity), ball.radius,
                        context->run_panel->colors_by_speed
                            ? speed_color(norm(ball.velocity) / balls->rms_speed)
                            : context->run_panel->colors[index]};

@@ -63,6 +63,12 @@ caption caption_of(const drawing_context *context) {
     if (scene->field.potential) {
         append(&caption, "  ·  faint lines: the potential");
     }
+    if (summary.absorbed > 0) {
+        append(&caption, "  ·  %lld absorbed", (long long)summary.absorbed);
+    }
+    if (context->recorder->unfolding) {
+        append(&caption, "  ·  unfolded");
+    }
     if (context->recorder->camera.turns) {
         append(&caption, "  ·  in the room's frame");
     }

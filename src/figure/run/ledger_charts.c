@@ -15,7 +15,7 @@ static color on_paper(const drawing_context *context, size_t ball) {
 
 static vec2 momentum_of(const drawing_context *context, size_t index) {
     carom_ball ball = carom_simulation_ball(context->simulation, index);
-    return times(ball.mass, ball.velocity);
+    return times(ball.is_in_play ? ball.mass : 0, ball.velocity);
 }
 
 enum { TITLE_ROOM = 96 };

@@ -1,6 +1,7 @@
 #include "figure/run/page.h"
 
 #include "figure/run/caption.h"
+#include "figure/surfaces.h"
 
 // In ems.
 static const double NUMBERS_HEIGHT = 1.5, BAR_WIDTH = 4.8;
@@ -25,7 +26,7 @@ static void add_chart(page *page, chart *chart) {
 
 // The caption then gives E - wL, which says more than a chart of the energy would.
 static bool keeps_jacobi(const carom_scene *scene) {
-    return scene->has_jacobi && scene->wall_restitution == 1;
+    return scene->has_jacobi && scene_walls_are_elastic(scene);
 }
 
 static void choose_charts(page *page) {
@@ -43,7 +44,8 @@ static void choose_charts(page *page) {
     } else if (scene_has_collisions(scene)) {
         add_chart(page, momentum_chart);
         add_chart(page, shares_chart);
-    } else if (world_moves(scene->world) && !keeps_jacobi(scene)) {
+    } else if ((world_moves(scene->world) && !keeps_jacobi(scene)) ||
+               surfaces_include(&scene->surfaces, SURFACE_THERMAL)) {
         add_chart(page, energy_chart);
     }
 }
@@ -180,6 +182,7 @@ void page_draw_room(const drawing_context *context, const panel *room) {
     if (scene->compartments.count > 0) {
         draw_bell_over_piles(context);
     }
+    draw_wall_key(figure, &context->recorder->camera, carom_simulation_time(context->simulation));
     if (scene->picture.has_inset) {
         mark_inset(figure, scene->picture.inset);
     }

@@ -14,6 +14,7 @@ typedef struct stroke {
     bool is_shaded;   // its colour changes with time
     double tolerance; // how far a chord may stray
     color floor;
+    vec2 last_end; // of the flight before, which a periodic edge may have parted from this one
 } stroke;
 
 typedef struct path_point {
@@ -80,11 +81,13 @@ static void draw_flight(stroke *stroke, const carom_flight *flight, int *last_ba
     }
     stroke->flight = flight;
     path_point from = path_point_at(stroke, start);
-    if (flight->ball != *last_ball) {
+    if (flight->ball != *last_ball ||
+        norm(sub(flight->start_position, stroke->last_end)) > stroke->tolerance) {
         figure_gap(stroke->context->figure);
         figure_point(stroke->context->figure, from.seen);
     }
     *last_ball = flight->ball;
+    stroke->last_end = flight->end_position;
     follow(stroke, from, path_point_at(stroke, flight->end_time), 0);
 }
 
@@ -115,7 +118,7 @@ void draw_paths(const drawing_context *context) {
         draw_flight(&stroke, recorder_flight(recorder, i), &last_ball);
     }
     for (size_t i = 0; i < run_panel->scene->ball_count; i++) {
-        carom_flight flight = carom_simulation_flight(context->simulation, i);
+        carom_flight flight = unfolded_flight(recorder->unfolding, context->simulation, i);
         last_ball = -1;
         draw_flight(&stroke, &flight, &last_ball);
     }

@@ -15,7 +15,8 @@ enum {
 bool shows_paths(const carom_scene *scene) {
     picture_style style = scene->picture.style;
     bool is_asked_for = style != STYLE_AUTO || scene->picture.trail > 0;
-    return style != STYLE_BALLS && (!has_many_discs(scene) || is_asked_for);
+    return scene->picture.frame == FRAME_UNFOLDED ||
+           (style != STYLE_BALLS && (!has_many_discs(scene) || is_asked_for));
 }
 
 static size_t ring_capacity(const carom_scene *scene) {
@@ -42,7 +43,8 @@ recorder *recorder_create(const carom_scene *scene, carom_error *error) {
     }
     if (!recorder || !recorder->flights) {
         out_of_memory(error);
-    } else if (camera_open(&recorder->camera, scene, error)) {
+    } else if (camera_open(&recorder->camera, scene, error) &&
+               unfolding_open(&recorder->unfolding, scene, error)) {
         recorder->reach = empty_box();
         recorder->least_energy = INFINITY;
         recorder->top_energy = -INFINITY;
@@ -63,7 +65,10 @@ recorder *recorder_copy(const recorder *original, carom_error *error) {
     if (copy) {
         camera own = copy->camera;
         carom_flight *flights = copy->flights;
+        unfolding *unfolding = copy->unfolding;
+        unfolding_copy(unfolding, original->unfolding);
         *copy = *original;
+        copy->unfolding = unfolding;
         copy->camera = own;
         copy->flights =
             memcpy(flights, original->flights, recorder_flight_count(original) * sizeof *flights);
@@ -74,6 +79,7 @@ recorder *recorder_copy(const recorder *original, carom_error *error) {
 void recorder_destroy(recorder *recorder) {
     if (recorder) {
         camera_close(&recorder->camera);
+        unfolding_close(recorder->unfolding);
         free(recorder->flights);
         free(recorder);
     }
@@ -100,6 +106,8 @@ static void reach_along(recorder *recorder, const carom_flight *flight) {
 
 void recorder_add_flight(void *context, const carom_flight *flight) {
     recorder *recorder = context;
+    carom_flight unfolded = unfolding_follow(recorder->unfolding, flight);
+    flight = &unfolded;
     if (recorder->density) {
         density_add_flight(recorder->density, &recorder->camera, flight);
         return;
@@ -155,9 +163,12 @@ void recorder_note(recorder *recorder, carom_simulation *simulation) {
     double speed_sum = 0;
     vec2 chain = {0, 0};
     for (size_t i = 0; i < scene->ball_count; i++) {
-        carom_ball ball = carom_simulation_ball(simulation, i);
+        carom_ball ball = unfolded_ball(recorder->unfolding, simulation, i);
         vec2 seen = camera_see(&recorder->camera, ball.position, now.time);
         recorder->reach = box_joined(recorder->reach, box_about(seen, ball.radius));
+        if (!ball.is_in_play) {
+            continue;
+        }
         double speed = norm(ball.velocity);
         double kinetic = kinetic_energy(ball.mass, ball.velocity);
         speed_sum += speed;

@@ -22,6 +22,7 @@ typedef struct energy_sample {
 // Its members are for reading.
 typedef struct recorder {
     camera camera;
+    unfolding *unfolding;  // NULL in other frames. The flights below have been through it
     carom_flight *flights; // a ring of the latest; see recorder_flight
     size_t capacity;
     uint64_t flight_count;                    // since the start

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "figure/contours.h"
 #include "figure/run/drawing_context.h"
+#include "figure/surfaces.h"
 
 #include <stdlib.h>
 
@@ -45,7 +46,11 @@ static box whole_window(const recorder *survey) {
     double longer = box_longer_side(all) > 0 ? box_longer_side(all) : scene->length;
     vec2 size = box_size(all);
     size = (vec2){greater(size.x, longer / 3), greater(size.y, longer / 5)};
-    return box_padded(box_around(box_middle(all), size), 0.04 * longer);
+    bool is_unfolded = survey->unfolding != NULL;
+    box window = box_padded(box_around(box_middle(all), size),
+                            0.04 * longer + is_unfolded * 0.5 * scene->length);
+    window.high.y += needs_wall_key(scene) ? 0.045 * longer : 0;
+    return window;
 }
 
 static bool is_few_discs(const carom_scene *scene) {
@@ -155,7 +160,12 @@ void run_panel_close(run_panel *run_panel) {
 void run_panel_draw(figure *figure, const run_panel *run_panel, const recorder *recorder,
                     carom_simulation *simulation) {
     drawing_context context = {figure, run_panel, recorder, simulation, NULL};
-    const camera *camera = &recorder->camera;
+    room_image images[MOST_ROOM_IMAGES];
+    camera view = recorder->camera;
+    view.images = images;
+    view.image_count =
+        unfolding_images(recorder->unfolding, simulation, figure->panel.window, images);
+    const camera *camera = &view;
     double now = carom_simulation_time(simulation);
     draw_floor(figure, camera, now, run_panel->shows_history);
     if (run_panel->style == STYLE_DENSITY && run_panel->density.weights) {

@@ -2,6 +2,7 @@
 
 #include "figure/contours.h"
 #include "figure/density.h"
+#include "figure/study/transport_charts.h"
 
 #include <string.h>
 
@@ -127,8 +128,14 @@ static void draw_overview(figure *figure, const ensemble_result *found,
                           const section_sample *bounces, box body) {
     box room = grid_cell(body, 2, 1, 0, figure->em);
     box right = grid_cell(body, 2, 1, 1, figure->em);
-    if (!keeps_energy(found->study.motion.scene)) {
+    if (found->kept.survival) {
+        draw_survival(figure, &found->kept, room, "Survival");
+    } else if (found->kept.spread) {
+        draw_spread(figure, &found->kept, room, "Spread");
+    } else if (!keeps_energy(found->study.motion.scene)) {
         draw_energy(figure, &found->study, room, "Energy");
+    }
+    if (found->kept.survival || found->kept.spread || !keeps_energy(found->study.motion.scene)) {
         room = grid_cell(right, 1, 2, 0, 0);
         right = grid_cell(right, 1, 2, 1, 0);
     }
@@ -138,7 +145,8 @@ static void draw_overview(figure *figure, const ensemble_result *found,
 
 bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view view,
                      const section_sample *bounces, carom_error *error) {
-    static const int sizes[][2] = {{1440, 810}, {1100, 900}, {1280, 800}}; // by view
+    static const int sizes[][2] = {
+        {1440, 810}, {1100, 900}, {1280, 800}, {1280, 800}, {1280, 800}}; // by view
     const ensemble *study = &found->study;
     figure_begin(figure, canvas_for(&study->motion.scene->picture, sizes[view][0], sizes[view][1]));
     draw_heading(figure, study);
@@ -147,6 +155,10 @@ bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view
         draw_overview(figure, found, bounces, body);
     } else if (view == ENSEMBLE_DENSITY) {
         draw_time_spent(figure, found, body);
+    } else if (view == ENSEMBLE_SURVIVAL) {
+        draw_survival(figure, &found->kept, body, NULL);
+    } else if (view == ENSEMBLE_SPREAD) {
+        draw_spread(figure, &found->kept, body, NULL);
     } else {
         draw_energy(figure, study, body, NULL);
     }

@@ -117,6 +117,8 @@ static bool read_surface(loader *load, const field *map, int *number, bool *name
         return out_of_memory(load->error);
     }
     table->hottest = greater(table->hottest, made.temperature);
+    table->coldest =
+        made.temperature > 0 ? lesser(table->coldest, made.temperature) : table->coldest;
     *number = (int)table->count++;
     table->items[*number] = made;
     return true;
@@ -223,6 +225,7 @@ bool open_surfaces(loader *load) {
     if (!list_reserve(*table, 1)) {
         return out_of_memory(load->error);
     }
+    table->coldest = INFINITY;
     table->items[table->count++] = (surface){.label = NO_LABEL, .restitution = NAN};
     return true;
 }
