@@ -4,6 +4,7 @@ project(carom VERSION 1.0.0 LANGUAGES C
 
 option(CAROM_WERROR "Treat warnings as errors" OFF)
 option(CAROM_BENCH "Build the benchmark drivers" OFF)
+option(CAROM_PYTHON "Build the Python package" OFF)
 option(CAROM_SANITIZE "Build with the address, undefined-behaviour and leak sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -87,6 +88,9 @@ include(cmake/mpi.cmake)
 include(cmake/fuzz.cmake)
 include(cmake/install.cmake)
 
+if(CAROM_PYTHON)
+  add_subdirectory(python)
+endif()
 if(CAROM_BENCH)
   add_subdirectory(bench)
 endif()

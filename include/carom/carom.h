@@ -13,6 +13,7 @@
 #include <carom/run.h>
 #include <carom/scene.h>
 #include <carom/simulation.h>
+#include <carom/table.h>
 #include <carom/variation.h>
 #include <carom/view.h>
 #include <carom/walls.h>

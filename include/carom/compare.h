@@ -5,6 +5,7 @@
 
 #include <carom/progress.h>
 #include <carom/simulation.h>
+#include <carom/variation.h>
 
 #include <stdio.h>
 
@@ -15,6 +16,18 @@ typedef struct carom_variant {
     const char *name; // NULL for its scene's title
     double value;     // of the parameter, if there is one; NAN if that is not a number
 } carom_variant;
+
+typedef struct carom_variant_list {
+    size_t count;
+    carom_variant *variants; // with drafts that belong to the list
+} carom_variant_list;
+
+// The model with each of the values, or if `varied` is NULL, held still and moving. The caller
+// destroys the list, before `varied`.
+CAROM_API carom_variant_list *carom_variant_list_create(const carom_draft *model,
+                                                        const carom_variation *varied,
+                                                        carom_error *error);
+CAROM_API void carom_variant_list_destroy(carom_variant_list *list);
 
 // A path's extension picks its format, and "-" is CSV on standard output.
 // Zeroed, these are the defaults.

@@ -148,6 +148,10 @@ CAROM_API carom_ensemble_options carom_default_ensemble_options(void);
 CAROM_API carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
                                                         const carom_ensemble_options *options,
                                                         carom_error *error);
+
+// The same, and it writes the outputs as carom_run_ensemble does.
+CAROM_API carom_ensemble_result *
+carom_ensemble(const carom_scene *scene, const carom_ensemble_options *options, carom_error *error);
 CAROM_API void carom_ensemble_result_destroy(carom_ensemble_result *result);
 
 // Runs the members and writes the outputs, which replace older files only once all are finished.

@@ -72,6 +72,11 @@ CAROM_API carom_exploration *carom_compute_exploration(const carom_draft *model,
 // The same, and it writes the outputs, which replace older files only once all are finished.
 CAROM_API carom_exploration *
 carom_explore(const carom_draft *model, const carom_explore_options *options, carom_error *error);
+
+// Writes the outputs of a finished exploration, but no folder. The model and the other options are
+// those that made it.
+CAROM_API bool carom_save_exploration(carom_exploration *found, const carom_draft *model,
+                                      const carom_explore_options *options, carom_error *error);
 CAROM_API void carom_exploration_destroy(carom_exploration *exploration);
 
 // The room of that exploration with this seed, as a draft that the caller destroys.

@@ -52,6 +52,10 @@ CAROM_API carom_map *carom_compute_map(const carom_draft *model, const carom_map
 // The same, and it writes the outputs, which replace older files only once all are finished.
 CAROM_API carom_map *carom_run_map(const carom_draft *model, const carom_map_options *options,
                                    carom_error *error);
+
+// Writes the outputs of a finished map. The model and the other options are those that made it.
+CAROM_API bool carom_save_map(const carom_map *map, const carom_draft *model,
+                              const carom_map_options *options, carom_error *error);
 CAROM_API void carom_map_destroy(carom_map *map);
 
 // Writes {"x": [...], "y": [...], "values": [...]}, with a row of values for each y.

@@ -82,6 +82,11 @@ CAROM_API carom_orbit_list *carom_compute_orbits(const carom_draft *draft,
 // The same, and it writes the outputs, which replace older files only once all are finished.
 CAROM_API carom_orbit_list *carom_orbits(const carom_draft *draft,
                                          const carom_orbit_options *options, carom_error *error);
+
+// Writes the outputs and the section of a finished list, but no folder. The other options are those
+// that made it.
+CAROM_API bool carom_save_orbits(carom_orbit_list *list, const carom_orbit_options *options,
+                                 carom_error *error);
 CAROM_API void carom_orbit_list_destroy(carom_orbit_list *list);
 
 // A scene that runs once round orbit `index` of the list, as a draft that the caller destroys.

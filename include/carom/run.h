@@ -27,6 +27,8 @@ typedef struct carom_run_options {
     // "arc_length,sine". A column is taken modulo a formula that follows a % sign.
     const char *section_axes;
     const char *save; // a scene file that goes on from the end, or NULL; it needs `draft`
+    // carom_run hands it the Poincare section, as in carom/table.h. It may be NULL.
+    const struct carom_table_receiver *section_receiver;
 } carom_run_options;
 
 CAROM_API carom_run_options carom_default_run_options(void);

@@ -26,69 +26,6 @@ static const option options[] = {
     {0},
 };
 
-typedef struct table_field {
-    carom_variant *variants;
-    carom_draft **drafts;
-    size_t count;
-} table_field;
-
-// Takes over the draft, which is NULL if making it failed.
-static bool enter(table_field *all, carom_draft *draft, const char *name, double value) {
-    all->drafts[all->count] = draft;
-    all->variants[all->count++] = (carom_variant){draft, name, value};
-    return draft;
-}
-
-static bool enter_values(table_field *all, const carom_draft *model, const carom_variation *varied,
-                         carom_error *error) {
-    bool ok =
-        varied->count <= CAROM_MOST_VARIANTS ||
-        complain(error, CAROM_BAD_INPUT, "--vary takes at most %d values", CAROM_MOST_VARIANTS);
-    for (size_t i = 0; ok && i < varied->count; i++) {
-        const carom_value *value = &varied->values[i];
-        ok = enter(all, carom_draft_copy(model, error), value->name, value->number) &&
-             carom_draft_set(all->drafts[i], varied->key, value->yaml, error);
-    }
-    return ok;
-}
-
-static bool enter_still_and_moving(table_field *all, const carom_draft *model, const char *name,
-                                   carom_error *error) {
-    carom_scene *scene = carom_scene_create(model, error);
-    if (!scene) {
-        return false;
-    }
-    bool moves = carom_scene_describe(scene).walls_move;
-    carom_scene_destroy(scene);
-    if (!moves) {
-        return complain(
-            error, CAROM_BAD_INPUT,
-            "no wall of %s moves, so there is nothing to compare it with. Name a second "
-            "scene, or vary a value, as in --vary room.spin=0,0.5",
-            name);
-    }
-    return enter(all, carom_draft_copy(model, error), "still", NAN) &&
-           carom_draft_hold_still(all->drafts[0], error) &&
-           enter(all, carom_draft_copy(model, error), "moving", NAN);
-}
-
-static bool enter_all(table_field *all, const request *asked, const carom_variation *varied,
-                      carom_error *error) {
-    const word_list *scenes = &asked->scenes;
-    if (scenes->count > 1) {
-        bool ok = !varied || complain(error, CAROM_BAD_INPUT, "--vary takes a single scene");
-        for (size_t i = 0; ok && i < scenes->count; i++) {
-            ok = enter(all, load_draft(asked, scenes->items[i], error), scenes->items[i], NAN);
-        }
-        return ok;
-    }
-    carom_draft *model = load_draft(asked, scenes->items[0], error);
-    bool ok = model && (varied ? enter_values(all, model, varied, error)
-                               : enter_still_and_moving(all, model, scenes->items[0], error));
-    carom_draft_destroy(model);
-    return ok;
-}
-
 static void print_figure(FILE *stream, int digits, double figure) {
     if (isnan(figure)) {
         fprintf(stream, " %11s", "-");
@@ -156,7 +93,7 @@ static void print_table(FILE *stream, const carom_comparison *result) {
     }
 }
 
-static bool compare_all(const request *asked, const table_field *all, const char *parameter,
+static bool compare_all(const request *asked, const carom_variant_list *all, const char *parameter,
                         carom_error *error) {
     carom_compare_options wanted = ((const compare_request *)asked->own)->options;
     FILE *stream = summary_stream(asked, &wanted.table, 1, error);
@@ -179,23 +116,38 @@ static bool compare_all(const request *asked, const table_field *all, const char
     return error->status == CAROM_OK;
 }
 
+static bool compare_scenes(const request *asked, carom_error *error) {
+    const word_list *scenes = &asked->scenes;
+    carom_variant_list all = {.variants = calloc(scenes->count, sizeof(carom_variant))};
+    if (!all.variants) {
+        return lack_memory(error);
+    }
+    bool ok = true;
+    for (; ok && all.count < scenes->count; all.count++) {
+        const char *name = scenes->items[all.count];
+        all.variants[all.count] = (carom_variant){load_draft(asked, name, error), name, NAN};
+        ok = all.variants[all.count].draft;
+    }
+    ok = ok && compare_all(asked, &all, NULL, error);
+    for (size_t i = 0; i < all.count; i++) {
+        carom_draft_destroy((carom_draft *)all.variants[i].draft);
+    }
+    free(all.variants);
+    return ok;
+}
+
 static bool compare(const request *asked, carom_error *error) {
     const char *vary = ((const compare_request *)asked->own)->vary;
+    if (asked->scenes.count > 1) {
+        return vary ? complain(error, CAROM_BAD_INPUT, "--vary takes a single scene")
+                    : compare_scenes(asked, error);
+    }
     carom_variation *varied = vary ? carom_variation_parse(vary, "--vary", error) : NULL;
-    if (vary && !varied) {
-        return false;
-    }
-    table_field all = {.variants = calloc(CAROM_MOST_VARIANTS, sizeof(carom_variant)),
-                       .drafts = calloc(CAROM_MOST_VARIANTS, sizeof(carom_draft *))};
-    bool done = all.variants && all.drafts
-                    ? enter_all(&all, asked, varied, error) &&
-                          compare_all(asked, &all, varied ? varied->key : NULL, error)
-                    : lack_memory(error);
-    for (size_t i = 0; i < all.count; i++) {
-        carom_draft_destroy(all.drafts[i]);
-    }
-    free(all.drafts);
-    free(all.variants);
+    carom_draft *model = varied || !vary ? load_draft(asked, asked->scenes.items[0], error) : NULL;
+    carom_variant_list *all = model ? carom_variant_list_create(model, varied, error) : NULL;
+    bool done = all && compare_all(asked, all, varied ? varied->key : NULL, error);
+    carom_variant_list_destroy(all);
+    carom_draft_destroy(model);
     carom_variation_destroy(varied);
     return done;
 }

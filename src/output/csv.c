@@ -71,3 +71,44 @@ void csv_end_row(csv_writer *csv) {
         csv->length = 0;
     }
 }
+
+// The writer, unless the cell is of the blank row, for which it writes the column's name.
+static csv_writer *writer_for(void *context, const char *column) {
+    csv_table *table = context;
+    if (table->has_header) {
+        return &table->csv;
+    }
+    csv_text(&table->csv, column);
+    return NULL;
+}
+
+static void take_number(void *table, const char *column, double value) {
+    csv_writer *csv = writer_for(table, column);
+    if (csv) {
+        csv_number(csv, value);
+    }
+}
+
+static void take_integer(void *table, const char *column, int64_t value) {
+    csv_writer *csv = writer_for(table, column);
+    if (csv) {
+        csv_integer(csv, value);
+    }
+}
+
+static void take_text(void *context, const char *column, const char *value) {
+    csv_table *table = context;
+    csv_text(&table->csv, table->has_header ? value : column);
+}
+
+static void take_end(void *context) {
+    csv_table *table = context;
+    csv_end_row(&table->csv);
+    table->has_header = true;
+}
+
+const carom_table_receiver *csv_table_open(csv_table *table, FILE *stream) {
+    *table = (csv_table){.receiver = {table, take_number, take_integer, take_text, take_end},
+                         .csv.stream = stream};
+    return &table->receiver;
+}

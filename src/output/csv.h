@@ -3,7 +3,7 @@
 #ifndef OUTPUT_CSV_H
 #define OUTPUT_CSV_H
 
-#include <carom/base.h>
+#include <carom/table.h>
 
 #include <stdio.h>
 
@@ -28,5 +28,15 @@ void csv_integer(csv_writer *csv, int64_t value);
 void csv_text(csv_writer *csv, const char *text);
 
 void csv_end_row(csv_writer *csv);
+
+// Writes a table of carom/table.h. It stays in place while it is in use.
+typedef struct csv_table {
+    carom_table_receiver receiver;
+    csv_writer csv;
+    bool has_header;
+} csv_table;
+
+// The next row is the blank one, and becomes the header.
+const carom_table_receiver *csv_table_open(csv_table *table, FILE *stream);
 
 #endif

@@ -8,31 +8,14 @@
 typedef struct event_table {
     const output_file *file;
     camera view;
+    csv_table rows;
 } event_table;
 
-static const char *const kind_names[] = {
-    [CAROM_ENTER] = "enter",     [CAROM_LEAVE] = "leave",     [CAROM_BOUNCE] = "bounce",
-    [CAROM_COLLIDE] = "collide", [CAROM_ABSORB] = "absorb",   [CAROM_PASS] = "pass",
-    [CAROM_WRAP] = "wrap",       [CAROM_REFRACT] = "refract",
-};
-
 static bool write_event(void *sink, const carom_event *event, carom_error *error) {
-    const event_table *table = sink;
-    vec2 position = event->position;
-    vec2 velocity = event->velocity;
-    camera_see_state(&table->view, event->time, &position, &velocity);
-    csv_writer csv;
-    csv_begin(&csv, table->file->stream);
-    csv_number(&csv, event->time);
-    csv_text(&csv, kind_names[event->kind]);
-    csv_integer(&csv, event->ball);
-    csv_integer(&csv, event->other);
-    csv_vector(&csv, position);
-    csv_vector(&csv, velocity);
-    if (table->view.scene->surfaces.labels.count > 0) {
-        csv_text(&csv, event->label ? event->label : "");
-    }
-    csv_end_row(&csv);
+    event_table *table = sink;
+    carom_event seen = *event;
+    camera_see_state(&table->view, event->time, &seen.position, &seen.velocity);
+    carom_event_row(&table->rows.receiver, table->view.scene, &seen);
     return output_check(table->file, error);
 }
 
@@ -49,7 +32,6 @@ bool add_event_table(scene_run *run, output_file *file, carom_error *error) {
         return out_of_memory(error);
     }
     table->file = file;
-    fprintf(file->stream, "t,kind,ball,other,x,y,vx,vy%s\n",
-            run->scene->surfaces.labels.count > 0 ? ",label" : "");
+    carom_event_row(csv_table_open(&table->rows, file->stream), run->scene, NULL);
     return run_add_sink(run, &type, table, error) && camera_open(&table->view, run->scene, error);
 }

@@ -40,7 +40,7 @@ static bool open_files(run_files *files, scene_run *run, carom_error *error) {
         output_file *file = add_file(files, options->section, TABLE_FORMATS | STILL_FORMATS, error);
         ok = file && add_section(run, file, error);
     }
-    return ok;
+    return ok && (!options->section_receiver || add_section(run, NULL, error));
 }
 
 carom_run_result *carom_run(const carom_scene *scene, const carom_run_options *options,

@@ -1,15 +1,20 @@
-// carom_run_ensemble: checks all that it can, runs the members, and writes the files from rank 0.
+// carom_ensemble: checks all that it can, runs the members, and writes the files from rank 0.
 #include "base/error.h"
-#include "output/ensemble/report.h"
+#include "figure/study/ensemble_page.h"
+#include "output/ensemble/section.h"
 #include "output/study/files.h"
+#include "study/ensemble/result.h"
 #include "study/share.h"
+
+#include <stdlib.h>
 
 typedef struct ensemble_files {
     const carom_ensemble_options *options;
     ensemble_result *result;
     // The rest is rank 0's.
     study_files files;
-    camera view; // of the members' table
+    csv_table *tables; // one for each of those, used if it is a CSV
+    camera view;       // of the members' table
     output_file *energy, *density, *survival, *spread;
     section asked_section, overview_section;
 } ensemble_files;
@@ -31,7 +36,7 @@ static bool write_rows(void *context, const carom_member *member, carom_error *e
     camera_see_state(&self->view, self->result->study.time, &seen.position, &seen.velocity);
     for (size_t i = 0; i < options->output_count; i++) {
         if (self->files.items[i]->format == FORMAT_CSV) {
-            write_member(self->files.items[i]->stream, &seen, options, self->view.scene);
+            carom_member_row(&self->tables[i].receiver, self->view.scene, options, &seen);
             if (!output_check(self->files.items[i], error)) {
                 return false;
             }
@@ -43,12 +48,11 @@ static bool write_rows(void *context, const carom_member *member, carom_error *e
 // What the files are made from. Every rank decides this alike.
 static carom_ensemble_options needs_of(const carom_scene *scene, carom_ensemble_options options) {
     bool has_overview = asks_for(&options, STILL_FORMATS);
-    options.keeps_energy = options.energy || (has_overview && !keeps_energy(scene));
-    options.keeps_density = options.density || has_overview;
-    options.keeps_survival =
+    options.keeps_energy |= options.energy || (has_overview && !keeps_energy(scene));
+    options.keeps_density |= options.density || has_overview;
+    options.keeps_survival |=
         options.survival || (has_overview && surfaces_include(&scene->surfaces, SURFACE_ABSORB));
-    options.keeps_spread = options.spread || (has_overview && scene_is_periodic(scene));
-    options.keeps_members = options.keeps_section = false;
+    options.keeps_spread |= options.spread || (has_overview && scene_is_periodic(scene));
     return options;
 }
 
@@ -72,7 +76,9 @@ static bool open_files(ensemble_files *self, carom_error *error) {
     const carom_ensemble_options *options = self->options;
     const carom_scene *scene = self->result->study.motion.scene;
     self->files.set = output_set_create(&options->progress, error);
-    bool ok = self->files.set && camera_open(&self->view, scene, error) &&
+    self->tables = calloc(options->output_count + 1, sizeof *self->tables);
+    bool ok = self->files.set && (self->tables || out_of_memory(error)) &&
+              camera_open(&self->view, scene, error) &&
               output_set_protect(self->files.set, scene, error) &&
               (!options->starts_file ||
                output_set_protect_file(self->files.set, options->starts_file, error)) &&
@@ -91,7 +97,8 @@ static bool open_files(ensemble_files *self, carom_error *error) {
                        error));
     for (size_t i = 0; ok && i < options->output_count; i++) {
         if (is_table(self->files.items[i])) {
-            write_member_header(self->files.items[i]->stream, options, scene);
+            carom_member_row(csv_table_open(&self->tables[i], self->files.items[i]->stream), scene,
+                             options, NULL);
         }
     }
     return ok;
@@ -113,20 +120,19 @@ static bool draw(ensemble_files *self, output_file *file, ensemble_view view, ca
     return ok;
 }
 
+static void write_table(const ensemble_files *self, const output_file *file,
+                        void (*put)(const carom_table_receiver *, const carom_ensemble_result *)) {
+    if (is_table(file)) {
+        put(csv_table_open(&(csv_table){0}, file->stream), &self->result->kept);
+    }
+}
+
 static bool write_files(ensemble_files *self, carom_error *error) {
     const carom_ensemble_options *options = self->options;
-    if (is_table(self->energy)) {
-        write_energy_table(self->energy->stream, &self->result->kept);
-    }
-    if (is_table(self->survival)) {
-        write_survival_table(self->survival->stream, &self->result->kept);
-    }
-    if (is_table(self->spread)) {
-        write_spread_table(self->spread->stream, &self->result->kept);
-    }
-    if (is_table(self->density)) {
-        write_density_table(self->density->stream, &self->result->kept.density);
-    }
+    write_table(self, self->energy, carom_energy_table);
+    write_table(self, self->survival, carom_survival_table);
+    write_table(self, self->spread, carom_spread_table);
+    write_table(self, self->density, carom_density_table);
     int64_t points = options->section_points > 0         ? options->section_points
                      : self->asked_section.sample.points ? SECTION_PICTURE_POINTS
                                                          : SECTION_TABLE_POINTS;
@@ -152,17 +158,17 @@ static bool check_arguments(const carom_scene *scene, const carom_ensemble_optio
     return is_given(scene, "scene", error);
 }
 
-bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble_options *options,
-                        carom_ensemble_summary *summary, carom_error *error) {
+carom_ensemble_result *carom_ensemble(const carom_scene *scene,
+                                      const carom_ensemble_options *options, carom_error *error) {
     carom_ensemble_options defaults = carom_default_ensemble_options();
     ensemble_files self = {.options = options ? options : &defaults};
     if (!check_arguments(scene, self.options, error)) {
-        return false;
+        return NULL;
     }
     carom_ensemble_options needs = needs_of(scene, *self.options);
     self.result = ensemble_open(scene, &needs, error);
     if (!self.result) {
-        return false;
+        return NULL;
     }
     self.result->receive = asks_for(self.options, TABLE_FORMATS) ? write_rows : NULL;
     self.result->context = &self;
@@ -172,14 +178,28 @@ bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble_options *
     if (ok) {
         ensemble_tell_ending(self.result, error);
     }
-    if (ok && leads && summary) {
-        *summary = self.result->kept.summary;
-        summary->section_points = self.asked_section.sample.count;
+    if (options && options->section) {
+        self.result->kept.summary.section_points = self.asked_section.sample.count;
     }
     section_close(&self.asked_section);
     section_close(&self.overview_section);
     camera_close(&self.view);
     study_files_close(&self.files);
-    carom_ensemble_result_destroy(&self.result->kept);
+    free(self.tables);
+    if (!ok) {
+        carom_ensemble_result_destroy(&self.result->kept);
+        return NULL;
+    }
+    return &self.result->kept;
+}
+
+bool carom_run_ensemble(const carom_scene *scene, const carom_ensemble_options *options,
+                        carom_ensemble_summary *summary, carom_error *error) {
+    carom_ensemble_result *result = carom_ensemble(scene, options, error);
+    bool ok = result;
+    if (ok && summary && team_leads(options ? options->team : NULL)) {
+        *summary = result->summary;
+    }
+    carom_ensemble_result_destroy(result);
     return ok;
 }

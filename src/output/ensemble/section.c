@@ -2,15 +2,17 @@
 
 #include "base/error.h"
 #include "output/sink.h"
+#include "study/ensemble/result.h"
 
 #include <stdlib.h>
 
 bool section_open(section *map, const carom_scene *scene, output_file *file, const char *orbit_name,
                   const char *axes, const carom_progress *progress, carom_error *error) {
-    *map = (section){.sample.scene = scene, .file = file, .progress = progress};
+    *map = (section){
+        .sample.scene = scene, .file = file, .orbit_name = orbit_name, .progress = progress};
     if (file && file->format == FORMAT_CSV) {
-        map->csv.stream = file->stream;
-        fprintf(file->stream, "%s,t,wall,arc_length,sine,speed\n", orbit_name);
+        map->rows = csv_table_open(&map->table, file->stream);
+        carom_section_row(map->rows, orbit_name, NULL);
         return section_choose_axes(&map->sample, axes, error);
     }
     return (!file || picture_check(file, error)) &&
@@ -31,14 +33,9 @@ bool section_add(void *context, int64_t orbit, const carom_event *bounce, carom_
         return true;
     }
     map->sample.count++;
-    csv_integer(&map->csv, orbit);
-    csv_number(&map->csv, bounce->time);
-    csv_integer(&map->csv, bounce->other);
-    csv_number(&map->csv, bounce->arc_length);
-    csv_number(&map->csv, bounce->sine);
-    csv_number(&map->csv, norm(bounce->velocity));
-    csv_end_row(&map->csv);
-    return output_check(map->file, error);
+    carom_section_point point = bounce_in_section(orbit, bounce);
+    carom_section_row(map->rows, map->orbit_name, &point);
+    return !map->file || output_check(map->file, error);
 }
 
 bool section_finish(section *map, carom_error *error) {
@@ -74,6 +71,13 @@ static void destroy(void *sink) {
     free(sink);
 }
 
+static bool open_for_caller(section *map, const carom_table_receiver *rows) {
+    *map = (section){.rows = rows, .orbit_name = "ball"};
+    carom_section_row(rows, map->orbit_name, NULL);
+    return true;
+}
+
+// With no `file`, the rows go to the options' receiver.
 bool add_section(scene_run *run, output_file *file, carom_error *error) {
     static const sink_type of_bounces = {.event = take_event, .finish = finish, .destroy = destroy};
     static const sink_type of_swings = {
@@ -82,7 +86,8 @@ bool add_section(scene_run *run, output_file *file, carom_error *error) {
     section *map = calloc(1, sizeof *map);
     return (map || out_of_memory(error)) &&
            run_add_sink(run, is_bound ? &of_swings : &of_bounces, map, error) &&
-           section_open(map, run->scene, file, "ball", run->options.section_axes,
-                        &run->options.progress, error) &&
+           (file ? section_open(map, run->scene, file, "ball", run->options.section_axes,
+                                &run->options.progress, error)
+                 : open_for_caller(map, run->options.section_receiver)) &&
            (!is_bound || swing_finder_open(&map->swings, run->scene, error));
 }

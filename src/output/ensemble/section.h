@@ -12,7 +12,9 @@
 typedef struct section {
     section_sample sample; // of a CSV it keeps no points
     output_file *file;
-    csv_writer csv;
+    csv_table table;
+    const carom_table_receiver *rows; // that table's, or the caller's own
+    const char *orbit_name;
     const carom_progress *progress;
     swing_finder swings; // of a run whose section is of swings
 } section;

@@ -2,6 +2,7 @@
 #include "output/study/compare.h"
 
 #include "base/error.h"
+#include "output/csv.h"
 #include "output/study/files.h"
 #include "study/checks.h"
 
@@ -27,7 +28,7 @@ static bool open_files(study_files *files, output_file **table, const carom_comp
 static bool write_files(const study_files *files, output_file *table, const comparison *study,
                         const carom_compare_options *options, carom_error *error) {
     if (table) {
-        write_run_table(table->stream, &study->result);
+        carom_comparison_table(csv_table_open(&(csv_table){0}, table->stream), &study->result);
     }
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {

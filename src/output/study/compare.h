@@ -7,7 +7,6 @@
 
 bool write_trajectories(output_file *file, const comparison *study,
                         const carom_compare_options *options, carom_error *error);
-void write_run_table(FILE *stream, const carom_comparison *result);
 
 // A still or a film.
 bool draw_comparison(output_file *file, const comparison *study,

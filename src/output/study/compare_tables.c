@@ -1,6 +1,5 @@
-// A comparison as CSV.
+// A comparison's trajectories as CSV.
 #include "base/progress.h"
-#include "output/csv.h"
 #include "output/sink.h"
 #include "output/study/compare.h"
 
@@ -30,29 +29,4 @@ bool write_trajectories(output_file *file, const comparison *study,
              write_trajectory(file, &result->runs[i], options, error);
     }
     return ok;
-}
-
-void write_run_table(FILE *stream, const carom_comparison *result) {
-    fputs("run,value,time,bounces,collisions,energy_start,energy_end,work,lost,drift,mean_x,std_x,"
-          "separation,parting_time,ending\n",
-          stream);
-    csv_writer csv = {.stream = stream};
-    for (size_t i = 0; i < result->count; i++) {
-        const carom_compared_run *run = &result->runs[i];
-        carom_summary summary = run->summary;
-        const carom_ledger *energy = &summary.energy;
-        csv_text(&csv, run->name);
-        csv_number(&csv, run->value);
-        csv_number(&csv, summary.time);
-        csv_integer(&csv, summary.bounces);
-        csv_integer(&csv, summary.collisions);
-        const double figures[] = {energy->start, energy->end,     energy->work,
-                                  energy->lost,  energy->drift,   summary.mean_x,
-                                  summary.std_x, run->separation, run->parting_time};
-        for (size_t j = 0; j < sizeof figures / sizeof *figures; j++) {
-            csv_number(&csv, figures[j]);
-        }
-        csv_text(&csv, run->ending ? run->ending : "");
-        csv_end_row(&csv);
-    }
 }

@@ -2,6 +2,7 @@
 #include "output/study/explore.h"
 
 #include "base/error.h"
+#include "output/csv.h"
 #include "output/study/files.h"
 #include "study/share.h"
 
@@ -22,7 +23,8 @@ static bool write_files(const study_files *files, const room_plan *plan, const c
     bool ok = !plan->options->folder || save_rooms(plan, found, error);
     for (size_t i = 0; ok && i < files->count; i++) {
         if (files->items[i]->format == FORMAT_CSV) {
-            write_room_table(files->items[i]->stream, found);
+            carom_exploration_table(csv_table_open(&(csv_table){0}, files->items[i]->stream),
+                                    found);
         } else {
             ok = draw_contact_sheet(files->items[i], plan, first, found, error);
         }
@@ -62,4 +64,22 @@ carom_exploration *carom_explore(const carom_draft *model, const carom_explore_o
     }
     *error = ending;
     return found;
+}
+
+bool carom_save_exploration(carom_exploration *found, const carom_draft *model,
+                            const carom_explore_options *options, carom_error *error) {
+    if (!is_given(found, "exploration", error) || !is_given(options, "set of options", error)) {
+        return false;
+    }
+    carom_explore_options no_folder = *options;
+    no_folder.folder = NULL;
+    room_plan plan = {model, &no_folder};
+    room first = {0};
+    study_files files = {0};
+    bool ok = is_given(model, "draft", error) && room_open_first(&first, &plan, error) &&
+              open_files(&files, &no_folder, first.scene, NULL, error) &&
+              write_files(&files, &plan, first.scene, found, error);
+    study_files_close(&files);
+    room_close(&first);
+    return ok;
 }

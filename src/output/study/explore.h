@@ -6,8 +6,6 @@
 #include "output/study/scene_folder.h"
 #include "study/explore/rooms.h"
 
-void write_room_table(FILE *stream, const carom_exploration *found);
-
 // `first` is the scene of any room, for its picture settings.
 bool draw_contact_sheet(output_file *file, const room_plan *plan, const carom_scene *first,
                         const carom_exploration *found, carom_error *error);

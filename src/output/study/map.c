@@ -82,3 +82,14 @@ carom_map *carom_run_map(const carom_draft *model, const carom_map_options *opti
     map_plan_close(&plan);
     return map;
 }
+
+bool carom_save_map(const carom_map *map, const carom_draft *model,
+                    const carom_map_options *options, carom_error *error) {
+    map_plan plan;
+    study_files files = {0};
+    bool ok = map_plan_open(&plan, model, options, error) && is_given(map, "map", error) &&
+              open_files(&files, &plan, error) && write_files(&files, &plan, map, error);
+    study_files_close(&files);
+    map_plan_close(&plan);
+    return ok;
+}

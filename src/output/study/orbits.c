@@ -29,35 +29,6 @@ static bool open_files(orbit_files *self, carom_error *error) {
            (self->section->format == FORMAT_CSV || picture_check(self->section, error));
 }
 
-static void write_row(FILE *stream, const carom_orbit_list *list, size_t index,
-                      const carom_orbit_point *point) {
-    const carom_orbit *orbit = &list->orbits[index];
-    csv_writer csv = {.stream = stream};
-    csv_integer(&csv, (int64_t)index);
-    if (list->variation) {
-        csv_number(&csv, point->value);
-    }
-    csv_integer(&csv, orbit->bounces);
-    csv_number(&csv, point->period);
-    csv_number(&csv, point->trace);
-    csv_text(&csv, carom_stability_name(point->kind));
-    csv_vector(&csv, point->position);
-    csv_vector(&csv, point->velocity);
-    csv_integer(&csv, orbit->is_family && point->kind == CAROM_MARGINAL);
-    csv_end_row(&csv);
-}
-
-static void write_table(FILE *stream, const carom_orbit_list *list) {
-    fprintf(stream, "orbit,%sbounces,period,trace,kind,x,y,vx,vy,family\n",
-            list->variation ? "value," : "");
-    for (size_t i = 0; i < list->count; i++) {
-        write_row(stream, list, i, &list->orbits[i].found);
-        for (size_t k = 1; k < list->orbits[i].point_count; k++) {
-            write_row(stream, list, i, &list->orbits[i].points[k]);
-        }
-    }
-}
-
 static bool write_marks(const orbit_files *self, carom_error *error) {
     section table;
     bool ok =
@@ -99,7 +70,8 @@ static bool write_files(const orbit_files *self, carom_error *error) {
                                                                : draw(self, self->section, error));
     for (size_t i = 0; ok && i < self->outputs.count; i++) {
         if (self->outputs.items[i]->format == FORMAT_CSV) {
-            write_table(self->outputs.items[i]->stream, &study->list);
+            carom_orbit_table(csv_table_open(&(csv_table){0}, self->outputs.items[i]->stream),
+                              &study->list);
         } else {
             ok = draw(self, self->outputs.items[i], error);
         }
@@ -129,4 +101,17 @@ carom_orbit_list *carom_orbits(const carom_draft *draft, const carom_orbit_optio
         return NULL;
     }
     return &self.study->list;
+}
+
+bool carom_save_orbits(carom_orbit_list *list, const carom_orbit_options *options,
+                       carom_error *error) {
+    if (!is_given(list, "list", error) || !is_given(options, "set of options", error)) {
+        return false;
+    }
+    orbit_files self = {.study = (orbit_study *)list};
+    self.study->options = *options;
+    self.study->options.folder = NULL;
+    bool ok = open_files(&self, error) && write_files(&self, error);
+    study_files_close(&self.outputs);
+    return ok;
 }

@@ -119,9 +119,7 @@ static bool keep_bounce(void *context, int64_t member, const carom_event *bounce
     if (!array_reserve(kept->section, result->section_capacity, kept->section_count + 1)) {
         return out_of_memory(error);
     }
-    kept->section[kept->section_count++] =
-        (carom_section_point){member,       bounce->time,  bounce->arc_length,
-                              bounce->sine, bounce->other, norm(bounce->velocity)};
+    kept->section[kept->section_count++] = bounce_in_section(member, bounce);
     kept->summary.section_points++;
     return true;
 }

@@ -29,6 +29,11 @@ bool ensemble_measure(ensemble_result *result, carom_error *error);
 // Sets the status of one that was measured: CAROM_OK or CAROM_CUT_SHORT.
 void ensemble_tell_ending(const ensemble_result *result, carom_error *error);
 
+static inline carom_section_point bounce_in_section(int64_t orbit, const carom_event *bounce) {
+    return (carom_section_point){orbit,        bounce->time,  bounce->arc_length,
+                                 bounce->sine, bounce->other, norm(bounce->velocity)};
+}
+
 // Afterwards, on rank 0: hands over a section of at most `most` points.
 bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
                       carom_error *error);
