@@ -35,7 +35,16 @@ static const struct {
      HARD FALLING "restitution: 0\nroom: {box: [2, 2], center: [sin(t)/3, sin(3*t)/4]}"},
     {FAST_CARRIED,
      HARD FALLING "restitution: 0.1\nroom: {regular: 3, radius: 2, scale: 1 + sin(t)/9}"},
-    {FAST_NEIGHBOURS, HARD "room: {box: [2, 2]}"},
+    {FAST_LINEAR, HARD FALLING "magnetic: 3\ndrag: 0.1\nroom: {" STADIUM "}"},
+{FAST_LINEAR, HARD "magnetic: 1\nfriction: 0.2\ndrag: 0.1\nroom: {regular: 4, radius: 0.6}"},
+{FAST_LINEAR, SOFT FALLING "magnetic: 1\nexponent: 2\nroom: {regular: 5}"},
+{FAST_LINEAR, SOFT FALLING "drag: 0.2\nroom: {regular: 5, spin: 0.4}"},
+{FAST_CIRCLES, SOFT "magnetic: 1.4\nroom: {regular: 8}"},
+{FAST_CIRCLE_HITS, HARD "magnetic: -1.5\nroom: {" STADIUM "}"},
+{FAST_CIRCLE_HITS, HARD "magnetic: 2\nroom: {random: 7}\nobstacles: [{segment: [[0, 0], [0.3, 0.2]]}]"},
+{FAST_CIRCLE_LOOP, HARD "magnetic: 2\nrestitution: 0.9\nroom: {box: [2, 2]}\nobstacles: [{circle: 0.3}]"},
+{FAST_BRIEF_VARYING, SOFT "potential: x^4 + y*sin(t)\nmagnetic: 1\ndrag: 0.1\nroom: {regular: 6}"},
+{FAST_NEIGHBOURS, HARD "room: {box: [2, 2]}"},
 };
 
 static trial run_without(unsigned paths_off, fast_path wanted, const char *text) {

@@ -173,6 +173,16 @@ static double cancelled_accel(const ball_state *ball) {
     return greater(force / ball->mass - 2 * taxicab(ball->flight.accel), 0);
 }
 
+// A fractional power is not smooth at a wall's face, where GSL's estimate is a hundred times too low.
+static bool is_in_rough_wall(const ball_state *ball) {
+    bool is_rough = false;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        double exponent = ball->contacts->active_walls[i].exponent;
+        is_rough |= exponent != (int)exponent;
+    }
+    return is_rough;
+}
+
 flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead) {
     stepper *stepper = workspace->stepper;
     const flight *flight = &ball->flight;
@@ -181,6 +191,9 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
         power_of_two_near(taxicab(ball->velocity) + LEAST_SPEED * workspace->scene->speed +
                           ahead * (taxicab(flight->accel) + ahead * flight->jerk));
     double energy = ball->mass * speed * speed;
+    if (flight->frequency > 0 && is_in_rough_wall(ball)) {
+        speed *= power_of_two_near(lesser(greater(0x1p-7, 32 * DBL_EPSILON / stepper->tolerance), 1));
+    }
     if (cancelled > 0) {
         energy += ball->mass * cancelled * workspace->scene->speed;
         speed = power_of_two_near(speed + 4 * RATE_NOISE * cancelled / stepper->tolerance);

@@ -37,7 +37,7 @@ typedef enum flight_ending {
     END_RESTS,    // on wall `target`, with no force
     END_CROSSES,  // wall `detail` of active set `target`
     END_SWITCHES, // term `detail` of active set `target` to its other part
-    END_LAPSES,   // a depth formula may have changed
+    END_LAPSES,   // a depth formula or the forces may have changed, for all neighbours at once
     END_KINK,     // it has passed one of the potential
     END_SINGULAR, // it cannot go on in the potential
 } flight_ending;

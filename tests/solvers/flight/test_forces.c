@@ -183,7 +183,7 @@ static void a_contact_lasts_as_its_exponent_says(void **state) {
                              "room: {box: [8, 8], center: [-3, 0], exponent: %g}\n" FROM_ORIGIN,
                              SOLVERS[i % COUNT_OF(SOLVERS)], p);
         assert_int_equal(end.summary.crossings, 2);
-        assert_state(end.ball, contact - 2, 0, -1, 0, 1e-9);
+        assert_state(end.ball, contact - 2, 0, -1, 0, 1e-10);
     }
 }
 

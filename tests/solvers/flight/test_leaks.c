@@ -13,6 +13,7 @@ typedef struct room {
     int count;
     double spin;
     int64_t checks;
+ const char *forces; // NULL for none
 } room;
 
 // Ray casting, which shares nothing with the walls' own geometry. Negative outside.
@@ -33,7 +34,8 @@ static double clearance(const room *room, vec2 p) {
 
 static void check_flight(void *context, const carom_flight *flight) {
     room *room = context;
-    double time = 0.5 * (flight->start_time + flight->end_time);
+    // The cubic follows a curved flight less closely than this needs, so there its end is tried.
+    double time = room->forces ? flight->end_time : 0.5 * (flight->start_time + flight->end_time);
     vec2 turn = {cos(room->spin * time), sin(room->spin * time)};
     vec2 p = unrotate(turn, carom_flight_position(flight, time));
     // A ball is outside exactly when a soft wall pushes on it.
@@ -54,7 +56,8 @@ static room random_room(random_stream *random, vec2 *start) {
 
 static trial run_in(room *room, const char *stiffness, double time, vec2 start, vec2 velocity) {
     scene_text scene = {.length = 0};
-    scene_text_add(&scene, "time: %g\nstiffness: %s\nroom: {spin: %.17g, ", time, stiffness,
+    scene_text_add(&scene, "%s\n", room->forces ? room->forces : "");
+scene_text_add(&scene, "time: %g\nstiffness: %s\nroom: {spin: %.17g, ", time, stiffness,
                    room->spin);
     scene_text_add_vertices(&scene, room->points, room->count);
     scene_text_add(&scene, "}\nballs: [{position: [%.17g, %.17g], velocity: [%.17g, %.17g]}]",
@@ -76,6 +79,25 @@ static void random_rooms_keep_their_balls(void **state) {
         bool is_soft = seed % 8 >= 6;
         trial result = run_in(&room, is_soft ? "300" : "hard", is_soft ? 200 : 2000, start,
                               random_direction(&random));
+        assert_near(result.summary.energy.drift, 0, 1e-9);
+        bounces += result.summary.bounces;
+    }
+}
+
+static void curved_flights_stay_in(void **state) {
+    static const char *const forces[] = {
+        "magnetic: 3", "magnetic: -0.2\ngravity: [0, -1]", "potential: cos(4*x)*y^2",
+        "drag: 0.01\nmagnetic: 1", "friction: 0.002\ngravity: [0.1, 0]", "exponent: 2\nmagnetic: 1", "exponent: 2.5"};
+    double wanted = *(double *)*state / 200;
+    int64_t bounces = 0;
+    for (uint64_t seed = 0; (double)bounces < wanted || seed < 56; seed++) {
+        random_stream random = random_open(6, seed);
+        vec2 start;
+        room room = random_room(&random, &start);
+        room.forces = forces[seed % 7];
+        room.spin = seed % 2 ? random_between(&random, -1, 1) : 0;
+        bool is_soft = seed % 8 >= 6 || seed % 7 >= 5;
+        trial result = run_in(&room, is_soft ? "3000" : "hard", is_soft ? 10 : 40, start, random_direction(&random));
         assert_near(result.summary.energy.drift, 0, 1e-9);
         bounces += result.summary.bounces;
     }
@@ -225,6 +247,7 @@ int main(int count, char **arguments) {
     double bounces = count > 1 ? strtod(arguments[1], NULL) : 4e5;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(random_rooms_keep_their_balls, &bounces),
+cmocka_unit_test_prestate(curved_flights_stay_in, &bounces),
         cmocka_unit_test(shots_at_vertices_stay_in),
         cmocka_unit_test(returning_shots_at_vertices_stay_in),
         cmocka_unit_test(grazing_shots_at_flat_vertices_stay_in),

@@ -202,6 +202,52 @@ static void sliding(void **state) {
     }
 }
 
+static void forces(void **state) {
+    (void)state;
+    static const char *const laws[] = {
+        "magnetic: 1.7",
+        "drag: 0.15\ngravity: [0.1, -0.4]",
+        "potential: x^4/8 + 0.3*x*y*cos(t)",
+        "potential: 0.2*abs(x - 0.5) + 0.1*y*(t > 3)",
+        "friction: 0.03\nmagnetic: 0.3\npotential: 0.05*y^2",
+    };
+    static const char *const walls[] = {
+        "stiffness: hard\nroom: {" STADIUM "}",
+        "stiffness: hard\nroom: {ellipse: [1.5, 1], spin: 0.3}",
+        "stiffness: 30\nroom: {regular: 5, radius: 1.3, spin: 0.4}",
+        "stiffness: 30\nexponent: 2\nroom: {" L_SHAPE "}",
+        "stiffness: 300\nexponent: 2.5\nroom: {circle: 1.2, " WANDERING "}",
+    };
+    for (size_t i = 0; i < sizeof laws / sizeof *laws; i++) {
+        for (size_t j = 0; j < sizeof walls / sizeof *walls; j++) {
+            scene_text rest = {0};
+            scene_text_add(&rest, "%s\n" BALL, laws[i]);
+            check_walls(walls[j], rest.text);
+        }
+    }
+    check_walls("room: {" L_SHAPE "}", "stiffness: 1\nexponent: 2\nballs: [{position: [2.2, 1.6], velocity: [-1, 0.6]}]");
+    check_matrix("time: 6\nstiffness: 40\nexponent: 1.5\nroom: {regular: 5}\n" BALL, 1e-4, 1e-4);
+}
+
+// A ball stops for good, turns back, sets off late, or slides on a wall.
+static void friction_stops_neighbours(void **state) {
+    (void)state;
+    static const char *const scenes[] = {
+        "friction: 0.3",
+        "friction: 0.3\nmagnetic: 1\ndrag: 0.1",
+        "friction: 0.3\ngravity: [0.1, -0.15]",
+        "friction: 0.3\ngravity: [-0.4, -0.3]",
+        "friction: 0.5\npotential: -0.1*t*(x + y^2/9)",
+        "friction: 0.2\ngravity: [0, -2]\nrestitution: 0\nmagnetic: 0.3\nroom: {circle: 1}",
+        "friction: 0.2\ngravity: [0, -2]\nrestitution: 0\nroom: {box: [20, 2], angle: 0.2}",
+    };
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        scene_text scene = {0};
+        scene_text_add(&scene, "time: 6\n%s\n" BALL, scenes[i]);
+        check_matrix(scene.text, 1e-4, 1e-4);
+    }
+}
+
 static void a_corner_wipes_out_every_offset(void **state) {
     (void)state;
     outcome end = check_matrix(
@@ -217,6 +263,8 @@ int main(void) {
         cmocka_unit_test(obstacles_and_deforming_walls),
         cmocka_unit_test(bound_states_cross_ridges),
         cmocka_unit_test(sliding),
+cmocka_unit_test(forces),
+cmocka_unit_test(friction_stops_neighbours),
         cmocka_unit_test(a_corner_wipes_out_every_offset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
