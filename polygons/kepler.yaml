@@ -1,8 +1,7 @@
-# Between bounces the planet follows an ellipse about the sun, and each bounce puts it on another of the same length.
-# Boltzmann thought that this motion would be chaotic. It is not, and the path keeps within a curve.
+# Between bounces the planet follows an ellipse round the sun, and each bounce puts it on another of the same length.
+# Boltzmann expected such a motion to be chaotic, but it has a second conserved quantity.
 title: A planet above a mirror
-time: 45
+time: 21
 potential: -1/sqrt(x^2 + y^2)
-walls: [[[0, 0.4], [1, 0.4]]]
-balls: [{position: [0, 1], velocity: [0.7, 0]}]
-picture: {window: [[-1.3, -0.2], [1.3, 1.45]]}
+walls: [[[0, -0.45], [1, -0.45]]]
+balls: [{position: [0, 1], velocity: [0.95, 0]}]

@@ -1,7 +1,8 @@
-# The break: the white ball's energy spreads through a rack of fifteen.
-# The table is in metres and has no pockets or friction. The rack is a little loose.
+# The break: the white ball's energy spreads through a rack of fifteen, and the cloth takes it away.
+# The table is in metres. The rack is a little loose.
 title: The break
-time: 1.5
+time: 6
+friction: 0.15
 restitution: {balls: 0.95, walls: 0.8}
 room: {box: [1.83, 0.915]}
 balls:
