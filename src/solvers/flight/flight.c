@@ -127,12 +127,20 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
     }
 }
 
+// What load_at gives in still flat walls.
+static vec2 steady_accel(const ball_state *ball, vec2 accel) {
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        accel = add_times(accel, active->force / ball->mass, active->wall->normal);
+    }
+    return accel;
+}
+
 void flight_describe(workspace *workspace, ball_state *ball) {
     flight *flight = &ball->flight;
     const force_field *field = &workspace->scene->field;
     if (flies_a_circle(workspace, ball)) {
         circle_describe(ball);
-
         if (!takes(workspace, FAST_CIRCLE_HITS)) {
             flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
         }
@@ -148,6 +156,8 @@ void flight_describe(workspace *workspace, ball_state *ball) {
         if (flight->kind == FLIGHT_TURNING) {
             turning_prepare(workspace, ball);
             load = turning_load(workspace, ball, 0, ball->position);
+        } else if (flight->kind == FLIGHT_STEADY && constraint_count(ball) == 0) {
+            load.accel = steady_accel(ball, load.accel);
         } else {
             load = load_at(workspace, ball, 0, ball->position, ball->velocity);
         }

@@ -22,8 +22,8 @@ typedef struct scaled_flight {
     double duration, speed, energy;
     double per_accel, per_power; // factors into these units
     vec2 velocity, accel;        // at the start, in these units
-    bool dissipates;             // otherwise GSL does not see LOST
-    bool is_smooth;              // smooth_load is the whole load
+
+    bool is_smooth; // smooth_load is the whole load
 } scaled_flight;
 
 struct stepper {
@@ -51,8 +51,14 @@ static inline flight_point state_from(const scaled_flight *problem, const double
     double speed = problem->speed;
     return (flight_point){add_times(ball->position, speed * problem->duration, (vec2){y[X], y[Y]}),
                           add_times(ball->velocity, speed, (vec2){y[VX], y[VY]}),
-                          ball->work + problem->energy * y[WORK],
-                          problem->dissipates ? problem->energy * y[LOST] : 0};
+                          ball->work + problem->energy * y[WORK], 0};
+}
+
+// GSL sees LOST only if the field takes energy, and otherwise it stays 0.
+static inline flight_point end_from(const scaled_flight *problem, const double y[]) {
+    flight_point end = state_from(problem, y);
+    end.lost = problem->energy * y[LOST];
+    return end;
 }
 
 static int curved_motion(double t, const double y[], double rates[], void *parameters) {
@@ -75,7 +81,7 @@ static int curved_motion(double t, const double y[], double rates[], void *param
     rates[VX] = problem->per_accel * load.accel.x;
     rates[VY] = problem->per_accel * load.accel.y;
     rates[WORK] = problem->per_power * load.power;
-    if (problem->dissipates) {
+    if (problem->workspace->stepper->systems[1].dimension > LOST) {
         rates[LOST] = problem->per_power * load.loss;
     }
     return GSL_SUCCESS;
@@ -132,8 +138,8 @@ void stepper_destroy(stepper *stepper) {
 
 // Most flights take one step or a few equal ones, and then the driver's bookkeeping would double
 // the cost. Returns the share of the flight that such steps cover within the tolerance.
-static double take_equal_steps(const stepper *stepper, gsl_odeiv2_driver *driver, int count,
-                               double y[]) {
+static ALWAYS_INLINE double take_equal_steps(const stepper *stepper, gsl_odeiv2_driver *driver,
+                                             int count, double y[]) {
     for (int done = 0; done < count; done++) {
         double before[VARIABLE_COUNT];
         double errors[VARIABLE_COUNT] = {0};
@@ -173,7 +179,8 @@ static double cancelled_accel(const ball_state *ball) {
     return greater(force / ball->mass - 2 * taxicab(ball->flight.accel), 0);
 }
 
-// A fractional power is not smooth at a wall's face, where GSL's estimate is a hundred times too low.
+// A fractional power is not smooth at a wall's face, where GSL's estimate is a hundred times too
+// low.
 static bool is_in_rough_wall(const ball_state *ball) {
     bool is_rough = false;
     for (int i = 0; i < active_wall_count(ball); i++) {
@@ -192,39 +199,42 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                           ahead * (taxicab(flight->accel) + ahead * flight->jerk));
     double energy = ball->mass * speed * speed;
     if (flight->frequency > 0 && is_in_rough_wall(ball)) {
-        speed *= power_of_two_near(lesser(greater(0x1p-7, 32 * DBL_EPSILON / stepper->tolerance), 1));
+        speed *=
+            power_of_two_near(lesser(greater(0x1p-7, 32 * DBL_EPSILON / stepper->tolerance), 1));
     }
     if (cancelled > 0) {
         energy += ball->mass * cancelled * workspace->scene->speed;
         speed = power_of_two_near(speed + 4 * RATE_NOISE * cancelled / stepper->tolerance);
     }
-    stepper->problem =
-        (scaled_flight){workspace,
-                        ball,
-                        ahead,
-                        speed,
-                        energy,
-                        ahead / speed,
-                        ahead / energy,
-                        times(1 / speed, ball->velocity),
-                        times(ahead / speed, flight->accel),
-                        field_dissipates(&workspace->scene->field),
-                        flight->kind != FLIGHT_TURNING && constraint_count(ball) == 0 &&
-                            workspace->scene->field.friction == 0};
+    stepper->problem = (scaled_flight){workspace,
+                                       ball,
+                                       ahead,
+                                       speed,
+                                       energy,
+                                       ahead / speed,
+                                       ahead / energy,
+                                       times(1 / speed, ball->velocity),
+                                       times(ahead / speed, flight->accel),
+                                       false};
+    stepper->problem.is_smooth = flight->kind == FLIGHT_CURVED && constraint_count(ball) == 0 &&
+                                 workspace->scene->field.friction == 0;
     gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
     const carom_scene *scene = workspace->scene;
     int steps = flight->frequency > 0 ? 1 + (int)(flight->frequency * scene->speed * ahead /
                                                   (scene->length * stepper->step_angle))
                                       : 1;
     double y[VARIABLE_COUNT] = {0};
-    double t = stepper->is_multistep ? 0 : take_equal_steps(stepper, driver, steps, y);
+    // The commonest count is spelled out, so that the compiler drops the loop.
+    double t = stepper->is_multistep ? 0
+               : steps == 1          ? take_equal_steps(stepper, driver, 1, y)
+                                     : take_equal_steps(stepper, driver, steps, y);
     if (t == 1) {
-        return state_from(&stepper->problem, y);
+        return end_from(&stepper->problem, y);
     }
     // A multistep method starts at first order, where the error goes as the step squared.
     gsl_odeiv2_driver_reset_hstart(driver, stepper->is_multistep ? sqrt(stepper->tolerance)
                                            : steps > 1           ? 0.7 / steps
                                                                  : 0.25);
     workspace->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
-    return state_from(&stepper->problem, y);
+    return end_from(&stepper->problem, y);
 }

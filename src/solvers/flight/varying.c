@@ -183,8 +183,8 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
         }
         if (time == briefest) {
             potential_bounds at_once = potential_bound(potential, region, now, now);
- bool jumps = !(at_once.spread <= LEAST_JUMP * scene->speed * scene->speed);
- flight->ending = jumps ? END_SINGULAR : at_once.may_break ? END_KINK : END_LAPSES;
+            bool jumps = !(at_once.spread <= LEAST_JUMP * scene->speed * scene->speed);
+            flight->ending = jumps ? END_SINGULAR : at_once.may_break ? END_KINK : END_LAPSES;
             flight->duration = jumps ? 0 : time;
             ball->smooth_time = 16 * time;
             return INFINITY;

@@ -126,7 +126,8 @@ static bool find_wall_potential(const carom_scene *scene, double *potential, car
 
 double start_square_speed(const start_rule *rule, vec2 position) {
     vec2 carried = times(rule->spin, sub(position, rule->pivot));
-    return rule->level - 2 * field_potential(&rule->field, position, 0) + dot(carried, carried) +
+    return rule->level - 2 * field_potential(&rule->field, position, rule->scene->start) +
+           dot(carried, carried) +
            2 * rule->spin * magnetic_angular_momentum(rule->cyclotron, sub(position, rule->pivot));
 }
 

@@ -13,7 +13,7 @@ typedef struct room {
     int count;
     double spin;
     int64_t checks;
- const char *forces; // NULL for none
+    const char *forces; // NULL for none
 } room;
 
 // Ray casting, which shares nothing with the walls' own geometry. Negative outside.
@@ -57,7 +57,7 @@ static room random_room(random_stream *random, vec2 *start) {
 static trial run_in(room *room, const char *stiffness, double time, vec2 start, vec2 velocity) {
     scene_text scene = {.length = 0};
     scene_text_add(&scene, "%s\n", room->forces ? room->forces : "");
-scene_text_add(&scene, "time: %g\nstiffness: %s\nroom: {spin: %.17g, ", time, stiffness,
+    scene_text_add(&scene, "time: %g\nstiffness: %s\nroom: {spin: %.17g, ", time, stiffness,
                    room->spin);
     scene_text_add_vertices(&scene, room->points, room->count);
     scene_text_add(&scene, "}\nballs: [{position: [%.17g, %.17g], velocity: [%.17g, %.17g]}]",
@@ -85,9 +85,13 @@ static void random_rooms_keep_their_balls(void **state) {
 }
 
 static void curved_flights_stay_in(void **state) {
-    static const char *const forces[] = {
-        "magnetic: 3", "magnetic: -0.2\ngravity: [0, -1]", "potential: cos(4*x)*y^2",
-        "drag: 0.01\nmagnetic: 1", "friction: 0.002\ngravity: [0.1, 0]", "exponent: 2\nmagnetic: 1", "exponent: 2.5"};
+    static const char *const forces[] = {"magnetic: 3",
+                                         "magnetic: -0.2\ngravity: [0, -1]",
+                                         "potential: cos(4*x)*y^2",
+                                         "drag: 0.01\nmagnetic: 1",
+                                         "friction: 0.002\ngravity: [0.1, 0]",
+                                         "exponent: 2\nmagnetic: 1",
+                                         "exponent: 2.5"};
     double wanted = *(double *)*state / 200;
     int64_t bounces = 0;
     for (uint64_t seed = 0; (double)bounces < wanted || seed < 56; seed++) {
@@ -97,7 +101,8 @@ static void curved_flights_stay_in(void **state) {
         room.forces = forces[seed % 7];
         room.spin = seed % 2 ? random_between(&random, -1, 1) : 0;
         bool is_soft = seed % 8 >= 6 || seed % 7 >= 5;
-        trial result = run_in(&room, is_soft ? "3000" : "hard", is_soft ? 10 : 40, start, random_direction(&random));
+        trial result = run_in(&room, is_soft ? "3000" : "hard", is_soft ? 10 : 40, start,
+                              random_direction(&random));
         assert_near(result.summary.energy.drift, 0, 1e-9);
         bounces += result.summary.bounces;
     }
@@ -247,7 +252,7 @@ int main(int count, char **arguments) {
     double bounces = count > 1 ? strtod(arguments[1], NULL) : 4e5;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(random_rooms_keep_their_balls, &bounces),
-cmocka_unit_test_prestate(curved_flights_stay_in, &bounces),
+        cmocka_unit_test_prestate(curved_flights_stay_in, &bounces),
         cmocka_unit_test(shots_at_vertices_stay_in),
         cmocka_unit_test(returning_shots_at_vertices_stay_in),
         cmocka_unit_test(grazing_shots_at_flat_vertices_stay_in),

@@ -17,7 +17,10 @@ typedef struct setup {
 // Vertices on an ellipse are convex. Drawing their distances makes most rooms non-convex.
 static setup random_setup(uint64_t seed, bool convex) {
     random_stream random = random_open(2, seed);
-    setup room = {.count = (int)random_between(&random, 4, MOST_SIDES) - convex, .solver = "rk8pd", .exponent = 1, .width = 1};
+    setup room = {.count = (int)random_between(&random, 4, MOST_SIDES) - convex,
+                  .solver = "rk8pd",
+                  .exponent = 1,
+                  .width = 1};
     for (int i = 0; i < room.count; i++) {
         double angle = 2 * M_PI * (i + random_between(&random, 0, 0.4)) / room.count;
         double distance = convex ? 1 : random_between(&random, 0.5, 1);
@@ -50,16 +53,21 @@ static setup with_forces(uint64_t seed, uint64_t which) {
 
 // The plain rooms come first, and then as many with some of the other laws.
 static setup any_setup(uint64_t seed, uint64_t laws) {
-    return seed < ROOMS ? random_setup(seed, seed % 4 < 2) : with_forces(seed, (seed * 37 >> 1) & laws);
+    return seed < ROOMS ? random_setup(seed, seed % 4 < 2)
+                        : with_forces(seed, (seed * 37 >> 1) & laws);
 }
 
 static scene_text describe(const setup *room) {
     scene_text scene = {.length = 0};
     scene_text_add(&scene, "time: %.17g\nsolver: %s\ngravity: [%.17g, %.17g]\n", room->time,
                    room->solver, room->gravity.x, room->gravity.y);
-    scene_text_add(&scene, "magnetic: %.17g\ndrag: %.17g\nfriction: %.17g\nexponent: %g\n", room->magnetic, room->drag, room->friction, room->exponent);
+    scene_text_add(&scene, "magnetic: %.17g\ndrag: %.17g\nfriction: %.17g\nexponent: %g\n",
+                   room->magnetic, room->drag, room->friction, room->exponent);
     if (room->depth > 0) {
-        scene_text_add(&scene, room->beat > 0 ? "potential: %.17g*(x/%.17g)^4*(1 + sin(%.17g*t)/2)\n" : "potential: %.17g*(x/%.17g)^4 + %g\n", room->depth, room->width, room->beat);
+        scene_text_add(&scene,
+                       room->beat > 0 ? "potential: %.17g*(x/%.17g)^4*(1 + sin(%.17g*t)/2)\n"
+                                      : "potential: %.17g*(x/%.17g)^4 + %g\n",
+                       room->depth, room->width, room->beat);
     }
     if (isinf(room->stiffness)) {
         scene_text_add(&scene, "stiffness: hard\n");
@@ -114,7 +122,8 @@ static void a_spinning_room_in_a_magnetic_field_keeps_e_minus_wl(void **state) {
         room.time = 50;
         trial result = run(&room);
         vec2 x = result.ball.position;
-        double momentum = room.mass * cross(x, result.ball.velocity) + room.magnetic * dot(x, x) / 2;
+        double momentum =
+            room.mass * cross(x, result.ball.velocity) + room.magnetic * dot(x, x) / 2;
         assert_true(result.summary.has_jacobi);
         assert_near(result.ball.energy - room.spin * momentum, result.summary.jacobi_start, 1e-10);
         assert_near(result.summary.jacobi_end, result.summary.jacobi_start, 1e-10);
@@ -140,12 +149,12 @@ static void a_spinning_room_keeps_e_minus_wl(void **state) {
 static void reversing_time_retraces_the_path(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 2 * (uint64_t)ROOMS; seed++) {
- setup room = any_setup(seed, 7);
- trial there = run(&room);
+        setup room = any_setup(seed, 7);
+        trial there = run(&room);
         setup back = room;
         back.angle = room.spin * room.time;
         back.spin = -room.spin;
- back.magnetic = -room.magnetic;
+        back.magnetic = -room.magnetic;
         back.position = there.ball.position;
         back.velocity = times(-1, there.ball.velocity);
         trial home = run(&back);
@@ -158,11 +167,11 @@ static void reversing_time_retraces_the_path(void **state) {
 static void units_do_not_matter(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 2 * (uint64_t)ROOMS; seed++) {
- random_stream random = random_open(3, seed);
+        random_stream random = random_open(3, seed);
         double length = pow(10, random_between(&random, -9, 9));
         double time = pow(10, random_between(&random, -9, 9));
         double mass = pow(10, random_between(&random, -25, 9));
- setup room = any_setup(seed, 63);
+        setup room = any_setup(seed, 63);
         room.gravity.y = seed % 3 ? 0 : -0.7;
         room.stiffness = seed % 5 ? room.stiffness : INFINITY;
         setup scaled = room;
@@ -173,12 +182,12 @@ static void units_do_not_matter(void **state) {
         scaled.velocity = times(length / time, room.velocity);
         scaled.gravity = times(length / (time * time), room.gravity);
         scaled.stiffness *= mass * pow(length, 2 - room.exponent) / (time * time);
- scaled.magnetic *= mass / time;
- scaled.drag /= time;
- scaled.friction *= length / (time * time);
- scaled.depth *= length * length / (time * time);
- scaled.width *= length;
- scaled.beat /= time;
+        scaled.magnetic *= mass / time;
+        scaled.drag /= time;
+        scaled.friction *= length / (time * time);
+        scaled.depth *= length * length / (time * time);
+        scaled.width *= length;
+        scaled.beat /= time;
         scaled.mass *= mass;
         scaled.spin /= time;
         scaled.time *= time;
@@ -194,9 +203,10 @@ static void units_do_not_matter(void **state) {
 static void exact_and_rk8pd_agree(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 2 * (uint64_t)ROOMS; seed++) {
- setup room = any_setup(seed, 1 | 2 | 16);
- room.exponent = room.exponent > 1 && room.spin == 0 ? 2 : 1;
- room.gravity.y = seed % 3 ? 0 : -0.7; trial stepped = run(&room);
+        setup room = any_setup(seed, 1 | 2 | 16);
+        room.exponent = room.exponent > 1 && room.spin == 0 ? 2 : 1;
+        room.gravity.y = seed % 3 ? 0 : -0.7;
+        trial stepped = run(&room);
         room.solver = "exact";
         trial exact = run(&room);
         assert_same_state(exact.ball, stepped.ball, 1e-10);
@@ -257,8 +267,8 @@ static void count_event(void *context, const carom_event *event) {
 static void watching_and_sampling_change_no_bit(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 2 * (uint64_t)ROOMS; seed++) {
- setup room = any_setup(seed, seed % 2 ? 63 : 1);
- room.time = seed < ROOMS ? 50 : 15;
+        setup room = any_setup(seed, seed % 2 ? 63 : 1);
+        room.time = seed < ROOMS ? 50 : 15;
         room.stiffness = seed % 3 ? room.stiffness : INFINITY;
         scene_text text = describe(&room);
         if (seed % 5 == 0) {
@@ -286,8 +296,8 @@ static void watching_and_sampling_change_no_bit(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ledger_closes),
-cmocka_unit_test(the_ledger_closes_under_every_mix_of_laws),
-cmocka_unit_test(a_spinning_room_in_a_magnetic_field_keeps_e_minus_wl),
+        cmocka_unit_test(the_ledger_closes_under_every_mix_of_laws),
+        cmocka_unit_test(a_spinning_room_in_a_magnetic_field_keeps_e_minus_wl),
         cmocka_unit_test(a_spinning_room_keeps_e_minus_wl),
         cmocka_unit_test(reversing_time_retraces_the_path),
         cmocka_unit_test(units_do_not_matter),

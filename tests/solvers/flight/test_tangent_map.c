@@ -225,7 +225,8 @@ static void forces(void **state) {
             check_walls(walls[j], rest.text);
         }
     }
-    check_walls("room: {" L_SHAPE "}", "stiffness: 1\nexponent: 2\nballs: [{position: [2.2, 1.6], velocity: [-1, 0.6]}]");
+    check_walls("room: {" L_SHAPE "}",
+                "stiffness: 1\nexponent: 2\nballs: [{position: [2.2, 1.6], velocity: [-1, 0.6]}]");
     check_matrix("time: 6\nstiffness: 40\nexponent: 1.5\nroom: {regular: 5}\n" BALL, 1e-4, 1e-4);
 }
 
@@ -263,8 +264,8 @@ int main(void) {
         cmocka_unit_test(obstacles_and_deforming_walls),
         cmocka_unit_test(bound_states_cross_ridges),
         cmocka_unit_test(sliding),
-cmocka_unit_test(forces),
-cmocka_unit_test(friction_stops_neighbours),
+        cmocka_unit_test(forces),
+        cmocka_unit_test(friction_stops_neighbours),
         cmocka_unit_test(a_corner_wipes_out_every_offset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
