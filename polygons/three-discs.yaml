@@ -3,9 +3,9 @@
 # the rays that stay for ever form a fractal. The screen round them absorbs each as it arrives.
 title: Three discs
 time: 40
-room: {circle: 4, surface: absorb, label: screen}
+room: {circle: 3.4, surface: absorb, label: screen}
 obstacles:
-  - {circle: 1, center: [1.3, 0]}
-  - {circle: 1, center: [-0.65, 1.3*sin(60deg)]}
-  - {circle: 1, center: [-0.65, -1.3*sin(60deg)]}
-balls: [{count: 40, beam: [[-3.5, 0.03], [-3.5, 0.05]], direction: 0}]
+  - {circle: 1, center: [1.4, 0]}
+  - {circle: 1, center: [-0.7, 1.4*sin(60deg)]}
+  - {circle: 1, center: [-0.7, -1.4*sin(60deg)]}
+balls: [{count: 40, beam: [[-3, 0.123], [-3, 0.127]], direction: 0}]

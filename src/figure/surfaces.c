@@ -127,7 +127,7 @@ static void draw_rows(figure *figure, const carom_scene *scene) {
 static void draw_label(figure *figure, const camera *camera, const shape_instant *at, size_t edge,
                        const char *label) {
     wall wall = shape_wall(at, edge);
-    vec2 point = wall_point_at(&wall, wall_has_ends(&wall) ? 0.5 : 0.25);
+    vec2 point = wall_point_at(&wall, wall_has_ends(&wall) ? 0.5 : 0.125);
     vec2 normal = camera_see_vector(camera, wall_normal_at(&wall, point), at->time);
     vec2 half =
         times(panel_pixel(&figure->panel),
