@@ -84,6 +84,14 @@ mirror_ensemble() {
     against "$2" '' "$3"
 }
 
+# beside_ellipse LABEL SCENE ELLIPSE_NS
+beside_ellipse() {
+    scene "$2"
+    measure_best bench_library run scene.yaml 1 || return 0
+    goal "cost of a bounce on $1, over that on an ellipse" \
+        "$(field '1e9 * .seconds / .bounce') / $3" '<=' 5
+}
+
 section_mirrors() {
     local mirrors="time: 2e6, stiffness: hard, solver: exact, $RAY"
     heading 'Mirrors: one thread'
@@ -100,6 +108,16 @@ section_mirrors() {
     mirror_run Sinai 93
     mirror_ensemble Sinai 93 10
     mirror_ensemble 'Sinai, Lyapunov' 262 15 --lyapunov
+    scene "$mirrors, room: {box: [1, 1]}, obstacles: [{ellipse: [0.3, 0.2]}]"
+    mirror_run 'square and ellipse' 100
+    mirror_ensemble 'square and ellipse' 100 15
+    scene "$mirrors, room: {ellipse: [2, 1]}"
+    mirror_ensemble ellipse 79 15
+    mirror_run ellipse 79
+    local ellipse_ns=$NS
+    beside_ellipse 'a polar wall' "$mirrors, room: {polar: 1 + 0.3*cos(u)}" "$ellipse_ns"
+    beside_ellipse 'a Bezier wall' \
+        "$mirrors, room: {path: M 2 0 C 2 1.4 -2 1.4 -2 0 S 2 -1.4 2 0 Z}" "$ellipse_ns"
 }
 
 section_discs() {

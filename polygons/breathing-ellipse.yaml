@@ -1,4 +1,5 @@
-# A ball gains or loses energy at each bounce in an ellipse that breathes, and on the whole it gains.
+# In an ellipse that breathes, a ball gains energy at a wall that comes to meet it, and loses at one
+# that backs away.
 # A still ellipse would hold it to one caustic for ever.
 title: A breathing ellipse
 time: 100

@@ -166,7 +166,7 @@ static wall face_of(wall wall, double skin) {
         wall.offset += skin;
         break;
     case WALL_CURVE:
-        wall.skin = (float)skin;
+        wall.skin = skin;
         break;
     case WALL_ARC:
         wall.cos_half = cos(lesser(acos(wall.cos_half) + skin / wall.radius, M_PI));
