@@ -244,7 +244,7 @@ static void add_joint(builder *builder, const held_edge *held, size_t edge) {
     }
     if (is_cusp &&
         wall_curvature(&before, before.to) + wall_curvature(&held->wall, held->wall.from) > 0) {
-        add_at_end(builder, *held, edge, 0, plug_for(builder, held, in));
+        add_at_end(builder, *held, edge, 0, plug_for(builder, held, unit(sub(in, out))));
     }
 }
 

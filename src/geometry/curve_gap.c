@@ -6,6 +6,7 @@
 //     d' = (x' - c_t).n,   d'' = (x'' - c_tt).n - w f + v r
 #include "geometry/curve_gap.h"
 
+#include "geometry/clearance.h"
 #include "geometry/curve_formula.h"
 
 // Within the span of the bounds, |c_s| falls by no more than this share, and q by twice as much.
@@ -74,11 +75,11 @@ static void bound_approach(const body_view *view, const wall *wall, const curve_
     double k_now = fabs(foot->curvature) / view->scale;
     double k = lesser(m[3][0] / (slowest * m[2][0]) + (1 + 2 * MOST_CHANGE) * k_now, bend);
     double way = MOST_CHANGE * lesser(stretch / k_now, pace * pace / m[2][0]);
-    double span = lesser(way / near->most_speed, view->horizon);
-    double d = view->scale * fabs(foot->distance) + near->most_speed * span;
+    double d = view->scale * fabs(foot->distance) + lesser(way, near->most_speed * view->horizon);
     double w = m[1][1] / slowest;
-    double v =
-        lesser(speed + span * (accel + w * (near->most_speed + d * w) / q), near->most_speed);
+    double gain = accel + w * (near->most_speed + d * w) / q;
+    double span = lesser(time_to_cover(way, speed, near->most_speed, gain), view->horizon);
+    double v = lesser(speed + span * gain, near->most_speed);
     double f = (v + d * w) / q;
     double s_rate = f / slowest;
     double k_slope = m[3][0] / (slowest * slowest * slowest) + 3 * k * bend;

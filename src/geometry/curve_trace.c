@@ -9,13 +9,14 @@
 
 enum { SAMPLES = 64, MOST_STRETCHES = 20000, STILL_CELLS = 4 };
 
-// The waveforms' time is the share of the way along the range of u.
+// The waveforms' time is `origin` plus the share of the way along the range of u. That is a whole
+// number, so large that the time has as much rounding as u has.
 typedef struct tracer {
     curve_formula *formula;
     waveform waves[2];
     fitter *fitter;
-    double size;
-    double within; // a share in the stretch that is being cut
+    double origin, size;
+    double within; // a time in the stretch that is being cut
 } tracer;
 
 static bool note_uses(curve_formula *formula) {
@@ -32,16 +33,19 @@ static bool note_uses(curve_formula *formula) {
     return formula->uses != NULL;
 }
 
-static bool make_wave(const curve_formula *formula, int axis, waveform *wave) {
+static bool make_wave(tracer *tracer, int axis) {
+    const curve_formula *formula = tracer->formula;
+    waveform *wave = &tracer->waves[axis];
     wave->tape = tape_create();
     if (!wave->tape) {
         return false;
     }
     int terms[] = {tape_add(wave->tape, (operation){.code = OP_VARIABLE}),
                    tape_add(wave->tape, (operation){.constant = formula->from}),
-                   tape_add(wave->tape, (operation){.constant = formula->to})};
-    int u = tape_substitute(wave->tape, "(1 - s)*a + s*b", (const char *[]){"s", "a", "b", NULL},
-                            terms, true);
+                   tape_add(wave->tape, (operation){.constant = formula->to}),
+                   tape_add(wave->tape, (operation){.constant = tracer->origin})};
+    int u = tape_substitute(wave->tape, "(1 - (s - o))*a + (s - o)*b",
+                            (const char *[]){"s", "a", "b", "o", NULL}, terms, true);
     wave->formula =
         formula_copy(wave->tape, formula->tape, formula->parts[0][0][axis], (int[]){u, ZERO});
     return wave->formula >= 0 && waveform_prepare(wave);
@@ -55,8 +59,8 @@ static bool measure(tracer *tracer) {
         vec2 last = place;
         // Points that follow no symmetry, then the end, and then the start.
         double share = i <= 1 ? i : fmod(i * M_SQRT2, 1);
-        place = (vec2){waveform_value(&tracer->waves[0], &work, share),
-                       waveform_value(&tracer->waves[1], &work, share)};
+        place = (vec2){waveform_value(&tracer->waves[0], &work, tracer->origin + share),
+                       waveform_value(&tracer->waves[1], &work, tracer->origin + share)};
         tracer->size = isfinite(norm(place)) ? greater(norm(place), tracer->size) : tracer->size;
         tracer->formula->is_closed = norm(sub(place, last)) <= LEAST_JUMP * tracer->size;
     }
@@ -69,19 +73,20 @@ static bool measure(tracer *tracer) {
 static curve_point fitted_at(const void *context, double share) {
     const tracer *tracer = context;
     instant within = instant_at(tracer->within);
-    jet x = fitter_read(tracer->fitter, 1, within, share - tracer->within);
-    jet y = fitter_read(tracer->fitter, 2, within, share - tracer->within);
+    double ahead = share - (tracer->within - tracer->origin);
+    jet x = fitter_read(tracer->fitter, 1, within, ahead);
+    jet y = fitter_read(tracer->fitter, 2, within, ahead);
     return (curve_point){{x.value, y.value}, {x.rate, y.rate}, {x.accel, y.accel}};
 }
 
 // Where the stretch that begins at a share ends, or NaN after a fault.
 static double end_of_stretch(const tracer *tracer, double share, carom_error *error) {
-    double end = 1;
+    double end = (floor(share * tracer->formula->cells) + 1) / tracer->formula->cells;
     for (int axis = 0; axis < 2; axis++) {
-        const piece *part = fitter_piece(tracer->fitter, axis + 1, share);
-        end = lesser(part->to, end);
-        if (part->fault_time <= part->to && part->fault_time < 1) {
-            double u = u_at_share(tracer->formula, part->fault_time);
+        const piece *part = fitter_piece(tracer->fitter, axis + 1, tracer->origin + share);
+        end = lesser(part->to - tracer->origin, end);
+        if (part->fault_time <= part->to && part->fault_time < tracer->origin + 1) {
+            double u = u_at_share(tracer->formula, part->fault_time - tracer->origin);
             set_error(error, CAROM_BAD_INPUT, "the curve %s at u = %.9g", fault_name(part->fault),
                       fabs(u) > LEAST_JUMP * (tracer->formula->to - tracer->formula->from) ? u : 0);
             return NAN;
@@ -106,11 +111,11 @@ static bool add_stretches(tracer *tracer, vertex_list *list, curve_store *store,
         if (isnan(stretch.high)) {
             return false;
         }
-        tracer->within = 0.5 * (stretch.low + stretch.high);
+        tracer->within = tracer->origin + 0.5 * (stretch.low + stretch.high);
         stretch.from = stretch.to;
         stretch.to =
             stretch.high == 1 && formula->is_closed ? start : fitted_at(tracer, stretch.high).at;
-        stretch.size = greater(tracer->size, norm(fitted_at(tracer, tracer->within).at));
+        stretch.size = greater(tracer->size, norm(fitted_at(tracer, stretch.low).at));
         size_t first = list->count;
         if (!add_smooth_curve(list, store, &stretch)) {
             return out_of_memory(error);
@@ -130,16 +135,16 @@ static bool add_stretches(tracer *tracer, vertex_list *list, curve_store *store,
 
 bool add_formula_curve(vertex_list *list, curve_store *store, curve_formula *formula,
                        carom_error *error) {
-    tracer tracer = {.formula = formula};
+    tracer tracer = {formula, .origin = ceil(fabs(formula->from) / (formula->to - formula->from))};
     formula->cells = STILL_CELLS;
-    bool ok = ((note_uses(formula) && make_wave(formula, 0, &tracer.waves[0]) &&
-                make_wave(formula, 1, &tracer.waves[1]) && measure(&tracer)) ||
+    bool ok = ((note_uses(formula) && make_wave(&tracer, 0) && make_wave(&tracer, 1) &&
+                measure(&tracer)) ||
                out_of_memory(error)) &&
               (tracer.size > 0 || report(error, CAROM_BAD_INPUT, "the curve has no length")) &&
               (!formula->deforms || curve_formula_prepare(formula, tracer.size, error));
     if (ok) {
         tracer.fitter = fitter_create(tracer.waves, (double[]){tracer.size, tracer.size}, 2,
-                                      1.0 / (FORMULA_CELL * formula->cells));
+                                      1.0 / (FORMULA_CELL * STILL_CELLS));
         ok = tracer.fitter ? add_stretches(&tracer, list, store, error) : out_of_memory(error);
     }
     fitter_destroy(tracer.fitter);

@@ -43,7 +43,7 @@ typedef struct wall {
         double time;     // at which a curve that deforms is taken: 0, until wall_when
     };
     double arc_start; // the length at t = 0 of all walls before it, going round each shape in turn
-    double skin; // a curve that is one face of a thin mirror stands this far off its piece
+    double skin;      // a curve that is one face of a thin mirror stands this far off its piece
     wall_kind kind;
     int body;
     int region;  // the soft region that it bounds; -1 for a mirror

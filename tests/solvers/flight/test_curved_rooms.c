@@ -29,7 +29,7 @@ static double margin_of(const room *room, vec2 p, double t) {
     case STAR:
         return 1 + room->depth * cos(room->lobes * u - room->pulse * t) - norm(p);
     case CARDIOID:
-        return 0.6 * beat * (1 + cos(u)) - norm(p);
+        return lesser(0.6 * beat * (1 + cos(u)) - norm(p), norm(p)); // the origin is on it
     case SCALLOP:
         return 1 - room->depth * beat * fabs(sin(0.5 * room->lobes * u)) - norm(p);
     default:

@@ -52,7 +52,6 @@ static void an_ellipse_keeps_the_product_of_its_angular_momenta(void **state) {
     }
 }
 
-// The last two are met by the general search, and a potential puts the flight on a stepper.
 static void one_motion_has_many_descriptions(void **state) {
     (void)state;
     static const char *const pairs[][2] = {
@@ -62,6 +61,9 @@ static void one_motion_has_many_descriptions(void **state) {
         {"room: {polar: 1 + 0.1*cos(3*u), spin: 0.2}", "room: {polar: 1 + 0.1*cos(3*u - 0.6*t)}"},
         {"room: {ellipse: [2, 1], scale: 1 + abs(sin(t))/9}",
          "room: {ellipse: [2 + abs(sin(t))/4.5, 1 + abs(sin(t))/9]}"},
+        {"room: {circle: 1}\ngravity: [0, -2]",
+         ("obstacles: [{curve: {x: u, y: -sqrt(1 - u^2), from: -1, to: 1}}, "
+          "{curve: {x: cos(u), y: sin(u), from: 100*pi, to: 101*pi}}]\ngravity: [0, -2]")},
         {"room: {ellipse: [2, 1]}", "room: {ellipse: [2 + sin(t), 1]}\nstill: true"},
         {"room: {ellipse: [2, 1]}\ngravity: [0, -0.2]", "room: {ellipse: [2, 1]}\npotential: y/5"},
     };
@@ -117,6 +119,17 @@ static void a_disc_comes_to_rest_in_a_bend_that_is_too_tight(void **state) {
                            "balls: [{position: [0, 0], velocity: [1, 0.3], radius: 0.5}]");
     assert_near(swing.summary.energy.drift, 0, 1e-8);
     assert_true(norm(swing.ball.velocity) > 0.1);
+}
+
+static void cusps_hold_a_point(void **state) {
+    (void)state;
+    trial back = trial_of("time: 3\nobstacles: [{polar: 1 + cos(u)}]\n"
+                          "balls: [{position: [-2, 0], velocity: [1, 0]}]");
+    assert_state(back.ball, -1, 0, -1, 0, 1e-8);
+    trial end = trial_of("time: 30\ngravity: [0, -1]\nrestitution: 0.3\n"
+                         "room: {curve: {x: cos(u)^3, y: sin(u)^3}}\n"
+                         "balls: [{position: [0.01, 0], velocity: [0, 0]}]");
+    assert_state(end.ball, 0, -1, 0, 0, 1e-8);
 }
 
 static void a_pile_settles_in_a_bowl(void **state) {
@@ -225,6 +238,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_slide_on_a_cycloid_is_isochronous),
         cmocka_unit_test(a_tangent_ray_slides_round_a_hollow_and_passes_a_bulge),
         cmocka_unit_test(a_disc_comes_to_rest_in_a_bend_that_is_too_tight),
+        cmocka_unit_test(cusps_hold_a_point),
         cmocka_unit_test(a_pile_settles_in_a_bowl),
         cmocka_unit_test(sections_count_the_length_along_a_curve),
         cmocka_unit_test(no_ray_enters_the_pockets_of_penrose),
