@@ -226,7 +226,8 @@ int kinematics_glass_at(kinematics *kinematics, vec2 point) {
 static bool rim_is_in(kinematics *kinematics, const region *region, vec2 point, double radius) {
     for (int i = 0; i < region->wall_count; i++) {
         const wall *wall = &kinematics->world->walls[region->walls[i]];
-        pose pose = kinematics_pose(kinematics, wall->body, instant_at(0), 0);
+        pose pose =
+            kinematics_pose(kinematics, wall->body, instant_at(kinematics->world->plan.start), 0);
         double gap = pose.scale * (dot(wall->normal, pose_to_body(&pose, point)) - wall->offset);
         kinematics->depths[i] = greater(radius - gap - kinematics->world->length_tolerance, 0);
     }
@@ -237,7 +238,7 @@ static bool rim_is_in(kinematics *kinematics, const region *region, vec2 point, 
 
 bool kinematics_is_free(kinematics *kinematics, vec2 point, double radius) {
     const world *world = kinematics->world;
-    bool is_free = kinematics_blocker(kinematics, 0, point, radius, false) < 0;
+    bool is_free = kinematics_blocker(kinematics, world->plan.start, point, radius, false) < 0;
     for (int i = 0; is_free && radius > 0 && world->plan.has_discs && i < world->region_count;
          i++) {
         is_free = world->regions[i].is_plain_sum ||

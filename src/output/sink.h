@@ -14,6 +14,9 @@ bool add_event_table(scene_run *run, output_file *file, carom_error *error);
 bool add_picture(scene_run *run, output_file *file, carom_error *error); // a still or a film
 bool add_section(scene_run *run, output_file *file, carom_error *error); // a table or a still
 
+bool add_saved_scene(scene_run *run, output_file *file,
+                     carom_error *error); // see carom_draft_continue
+
 // The browser page, opened on the run's draft. It is written at once.
 bool write_web_page(const scene_run *run, output_file *file, carom_error *error);
 

@@ -93,7 +93,8 @@ static bool follow_first(carom_compared_run *run, const carom_draft *own, const 
     bool varies_time = options->parameter && strcasecmp(options->parameter, "time") == 0;
     carom_draft *draft = carom_draft_copy(own, error);
     if (draft && (varies_time || carom_draft_set_number(draft, "time", first->time, error)) &&
-        carom_draft_set_number(draft, "start", first->start, error)) {
+        (first->start > 0 ? carom_draft_set_number(draft, "start", first->start, error)
+                          : carom_draft_set(draft, "start", "null", error))) {
         run->scene = carom_scene_create(draft, error);
     }
     bool ok = run->scene;

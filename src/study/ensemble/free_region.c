@@ -22,7 +22,7 @@ static uint8_t classify(free_region *self, vec2 center, double half_diagonal) {
         1.01 * half_diagonal + self->scene->balls[0].radius + 4 * walls->length_tolerance;
     for (int i = 0; i < walls->wall_count; i++) {
         const wall *face = &walls->walls[i];
-        pose start = kinematics_pose(self->walls, face->body, instant_at(0), 0);
+        pose start = kinematics_pose(self->walls, face->body, instant_at(self->scene->start), 0);
         if (!(fabs(start.scale) * wall_distance_within(face, pose_to_body(&start, center), 0,
                                                        2 * reach / fabs(start.scale)) >
               reach)) {
