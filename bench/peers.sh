@@ -70,7 +70,7 @@ section_soft() {
 # mirror_run LABEL PEER_NS
 mirror_run() {
     measure_best bench_library run scene.yaml 5 || return 0
-    NS=$(field '1e9 * .seconds / .bounce')
+    NS=$(field '1e9 * .seconds / (.bounce + .crossing)')
     printf '%-28s%10.1f %9.0e %6s  ' "$1, run" "$NS" "$(field .drift)" "$2"
     against "$2" '' 2
 }
@@ -79,7 +79,7 @@ mirror_run() {
 mirror_ensemble() {
     measure_best carom ensemble scene.yaml --count 4096 --time 20000 --threads 1 --json "${@:4}" ||
         return 0
-    NS=$(field "1e9 * $CPU / .bounces")
+    NS=$(field "1e9 * $CPU / (.bounces + .crossings)")
     printf '%-28s%10.1f %9.0e %6s  ' "$1, ensemble" "$NS" "$(field .energy.drift)" "$2"
     against "$2" '' "$3"
 }
@@ -108,6 +108,9 @@ section_mirrors() {
     mirror_run Sinai 93
     mirror_ensemble Sinai 93 10
     mirror_ensemble 'Sinai, Lyapunov' 262 15 --lyapunov
+    scene "$mirrors, room: {box: [1, 1], surface: periodic}, obstacles: [{circle: 0.25}]"
+    mirror_run 'periodic Sinai' 113
+    mirror_ensemble 'periodic Sinai' 113 15
     scene "$mirrors, room: {box: [1, 1]}, obstacles: [{ellipse: [0.3, 0.2]}]"
     mirror_run 'square and ellipse' 100
     mirror_ensemble 'square and ellipse' 100 15

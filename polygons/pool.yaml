@@ -1,10 +1,13 @@
 # The break: the white ball's energy spreads through a rack of fifteen, and the cloth takes it away.
-# The table is in metres. The rack is a little loose.
+# The table is in metres. The rack is a little loose, and a ball ends as it touches a pocket.
 title: The break
 time: 6
 friction: 0.15
 restitution: {balls: 0.95, walls: 0.8}
 room: {box: [1.83, 0.915]}
+obstacles:
+  - {circle: 0.04, center: [-0.915, -0.4575], repeat: {columns: 2, rows: 2, step: [1.83, 0.915]}, surface: absorb}
+  - {circle: 0.04, center: [0, -0.48], repeat: {rows: 2, step: [0, 0.96]}, surface: absorb}
 balls:
   - {position: [-0.55, 0.1], velocity: [3, -0.36], radius: 0.0254, mass: 0.12, color: white}
   - {position: [0.371, 0.000], radius: 0.0254, mass: 0.12, color: red}

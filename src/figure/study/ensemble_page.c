@@ -21,7 +21,7 @@ static void draw_heading(figure *figure, const ensemble *study) {
         snprintf(text + strlen(text), sizeof text - strlen(text), "   ·   mean free path %.4g",
                  summary.mean_free_path);
     }
-    if (!isnan(summary.lyapunov_error)) {
+    if (summary.has_lyapunov && !isnan(summary.lyapunov_error)) {
         snprintf(text + strlen(text), sizeof text - strlen(text),
                  "   ·   Lyapunov exponent %.4g ± %.1g", summary.lyapunov_mean,
                  summary.lyapunov_error);
