@@ -47,9 +47,9 @@ typedef struct carom_bound_state {
     char *failure;                            // or NULL
     double area, least_angle, greatest_angle; // of the room; NAN for the angles if it has no corner
     double energy;
-    // Of a regular orbit, and otherwise NAN: its turns round the room for each swing, which are 0
-    // for one that only goes to and fro, and the ratio of its two frequencies, from 0 to 1.
-    double winding, frequency_ratio;
+    // Of a regular orbit, and otherwise NAN: its mean angular momentum over the mean size of that,
+    // from -1 to 1, and the ratio of its two strongest frequencies, from 0 to 1.
+    double circulation, frequency_ratio;
 } carom_bound_state;
 
 typedef struct carom_exploration {
@@ -86,6 +86,9 @@ CAROM_API carom_draft *carom_explored_room(const carom_draft *model,
 
 // "regular", "chaotic" or "failed".
 CAROM_API const char *carom_bound_state_kind(const carom_bound_state *room);
+
+// "loop" for a regular orbit that circles the room one way, "box" for any other, or else NULL.
+CAROM_API const char *carom_bound_state_family(const carom_bound_state *room);
 
 // Writes {"rooms": [...]}.
 CAROM_API bool carom_write_exploration(FILE *stream, const carom_exploration *exploration,

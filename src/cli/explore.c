@@ -5,6 +5,7 @@
 #include "text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { USUAL_SIDES = 3, MOST_LISTED = 40 };
@@ -57,8 +58,12 @@ static void print_room(FILE *stream, const carom_bound_state *room) {
         print_text(stream, room->failure, 0);
         fputc('\n', stream);
     } else {
-        fprintf(stream, " %10.3g %9.4g %7.1f%% %8.6g %8.2g\n", room->lyapunov, room->reach,
+        fprintf(stream, " %10.3g %9.4g %7.1f%% %8.6g %8.2g", room->lyapunov, room->reach,
                 100 * room->inside, room->time, room->drift);
+        if (!isnan(room->frequency_ratio)) {
+            fprintf(stream, "  %-4s %.4f", carom_bound_state_family(room), room->frequency_ratio);
+        }
+        fputc('\n', stream);
     }
 }
 
@@ -90,8 +95,8 @@ static void print_findings(FILE *stream, const carom_exploration *found, const c
 
 // Of a long ranking, only the two ends.
 static void print_ranking(FILE *stream, const carom_exploration *found) {
-    fprintf(stream, "\n  %7s %10s  %-7s %10s %9s %8s %8s %8s\n", "rank", "seed", "kind", "lyapunov",
-            "reach", "inside", "time", "drift");
+    fprintf(stream, "\n  %7s %10s  %-7s %10s %9s %8s %8s %8s  %s\n", "rank", "seed", "kind",
+            "lyapunov", "reach", "inside", "time", "drift", "family, ratio");
     for (size_t i = 0; i < found->count; i++) {
         if (i == MOST_LISTED / 2 && found->count > MOST_LISTED) {
             fprintf(stream, "  %7s %zu more; -o rooms.csv lists them all\n", "...",

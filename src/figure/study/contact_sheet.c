@@ -2,10 +2,12 @@
 
 #include "figure/run/recorded_run.h"
 #include "figure/run/run_panel.h"
+#include "study/explore/frequencies.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-enum { MOST_SHOWN = 24, FEWEST_CHARTED = 6, MOST_DOTS = 5000, CHARTS = 3 };
+enum { MOST_SHOWN = 24, FEWEST_CHARTED = 6, MOST_DOTS = 5000, CHARTS = 4 };
 
 // In ems.
 static const double CAPTION_HEIGHT = 2.6, GAP = 0.6, CHART_HEIGHT = 13;
@@ -18,15 +20,37 @@ typedef struct sheet {
     const carom_exploration *found;
     size_t measured; // the rooms that did not fail
     int shown;
+    const carom_bound_state *rooms[MOST_SHOWN];
 } sheet;
 
-static color kind_color(const theme *theme, bool is_chaotic) {
-    return theme->series[is_chaotic ? 3 : 0];
+static color kind_color(const theme *theme, const carom_bound_state *state) {
+    return theme->series[state->is_chaotic ? 3 : is_loop(state) ? 2 : 0];
 }
 
-static const carom_bound_state *shown_room(const sheet *self, int index) {
-    double place = self->shown > 1 ? (double)index / (self->shown - 1) : 0;
-    return self->found->ranked[(size_t)round(place * (double)(self->found->count - 1))];
+static int group_of(const carom_bound_state *state) {
+    return state->is_chaotic ? 0 : isnan(state->frequency_ratio) ? 3 : 1 + is_loop(state);
+}
+
+static int by_family(const void *left, const void *right) {
+    const carom_bound_state *a = *(const carom_bound_state *const *)left;
+    const carom_bound_state *b = *(const carom_bound_state *const *)right;
+    int order = group_of(a) - group_of(b);
+    order = order ? order
+                  : (a->frequency_ratio > b->frequency_ratio) -
+                        (a->frequency_ratio < b->frequency_ratio);
+    return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+// The exponent of a regular orbit says nothing, so in that ranking they stand by family.
+static void choose_rooms(sheet *self) {
+    for (int i = 0; i < self->shown; i++) {
+        double place = self->shown > 1 ? (double)i / (self->shown - 1) : 0;
+        self->rooms[i] =
+            self->found->ranked[(size_t)round(place * (double)(self->found->count - 1))];
+    }
+    if (self->plan->options->ranking == CAROM_BY_LYAPUNOV) {
+        qsort(self->rooms, (size_t)self->shown, sizeof(carom_bound_state *), by_family);
+    }
 }
 
 // The window grows to fill the place, and the walls are drawn again over the path.
@@ -39,7 +63,7 @@ static bool draw_orbit(figure *figure, const sheet *self, const carom_bound_stat
     }
     carom_scene *scene = made.scene;
     scene->balls[0].coloring = COLOR_FIXED;
-    scene->balls[0].rgb = kind_color(figure->theme, state->is_chaotic);
+    scene->balls[0].rgb = kind_color(figure->theme, state);
     bool is_density = scene->picture.style == STYLE_DENSITY;
     scene->picture.style = is_density ? STYLE_DENSITY : STYLE_PATH;
     double time = is_density ? scene->time : lesser(scene->time, made.usual_time);
@@ -71,11 +95,14 @@ static bool draw_orbit(figure *figure, const sheet *self, const carom_bound_stat
 static void draw_caption(figure *figure, const carom_bound_state *state, box place) {
     const theme *theme = figure->theme;
     double width = box_size(place).x;
-    color ink = state->failure ? theme->accent : kind_color(theme, state->is_chaotic);
+    color ink = state->failure ? theme->accent : kind_color(theme, state);
     char text[128];
     int length = snprintf(text, sizeof text, "%zu. %s", state->rank, carom_bound_state_kind(state));
     if (state->is_chaotic) {
         snprintf(text + length, sizeof text - length, ", λ = %#.2g", state->lyapunov);
+    } else if (!isnan(state->frequency_ratio)) {
+        snprintf(text + length, sizeof text - length, " %s, %.3f", carom_bound_state_family(state),
+                 state->frequency_ratio);
     }
     vec2 at = {place.low.x, place.low.y - 0.75 * figure->em};
     figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .is_bold = true}, text);
@@ -88,16 +115,18 @@ static void draw_caption(figure *figure, const carom_bound_state *state, box pla
     figure_fitted_text(figure, at, width, (lettering){theme->faint_ink, .size = 0.68}, text);
 }
 
-typedef enum abscissa { BY_RANK, BY_REACH, BY_INSIDE } abscissa;
+typedef enum abscissa { BY_RANK, BY_REACH, BY_INSIDE, BY_ENERGY } abscissa;
 
-// A regular orbit's estimate may fall below zero, and is then drawn at `least`.
+// A regular orbit's estimate may fall below zero, and is then drawn at `least`. Against the
+// energy stands the ratio of frequencies instead.
 static vec2 dot_of(const carom_bound_state *state, abscissa which, double least) {
-    const double xs[] = {(double)state->rank, state->reach, 100 * state->inside};
-    return (vec2){xs[which], greater(state->lyapunov, least)};
+    const double xs[] = {(double)state->rank, state->reach, 100 * state->inside, state->energy};
+    return (vec2){xs[which],
+                  which == BY_ENERGY ? state->frequency_ratio : greater(state->lyapunov, least)};
 }
 
 static void draw_chart(figure *figure, const sheet *self, abscissa which, box place) {
-    static const char *const labels[] = {"rank", "reach", "time inside, %"};
+    static const char *const labels[] = {"rank", "reach", "time inside, %", "energy"};
     carom_bound_state *const *ranked = self->found->ranked;
     double least = 0.1 / ranked[0]->time;
     box bounds = empty_box();
@@ -107,21 +136,27 @@ static void draw_chart(figure *figure, const sheet *self, abscissa which, box pl
     double pad = 0.04 * box_size(bounds).x;
     box window = {{bounds.low.x - pad, pow(10, floor(log10(bounds.low.y / 1.3)))},
                   {bounds.high.x + pad, 2 * greater(bounds.high.y, 10 * bounds.low.y)}};
-    figure_panel(figure, &(panel){place, window, AXES_CHART, .log_y = true});
+    if (which == BY_ENERGY) {
+        window.low.y = 0;
+        window.high.y = 1.05;
+    }
+    figure_panel(figure, &(panel){place, window, AXES_CHART, .log_y = which != BY_ENERGY});
     // Numbers keep their usual distance from the axes, so these go farther out than a panel's own.
     lettering label = {figure->theme->faint_ink, 0.9, .alignment = ALIGN_CENTER};
     figure_text(figure, (vec2){box_middle(place).x, place.low.y - 2.8 * figure->em}, label,
                 labels[which]);
-    if (which == BY_RANK) {
+    if (which == BY_RANK || which == BY_ENERGY) {
         label.is_upright = true;
-        figure_text(figure, (vec2){place.low.x - 4.4 * figure->em, box_middle(place).y}, label,
-                    "exponent λ");
+        figure_text(
+            figure,
+            (vec2){place.low.x - (which == BY_RANK ? 4.4 : 3.6) * figure->em, box_middle(place).y},
+            label, which == BY_RANK ? "exponent λ" : "ratio of frequencies");
     }
     double size = lesser(greater(50 / sqrt((double)self->measured), 2.2), 8);
     figure_layer(figure, (pen){MARK_DOT, .size = size});
     for (size_t i = 0; i < self->measured; i += 1 + self->measured / MOST_DOTS) {
         figure_colored_point(figure, dot_of(ranked[i], which, least),
-                             kind_color(figure->theme, ranked[i]->is_chaotic));
+                             kind_color(figure->theme, ranked[i]));
     }
 }
 
@@ -164,7 +199,7 @@ static bool draw_sheet(figure *figure, sheet *self, carom_error *error) {
     }
     int columns = grid_columns(grid, self->shown, CAPTION_HEIGHT * em);
     for (int i = 0; i < self->shown; i++) {
-        const carom_bound_state *state = shown_room(self, i);
+        const carom_bound_state *state = self->rooms[i];
         box place = grid_cell(grid, columns, (self->shown + columns - 1) / columns, i, GAP * em);
         place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
         place.high.x = greater(place.high.x, place.low.x + 2);
@@ -182,6 +217,7 @@ bool contact_sheet_figure(figure *figure, const room_plan *plan, const picture_s
                           const carom_exploration *found, carom_error *error) {
     sheet self = {plan, found, found->count - found->failed,
                   .shown = found->count < MOST_SHOWN ? (int)found->count : MOST_SHOWN};
+    choose_rooms(&self);
     figure_begin(figure, canvas_for(settings, 1500, self.shown > 12 ? 1560 : 1080));
     bool is_drawn = draw_sheet(figure, &self, error);
     return figure_end(figure, is_drawn ? error : NULL) && is_drawn;

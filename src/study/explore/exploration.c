@@ -1,5 +1,6 @@
 // Each room is one item of shared work. One that fails keeps its place, with the cause.
 #include "study/checks.h"
+#include "study/explore/frequencies.h"
 #include "study/explore/orbit.h"
 #include "study/explore/rooms.h"
 
@@ -26,6 +27,10 @@ const char *carom_bound_state_kind(const carom_bound_state *room) {
     return room->failure ? "failed" : room->is_chaotic ? "chaotic" : "regular";
 }
 
+const char *carom_bound_state_family(const carom_bound_state *room) {
+    return isnan(room->circulation) ? NULL : is_loop(room) ? "loop" : "box";
+}
+
 static bool visit(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                   carom_error *error) {
     (void)workspace;
@@ -34,7 +39,9 @@ static bool visit(void *context, void *workspace, int64_t item, void *result, st
     carom_bound_state *state = &out->state;
     state->seed = self->first_seed + SEED_STEP * (uint64_t)item;
     state->position = state->velocity = (vec2){NAN, NAN};
-    state->time = state->stiffness = NAN;
+    state->time = state->stiffness = state->energy = NAN;
+    state->area = state->least_angle = state->greatest_angle = NAN;
+    state->circulation = state->frequency_ratio = NAN;
     room made;
     bool measured = room_open(&made, self->plan, state->seed, &out->failure);
     if (measured) {

@@ -1,38 +1,35 @@
 #include "study/explore/orbit.h"
 
-#include "geometry/kinematics.h"
-#include "geometry/measures.h"
+#include "geometry/shape_outline.h"
 #include "solvers/exponents.h"
+#include "study/explore/frequencies.h"
 #include "study/watch.h"
 
 enum { PROBES = 8, REFINEMENTS = 36 };
 enum { FEWEST_TELLING_FLIGHTS = 500, SECOND_LOOK = 12 };
 
+#define LEAST_CORNER 1e-6 // radians; a flatter joint is no corner
+
 typedef struct tracker {
     thread_watch watch;
-    kinematics *walls; // NULL unless the room moves
-    vec2 centroid;     // in the room's own coordinates if it does
-    double reach, time_inside;
+    swing_finder room;
+    double reach, time_inside, top_square_speed;
 } tracker;
 
 static double distance_at(const tracker *self, const carom_flight *flight, double time) {
-    vec2 centroid = self->centroid;
-    if (self->walls) {
-        pose room = kinematics_shape_pose(self->walls, 0, time);
-        centroid = pose_to_world(&room, centroid);
-    }
-    return norm(sub(carom_flight_position(flight, time), centroid));
+    carom_state ball = {.position = carom_flight_position(flight, time)};
+    return norm(seen_from_centroid(&self->room, ball, time).position);
 }
 
 // The cubic stays within the hull of its four control points.
 static bool may_reach_farther(const tracker *self, const carom_flight *flight) {
     double third = (flight->end_time - flight->start_time) / 3;
-    vec2 start = sub(flight->start_position, self->centroid);
-    vec2 end = sub(flight->end_position, self->centroid);
+    vec2 start = sub(flight->start_position, self->room.centroid);
+    vec2 end = sub(flight->end_position, self->room.centroid);
     double hull =
         greater(greater(norm(start), norm(add_times(start, third, flight->start_velocity))),
                 greater(norm(end), norm(add_times(end, -third, flight->end_velocity))));
-    return self->walls || hull > self->reach;
+    return self->room.walls || hull > self->reach;
 }
 
 // Probes the flight evenly, then closes in on the farthest probe if that could be a record.
@@ -59,30 +56,40 @@ static void stretch_reach(tracker *self, const carom_flight *flight) {
 static void track_flight(void *context, const carom_flight *flight) {
     tracker *self = context;
     self->time_inside += flight->in_wall ? 0 : flight->end_time - flight->start_time;
+    self->top_square_speed =
+        greater(dot(flight->end_velocity, flight->end_velocity), self->top_square_speed);
     if (may_reach_farther(self, flight)) {
         stretch_reach(self, flight);
     }
 }
 
-// Without a room, reach is measured from the origin.
-static bool find_centroid(tracker *self, const carom_scene *scene, carom_error *error) {
-    if (!scene_has_room(scene)) {
-        return true;
-    }
-    shape_measures measures;
-    if (!shape_measure(&scene->shapes[0], scene->functions, &measures, error)) {
+// An angle is that between the walls at a corner, on the free side.
+static bool measure_room(const carom_scene *scene, carom_bound_state *state, carom_error *error) {
+    shape_instant room = {scene->world, kinematics_create(scene->world, error),
+                          .time = scene->start};
+    if (!room.kinematics) {
         return false;
     }
-    self->centroid = measures.centroid;
-    if (!world_moves(scene->world)) {
-        return true;
+    state->area = kinematics_area(room.kinematics, 0, scene->start);
+    size_t count = shape_edge_count(&scene->shapes[0]);
+    wall before = shape_wall(&room, count - 1);
+    for (size_t i = 0; i < count; i++) {
+        wall after = shape_wall(&room, i);
+        vec2 from = wall_normal_at(&before, wall_point_at(&before, 1));
+        vec2 to = wall_normal_at(&after, wall_point_at(&after, 0));
+        double turn = atan2(cross(from, to), dot(from, to));
+        if (fabs(turn) > LEAST_CORNER) {
+            state->least_angle = lesser(state->least_angle, M_PI - turn);
+            state->greatest_angle = greater(state->greatest_angle, M_PI - turn);
+        }
+        before = after;
     }
-    self->walls = kinematics_create(scene->world, error);
-    if (self->walls) {
-        pose start = kinematics_shape_pose(self->walls, 0, 0);
-        self->centroid = pose_to_body(&start, self->centroid);
-    }
-    return self->walls;
+    kinematics_destroy(room.kinematics);
+    return true;
+}
+
+static bool lasts_for_ever(const carom_scene *scene) {
+    return !world_moves(scene->world) || scene->world->spins_uniformly;
 }
 
 static void judge(carom_exponents exponents, carom_bound_state *state) {
@@ -97,8 +104,7 @@ static bool may_turn_chaotic(const carom_scene *scene) {
     bool is_still = !world_moves(scene->world);
     bool is_integrable = is_still && scene->shape_count == 1 &&
                          scene->shapes[0].kind == SHAPE_CIRCLE && field_is_zero(&scene->field);
-    return field_keeps_energy(&scene->field) && (is_still || scene->world->spins_uniformly) &&
-           !is_integrable;
+    return field_keeps_energy(&scene->field) && lasts_for_ever(scene) && !is_integrable;
 }
 
 // Goes on to `end` with a copy that nothing tracks, doubling the time until chaos shows.
@@ -128,7 +134,9 @@ bool orbit_measure(const carom_scene *scene, double default_time, study_thread *
         .observer = {&self, .on_flight = track_flight, .keep_going = thread_watch_time},
         .lyapunov = true};
     carom_simulation *simulation =
-        find_centroid(&self, scene, error) ? carom_simulation_create(scene, &options, error) : NULL;
+        swing_finder_open(&self.room, scene, error) && measure_room(scene, state, error)
+            ? carom_simulation_create(scene, &options, error)
+            : NULL;
     bool ok = simulation && carom_simulation_advance(simulation, scene->time, error);
     if (ok) {
         carom_flight last = carom_simulation_flight(simulation, 0);
@@ -136,6 +144,7 @@ bool orbit_measure(const carom_scene *scene, double default_time, study_thread *
         carom_summary summary = carom_simulation_summary(simulation);
         state->reach = self.reach;
         state->inside = lesser(self.time_inside / scene->time, 1);
+        state->energy = summary.energy.start;
         state->drift = summary.energy.drift;
         judge(carom_simulation_exponents(simulation, 0), state);
         double flights =
@@ -145,7 +154,12 @@ bool orbit_measure(const carom_scene *scene, double default_time, study_thread *
              look_longer(simulation, end, thread, state, error);
         state->is_brief = !state->is_chaotic && flights < FEWEST_TELLING_FLIGHTS;
     }
+    if (ok && !state->is_chaotic && self.top_square_speed > 0) {
+        double period = 2 * M_PI * self.reach / sqrt(self.top_square_speed);
+        ok = measure_frequencies(&self.room, period, lasts_for_ever(scene) ? INFINITY : scene->time,
+                                 state, error);
+    }
     carom_simulation_destroy(simulation);
-    kinematics_destroy(self.walls);
+    swing_finder_close(&self.room);
     return ok;
 }

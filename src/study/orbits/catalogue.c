@@ -127,7 +127,7 @@ static bool find_members(listed_orbit *orbit, return_map *map) {
     }
     cycle again = orbit->loop;
     family_direction direction;
-    if (!(fabs(again.trace - 2) <= MARGINAL_TRACE) || !cycle_close(map, &again, &direction)) {
+    if (!(fabs(again.trace - 2) < NEAR_TRACE) || !cycle_close(map, &again, &direction)) {
         return true;
     }
     orbit->has_all_neighbours = direction.is_any;
@@ -135,6 +135,7 @@ static bool find_members(listed_orbit *orbit, return_map *map) {
     bool ok = direction.is_any || (follow_family(orbit, map, direction, FAMILY_STEP, places) &&
                                    follow_family(orbit, map, direction, -FAMILY_STEP, places));
     choose_shown_member(orbit, map, places);
+    orbit->loop.trace = orbit->is_family ? 2 : orbit->loop.trace; // rounding grows with the shear
     return ok;
 }
 
@@ -152,7 +153,7 @@ bool catalogue_add(catalogue *known, return_map *map, const cycle *loop, bool *i
         return false;
     }
     added.is_singular =
-        !added.is_family && fabs(loop->trace - 2) < sqrt(BRINK) && lies_on_a_brink(map, loop);
+        !added.is_family && fabs(loop->trace - 2) < NEAR_TRACE && lies_on_a_brink(map, loop);
     alike->items[alike->count++] = added;
     *is_new = true;
     return true;

@@ -4,7 +4,8 @@
 //     d_i - G_i E_(i-1) d_(i-1) = E_i' r_i + G_i (r_(i-1) - E_(i-1) E_(i-1)' r_(i-1)).
 // A family makes that singular, so it is solved by least squares with Levenberg's damping |r|^2,
 // which keeps the convergence quadratic. A move across the flow shifts the next node along it,
-// which the equation does not foresee. So a step that gains little is followed by one with d = 0.
+// which the equation does not foresee. So at first, and after a step that gains little, d is 0 if
+// most of the miss lies along the flow.
 #include "study/orbits/cycle.h"
 
 #include <gsl/gsl_linalg.h>
@@ -37,19 +38,22 @@ static double worst_miss(const cycle *loop, const leg *legs) {
 }
 
 // steps[i] is that of node i + 1.
-static void find_steps(const cycle *loop, const leg *legs, bool goes_across, phase *steps) {
+static void find_steps(const cycle *loop, const leg *legs, bool may_wait, phase *steps) {
     int n = loop->count;
     size_t size = 2 * (size_t)n;
     double system[2 * MOST_UNKNOWNS * MOST_UNKNOWNS], wanted[2 * MOST_UNKNOWNS] = {0};
     memset(system, 0, 2 * size * size * sizeof *system);
+    double lag = 0; // by how much the squares of the misses along the flow exceed those across it
     for (int i = 0; i < n; i++) {
         steps[i] = phase_sum(legs[i].end, -1, loop->nodes[(i + 1) % n]);
         for (int k = 0; k < 2; k++) {
             wanted[2 * i + k] = phase_dot(legs[i].across[k], steps[i]);
             steps[i] = phase_sum(steps[i], -wanted[2 * i + k], legs[i].across[k]);
+            lag -= wanted[2 * i + k] * wanted[2 * i + k];
         }
+        lag += phase_dot(steps[i], steps[i]);
     }
-    if (!goes_across) {
+    if (may_wait && lag > 0) {
         return;
     }
     double square_miss = 0;
@@ -81,10 +85,10 @@ static void find_steps(const cycle *loop, const leg *legs, bool goes_across, pha
 }
 
 // A step that takes a node into a mirror, or lets the ball escape, is halved.
-static bool take_step(return_map *map, cycle *loop, leg *legs, bool goes_across) {
+static bool take_step(return_map *map, cycle *loop, leg *legs, bool may_wait) {
     int n = loop->count;
     phase steps[MOST_NODES];
-    find_steps(loop, legs, goes_across, steps);
+    find_steps(loop, legs, may_wait, steps);
     double share = 1;
     for (int i = 0; i < n; i++) {
         share = lesser(LONGEST_STEP / sqrt(phase_dot(steps[i], steps[i])), share);
@@ -109,7 +113,7 @@ static void find_direction(int n, const leg *legs, const vec2 columns[2],
     vec2 first = sub(columns[0], (vec2){1, 0});
     vec2 second = sub(columns[1], (vec2){0, 1});
     vec2 d = norm(first) > norm(second) ? first : second;
-    direction->is_any = norm(d) <= MARGINAL_TRACE;
+    direction->is_any = norm(d) <= LEAST_SHEAR;
     for (int i = 0; i < n; i++) {
         const leg *before = &legs[(i + n - 1) % n];
         direction->offsets[i] =
@@ -155,7 +159,7 @@ bool cycle_close(return_map *map, cycle *loop, family_direction *direction) {
         }
         least = gains ? miss : least;
         idle = gains ? 0 : idle + 1;
-        ok = take_step(map, loop, legs, idle % 2 == 0);
+        ok = take_step(map, loop, legs, step == 0 || idle % 2 == 1);
     }
     return false;
 }

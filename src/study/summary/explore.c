@@ -14,6 +14,13 @@ static void put_room(json_writer *json, const carom_bound_state *room) {
     json_put_number(json, "lyapunov", room->lyapunov);
     json_put_text(json, "kind", carom_bound_state_kind(room));
     json_put_number(json, "drift", room->drift);
+    json_put_number(json, "area", room->area);
+    json_put_number(json, "least_angle", room->least_angle);
+    json_put_number(json, "greatest_angle", room->greatest_angle);
+    json_put_number(json, "energy", room->energy);
+    json_put_number(json, "circulation", room->circulation);
+    json_put_number(json, "frequency_ratio", room->frequency_ratio);
+    json_put_text(json, "family", carom_bound_state_family(room));
     if (room->scene) {
         json_put_text(json, "scene", room->scene);
     }

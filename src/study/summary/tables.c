@@ -181,6 +181,13 @@ void carom_exploration_table(receiver *to, const carom_exploration *exploration)
         number(to, "stiffness", room.stiffness);
         text(to, "scene", room.scene);
         text(to, "failure", room.failure);
+        number(to, "area", room.area);
+        number(to, "least_angle", room.least_angle);
+        number(to, "greatest_angle", room.greatest_angle);
+        number(to, "energy", room.energy);
+        number(to, "circulation", room.circulation);
+        number(to, "frequency_ratio", room.frequency_ratio);
+        text(to, "family", carom_bound_state_family(&room));
         to->end_row(to->context);
     }
 }
