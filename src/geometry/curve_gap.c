@@ -206,8 +206,8 @@ curve_clearance curve_clearance_of(const body_view *view, const wall *wall, doub
     vec2 from = wall->from;
     vec2 to = wall->to;
     double height = 0;
-    double speed = 0; // of the rectangle's sides
-    double heights[2];
+    double speed = 0;           // of the rectangle's sides
+    double heights[2] = {0, 0}; // in front, and behind
     if (curve_deforms(wall)) {
         struct wall now = wall_when(wall, view->time);
         curve_limits own = own_limits(view, wall);

@@ -63,7 +63,7 @@ static void one_motion_has_many_descriptions(void **state) {
          "room: {ellipse: [2 + abs(sin(t))/4.5, 1 + abs(sin(t))/9]}"},
         {"room: {circle: 1}\ngravity: [0, -2]",
          ("obstacles: [{curve: {x: u, y: -sqrt(1 - u^2), from: -1, to: 1}}, "
-          "{curve: {x: cos(u), y: sin(u), from: 100*pi, to: 101*pi}}]\ngravity: [0, -2]")},
+          "{curve: {x: cos(u), y: sin(u), to: pi}}]\ngravity: [0, -2]")},
         {"room: {ellipse: [2, 1]}", "room: {ellipse: [2 + sin(t), 1]}\nstill: true"},
         {"room: {ellipse: [2, 1]}\ngravity: [0, -0.2]", "room: {ellipse: [2, 1]}\npotential: y/5"},
     };
