@@ -66,6 +66,10 @@ typedef struct carom_ensemble_options {
     const char *section_axes;      // as in carom_run_options
     const char *survival, *spread; // each a picture or CSV, or NULL
     bool keeps_survival, keeps_spread;
+    // A file that keeps the progress, and from which the work goes on, or NULL. It needs the draft
+    // that the scene was made from. `on_member` gets the stored members again.
+    const char *checkpoint;
+    const carom_draft *draft;
 } carom_ensemble_options;
 
 // Failed members are counted in `count` and `failed`, and in nothing else.
@@ -143,7 +147,7 @@ typedef struct carom_ensemble_result {
 
 CAROM_API carom_ensemble_options carom_default_ensemble_options(void);
 
-// Runs the members, and refuses options that name a file. Returns a result that the caller
+// Runs the members, and refuses options that name an output. Returns a result that the caller
 // destroys, which is empty on every rank but 0, or NULL. With one, the status is as below.
 CAROM_API carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
                                                         const carom_ensemble_options *options,

@@ -40,16 +40,6 @@ carom_draft *load_draft(const request *asked, const char *name, carom_error *err
     return draft;
 }
 
-carom_scene *load_scene(const request *asked, const char *name, carom_error *error) {
-    carom_draft *draft = load_draft(asked, name, error);
-    if (!draft) {
-        return NULL;
-    }
-    carom_scene *scene = carom_scene_create(draft, error);
-    carom_draft_destroy(draft);
-    return scene;
-}
-
 int choose_name(const char *typed, const char *const *names, const char *takes,
                 carom_error *error) {
     for (int i = 0; names[i]; i++) {

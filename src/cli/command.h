@@ -95,7 +95,6 @@ bool apply_settings(const request *asked, carom_draft *draft, carom_error *error
 
 // A scene with the settings applied. The caller destroys it.
 carom_draft *load_draft(const request *asked, const char *name, carom_error *error);
-carom_scene *load_scene(const request *asked, const char *name, carom_error *error);
 
 // The place of a typed name among `names`, which end with NULL; 0 if none was typed. An unknown one
 // gives -1, and the error says what the option takes.

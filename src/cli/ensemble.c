@@ -41,6 +41,7 @@ static const option options[] = {
      OPTION_COUNT, FIELD(options.section_points)},
     {"lanes", "KIND", "the vector instructions: auto, avx512, avx2, baseline or off", OPTION_TEXT,
      FIELD(lanes)},
+    {CHECKPOINT_OPTION, FIELD(options.checkpoint)},
     {0},
 };
 
@@ -142,8 +143,11 @@ static bool run_with_team(const request *asked, const carom_team *team, carom_er
     wanted.lanes = (carom_lanes)lanes;
     FILE *stream =
         lanes >= 0 ? summary_stream(asked, others, sizeof others / sizeof *others, error) : NULL;
-    carom_scene *scene = stream ? load_scene(asked, asked->scenes.items[0], error) : NULL;
+    carom_draft *draft = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
+    carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
+    wanted.draft = draft;
     if (!scene) {
+        carom_draft_destroy(draft);
         return false;
     }
     wanted.progress = terminal_progress();
@@ -160,6 +164,7 @@ static bool run_with_team(const request *asked, const carom_team *team, carom_er
         print_figures(stream, &summary, wanted.section);
     }
     carom_scene_destroy(scene);
+    carom_draft_destroy(draft);
     return error->status == CAROM_OK;
 }
 

@@ -32,7 +32,8 @@ static bool write_rows(void *context, const carom_member *member, carom_error *e
     const ensemble_files *self = context;
     const carom_ensemble_options *options = self->options;
     carom_member seen = *member;
-    camera_see_state(&self->view, 0, &seen.start_position, &seen.start_velocity);
+    camera_see_state(&self->view, self->view.scene->start, &seen.start_position,
+                     &seen.start_velocity);
     camera_see_state(&self->view, self->result->study.time, &seen.position, &seen.velocity);
     for (size_t i = 0; i < options->output_count; i++) {
         if (self->files.items[i]->format == FORMAT_CSV) {
@@ -95,6 +96,7 @@ static bool open_files(ensemble_files *self, carom_error *error) {
          (!asks_for(options, STILL_FORMATS) ||
           section_open(&self->overview_section, scene, NULL, NULL, options->section_axes, NULL,
                        error));
+    ok = ok && output_set_spare(self->files.set, options->checkpoint, error);
     for (size_t i = 0; ok && i < options->output_count; i++) {
         if (is_table(self->files.items[i])) {
             carom_member_row(csv_table_open(&self->tables[i], self->files.items[i]->stream), scene,

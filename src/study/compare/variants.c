@@ -113,6 +113,10 @@ bool comparison_prepare(comparison *study, const carom_variant *variants, size_t
         return report(error, CAROM_BAD_INPUT, "a comparison takes from 2 to %d runs",
                       CAROM_MOST_VARIANTS);
     }
+    if (options->parameter && strcasecmp(options->parameter, "start") == 0) {
+        return report(error, CAROM_BAD_INPUT,
+                      "compared runs begin together, so only map can vary start");
+    }
     for (size_t i = 0; i < count; i++) {
         if (!variants || !variants[i].draft) {
             return report(error, CAROM_BAD_INPUT, "the draft of variant %zu is NULL", i);

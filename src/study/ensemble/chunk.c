@@ -69,11 +69,25 @@ chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error) {
     return worker;
 }
 
-void chunk_worker_destroy(chunk_worker *worker) {
-    const census *map = &worker->study->map;
-    for (size_t i = 0; i < census_length(map); i++) {
-        map->counts[i] += worker->counts[i];
+void chunk_worker_hand_over(chunk_worker *worker, uint64_t *counts) {
+    for (size_t i = 0, length = census_length(&worker->study->map); i < length; i++) {
+        counts[i] += worker->counts[i];
+        worker->counts[i] = 0;
     }
+}
+
+carom_member chunk_member(const ensemble *study, const chunk_result *result, int index) {
+    carom_member member = result->members[index];
+    member.exit = NULL;
+    if (member.exit_wall >= 0) {
+        const wall *door = &study->motion.scene->world->walls[member.exit_wall];
+        member.exit_wall = door->number;
+        member.exit = label_of(study->motion.scene, door);
+    }
+    return member;
+}
+
+void chunk_worker_destroy(chunk_worker *worker) {
     batch_destroy(worker->first_choice);
     batch_destroy(worker->fallback);
     start_region_close(&worker->free_space);
@@ -103,7 +117,7 @@ static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, in
     double parts = (double)(worker->samples_a_mark * study->marks);
     for (int i = 0; i < balls->count; i++) {
         double part = (double)number + random_between(&runs[i].origin.chance, 0, 1);
-        balls->until[i] = study->time * (part / parts);
+        balls->until[i] = scene_time_at(study->motion.scene, study->time, part / parts);
     }
     if (!batch_run(balls, report_time, worker, error)) {
         return false;
@@ -156,9 +170,9 @@ static bool run_batch(chunk_worker *worker, batch *balls, member_run *runs, int 
     for (int i = 0; i < count; i++) {
         const start *origin = &runs[i].origin;
         balls->members[i] = runs[i].member;
-        balls->place(balls, i, (phase_point){0, origin->position, origin->velocity});
-        runs[i].energy[0] =
-            ball_energy(&scene->field, scene->balls[0].mass, origin->position, origin->velocity, 0);
+        balls->place(balls, i, (phase_point){scene->start, origin->position, origin->velocity});
+        runs[i].energy[0] = ball_energy(&scene->field, scene->balls[0].mass, origin->position,
+                                        origin->velocity, scene->start);
     }
     // Only the solver knows the energy of a start within a soft wall or glass.
     bool asks = study->starts.in_walls || surfaces_include(&scene->surfaces, SURFACE_GLASS);
@@ -274,8 +288,9 @@ bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *res
     worker->thread = thread;
     for (int done = 0; done < count; done += slots) {
         int together = count - done < slots ? count - done : slots;
-        worker->done = (double)done / count;
-        worker->done_rate = study->time > 0 ? together / (count * study->time) : 0;
+        worker->done_rate =
+            study->motion.duration > 0 ? together / (count * study->motion.duration) : 0;
+        worker->done = (double)done / count - worker->done_rate * study->motion.scene->start;
         if (!run_together(worker, first + done, together, &result->sums,
                           needs_members(study) ? result->members + done : NULL, error)) {
             return false;

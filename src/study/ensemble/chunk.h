@@ -14,8 +14,13 @@ typedef struct chunk_result {
 
 chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error);
 
-// Adds its census to the ensemble's.
 void chunk_worker_destroy(chunk_worker *worker);
+
+// Moves what its census has counted so far into `counts`.
+void chunk_worker_hand_over(chunk_worker *worker, uint64_t *counts);
+
+// A chunk knows an exit by its place among the world's walls. This gives its number and its label.
+carom_member chunk_member(const ensemble *study, const chunk_result *result, int index);
 
 bool chunk_run(chunk_worker *worker, int64_t first, int count, chunk_result *result,
                study_thread *thread, carom_error *error);

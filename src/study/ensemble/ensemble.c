@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "study/ensemble/chunk.h"
+#include "study/ensemble/stored.h"
 
 enum {
     BATCHES_WANTED = 8192, // enough to keep a cluster busy
@@ -107,7 +108,8 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
               start_draw(&study->starts, &free_space, 0, &first, error) &&
               find_end(study, free_space.walls, error);
     start_region_close(&free_space);
-    study->motion.duration = study->time;
+    study->time = greater(study->time, scene->start);
+    study->motion.duration = study->time - scene->start;
     return ok;
 }
 
@@ -136,16 +138,34 @@ static void *open_worker(void *context, carom_error *error) {
     return chunk_worker_create(context, error);
 }
 
+// A census is kept by each thread to the end, unless it must be saved: then each chunk brings its
+// own.
+static size_t census_offset(const ensemble *study) {
+    return sizeof(chunk_result) +
+           (needs_members(study) ? chunk_size(study) * sizeof(carom_member) : 0);
+}
+
+static size_t counts_a_chunk(const ensemble *study) {
+    return study->options->checkpoint ? census_length(&study->map) : 0;
+}
+
 static void close_worker(void *context, void *worker) {
-    (void)context;
+    const ensemble *study = context;
+    if (!counts_a_chunk(study)) {
+        chunk_worker_hand_over(worker, study->map.counts);
+    }
     chunk_worker_destroy(worker);
 }
 
 static bool run_chunk(void *context, void *worker, int64_t chunk, void *result,
                       study_thread *thread, carom_error *error) {
     const ensemble *study = context;
-    return chunk_run(worker, chunk * chunk_size(study), members_in(study, chunk), result, thread,
-                     error);
+    bool ok = chunk_run(worker, chunk * chunk_size(study), members_in(study, chunk), result, thread,
+                        error);
+    if (counts_a_chunk(study)) {
+        chunk_worker_hand_over(worker, (void *)((char *)result + census_offset(study)));
+    }
+    return ok;
 }
 
 static void add_tally(tally *total, const tally *part, int marks) {
@@ -172,22 +192,31 @@ static void add_tally(tally *total, const tally *part, int marks) {
 static bool take_chunk(void *context, int64_t chunk, const void *bytes, carom_error *error) {
     ensemble *study = context;
     const chunk_result *result = bytes;
-    add_tally(&study->total, &result->sums, study->marks);
     int rows = needs_members(study) ? members_in(study, chunk) : 0;
-    for (int i = 0; i < rows; i++) {
-        carom_member member = result->members[i];
-        member.exit = NULL;
-        if (member.exit_wall >= 0) {
-            const wall *door = &study->motion.scene->world->walls[member.exit_wall];
-            member.exit_wall = door->number;
-            member.exit = label_of(study->motion.scene, door);
-            escapes_add(&study->escapes, member.exit_time, study->time);
-        }
-        if (study->receive && !study->receive(study->context, &member, error)) {
+    for (int i = 0; study->receive && i < rows; i++) {
+        carom_member member = chunk_member(study, result, i);
+        if (!study->receive(study->context, &member, error)) {
             return false;
         }
     }
+    add_tally(&study->total, &result->sums, study->marks);
+    for (const carom_member *row = result->members; row < result->members + rows; row++) {
+        if (row->exit_wall >= 0) {
+            escapes_add(&study->escapes, row->exit_time - study->motion.scene->start,
+                        study->motion.duration);
+        }
+    }
+    const uint64_t *counts = (const void *)((const char *)bytes + census_offset(study));
+    for (size_t i = 0, length = counts_a_chunk(study); i < length; i++) {
+        study->map.counts[i] += counts[i];
+    }
     return true;
+}
+
+static void record_chunk(void *context, int64_t chunk, void *result, record *data) {
+    for (int i = 0, rows = members_in(context, chunk); i < rows; i++) {
+        record_member(data, context, &((chunk_result *)result)->members[i]);
+    }
 }
 
 bool ensemble_run(ensemble *study, carom_error *error) {
@@ -195,8 +224,7 @@ bool ensemble_run(ensemble *study, carom_error *error) {
     int size = chunk_size(study);
     shared_work job = {
         .item_count = (options->count + size - 1) / size,
-        .result_size =
-            sizeof(chunk_result) + (needs_members(study) ? size * sizeof(carom_member) : 0),
+        .result_size = census_offset(study) + counts_a_chunk(study) * sizeof(uint64_t),
         .threads = options->threads,
         .team = options->team,
         .progress = &options->progress,
@@ -206,6 +234,8 @@ bool ensemble_run(ensemble *study, carom_error *error) {
         .close = close_worker,
         .work = run_chunk,
         .deliver = take_chunk,
+        .checkpoint = {options->checkpoint, options->draft, record_ensemble_options,
+                       record_ensemble_totals, .result = study->receive ? record_chunk : NULL},
     };
     return share_work(&job, error) &&
            team_add_counts(options->team, study->map.counts, census_length(&study->map), error);
@@ -220,8 +250,8 @@ static void add_exponents(const ensemble *study, carom_ensemble_summary *summary
     summary->chaotic = (double)study->total.chaotic / exponents[0].count;
     summary->lyapunov_mean = moments_mean(exponents[0]);
     double events = (double)(summary->bounces + summary->crossings) / exponents[0].count;
-    double bias = hypot((1 - summary->chaotic) * shear_exponent(study->time),
-                        rounding_growth(study->motion.scene, events) / study->time);
+    double bias = hypot((1 - summary->chaotic) * shear_exponent(study->motion.duration),
+                        rounding_growth(study->motion.scene, events) / study->motion.duration);
     summary->lyapunov_error = hypot(moments_error(exponents[0]), bias);
     for (int i = 0; i < PHASE_DIMENSIONS; i++) {
         summary->spectrum[i] = moments_mean(exponents[i]);
@@ -233,7 +263,7 @@ static double diffusion_of(const ensemble *study) {
     double covariance = 0;
     double variance = 0;
     for (int i = SPREAD_MARKS / 2; i <= SPREAD_MARKS; i++) {
-        double lead = study->time * ((double)i / SPREAD_MARKS - 0.75);
+        double lead = study->motion.duration * ((double)i / SPREAD_MARKS - 0.75);
         int mark = i * (study->marks / SPREAD_MARKS);
         covariance += lead * moments_mean(study->total.spread[mark]);
         variance += lead * lead;
@@ -258,9 +288,10 @@ carom_ensemble_summary ensemble_summary(const ensemble *study) {
         .absorbed = (int64_t)total->exit_times.count,
         .has_escape = members_may_escape(study),
         .mean_escape_time = moments_mean(total->exit_times),
-        .escape_rate = members_may_escape(study)
-                           ? escape_rate(&study->escapes, total->energy[0].count, study->time)
-                           : NAN,
+        .escape_rate =
+            members_may_escape(study)
+                ? escape_rate(&study->escapes, total->energy[0].count, study->motion.duration)
+                : NAN,
         .has_diffusion = study->has_spread,
         .diffusion = study->has_spread ? diffusion_of(study) : NAN,
         .mean_free_path = total->bounces > 0 ? total->free_path / (double)total->bounces : NAN,

@@ -60,12 +60,12 @@ static inline bool needs_members(const ensemble *study) {
 }
 
 static inline double mark_time(const ensemble *study, int mark) {
-    return study->time * ((double)mark / study->marks);
+    return scene_time_at(study->motion.scene, study->time, (double)mark / study->marks);
 }
 
 // About how often a member crosses the scene.
 static inline double ensemble_transits(const ensemble *study) {
-    return study->time * study->motion.scene->speed / study->motion.scene->length;
+    return study->motion.duration * study->motion.scene->speed / study->motion.scene->length;
 }
 
 typedef bool bounce_receiver(void *context, int64_t member, const carom_event *bounce,

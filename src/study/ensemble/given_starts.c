@@ -13,7 +13,8 @@ static const char *fault_of(const carom_scene *scene, kinematics *walls, carom_s
     if (!(taxicab(state.position) + taxicab(state.velocity) <= LARGEST_NUMBER)) {
         return "is not made of finite numbers";
     }
-    return kinematics_blocker(walls, 0, state.position, scene->balls[0].radius, true) >= 0
+    return kinematics_blocker(walls, scene->start, state.position, scene->balls[0].radius, true) >=
+                   0
                ? "is behind a mirror"
                : NULL;
 }

@@ -50,7 +50,8 @@ static bool wants_more(void *context, double time, carom_error *error) {
 static bool follow(replay *self, batch *alone, const start *origin) {
     alone->count = 1;
     alone->members[0] = self->member;
-    alone->place(alone, 0, (phase_point){0, origin->position, origin->velocity});
+    alone->place(alone, 0,
+                 (phase_point){alone->plan.scene->start, origin->position, origin->velocity});
     alone->until[0] = self->study->time;
     (void)batch_run(alone, wants_more, self, self->error);
     return !alone->has_failed[0];

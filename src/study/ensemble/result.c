@@ -92,7 +92,10 @@ static bool keep_survival(carom_ensemble_result *kept, const ensemble *study, ca
     kept->survival = calloc(SURVIVAL_STEPS + 1, sizeof *kept->survival);
     if (kept->survival) {
         kept->survival_count = survival_curve(&study->escapes, study->total.energy[0].count,
-                                              study->time, kept->survival);
+                                              study->motion.duration, kept->survival);
+        for (size_t i = 0; i < kept->survival_count; i++) {
+            kept->survival[i].time += study->motion.scene->start;
+        }
     }
     return kept->survival || out_of_memory(error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "geometry/measures.h"
+#include "geometry/shape_outline.h"
 #include "physics/ledger.h"
 #include "study/swings.h"
 
@@ -17,15 +18,15 @@ static batch *open_probe(const carom_scene *scene, carom_error *error) {
 // Per unit mass, at a place that is behind no mirror. NAN if the solver fails there.
 static double wall_potential_at(batch *probe, vec2 position) {
     const carom_scene *scene = probe->plan.scene;
-    probe->place(probe, 0, (phase_point){0, position, {0, 0}});
+    probe->place(probe, 0, (phase_point){scene->start, position, {0, 0}});
     return probe->has_failed[0] ? NAN
                                 : probe->totals(probe, 0).energy / scene->balls[0].mass -
-                                      field_potential(&scene->field, position, 0);
+                                      field_potential(&scene->field, position, scene->start);
 }
 
 static bool is_behind_mirror(const free_region *free_space, vec2 position) {
-    return kinematics_blocker(free_space->walls, 0, position, free_space->scene->balls[0].radius,
-                              true) >= 0;
+    return kinematics_blocker(free_space->walls, free_space->scene->start, position,
+                              free_space->scene->balls[0].radius, true) >= 0;
 }
 
 bool start_region_open(const start_rule *rule, free_region *free_space, carom_error *error) {
@@ -46,7 +47,7 @@ void start_region_close(free_region *free_space) {
 
 static double potential_at(const free_region *space, vec2 position) {
     return wall_potential_at(space->probe, position) +
-           field_potential(&space->scene->field, position, 0);
+           field_potential(&space->scene->field, position, space->scene->start);
 }
 
 static bool reaches_rim(const free_region *space, box rim, double energy) {
@@ -101,6 +102,14 @@ static bool find_region(const carom_scene *scene, start_rule *rule, carom_error 
     shape_measures room;
     if (!shape_measure(&scene->shapes[0], scene->functions, &room, error)) {
         return false;
+    }
+    if (scene->start > 0 && world_moves(scene->world)) {
+        kinematics *walls = kinematics_create(scene->world, error);
+        if (!walls) {
+            return false;
+        }
+        room.bounds = shape_bounds(&(shape_instant){scene->world, walls, .time = scene->start});
+        kinematics_destroy(walls);
     }
     box inside = is_given ? box_shared(*region, room.bounds) : room.bounds;
     rule->in_walls = rule->is_bound =

@@ -65,6 +65,8 @@ static void put_member(json_writer *json, void *subject) {
     json_put_number(json, "vx", member->velocity.x);
     json_put_number(json, "vy", member->velocity.y);
     json_put_number(json, "energy", member->energy);
+    json_put_number(json, "exit_time", member->exit_time);
+    json_put_text(json, "exit", member->exit);
     json_put_number(json, "lyapunov", member->lyapunov);
     json_put_integer(json, "chaotic", member->is_chaotic);
     json_put_numbers(json, "spectrum", member->spectrum, PHASE_DIMENSIONS);
@@ -108,7 +110,8 @@ static bool ignore_member(void *context, const carom_member *member, carom_error
     return true;
 }
 
-// A scene that an ensemble refuses, or ends early, is left to single runs.
+// A scene that an ensemble refuses or ends early, or whose members would draw other random numbers
+// than a run, is left to single runs.
 static bool open_ensemble(block_worker *worker, carom_error *error) {
     const map_plan *plan = worker->plan;
     json_value found;
@@ -117,7 +120,8 @@ static bool open_ensemble(block_worker *worker, carom_error *error) {
                                                .starts = worker->given,
                                                .lyapunov = plan->lyapunov,
                                                .spectrum = plan->spectrum};
-    if (!json_look_up(plan->map->measure, &found, put_member, &(carom_member){0}) ||
+    if (plan->scene->surfaces.is_random ||
+        !json_look_up(plan->map->measure, &found, put_member, &(carom_member){0}) ||
         !ensemble_prepare(&worker->study, plan->scene, &worker->options, NULL) ||
         worker->study.ending.status) {
         return true;
@@ -218,7 +222,8 @@ static bool finish_cell(block_worker *worker, int64_t number, const cell_start *
                         thread_watch *watch, map_cell *cell, carom_error *error) {
     const map_plan *plan = worker->plan;
     if (start->member >= 0 && !worker->rows->members[start->member].failed) {
-        cell_read(plan, put_member, &worker->rows->members[start->member], cell);
+        carom_member member = chunk_member(&worker->study, worker->rows, start->member);
+        cell_read(plan, put_member, &member, cell);
         return true;
     }
     if (!start->shares_scene) {
