@@ -73,7 +73,9 @@ typedef struct carom_ball {
     double exit_time;     // NAN unless it was absorbed
     const char *exit;     // the label of that wall; NULL if there is none
     carom_vec2 unwrapped; // the position, had no periodic edge moved it
-    bool is_in_play;
+    bool is_in_play;      // false too while it waits for its `release`
+    // Just before the collision at which a limit has stopped a run of few balls; else at the start.
+    carom_vec2 velocity_before;
 } carom_ball;
 
 typedef struct carom_exponents {
@@ -92,6 +94,7 @@ typedef struct carom_ledger {
     double set;      // put in by carom_simulation_set_ball
     double heat;     // put in by heat baths
     double absorbed; // carried off by absorbed balls
+    double released; // brought in by balls with a `release`
 } carom_ledger;
 
 // What has happened at the walls that share a label.
@@ -101,6 +104,13 @@ typedef struct carom_surface {
     int64_t passed, absorbed;
     double impulse; // the sum of its pushes, each along the normal
 } carom_surface;
+
+// Those balls with one label that are in play.
+typedef struct carom_group {
+    const char *label; // the scene's
+    int64_t count;
+    double kinetic, temperature, mean_x;
+} carom_group;
 
 typedef struct carom_summary {
     double time;
@@ -124,7 +134,41 @@ typedef struct carom_summary {
     bool is_periodic;
     size_t surface_count;
     const carom_surface *surfaces; // the simulation's, like `bins`
+    int64_t in_play, waiting;
+    // The mean force on the room's walls over their mean length, or from the virial if all are
+    // glued. NAN without a room, and at the start.
+    double pressure;
+    // Now, and pressure x mean length x time, from which the pressure in any interval follows.
+    double room_area, room_length, room_impulse;
+    double temperature; // kT: a ball's mean kinetic energy, times 2 / dimensions
+    int dimensions;     // 1 if all balls move on one line, and otherwise 2
+    carom_vec2 center_of_mass, center_velocity; // of the balls in play, unwrapped
+    size_t group_count;
+    const carom_group *groups; // the simulation's, like `bins`
+    bool is_at_collision;      // a collision limit has stopped the run
 } carom_summary;
+
+enum { CAROM_FEW_BALLS = 24 };
+
+typedef struct carom_motion {
+    carom_vec2 velocity, momentum;
+    double kinetic;
+} carom_motion;
+
+typedef struct carom_collision_row {
+    int ball;
+    const char *label; // the scene's; NULL if it has none
+    double mass;
+    carom_motion before, after;
+} carom_collision_row;
+
+// Across the collision at which a limit has stopped the run, or else from its start until now.
+typedef struct carom_collision_table {
+    bool is_at_collision;
+    int count; // of the balls in play; 0 in a scene with more than CAROM_FEW_BALLS
+    carom_collision_row rows[CAROM_FEW_BALLS];
+    carom_collision_row total; // its velocities are those of the centre of mass
+} carom_collision_table;
 
 CAROM_API carom_simulation_options carom_default_simulation_options(void);
 
@@ -148,6 +192,7 @@ CAROM_API bool carom_simulation_advance(carom_simulation *simulation, double tim
 CAROM_API double carom_simulation_time(const carom_simulation *simulation);
 CAROM_API carom_ball carom_simulation_ball(carom_simulation *simulation, size_t ball);
 CAROM_API carom_summary carom_simulation_summary(carom_simulation *simulation);
+CAROM_API carom_collision_table carom_simulation_collision_table(carom_simulation *simulation);
 CAROM_API const carom_scene *carom_simulation_scene(const carom_simulation *simulation);
 
 // Fills the caller's arrays with an element for each ball. Any of them may be NULL.

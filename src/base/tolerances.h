@@ -174,6 +174,15 @@
 // A logarithm: neighbours of a chaotic orbit part about 3,000 times farther than shear explains.
 #define CHAOS_MARGIN 8.0
 
+// Release and measurements
+
+// Of two radii: how far clear of a place a ball has to get, for another to be released there.
+#define RELEASE_MARGIN 1e-9
+// Of the walls' time scale: how often a waiting ball looks whether a wall has left its place.
+#define RELEASE_WATCH 1e-3
+// Of the scene's length or speed: how far off a line balls may be that count as moving on it.
+#define COLLINEAR 1e-9
+
 // Formulas
 
 // As shares of a large change in a waveform. Near its corners, sqrt(1 - sin(t)^2) moves in steps of

@@ -82,6 +82,10 @@ static void print_ledger(FILE *stream, const carom_summary *summary) {
         print_heading(stream, "carried off");
         fprintf(stream, "%.9g by absorbed balls\n", energy->absorbed);
     }
+    if (energy->released != 0) {
+        print_heading(stream, "released");
+        fprintf(stream, "%.9g brought in by the balls\n", energy->released);
+    }
     if (!summary->has_steps) {
         print_heading(stream, "drift");
         fprintf(stream, "%.2g\n", energy->drift);
@@ -183,6 +187,69 @@ static void print_balls(FILE *stream, carom_simulation *simulation, size_t count
     }
 }
 
+static void print_gas(FILE *stream, const carom_summary *summary, size_t balls) {
+    if (summary->waiting > 0) {
+        print_heading(stream, "waiting");
+        fprintf(stream, "%" PRId64 " to be released\n", summary->waiting);
+    }
+    if (summary->in_play > 1) {
+        print_heading(stream, "mass centre");
+        fprintf(stream, "at (%.6g, %.6g), with velocity (%.6g, %.6g)\n", summary->center_of_mass.x,
+                summary->center_of_mass.y, summary->center_velocity.x, summary->center_velocity.y);
+    }
+    if (balls <= FEW_BALLS || summary->in_play == 0) {
+        return;
+    }
+    print_heading(stream, "temperature");
+    fprintf(stream, "kT = %.6g at the end\n", summary->temperature);
+    if (!isnan(summary->pressure)) {
+        print_heading(stream, "pressure");
+        fprintf(stream, "%.6g on average\n", summary->pressure);
+    }
+    for (size_t i = 0; i < summary->group_count && i < FEW_BALLS; i++) {
+        const carom_group *group = &summary->groups[i];
+        print_heading(stream, "group");
+        print_text(stream, group->label, 0);
+        fprintf(stream, ": %" PRId64 " in play", group->count);
+        if (group->count > 0) {
+            fprintf(stream, ", kT = %.6g, mean x = %.6g", group->temperature, group->mean_x);
+        }
+        fputc('\n', stream);
+    }
+}
+
+static void print_collision(FILE *stream, const carom_collision_table *table) {
+    int width = text_width("total");
+    for (int i = 0; i < table->count; i++) {
+        const char *label = table->rows[i].label;
+        width = label && text_width(label) > width ? text_width(label) : width;
+    }
+    fprintf(stream, "\n  %-*s %6s %12s %12s %12s %12s %12s\n", width, "ball", "", "vx", "vy", "px",
+            "py", "kinetic");
+    for (int i = 0; i < 2 * table->count + 2; i++) {
+        bool is_total = i / 2 == table->count;
+        const carom_collision_row *row = is_total ? &table->total : &table->rows[i / 2];
+        const carom_motion *motion = i % 2 ? &row->after : &row->before;
+        char number[24];
+        snprintf(number, sizeof number, "%d", row->ball);
+        fputs("  ", stream);
+        print_text(stream,
+                   i % 2        ? ""
+                   : is_total   ? "total"
+                   : row->label ? row->label
+                                : number,
+                   width);
+        fprintf(stream, " %-6s", i % 2 ? "after" : "before");
+        if (is_total) {
+            fprintf(stream, " %25s", "");
+        } else {
+            fprintf(stream, " %12.6g %12.6g", motion->velocity.x, motion->velocity.y);
+        }
+        fprintf(stream, " %12.6g %12.6g %12.6g\n", motion->momentum.x, motion->momentum.y,
+                motion->kinetic);
+    }
+}
+
 void print_summary(FILE *stream, const carom_scene *scene, const carom_run_result *result) {
     carom_scene_facts facts = carom_scene_describe(scene);
     carom_summary summary = carom_simulation_summary(result->simulation);
@@ -202,6 +269,7 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
         fprintf(stream, "%zu, at x = %.6g with a standard deviation of %.6g\n", facts.ball_count,
                 summary.mean_x, summary.std_x);
     }
+    print_gas(stream, &summary, facts.ball_count);
     if (summary.bin_count > 0) {
         print_bins(stream, &summary);
     }
@@ -210,5 +278,9 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
     }
     if (facts.ball_count <= FEW_BALLS) {
         print_balls(stream, result->simulation, facts.ball_count);
+    }
+    carom_collision_table table = carom_simulation_collision_table(result->simulation);
+    if (table.is_at_collision) {
+        print_collision(stream, &table);
     }
 }

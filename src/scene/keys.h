@@ -11,6 +11,8 @@ extern const char *const compartment_keys[];
 extern const char *const edge_keys[]; // a shape has them too
 extern const char *const ball_keys[];
 extern const char *const picture_keys[];
+extern const char *const note_keys[]; // the first are in the order of note_kind
+extern const char *const unit_keys[];
 extern const char *const control_keys[];
 
 // The first FORM_COUNT give the shape its form, in this order.
@@ -31,12 +33,15 @@ typedef enum shape_form {
     FORM_COUNT,
 } shape_form;
 
-// In the order of their enums in scene.h.
+// In the order of their enums in scene.h and picture.h.
 extern const char *const solver_names[];
 extern const char *const surface_names[];
 extern const char *const theme_names[];
 extern const char *const frame_names[];
 extern const char *const style_names[];
+extern const char *const arrow_names[];
+extern const char *const law_names[];
+extern const char *const chart_names[];
 
 extern const char *const stiffness_names[];
 extern const char *const coloring_names[];

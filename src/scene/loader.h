@@ -38,6 +38,7 @@ typedef struct ball_group {
     double speed;
     double fan_from, fan_to;
     bool has_region, is_beam;
+    bool is_released; // so its balls may share their places with any others
     box region;
     vec2 beam_end; // it starts at the model's position
 } ball_group;
@@ -80,6 +81,7 @@ typedef struct loader {
     double stiffness, exponent; // the scene-wide ones
     size_t edge_count, table_bytes, shape_capacity, function_capacity, file_capacity;
     void *known_functions; // a search tree, so that equal formulas become one function
+    void *known_labels;    // likewise, of places in the scene's list
     ball_group *groups;
     size_t group_count;
     wall_survey survey;
@@ -93,7 +95,8 @@ bool read_shapes(loader *load);
 bool open_surfaces(loader *load);
 bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count); // one item's
 bool read_balls(loader *load);
-bool read_picture(field picture, picture_settings *settings);
+bool read_picture(loader *load);
+bool read_trail(field value, bool *is_given, double *trail);
 bool read_stiffness(field value, double *stiffness);
 bool read_function_of_time(loader *load, field value, function_of_time *function);
 shape *add_shape(loader *load, field source);                  // the others may move

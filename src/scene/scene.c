@@ -131,6 +131,24 @@ static bool settle_time(loader *load, kinematics *kinematics) {
     return check_functions(load, kinematics);
 }
 
+static bool note_room(loader *load, kinematics *kinematics) {
+    carom_scene *scene = load->scene;
+    if (load->has_room) {
+        bool is_torus = scene->surfaces.cell.edge_count == (int)shape_edge_count(scene->shapes);
+        scene->room = (room_facts){is_torus ? 0 : shape_typed_count(scene->shapes), is_torus,
+                                   kinematics_area(kinematics, 0, 0) - load->survey.area};
+    }
+    return true;
+}
+
+const scene_group *scene_group_of(const carom_scene *scene, size_t ball) {
+    const scene_group *first = scene->groups;
+    for (size_t count = scene->group_count; count > 1; count -= count / 2) {
+        first += first[count / 2].first <= ball ? count / 2 : 0;
+    }
+    return first;
+}
+
 static bool with_kinematics(loader *load, bool (*step)(loader *load, kinematics *kinematics)) {
     kinematics *kinematics = kinematics_create(load->scene->world, load->error);
     bool ok = kinematics && step(load, kinematics);
@@ -148,7 +166,8 @@ static bool check_controls(const loader *load) {
 static bool fill_scene(loader *load) {
     const carom_draft *draft = load->reading.draft;
     if ((draft->is_file && !note_file(load, draft->origin)) || !read_settings(load) ||
-        !open_surfaces(load) || !read_shapes(load) || !read_balls(load) || !measure_scales(load)) {
+        !open_surfaces(load) || !read_shapes(load) || !read_balls(load) || !read_picture(load) ||
+        !measure_scales(load)) {
         return false;
     }
     load->bounds_energy = bounds_energy(load);
@@ -156,8 +175,9 @@ static bool fill_scene(loader *load) {
         hold_still(load);
     }
     return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
-           seal_joints(load) && with_kinematics(load, place_balls) &&
-           check_starts_in_potential(load) && check_controls(load);
+           seal_joints(load) && with_kinematics(load, note_room) &&
+           with_kinematics(load, place_balls) && check_starts_in_potential(load) &&
+           check_controls(load);
 }
 
 carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {
@@ -225,6 +245,8 @@ void carom_scene_destroy(carom_scene *scene) {
     free(scene->functions);
     free(scene->shapes);
     free(scene->balls);
+    free(scene->groups);
+    picture_settings_release(&scene->picture);
     free(scene->title);
     free(scene);
 }

@@ -5,6 +5,7 @@
 #include "geometry/curve_cut.h"
 #include "geometry/world.h"
 #include "physics/field.h"
+#include "scene/picture.h"
 #include "scene/surfaces.h"
 
 #include <carom/scene.h>
@@ -62,27 +63,21 @@ typedef struct compartments {
     double from, to, floor, height;
 } compartments;
 
-typedef enum picture_theme { THEME_LIGHT, THEME_DARK } picture_theme;
-typedef enum picture_frame { FRAME_LAB, FRAME_ROOM, FRAME_UNFOLDED } picture_frame;
-typedef enum picture_style { STYLE_AUTO, STYLE_PATH, STYLE_DENSITY, STYLE_BALLS } picture_style;
+// One item of `balls`.
+typedef struct scene_group {
+    size_t first, count;
+    int label; // in the scene's list, or NO_LABEL
+    bool is_released, has_trail;
+    double release; // the time between its balls
+    double trail;   // as in picture_settings
+} scene_group;
 
-// The scene's `picture` key. Zeroed, it leaves every choice to the drawing code.
-typedef struct picture_settings {
-    int width, height; // size: [width, height], in pixels
-    bool has_window;   // window: [[x0, y0], [x1, y1]]
-    box window;
-    bool has_inset; // inset: a second, magnified window
-    box inset;
-    picture_theme theme;
-    picture_frame frame;
-    picture_style style;
-    bool has_floor; // floor: the colour of the room
-    uint32_t floor_rgb;
-    double fps;
-    double length;  // of a film, in seconds
-    bool has_trail; // trail: how much scene time it shows; 0 for none, `all` is INFINITY
-    double trail;
-} picture_settings;
+// What the pressure depends on.
+typedef struct room_facts {
+    int wall_count;      // the walls numbered below this are the room's; 0 in a torus
+    bool is_torus;       // every edge is glued
+    double covered_area; // by obstacles
+} room_facts;
 
 struct carom_scene {
     char *title;
@@ -107,14 +102,17 @@ struct carom_scene {
     size_t function_count;
     world *world;
     scene_ball *balls;
-    size_t ball_count; // at least 1
-    char **labels;     // the balls of a group share one
+    size_t ball_count;   // at least 1
+    scene_group *groups; // in the order of their balls; none is empty
+    size_t group_count;
+    char **labels; // all different
     size_t label_count;
-    bool has_discs;
+    bool has_discs, has_releases;
     bool has_jacobi; // the walls all spin as one, in a field that keeps E - wL
     double exponent; // of the shape that `stiffness` stands for
     surface_table surfaces;
     compartments compartments;
+    room_facts room;
     picture_settings picture;
     unsigned fast_paths_off; // a bit for each fast_path; tests set them to get the general solver
 };
@@ -183,5 +181,12 @@ static inline bool scene_suggests_pile(const carom_scene *scene) {
 
 // How deep the first ball goes at this speed, into the shape that `stiffness` stands for.
 double scene_wall_depth(const carom_scene *scene, double speed);
+
+const scene_group *scene_group_of(const carom_scene *scene, size_t ball);
+
+// At which a group's ball is due, counting from 0.
+static inline double release_time(const carom_scene *scene, const scene_group *group, size_t turn) {
+    return scene->start + (double)turn * group->release;
+}
 
 #endif

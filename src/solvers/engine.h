@@ -15,7 +15,15 @@ typedef struct ball_reading {
     double work, lost;             // its share of the ledger so far
     bool is_out;                   // of play: see ball_state
     const surface_state *surfaces; // may be NULL; valid until the ball moves on
+    double push;                   // see flight/pressure.h
 } ball_reading;
+
+static inline ball_reading starting_reading(const carom_scene *scene, size_t ball) {
+    bool waits = scene->has_releases && scene_group_of(scene, ball)->is_released;
+    return (ball_reading){.position = scene->balls[ball].position,
+                          .velocity = waits ? (vec2){0, 0} : scene->balls[ball].velocity,
+                          .is_out = waits};
+}
 
 typedef struct engine_totals {
     int64_t bounces, crossings, collisions;
@@ -47,8 +55,8 @@ typedef struct engine_type {
     // `until` or on such stops. The caller keeps it within the walls' lifetime.
     bool (*advance)(void *engine, double until, double *now, carom_error *error);
     ball_reading (*read)(void *engine, size_t ball);
-    // Ends the ball's flight now, and starts it anew with the work and loss that it had. The caller
-    // has checked the place, and books the change of energy.
+    // Ends the ball's flight now, and starts it anew, in play, with the work and loss that it had.
+    // The caller has checked the place, and books the change of energy.
     bool (*set_state)(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error);
     carom_flight (*flight)(void *engine, size_t ball);
     engine_totals (*totals)(void *engine);

@@ -9,6 +9,11 @@ bool exponents_check(const carom_scene *scene, carom_error *error) {
                       "Lyapunov exponents are for points or a single disc, not for discs that "
                       "collide");
     }
+    if (scene->has_releases) {
+        return report(error, CAROM_BAD_INPUT,
+                      "Lyapunov exponents are for balls that are in play from the start, not for "
+                      "those with a release");
+    }
     if (scene->surfaces.is_random) {
         return report(error, CAROM_BAD_INPUT,
                       "Lyapunov exponents are for deterministic laws, not for random surfaces "

@@ -184,16 +184,18 @@ static void the_json_has_the_documented_shape(void **state) {
     outcome result = shell("carom run square.yaml --set balls.0.label=A --json");
     json_t *summary = json_loads(result.out, JSON_REJECT_DUPLICATES, NULL);
     json_error_t mismatch;
-    if (json_unpack_ex(summary, &mismatch, JSON_VALIDATE_ONLY | JSON_STRICT,
-                       "{s:F, s:s, s:i, s:i, s:i, s:i, s:{s:F, s:F, s:F, s:F, s:F, s:F, s:F, s:F},"
-                       " s:s, s:[F, F],"
-                       " s:F, s:F, s:F, s:[{s:s, s:F, s:F, s:F, s:F, s:F, s:F, s:F}],"
-                       " s:s, s:s}",
-                       "time", "solver", "bounces", "crossings", "collisions", "absorbed", "energy",
-                       "start", "end", "kinetic", "work", "lost", "heat", "absorbed", "drift",
-                       "stiffness", "momentum", "angular_momentum", "mean_x", "std_x", "balls",
-                       "label", "x", "y", "vx", "vy", "mass", "radius", "energy", "method",
-                       "stiffness_reason") != 0) {
+    if (json_unpack_ex(
+            summary, &mismatch, JSON_VALIDATE_ONLY | JSON_STRICT,
+            "{s:F, s:s, s:i, s:i, s:i, s:i, s:{s:F, s:F, s:F, s:F, s:F, s:F, s:F, s:F, s:F},"
+            " s:s, s:[F, F],"
+            " s:F, s:F, s:F, s:[{s:s, s:F, s:F, s:F, s:F, s:F, s:F, s:F}],"
+            " s:s, s:s, s:F, s:F, s:{s:F, s:F, s:F, s:F}, s:{s:{s:i, s:F, s:F}}}",
+            "time", "solver", "bounces", "crossings", "collisions", "absorbed", "energy", "start",
+            "end", "kinetic", "work", "lost", "heat", "absorbed", "released", "drift", "stiffness",
+            "momentum", "angular_momentum", "mean_x", "std_x", "balls", "label", "x", "y", "vx",
+            "vy", "mass", "radius", "energy", "method", "stiffness_reason", "pressure",
+            "temperature", "center_of_mass", "x", "y", "vx", "vy", "groups", "A", "count",
+            "temperature", "mean_x") != 0) {
         fail_msg("%s", mismatch.text);
     }
     json_decref(summary);

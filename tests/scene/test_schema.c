@@ -229,6 +229,9 @@ static void the_named_values_are_the_same(void **state) {
     assert_names(property("picture", "theme"), theme_names);
     assert_names(property("picture", "frame"), frame_names);
     assert_names(property("picture", "style"), style_names);
+    assert_names(property("picture", "arrows"), arrow_names);
+    assert_names(property("picture", "law"), law_names);
+    assert_names(definition("chart"), chart_names);
 }
 
 int main(void) {

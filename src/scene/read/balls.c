@@ -6,7 +6,9 @@
 #include "scene/read/color.h"
 #include "scene/words.h"
 
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 // 0.57 radians: neither a simple fraction of a turn nor a simple slope, so no special orbit.
 static const vec2 generic_direction = {0.8419009751622688, 0.5396320487339692};
@@ -68,8 +70,9 @@ static bool read_placement(const loader *load, const field *item, ball_group *gr
         return complain(*item, "needs a %s, since the scene has no room",
                         is_many ? "region" : "position");
     }
-    if (position.node && group->count > 1 && group->model.radius > 0) {
-        return complain(*item, "%zu discs at one position would overlap; give them a region",
+    if (position.node && group->count > 1 && group->model.radius > 0 && !group->is_released) {
+        return complain(*item,
+                        "%zu discs at one position would overlap; give them a region, or a release",
                         group->count);
     }
     return exclude(item, "position", "region") &&
@@ -107,6 +110,34 @@ static bool read_heading(const field *item, ball_group *group) {
     return true;
 }
 
+static int label_order(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// Items with the same label share it.
+static bool read_label(loader *load, field value, int *number) {
+    carom_scene *scene = load->scene;
+    char **label = &scene->labels[scene->label_count];
+    *number = NO_LABEL;
+    bool ok = read_text(value, label);
+    if (!ok || !*label) {
+        return ok;
+    }
+    char ***known = tsearch(label, &load->known_labels, label_order);
+    if (known && *known == label) {
+        scene->label_count++;
+    } else {
+        free(*label);
+        *label = NULL;
+    }
+    *number = known ? (int)(*known - scene->labels) : NO_LABEL;
+    return known || out_of_memory(load->error);
+}
+
+static void keep_label(void *label) {
+    (void)label;
+}
+
 static bool read_group(loader *load, field item, ball_group *group) {
     carom_scene *scene = load->scene;
     int count = 1;
@@ -120,16 +151,24 @@ static bool read_group(loader *load, field item, ball_group *group) {
     if (scene->ball_count > MOST_BALLS) {
         return complain(item, "the scene has more than the limit of %d balls", MOST_BALLS);
     }
-    char **label = &scene->labels[scene->label_count];
+    field release = field_at(&item, "release");
+    scene_group *kept = &scene->groups[load->group_count];
+    *kept = (scene_group){.first = group->first,
+                          .count = group->count,
+                          .label = NO_LABEL,
+                          .is_released = !field_is_nothing(release)};
+    group->is_released = kept->is_released;
     group->model.charge = 1;
     bool ok = read_radius(field_at(&item, "radius"), group) &&
               read_positive(field_at(&item, "mass"), &group->model.mass) &&
               read_number(field_at(&item, "charge"), &group->model.charge) &&
               read_coloring(field_at(&item, "color"), &group->model) &&
               read_placement(load, &item, group) && read_heading(&item, group) &&
-              read_text(field_at(&item, "label"), label);
-    group->model.label = *label;
-    scene->label_count += *label != NULL;
+              (!kept->is_released || read_not_negative(release, &kept->release)) &&
+              read_trail(field_at(&item, "trail"), &kept->has_trail, &kept->trail) &&
+              read_label(load, field_at(&item, "label"), &kept->label);
+    group->model.label = kept->label == NO_LABEL ? NULL : scene->labels[kept->label];
+    scene->has_releases |= count > 0 && kept->is_released;
     scene->has_discs |= count > 0 && group->model.radius > 0;
     return ok;
 }
@@ -143,23 +182,28 @@ bool read_balls(loader *load) {
     }
     load->groups = calloc(count + 1, sizeof *load->groups);
     scene->labels = calloc(count + 1, sizeof *scene->labels);
-    if (!load->groups || !scene->labels) {
+    scene->groups = calloc(count + 1, sizeof *scene->groups);
+    if (!load->groups || !scene->labels || !scene->groups) {
         return out_of_memory(load->error);
     }
     if (count == 0) {
         load->groups[load->group_count++] = (ball_group){.source = load->root,
                                                          .count = 1,
                                                          .model.velocity = generic_direction,
+                                                         .model.charge = 1,
                                                          .placement = PLACE_GENERIC,
                                                          .speed = 1};
         scene->ball_count = 1;
+        scene->groups[0] = (scene_group){.count = 1, .label = NO_LABEL};
     }
-    for (size_t i = 0; i < count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
         ball_group *group = &load->groups[load->group_count];
-        if (!read_group(load, nth_item(&load->balls, i), group)) {
-            return false;
-        }
+        ok = read_group(load, nth_item(&load->balls, i), group);
         load->group_count += group->count > 0;
     }
-    return scene->ball_count > 0 || complain(load->balls, "a scene needs at least one ball");
+    scene->group_count = load->group_count;
+    tdestroy(load->known_labels, keep_label);
+    return ok &&
+           (scene->ball_count > 0 || complain(load->balls, "a scene needs at least one ball"));
 }

@@ -93,8 +93,7 @@ bool read_settings(loader *load) {
               read_between(field_at(root, "tolerance"), 1e-16, 1, &scene->tolerance) &&
               read_whole(field_at(root, "relaxation"), 1, MOST_RELAXATION, &scene->relaxation) &&
               read_seed(field_at(root, "seed"), &scene->seed) &&
-              read_flag(field_at(root, "still"), &load->is_still) &&
-              read_picture(field_at(root, "picture"), &scene->picture);
+              read_flag(field_at(root, "still"), &load->is_still);
     scene->solver = (solver_kind)solver;
     return ok;
 }

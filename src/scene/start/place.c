@@ -84,7 +84,8 @@ static bool check_clear_of_discs(const loader *load, const ball_group *group, si
                                  const placed_discs *placed) {
     const carom_scene *scene = load->scene;
     // Points may share a place in great numbers, so only discs do the looking.
-    int other = group->model.radius > 0 ? placed_overlap(placed, number) : -1;
+    int other =
+        group->model.radius > 0 && !group->is_released ? placed_overlap(placed, number) : -1;
     if (other < 0) {
         return true;
     }
@@ -181,7 +182,7 @@ static bool can_join(const ball_group *group, const ball_group *next) {
     return group->first + group->count == next->first && group->has_region == next->has_region &&
            norm(sub(group->region.low, next->region.low)) == 0 &&
            norm(sub(group->region.high, next->region.high)) == 0 && group->model.radius > 0 &&
-           next->model.radius > 0;
+           next->model.radius > 0 && !group->is_released && !next->is_released;
 }
 
 // Lists the groups to scatter, largest first, and returns their number.

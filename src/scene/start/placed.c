@@ -39,7 +39,8 @@ static bool index_given(placed_discs *placed, const loader *load) {
     size_t count = 0;
     for (size_t i = 0; ok && load->scene->has_discs && i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
-        for (size_t ball = group->first; ball < group->first + given_places(group); ball++) {
+        size_t end = group->first + (group->is_released ? 0 : given_places(group));
+        for (size_t ball = group->first; ball < end; ball++) {
             boxes[count] = bounds_of(&placed->balls[ball]);
             placed->given_balls[count++] = (int)ball;
         }

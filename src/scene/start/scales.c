@@ -313,6 +313,12 @@ void choose_time(loader *load, kinematics *kinematics) {
     if (scene_suggests_pile(scene) && load->survey.pull > 0) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
+    double last_release = 0;
+    for (size_t i = 0; i < scene->group_count; i++) {
+        last_release =
+            greater(last_release, (double)(scene->groups[i].count - 1) * scene->groups[i].release);
+    }
+    time += last_release;
     scene->time = lesser(time, 0.9 * load->survey.collapse);
     if (load->has_room && scene->has_discs &&
         (shape_resizes(&scene->shapes[0]) || scene->world->layouts[0].deforms)) {

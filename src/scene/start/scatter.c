@@ -51,21 +51,25 @@ static bool drop_at_random(job *work, double tries) {
     tries = lesser(tries / work->free_share, tries + MOST_WASTED_TRIES);
     double patience = (1000 + 1e8 / (double)work->group->count) / work->free_share;
     double misses = 0, wall_misses = 0; // since a disc last found a place
+    bool is_alone = work->group->is_released;
     size_t next = first;
     while (next < end && misses++ < patience && wall_misses * work->free_share < WALL_PATIENCE &&
            tries-- > 0) {
         scene_ball *ball = &work->balls[next];
         ball->position = random_point(&work->stream, centres_within(work->area, ball->radius));
-        if (placed_overlap(work->placed, next) >= 0) {
+        if (!is_alone && placed_overlap(work->placed, next) >= 0) {
             continue;
         }
         wall_misses++;
         if (clears_walls(work, ball->position, ball->radius)) {
-            placed_add(work->placed, next++);
+            if (!is_alone) {
+                placed_add(work->placed, next);
+            }
+            next++;
             misses = wall_misses = 0;
         }
     }
-    if (next < end) {
+    if (next < end && !is_alone) {
         placed_remove(work->placed, first, next);
     }
     return next == end;
@@ -230,6 +234,9 @@ bool scatter(const loader *load, const ball_group *group, kinematics *kinematics
     work.free_share = size.x >= 0 && size.y >= 0 ? estimate_free_share(&work) : 0;
     if (!check_free_share(group, work.free_share)) {
         return false;
+    }
+    if (group->is_released) {
+        return drop_at_random(&work, 30 * (double)group->count + 1e6) || refuse_crowding(group, 0);
     }
     double radius = group->model.radius;
     double free_area = work.free_share * greater(size.x, 2 * radius) * greater(size.y, 2 * radius);

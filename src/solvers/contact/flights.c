@@ -18,7 +18,8 @@ ball_reading read_particle(pile *pile, const particle *particle, double time) {
                             ball->work,
                             ball->lost,
                             ball->is_out,
-                            ball->surfaces};
+                            ball->surfaces,
+                            ball->push};
     if (particle->is_planned) {
         reading = ball_reading_at(pile->workspace, ball, time_into_step(pile, time));
     }

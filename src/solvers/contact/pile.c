@@ -100,8 +100,8 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
 
 static bool add_particle(pile *pile, int number, const handover *from, carom_error *error) {
     const scene_ball *ball = &pile->scene->balls[number];
-    ball_reading first = {.position = ball->position, .velocity = ball->velocity};
-    first = from->balls ? from->balls[number] : first;
+    ball_reading first =
+        from->balls ? from->balls[number] : starting_reading(pile->scene, (size_t)number);
     pile->particle_of[number] = number;
     pile->particles[number] = (particle){
         .radius = ball->radius, .inverse_mass = 1 / ball->mass, .first_pair = -1, .ball = number};

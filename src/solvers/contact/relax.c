@@ -202,6 +202,7 @@ static bool set_state(void *engine, size_t ball, vec2 position, vec2 velocity, c
     disturb(relax);
     particle *particle = particle_of(pile, ball);
     interrupt_flight(pile, particle);
+    pile->balls[ball].is_out = false;
     pile->grid.rows = 0; // so that the pairs are listed anew
     return place_particle(pile, particle, position, velocity, error);
 }

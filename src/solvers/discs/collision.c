@@ -56,6 +56,9 @@ static void collide_pair(disc_system *system, ball_pair pair) {
     second->velocity = add(second->velocity, impact.second_kick);
     first->lost += 0.5 * impact.lost;
     second->lost += 0.5 * impact.lost;
+    if (system->scene->room.is_torus) {
+        first->push += first->mass * norm(impact.first_kick) * (a->radius + b->radius);
+    }
     if (system->control->observer.on_event) {
         announce(system, first, pair.second, incoming[0], times(first->mass, impact.first_kick));
         announce(system, second, pair.first, incoming[1], times(second->mass, impact.second_kick));
@@ -117,6 +120,9 @@ static void rebound_together(disc_system *system, const multiple_impact *impact,
     }
     for (int i = 0; i < impact->count; i++) {
         impulses[i] *= rebound(rate, restitution);
+        disc *first = &system->discs[impact->pairs[i].first];
+        double distance = first->radius + system->discs[impact->pairs[i].second].radius;
+        first->state.push += system->scene->room.is_torus ? impulses[i] * distance : 0;
     }
 }
 

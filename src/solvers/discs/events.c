@@ -3,6 +3,7 @@
 #include "base/inlining.h"
 #include "physics/ledger.h"
 #include "solvers/discs/system.h"
+#include "solvers/flight/pressure.h"
 
 enum {
     WORTHWHILE_STAY = 2, // in mean flights; a shorter coast would too often end before a collision
@@ -228,6 +229,9 @@ void system_cut(disc_system *system, disc *self) {
     if (!system->has_plain_walls || state->contacts || system->control->observer.on_flight) {
         ball_cut(system->workspace, state, flown);
     } else {
+        if (system->scene->room.is_torus) {
+            state->push += virial_of_parabola(state, state->flight.accel, flown);
+        }
         motion end = fly(state, state->flight.accel, flown);
         state->position = end.position;
         state->velocity = end.velocity;

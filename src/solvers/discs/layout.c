@@ -107,7 +107,10 @@ static bool fill(grid *grid, const ball_survey *balls) {
         disc *ball = &grid->discs[i];
         vec2 position = balls->locate(balls->context, (int)i);
         ball->cell = grid_place(grid, &grid->layers[ball->layer], position);
-        grid_enter(grid, (int)i);
+        ball->is_unlisted = ball->state.is_out;
+        if (!ball->is_unlisted) {
+            grid_enter(grid, (int)i);
+        }
     }
     return true;
 }

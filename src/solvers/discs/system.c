@@ -62,7 +62,8 @@ static bool equip(disc_system *system, carom_error *error) {
                                     .workspace = system->workspace,
                                     .gravity = gravity,
                                     .speed = scene->speed,
-                                    .has_exits = surfaces_include(&scene->surfaces, SURFACE_ABSORB),
+                                    .has_exits = scene->has_releases ||
+                                                 surfaces_include(&scene->surfaces, SURFACE_ABSORB),
                                     .filter = fastest_pair_filter()};
     return true;
 }
@@ -149,9 +150,7 @@ disc_system *system_take_over(const carom_scene *scene, const run_control *contr
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < system->count; i++) {
         const scene_ball *ball = &scene->balls[i];
-        ball_reading start =
-            from->balls ? from->balls[i]
-                        : (ball_reading){.position = ball->position, .velocity = ball->velocity};
+        ball_reading start = from->balls ? from->balls[i] : starting_reading(scene, i);
         system->discs[i] = (disc){.radius = ball->radius,
                                   .state = {.mass = ball->mass,
                                             .radius = ball->radius,
@@ -288,6 +287,7 @@ static bool set_state(void *engine, size_t index, vec2 position, vec2 velocity,
     system->run.now = system->run.present;
     system_cut(system, self);
     self->rattle = 0;
+    self->state.is_out = false;
     if (!launch(system, self, position, velocity, error)) {
         return false;
     }

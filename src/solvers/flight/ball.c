@@ -7,6 +7,7 @@
 #include "solvers/flight/crush.h"
 #include "solvers/flight/flight.h"
 #include "solvers/flight/joints.h"
+#include "solvers/flight/pressure.h"
 #include "solvers/flight/ray_loop.h"
 #include "solvers/flight/soft.h"
 #include "solvers/flight/surfaces.h"
@@ -59,7 +60,8 @@ ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, insta
                           state.work,
                           ball->lost + state.lost,
                           ball->is_out,
-                          ball->surfaces};
+                          ball->surfaces,
+                          ball->push + push_in_flight(workspace->scene, workspace, ball, ahead)};
 }
 
 void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
@@ -67,7 +69,8 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
     if (constraint_count(ball) > 0) {
         constraints_seat(workspace, ball, ahead, &end);
     }
-    if (workspace->observer.on_flight && ahead > 0) {
+    ball->push += push_in_flight(workspace->scene, workspace, ball, ahead);
+    if (workspace->observer.on_flight && ahead > 0 && !ball->is_out) {
         carom_flight flight = flight_to(ball, ahead, &end);
         workspace->observer.on_flight(workspace->observer.context, &flight);
     }

@@ -40,6 +40,7 @@ typedef struct ball_state {
     flight flight;
     double mass, radius;
     double work, lost;
+    double push;             // see pressure.h
     double free_path;        // the distance flown outside walls, if the workspace measures it
     contacts *contacts;      // NULL until it needs some
     surface_state *surfaces; // NULL if all the walls only reflect

@@ -2,6 +2,7 @@
 
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/notify.h"
+#include "solvers/flight/pressure.h"
 #include "solvers/flight/tangents.h"
 
 // In a wedge whose normals have the cosine c < 0, bounces on the spot come at the rates
@@ -94,6 +95,7 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
         if (is_in_wedge) {
             settle_in_wedge(ball, touches, restitution, rate);
         }
+        ball->push += push_of_bounce(workspace->scene, ball, wall, incoming);
         if (rate < -noise) {
             record_event(workspace, ball, CAROM_BOUNCE, wall, true, incoming);
         }

@@ -99,8 +99,10 @@ static void *create(const carom_scene *scene, const run_control *control, carom_
     flight_run *run = allocate(scene, control, error);
     for (int i = 0; run && i < run->count; i++) {
         const scene_ball *start = &scene->balls[i];
-        run->balls[i] = (ball_state){.position = start->position,
-                                     .velocity = start->velocity,
+        ball_reading first = starting_reading(scene, (size_t)i);
+        run->balls[i] = (ball_state){.position = first.position,
+                                     .velocity = first.velocity,
+                                     .is_out = first.is_out,
                                      .mass = start->mass,
                                      .radius = start->radius,
                                      .number = i};
@@ -139,6 +141,7 @@ static bool set_state(void *engine, size_t index, vec2 position, vec2 velocity,
     ball_cut(run->workspace, ball, ball_flown(ball, instant_at(run->now)));
     ball->position = position;
     ball->velocity = velocity;
+    ball->is_out = false;
     run->is_sorted = false;
     return launch(run, ball, error);
 }

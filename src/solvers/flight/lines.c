@@ -125,6 +125,9 @@ int bounce_in_convex_room(const line_pair *pairs, int pair_count, const convex_l
         }
         now.time = instant_after(now.time, time);
         now.last_wall = (int)bounce.wall[0];
+        if (bounce.wall[0] < rules->room_walls) {
+            now.push += rules->mass * norm((vec2){(after.vx - ray.vx)[0], (after.vy - ray.vy)[0]});
+        }
         ray = after;
         bounce = next;
     }

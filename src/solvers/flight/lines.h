@@ -36,12 +36,14 @@ typedef struct convex_orbit {
     meeting next;
     int last_wall;
     double top_speed_squared, path; // the latter if it is measured
+    double push;                    // see pressure.h
 } convex_orbit;
 
 // The loop ends before a flight or a bounce that is any less, or that lands deeper in a wall.
 typedef struct convex_limits {
     double least_time, least_kick, most_depth;
     double radius, usual_speed;
+    double mass, room_walls; // the walls below this number add to the push
     bool measures_path;
 } convex_limits;
 

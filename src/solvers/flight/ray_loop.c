@@ -1,6 +1,7 @@
 #include "solvers/flight/ray_loop.h"
 
 #include "solvers/flight/bounce.h"
+#include "solvers/flight/pressure.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/surfaces.h"
 
@@ -17,13 +18,16 @@ static int loop_in_convex_room(workspace *workspace, ball_state *ball, double un
                            .least_kick = 1e-2 * (speed + workspace->scene->speed),
                            .most_depth = 0.5 * workspace->world->length_tolerance,
                            .radius = ball->radius,
+                           .mass = ball->mass,
+                           .room_walls = workspace->scene->room.wall_count,
                            .usual_speed = workspace->scene->speed,
                            .measures_path = workspace->measures_path};
     if (!is_too_fast_to_stick(workspace, times(1.5, ball->velocity), rules.least_kick / 3) ||
         is_stall(workspace, times(0.5, ball->velocity), ball->radius, rules.least_time)) {
         return 0;
     }
-    convex_orbit orbit = {ball->position, ball->velocity, ball->time, .path = ball->free_path};
+    convex_orbit orbit = {ball->position, ball->velocity, ball->time, .path = ball->free_path,
+                          .push = ball->push};
     int bounces =
         bounce_in_convex_room(workspace->lines, workspace->pair_count, &rules, until, most, &orbit);
     if (bounces > 0) {
@@ -31,6 +35,7 @@ static int loop_in_convex_room(workspace *workspace, ball_state *ball, double un
         ball->velocity = orbit.velocity;
         ball->time = orbit.time;
         ball->free_path = orbit.path;
+        ball->push = orbit.push;
         ball->stalls = 0;
         ball->last_mirror = orbit.last_wall;
         aim_at(&ball->flight, orbit.next);
@@ -77,6 +82,9 @@ static ALWAYS_INLINE int loop_among(bool has_surfaces, workspace *workspace, bal
             copy.free_path += duration * norm(copy.velocity);
         }
         note_kinetic(workspace, copy.mass, copy.velocity);
+        if (has_surfaces && workspace->scene->room.is_torus) {
+            copy.push += virial_of_parabola(&copy, (vec2){0, 0}, duration);
+        }
         copy.position = place;
         copy.time = instant_after(copy.time, duration);
         copy.stalls = 0;
@@ -85,7 +93,10 @@ static ALWAYS_INLINE int loop_among(bool has_surfaces, workspace *workspace, bal
             wrap_round(&copy, surface->shift);
             wraps++;
         } else {
+            vec2 incoming = copy.velocity;
             reflect(&copy, &touch, rate, surface->restitution);
+            copy.push += push_of_bounce(workspace->scene, &copy,
+                                        &workspace->world->walls[copy.flight.target], incoming);
             bounces++;
         }
         ray ray = ray_of(workspace, &copy);

@@ -8,6 +8,7 @@
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/flight.h"
 #include "solvers/flight/notify.h"
+#include "solvers/flight/pressure.h"
 #include "solvers/flight/tangents.h"
 
 #include <stdlib.h>
@@ -38,6 +39,7 @@ bool surfaces_start(workspace *workspace, ball_state *ball) {
 
 bool ball_resume(ball_state *ball, const ball_reading *reading, carom_error *error) {
     ball->work = reading->work;
+    ball->push = reading->push;
     ball->is_out = reading->is_out;
     return surfaces_copy(ball, reading->surfaces) || out_of_memory(error);
 }
@@ -74,6 +76,13 @@ static void let_go(ball_state *ball) {
     }
 }
 
+static void add_push(workspace *workspace, ball_state *ball, const wall *wall, vec2 kick) {
+    if (is_room_wall(workspace->scene, wall)) {
+        ball->push +=
+            ball->mass * dot(kick, touch_at(workspace, ball, wall, 0, ball->position).normal);
+    }
+}
+
 static void absorb(workspace *workspace, ball_state *ball, const wall *wall) {
     surface_state *state = ball->surfaces;
     state->exit.wall = wall;
@@ -83,6 +92,7 @@ static void absorb(workspace *workspace, ball_state *ball, const wall *wall) {
                                      ball->velocity, ball->time.high) +
                          ball_wall_potential(workspace, ball, 0, ball->position);
     record_event(workspace, ball, CAROM_ABSORB, wall, false, ball->velocity);
+    add_push(workspace, ball, wall, times(-1, ball->velocity));
     let_go(ball);
     ball->velocity = (vec2){0, 0};
     ball->is_out = true;
@@ -128,6 +138,7 @@ static bool scatter(workspace *workspace, ball_state *ball, const wall *wall) {
         ball->position = add_times(ball->position, -touch.gap, touch.normal);
     }
     ball->velocity = add(carried, after);
+    add_push(workspace, ball, wall, sub(after, before));
     ball->work += scattering_work(ball->mass, carried, before, after);
     ball->lost += impact.lost;
     ball->last_mirror = (int)(wall - workspace->world->walls);

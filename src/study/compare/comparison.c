@@ -61,6 +61,7 @@ void carom_comparison_destroy(carom_comparison *result) {
     for (size_t i = 0; i < result->count; i++) {
         free((void *)result->runs[i].summary.bins);
         free((void *)result->runs[i].summary.surfaces);
+        free((void *)result->runs[i].summary.groups);
         free(result->runs[i].balls);
         carom_scene_destroy(result->runs[i].scene);
         free(result->runs[i].name);

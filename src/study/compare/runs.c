@@ -65,8 +65,13 @@ static bool keep_results(carom_compared_run *run, carom_simulation *simulation,
     run->balls = calloc(run->scene->ball_count, sizeof *run->balls);
     carom_surface *surfaces = calloc(summary.surface_count + 1, sizeof *surfaces);
     run->summary.surfaces = surfaces;
-    if (!bins || !run->balls || !surfaces) {
+    carom_group *groups = calloc(summary.group_count + 1, sizeof *groups);
+    run->summary.groups = groups;
+    if (!bins || !run->balls || !surfaces || !groups) {
         return out_of_memory(error);
+    }
+    for (size_t i = 0; i < summary.group_count; i++) {
+        groups[i] = summary.groups[i];
     }
     for (size_t i = 0; i < summary.surface_count; i++) {
         surfaces[i] = summary.surfaces[i];

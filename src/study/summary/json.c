@@ -47,6 +47,33 @@ static void offer(json_writer *json, const char *key, double value, const char *
     }
 }
 
+// For plain ASCII, such as most keys, and text that Jansson refuses, such as a name in Latin-1.
+static void put_ascii_part(FILE *stream, const char *text) {
+    fputc_unlocked('"', stream);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        if (*byte < ' ' || *byte > '~' || *byte == '"' || *byte == '\\') {
+            fprintf(stream, "\\u%04X", *byte < 0x80 ? *byte : 0xFFFD);
+        } else {
+            fputc_unlocked(*byte, stream);
+        }
+    }
+    fputc_unlocked('"', stream);
+}
+
+static void put_string(FILE *stream, const char *text) {
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\') {
+        end++;
+    }
+    json_t *value = *end ? json_string(text) : NULL;
+    if (value) {
+        json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+        json_decref(value);
+    } else {
+        put_ascii_part(stream, text);
+    }
+}
+
 // The top object's members, and the objects in an array, each take a line.
 static void begin_value(json_writer *json, const char *key, bool is_object) {
     if (json->needs_comma) {
@@ -58,9 +85,8 @@ static void begin_value(json_writer *json, const char *key, bool is_object) {
         fputc(' ', json->stream);
     }
     if (key) {
-        fputc('"', json->stream);
-        fputs(key, json->stream);
-        fputs("\": ", json->stream);
+        put_string(json->stream, key);
+        fputs(": ", json->stream);
     }
     json->needs_comma = true;
 }
@@ -148,31 +174,16 @@ void json_put_flag(json_writer *json, const char *key, bool value) {
     }
 }
 
-// For text that Jansson refuses, such as a file name in Latin-1.
-static void put_ascii_part(FILE *stream, const char *text) {
-    fputc('"', stream);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte < ' ' || *byte > '~' || *byte == '"' || *byte == '\\') {
-            fprintf(stream, "\\u%04X", *byte < 0x80 ? *byte : 0xFFFD);
-        } else {
-            fputc(*byte, stream);
-        }
-    }
-    fputc('"', stream);
-}
-
 void json_put_text(json_writer *json, const char *key, const char *text) {
     if (!json->stream) {
         offer(json, key, NAN, text);
         return;
     }
     begin_value(json, key, false);
-    json_t *value = text ? json_string(text) : json_null();
-    if (value) {
-        json_dumpf(value, json->stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
-        json_decref(value);
-    } else if (text) {
-        put_ascii_part(json->stream, text);
+    if (text) {
+        put_string(json->stream, text);
+    } else {
+        fputs("null", json->stream);
     }
 }
 

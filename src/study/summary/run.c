@@ -18,6 +18,7 @@ static void put_energy(json_writer *json, const carom_summary *summary) {
     json_put_number(json, "lost", summary->energy.lost);
     json_put_number(json, "heat", summary->energy.heat);
     json_put_number(json, "absorbed", summary->energy.absorbed);
+    json_put_number(json, "released", summary->energy.released);
     if (summary->energy.set != 0) {
         json_put_number(json, "set", summary->energy.set);
     }
@@ -69,6 +70,60 @@ static void put_surfaces(json_writer *json, const carom_summary *summary) {
     json_end_object(json);
 }
 
+static void put_gas(json_writer *json, const carom_summary *summary) {
+    json_put_number(json, "pressure", summary->pressure);
+    json_put_number(json, "temperature", summary->temperature);
+    json_begin_object(json, "center_of_mass");
+    json_put_number(json, "x", summary->center_of_mass.x);
+    json_put_number(json, "y", summary->center_of_mass.y);
+    json_put_number(json, "vx", summary->center_velocity.x);
+    json_put_number(json, "vy", summary->center_velocity.y);
+    json_end_object(json);
+    if (summary->waiting > 0) {
+        json_put_integer(json, "waiting", summary->waiting);
+    }
+    if (summary->group_count == 0) {
+        return;
+    }
+    json_begin_object(json, "groups");
+    for (size_t i = 0; i < summary->group_count; i++) {
+        const carom_group *group = &summary->groups[i];
+        json_begin_object(json, group->label);
+        json_put_integer(json, "count", group->count);
+        json_put_number(json, "temperature", group->temperature);
+        json_put_number(json, "mean_x", group->mean_x);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void put_motions(json_writer *json, const carom_collision_row *row) {
+    for (int is_after = 0; is_after < 2; is_after++) {
+        const carom_motion *motion = is_after ? &row->after : &row->before;
+        json_begin_object(json, is_after ? "after" : "before");
+        json_put_number(json, "vx", motion->velocity.x);
+        json_put_number(json, "vy", motion->velocity.y);
+        json_put_number(json, "px", motion->momentum.x);
+        json_put_number(json, "py", motion->momentum.y);
+        json_put_number(json, "kinetic", motion->kinetic);
+        json_end_object(json);
+    }
+}
+
+static void put_collision(json_writer *json, const carom_collision_table *table) {
+    json_begin_object(json, "collision");
+    put_motions(json, &table->total);
+    json_begin_array(json, "balls");
+    for (int i = 0; i < table->count; i++) {
+        json_begin_object(json, NULL);
+        json_put_integer(json, "ball", table->rows[i].ball);
+        put_motions(json, &table->rows[i]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
 static void put_ball(json_writer *json, const carom_scene *scene, carom_ball ball,
                      carom_exponents exponents) {
     json_begin_object(json, NULL);
@@ -85,6 +140,8 @@ static void put_ball(json_writer *json, const carom_scene *scene, carom_ball bal
     if (!isnan(ball.exit_time)) {
         json_put_number(json, "exit_time", ball.exit_time);
         json_put_text(json, "exit", ball.exit);
+    } else if (!ball.is_in_play) {
+        json_put_flag(json, "waiting", true);
     }
     if (scene_is_periodic(scene)) {
         json_put_number(json, "unwrapped_x", ball.unwrapped.x);
@@ -115,6 +172,7 @@ static void put_figures(json_writer *json, const carom_scene *scene, carom_summa
     json_put_number(json, "angular_momentum", summary.angular_momentum);
     json_put_number(json, "mean_x", summary.mean_x);
     json_put_number(json, "std_x", summary.std_x);
+    put_gas(json, &summary);
     put_board(json, &summary);
     put_surfaces(json, &summary);
 }
@@ -122,6 +180,10 @@ static void put_figures(json_writer *json, const carom_scene *scene, carom_summa
 void put_run(json_writer *json, void *simulation) {
     const carom_scene *scene = carom_simulation_scene(simulation);
     put_figures(json, scene, carom_simulation_summary(simulation));
+    carom_collision_table table = carom_simulation_collision_table(simulation);
+    if (table.is_at_collision) {
+        put_collision(json, &table);
+    }
     json_begin_array(json, "balls");
     size_t count = carom_scene_describe(scene).ball_count;
     for (size_t i = 0; i < count && json_wants_more(json); i++) {

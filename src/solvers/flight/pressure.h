@@ -1,0 +1,37 @@
+// Each ball adds up its `push`, from which the pressure P follows. In a room of length L,
+//     push = the normal impulse of the room's walls,   P = push / (t L).
+// A torus of free area A has no walls, and there it is the virial:
+//     push = integral of m v.v dt + each collision's impulse times the distance,   P = push / (2 t
+//     A).
+#ifndef SOLVERS_FLIGHT_PRESSURE_H
+#define SOLVERS_FLIGHT_PRESSURE_H
+
+#include "solvers/flight/ball.h"
+
+static inline bool is_room_wall(const carom_scene *scene, const wall *wall) {
+    return wall->number < scene->room.wall_count;
+}
+
+// For a ball that has just left a mirror.
+static inline double push_of_bounce(const carom_scene *scene, const ball_state *ball,
+                                    const wall *wall, vec2 incoming) {
+    return is_room_wall(scene, wall) ? ball->mass * norm(sub(ball->velocity, incoming)) : 0;
+}
+
+static inline double virial_of_parabola(const ball_state *ball, vec2 accel, double ahead) {
+    vec2 v = ball->velocity;
+    return ball->mass * ahead *
+           (dot(v, v) + ahead * (dot(v, accel) + ahead * dot(accel, accel) / 3));
+}
+
+double lasting_push(workspace *workspace, const ball_state *ball, double ahead);
+
+// In the first `ahead` of the ball's flight.
+static inline double push_in_flight(const carom_scene *scene, workspace *workspace,
+                                    const ball_state *ball, double ahead) {
+    return scene->room.is_torus || (ball->contacts && scene->room.wall_count > 0)
+               ? lasting_push(workspace, ball, ahead)
+               : 0;
+}
+
+#endif

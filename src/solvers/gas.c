@@ -1,0 +1,91 @@
+// What the summary says of the balls as a gas: its pressure and temperature, and those of its
+// groups.
+#include "geometry/layout.h"
+#include "geometry/shape_outline.h"
+#include "solvers/simulation.h"
+
+static double room_length(const carom_simulation *simulation, double time) {
+    const carom_scene *scene = simulation->scene;
+    shape_instant at = {scene->world, simulation->kinematics, 0, 0, time};
+    double length = 0;
+    for (size_t i = 0; i < shape_edge_count(&scene->shapes[0]); i++) {
+        wall edge = shape_wall(&at, i);
+        bool is_glued =
+            scene->surfaces.items[surface_at(scene->shapes, i).number].law == SURFACE_PERIODIC;
+        length += is_glued && !scene->room.is_torus ? 0 : wall_length(&edge);
+    }
+    return length;
+}
+
+// The golden ratio keeps the looks out of step with a wall's rhythm.
+static double mean_room_length(const carom_simulation *simulation, double duration) {
+    enum { MOST_LOOKS = 256, MOST_EDGES = 1 << 14 };
+    size_t edges = shape_edge_count(&simulation->scene->shapes[0]);
+    int looks = (int)greater(lesser(MOST_LOOKS, MOST_EDGES / (double)edges), 4);
+    double sum = 0;
+    for (int i = 0; i < looks; i++) {
+        double share = (i + fmod(0.5 + i * (sqrt(5) - 1) / 2, 1)) / looks;
+        sum += room_length(simulation, simulation->now - share * duration);
+    }
+    return sum / looks;
+}
+
+void measure_pressure(carom_simulation *simulation, double push, carom_summary *summary) {
+    const carom_scene *scene = simulation->scene;
+    summary->pressure = summary->room_area = summary->room_length = summary->room_impulse = NAN;
+    if (!scene_has_room(scene)) {
+        return;
+    }
+    bool resizes = shape_resizes(&scene->shapes[0]) || scene->world->layouts[0].deforms;
+    const carom_summary *first = &simulation->first;
+    bool is_known = first->solver && !resizes;
+    double area = is_known ? first->room_area
+                           : kinematics_area(simulation->kinematics, 0, simulation->now) -
+                                 scene->room.covered_area;
+    double length = is_known ? first->room_length : room_length(simulation, simulation->now);
+    double duration = first->solver ? simulation->now - first->time : 0;
+    summary->room_area = area;
+    summary->room_length = length;
+    summary->room_impulse = scene->room.is_torus ? push * length / (2 * area) : push;
+    if (duration > 0) {
+        summary->pressure = summary->room_impulse / duration /
+                            (resizes ? mean_room_length(simulation, duration) : length);
+    }
+}
+
+static bool keeps_to(vec2 *direction, vec2 vector, double scale) {
+    double least = COLLINEAR * scale;
+    if (taxicab(*direction) == 0 && norm(vector) > least) {
+        *direction = unit(vector);
+    }
+    return fabs(cross(*direction, vector)) <= least + COLLINEAR * taxicab(vector);
+}
+
+// Whether one line holds every ball's place and velocity, both at the start and now.
+static bool all_move_on_a_line(carom_simulation *simulation) {
+    const carom_scene *scene = simulation->scene;
+    vec2 origin = scene->balls[0].position;
+    vec2 direction = {0, 0};
+    for (size_t i = 0; i < scene->ball_count; i++) {
+        const scene_ball *start = &scene->balls[i];
+        ball_reading now = simulation->type->read(simulation->engine, i);
+        if (!keeps_to(&direction, start->velocity, scene->speed) ||
+            !keeps_to(&direction, sub(start->position, origin), scene->length) ||
+            !keeps_to(&direction, now.velocity, scene->speed) ||
+            !keeps_to(&direction, sub(now.position, origin), scene->length)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Equipartition gives each ball kT / 2 for each direction that it moves in.
+void measure_temperatures(carom_simulation *simulation, carom_summary *summary) {
+    summary->dimensions = all_move_on_a_line(simulation) ? 1 : 2;
+    double per_energy = 2.0 / summary->dimensions;
+    summary->temperature = per_energy * summary->energy.kinetic / (double)summary->in_play;
+    for (size_t i = 0; i < summary->group_count; i++) {
+        carom_group *group = &simulation->groups[i];
+        group->temperature = per_energy * group->kinetic / (double)group->count;
+    }
+}
