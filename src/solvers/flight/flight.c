@@ -114,6 +114,9 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
         view_ahead(&view, workspace, ball, wall->body, flight->duration);
         jerk += wall_gap(&view, wall).jerk;
         accels += fabs(load->lambda[i]) + view.most_accel;
+        if (wall->kind == WALL_CURVE) { // at an inflection all of those may vanish
+            accels += view.most_speed * view.most_speed / workspace->scene->length;
+        }
         normals[i] = touch_at(workspace, ball, wall, 0, ball->position).normal;
     }
     double wedge = contacts->constraint_count == 2 ? fabs(cross(normals[0], normals[1])) : 1;
@@ -230,8 +233,9 @@ static bool is_carried(const workspace *workspace, const ball_state *ball) {
     const wall *last = ball->contacts->constraints[constraint_count(ball) - 1].wall;
     const body *body = &workspace->world->bodies[first->body];
     bool keeps_size =
-        body->only_drifts || (body->shape >= 0 && body->edge < 0 &&
-                              !shape_resizes(&workspace->world->plan.shapes[body->shape]));
+        body->only_drifts ||
+        (body->shape >= 0 && body->edge < 0 && !body_formula(workspace->world, body) &&
+         !shape_resizes(&workspace->world->plan.shapes[body->shape]));
     return (first != last && first->body == last->body && keeps_size) ||
            (wall_is_straight(first) && wall_is_straight(last) && !body->turns &&
             !workspace->world->bodies[last->body].turns);

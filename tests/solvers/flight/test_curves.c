@@ -61,9 +61,6 @@ static void one_motion_has_many_descriptions(void **state) {
         {"room: {polar: 1 + 0.1*cos(3*u), spin: 0.2}", "room: {polar: 1 + 0.1*cos(3*u - 0.6*t)}"},
         {"room: {ellipse: [2, 1], scale: 1 + abs(sin(t))/9}",
          "room: {ellipse: [2 + abs(sin(t))/4.5, 1 + abs(sin(t))/9]}"},
-        {"room: {circle: 1}\ngravity: [0, -2]",
-         ("obstacles: [{curve: {x: u, y: -sqrt(1 - u^2), from: -1, to: 1}}, "
-          "{curve: {x: cos(u), y: sin(u), to: pi}}]\ngravity: [0, -2]")},
         {"room: {ellipse: [2, 1]}", "room: {ellipse: [2 + sin(t), 1]}\nstill: true"},
         {"room: {ellipse: [2, 1]}\ngravity: [0, -0.2]", "room: {ellipse: [2, 1]}\npotential: y/5"},
     };
@@ -77,6 +74,25 @@ static void one_motion_has_many_descriptions(void **state) {
         assert_true(ends[0].summary.bounces >= 3);
         assert_same_state(ends[0].ball, ends[1].ball, 1e-9);
     }
+}
+
+// The graph of a half circle has no derivative at its ends. The motion is chaotic, so it is brief.
+static void two_halves_make_a_circle(void **state) {
+    (void)state;
+    const char *fall = "time: 6\ngravity: [0, -2]\nstiffness: hard\n" RAY;
+    trial halves = trial_of("obstacles: [{curve: {x: u, y: -sqrt(1 - u^2), from: -1, to: 1}}, "
+                            "{curve: {x: cos(u), y: sin(u), from: 100*pi, to: 101*pi}}]\n%s",
+                            fall);
+    assert_same_state(halves.ball, trial_of("room: {circle: 1}\n%s", fall).ball, 1e-9);
+}
+
+// It flies on along the tangent at the inflection of y = -x^3, which is the x axis.
+static void a_slide_ends_at_an_inflection(void **state) {
+    (void)state;
+    trial end = trial_of("time: 3\nobstacles: [{curve: {x: u, y: -u^3, from: -1, to: 1}}]\n"
+                         "restitution: 0\nballs: [{position: [-0.5, 0.2], velocity: [0, -1]}]");
+    assert_near(end.ball.position.y, 0, 1e-9);
+    assert_near(end.ball.velocity.x, 0.6, 1e-9);
 }
 
 // Its period is 4 pi sqrt(a / g) at any amplitude. The cycloid ends in cusps.
@@ -235,6 +251,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(areas_and_perimeters),
         cmocka_unit_test(an_ellipse_keeps_the_product_of_its_angular_momenta),
         cmocka_unit_test(one_motion_has_many_descriptions),
+        cmocka_unit_test(two_halves_make_a_circle),
+        cmocka_unit_test(a_slide_ends_at_an_inflection),
         cmocka_unit_test(a_slide_on_a_cycloid_is_isochronous),
         cmocka_unit_test(a_tangent_ray_slides_round_a_hollow_and_passes_a_bulge),
         cmocka_unit_test(a_disc_comes_to_rest_in_a_bend_that_is_too_tight),
