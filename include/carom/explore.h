@@ -29,6 +29,7 @@ typedef struct carom_explore_options {
     int threads;            // 0 for all cores
     const carom_team *team; // NULL for this process alone
     carom_progress progress;
+    const char *checkpoint; // a file that keeps the progress, and from which it goes on; or NULL
 } carom_explore_options;
 
 // All that it points to belongs to the exploration. If it failed, its measurements are NAN.
@@ -64,7 +65,7 @@ CAROM_API carom_explore_options carom_default_explore_options(void);
 // `model` is a scene such as "room: {random: 5}". Room i is that scene with 1000 i added to its
 // seed, and with a start, a time and a solver wherever it names none. Returns an exploration that
 // the caller destroys, which is empty on every rank but 0, or NULL. With one, the error's status is
-// CAROM_OK, or CAROM_CUT_SHORT if rooms failed. `options` may be NULL, and must name no file.
+// CAROM_OK, or CAROM_CUT_SHORT if rooms failed. `options` may be NULL, and must name no output.
 CAROM_API carom_exploration *carom_compute_exploration(const carom_draft *model,
                                                        const carom_explore_options *options,
                                                        carom_error *error);

@@ -28,6 +28,7 @@ static const option options[] = {
     {"rank", "BY", "lyapunov, reach or inside (default: lyapunov)", OPTION_TEXT, FIELD(rank)},
     {"save", "DIR", "write a scene file for each room, which `carom run` repeats exactly",
      OPTION_TEXT, FIELD(options.folder)},
+    {CHECKPOINT_OPTION, FIELD(options.checkpoint)},
     {0},
 };
 

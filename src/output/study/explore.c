@@ -15,7 +15,8 @@ static bool open_files(study_files *files, const carom_explore_options *options,
     return files->set && output_set_protect(files->set, first, error) &&
            (!options->folder || prepare_folder(options->folder, old_length, error)) &&
            study_files_add(files, options->outputs, options->output_count,
-                           TABLE_FORMATS | STILL_FORMATS, error);
+                           TABLE_FORMATS | STILL_FORMATS, error) &&
+           output_set_spare(files->set, options->checkpoint, error);
 }
 
 static bool write_files(const study_files *files, const room_plan *plan, const carom_scene *first,

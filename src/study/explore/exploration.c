@@ -77,6 +77,37 @@ static bool keep(void *context, int64_t item, const void *result, carom_error *e
     return state->failure || out_of_memory(error);
 }
 
+static void record_options(void *context, record *data) {
+    const carom_explore_options *options = ((const room_search *)context)->plan->options;
+    record_name(data, "explore");
+    record_setting(data, options->distance);
+    record_setting(data, options->speed);
+}
+
+static void record_room(void *context, int64_t item, void *result, record *data) {
+    (void)context, (void)item;
+    finding *room = result;
+    carom_bound_state *state = &room->state;
+    double *numbers[] = {&state->time,   &state->stiffness,   &state->reach,
+                         &state->inside, &state->lyapunov,    &state->drift,
+                         &state->area,   &state->least_angle, &state->greatest_angle,
+                         &state->energy, &state->winding,     &state->frequency_ratio};
+    record_word(data, &state->seed);
+    record_vector(data, &state->position);
+    record_vector(data, &state->velocity);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        record_number(data, numbers[i]);
+    }
+    record_flag(data, &state->is_chaotic);
+    record_flag(data, &state->is_brief);
+    bool has_failed = room->failure.status != CAROM_OK;
+    record_flag(data, &has_failed);
+    if (has_failed) {
+        room->failure.status = CAROM_CUT_SHORT;
+        record_text(data, room->failure.message, sizeof room->failure.message);
+    }
+}
+
 static double score(const carom_bound_state *state, carom_ranking ranking) {
     return ranking == CAROM_BY_REACH    ? state->reach
            : ranking == CAROM_BY_INSIDE ? state->inside
@@ -109,15 +140,17 @@ static bool explore_rooms(const room_plan *plan, const carom_scene *first, carom
         return out_of_memory(error);
     }
     room_search self = {plan, first->seed, found};
-    shared_work job = {.item_count = options->count,
-                       .result_size = sizeof(finding),
-                       .threads = options->threads,
-                       .team = options->team,
-                       .progress = &options->progress,
-                       .task = "exploring",
-                       .context = &self,
-                       .work = visit,
-                       .deliver = keep};
+    shared_work job = {
+        .item_count = options->count,
+        .result_size = sizeof(finding),
+        .threads = options->threads,
+        .team = options->team,
+        .progress = &options->progress,
+        .task = "exploring",
+        .context = &self,
+        .work = visit,
+        .deliver = keep,
+        .checkpoint = {options->checkpoint, plan->model, record_options, .result = record_room}};
     if (!share_work(&job, error)) {
         return false;
     }

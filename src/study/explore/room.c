@@ -162,6 +162,11 @@ bool room_open_first(room *made, const room_plan *plan, carom_error *error) {
     }
     uint64_t seed = model->seed;
     bool has_time = model->time > 0;
+    if (model->start > 0) {
+        carom_scene_destroy(model);
+        return report(error, CAROM_BAD_INPUT,
+                      "explore makes new rooms, so its scene takes no start");
+    }
     carom_scene_destroy(model);
     if (seed > (uint64_t)(INT64_MAX - SEED_STEP * options->count)) {
         return report(error, CAROM_BAD_INPUT, "an exploration's seeds must stay below 2^63");
