@@ -12,6 +12,11 @@ if(CAROM_FUZZ)
     target_link_libraries(fuzz_${reader} PRIVATE readers)
     target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
   endforeach()
+  # A checkpoint is read by the study that goes on from it.
+  target_compile_options(carom_core PRIVATE -fsanitize=fuzzer-no-link,float-cast-overflow)
+  add_executable(fuzz_checkpoint tests/fuzz/checkpoint.c)
+  target_link_libraries(fuzz_checkpoint PRIVATE carom_core)
+  target_link_options(fuzz_checkpoint PRIVATE -fsanitize=fuzzer)
 elseif(CAROM_TESTS)
   # Compiled all the same, so that they keep up with the code.
   file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)

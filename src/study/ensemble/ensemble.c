@@ -114,6 +114,7 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
 }
 
 // Lanes run best with every slot filled, but few members must still spread over the cores.
+// Checkpoints count in chunks, so one that was saved with another size is refused.
 static int chunk_size(const ensemble *study) {
     int64_t count = study->options->count;
     int size = 1;

@@ -91,7 +91,7 @@ static void record_room(void *context, int64_t item, void *result, record *data)
     double *numbers[] = {&state->time,   &state->stiffness,   &state->reach,
                          &state->inside, &state->lyapunov,    &state->drift,
                          &state->area,   &state->least_angle, &state->greatest_angle,
-                         &state->energy, &state->winding,     &state->frequency_ratio};
+                         &state->energy, &state->circulation, &state->frequency_ratio};
     record_word(data, &state->seed);
     record_vector(data, &state->position);
     record_vector(data, &state->velocity);
