@@ -6,7 +6,7 @@
 
 static carom_bound_state measured(const char *text) {
     carom_scene *scene = trial_scene(text);
-    carom_bound_state state = {0};
+    carom_bound_state state = {.least_angle = NAN, .greatest_angle = NAN};
     assert_true(orbit_measure(scene, 3000, NULL, &state, NULL));
     carom_scene_destroy(scene);
     return state;
@@ -154,8 +154,34 @@ static void reach_is_found_within_a_flight(void **state) {
     assert_near(orbit.reach, 3, 1e-10);
 }
 
+// Near a circle, a constant pull gives swings sqrt(3) times as fast as the turns. The second line
+// of the spectrum is their difference.
+static void a_loop_has_the_frequencies_of_its_epicycle(void **state) {
+    (void)state;
+    carom_bound_state loop = measured("time: 100\nstiffness: 1\nroom: {circle: 1}\nballs: "
+                                      "[{position: [3, 0], velocity: [0, -1.72]}]");
+    assert_near(loop.frequency_ratio, sqrt(3) - 1, 1e-4);
+    assert_near(loop.circulation, -1, 1e-12);
+    assert_string_equal(carom_bound_state_family(&loop), "loop");
+    assert_near(loop.energy, 2 + 1.72 * 1.72 / 2, 1e-12);
+    assert_near(loop.area, M_PI, 1e-12);
+    assert_true(isnan(loop.least_angle));
+}
+
+static void a_room_has_its_area_and_angles(void **state) {
+    (void)state;
+    carom_bound_state notched =
+        measured("time: 5\nstiffness: 1\nroom: {vertices: [[0, 0], [0, 2], [1, 1], [2, 2], [2, "
+                 "0]]}\nballs: [{position: [3, 0], velocity: [0, 1]}]");
+    assert_near(notched.area, 3, 1e-12);
+    assert_near(notched.least_angle, M_PI / 4, 1e-12);
+    assert_near(notched.greatest_angle, 1.5 * M_PI, 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loop_has_the_frequencies_of_its_epicycle),
+        cmocka_unit_test(a_room_has_its_area_and_angles),
         cmocka_unit_test(a_soft_rectangle_is_regular_at_any_length),
         cmocka_unit_test(a_strong_shear_is_no_chaos),
         cmocka_unit_test(circles_are_regular),

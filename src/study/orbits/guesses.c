@@ -4,6 +4,7 @@ enum {
     MOST_TRIES = 2000, // for one sample
     NUDGES = 100,      // of one start
     FINEST_NUDGE = 16, // in halvings of a radian
+    SHORT_SHARE = 4,   // one sample in so many
     THINNING = 3,
     SYMMETRY_TESTS = 16,
     MOST_WALKS = 8, // as a power of 2
@@ -25,14 +26,37 @@ static int try_start(return_map *map, phase start, map_sample *sample) {
     return SAMPLED;
 }
 
+// Few random starts lead to short flights, which orbits along a wall or in a corner are made of.
+// So some samples are the shortest of many.
+static bool draw_start(return_map *map, const start_rule *rule, free_region *free_space, int draws,
+                       int64_t *member, start *best, carom_error *error) {
+    double least = INFINITY;
+    for (int i = 0; i < draws; i++) {
+        start drawn;
+        if (!start_draw(rule, free_space, (*member)++, &drawn, error)) {
+            return false;
+        }
+        leg next;
+        bool is_shorter =
+            draws > 1 &&
+            leg_measure(map, phase_of(map->scene, drawn.position, drawn.velocity), &next) &&
+            next.least_time < least;
+        *best = i == 0 || is_shorter ? drawn : *best;
+        least = is_shorter ? next.least_time : least;
+    }
+    return true;
+}
+
 // Few balls stay among small scatterers. So a start that bounces at all is turned by angles of all
 // sizes, and each turn that makes it stay as long is kept.
 bool sample_block_fill(sample_block *block, int64_t number, return_map *map, const start_rule *rule,
                        free_region *free_space, carom_error *error) {
-    int64_t member = number * BLOCK_SAMPLES * MOST_TRIES;
+    int64_t member = number << 32;
     for (int tries = 0; block->count < BLOCK_SAMPLES && tries < MOST_TRIES; tries++) {
-        start drawn;
-        if (!start_draw(rule, free_space, member++, &drawn, error)) {
+        bool is_short = tries <= 1 && block->count % SHORT_SHARE == 0 && !map->counts_swings;
+        start drawn = {0};
+        if (!draw_start(map, rule, free_space, is_short ? 2 << block->count / SHORT_SHARE : 1,
+                        &member, &drawn, error)) {
             return false;
         }
         map_sample *sample = &block->samples[block->count];

@@ -28,7 +28,7 @@ static phase mirrored(const return_map *map, phase state, int axis) {
     return state;
 }
 
-cycle cycle_image(const return_map *map, const cycle *loop, orbit_image image, uint64_t folds) {
+cycle cycle_image(return_map *map, const cycle *loop, orbit_image image, uint64_t folds) {
     int fold = 63 - __builtin_clzll(folds);
     cycle made = {.count = loop->count};
     for (int i = 0; i < loop->count; i++) {
@@ -37,6 +37,8 @@ cycle cycle_image(const return_map *map, const cycle *loop, orbit_image image, u
                         : image == IMAGE_REVERSED
                             ? phase_turned(map, back, (vec2){-1, 0})
                             : mirrored(map, back, image == IMAGE_MIRRORED_IN_Y);
+        leg next; // a reversed node lies elsewhere in its flight, but the end of its leg is right
+        made.nodes[i] = leg_fly(map, made.nodes[i], &next) ? next.end : made.nodes[i];
     }
     return made;
 }

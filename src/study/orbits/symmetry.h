@@ -21,6 +21,6 @@ bool leg_is_symmetric(return_map *map, phase node, int fold);
 phase phase_rotated(const return_map *map, phase state, double turns);
 
 // `folds` has bit k set if the scene is the same after a turn of 2 pi / k, and always bit 1.
-cycle cycle_image(const return_map *map, const cycle *loop, orbit_image image, uint64_t folds);
+cycle cycle_image(return_map *map, const cycle *loop, orbit_image image, uint64_t folds);
 
 #endif

@@ -1,0 +1,1 @@
+room: {polar: 1 + cos(u)}

@@ -1,0 +1,1 @@
+room: {circle: 1}

@@ -1,0 +1,1 @@
+room: {ellipse: [2, 1]}

@@ -1,0 +1,2 @@
+stiffness: 20
+room: {regular: 3}
