@@ -27,11 +27,17 @@ static friction_grip choose_grip(workspace *workspace, ball_state *ball, double 
     double friction = workspace->scene->field.friction;
     flight *flight = &ball->flight;
     flight->grip = GRIP_STICKS;
-    if (speed == 0 && load_at(workspace, ball, 0, ball->position, ball->velocity).reserve >= 0) {
+    bool is_idle = speed <= idle_rate(workspace);
+    if (is_idle && load_at(workspace, ball, 0, ball->position, (vec2){0, 0}).reserve >= 0) {
+        stop(ball);
         return GRIP_STICKS;
     }
     flight->grip = GRIP_NONE;
     vec2 pull = load_at(workspace, ball, 0, ball->position, ball->velocity).accel;
+    if (is_idle && dot(pull, ball->velocity) <= friction * speed) {
+        stop(ball); // to set off another way
+        speed = 0;
+    }
     // A slow ball that is driven on turns to the force at once, unless a wall has just turned it.
     bool is_slow = speed < creeping_speed(workspace);
     bool turns = is_slow && dot(pull, ball->velocity) > 0.5 * friction * speed && ball->stalls == 0;
@@ -45,12 +51,11 @@ static friction_grip choose_grip(workspace *workspace, ball_state *ball, double 
 }
 
 void friction_choose(workspace *workspace, ball_state *ball) {
-    bool has_friction = workspace->scene->field.friction > 0;
-    if (norm(ball->velocity) <= (has_friction ? idle_rate(workspace) : rate_noise(workspace, 0))) {
+    double speed = norm(ball->velocity);
+    if (workspace->scene->field.friction > 0) {
+        ball->flight.grip = (int)choose_grip(workspace, ball, speed);
+    } else if (speed <= rate_noise(workspace, 0)) {
         stop(ball);
-    }
-    if (has_friction) {
-        ball->flight.grip = (int)choose_grip(workspace, ball, norm(ball->velocity));
     }
 }
 
@@ -90,34 +95,36 @@ void friction_hold(workspace *workspace, const ball_state *ball, double ahead, v
 }
 
 double friction_limit(const workspace *workspace, ball_state *ball, const load *load,
-                      double most_accel, double jerk) {
+                      double jerk) {
     flight *flight = &ball->flight;
     double friction = workspace->scene->field.friction;
     double speed = norm(ball->velocity);
     double gain = dot(flight->heading, flight->accel);
     double creeping = creeping_speed(workspace);
-    double limit = INFINITY;
+    double accel = norm(flight->accel);
+double limit = INFINITY;
     double own_jerk = 0;
     switch ((friction_grip)flight->grip) {
     case GRIP_NONE:
         break;
     case GRIP_SLIDES: // it keeps half of its speed
-        limit = 0.5 * speed / most_accel;
-        own_jerk = friction * most_accel / (0.5 * speed);
+        limit = lesser(closing_time(0.5 * speed, -accel, -jerk), flight->duration);
+ own_jerk = friction * (accel + limit * jerk) / (0.5 * speed);
         break;
     case GRIP_BRAKES: // drag only puts the stop off
         limit = gain < 0 ? speed / -gain : INFINITY;
         own_jerk = friction * fabs(heading_spin(ball));
         break;
     case GRIP_SLOWS:
-    case GRIP_CREEPS: // until it may have stopped, or is under way
+    case GRIP_CREEPS: // until it may have stopped, is under way, or has turned
         limit = lesser(closing_time(speed + (jerk > 0) * 0.5 * idle_rate(workspace), gain, -jerk),
-                       closing_time(2 * creeping, -norm(flight->accel), -jerk));
+                       closing_time(2 * creeping, -accel, -jerk));
+ limit = lesser(limit, (0.5 * speed + idle_rate(workspace)) / fabs(cross(flight->heading, flight->accel)));
         break;
     case GRIP_STICKS: // search_lapses finds when it slips; a wall that holds it may set it going
         limit = greater(load->reserve, LEAST_MARGIN * friction) / jerk;
         if (!stays_at_rest(ball)) {
-            limit = lesser(limit, closing_time(creeping, -norm(flight->accel), -jerk));
+            limit = lesser(limit, closing_time(creeping, -accel, -jerk));
         }
     }
     flight->duration = lesser(flight->duration, limit);

@@ -198,7 +198,13 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
         power_of_two_near(taxicab(ball->velocity) + LEAST_SPEED * workspace->scene->speed +
                           ahead * (taxicab(flight->accel) + ahead * flight->jerk));
     double energy = ball->mass * speed * speed;
-    if (flight->frequency > 0 && is_in_rough_wall(ball)) {
+    double frequency = 0;
+ if (flight->frequency > 0) {
+ frequency = flight->frequency * workspace->scene->speed / workspace->scene->length;
+ // The rounding of a place changes a stiff force too. The frequency is only a bound.
+ cancelled += lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position), 4 * speed);
+ }
+ if (frequency > 0 && is_in_rough_wall(ball)) {
         speed *=
             power_of_two_near(lesser(greater(0x1p-7, 32 * DBL_EPSILON / stepper->tolerance), 1));
     }
@@ -219,10 +225,7 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
     stepper->problem.is_smooth = flight->kind == FLIGHT_CURVED && constraint_count(ball) == 0 &&
                                  workspace->scene->field.friction == 0;
     gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
-    const carom_scene *scene = workspace->scene;
-    int steps = flight->frequency > 0 ? 1 + (int)(flight->frequency * scene->speed * ahead /
-                                                  (scene->length * stepper->step_angle))
-                                      : 1;
+    int steps = frequency > 0 ? 1 + (int)(frequency * ahead / stepper->step_angle) : 1;
     double y[VARIABLE_COUNT] = {0};
     // The commonest count is spelled out, so that the compiler drops the loop.
     double t = stepper->is_multistep ? 0

@@ -235,11 +235,11 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
         // What the constraints add to the acceleration, the other forces then act on.
         double free_jerk = flight->jerk;
         flight_add_constraint_jerk(workspace, ball, load, forces);
-        accel += flight->duration * (flight->jerk - free_jerk);
+        
         flight->jerk += flight->jerk - free_jerk;
     }
     if (field->friction > 0) {
-        flight->jerk += friction_limit(workspace, ball, load, accel, flight->jerk);
+        flight->jerk += friction_limit(workspace, ball, load, flight->jerk);
         flight->jerk = stays ? 0 : flight->jerk;
     }
 }
@@ -288,7 +288,7 @@ void varying_describe(workspace *workspace, ball_state *ball) {
     shorten(flight, flight_horizon(workspace, ball));
     if (has_constant_accel(workspace, ball)) {
         if (field->friction > 0 && flight->grip != GRIP_SLIDES) {
-            friction_limit(workspace, ball, &load, 0, 0);
+            friction_limit(workspace, ball, &load, 0);
         }
         return;
     }
