@@ -202,7 +202,7 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
  if (flight->frequency > 0) {
  frequency = flight->frequency * workspace->scene->speed / workspace->scene->length;
  // The rounding of a place changes a stiff force too. The frequency is only a bound.
- cancelled += lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position), 4 * speed);
+ cancelled += lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position), 16 * speed);
  }
  if (frequency > 0 && is_in_rough_wall(ball)) {
         speed *=
