@@ -233,9 +233,9 @@ static double open_time(const loader *load, double contact) {
     }
     // A magnetic field or a potential may bring a ball back again and again.
     if (scene->field.magnetic != 0 || scene->field.potential) {
-        double round = greater(2 * M_PI * crossing,
-                               lesser(2 * M_PI / fastest_gyration(load), BOUNCES * crossing));
-        return OPEN_CROSSINGS * round;
+        double gyration = fastest_gyration(load);
+        double radian = gyration > 0 ? lesser(1 / gyration, BOUNCES * crossing) : 0;
+        return OPEN_CROSSINGS * 2 * M_PI * greater(crossing, radian);
     }
     // A ball leaves a wedge for good, and the narrower that is, the farther it first goes in.
     double narrowness = 1 / sin(lesser(greater(load->survey.opening, 0), M_PI / 2));

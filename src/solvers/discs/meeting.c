@@ -89,6 +89,25 @@ static pair_gap gap_at(const meeting_rules *rules, const flight_pair *two, doubl
                        disc_motion(rules->workspace, two->b, b_time), s);
 }
 
+// Whether the two stay clear for a time, to judge by a straight line and all that they may stray.
+static inline bool pass_far_apart(const flight_pair *two, double time) {
+    const flight *first = &two->a->state.flight;
+    const flight *second = &two->b->state.flight;
+    motion a = fly(&two->a->state, first->accel, two->a_flown);
+    motion b = fly(&two->b->state, second->accel, two->b_flown);
+    vec2 apart = add(sub(b.position, a.position), two->shift);
+    vec2 closing = sub(b.velocity, a.velocity);
+    double a_time = two->a_flown + time;
+    double b_time = two->b_flown + time;
+    double reach =
+        1.001 * two->reach + 0.5 * time * time * norm(sub(second->accel, first->accel)) +
+        (first->jerk * a_time * a_time * a_time + second->jerk * b_time * b_time * b_time) *
+            (1.0 / 6);
+    double nearest = lesser(greater(-dot(apart, closing) / dot(closing, closing), 0), time);
+    vec2 miss = add_times(apart, nearest, closing);
+    return dot(miss, miss) > reach * reach;
+}
+
 typedef struct pair_meeting {
     double delay; // from the start of the later flight; INFINITY for none
     disc_event kind;
@@ -108,6 +127,9 @@ __attribute__((noinline)) static pair_meeting forced_meeting(const meeting_rules
     double accel_noise = RATE_NOISE * (taxicab(a->accel) + taxicab(b->accel));
     double jerk = a->jerk + b->jerk;
     double s = 0;
+    if (pass_far_apart(&two, lesser(horizon, limit))) {
+        return (pair_meeting){INFINITY, MEETS_PARTNER};
+    }
     for (int close_steps = 0; s < horizon && s <= limit;) {
         pair_gap gap = gap_at(rules, &two, s);
         if (gap.size <= gap.resolution) {

@@ -94,22 +94,21 @@ void friction_hold(workspace *workspace, const ball_state *ball, double ahead, v
     load->reserve = friction_reserve(friction, load->borne) + LEAST_PULL * friction;
 }
 
-double friction_limit(const workspace *workspace, ball_state *ball, const load *load,
-                      double jerk) {
+double friction_limit(const workspace *workspace, ball_state *ball, const load *load, double jerk) {
     flight *flight = &ball->flight;
     double friction = workspace->scene->field.friction;
     double speed = norm(ball->velocity);
     double gain = dot(flight->heading, flight->accel);
     double creeping = creeping_speed(workspace);
     double accel = norm(flight->accel);
-double limit = INFINITY;
+    double limit = INFINITY;
     double own_jerk = 0;
     switch ((friction_grip)flight->grip) {
     case GRIP_NONE:
         break;
     case GRIP_SLIDES: // it keeps half of its speed
         limit = lesser(closing_time(0.5 * speed, -accel, -jerk), flight->duration);
- own_jerk = friction * (accel + limit * jerk) / (0.5 * speed);
+        own_jerk = friction * (accel + limit * jerk) / (0.5 * speed);
         break;
     case GRIP_BRAKES: // drag only puts the stop off
         limit = gain < 0 ? speed / -gain : INFINITY;
@@ -119,7 +118,8 @@ double limit = INFINITY;
     case GRIP_CREEPS: // until it may have stopped, is under way, or has turned
         limit = lesser(closing_time(speed + (jerk > 0) * 0.5 * idle_rate(workspace), gain, -jerk),
                        closing_time(2 * creeping, -accel, -jerk));
- limit = lesser(limit, (0.5 * speed + idle_rate(workspace)) / fabs(cross(flight->heading, flight->accel)));
+        limit = lesser(limit, (0.5 * speed + idle_rate(workspace)) /
+                                  fabs(cross(flight->heading, flight->accel)));
         break;
     case GRIP_STICKS: // search_lapses finds when it slips; a wall that holds it may set it going
         limit = greater(load->reserve, LEAST_MARGIN * friction) / jerk;

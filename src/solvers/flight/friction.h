@@ -32,9 +32,9 @@ void friction_add(const workspace *workspace, const ball_state *ball, double ahe
 void friction_hold(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
                    load *load);
 
-// Shortens the flight to where its grip holds, given a bound on the rate at which the other forces change. Returns that of the friction.
-double friction_limit(const workspace *workspace, ball_state *ball, const load *load,
-                      double jerk);
+// Shortens the flight to where its grip holds, given a bound on the rate at which the other forces
+// change. Returns that of the friction.
+double friction_limit(const workspace *workspace, ball_state *ball, const load *load, double jerk);
 
 // The change in a neighbour's acceleration, given that of the other forces.
 vec2 friction_change(const workspace *workspace, const ball_state *ball, vec2 velocity,

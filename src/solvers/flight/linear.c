@@ -24,13 +24,16 @@ typedef struct turning_series {
 } turning_series;
 
 static void add_turning(turning_series *series, vec2 accel, double angle) {
-    if (angle != 0 && series->is_zero) {
- *series = (turning_series){.is_zero = false};
- }
- for (int k = 1; angle != 0 && k < MOST_TERMS; k++) {
+    if (angle == 0) {
+        return;
+    }
+    if (series->is_zero) {
+        *series = (turning_series){.is_zero = false};
+    }
+    for (int k = 1; k < MOST_TERMS; k++) {
         accel = times(angle * INVERSES[k], left_of(accel));
         series->terms[k] = add(series->terms[k], accel);
-}
+    }
 }
 
 static void expand(const workspace *workspace, const ball_state *ball, double h,

@@ -103,8 +103,10 @@ static ALWAYS_INLINE void search_wall(search *search, active_set *active_set, in
     if (is_constrained_by(search->ball, wall)) {
         return;
     }
-    // A wall that is coming to a stop would otherwise nudge a ball that friction holds, without end.
-    if (search->ball->flight.grip == GRIP_STICKS && is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance)) {
+    // A wall that is coming to a stop would otherwise nudge a ball that friction holds, without
+    // end.
+    if (search->ball->flight.grip == GRIP_STICKS &&
+        is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance)) {
         g.rate = 0;
     }
     if (fabs(g.size) <= search->length_tolerance && g.jerk > 0 && is_level(search->workspace, g)) {

@@ -199,12 +199,13 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                           ahead * (taxicab(flight->accel) + ahead * flight->jerk));
     double energy = ball->mass * speed * speed;
     double frequency = 0;
- if (flight->frequency > 0) {
- frequency = flight->frequency * workspace->scene->speed / workspace->scene->length;
- // The rounding of a place changes a stiff force too. The frequency is only a bound.
- cancelled += lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position), 16 * speed);
- }
- if (frequency > 0 && is_in_rough_wall(ball)) {
+    if (flight->frequency > 0) {
+        frequency = flight->frequency * workspace->scene->speed / workspace->scene->length;
+        // The rounding of a place changes a stiff force too. The frequency is only a bound.
+        cancelled +=
+            lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position), 16 * speed);
+    }
+    if (frequency > 0 && is_in_rough_wall(ball)) {
         speed *=
             power_of_two_near(lesser(greater(0x1p-7, 32 * DBL_EPSILON / stepper->tolerance), 1));
     }

@@ -235,7 +235,7 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
         // What the constraints add to the acceleration, the other forces then act on.
         double free_jerk = flight->jerk;
         flight_add_constraint_jerk(workspace, ball, load, forces);
-        
+
         flight->jerk += flight->jerk - free_jerk;
     }
     if (field->friction > 0) {

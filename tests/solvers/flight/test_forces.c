@@ -254,7 +254,8 @@ static void a_gas_keeps_its_ledger_and_its_distance(void **state) {
 static void a_pile_settles_in_a_potential(void **state) {
     (void)state;
     run run = run_open("potential: x^2 + y^2\ndrag: 0.5\nrestitution: 0.5\nroom: {box: [2, 2]}\n"
-                       "balls: {count: 7, radius: 0.1, mass: 1, speed: 1}", NULL);
+                       "balls: {count: 7, radius: 0.1, mass: 1, speed: 1}",
+                       NULL);
     carom_ledger ledger = run_to(run, 200).energy;
     assert_near(ledger.end, 6 * 0.04, 0.01);
     assert_near(ledger.kinetic, 0, 1e-6);
@@ -267,8 +268,11 @@ static void friction_holds_a_ball_that_another_leans_on(void **state) {
     (void)state;
     static const double pulls[] = {1.5, 3};
     for (size_t i = 0; i < COUNT_OF(pulls); i++) {
-        trial end = trial_of("time: 2\nfriction: 1\nrestitution: 0\npotential: -%g*min(x, 5)\nballs:\n"
-                             "- {position: [0, 0], radius: 0.1, mass: 1}\n- {position: [6, 0], radius: 5.9, mass: 1}", pulls[i]);
+        trial end =
+            trial_of("time: 2\nfriction: 1\nrestitution: 0\npotential: -%g*min(x, 5)\nballs:\n"
+                     "- {position: [0, 0], radius: 0.1, mass: 1}\n- {position: [6, 0], radius: "
+                     "5.9, mass: 1}",
+                     pulls[i]);
         assert_near(end.ball.position.x, greater(pulls[i] - 2, 0), 0.01);
     }
 }
@@ -293,8 +297,8 @@ int main(void) {
         cmocka_unit_test(exact_refuses_what_has_no_closed_form),
         cmocka_unit_test(discs_collide_on_curved_flights),
         cmocka_unit_test(a_gas_keeps_its_ledger_and_its_distance),
-cmocka_unit_test(a_pile_settles_in_a_potential),
-cmocka_unit_test(friction_holds_a_ball_that_another_leans_on),
+        cmocka_unit_test(a_pile_settles_in_a_potential),
+        cmocka_unit_test(friction_holds_a_ball_that_another_leans_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
