@@ -205,7 +205,9 @@ static void add_segment(builder *builder, const held_edge *held, size_t edge) {
             add_at_end(builder, *held, edge, i,
                        corner_between(side.from, times(-1, normal), normal));
         }
-        add_wall(builder, held, face_of(side, skin));
+        // A ball that starts on the wall of a room is inside it.
+        double share = !builder->shape->is_room ? 1 : i == 0 ? 0.25 : 1.75;
+        add_wall(builder, held, face_of(side, share * skin));
     }
     const shape *shape = builder->shape;
     if ((edge == 0 && shape->kind != SHAPE_OUTLINE) || shape->is_glass) {

@@ -197,8 +197,11 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     for (size_t i = 0; i < summary.bin_count; i++) {
         simulation->bins[i] = 0;
     }
-    sum_surfaces(simulation, &summary);
+    for (size_t i = 0; i < scene->surfaces.labels.count; i++) {
+        simulation->control.labels[i].in_flight = 0;
+    }
     sum_balls(simulation, &summary);
+    sum_surfaces(simulation, &summary);
 
     const carom_summary *first = simulation->first.solver ? &simulation->first : &summary;
     carom_ledger *ledger = &summary.energy;

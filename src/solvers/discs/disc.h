@@ -41,9 +41,10 @@ typedef struct disc {
     int partner; // from MEETS_PARTNER on
     uint32_t partner_stamp;
     cell_place cell;
-    bool is_unlisted; // in no cell, being out of play
-    double free_time; // from its last collision to the start of the flight
-    double rattle;    // see rattle.h
+    bool is_by_glued_edge; // it may meet a ball beyond one before it changes cells
+    bool is_unlisted;      // in no cell, being out of play
+    double free_time;      // from its last collision to the start of the flight
+    double rattle;         // see rattle.h
     safe_circle safe;
 } disc;
 

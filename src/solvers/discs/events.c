@@ -97,7 +97,7 @@ static void schedule(disc_system *system, int ball, pair_search *search) {
     }
     search->ball.horizon = lesser(stay, rest);
     bool meets = find_partner(&system->rules, self, search);
-    if (scene_is_periodic(system->scene)) {
+    if (self->is_by_glued_edge) {
         meets = find_partner_across(system, self, search, meets);
     }
     if (!meets && stay < rest) {
@@ -131,6 +131,9 @@ void system_search(disc_system *system, int ball) {
     if (system->discs[ball].state.is_out) {
         retire(system, ball);
         return;
+    }
+    if (scene_is_periodic(system->scene)) {
+        note_glued_edges(system, &system->discs[ball]);
     }
     pair_search search;
     search.candidates = system->candidates;

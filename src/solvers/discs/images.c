@@ -62,6 +62,14 @@ bool find_partner_across(disc_system *system, disc *self, pair_search *search, b
     return meets;
 }
 
+void note_glued_edges(const disc_system *system, disc *self) {
+    const periodic_cell *cell = &system->scene->surfaces.cell;
+    self->is_by_glued_edge =
+        !system->has_grid ||
+        depth_in_cell(cell, grid_cell_center(&system->grid, self)) <
+            1.5 * grid_cell_range(&system->grid, self) + self->radius + cell->largest_radius;
+}
+
 size_t list_touching(disc_system *system, int ball, int *found) {
     const periodic_cell *cell = &system->scene->surfaces.cell;
     const disc *self = &system->discs[ball];

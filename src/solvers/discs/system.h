@@ -77,6 +77,8 @@ bool system_end_flight(disc_system *system, int ball, carom_error *error);
 // images.c. Goes on from find_partner, which gave `meets`, to the balls beyond the glued edges.
 bool find_partner_across(disc_system *system, disc *self, pair_search *search, bool meets);
 
+// Sets is_by_glued_edge, for a ball that may have a new cell.
+void note_glued_edges(const disc_system *system, disc *self);
 // Lists the balls that one may touch now, on either side of those edges.
 size_t list_touching(disc_system *system, int ball, int *found);
 

@@ -53,6 +53,9 @@ carom_flight ball_flight_so_far(workspace *workspace, const ball_state *ball, do
 
 ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, instant time) {
     double ahead = ball_flown(ball, time);
+    if (workspace->labels) {
+        push_on_labels(workspace, ball, ahead, false);
+    }
     flight_point state = flight_state(workspace, ball, ahead);
     return (ball_reading){state.position,
                           state.velocity,
@@ -70,6 +73,9 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
         constraints_seat(workspace, ball, ahead, &end);
     }
     ball->push += push_in_flight(workspace->scene, workspace, ball, ahead);
+    if (workspace->labels) {
+        push_on_labels(workspace, ball, ahead, true);
+    }
     if (workspace->observer.on_flight && ahead > 0 && !ball->is_out) {
         carom_flight flight = flight_to(ball, ahead, &end);
         workspace->observer.on_flight(workspace->observer.context, &flight);

@@ -40,7 +40,7 @@ void count_for_label(workspace *workspace, const ball_state *ball, carom_event_k
     tally->passed += kind == CAROM_PASS || kind == CAROM_WRAP || kind == CAROM_REFRACT;
     tally->absorbed += kind == CAROM_ABSORB;
     vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
-    tally_impulse(tally, workspace->scene, dot(normal, impulse_on(ball, kind, incoming)));
+    tally_impulse(tally, workspace->scene, fabs(dot(normal, impulse_on(ball, kind, incoming))));
 }
 
 void notify_observer(workspace *workspace, const ball_state *ball, carom_event_kind kind,

@@ -4,34 +4,40 @@
 #include "solvers/flight/flight.h"
 #include "solvers/flight/force.h"
 
-// Of the room's soft walls of exponent 1, which is the same all through a flight. Says whether
+// The walls whose push is wanted: those with a label, or for NO_LABEL the room's.
+static bool counts(const carom_scene *scene, const wall *wall, int label) {
+    return label == NO_LABEL ? is_room_wall(scene, wall) : surface_of(scene, wall)->label == label;
+}
+
+// Of the soft walls of exponent 1, which is the same all through a flight. Says whether
 // anything else pushes.
-static double steady_force(const carom_scene *scene, const contacts *contacts, bool *has_more) {
+static double steady_force(const carom_scene *scene, const contacts *contacts, int label,
+                           bool *has_more) {
     double force = 0;
     for (int i = 0; i < contacts->active_wall_count; i++) {
         const active_wall *active = &contacts->active_walls[i];
-        if (is_room_wall(scene, active->wall)) {
+        if (counts(scene, active->wall, label)) {
             force += wall_strength(active->stiffness, active->exponent);
             *has_more |= active->exponent != 1;
         }
     }
     for (int i = 0; i < contacts->constraint_count; i++) {
-        *has_more |= is_room_wall(scene, contacts->constraints[i].wall);
+        *has_more |= counts(scene, contacts->constraints[i].wall, label);
     }
     return force;
 }
 
-static double push_rate(workspace *workspace, const ball_state *ball, double ahead) {
+static double push_rate(workspace *workspace, const ball_state *ball, int label, double ahead) {
     const carom_scene *scene = workspace->scene;
     flight_point state = flight_state(workspace, ball, ahead);
-    if (scene->room.is_torus) {
+    if (scene->room.is_torus && label == NO_LABEL) {
         return ball->mass * dot(state.velocity, state.velocity);
     }
     const contacts *contacts = ball->contacts;
     double force = 0;
     for (int i = 0; i < contacts->active_wall_count; i++) {
         const active_wall *active = &contacts->active_walls[i];
-        if (is_room_wall(scene, active->wall) && active->exponent != 1) {
+        if (counts(scene, active->wall, label) && active->exponent != 1) {
             double depth = -touch_at(workspace, ball, active->wall, ahead, state.position).gap;
             force += wall_force_at(active->stiffness, active->exponent, depth);
         }
@@ -40,22 +46,49 @@ static double push_rate(workspace *workspace, const ball_state *ball, double ahe
         load load = load_at(workspace, ball, ahead, state.position, state.velocity);
         for (int i = 0; i < contacts->constraint_count; i++) {
             force +=
-                is_room_wall(scene, contacts->constraints[i].wall) * ball->mass * load.lambda[i];
+                counts(scene, contacts->constraints[i].wall, label) * ball->mass * load.lambda[i];
         }
     }
     return force;
 }
 
-double lasting_push(workspace *workspace, const ball_state *ball, double ahead) {
+double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead) {
     const carom_scene *scene = workspace->scene;
-    if (scene->room.is_torus && ball->flight.jerk == 0) {
+    bool varies = scene->room.is_torus && label == NO_LABEL;
+    if (varies && ball->flight.jerk == 0) {
         return virial_of_parabola(ball, ball->flight.accel, ahead);
     }
-    bool varies = scene->room.is_torus;
-    double mean = varies ? 0 : steady_force(scene, ball->contacts, &varies);
+    double mean = varies ? 0 : steady_force(scene, ball->contacts, label, &varies);
     gauss_rule rule = gauss_rule_of(ball->flight.kind != FLIGHT_LINEAR);
     for (int i = 0; varies && ahead > 0 && i < rule.count; i++) {
-        mean += rule.nodes[i].weight * push_rate(workspace, ball, rule.nodes[i].share * ahead);
+        mean +=
+            rule.nodes[i].weight * push_rate(workspace, ball, label, rule.nodes[i].share * ahead);
     }
     return mean * ahead;
+}
+
+static int label_of_contact(const carom_scene *scene, const contacts *contacts, int i) {
+    int held = i - contacts->active_wall_count;
+    return surface_of(scene,
+                      held < 0 ? contacts->active_walls[i].wall : contacts->constraints[held].wall)
+        ->label;
+}
+
+void push_on_labels(workspace *workspace, const ball_state *ball, double ahead, bool is_over) {
+    const carom_scene *scene = workspace->scene;
+    for (int i = 0; i < active_wall_count(ball) + constraint_count(ball); i++) {
+        int label = label_of_contact(scene, ball->contacts, i);
+        int first = 0;
+        while (label_of_contact(scene, ball->contacts, first) != label) {
+            first++;
+        }
+        if (label != NO_LABEL && first == i) {
+            double push = lasting_push(workspace, ball, label, ahead);
+            if (is_over) {
+                tally_impulse(&workspace->labels[label], scene, push);
+            } else {
+                workspace->labels[label].in_flight += push;
+            }
+        }
+    }
 }

@@ -44,6 +44,7 @@ static inline random_stream ball_stream(const carom_scene *scene, int64_t ball_o
 typedef struct label_tally {
     int64_t hits, passed, absorbed;
     double wholes, fraction; // of the impulse, in impulse_unit
+    double in_flight; // of unfinished flights; reading a ball adds its part, so clear it first
 } label_tally;
 
 static inline double impulse_unit(const carom_scene *scene) {
@@ -59,7 +60,7 @@ static inline void tally_impulse(label_tally *tally, const carom_scene *scene, d
 }
 
 static inline double impulse_of(const label_tally *tally, const carom_scene *scene) {
-    return (tally->wholes + tally->fraction) * impulse_unit(scene);
+    return (tally->wholes + tally->fraction) * impulse_unit(scene) + tally->in_flight;
 }
 
 #endif

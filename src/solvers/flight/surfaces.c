@@ -196,7 +196,12 @@ static bool refract(workspace *workspace, ball_state *ball, const wall *wall) {
     if (ratio == 1) {
         return go_through(ball, wall);
     }
-    if (refracted_cosine(normal, incoming, ratio) == 0 ||
+    // A ray along a tangent dips in only by the rounding of the face, and could never get out
+    // again.
+    double cosine = dot(normal, unit(incoming));
+    bool grazes = cosine * cosine < GLASS_PROBE * length_tolerance_at(workspace, ball->position) *
+                                        wall_curvature(wall, ball->position);
+    if (grazes || refracted_cosine(normal, incoming, ratio) == 0 ||
         (surface_of(workspace->scene, wall)->has_fresnel &&
          random_between(&ball->surfaces->chance, 0, 1) < reflectance(normal, incoming, ratio))) {
         return bounce_off(workspace, ball, wall);
@@ -263,21 +268,23 @@ void review_passages(workspace *workspace, ball_state *ball) {
     }
 }
 
-// A straight flight cannot come back to a wall that stands still.
+// A straight flight cannot come back to a still face, though it may reach the far side of a gate
+// that is curved.
 static void search_passage(search *search, const wall *wall) {
     const ball_state *ball = search->ball;
+    const carom_scene *scene = search->workspace->scene;
     if (wall->body == STILL_BODY && taxicab(ball->flight.accel) + ball->flight.jerk == 0 &&
-        (ball->radius == 0 || !wall_is_hollow(wall))) {
+        (wall_is_straight(wall) || !surface_of(scene, wall)->gate)) {
         return;
     }
     const body_view *view = search_view(search, wall->body);
     double size = taxicab(view->position) / view->scale;
-    double way =
-        depth_in_passage(search->workspace, ball, wall) +
-        GATE_OVERLAP * greater(ball->radius, GATE_OVERLAP * search->workspace->scene->length);
+    double way = depth_in_passage(search->workspace, ball, wall) +
+                 GATE_OVERLAP * greater(ball->radius, 1e-3 * scene->length);
     double speed = norm(view->velocity) + fabs(view->scale_rate) * size;
-    search_stop_at(
-        search, time_to_cover(way, speed, INFINITY, view->most_accel + view->most_scale[1] * size));
+    double accel =
+        isinf(view->horizon) ? norm(view->accel) : view->most_accel + view->most_scale[1] * size;
+    search_stop_at(search, time_to_cover(way, speed, INFINITY, accel));
 }
 
 // A disc goes round when its centre reaches the edge, which no search for its rim can see.
@@ -286,9 +293,12 @@ static void search_glued_edges(search *search) {
     const body_view *view = search_view(search, STILL_BODY);
     for (int i = 0; i < workspace->glued_count; i++) {
         const wall *wall = &workspace->world->walls[workspace->glued[i]];
-        safe_step step = gap_step(line_gap(view, wall->normal, wall->offset, 0),
-                                  search->ball->flight.duration, 0.25 * search->length_tolerance);
-        search_offer(search, step, END_HITS, workspace->glued[i], 0);
+        gap g = line_gap(view, wall->normal, wall->offset, 0);
+        if (g.rate < 0 || g.accel < 0 || g.jerk > 0) {
+            safe_step step =
+                gap_step(g, search->ball->flight.duration, 0.25 * search->length_tolerance);
+            search_offer(search, step, END_HITS, workspace->glued[i], 0);
+        }
     }
 }
 
