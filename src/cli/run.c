@@ -15,6 +15,10 @@ static const option options[] = {
      OPTION_TEXT, .offset = offsetof(carom_run_options, section_axes)},
     {"bounces", "N", "end at the Nth bounce, however late, or at --time if that is sooner",
      OPTION_COUNT, .offset = offsetof(carom_run_options, bounce_limit)},
+    {"collisions", "N", "end at the Nth collision, likewise", OPTION_COUNT,
+     .offset = offsetof(carom_run_options, collision_limit)},
+    {"save", "FILE", "write a scene that begins where the run ends", OPTION_TEXT,
+     .offset = offsetof(carom_run_options, save)},
     {"lyapunov", NULL, "measure each ball's largest Lyapunov exponent", OPTION_FLAG,
      .offset = offsetof(carom_run_options, lyapunov)},
     {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG,
@@ -48,8 +52,8 @@ static bool run_and_sum_up(const request *asked, const carom_draft *draft, const
 
 static bool run_scene(const request *asked, carom_error *error) {
     const carom_run_options *wanted = asked->own;
-    FILE *stream =
-        summary_stream(asked, (const char *[]){wanted->events, wanted->section}, 2, error);
+    FILE *stream = summary_stream(
+        asked, (const char *[]){wanted->events, wanted->section, wanted->save}, 3, error);
     carom_draft *draft = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
     carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
     bool done = scene && run_and_sum_up(asked, draft, scene, stream, error);

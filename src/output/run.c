@@ -20,7 +20,7 @@ static output_file *add_file(run_files *files, const char *path, unsigned format
 
 static bool open_files(run_files *files, scene_run *run, carom_error *error) {
     const carom_run_options *options = &run->options;
-    files->tables = calloc(options->output_count + 2, sizeof *files->tables);
+    files->tables = calloc(options->output_count + 3, sizeof *files->tables);
     files->set = output_set_create(&options->progress, error);
     bool ok = ((files->tables && files->set) || out_of_memory(error)) &&
               output_set_protect(files->set, run->scene, error);
@@ -39,6 +39,10 @@ static bool open_files(run_files *files, scene_run *run, carom_error *error) {
     if (ok && options->section) {
         output_file *file = add_file(files, options->section, TABLE_FORMATS | STILL_FORMATS, error);
         ok = file && add_section(run, file, error);
+    }
+    if (ok && options->save) {
+        output_file *file = add_file(files, options->save, SCENE_FORMATS, error);
+        ok = file && add_saved_scene(run, file, error);
     }
     return ok && (!options->section_receiver || add_section(run, NULL, error));
 }

@@ -8,7 +8,7 @@ const char *const scene_keys[] = {
     "title",        "time",     "stiffness", "gravity",     "magnetic",  "potential",
     "drag",         "friction", "exponent",  "restitution", "solver",    "tolerance",
     "relaxation",   "seed",     "still",     "room",        "obstacles", "walls",
-    "compartments", "balls",    "picture",   "controls",    NULL};
+    "compartments", "balls",    "picture",   "controls",    "start",     NULL};
 const char *const restitution_keys[] = {"balls", "walls", NULL};
 const char *const repeat_keys[] = {"columns", "rows", "step", "stagger", NULL};
 const char *const curve_keys[] = {"x", "y", "from", "to", NULL};

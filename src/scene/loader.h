@@ -98,6 +98,7 @@ bool read_balls(loader *load);
 bool read_picture(loader *load);
 bool read_trail(field value, bool *is_given, double *trail);
 bool read_stiffness(field value, double *stiffness);
+bool read_seed(field value, uint64_t *seed);
 bool read_function_of_time(loader *load, field value, function_of_time *function);
 shape *add_shape(loader *load, field source);                  // the others may move
 bool read_form(loader *load, const field *item, shape *shape); // may add shapes

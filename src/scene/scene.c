@@ -128,6 +128,7 @@ static bool settle_time(loader *load, kinematics *kinematics) {
             return out_of_memory(load->error);
         }
     }
+    load->scene->time = greater(load->scene->time, load->scene->start);
     return check_functions(load, kinematics);
 }
 
@@ -258,6 +259,7 @@ carom_scene_facts carom_scene_describe(const carom_scene *scene) {
     return (carom_scene_facts){.title = scene->title,
                                .solver = solver_name(scene->solver),
                                .time = scene->time,
+                               .start = scene->start,
                                .stiffness = scene->stiffness,
                                .length = scene->length,
                                .speed = scene->speed,

@@ -73,6 +73,8 @@ static carom_simulation *allocate(const carom_scene *scene, const carom_simulati
                     .exponent_count = exponent_count_for(options.lyapunov, options.spectrum)},
         .type = engine_for(scene),
         .kinematics = kinematics_create(scene->world, error),
+        .now = scene->start,
+        .checked_until = scene->start,
         .lifetime = INFINITY,
         .last_collisions =
             notes_collisions ? calloc(scene->ball_count, sizeof(collision_note)) : NULL,

@@ -43,7 +43,7 @@ static bool read_restitution(field value, carom_scene *scene) {
 }
 
 // Digits are read as they stand, since a double would round a seed above 2^53.
-static bool read_seed(field value, uint64_t *seed) {
+bool read_seed(field value, uint64_t *seed) {
     const char *typed = value.node && value.node->kind == NODE_TEXT ? value.node->text : "";
     bool fits = true;
     if (*typed && !typed[strspn(typed, "0123456789")]) {
@@ -76,6 +76,15 @@ static bool read_title(const loader *load) {
     return true;
 }
 
+static bool read_start(const loader *load) {
+    carom_scene *scene = load->scene;
+    field start = field_at(&load->root, "start");
+    return read_not_negative(start, &scene->start) &&
+           (!load->has_time || scene->start <= scene->time ||
+            complain(start, "is %g, after the end; time is when a run ends, which is %g here",
+                     scene->start, scene->time));
+}
+
 bool read_settings(loader *load) {
     carom_scene *scene = load->scene;
     const field *root = &load->root;
@@ -86,7 +95,7 @@ bool read_settings(loader *load) {
     load->has_time = field_at(root, "time").node;
     load->stiffness = AUTO_STIFFNESS;
     bool ok = expect_map(*root, scene_keys, "a scene") && read_title(load) &&
-              read_not_negative(field_at(root, "time"), &scene->time) &&
+              read_not_negative(field_at(root, "time"), &scene->time) && read_start(load) &&
               read_stiffness(field_at(root, "stiffness"), &load->stiffness) && read_forces(load) &&
               read_restitution(field_at(root, "restitution"), scene) &&
               read_choice(field_at(root, "solver"), solver_names, &solver) &&

@@ -1,8 +1,11 @@
 // Turning groups into balls, each with a size, a velocity and a place that is checked.
+#include "geometry/shape_outline.h"
 #include "scene/start/scatter.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#define MOST_SAVED_OVERLAP 0.5 // in radii
 
 static int larger_ball_first(const void *a, const void *b) {
     double first = ((const scene_ball *)a)->radius, second = ((const scene_ball *)b)->radius;
@@ -56,11 +59,11 @@ static bool check_clear_of_mirrors(const loader *load, const ball_group *group, 
                                    kinematics *kinematics) {
     const scene_ball *ball = &load->scene->balls[number];
     vec2 at = ball->position;
-    int blocker = kinematics_blocker(kinematics, 0, at, ball->radius, true);
+    int blocker = kinematics_blocker(kinematics, load->scene->start, at, ball->radius, true);
     if (blocker < 0) {
         return true;
     }
-    int holder = kinematics_blocker(kinematics, 0, at, 0, true);
+    int holder = kinematics_blocker(kinematics, load->scene->start, at, 0, true);
     const shape *shape = &load->scene->shapes[holder < 0 ? blocker : holder];
     ball_name name = name_of(load->scene, number);
     if (holder < 0 || shape->kind == SHAPE_SEGMENT) {
@@ -82,7 +85,7 @@ static bool check_clear_of_mirrors(const loader *load, const ball_group *group, 
 
 static bool check_clear_of_discs(const loader *load, const ball_group *group, size_t number,
                                  const placed_discs *placed) {
-    const carom_scene *scene = load->scene;
+    carom_scene *scene = load->scene;
     // Points may share a place in great numbers, so only discs do the looking.
     int other =
         group->model.radius > 0 && !group->is_released ? placed_overlap(placed, number) : -1;
@@ -90,11 +93,15 @@ static bool check_clear_of_discs(const loader *load, const ball_group *group, si
         return true;
     }
     const scene_ball *a = &scene->balls[number], *b = &scene->balls[other];
+    double overlap = a->radius + b->radius -
+                     norm(nearest_image(&scene->surfaces.cell, sub(a->position, b->position)));
+    if (scene->start > 0 && overlap < MOST_SAVED_OVERLAP * lesser(a->radius, b->radius)) {
+        scene->starts_pressed = true;
+        return true;
+    }
     return complain(group->source, "%s at (%g, %g) and %s at (%g, %g) overlap by %.3g",
                     name_of(scene, number).text, a->position.x, a->position.y,
-                    name_of(scene, other).text, b->position.x, b->position.y,
-                    a->radius + b->radius -
-                        norm(nearest_image(&scene->surfaces.cell, sub(a->position, b->position))));
+                    name_of(scene, other).text, b->position.x, b->position.y, overlap);
 }
 
 // The n-th point of an even sequence that fills the box, starting a little off `origin`.
@@ -121,7 +128,7 @@ static bool find_generic_place(const loader *load, kinematics *kinematics,
         for (int n = 0; n < 64 << round; n++) {
             *place = candidate(area, origin, n);
             if (isfinite(norm(*place)) &&
-                kinematics_blocker(kinematics, 0, *place, clearance, false) < 0 &&
+                kinematics_blocker(kinematics, load->scene->start, *place, clearance, false) < 0 &&
                 placed_overlap(placed, ball) < 0) {
                 return true;
             }
@@ -218,6 +225,11 @@ static bool place_all(const loader *load, kinematics *kinematics, ball_group *tu
 
 bool place_balls(loader *load, kinematics *kinematics) {
     carom_scene *scene = load->scene;
+    if (load->has_room && scene->start > 0 && world_moves(scene->world)) {
+        load->survey.bounds =
+            shape_bounds(&(shape_instant){scene->world, kinematics, .time = scene->start});
+        load->survey.centroid = box_middle(load->survey.bounds);
+    }
     box room = load->survey.bounds;
     if (load->has_room &&
         lesser(room.high.x - room.low.x, room.high.y - room.low.y) < 1e-12 * norm(room.low)) {

@@ -52,7 +52,7 @@ void *relax_take_over(const carom_scene *scene, const run_control *control, cons
 }
 
 static void *create(const carom_scene *scene, const run_control *control, carom_error *error) {
-    return relax_take_over(scene, control, &(handover){0}, error);
+    return relax_take_over(scene, control, &(handover){.time = instant_at(scene->start)}, error);
 }
 
 static void *clone_engine(const void *engine, const run_control *control, carom_error *error) {

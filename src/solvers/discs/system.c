@@ -57,7 +57,7 @@ static bool equip(disc_system *system, carom_error *error) {
     system->walls = range_of_walls(scene->world, system->kinematics);
     system->tree_search =
         (tree_search){.tree = {.discs = system->discs, .count = system->count, .gravity = gravity},
-                      .least_span = isfinite(scene->time) ? scene->time : 0};
+                      .least_span = isfinite(scene->time) ? scene->time - scene->start : 0};
     system->rules = (meeting_rules){.discs = system->discs,
                                     .workspace = system->workspace,
                                     .gravity = gravity,
@@ -167,7 +167,7 @@ disc_system *system_take_over(const carom_scene *scene, const run_control *contr
 }
 
 static void *create(const carom_scene *scene, const run_control *control, carom_error *error) {
-    return system_take_over(scene, control, &(handover){.balls = NULL}, error);
+    return system_take_over(scene, control, &(handover){.time = instant_at(scene->start)}, error);
 }
 
 // The copy finds the same events afresh, since they depend on the flights alone.

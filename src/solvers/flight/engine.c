@@ -61,6 +61,7 @@ static flight_run *allocate(const carom_scene *scene, const run_control *control
         return NULL;
     }
     run->control = control;
+    run->now = scene->start;
     run->count = (int)scene->ball_count;
     run->slice = scene->world->plan.time_scale / run->count;
     // Moving walls may crush a ball, and the others must then stand at that same time.
@@ -102,14 +103,15 @@ static void *create(const carom_scene *scene, const run_control *control, carom_
         ball_reading first = starting_reading(scene, (size_t)i);
         run->balls[i] = (ball_state){.position = first.position,
                                      .velocity = first.velocity,
+                                     .time = instant_at(scene->start),
                                      .is_out = first.is_out,
                                      .mass = start->mass,
                                      .radius = start->radius,
                                      .number = i};
         int exponents = control->exponent_count;
         if (!launch(run, &run->balls[i], error) ||
-            (exponents > 0 &&
-             !ball_measure_exponents(scene, &run->balls[i], exponents, scene->time, true, error))) {
+            (exponents > 0 && !ball_measure_exponents(scene, &run->balls[i], exponents,
+                                                      scene->time - scene->start, true, error))) {
             destroy(run);
             return NULL;
         }

@@ -1,0 +1,41 @@
+// The sink that writes a scene to go on from the end of a run.
+#include "output/sink.h"
+#include "scene/draft/draft.h"
+#include "study/run/continuation.h"
+
+#include <stdlib.h>
+
+typedef struct saved_scene {
+    const scene_run *run;
+    output_file *file;
+} saved_scene;
+
+// Paths as they were typed would not lead to the scene's tables from another folder.
+static bool finish(void *sink, carom_simulation *simulation, carom_error *error) {
+    const saved_scene *self = sink;
+    carom_draft *draft = carom_draft_continue(self->run->options.draft, simulation, error);
+    char *text = !draft ? NULL
+                 : self->run->scene->file_count > draft->is_file
+                     ? carom_draft_text(draft, error)
+                     : draft_text_as_typed(draft, error);
+    bool ok = text;
+    if (text) {
+        fputs(text, self->file->stream);
+    }
+    free(text);
+    carom_draft_destroy(draft);
+    return ok;
+}
+
+bool add_saved_scene(scene_run *run, output_file *file, carom_error *error) {
+    static const sink_type type = {.finish = finish, .destroy = free};
+    if (!continuation_check(run->options.draft, run->scene, error)) {
+        return false;
+    }
+    saved_scene *self = malloc(sizeof *self);
+    if (!self) {
+        return out_of_memory(error);
+    }
+    *self = (saved_scene){run, file};
+    return run_add_sink(run, &type, self, error);
+}
