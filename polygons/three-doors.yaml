@@ -1,7 +1,7 @@
 # A ray among three round mirrors leaves by one of three doors, and a hair's difference decides which.
 # The starts that lead to each door lie between those of the other two, at every scale.
 title: Three doors
-time: 100
+time: 30
 room:
   regular: 3
   radius: 5
@@ -13,4 +13,4 @@ obstacles:
   - {circle: 0.9, center: [-1.2*cos(30deg), -0.6]}
   - {circle: 0.9, center: [1.2*cos(30deg), -0.6]}
 balls:
-  - {position: [0, 0], direction: 88.6deg}
+  - {position: [0, 0], direction: 60.359deg}

@@ -138,6 +138,12 @@ static void keep_label(void *label) {
     (void)label;
 }
 
+static bool read_stream(const field *item, ball_group *group) {
+    field stream = field_at(item, "stream");
+    return !stream.node ||
+           (exclude(item, "stream", "count") && read_seed(stream, &group->model.stream));
+}
+
 static bool read_group(loader *load, field item, ball_group *group) {
     carom_scene *scene = load->scene;
     int count = 1;
@@ -162,7 +168,7 @@ static bool read_group(loader *load, field item, ball_group *group) {
     bool ok = read_radius(field_at(&item, "radius"), group) &&
               read_positive(field_at(&item, "mass"), &group->model.mass) &&
               read_number(field_at(&item, "charge"), &group->model.charge) &&
-              read_coloring(field_at(&item, "color"), &group->model) &&
+              read_coloring(field_at(&item, "color"), &group->model) && read_stream(&item, group) &&
               read_placement(load, &item, group) && read_heading(&item, group) &&
               (!kept->is_released || read_not_negative(release, &kept->release)) &&
               read_trail(field_at(&item, "trail"), &kept->has_trail, &kept->trail) &&

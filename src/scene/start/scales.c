@@ -275,11 +275,11 @@ static double crowding(const loader *load, kinematics *kinematics, double time) 
 // become a little more so.
 static double roomy_time(const loader *load, kinematics *kinematics, double end) {
     enum { SAMPLES = 64, HALVINGS = 16 };
-    double limit = greater(1, 1.05 * crowding(load, kinematics, 0));
-    double early = 0;
+    double limit = greater(1, 1.05 * crowding(load, kinematics, load->scene->start));
+    double early = load->scene->start;
     double late = end;
     for (int i = 1; i <= SAMPLES && late == end; i++) {
-        double time = end * i / SAMPLES;
+        double time = scene_time_at(load->scene, end, (double)i / SAMPLES);
         *(crowding(load, kinematics, time) <= limit ? &early : &late) = time;
     }
     for (int i = 0; i < HALVINGS && early < late; i++) {
@@ -319,7 +319,7 @@ void choose_time(loader *load, kinematics *kinematics) {
             greater(last_release, (double)(scene->groups[i].count - 1) * scene->groups[i].release);
     }
     time += last_release;
-    scene->time = lesser(time, 0.9 * load->survey.collapse);
+    scene->time = scene->start + lesser(time, 0.9 * (load->survey.collapse - scene->start));
     if (load->has_room && scene->has_discs &&
         (shape_resizes(&scene->shapes[0]) || scene->world->layouts[0].deforms)) {
         scene->time = roomy_time(load, kinematics, scene->time);

@@ -24,8 +24,11 @@ bool surfaces_start(workspace *workspace, ball_state *ball) {
     if (surfaces_only_reflect(&scene->surfaces)) {
         return true;
     }
+    random_stream saved = {scene->balls[ball->number].stream};
     if (!ball->surfaces &&
-        !surfaces_copy(ball, &(surface_state){.chance = ball_stream(scene, ball->number)})) {
+        !surfaces_copy(
+            ball,
+            &(surface_state){.chance = saved.state ? saved : ball_stream(scene, ball->number)})) {
         return false;
     }
     ball->surfaces->passing.count = 0;

@@ -25,6 +25,7 @@ static void two_halves_make_the_whole_run(void **state) {
         "room: {ellipse: [2, 1 + t/9], spin: 0.2}\nballs: {count: 2, beam: [[0, 0], [1, 0]]}",
         "room: {box: [2, 2], spin: 0.1}\nballs: {count: 5, radius: [0.1, 0.2], speed: 0.5}",
         "potential: x^2 + y^2*(1 + t)\nmagnetic: 1\nballs: {position: [1, 0], charge: -2}",
+        "room: {box: [1, 1], temperature: 2}\nballs: {count: 3, speed: 1}",
         "room: {box: [1, 1], surface: periodic}\nballs: {position: [0, 0], velocity: [0.3, 1.1]}",
         "obstacles: {circle: 3, index: 1.5}\nballs: {position: [-4, 1], direction: 0}",
         "walls: [[[0, 0], [1, t/9]]]\nballs: {position: [0, -1], velocity: [1, 0]}",
