@@ -162,6 +162,12 @@ static void sum_surfaces(carom_simulation *simulation, carom_summary *summary) {
     summary->surface_count = scene->surfaces.labels.count;
     summary->surfaces = simulation->surfaces;
     for (size_t i = 0; i < summary->surface_count; i++) {
+        simulation->control.labels[i].in_flight = 0;
+    }
+    for (size_t i = 0; summary->surface_count > 0 && i < scene->ball_count; i++) {
+        simulation->type->read(simulation->engine, i);
+    }
+    for (size_t i = 0; i < summary->surface_count; i++) {
         const label_tally *tally = &simulation->control.labels[i];
         simulation->surfaces[i] =
             (carom_surface){scene->surfaces.labels.items[i], tally->hits, tally->passed,
@@ -197,9 +203,7 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     for (size_t i = 0; i < summary.bin_count; i++) {
         simulation->bins[i] = 0;
     }
-    for (size_t i = 0; i < scene->surfaces.labels.count; i++) {
-        simulation->control.labels[i].in_flight = 0;
-    }
+
     sum_balls(simulation, &summary);
     sum_surfaces(simulation, &summary);
 

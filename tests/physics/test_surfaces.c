@@ -195,7 +195,7 @@ static void a_label_takes_in_lasting_pushes(void **state) {
         run run = run_open(text.text, NULL);
         for (int tenths = 10; tenths < 70; tenths++) {
             carom_summary summary = run_to(run, 0.1 * tenths);
-            assert_near(summary.surfaces[0].impulse, 0.6 * tenths + summary.momentum.y, 1e-5);
+            assert_near(summary.surfaces[0].impulse, 0.6 * tenths + summary.momentum.y, 1e-8);
         }
         run_close(run);
     }
