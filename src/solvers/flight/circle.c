@@ -98,7 +98,7 @@ __attribute__((flatten)) int circle_loop(workspace *workspace, ball_state *ball,
     ball_state copy = *ball; // a copy that can stay in registers
     double restitution = workspace->scene->wall_restitution;
     int flights = 0;
-    while (flights < most && copy.flight.kind == FLIGHT_CIRCLE &&
+    while (flights < most && copy.flight.kind == FLIGHT_CIRCLE && copy.flight.found.tau > 0 &&
            copy.flight.duration == copy.flight.found.time && !ball_reaches(&copy, until)) {
         double duration = copy.flight.duration;
         flight_point end = at_tau(&copy, copy.flight.found.tau);

@@ -121,6 +121,17 @@ static void a_magnetic_field_lifts_a_sliding_ball(void **state) {
     assert_near(trial_of("time: 3\n%s", scene).ball.position.y, 0.5 * (1 - sin(1)), 1e-11);
 }
 
+// The field presses it on the wall, or turns it just as the wall does.
+static void a_charge_slides_round_a_circle(void **state) {
+    (void)state;
+    for (int halves = -1; halves <= 2; halves += 1 + (halves == -1)) {
+        trial end = trial_of("time: 10\nmagnetic: %g\nroom: {circle: 1}\n"
+                             "balls: {position: [0, 1], velocity: [1, 0]}",
+                             0.5 * halves);
+        assert_state(end.ball, sin(10), cos(10), cos(10), -sin(10), 1e-11);
+    }
+}
+
 static void a_kepler_orbit_closes(void **state) {
     (void)state;
     for (int i = 1; i <= 3; i++) {
@@ -289,6 +300,7 @@ int main(void) {
         cmocka_unit_test(an_oscillator_with_friction_sticks),
         cmocka_unit_test(a_ball_stays_until_it_is_pulled_harder_than_the_friction),
         cmocka_unit_test(a_magnetic_field_lifts_a_sliding_ball),
+        cmocka_unit_test(a_charge_slides_round_a_circle),
         cmocka_unit_test(a_kepler_orbit_closes),
         cmocka_unit_test(kinks_are_crossed_and_switches_do_work),
         cmocka_unit_test(a_singularity_ends_the_run),
