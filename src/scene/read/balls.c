@@ -140,8 +140,7 @@ static void keep_label(void *label) {
 
 static bool read_stream(const field *item, ball_group *group) {
     field stream = field_at(item, "stream");
-    return !stream.node ||
-           (exclude(item, "stream", "count") && read_seed(stream, &group->model.stream));
+    return !stream.node || read_seed(stream, &group->model.stream);
 }
 
 static bool read_group(loader *load, field item, ball_group *group) {

@@ -26,6 +26,7 @@ static void make_balls(const loader *load, const ball_group *group) {
     random_stream stream = group_stream(load, group, DRAW_SIZES);
     for (size_t i = 0; i < group->count; i++) {
         balls[i] = group->model;
+        balls[i].stream = i == 0 ? group->model.stream : 0;
         balls[i].radius = random_between(&stream, group->least_radius, group->model.radius);
     }
     // Small discs find space among large ones, but not the other way round.
