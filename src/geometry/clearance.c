@@ -16,8 +16,6 @@
 #define RUNAWAY_GROWTH 10
 #define RUNAWAY_STEP 0.01
 
-#define CURVE_STEP 0.003 // of a curve's perimeter
-
 enum { MOST_UNINDEXED = 12 };
 
 typedef struct clearance_search {

@@ -8,17 +8,6 @@
 
 enum { MOST_CURVE_DEGREE = 17, INVERSE_DEGREE = 11 };
 
-#define CURVE_ROOT_STEP 1e-9 // of a piece: after so short a step, Newton's method is at the root
-#define CURVE_RISE_STEP 1e-5 // the same for Halley's, whose error is the cube
-#define FAINT_CURVATURE 1e-7 // radians over a piece: a smaller bend, or change of bend, is none
-#define CUSP_SPEED 1e-5      // of the greatest |dc/du| nearby: a curve that is slower has halted
-#define LEAST_STRETCH 1e-4 // a hollow that is wider than a disc by less than this share is a wedge
-#define SMOOTH_SINE 1e-11  // pieces that meet at a smaller angle overlap
-#define CURVE_OVERLAP 3e-8 // of the shorter one: its square is rounding
-#define TIGHT_CHANGE                                                                               \
-    0.01 // of a disc's radius: a bend too tight for it is so until it moves this far
-#define CURVE_STRAY 1e-6 // of an outline's size: curves are checked for crossings this finely
-
 // size[i][j] bounds the derivative of a curve i times along it and j times by t.
 typedef struct curve_limits {
     double size[4][4];
