@@ -41,6 +41,9 @@ two_thread_speedup() {
 
 section_goals() {
     heading 'Other targets; those in wall time need an idle machine'
+    measure_best carom map sinai --time 5 --x balls.0.position.0=-0.49:-0.26:1000 \
+        --y balls.0.position.1=-0.49:0.49:1000 --measure bounces --threads 1 &&
+        goal 'wall seconds for a map of a million short runs' "$ELAPSED" '<' 2
     measure_best carom run triangle -o picture.png &&
         goal 'wall seconds for a picture of the triangle' "$ELAPSED" '<' 0.3
     installed ffmpeg && measure_best carom run rotating-octagon --length 10 -o picture.mp4 &&

@@ -38,7 +38,7 @@ static vec2 energy_point(const ensemble *study, int mark, double deviations) {
 // Without gravity no energy is negative, and the axis starts at zero so that growth is to scale.
 static box energy_window(const ensemble *study) {
     const carom_scene *scene = study->motion.scene;
-    box window = {{0, 0}, {study->time > 0 ? study->time : 1, 0}};
+    box window = {{scene->start, 0}, {study->time > 0 ? study->time : 1, 0}};
     for (int mark = 0; mark <= study->marks && study->total.energy[0].count > 0; mark++) {
         vec2 top = energy_point(study, mark, 1);
         if (!field_is_zero(&scene->field)) {
@@ -116,8 +116,8 @@ static void draw_time_spent(figure *figure, const ensemble_result *found, box ce
         &(panel){.place = place, .window = map->window, .axes = AXES_FRAME, .title = "Time spent"});
     double top = draw_density(figure, &grid);
     density_close(&grid);
-    draw_contours(figure, &found->view, 0);
-    draw_walls(figure, &found->view, 0);
+    draw_contours(figure, &found->view, found->view.scene->start);
+    draw_walls(figure, &found->view, found->view.scene->start);
     box bar = {{place.high.x + figure->em, place.low.y},
                {place.high.x + 1.8 * figure->em, place.high.y - 1.5 * figure->em}};
     figure_color_bar(figure, bar, &figure->theme->density, 0, top, "× mean");

@@ -220,7 +220,7 @@ static void draw_heat_map(const map_page *page, const carom_scene *sample, box b
     draw_cells(page, axes, range);
     camera view = {0};
     if (is_plan && camera_open(&view, sample, NULL)) {
-        draw_walls(figure, &view, 0);
+        draw_walls(figure, &view, sample->start);
     }
     camera_close(&view);
     for (int i = 0; i < 2; i++) {
