@@ -64,7 +64,8 @@ ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, insta
                           ball->lost + state.lost,
                           ball->is_out,
                           ball->surfaces,
-                          ball->push + push_in_flight(workspace->scene, workspace, ball, ahead)};
+                          ball->push +
+                              push_in_flight(workspace->scene, workspace, ball, ahead, &state)};
 }
 
 void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
@@ -72,7 +73,7 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
     if (constraint_count(ball) > 0) {
         constraints_seat(workspace, ball, ahead, &end);
     }
-    ball->push += push_in_flight(workspace->scene, workspace, ball, ahead);
+    ball->push += push_in_flight(workspace->scene, workspace, ball, ahead, &end);
     if (workspace->labels) {
         push_on_labels(workspace, ball, ahead, true);
     }

@@ -52,13 +52,34 @@ static double push_rate(workspace *workspace, const ball_state *ball, int label,
     return force;
 }
 
-double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead) {
+// Whether one still flat wall acts, beside forces whose impulse follows from the flight's ends.
+static bool pushes_alone(const force_field *field, const ball_state *ball) {
+    return active_wall_count(ball) == 1 && constraint_count(ball) == 0 &&
+           wall_is_steady(ball->contacts->active_walls[0].wall) && !field->potential &&
+           field->friction == 0;
+}
+
+// Its impulse is then the rest of the change of momentum.
+static double lone_push(const force_field *field, const ball_state *ball, double ahead,
+                        const flight_point *end) {
+    vec2 others =
+        add_times(field_velocity_accel(field, ball->cyclotron, sub(end->position, ball->position)),
+                  ahead, field_uniform_accel(field));
+    return ball->mass * dot(ball->contacts->active_walls[0].wall->normal,
+                            sub(sub(end->velocity, ball->velocity), others));
+}
+
+double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead,
+                    const flight_point *end) {
     const carom_scene *scene = workspace->scene;
     bool varies = scene->room.is_torus && label == NO_LABEL;
     if (varies && ball->flight.jerk == 0) {
         return virial_of_parabola(ball, ball->flight.accel, ahead);
     }
     double mean = varies ? 0 : steady_force(scene, ball->contacts, label, &varies);
+    if (varies && end && !scene->room.is_torus && pushes_alone(&scene->field, ball)) {
+        return lone_push(&scene->field, ball, ahead, end);
+    }
     gauss_rule rule = gauss_rule_of(ball->flight.kind != FLIGHT_LINEAR);
     for (int i = 0; varies && ahead > 0 && i < rule.count; i++) {
         mean +=
@@ -83,7 +104,7 @@ void push_on_labels(workspace *workspace, const ball_state *ball, double ahead, 
             first++;
         }
         if (label != NO_LABEL && first == i) {
-            double push = lasting_push(workspace, ball, label, ahead);
+            double push = lasting_push(workspace, ball, label, ahead, NULL);
             if (is_over) {
                 tally_impulse(&workspace->labels[label], scene, push);
             } else {

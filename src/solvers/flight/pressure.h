@@ -24,17 +24,18 @@ static inline double virial_of_parabola(const ball_state *ball, vec2 accel, doub
            (dot(v, v) + ahead * (dot(v, accel) + ahead * dot(accel, accel) / 3));
 }
 
-// With a label, the impulse of the walls that have it.
-double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead);
+// With a label, the impulse of the walls that have it. `end` is the state then, or NULL.
+double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead,
+                    const flight_point *end);
 
 // Books that for each label, for a flight that is over or one that is only being read.
 void push_on_labels(workspace *workspace, const ball_state *ball, double ahead, bool is_over);
 
 // In the first `ahead` of the ball's flight.
 static inline double push_in_flight(const carom_scene *scene, workspace *workspace,
-                                    const ball_state *ball, double ahead) {
+                                    const ball_state *ball, double ahead, const flight_point *end) {
     return scene->room.is_torus || (ball->contacts && scene->room.wall_count > 0)
-               ? lasting_push(workspace, ball, NO_LABEL, ahead)
+               ? lasting_push(workspace, ball, NO_LABEL, ahead, end)
                : 0;
 }
 
