@@ -208,6 +208,14 @@ static void no_ray_enters_the_pockets_of_penrose(void **state) {
     assert_int_equal(lit, 0);
 }
 
+static void a_late_clock_loses_no_ball(void **state) {
+    (void)state;
+    trial end = trial_of("start: 1e7\ntime: 1e7 + 200\nroom: {box: [2, 2]}\nstiffness: hard\n"
+                         "obstacles: [{curve: {x: u, y: sin(3*t)*u^2/9 - 0.2, from: -2, to: 2}}]\n" RAY);
+    assert_true(end.summary.bounces > 50);
+    assert_true(end.ball.position.y > sin(3 * end.summary.time) * pow(end.ball.position.x, 2) / 9 - 0.2);
+}
+
 static void faults_are_named_with_their_place(void **state) {
     (void)state;
     static const char *const faults[][2] = {
@@ -260,6 +268,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_pile_settles_in_a_bowl),
         cmocka_unit_test(sections_count_the_length_along_a_curve),
         cmocka_unit_test(no_ray_enters_the_pockets_of_penrose),
+        cmocka_unit_test(a_late_clock_loses_no_ball),
         cmocka_unit_test(faults_are_named_with_their_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
