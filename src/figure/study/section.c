@@ -1,6 +1,7 @@
 #include "figure/study/section.h"
 
 #include "base/error.h"
+#include "geometry/curve.h"
 
 #include <stdlib.h>
 
@@ -224,7 +225,9 @@ static void draw_joints(figure *figure, const section_layout *layout) {
     for (int i = 0; walls->wall_count <= MOST_JOINTS && i < walls->wall_count; i++) {
         const wall_span *part = span_of(layout, walls->walls[i].number);
         double start = part->is_endless ? part->low + part->shift : walls->walls[i].arc_start;
-        if (start > layout->window.low.x && start < layout->window.high.x) {
+        bool is_smooth =
+            walls->walls[i].kind == WALL_CURVE && curve_overlap(&walls->walls[i], 0) > 0;
+        if (!is_smooth && start > layout->window.low.x && start < layout->window.high.x) {
             figure_point(figure, (vec2){start, layout->window.low.y});
             figure_point(figure, (vec2){start, layout->window.high.y});
             figure_gap(figure);

@@ -210,10 +210,12 @@ static void no_ray_enters_the_pockets_of_penrose(void **state) {
 
 static void a_late_clock_loses_no_ball(void **state) {
     (void)state;
-    trial end = trial_of("start: 1e7\ntime: 1e7 + 200\nroom: {box: [2, 2]}\nstiffness: hard\n"
-                         "obstacles: [{curve: {x: u, y: sin(3*t)*u^2/9 - 0.2, from: -2, to: 2}}]\n" RAY);
+    trial end =
+        trial_of("start: 1e7\ntime: 1e7 + 200\nroom: {box: [2, 2]}\nstiffness: hard\n"
+                 "obstacles: [{curve: {x: u, y: sin(3*t)*u^2/9 - 0.2, from: -2, to: 2}}]\n" RAY);
     assert_true(end.summary.bounces > 50);
-    assert_true(end.ball.position.y > sin(3 * end.summary.time) * pow(end.ball.position.x, 2) / 9 - 0.2);
+    assert_true(end.ball.position.y >
+                sin(3 * end.summary.time) * pow(end.ball.position.x, 2) / 9 - 0.2);
 }
 
 static void faults_are_named_with_their_place(void **state) {
