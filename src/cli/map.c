@@ -65,16 +65,23 @@ static void print_cells(FILE *stream, const carom_map *map) {
 
 static void print_overview(FILE *stream, const carom_map *map) {
     size_t count = map->columns * map->rows;
+    double sum = 0, known = 0;
     size_t ends[2] = {0, 0}, tally[CAROM_MOST_CATEGORIES] = {0};
     for (size_t cell = 0; cell < count; cell++) {
         double value = map->values[cell];
+        sum += isnan(value) ? 0 : value;
+        known += !isnan(value);
         ends[0] = value < map->values[ends[0]] || isnan(map->values[ends[0]]) ? cell : ends[0];
         ends[1] = value > map->values[ends[1]] || isnan(map->values[ends[1]]) ? cell : ends[1];
         if (map->category_of && map->category_of[cell] >= 0) {
             tally[map->category_of[cell]]++;
         }
     }
-    for (int i = 0; i < 2 && !isnan(map->values[ends[i]]); i++) {
+    if (known > 0) {
+        print_heading(stream, "mean");
+        fprintf(stream, "%.6g\n", sum / known);
+    }
+    for (int i = 0; i < 2 && known > 0; i++) {
         print_heading(stream, i ? "greatest" : "least");
         print_cell(stream, map, ends[i]);
         fputs(" at ", stream);

@@ -40,10 +40,22 @@ static void write_table(const output_file *file, const carom_map *map) {
     }
 }
 
+static bool protect_inputs(output_set *set, const map_plan *plan, carom_error *error) {
+    bool ok = output_set_protect(set, plan->scene, error);
+    for (int64_t cell = -1; ok && (cell = next_named_cell(plan, cell)) >= 0;) {
+        carom_draft *draft = cell_draft(plan, cell, NULL);
+        carom_scene *scene = carom_scene_create(draft, NULL);
+        ok = output_set_protect(set, scene, error);
+        carom_scene_destroy(scene);
+        carom_draft_destroy(draft);
+    }
+    return ok;
+}
+
 static bool open_files(study_files *files, const map_plan *plan, carom_error *error) {
     const carom_map_options *options = plan->options;
     files->set = output_set_create(&options->progress, error);
-    return files->set && output_set_protect(files->set, plan->scene, error) &&
+    return files->set && protect_inputs(files->set, plan, error) &&
            study_files_add(files, options->outputs, options->output_count,
                            TABLE_FORMATS | STILL_FORMATS, error) &&
            output_set_spare(files->set, options->checkpoint, error);

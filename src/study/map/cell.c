@@ -17,6 +17,19 @@ carom_draft *cell_draft(const map_plan *plan, int64_t cell, carom_error *error) 
     return draft;
 }
 
+int64_t next_named_cell(const map_plan *plan, int64_t cell) {
+    const carom_map *map = plan->map;
+    int64_t columns = (int64_t)map->columns;
+    while (++cell < cell_count(map)) {
+        bool in_row = cell / columns == plan->sample / columns;
+        if ((in_row || cell % columns == plan->sample % columns) &&
+            isnan(cell_value(map, cell, !in_row)->number)) {
+            return cell;
+        }
+    }
+    return -1;
+}
+
 void blame_cell(const carom_map *map, int64_t cell, carom_error *cause) {
     carom_error bare = *cause;
     set_error(cause, bare.status, "%.100s%s%.100s: %s", cell_value(map, cell, 0)->name,
@@ -43,6 +56,7 @@ static carom_ensemble_options ensemble_options(const map_plan *plan, thread_watc
                                     .region = plan->options->region,
                                     .lyapunov = plan->lyapunov,
                                     .spectrum = plan->spectrum,
+                                    .keeps_spread = strcmp(plan->map->measure, "diffusion") == 0,
                                     .threads = plan->threads_a_cell,
                                     .progress = {watch, pass_progress}};
 }

@@ -15,7 +15,7 @@ typedef struct map_plan {
     const carom_map_options *options;
     carom_map *map; // with its keys and size
     bool lyapunov, spectrum;
-    int threads_a_cell;
+    int block_size, threads_a_cell;
     // A cell that can run, from near the middle. It stands for the map in checks and pictures.
     int64_t sample;
     carom_draft *draft;
@@ -55,6 +55,10 @@ static inline int64_t cell_count(const carom_map *map) {
 
 // The caller destroys it.
 carom_draft *cell_draft(const map_plan *plan, int64_t cell, carom_error *error);
+
+// A value that is no number may name a file. Gives the next cell after `cell` that has such a value
+// and shares the sample's row or column, or -1. Begin with -1.
+int64_t next_named_cell(const map_plan *plan, int64_t cell);
 
 // "KEY = VALUE, KEY = VALUE: cause".
 void blame_cell(const carom_map *map, int64_t cell, carom_error *cause);

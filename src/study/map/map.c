@@ -12,7 +12,7 @@ enum {
     SPARE_THREADS = 4,
 };
 
-static int block_size(const map_plan *plan) {
+static int choose_block_size(const map_plan *plan) {
     int64_t cells = plan->options->count ? 1 : cell_count(plan->map);
     int size = 1;
     while (size < FULL_LANES && cells / size / 2 >= FULL_LANES && varies_start(plan->map)) {
@@ -25,8 +25,8 @@ static int block_size(const map_plan *plan) {
 }
 
 static int cells_in(const map_plan *plan, int64_t block) {
-    int64_t left = cell_count(plan->map) - block * block_size(plan);
-    return left < block_size(plan) ? (int)left : block_size(plan);
+    int64_t left = cell_count(plan->map) - block * plan->block_size;
+    return left < plan->block_size ? (int)left : plan->block_size;
 }
 
 static void *open_worker(void *context, carom_error *error) {
@@ -40,7 +40,8 @@ static void close_worker(void *context, void *worker) {
 
 static bool run_block(void *context, void *worker, int64_t block, void *result,
                       study_thread *thread, carom_error *error) {
-    return block_run(worker, block * block_size(context), cells_in(context, block), result, thread,
+    const map_plan *plan = context;
+    return block_run(worker, block * plan->block_size, cells_in(plan, block), result, thread,
                      error);
 }
 
@@ -83,7 +84,7 @@ static bool keep_block(void *context, int64_t item, const void *result, carom_er
     const map_plan *plan = context;
     const cell_block *block = result;
     carom_map *map = plan->map;
-    int64_t first = item * block_size(plan);
+    int64_t first = item * plan->block_size;
     for (int i = 0, count = cells_in(plan, item); i < count; i++) {
         const map_cell *cell = &block->cells[i];
         map->values[first + i] = cell->value;
@@ -115,6 +116,13 @@ static void record_options(void *context, record *data) {
     record_setting(data, (double)options->count);
     record_vector(data, &region.low);
     record_vector(data, &region.high);
+    for (int64_t cell = -1; (cell = next_named_cell(plan, cell)) >= 0;) {
+        carom_draft *draft = cell_draft(plan, cell, NULL);
+        if (draft) {
+            record_draft(data, draft);
+        }
+        carom_draft_destroy(draft);
+    }
 }
 
 static void record_block(void *context, int64_t item, void *result, record *data) {
@@ -132,7 +140,7 @@ static void record_block(void *context, int64_t item, void *result, record *data
 
 static bool run_cells(map_plan *plan, carom_error *error) {
     const carom_map_options *options = plan->options;
-    int size = block_size(plan);
+    int size = plan->block_size = choose_block_size(plan);
     shared_work job = {
         .item_count = (cell_count(plan->map) + size - 1) / size,
         .result_size = sizeof(cell_block) + size * sizeof(map_cell),

@@ -163,6 +163,12 @@ static void mistakes_are_refused(void **state) {
         {"--x time=1,2 --measure bounces --checkpoint ./old.csv", "would both go to"},
     };
     assert_refusals("map rotating-octagon", rows, COUNT_OF(rows));
+    write_file("a.csv", "0,0\n1,0\n0,1\n");
+    write_file("b.csv", "0,0\n2,0\n0,1\n");
+    assert_contains(
+        shell("carom map b.csv --x 'room={file: a.csv},{file: b.csv}' --measure bounces -o a.csv")
+            .err,
+        "it is an input");
 }
 
 int main(void) {
