@@ -91,13 +91,13 @@ typedef struct carom_ensemble_summary {
     double spectrum[4];                    // the means
     double stiffness;                      // as in carom_scene_facts
     const char *method, *stiffness_reason; // static; in words
-    bool is_bound; // members start outside a soft room, so a section is of their swings
+    bool is_bound;      // members start outside a soft room, so a section is of their swings
+    bool has_escape;    // some wall absorbs
+    bool has_diffusion; // the room is periodic, or the spread was asked for
     int64_t absorbed;
-    bool has_escape;         // some wall absorbs
-    double mean_escape_time; // of the members that it did; NAN for none
+    double mean_escape_time; // of the members that were absorbed; NAN for none
     // Escapes over time at risk, from when a tenth remain. NAN if under 100 escape after that.
     double escape_rate;
-    bool has_diffusion; // the room is periodic, or the spread was asked for
     double diffusion; // a quarter of the slope of the mean square displacement, over the later half
 } carom_ensemble_summary;
 

@@ -131,7 +131,7 @@ typedef struct carom_summary {
     const char *solver, *method; // static: the one that really ran, and in words how
     int64_t outside_bins;        // with compartments, the balls that are in none
     int64_t absorbed;
-    bool is_periodic;
+
     size_t surface_count;
     const carom_surface *surfaces; // the simulation's, like `bins`
     int64_t in_play, waiting;

@@ -158,7 +158,6 @@ static void sum_balls(carom_simulation *simulation, carom_summary *summary) {
 
 static void sum_surfaces(carom_simulation *simulation, carom_summary *summary) {
     const carom_scene *scene = simulation->scene;
-    summary->is_periodic = scene_is_periodic(scene);
     summary->surface_count = scene->surfaces.labels.count;
     summary->surfaces = simulation->surfaces;
     for (size_t i = 0; i < summary->surface_count; i++) {

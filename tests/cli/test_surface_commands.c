@@ -7,14 +7,16 @@
 
 static void an_unfolded_path_is_straight(void **state) {
     (void)state;
-    const char *rooms[] = {"room: {regular: 5}", "room: {regular: 6, surface: periodic}",
-                           "room: {box: [2, 2]}", "room: {vertices: [[-1, -1], [2, -1], [2, 0.5], [0.7, 0.5], [0.7, 1], [-1, 2]]}",
-                           "walls: [[[-1, -1], [1, -0.7]], [[1, 0.7], [-1, 1]]]"};
+    const char *rooms[] = {
+        "room: {regular: 5}", "room: {regular: 6, surface: periodic}", "room: {box: [2, 2]}",
+        "room: {vertices: [[-1, -1], [2, -1], [2, 0.5], [0.7, 0.5], [0.7, 1], [-1, 2]]}",
+        "walls: [[[-1, -1], [1, -0.7]], [[1, 0.7], [-1, 1]]]"};
     for (size_t i = 0; i < 2 * COUNT_OF(rooms); i++) {
         write_file("s.yaml", rooms[i / 2]);
-        outcome result = shell("carom run s.yaml --time 30 --set stiffness=hard --set 'balls=[{position: [0, 0], "
-                               "velocity: [1, 1], radius: %g}]' --frame unfolded --every 0.7 -o -",
-                               i / 2 == 3 ? 0 : 0.1 * (double)(i % 2));
+        outcome result = shell(
+            "carom run s.yaml --time 30 --set stiffness=hard --set 'balls=[{position: [0, 0], "
+            "velocity: [1, 1], radius: %g}]' --frame unfolded --every 0.7 -o -",
+            i / 2 == 3 ? 0 : 0.1 * (double)(i % 2));
         assert_status(result, 0);
         int rows = 0;
         for (char *row = strchr(result.out, '\n'); row[1]; row = strchr(row + 1, '\n'), rows++) {
@@ -35,12 +37,14 @@ static void an_unfolded_path_is_straight(void **state) {
 
 static void each_kind_of_wall_is_in_the_key(void **state) {
     (void)state;
-    write_file("s.yaml", "time: 1\nroom: {box: [2, 1], edges: {left: {surface: periodic}, "
-                         "top: {temperature: 3}, bottom: {surface: absorb, label: drain}}}\n"
-                         "obstacles: [{circle: 0.2, index: 1.5}, {box: [0.1, 0.1], center: [0.5, 0], "
-                         "surface: diffuse}, {segment: [[-0.5, 0], [-0.5, 0.3]], transmit: 1}]");
+    write_file("s.yaml",
+               "time: 1\nroom: {box: [2, 1], edges: {left: {surface: periodic}, "
+               "top: {temperature: 3}, bottom: {surface: absorb, label: drain}}}\n"
+               "obstacles: [{circle: 0.2, index: 1.5}, {box: [0.1, 0.1], center: [0.5, 0], "
+               "surface: diffuse}, {segment: [[-0.5, 0], [-0.5, 0.3]], transmit: 1}]");
     assert_status(shell("carom run s.yaml -o s.svg"), 0);
-    const char *words[] = {"periodic", "kT = 3", "absorbs", "drain", "n = 1.5", "diffuse", "transmits"};
+    const char *words[] = {"periodic", "kT = 3",  "absorbs",  "drain",
+                           "n = 1.5",  "diffuse", "transmits"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         assert_contains(read_file("s.svg", NULL), words[i]);
     }
@@ -68,6 +72,15 @@ static void an_ensemble_writes_its_survival_and_spread(void **state) {
 #endif
 }
 
+static void going_round_parts_no_runs(void **state) {
+    (void)state;
+    write_file("s.yaml", "time: 10\nroom: {box: [2, 1], surface: periodic}\nballs: [{position: "
+                         "[0.1, 0], velocity: [0.8, 0.6]}]");
+    outcome result = shell("carom compare s.yaml --vary balls.0.velocity.0=0.8,0.801 --json | grep "
+                           "-o 'parting_time[^,]*'");
+    assert_string_equal(result.out, "parting_time\": null\nparting_time\": null\n");
+}
+
 static void a_mistake_names_its_cause(void **state) {
     (void)state;
     static const char *const mistakes[][2] = {
@@ -78,7 +91,8 @@ static void a_mistake_names_its_cause(void **state) {
         {"room: {regular: 4, index: 2}", "an obstacle with an inside"},
         {"room: {regular: 4, restitution: 0.5, temperature: 1}", "one law"},
         {"room: {regular: 4, transmit: z > 1}", "unknown name 'z'"},
-        {"room: {box: [1, 1], surface: periodic, edges: {top: {surface: absorb}}}", "opposite edge 2"},
+        {"room: {box: [1, 1], surface: periodic, edges: {top: {surface: absorb}}}",
+         "opposite edge 2"},
         {"room: {regular: 8, surface: periodic}\nballs: {radius: 0.1}", "parallelogram"},
         {"obstacles: {circle: 1, surface: periodic}", "edges of the room"},
         {"obstacles: {circle: 1, fresnel: true}", "only with index"},
@@ -94,9 +108,9 @@ static void a_mistake_names_its_cause(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {folder_test(an_unfolded_path_is_straight),
-                                       folder_test(each_kind_of_wall_is_in_the_key),
-                                       folder_test(an_ensemble_writes_its_survival_and_spread),
-                                       folder_test(a_mistake_names_its_cause)};
+    const struct CMUnitTest tests[] = {
+        folder_test(an_unfolded_path_is_straight), folder_test(each_kind_of_wall_is_in_the_key),
+        folder_test(an_ensemble_writes_its_survival_and_spread),
+        folder_test(going_round_parts_no_runs), folder_test(a_mistake_names_its_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

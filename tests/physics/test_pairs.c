@@ -3,6 +3,7 @@
 #include "support/run.h"
 
 #include <carom/ensemble.h>
+#include <carom/orbits.h>
 
 #include <string.h>
 
@@ -36,6 +37,8 @@ static const feature FEATURES[] = {
     {"soft", .obstacle = "circle: 0.1, center: [0, 0.25], stiffness: 3000, exponent: 2"},
     {"discs", .balls = "count: 1, radius: 0.05"},
     {"discs", .balls = "count: 20, radius: 0.04"},
+    {"discs", .balls = "count: 5, radius: 0.03, position: [-0.3, 0.3], release: 0.5",
+     .is_irreversible = true},
     {"relax", .scene = "solver: relax"},
     {"gravity", .scene = "gravity: [0.1, -1]"},
     {"forces", .scene = "magnetic: 0.8", .is_irreversible = true},
@@ -169,7 +172,22 @@ static void each_pair_works_or_is_refused_by_name(void **state) {
         }
     }
     // Each of the two kinds of glass with soft walls, discs and forces, and a moving periodic room.
-    assert_int_equal(refused, 2 * (2 + 2 + 5) + 2);
+    assert_int_equal(refused, 2 * (2 + 3 + 5) + 2);
+}
+
+static void orbits_are_found_or_refused_by_name(void **state) {
+    (void)state;
+    for (const feature *a = FEATURES; a < FEATURES + COUNT_OF(FEATURES); a++) {
+        scene_text text = scene_for(a, a, 1);
+        carom_error error;
+        carom_draft *draft = carom_draft_parse(text.text, "one", NULL);
+        carom_orbit_list *list =
+            carom_compute_orbits(draft, &(carom_orbit_options){.bounces = 1, .threads = 1}, &error);
+        assert_false(list && a->is_random);
+        assert_true(list || strstr(error.message, "cannot be sought with"));
+        carom_orbit_list_destroy(list);
+        carom_draft_destroy(draft);
+    }
 }
 
 static trial in_units(double time, double length, double mass, int seed) {
@@ -201,6 +219,7 @@ static void units_do_not_matter(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_pair_works_or_is_refused_by_name),
+                                       cmocka_unit_test(orbits_are_found_or_refused_by_name),
                                        cmocka_unit_test(units_do_not_matter)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,6 +46,7 @@ static bool read_gate(loader *load, field value, surface *surface) {
     if (value.node->kind != NODE_TEXT && !read_number(value, &number)) {
         return false;
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     tape *gate = list_reserve(table->gates, 1) ? tape_create() : NULL;
     if (!gate) {
         return out_of_memory(load->error);

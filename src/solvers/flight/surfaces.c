@@ -56,6 +56,7 @@ bool surfaces_copy(ball_state *ball, const surface_state *state) {
     surface_state *copy = ball->surfaces;
     *copy = *state;
     memset(&copy->passing, 0, sizeof copy->passing);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     if (!list_reserve(copy->passing, state->passing.count)) {
         return false;
     }
@@ -157,6 +158,7 @@ static bool go_through(ball_state *ball, const wall *wall) {
         }
     }
     ball->last_mirror = -1;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
     if (!list_reserve(state->passing, 1)) {
         return false;
     }

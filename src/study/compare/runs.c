@@ -48,7 +48,7 @@ static bool pass_marks(const tracking *self, size_t number, carom_simulation *si
         for (size_t i = 0; i < self->tracked; i++) {
             size_t ball = i * self->common / self->tracked;
             *track++ =
-                is_there ? carom_simulation_ball(simulation, ball).position : (vec2){NAN, NAN};
+                is_there ? carom_simulation_ball(simulation, ball).unwrapped : (vec2){NAN, NAN};
         }
         is_running = is_running && thread_report(thread, time / study->time, error);
     }
