@@ -125,6 +125,7 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall) {
                          view->accel_noise),
                 0},
         .normal = n,
+        .excess = view->scale * foot.excess,
         .foot = add_times(times(1 / view->scale, view->position), -foot.distance, n),
         .curvature = k / q,
         .turn_rate = -r};

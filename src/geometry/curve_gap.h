@@ -8,6 +8,7 @@
 typedef struct curve_approach {
     gap gap;
     vec2 normal;      // in the body's frame
+    double excess;    // as wall_excess gives it
     double curvature; // as wall_curvature gives it
     double turn_rate; // of the normal at the ball, counter-clockwise
     // If the view has bounds: for a time `span` the gap's jerk holds, and so do these bounds on the

@@ -93,6 +93,11 @@ void search_curve(search *search, int index, double entry) {
     }
     curve_approach near = curve_approach_of(view, wall);
     gap g = near.gap;
+    if (near.excess >
+        1.5 * tolerance) { // in a tight bend, a disc between the ends may have no foot
+        search_stop_at(search, greater(near.span, clear));
+        return;
+    }
     if (is_on_other_face(search, wall, g.size, zone) || is_flush(search, wall, g, blur)) {
         search_stop_past_ends(search, wall);
         return;
