@@ -39,13 +39,13 @@ static char *next_piece(char **rest, char separator) {
     return start;
 }
 
-static bool has_room(value_reader *reader, double more) {
+static bool has_room(value_reader *reader, size_t more) {
     carom_variation *varied = reader->varied;
-    if ((double)varied->count + more > CAROM_MOST_VALUES) {
+    if (varied->count + more > CAROM_MOST_VALUES) {
         return report(reader->error, CAROM_BAD_INPUT, "%s takes at most %d values", reader->origin,
                       CAROM_MOST_VALUES);
     }
-    return array_reserve(varied->values, reader->capacity, varied->count + (size_t)more) ||
+    return array_reserve(varied->values, reader->capacity, varied->count + more) ||
            out_of_memory(reader->error);
 }
 
@@ -71,7 +71,7 @@ static bool add_range(value_reader *reader, const double range[3], bool is_log) 
     int digits =
         is_log && span > 0.5 * largest ? 5 : (int)fmin(log10(largest / span * steps) + 4, 17);
     reader->varied->is_log |= is_log;
-    bool ok = has_room(reader, range[2]);
+    bool ok = has_room(reader, (size_t)fmin(range[2], CAROM_MOST_VALUES + 1));
     for (int i = 0; ok && i <= steps; i++) {
         double value = is_log ? from * pow(to / from, i / steps) : from + (to - from) * i / steps;
         value = !is_log && fabs(value) < 1e-15 * span ? 0 : value;

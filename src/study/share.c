@@ -219,15 +219,15 @@ int work_thread_count(const shared_work *job) {
 // Rank 0 alone reads the checkpoint, and tells the others where to go on.
 static bool resume(sharing *share, carom_error *error) {
     const carom_team *team = share->job->team;
-    if (share->ranks > 1 && !team->broadcast) {
+    bool is_alone = !team || team->size == 1;
+    if (!is_alone && !team->broadcast) {
         return report(error, CAROM_BAD_INPUT, "a checkpoint needs the team's broadcast function");
     }
     if (share->rank == 0) {
         share->saved = checkpoint_open(share->job, &share->first, error);
     }
     return (share->rank != 0 || share->saved) &&
-           (share->ranks == 1 ||
-            team->broadcast(team->context, &share->first, sizeof share->first) ||
+           (is_alone || team->broadcast(team->context, &share->first, sizeof share->first) ||
             lost_touch(0, error));
 }
 

@@ -47,7 +47,7 @@ static bool run_block(void *context, void *worker, int64_t block, void *result,
 
 // Keeps the categories in order as they come, which renumbers the cells so far.
 static bool keep_category(carom_map *map, int64_t cell, const char *name, carom_error *error) {
-    if (!map->categories) {
+    if (map->category_count == 0) {
         size_t size = (size_t)cell_count(map) * sizeof(int);
         map->categories = calloc(CAROM_MOST_CATEGORIES, sizeof(char *));
         map->category_of = malloc(size);

@@ -19,8 +19,8 @@ static void two_halves_make_the_whole_run(void **state) {
         "room: {regular: 8, spin: 0.5}\nballs: {position: [0.1, 0], velocity: [0.8, 0.6]}",
         "room: {regular: 3}\nballs: {position: [2, 0], direction: 2}",
         "room: {regular: 5}",
-        "room: {box: [2, 1], center: [3*t, 0], scale: 1 + 0.2*sin(3*t)}\nballs: [{count: 3, fan: "
-        "[0, 1], speed: 4}]",
+        ("room: {box: [2, 1], center: [3*t, 0], scale: 1 + 0.2*sin(3*t)}\nballs: [{count: 3, fan: "
+         "[0, 1], speed: 4}]"),
         "room: {vertices: [[0, 0], [2 + sin(t), 0], [1, 2]]}\ngravity: [0, -1]",
         "room: {ellipse: [2, 1 + t/9], spin: 0.2}\nballs: {count: 2, beam: [[0, 0], [1, 0]]}",
         "room: {box: [2, 2], spin: 0.1}\nballs: {count: 5, radius: [0.1, 0.2], speed: 0.5}",
