@@ -5,7 +5,12 @@
 
 #include <stdlib.h>
 
-enum { MOST_SHOWN = 48, MOST_SHOWN_VARIED = 16, CHORDS = 24 }; // the last, of a flight
+enum {
+    MOST_SHOWN = 48,
+    MOST_SHOWN_VARIED = 16,
+    MOST_SHOWN_SINGLY = 24, // of more, one stands for all that have its period and trace
+    CHORDS = 24,            // of a flight
+};
 
 // In ems.
 static const double CAPTION_HEIGHT = 2.6, GAP = 0.6;
@@ -19,7 +24,37 @@ typedef struct sheet {
     return_map map;
     LIST_OF(vec2) path; // of one orbit, with a point that is not finite for a gap
     bool lacks_memory;
+    struct {
+        size_t orbit, copies;
+    } cells[MOST_SHOWN];
+    int shown;
+    size_t covered; // the orbits that the cells stand for
 } sheet;
+
+static bool are_alike(const cycle *a, const cycle *b) {
+    return a->bounces == b->bounces && same_period(a, b) &&
+           fabs(a->trace - b->trace) <= MARGINAL_TRACE * greater(fabs(a->trace), 1);
+}
+
+static void choose_cells(sheet *self) {
+    const carom_orbit_list *list = &self->study->list;
+    const cycle *cycles = self->study->cycles;
+    bool groups = list->variation || list->count > MOST_SHOWN_SINGLY;
+    for (; self->covered < list->count; self->covered++) {
+        int cell = 0;
+        while (cell < self->shown &&
+               !(groups && are_alike(&cycles[self->cells[cell].orbit], &cycles[self->covered]))) {
+            cell++;
+        }
+        if (cell == (list->variation ? MOST_SHOWN_VARIED : MOST_SHOWN)) {
+            return;
+        }
+        if (cell == self->shown) {
+            self->cells[self->shown++].orbit = self->covered;
+        }
+        self->cells[cell].copies++;
+    }
+}
 
 static void add_flight(void *context, const carom_flight *flight) {
     sheet *self = context;
@@ -70,13 +105,18 @@ static void draw_orbit(figure *figure, sheet *self, size_t index, box place) {
     draw_direction(figure, self, orbit, ink);
 }
 
-static void draw_caption(figure *figure, const carom_orbit_list *list, size_t index, box place) {
+static void draw_caption(figure *figure, const carom_orbit_list *list, size_t index, size_t copies,
+                         box place) {
     const carom_orbit *orbit = &list->orbits[index];
     double width = box_size(place).x;
     char text[128];
-    snprintf(text, sizeof text, "%zu. %s, %d %s%s", index,
-             orbit->is_family ? "family" : carom_stability_name(orbit->found.kind), orbit->bounces,
-             list->counts_swings ? "swing" : "bounce", orbit->bounces == 1 ? "" : "s");
+    int length = snprintf(text, sizeof text, "%zu. %s, %d %s%s", index,
+                          orbit->is_family ? "family" : carom_stability_name(orbit->found.kind),
+                          orbit->bounces, list->counts_swings ? "swing" : "bounce",
+                          orbit->bounces == 1 ? "" : "s");
+    if (copies > 1) {
+        snprintf(text + length, sizeof text - length, " × %zu", copies);
+    }
     vec2 at = {place.low.x, place.low.y - 0.75 * figure->em};
     color ink = stability_color(figure->theme, orbit->found.kind);
     figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .is_bold = true}, text);
@@ -87,11 +127,11 @@ static void draw_caption(figure *figure, const carom_orbit_list *list, size_t in
                        text);
 }
 
-static void draw_heading(figure *figure, const sheet *self, size_t shown) {
+static void draw_heading(figure *figure, const sheet *self) {
     const carom_orbit_list *list = &self->study->list;
     char sample[48] = "";
-    if (shown < list->count) {
-        snprintf(sample, sizeof sample, "  ·  the %zu shortest are drawn", shown);
+    if (self->covered < list->count) {
+        snprintf(sample, sizeof sample, "  ·  the %zu shortest", self->covered);
     }
     char subtitle[320];
     snprintf(subtitle, sizeof subtitle, "%zu periodic orbit%s of up to %d %s%s%.100s%s%s",
@@ -102,15 +142,18 @@ static void draw_heading(figure *figure, const sheet *self, size_t shown) {
     figure_heading(figure, self->scene.title, subtitle);
 }
 
-static void draw_sheet(figure *figure, sheet *self, int shown) {
+static void draw_sheet(figure *figure, sheet *self) {
+    int shown = self->shown;
     const carom_orbit_list *list = &self->study->list;
-    draw_heading(figure, self, (size_t)shown);
+    draw_heading(figure, self);
     box grid = canvas_body(figure->canvas);
     grid.low.x += 0.4 * figure->em;
     if (list->variation && shown > 0) {
         box charts = grid;
         charts.low.y = grid.high.y -= 0.56 * box_size(grid).y;
         draw_branches(figure, list, charts);
+        figure_panel(figure,
+                     &(panel){grid, grid, .axes = AXES_NONE}); // ends them at this size of text
         grid.high.y -= figure->em;
     }
     figure_set_em(figure, SMALL_PRINT * figure->em);
@@ -120,8 +163,8 @@ static void draw_sheet(figure *figure, sheet *self, int shown) {
         box place = grid_cell(grid, columns, (shown + columns - 1) / columns, i, GAP * em);
         place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
         place.high.x = greater(place.high.x, place.low.x + 2);
-        draw_orbit(figure, self, (size_t)i, place);
-        draw_caption(figure, list, (size_t)i, place);
+        draw_orbit(figure, self, self->cells[i].orbit, place);
+        draw_caption(figure, list, self->cells[i].orbit, self->cells[i].copies, place);
     }
 }
 
@@ -129,16 +172,16 @@ bool orbit_sheet_figure(figure *figure, const orbit_study *study, carom_error *e
     const carom_orbit_list *list = &study->list;
     sheet self = {study, .scene = *list->scene};
     self.scene.picture.frame = world_moves(self.scene.world) ? FRAME_ROOM : FRAME_LAB;
-    int shown = (int)lesser((double)list->count, list->variation ? MOST_SHOWN_VARIED : MOST_SHOWN);
+    choose_cells(&self);
     bool ok = camera_open(&self.camera, &self.scene, error) &&
               return_map_open(&self.map, &self.scene,
                               &(carom_observer){&self, .on_flight = add_flight}, error);
     if (ok) {
         figure_begin(figure, canvas_for(&self.scene.picture, 1500,
-                                        list->variation ? 1300
-                                        : shown > 24    ? 1560
-                                                        : 1080));
-        draw_sheet(figure, &self, shown);
+                                        list->variation   ? 1300
+                                        : self.shown > 24 ? 1560
+                                                          : 1080));
+        draw_sheet(figure, &self);
         ok = figure_end(figure, error) && (!self.lacks_memory || out_of_memory(error));
     }
     return_map_close(&self.map);

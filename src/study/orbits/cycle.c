@@ -128,16 +128,19 @@ static bool measure(const return_map *map, cycle *loop, const leg *legs,
     int n = loop->count;
     vec2 columns[2] = {{1, 0}, {0, 1}};
     double least_time = INFINITY;
+    int longest = 0;
     loop->period = loop->bounces = 0;
     for (int i = 0; i < n; i++) {
         loop->times[i] = legs[i].time;
         loop->period += legs[i].time;
         loop->bounces += legs[i].bounces;
-        least_time = lesser(legs[i].least_time, least_time);
+        longest = legs[i].flight_time > legs[longest].flight_time ? i : longest;
+        least_time = lesser(legs[i].flight_time, least_time);
         for (int k = 0; k < 2; k++) {
             columns[k] = carried_on(&legs[(i + n - 1) % n], &legs[i], columns[k]);
         }
     }
+    loop->most_open = (longest + 1) % n;
     loop->trace = columns[0].x + columns[1].y;
     if (direction) {
         find_direction(n, legs, columns, direction);

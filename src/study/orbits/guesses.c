@@ -40,9 +40,9 @@ static bool draw_start(return_map *map, const start_rule *rule, free_region *fre
         bool is_shorter =
             draws > 1 &&
             leg_measure(map, phase_of(map->scene, drawn.position, drawn.velocity), &next) &&
-            next.least_time < least;
+            next.flight_time < least;
         *best = i == 0 || is_shorter ? drawn : *best;
-        least = is_shorter ? next.least_time : least;
+        least = is_shorter ? next.flight_time : least;
     }
     return true;
 }

@@ -91,17 +91,11 @@ carom_orbit_point orbit_point_of(const carom_scene *scene, const cycle *loop, do
                                state.position, state.velocity};
 }
 
-// From the node with the longest legs on both sides, which lies in a long flight.
 static cycle begun_in_the_open(const cycle *loop) {
     int n = loop->count;
-    int first = 0;
-    for (int i = 1; i < n; i++) {
-        first = lesser(loop->times[i], loop->times[i - 1]) >
-                        lesser(loop->times[first], loop->times[(first + n - 1) % n])
-                    ? i
-                    : first;
-    }
+    int first = loop->most_open;
     cycle turned = *loop;
+    turned.most_open = 0;
     for (int i = 0; i < n; i++) {
         turned.nodes[i] = loop->nodes[(first + i) % n];
         turned.times[i] = loop->times[(first + i) % n];

@@ -126,7 +126,7 @@ static bool ends_swing(return_map *map, leg *leg) {
     int count = find_apsides(&map->swings, &flight, found);
     for (int i = 0; i < count; i++) {
         if (leg->bounces > 0 && !found[i].is_far) {
-            leg->time = leg->least_time = found[i].time - map->scene->start;
+            leg->time = leg->flight_time = found[i].time - map->scene->start;
             return true;
         }
         leg->bounces += found[i].is_far;
@@ -161,8 +161,8 @@ bool leg_measure(return_map *map, phase start, leg *leg) {
             return false;
         }
         if (!isnan(freed) && counts->bounces > leg->bounces) {
-            leg->least_time = time_flown(map) - freed;
-            leg->time = freed + NODE_SHARE * leg->least_time;
+            leg->flight_time = time_flown(map) - freed;
+            leg->time = freed + NODE_SHARE * leg->flight_time;
             return true;
         }
         if (!map->counts_swings && isnan(freed) && counts->bounces > 0 && ball_is_free(ball)) {

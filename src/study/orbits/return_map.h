@@ -28,8 +28,8 @@ typedef struct return_map {
 typedef struct leg {
     phase end; // moved onto the level
     double time;
-    double least_time; // of the flight in which it ends
-    int bounces;       // 1, but for mirrors that are met within a soft wall
+    double flight_time; // of the flight in which it ends
+    int bounces;        // 1, but for mirrors that are met within a soft wall
     // Unit offsets at the end that are square to each other and to the flow, and keep the level.
     phase across[2];
     phase gradients[2]; // of the end's place along those two, by the start
