@@ -7,35 +7,16 @@
 
 #include "solvers/batch/kernel.h"
 
+#include "solvers/batch/lane_moving.h"
 #include "solvers/batch/lane_tangents.h"
 
 #define KERNEL_NAME(lanes) KERNEL_NAME_OF(lanes)
 #define KERNEL_NAME_OF(lanes) lane_kernel_##lanes
 
-static inline void add_to(double *total, real amount) {
-    real_store(total, real_load(total) + amount);
-}
-
-static inline real one_if(verdict which) {
-    return pick(which, real_of(1), real_of(0));
-}
-
-static ALWAYS_INLINE lane_ball load_ball(room_kind kind, const lane_balls *balls, int slot) {
-    lane_ball ball = {.position = {real_load(balls->x + slot), real_load(balls->y + slot)},
-                      .velocity = {real_load(balls->vx + slot), real_load(balls->vy + slot)}};
-    ball.speed = real_sqrt(real_dot(ball.velocity, ball.velocity));
-    if (is_soft(kind)) {
-        ball.accel = (real_vec){real_load(balls->ax + slot), real_load(balls->ay + slot)};
-        ball.active_walls = real_load(balls->active_walls + slot);
-        ball.crossed = pick(ball.active_walls > 0, real_load(balls->last_wall + slot), real_of(-1));
-        ball.sides = balls->side[0] + slot;
-    }
-    return ball;
-}
-
 static ALWAYS_INLINE lane_flight plan(room_kind kind, const lane_room *room,
                                       const lane_ball *ball) {
-    return spins(kind)     ? plan_spinning(room, ball, is_soft(kind))
+    return spins(kind)     ? plan_in_view(room, ball, view_from_room(room, ball, is_soft(kind)),
+                                          real_of(room->length_tolerance / 16), is_soft(kind))
            : is_soft(kind) ? plan_still_soft(room, ball)
                            : plan_still_mirrors(room, ball);
 }
@@ -51,28 +32,6 @@ static ALWAYS_INLINE real fly(room_kind kind, const lane_room *room, lane_ball *
 
 static inline real free_flight(const lane_ball *ball, real time) {
     return pick(ball->active_walls == 0, ball->speed * time, real_of(0));
-}
-
-// Flips the side of the wall crossed, if any, and sums the acceleration anew so that no rounding
-// stays behind. Returns that.
-static inline real_vec cross_wall(const lane_room *room, lane_balls *balls, int slot,
-                                  real crossed) {
-    real_vec accel = {real_of(0), real_of(0)};
-    real active_walls = real_of(0);
-    for (int i = 0; i < room->edge_count; i++) {
-        const lane_edge *edge = &room->edges[i];
-        real side = real_load(balls->side[i] + slot);
-        side = pick(crossed == edge->index, -side, side);
-        real_store(balls->side[i] + slot, side);
-        real inside = one_if(side < 0);
-        accel = real_add_times(accel, inside * edge->accel, real_vec_of(edge->normal));
-        active_walls += inside;
-    }
-    real_store(balls->ax + slot, accel.x);
-    real_store(balls->ay + slot, accel.y);
-    real_store(balls->active_walls + slot, active_walls);
-    add_to(balls->crossings + slot, one_if(crossed >= 0));
-    return accel;
 }
 
 // Returns the wall's work. The normal of an arc is not a unit vector.
@@ -116,9 +75,7 @@ static inline verdict go_through_openings(const lane_room *room, lane_balls *bal
 static ALWAYS_INLINE void finish_flight(room_kind kind, bool has_tangents, const lane_room *room,
                                         lane_balls *balls, int slot, lane_ball ball,
                                         const lane_flight *flight, verdict goes) {
-    real stalls = real_load(balls->stalls + slot);
-    real counted = pick(flight->duration < room->stall_time, stalls + 1, real_of(0));
-    real_store(balls->stalls + slot, pick(goes, counted, stalls));
+    count_stalls(room, balls, slot, flight->duration, goes);
     real time = pick(goes, flight->duration, real_of(0));
     verdict arrives = goes & flight->arrives;
 
@@ -161,22 +118,6 @@ static ALWAYS_INLINE void finish_flight(room_kind kind, bool has_tangents, const
     add_to(balls->low + slot, time - (after - before));
 }
 
-static inline real wall_potential(const lane_room *room, const lane_ball *ball) {
-    real potential = real_of(0);
-    for (int i = 0; i < room->edge_count; i++) {
-        real depth = real_max(-edge_gap(&room->edges[i], ball->position), real_of(0));
-        potential += wall_energy(room->edges[i].stiffness, depth);
-    }
-    return potential;
-}
-
-static ALWAYS_INLINE real time_left(room_kind kind, const lane_balls *balls, int slot) {
-    real left = (real_load(balls->until + slot) - real_load(balls->high + slot)) -
-                real_load(balls->low + slot);
-    return kind == OPEN_MIRRORS ? pick(real_load(balls->is_absorbed + slot) > 0, real_of(0), left)
-                                : left;
-}
-
 static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, lane_balls *balls,
                                        int slot, lane_ball ball) {
     real ahead = time_left(kind, balls, slot);
@@ -191,12 +132,6 @@ static ALWAYS_INLINE void take_reading(room_kind kind, const lane_room *room, la
     if (is_soft(kind)) {
         real_store(balls->reading.potential + slot, wall_potential(room, &ball));
     }
-}
-
-static ALWAYS_INLINE verdict goes_on(room_kind kind, const lane_balls *balls, int slot,
-                                     real duration) {
-    return (duration < time_left(kind, balls, slot)) &
-           (real_load(balls->stalls + slot) < MOST_LANE_STALLS);
 }
 
 // Lanes know no lasting contact, so they give up a ball that stalls. So they do if rounding has let
@@ -265,12 +200,19 @@ static ALWAYS_INLINE bool run_in_room(bool has_tangents, const lane_room *room, 
         return run(SPINNING_MIRRORS, has_tangents, room, balls, flights);
     case SPINNING_SOFT:
         return run(SPINNING_SOFT, has_tangents, room, balls, flights);
+    case MOVING_MIRRORS:
+    case MOVING_SOFT:
+        break;
     }
     UNREACHABLE();
 }
 
 __attribute__((flatten)) bool KERNEL_NAME(LANES)(const lane_room *room, lane_balls *balls,
                                                  int flights) {
+    if (has_windows(room->kind)) {
+        return is_soft(room->kind) ? run_moving(true, room, &balls->motion, balls, flights)
+                                   : run_moving(false, room, &balls->motion, balls, flights);
+    }
     return balls->tangent_count > 0 ? run_in_room(true, room, balls, flights)
                                     : run_in_room(false, room, balls, flights);
 }

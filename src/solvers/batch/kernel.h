@@ -3,6 +3,7 @@
 #define SOLVERS_BATCH_KERNEL_H
 
 #include "solvers/batch/batch.h"
+#include "solvers/batch/lane_motion.h"
 #include "solvers/batch/lane_room.h"
 
 #include <stdalign.h>
@@ -27,13 +28,15 @@ typedef struct lane_balls {
     struct {
         column x, y, vx, vy, free_path, work, potential;
     } reading;
+    column has_halted;            // 0 or 1, in a room with windows
     column stalls;                // flights in a row that have got it nowhere
     column side[MOST_LANE_WALLS]; // of each soft wall: +1 if free, -1 if in it
     lane_tangent tangents[PHASE_DIMENSIONS];
     int count; // of the slots in use
     int tangent_count;
-    double time_scale; // as in tangent_frame.h
-    bool has_given_up; // on some ball, since this was last cleared
+    double time_scale;  // as in tangent_frame.h
+    bool has_given_up;  // on some ball, since this was last cleared
+    lane_motion motion; // the present window
 } lane_balls;
 
 // Finishes at most `flights` flights a ball. True if all have halted.

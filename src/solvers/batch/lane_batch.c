@@ -13,6 +13,7 @@ typedef struct lane_batch {
     batch base;
     lane_kernel *kernel;
     lane_room room;
+    kinematics *kinematics;
     tangent_frame first_frame;
     column starts;                         // the times at which the balls were placed
     tangent_growth transients[MOST_SLOTS]; // all zero until the ball has got that far
@@ -78,6 +79,14 @@ static void find_soft_walls(const lane_room *room, lane_balls *balls, int slot, 
     balls->active_walls[slot] = active_walls;
 }
 
+static int body_of(const lane_batch *self) {
+    return self->base.plan.scene->world->walls[0].body;
+}
+
+static pose pose_at(const lane_batch *self, double time) {
+    return kinematics_pose(self->kinematics, body_of(self), instant_at(time), 0);
+}
+
 static void place_tangents(lane_batch *self, int slot, double time) {
     for (int i = 0; i < self->balls.tangent_count; i++) {
         lane_tangent *kept = &self->balls.tangents[i];
@@ -111,7 +120,10 @@ static void place(batch *base, int slot, phase_point start) {
     balls->wrapped_x[slot] = balls->wrapped_y[slot] = balls->is_absorbed[slot] = 0;
     balls->peak_square_speed[slot] = dot(start.velocity, start.velocity);
     if (is_soft(self->room.kind)) {
-        find_soft_walls(&self->room, balls, slot, start.position);
+        pose pose = pose_at(self, start.time);
+        find_soft_walls(&self->room, balls, slot,
+                        has_windows(self->room.kind) ? pose_to_body(&pose, start.position)
+                                                     : start.position);
     }
     if (balls->tangent_count > 0) {
         place_tangents(self, slot, start.time);
@@ -126,20 +138,20 @@ static void tell_of_bounce(const lane_batch *self) {
     phase_point here = {
         balls->high[0] + balls->low[0], {balls->x[0], balls->y[0]}, {balls->vx[0], balls->vy[0]}};
     phase_point lab = to_lab(room, here);
-    vec2 point = pose_to_body(&room->start, add(room->pivot, here.position));
+    pose pose = pose_at(self, lab.time);
+    vec2 point = pose_to_body(&pose, lab.position);
     face += wall_is_elliptic(face) ? ellipse_quarter_at(face, point) : 0;
-    vec2 seen = add_times(here.velocity, -room->spin, left_of(here.position));
-    vec2 normal = rotate(room->start.turn, wall_normal_at(face, point));
+    vec2 seen = sub(lab.velocity, pose_velocity_at(&pose, lab.position));
+    vec2 normal = rotate(pose.turn, wall_normal_at(face, point));
     double rate = dot(normal, seen);
     vec2 kick = is_soft(room->kind) ? (vec2){0, 0} : reflection(1, normal, -rate, 0, 1).kick;
-    kick = to_lab(room, (phase_point){here.time, .velocity = kick}).velocity;
     carom_event event = {.time = lab.time,
                          .kind = is_soft(room->kind) ? CAROM_ENTER : CAROM_BOUNCE,
                          .other = face->number,
                          .position = lab.position,
                          .velocity = lab.velocity,
                          .is_bounce = true,
-                         .arc_length = wall_arc_length(face, point, room->start.scale),
+                         .arc_length = wall_arc_length(face, point, pose_at(self, 0).scale),
                          .sine = cross(seen, normal) / norm(seen),
                          .incoming_velocity = sub(lab.velocity, kick),
                          .impulse = times(self->base.plan.scene->balls[0].mass, kick)};
@@ -147,11 +159,39 @@ static void tell_of_bounce(const lane_batch *self) {
     observer->on_event(observer->context, &event);
 }
 
+// Finishes at most so many flights a ball. True if all have halted. Where there are windows, it
+// works in the earliest that holds a ball.
+static bool run_flights(lane_batch *self, int flights) {
+    lane_balls *balls = &self->balls;
+    if (!has_windows(self->room.kind)) {
+        return self->kernel(&self->room, balls, flights);
+    }
+    double earliest = INFINITY;
+    for (int slot = 0; slot < balls->count; slot++) {
+        earliest = balls->has_halted[slot] > 0 ? earliest : lesser(balls->high[slot], earliest);
+    }
+    if (isfinite(earliest)) {
+        if (earliest != balls->motion.start) {
+            lane_motion_from(&balls->motion, self->kinematics, body_of(self), earliest);
+        }
+        self->kernel(&self->room, balls, flights);
+    }
+    return isinf(earliest);
+}
+
+static bool run_windows(lane_batch *self) {
+    bool halted = false;
+    for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights += FLIGHTS_A_ROUND) {
+        halted = run_flights(self, FLIGHTS_A_ROUND);
+    }
+    return halted;
+}
+
 static bool run_observed(lane_batch *self) {
     bool halted = false;
     for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights++) {
         double bounces = self->balls.bounces[0];
-        halted = self->kernel(&self->room, &self->balls, 1);
+        halted = run_flights(self, 1);
         if (self->balls.bounces[0] > bounces) {
             tell_of_bounce(self);
         }
@@ -210,9 +250,12 @@ static tangent_growth growth_of(const lane_batch *self, int slot) {
         frame.vectors[i] = tangent_flown(offset, ahead);
         frame.rescalings[i] = kept->rescalings[slot];
     }
+    vec2 push = {balls->ax[slot], balls->ay[slot]};
+    push =
+        has_windows(self->room.kind) ? rotate(pose_at(self, balls->until[slot]).turn, push) : push;
     return frame_growth(self->base.plan.scene, &frame, balls->tangent_count,
                         balls->until[slot] - self->starts[slot],
-                        norm((vec2){balls->ax[slot], balls->ay[slot]}));
+                        norm(add(push, self->room.gravity)));
 }
 
 // A ball with tangents first halts at the end of the transient. Returns a bit for each that will.
@@ -222,6 +265,9 @@ static uint64_t set_halts(lane_batch *self) {
     balls->count = base->count;
     memset(balls->until, 0, sizeof balls->until);
     memcpy(balls->until, base->until, base->count * sizeof *base->until);
+    for (int slot = 0; slot < MOST_SLOTS; slot++) {
+        balls->has_halted[slot] = slot >= base->count;
+    }
     uint64_t due = 0;
     for (int slot = 0; balls->tangent_count > 0 && slot < base->count; slot++) {
         double end = self->starts[slot] + TRANSIENT_SHARE * base->plan.duration;
@@ -238,14 +284,17 @@ static double advance(batch *base) {
     lane_batch *self = (lane_batch *)base;
     lane_balls *balls = &self->balls;
     uint64_t due = set_halts(self);
-    bool halted = base->plan.observer ? run_observed(self) : run_packed(self);
+    bool halted = base->plan.observer            ? run_observed(self)
+                  : has_windows(self->room.kind) ? run_windows(self)
+                                                 : run_packed(self);
     for (int slot = 0; balls->has_given_up && slot < base->count; slot++) {
         base->has_failed[slot] = balls->stalls[slot] >= MOST_LANE_STALLS;
     }
     balls->has_given_up = false;
     double earliest = INFINITY;
     for (int slot = 0; (due || !halted) && slot < base->count; slot++) {
-        earliest = lesser(lesser(balls->high[slot], base->until[slot]), earliest);
+        earliest =
+            lesser(lesser(balls->high[slot] + balls->low[slot], base->until[slot]), earliest);
         if (halted && due >> slot & 1) {
             self->transients[slot] = growth_of(self, slot);
         }
@@ -267,7 +316,9 @@ static ball_totals totals(batch *base, int slot) {
     const lane_balls *balls = &((lane_batch *)base)->balls;
     double mass = base->plan.scene->balls[0].mass;
     double kinetic = kinetic_energy(mass, (vec2){balls->reading.vx[slot], balls->reading.vy[slot]});
-    return (ball_totals){.energy = kinetic + balls->reading.potential[slot],
+    vec2 position = {balls->reading.x[slot], balls->reading.y[slot]};
+    double field = mass * field_potential(&base->plan.scene->field, position, 0);
+    return (ball_totals){.energy = kinetic + balls->reading.potential[slot] + field,
                          .work = mass * balls->reading.work[slot],
                          .peak_kinetic =
                              greater(kinetic, 0.5 * mass * balls->peak_square_speed[slot]),
@@ -292,12 +343,14 @@ static carom_exponents exponents(batch *base, int slot) {
 }
 
 static void destroy(batch *base) {
+    kinematics_destroy(((lane_batch *)base)->kinematics);
     free(base);
 }
 
 batch *lane_batch_create(const batch_plan *plan, carom_error *error) {
     lane_batch *self = aligned_alloc(alignof(lane_batch), sizeof *self);
-    if (!self || !lane_room_describe(plan->scene, &self->room)) {
+    if (!self || !lane_room_describe(plan->scene, &self->room) ||
+        !(self->kinematics = kinematics_create(plan->scene->world, NULL))) {
         free(self);
         out_of_memory(error);
         return NULL;
@@ -313,6 +366,7 @@ batch *lane_batch_create(const batch_plan *plan, carom_error *error) {
     self->kernel = kernel_for(plan->lanes);
     self->first_frame = frame_at_start(plan->scene);
     memset(&self->balls, 0, sizeof self->balls);
+    self->balls.motion.start = NAN;
     self->balls.tangent_count = plan->exponent_count;
     self->balls.time_scale = tangent_time_scale(plan->scene);
     return &self->base;

@@ -18,6 +18,7 @@ typedef struct lane_ball {
     real active_walls;   // the number of soft walls that it is in
     real crossed;        // the wall that it has just crossed, while it is in any
     const double *sides; // a column for each soft wall
+    real lever;          // see lever_of
 } lane_ball;
 
 typedef struct lane_flight {
@@ -134,11 +135,11 @@ static inline real side_of(const lane_ball *ball, int edge) {
     return real_load(ball->sides + (ptrdiff_t)edge * MOST_SLOTS);
 }
 
-// A ball as a spinning room sees it, for a time `horizon`.
-typedef struct spinning_view {
+// A ball as a moving room sees it, for a time `horizon`.
+typedef struct moving_view {
     real_vec velocity, accel;
     real jerk, horizon;
-} spinning_view;
+} moving_view;
 
 // With J a quarter turn, the room sees the velocity v - w J p.
 static inline real_vec velocity_in_room(const lane_room *room, real_vec p, real_vec v) {
@@ -152,13 +153,13 @@ static inline real_vec accel_in_room(const lane_room *room, real_vec p, real_vec
 }
 
 // The jerk there is at most 2 |w| |a| + 3 w^2 |v| + |w|^3 |p|.
-static ALWAYS_INLINE spinning_view view_from_room(const lane_room *room, const lane_ball *ball,
-                                                  bool soft) {
+static ALWAYS_INLINE moving_view view_from_room(const lane_room *room, const lane_ball *ball,
+                                                bool soft) {
     double w = fabs(room->spin);
     real_vec p = ball->position;
-    spinning_view view = {.velocity = velocity_in_room(room, p, ball->velocity),
-                          .accel = accel_in_room(room, p, ball->velocity, ball->accel),
-                          .horizon = real_of(TURNING_LIMIT / w)};
+    moving_view view = {.velocity = velocity_in_room(room, p, ball->velocity),
+                        .accel = accel_in_room(room, p, ball->velocity, ball->accel),
+                        .horizon = real_of(TURNING_LIMIT / w)};
     real accel = real_of(0);
     if (soft) {
         // Time for a wall to turn the ball round, but not much more, keeps the bound tight.
@@ -217,9 +218,8 @@ static inline verdict may_close(lane_gap g, real time) {
 
 // Steps safely toward the wall that a parabola would meet first, but no farther than any other
 // wall's lower parabola allows (see safe_step_within).
-static ALWAYS_INLINE lane_flight plan_spinning(const lane_room *room, const lane_ball *ball,
-                                               bool soft) {
-    spinning_view view = view_from_room(room, ball, soft);
+static ALWAYS_INLINE lane_flight plan_in_view(const lane_room *room, const lane_ball *ball,
+                                              moving_view view, real resolution, bool soft) {
     lane_gap gaps[MOST_LANE_WALLS];
     lane_gap first = {real_of(1), real_of(0), real_of(0)};
     lane_flight flight = {.duration = real_of(INFINITY), .wall = real_of(-1)};
@@ -231,8 +231,8 @@ static ALWAYS_INLINE lane_flight plan_spinning(const lane_room *room, const lane
         first = (lane_gap){pick(sooner, g.gap, first.gap), pick(sooner, g.rate, first.rate),
                            pick(sooner, g.accel, first.accel)};
     }
-    safe_step safe = safe_step_within(first.gap, first.rate, first.accel, view.jerk, view.horizon,
-                                      real_of(room->length_tolerance / 16));
+    safe_step safe =
+        safe_step_within(first.gap, first.rate, first.accel, view.jerk, view.horizon, resolution);
     real trial = pick(flight.wall < 0, view.horizon, safe.time);
     flight.duration = trial;
     for (int i = 0; i < room->edge_count; i++) {

@@ -71,7 +71,7 @@ static void add_arc(lane_room *room, const wall *face, int index) {
                                                .index = index};
 }
 
-// Few walls, all on one body that is still or spins uniformly, and all soft or all hard.
+// Few walls, all on one body that keeps its shape, and all soft or all hard.
 static bool is_one_small_body(const world *walls) {
     if (walls->wall_count == 0 || walls->wall_count > MOST_LANE_WALLS) {
         return false;
@@ -83,7 +83,7 @@ static bool is_one_small_body(const world *walls) {
             return false;
         }
     }
-    return first->body == STILL_BODY || (walls->spins_uniformly && walls->spin != 0);
+    return first->body == STILL_BODY || walls->bodies[first->body].edge < 0;
 }
 
 static bool find_start_pose(const world *walls, pose *start) {
@@ -116,8 +116,13 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
                         .is_closed = scene_has_room(scene),
                         .length_tolerance = walls->length_tolerance,
                         .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
-                        .speed = scene->speed};
-    if (walls->walls[0].body != STILL_BODY) {
+                        .speed = scene->speed,
+                        .length = scene->length,
+                        .gravity = field_uniform_accel(&scene->field)};
+    bool moves = walls->walls[0].body != STILL_BODY;
+    if (!field_is_zero(&scene->field) || (moves && !(walls->spins_uniformly && walls->spin != 0))) {
+        room->kind = is_soft ? MOVING_SOFT : MOVING_MIRRORS;
+    } else if (moves) {
         room->kind = is_soft ? SPINNING_SOFT : SPINNING_MIRRORS;
         room->spin = walls->spin;
         room->pivot = walls->pivot;

@@ -16,10 +16,16 @@ typedef enum room_kind {
     STILL_SOFT,    // from here on, the free region is an intersection of half-planes
     SPINNING_MIRRORS,
     SPINNING_SOFT,
+    MOVING_MIRRORS, // in any other way, or under gravity; walls are in their body's coordinates
+    MOVING_SOFT,
 } room_kind;
 
 static inline bool is_soft(room_kind kind) {
-    return kind == STILL_SOFT || kind == SPINNING_SOFT;
+    return kind == STILL_SOFT || kind == SPINNING_SOFT || kind == MOVING_SOFT;
+}
+
+static inline bool has_windows(room_kind kind) {
+    return kind == MOVING_MIRRORS || kind == MOVING_SOFT;
 }
 
 static inline bool spins(room_kind kind) {
@@ -62,8 +68,9 @@ typedef struct lane_room {
     pose start; // of the walls' body at t = 0
     bool is_closed;
     double length_tolerance;
-    double stall_time; // a shorter flight gets a ball nowhere
-    double speed;      // the scene's
+    double stall_time;    // a shorter flight gets a ball nowhere
+    double speed, length; // the scene's
+    vec2 gravity;
     int line_count; // the first edges, which no ball can pass beside, so their extent is no matter
     int edge_count, arc_count, ellipse_count;
     lane_edge edges[MOST_LANE_WALLS];

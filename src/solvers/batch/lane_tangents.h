@@ -6,8 +6,7 @@
 
 #include "physics/reflection.h"
 #include "physics/wall_potential.h"
-#include "solvers/batch/kernel.h"
-#include "solvers/batch/lane_flights.h"
+#include "solvers/batch/lane_columns.h"
 
 // A flight that has been flown, up to the instant before its event.
 typedef struct lane_arrival {
@@ -16,12 +15,18 @@ typedef struct lane_arrival {
     verdict goes, arrives;
     real_vec position, velocity;
     real_vec accel_jump; // at a soft wall
+    // In a room with windows:
+    real power_jump;
+    wall_approach mirror;
 } lane_arrival;
 
 // Curved mirrors stand still, and spinning ones are flat. Either sign of an arc's normal will do.
 static ALWAYS_INLINE wall_approach mirror_approach(room_kind kind, const lane_room *room,
                                                    const lane_flight *flight,
                                                    const lane_arrival *at) {
+    if (has_windows(kind)) {
+        return at->mirror;
+    }
     if (spins(kind)) {
         real_vec n = flight->normal;
         return (wall_approach){.normal = n,
@@ -48,7 +53,7 @@ static ALWAYS_INLINE tangent tangent_after(room_kind kind, const lane_room *room
     }
     if (is_soft(kind)) {
         real power_jump =
-            spins(kind) ? room->spin * real_cross(at->position, at->accel_jump) : real_of(0);
+            spins(kind) ? room->spin * real_cross(at->position, at->accel_jump) : at->power_jump;
         real rate = kink_rate(at->accel_jump, power_jump, at->velocity);
         return tangent_after_jump(offset, at->accel_jump,
                                   event_delay(offset, at->accel_jump, rate));
@@ -58,10 +63,6 @@ static ALWAYS_INLINE tangent tangent_after(room_kind kind, const lane_room *room
         tangent_reflected(offset, &wall, event_delay(offset, wall.normal, wall.rate), 1);
     return (tangent){real_vec_pick(at->arrives, reflected.position, offset.position),
                      real_vec_pick(at->arrives, reflected.velocity, offset.velocity)};
-}
-
-static inline void store_if(verdict which, double *to, real value) {
-    real_store(to, pick(which, value, real_load(to)));
 }
 
 static ALWAYS_INLINE void carry_tangents(room_kind kind, const lane_room *room, lane_balls *balls,

@@ -2,6 +2,7 @@
 
 #include "base/gauss.h"
 #include "geometry/curve_gap.h"
+#include "geometry/parabola_length.h"
 #include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/linear.h"
@@ -300,7 +301,6 @@ static double curved_length(const ball_state *ball, double ahead, const flight_p
     return length;
 }
 
-// The length of a parabola: the integral of sqrt(across^2 + along^2) over `along` / |a|.
 double ball_free_path(const ball_state *ball, double ahead, const flight_point *end) {
     if (active_wall_count(ball) > 0) {
         return ball->free_path;
@@ -311,17 +311,5 @@ double ball_free_path(const ball_state *ball, double ahead, const flight_point *
     if (ball->flight.jerk > 0) {
         return ball->free_path + curved_length(ball, ahead, end);
     }
-    vec2 accel = ball->flight.accel;
-    double pull = norm(accel);
-    if (pull * ahead <= 1e-5 * norm(ball->velocity)) {
-        return ball->free_path + ahead * norm(add_times(ball->velocity, 0.5 * ahead, accel));
-    }
-    double across = fabs(cross(ball->velocity, accel)) / pull;
-    double length = 0;
-    for (int side = 0; side < 2; side++) {
-        double along = dot(ball->velocity, accel) / pull + side * pull * ahead;
-        double curl = across > 1e-9 * fabs(along) ? across * across * asinh(along / across) : 0;
-        length = along * hypot(across, along) + curl - length;
-    }
-    return ball->free_path + length / (2 * pull);
+    return ball->free_path + parabola_length(ball->velocity, ball->flight.accel, ahead);
 }

@@ -28,6 +28,18 @@ static const char *const scenes[] = {
     "stiffness: 100\nroom: {regular: 8, spin: 0.5}\n" BALL,
     "stiffness: 10\nroom: {regular: 4, spin: -2, angle: 1, scale: 2, center: [0.3, -0.2]}\n" BALL,
     "stiffness: hard\nroom: {regular: 6, spin: 0.7, scale: 1.5, center: [0.2, 0]}\n" BALL,
+    "stiffness: hard\ngravity: [0.3, -1]\nroom: {regular: 8}\n" BALL,
+    "stiffness: hard\nroom: {regular: 5, shrink: 0.005, angle: 1}\n" BALL,
+    "stiffness: hard\ngravity: [0, -1]\nroom: {regular: 6, spin: 1.3}\n" BALL,
+    "stiffness: hard\nroom: {regular: 8, angle: 0.3*sin(t), scale: 1 + 0.1*sin(3*t)}\n" BALL,
+    "stiffness: hard\nroom: {box: [2, 2], center: [0.1*abs(t - 1), 0.1*sin(5*t)], angle: "
+    "0.2}\n" BALL,
+    "stiffness: 50\ngravity: [0, -1]\nroom: {regular: 5}\n" BALL,
+    "stiffness: 100\nroom: {regular: 8, scale: 1 + 0.05*sin(t), center: [t/9, 0], shrink: "
+    "0.005}\n" BALL,
+    "stiffness: 100\nroom: {regular: 8, angle: 0.3*sin(t)}\n" BALL,
+    "stiffness: 2\ngravity: [0, -0.5]\nroom: {regular: 4, spin: 1, angle: 0.2*sin(4*t), scale: 1.5 "
+    "+ 0.2*cos(t), center: [0.1*sin(2*t), 0]}\n" BALL,
 };
 
 enum { SCENE_COUNT = sizeof scenes / sizeof *scenes };
