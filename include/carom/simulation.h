@@ -172,7 +172,7 @@ typedef struct carom_collision_table {
 
 CAROM_API carom_simulation_options carom_default_simulation_options(void);
 
-// Starts at t = 0. `options` may be NULL. The caller destroys the result, before the scene.
+// Begins at the scene's start. `options` may be NULL. The caller destroys it, before the scene.
 CAROM_API carom_simulation *carom_simulation_create(const carom_scene *scene,
                                                     const carom_simulation_options *options,
                                                     carom_error *error);
