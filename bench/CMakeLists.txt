@@ -11,6 +11,9 @@ target_link_libraries(bench_carom PRIVATE soft_room carom::carom)
 add_executable(bench_library library.c)
 target_link_libraries(bench_library PRIVATE carom::carom)
 
+add_executable(bench_call call.c)
+target_link_libraries(bench_call PRIVATE carom::carom)
+
 pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
 add_executable(bench_plain_gsl peers/plain_gsl.c)
 target_link_libraries(bench_plain_gsl PRIVATE soft_room PkgConfig::GSL)
