@@ -4,6 +4,8 @@
 # shellcheck disable=SC2034 # the scripts read it
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libgsl-dev libyaml-dev
     libjansson-dev libexpat1-dev libpng-dev libgif-dev gnuplot-x11 fonts-dejavu-core fontconfig)
+# The system's own, which is the one that sees its packages.
+PYTHON=/usr/bin/python3
 # Where the conda-forge environment with heyoka is, if there is one.
 HEYOKA=${CAROM_HEYOKA:-${CONDA_PREFIX:-}}
 
@@ -49,6 +51,15 @@ configure() {
 build() {
     configure "$@"
     cmake --build "$1" --parallel "$(nproc)"
+}
+
+# Builds the program and the Python package, and puts the package in build/site.
+build_python() {
+    install_packages python3-dev python3-numpy
+    configure build -DCAROM_PYTHON=ON -DPython3_EXECUTABLE="$PYTHON"
+    cmake --build build --parallel "$(nproc)" --target carom carom_python
+    rm -rf build/site
+    cmake --install build --component python --prefix build/site >/dev/null
 }
 
 # check_names KIND KNOWN_NAMES NAME...: ends the script at a name that is not known.

@@ -3,20 +3,36 @@
 
 #define OPTIONS carom_run_options
 static const option_field run_fields[] = {
-    FIELD(every), FIELD(events), FIELD(section), FIELD(section_axes), FIELD(save),
-    FIELD_AS("bounces", bounce_limit), FIELD_AS("collisions", collision_limit),
-    FIELD(ignore_time), FIELD(lyapunov), FIELD(spectrum), FIELD(keeps_samples), FIELD(keeps_events),
-    FIELD(threads), {0},
+    FIELD(every),
+    FIELD(events),
+    FIELD(section),
+    FIELD(section_axes),
+    FIELD(save),
+    FIELD_AS("bounces", bounce_limit),
+    FIELD_AS("collisions", collision_limit),
+    FIELD(ignore_time),
+    FIELD(lyapunov),
+    FIELD(spectrum),
+    FIELD(keeps_samples),
+    FIELD(keeps_events),
+    FIELD(threads),
+    {0},
 };
 #undef OPTIONS
 
 #define OPTIONS carom_ensemble_options
 static const option_field ensemble_fields[] = {
-    FIELD(count), FIELD(region), FIELD(starts_file), FIELD(lyapunov), FIELD(spectrum),
-    FIELD(energy), FIELD(density), FIELD(section), FIELD(survival), FIELD(spread),
-    FIELD(keeps_members), FIELD(keeps_energy), FIELD(keeps_density), FIELD(keeps_section),
-    FIELD(keeps_survival), FIELD(keeps_spread), FIELD(section_axes), FIELD(section_points),
-    FIELD(lanes), FIELD(checkpoint), FIELD(threads), {0},
+    FIELD(count),          FIELD(region),
+    FIELD(starts_file),    FIELD(lyapunov),
+    FIELD(spectrum),       FIELD(energy),
+    FIELD(density),        FIELD(section),
+    FIELD(survival),       FIELD(spread),
+    FIELD(keeps_members),  FIELD(keeps_energy),
+    FIELD(keeps_density),  FIELD(keeps_section),
+    FIELD(keeps_survival), FIELD(keeps_spread),
+    FIELD(section_axes),   FIELD(section_points),
+    FIELD(lanes),          FIELD(checkpoint),
+    FIELD(threads),        {0},
 };
 
 static PyObject *samples_of(const carom_samples *samples, PyObject *owner) {
@@ -53,12 +69,12 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments) {
         return take_text(json);
     }
     PyObject *samples = samples_of(&result->samples, handle);
-    return Py_BuildValue(
-        "{sN sN sN sN sN sN}", "handle", handle, "ending", ending_of(&call), "summary",
-        take_text(json), "samples", samples, "events",
-        options.keeps_events ? event_table(scene, result->events, result->event_count)
+    return Py_BuildValue("{sN sN sN sN sN sN}", "handle", handle, "ending", ending_of(&call),
+                         "summary", take_text(json), "samples", samples, "events",
+                         options.keeps_events
+                             ? event_table(scene, result->events, result->event_count)
                              : Py_BuildValue(""),
-        "section", keeps_section ? table_take(&section) : Py_BuildValue(""));
+                         "section", keeps_section ? table_take(&section) : Py_BuildValue(""));
 }
 
 // Members go straight into their table, so the library need not keep them too.
@@ -105,8 +121,8 @@ static PyObject *ensemble(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t size;
     carom_ensemble_options options = carom_default_ensemble_options();
     library_call call = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&OOOz#", to_scene, &scene, to_draft, &options.draft, &failures, &dict, &paths, &starts,
-                          &size) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&OOOz#", to_scene, &scene, to_draft, &options.draft,
+                          &failures, &dict, &paths, &starts, &size) ||
         !READ_OPTIONS(&call, dict, paths, ensemble_fields, options)) {
         return NULL;
     }

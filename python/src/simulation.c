@@ -23,14 +23,14 @@ static int to_stepped(PyObject *handle, void *stepped) {
 
 // A finished run will do too.
 static int to_simulation(PyObject *handle, void *simulation) {
-    carom_run_result *run;
-    stepped_simulation *stepped;
-    if (PyCapsule_IsValid(handle, "run_result") && to_run_result(handle, &run)) {
-        *(carom_simulation **)simulation = run->simulation;
-    } else if (to_stepped(handle, &stepped)) {
-        *(carom_simulation **)simulation = stepped->simulation;
+    carom_run_result *run = NULL;
+    stepped_simulation *stepped = NULL;
+    if (PyCapsule_IsValid(handle, "run_result") ? !to_run_result(handle, &run)
+                                                : !to_stepped(handle, &stepped)) {
+        return false;
     }
-    return !PyErr_Occurred();
+    *(carom_simulation **)simulation = run ? run->simulation : stepped->simulation;
+    return true;
 }
 
 static bool keep_going(void *context, double time) {

@@ -12,14 +12,15 @@ static const option_field compare_fields[] = {
 
 #define OPTIONS carom_explore_options
 static const option_field explore_fields[] = {
-    FIELD(count), FIELD(distance), FIELD(speed), FIELD(ranking), FIELD(folder), FIELD(checkpoint), FIELD(threads), {0},
+    FIELD(count),  FIELD(distance),   FIELD(speed),   FIELD(ranking),
+    FIELD(folder), FIELD(checkpoint), FIELD(threads), {0},
 };
 #undef OPTIONS
 
 #define OPTIONS carom_map_options
 static const option_field map_fields[] = {
-    FIELD(x), FIELD(y), FIELD(measure), FIELD(count), FIELD(region), FIELD(checkpoint),
-    FIELD(threads), {0},
+    FIELD(x),      FIELD(y),          FIELD(measure), FIELD(count),
+    FIELD(region), FIELD(checkpoint), FIELD(threads), {0},
 };
 #undef OPTIONS
 
