@@ -44,6 +44,23 @@ static void a_counter_counts_and_changes_nothing(void **state) {
     }
 }
 
+static void count_flight(void *count, const carom_flight *flight) {
+    (void)flight;
+    ++*(int *)count;
+}
+
+static void a_disc_may_fall_along_a_gate_that_it_touches(void **state) {
+    (void)state;
+    int flights = 0;
+    carom_observer counter = {&flights, .on_flight = count_flight};
+    trial result = trial_watched(
+        "time: 1\ngravity: [1e-14, -1]\nobstacles: [{segment: [[0, -1], [0, 1]], transmit: 1}]\n"
+        "balls: [{position: [-0.1, 0], velocity: [1e-12, 0], radius: 0.1}]",
+        &counter);
+    assert_int_equal(result.summary.crossings, 1);
+    assert_in_range(flights, 1, 1000);
+}
+
 static void a_ball_falls_when_the_gate_under_it_opens(void **state) {
     (void)state;
     for (int is_disc = 0; is_disc < 2; is_disc++) {
@@ -332,6 +349,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edge_is_the_one_that_was_typed),
         cmocka_unit_test(a_counter_counts_and_changes_nothing),
+        cmocka_unit_test(a_disc_may_fall_along_a_gate_that_it_touches),
         cmocka_unit_test(a_ball_falls_when_the_gate_under_it_opens),
         cmocka_unit_test(glass_may_touch_or_hold_other_glass),
         cmocka_unit_test(an_elliptic_lens_has_no_aberration),

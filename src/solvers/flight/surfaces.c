@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define GATE_STEP 0.01 // radii: the least way between looks at a ball that is nearly through
+
 static void enter_medium(const workspace *workspace, ball_state *ball, double index) {
     ball->surfaces->index = index;
     ball->mass = mass_in_glass(workspace->scene->balls[ball->number].mass, index);
@@ -285,7 +287,7 @@ static void search_passage(search *search, const wall *wall) {
     const body_view *view = search_view(search, wall->body);
     double size = taxicab(view->position) / view->scale;
     double way = depth_in_passage(search->workspace, ball, wall) +
-                 GATE_OVERLAP * greater(ball->radius, 1e-3 * scene->length);
+                 GATE_STEP * greater(ball->radius, 1e-3 * scene->length);
     double speed = norm(view->velocity) + fabs(view->scale_rate) * size;
     double accel =
         isinf(view->horizon) ? norm(view->accel) : view->most_accel + view->most_scale[1] * size;
