@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(carom VERSION 1.0.0 LANGUAGES C
+project(carom VERSION 2.0.0 LANGUAGES C
   DESCRIPTION "What a ball or a laser beam does in a reflective room")
 
 option(CAROM_WERROR "Treat warnings as errors" OFF)
