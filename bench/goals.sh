@@ -12,24 +12,6 @@ mirror_growth() {
     goal "$1" "${costs[1]} / ${costs[0]}" '<=' 5
 }
 
-# force_cost LABEL COUNT MOST_NS SCENE: the cost of each of the summary's COUNT.
-force_cost() {
-    scene "time: 2e5, $4"
-    measure_best "${RUN[@]}" --json || return 0
-    goal "$1" "1e9 * $CPU / $(field ".$2")" '<=' "$3"
-}
-
-# The targets are shares of what heyoka and DynamicalBilliards.jl were recorded at, with AVX-512.
-force_costs() {
-    local octagon='stiffness: 100, room: {regular: 8}'
-    octagon+=', balls: [{position: [0.1, 0.05], velocity: [0.8, 0.6]}]'
-    force_cost 'ns a crossing of the soft octagon, with magnetic: 0.7' crossings 775 \
-        "magnetic: 0.7, $octagon"
-    force_cost '  with exponent: 2' crossings 950 "exponent: 2, $octagon"
-    force_cost '  with a quartic potential' crossings 2700 "potential: x^4/8 + 0.15*y^2, $octagon"
-    force_cost 'ns a bounce in the Sinai billiard, with magnetic: 2' bounces 93 "magnetic: 2, $SINAI"
-}
-
 two_thread_speedup() {
     local one_thread ensemble=(carom ensemble scene.yaml --count 100000 --threads)
     scene "time: 1000, $SINAI"
@@ -58,6 +40,5 @@ section_goals() {
     mirror_growth 'cost of a bounce among 10,000 edges, over that among 10' 'room: {regular: @}'
     mirror_growth '  in a random room' 'room: {random: @}'
     mirror_growth '  among obstacles' "$(lattice 'circle: 0.3')"
-    force_costs
     two_thread_speedup
 }

@@ -12,14 +12,8 @@ struct solver {
 
 solver *solver_create(const soft_room *room) {
     static solver self;
-    char text[512];
-    snprintf(text, sizeof text,
-             "{stiffness: %.17g, tolerance: %.17g, solver: %s,"
-             " room: {regular: %d, angle: %.17g, spin: %.17g},"
-             " balls: [{position: [%.17g, %.17g], velocity: [%.17g, %.17g]}]}",
-             room->stiffness, room->tolerance, room->setting ? room->setting : "rk8pd", room->sides,
-             room->angle, room->spin, room->start[0], room->start[1], room->start[2],
-             room->start[3]);
+    char text[SCENE_SIZE];
+    soft_room_scene(room, text, sizeof text);
     carom_error error;
     carom_draft *draft = carom_draft_parse(text, room->name, &error);
     carom_scene *scene = draft ? carom_scene_create(draft, &error) : NULL;

@@ -1,11 +1,12 @@
 // heyoka's Taylor integrator. Each wall is a terminal event that updates the force, which is held
-// in two runtime parameters. The setting "batch" runs eight balls at once and counts the crossings
-// of all. Compiling the equations is not timed.
+// in runtime parameters: two, or five for springs. The setting "batch" runs eight balls at once and
+// counts the crossings of all. Compiling the equations is not timed.
 #include "soft_room.h"
 
 #include <heyoka/expression.hpp>
 #include <heyoka/kw.hpp>
 #include <heyoka/math/cos.hpp>
+#include <heyoka/math/pow.hpp>
 #include <heyoka/math/sin.hpp>
 #include <heyoka/math/time.hpp>
 #include <heyoka/taylor.hpp>
@@ -36,30 +37,64 @@ namespace {
 
 solver only;
 
-// Flips a wall's flag, and stores the force as it would be at t = 0.
+// Flips a wall's flag, and stores the force in the room's frame: (p0, p1), to which springs add
+// (p2 x + p3 y, p3 x + p4 y).
 bool cross(int wall, int direction, std::uint32_t ball, double *parameters) {
+    const soft_room &room = *only.room;
     only.inside[ball][wall] = direction > 0;
     only.crossings++;
-    double rates[4];
-    soft_room still = *only.room;
-    still.spin = 0;
-    soft_room_rates(&still, only.inside[ball].data(), 0, still.start, rates);
-    parameters[ball] = rates[2];
-    parameters[only.balls + ball] = rates[3];
+    std::array<double, 5> sums{};
+    double force = room.has_springs ? room.stiffness * room.apothem : -room.stiffness;
+    for (int i = 0; i < room.sides; i++) {
+        if (only.inside[ball][i]) {
+            const double *n = room.normal[i];
+            sums[0] += force * n[0];
+            sums[1] += force * n[1];
+            sums[2] -= room.stiffness * n[0] * n[0];
+            sums[3] -= room.stiffness * n[0] * n[1];
+            sums[4] -= room.stiffness * n[1] * n[1];
+        }
+    }
+    for (std::size_t i = 0; i < (room.has_springs ? 5 : 2); i++) {
+        parameters[i * only.balls + ball] = sums[i];
+    }
     return true;
 }
 
-std::pair<hy::expression, hy::expression> turned(double spin, const hy::expression &x,
-                                                 const hy::expression &y) {
-    if (spin == 0) {
+using vector = std::pair<hy::expression, hy::expression>;
+
+// By the angle that the room has turned by, or back by it.
+vector turned(const soft_room &room, bool is_back, const hy::expression &x,
+              const hy::expression &y) {
+    if (room.spin == 0 && room.rocking == 0) {
         return {x, y};
     }
-    auto c = hy::cos(std::abs(spin) * hy::time);
-    auto s = hy::sin(std::abs(spin) * hy::time);
-    if (spin > 0) {
-        return {c * x - s * y, s * x + c * y};
+    auto angle = room.rocking == 0 ? room.spin * hy::time : room.rocking * hy::sin(hy::time);
+    auto c = hy::cos(angle);
+    auto s = hy::sin(angle);
+    if (is_back) {
+        return {c * x + s * y, c * y - s * x};
     }
-    return {c * x + s * y, c * y - s * x};
+    return {c * x - s * y, s * x + c * y};
+}
+
+// It holds only the terms that the room has, since heyoka would work out the others too.
+vector acceleration(const soft_room &room, const vector &position, const vector &velocity) {
+    const auto &[x, y] = position;
+    auto [ax, ay] = turned(room, false, hy::par[0], hy::par[1]);
+    if (room.has_springs) {
+        ax += hy::par[2] * x + hy::par[3] * y;
+        ay += hy::par[3] * x + hy::par[4] * y;
+    }
+    if (room.magnetic != 0) {
+        ax += room.magnetic * velocity.second;
+        ay -= room.magnetic * velocity.first;
+    }
+    if (room.quartic != 0 || room.quadratic != 0) {
+        ax -= 4 * room.quartic * x * hy::pow(x, 2.0);
+        ay -= 2 * room.quadratic * y;
+    }
+    return {ax, ay};
 }
 
 // Ball 0 has the room's start, and the others the same speed in other directions.
@@ -81,14 +116,18 @@ solver *solver_create(const soft_room *room) {
     only.room = room;
     only.balls = room->setting ? BATCH : 1;
     auto [x, y, vx, vy] = hy::make_vars("x", "y", "vx", "vy");
-    auto [ax, ay] = turned(room->spin, hy::par[0], hy::par[1]);
-    auto [u, v] = turned(-room->spin, x, y);
+    auto [ax, ay] = acceleration(*room, {x, y}, {vx, vy});
+    auto [u, v] = turned(*room, true, x, y);
+    hy::expression apothem{room->apothem};
+    if (room->breathing != 0) {
+        apothem += room->apothem * room->breathing * hy::sin(hy::time);
+    }
     std::vector<std::pair<hy::expression, hy::expression>> system{
         {x, vx}, {y, vy}, {vx, ax}, {vy, ay}};
     std::vector<hy::t_event<double>> events;
     std::vector<hy::t_event_batch<double>> batch_events;
     for (int wall = 0; wall < room->sides; wall++) {
-        auto depth = room->normal[wall][0] * u + room->normal[wall][1] * v - room->apothem;
+        auto depth = room->normal[wall][0] * u + room->normal[wall][1] * v - apothem;
         events.emplace_back(
             depth, hy::kw::callback = [wall](hy::taylor_adaptive<double> &taylor, int direction) {
                 return cross(wall, direction, 0, taylor.get_pars_data());

@@ -36,6 +36,9 @@ static int raw_rates(double t, const double state[], double rates[], void *conte
 }
 
 solver *solver_create(const soft_room *room) {
+    if (!soft_room_is_plain(room)) {
+        return NULL;
+    }
     static solver self;
     self.room = room;
     memcpy(self.state, room->start, sizeof self.state);

@@ -28,6 +28,9 @@ static int wall_depths(double t, N_Vector state, double *depths, void *context) 
 }
 
 solver *solver_create(const soft_room *room) {
+    if (!soft_room_is_plain(room)) {
+        return NULL;
+    }
     static solver self;
     self.room = room;
     SUNContext context;
