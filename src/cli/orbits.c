@@ -98,7 +98,7 @@ const command orbits_command = {
     .purpose = "Find periodic orbits and their stability, into a sheet or a .csv",
     .examples = "  carom orbits stadium --bounces 4 -o orbits.png --section section.png\n"
                 "  carom orbits bound-state --bounces 2 --save orbits\n"
-                "  carom orbits rotating-octagon --set stiffness=hard --vary room.spin=0.5:1:26 -o "
+                "  carom orbits rotating-octagon --set stiffness=hard --vary room.spin=0.5:1:51 -o "
                 "spins.png\n",
     .fewest_scenes = 1,
     .most_scenes = 1,

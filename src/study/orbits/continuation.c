@@ -1,6 +1,6 @@
-// Following an orbit as a key changes. A step counts only if the step back returns to the same
-// orbit, so a branch never slips onto another. Steps are halved to find where one ends, and where
-// its trace passes 2 or -2.
+// Following an orbit as a key changes. A step counts only if it lands where the last one pointed, or
+// if the step back returns to the same orbit, so a branch does not slip onto another. Steps are
+// halved to find where one ends, and where its trace passes 2 or -2.
 #include "base/error.h"
 #include "study/orbits/orbits.h"
 #include "study/share.h"
@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { MOST_CHANGES = 64, MOST_STEPS = 2000 }; // the latter between two of the values
+
+#define FORECAST_ERROR 0.2 // of the change that was foreseen
 
 typedef struct branch {
     size_t point_count, change_count;
@@ -27,6 +29,9 @@ typedef struct station {
 typedef struct follower {
     const orbit_study *study;
     station here;
+    // The orbit before the last step, in the units of the present scene, and the length of that step.
+    cycle before;
+    double last_step;
     bool is_family;
     double trace; // the last that was not marginal, or else the first
     branch *found;
@@ -45,20 +50,38 @@ static bool station_open(station *stop, const orbit_study *study, double value,
 }
 
 // Each scene has units of its own.
-static bool carry_over(const station *from, station *to, cycle *loop) {
-    *loop = from->loop;
-    for (int i = 0; i < loop->count; i++) {
-        carom_state node = state_of(from->scene, loop->nodes[i]);
-        loop->nodes[i] = phase_of(to->scene, node.position, node.velocity);
+static cycle in_units(cycle loop, const station *from, const station *to) {
+    for (int i = 0; i < loop.count; i++) {
+        carom_state node = state_of(from->scene, loop.nodes[i]);
+        loop.nodes[i] = phase_of(to->scene, node.position, node.velocity);
     }
-    return cycle_close(&to->map, loop, NULL) && loop->bounces == from->loop.bounces;
+    return loop;
 }
 
 // The nodes of a family, and those at a bifurcation itself, are not pinned down.
 static bool leads_back(follower *self, const station *next, bool is_loose) {
-    cycle back;
-    return carry_over(next, &self->here, &back) && same_period(&back, &self->here.loop) &&
+    cycle back = in_units(next->loop, next, &self->here);
+    return cycle_close(&self->here.map, &back, NULL) && same_period(&back, &self->here.loop) &&
            (is_loose || cycle_distance(&back, self->here.loop.nodes) < SAME_BRANCH);
+}
+
+// Closes the next orbit from the secant through the last two.
+static bool continues(follower *self, station *next, bool is_loose) {
+    const cycle *now = &self->here.loop;
+    double share = self->last_step != 0 && !self->is_family ? (next->value - self->here.value) / self->last_step : 0;
+    cycle guess = *now;
+    for (int i = 0; i < guess.count; i++) {
+        guess.nodes[i] = phase_sum(now->nodes[i], share, phase_sum(now->nodes[i], -1, self->before.nodes[i]));
+    }
+    double move = cycle_distance(now, guess.nodes);
+    double rise = share * (now->trace - self->before.trace);
+    next->loop = guess = in_units(guess, &self->here, next);
+    if (!cycle_close(&next->map, &next->loop, NULL) || next->loop.bounces != now->bounces) {
+        return false;
+    }
+    double leeway = FORECAST_ERROR * (fabs(rise) + FORECAST_ERROR * fabs(fabs(now->trace) - 2));
+    return (cycle_distance(&next->loop, guess.nodes) < FORECAST_ERROR * move && fabs(next->loop.trace - now->trace - rise) < leeway) ||
+           leads_back(self, next, is_loose);
 }
 
 static bool changes_kind(const follower *self, double trace) {
@@ -80,8 +103,7 @@ static bool try_step(follower *self, double value, bool is_finest, bool is_first
     bool is_marginal = stability_of(self->here.loop.trace) == CAROM_MARGINAL;
     station next;
     bool ok = station_open(&next, self->study, value, NULL) &&
-              carry_over(&self->here, &next, &next.loop) &&
-              leads_back(self, &next, is_marginal && (is_first || self->is_family)) &&
+              continues(self, &next, is_marginal && (is_first || self->is_family)) &&
               (is_finest || is_marginal || !changes_kind(self, next.loop.trace));
     if (!ok) {
         station_close(&next);
@@ -93,24 +115,33 @@ static bool try_step(follower *self, double value, bool is_finest, bool is_first
     }
     self->trace = kind == CAROM_MARGINAL ? self->trace : next.loop.trace;
     self->is_family = self->is_family && kind == CAROM_MARGINAL;
+    self->before = in_units(self->here.loop, &self->here, &next);
+    self->last_step = value - self->here.value;
     station_close(&self->here);
     self->here = next;
     return true;
 }
 
-// Says whether the orbit got there.
-static bool go_to(follower *self, double goal) {
+// It stops short where the orbit vanishes.
+static bool go_to(follower *self, double goal, study_thread *thread, carom_error *error) {
     double from = self->here.value;
     double done = 0;
     double step = 1;
-    for (int steps = 0; done < 1 && step >= FINEST_VALUE_STEP && steps < MOST_STEPS; steps++) {
+    for (int steps = 0; done < 1 && step >= FINEST_VALUE_STEP; steps++) {
+        if (steps == MOST_STEPS) {
+            return report(error, CAROM_FAILED, "an orbit of period %.7g changes too fast to follow past %s = %.7g; give values that lie closer, or fewer bounces",
+                self->here.loop.period, self->study->list.variation->key, self->here.value);
+        }
+        if (!thread_report(thread, (double)self->found->point_count / (double)self->study->list.variation->count, error)) {
+            return false;
+        }
         double share = lesser(done + step, 1);
         bool is_taken = try_step(self, share < 1 ? from + share * (goal - from) : goal,
                                  step < 2 * FINEST_VALUE_STEP, done == 0);
         step = is_taken ? 2 * step : (share - done) / 2;
         done = is_taken ? share : done;
     }
-    return done == 1;
+    return true;
 }
 
 static bool follow(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
@@ -123,13 +154,13 @@ static bool follow(void *context, void *workspace, int64_t item, void *result, s
     bool ok = station_open(&self.here, study, varied->values[0].number, error);
     self.here.loop = study->cycles[item];
     for (size_t i = 0; ok && i < varied->count; i++) {
-        if (i > 0 && !go_to(&self, varied->values[i].number)) {
+        ok = i == 0 || go_to(&self, varied->values[i].number, thread, error);
+        if (self.here.value != varied->values[i].number) {
             note_change(&self, CAROM_VANISHED);
             break;
         }
         self.found->points[self.found->point_count++] =
             orbit_point_of(self.here.scene, &self.here.loop, self.here.value);
-        ok = thread_report(thread, (double)i / (double)varied->count, error);
     }
     station_close(&self.here);
     return ok;
