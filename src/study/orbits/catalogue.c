@@ -26,8 +26,9 @@ static bool add_member(listed_orbit *orbit, const cycle *loop) {
     if (!list_reserve(orbit->members, (size_t)loop->count)) {
         return false;
     }
-    memcpy(orbit->members.items + orbit->members.count, loop->nodes, loop->count * sizeof(phase));
-    orbit->members.count += (size_t)loop->count;
+    for (int i = 0; i < loop->count; i++) {
+        orbit->members.items[orbit->members.count++] = loop->nodes[i];
+    }
     return true;
 }
 

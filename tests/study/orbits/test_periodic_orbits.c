@@ -140,6 +140,15 @@ static void an_orbit_vanishes_where_it_is_grazed(void **state) {
     json_decref(orbits);
 }
 
+// The lens between two opposite walls exists at every spin, and its trace grows to thousands.
+static void a_very_unstable_orbit_does_not_vanish(void **state) {
+    (void)state;
+    json_t *orbits = summary_of(shell("carom orbits rotating-octagon --set stiffness=hard --bounces 2 --vary room.spin=1,1.3 --json"), 0, "orbits");
+    assert_int_equal(json_array_size(member_of(orbits, 0, "changes")), 0);
+    assert_int_equal(json_array_size(member_of(orbits, 0, "points")), 2);
+    json_decref(orbits);
+}
+
 static void check_replays(const char *scene, const char *options, double spin) {
     json_t *orbits = orbits_of(scene, options);
     assert_true(json_array_size(orbits) >= 3);
@@ -230,6 +239,7 @@ int main(void) {
         folder_test(orbits_pass_through_glass_and_glued_edges),
         folder_test(stability_changes_where_the_axes_trade_places),
         folder_test(an_orbit_vanishes_where_it_is_grazed),
+        folder_test(a_very_unstable_orbit_does_not_vanish),
         folder_test(saved_orbits_close_when_they_are_run),
         folder_test(threads_change_no_byte),
         folder_test(pictures_show_the_orbits_or_that_there_are_none),
