@@ -1,5 +1,5 @@
-// Following an orbit as a key changes. A step counts only if it lands where the last one pointed, or
-// if the step back returns to the same orbit, so a branch does not slip onto another. Steps are
+// Following an orbit as a key changes. A step counts only if it lands where the last one pointed,
+// or if the step back returns to the same orbit, so a branch does not slip onto another. Steps are
 // halved to find where one ends, and where its trace passes 2 or -2.
 #include "base/error.h"
 #include "study/orbits/orbits.h"
@@ -29,7 +29,8 @@ typedef struct station {
 typedef struct follower {
     const orbit_study *study;
     station here;
-    // The orbit before the last step, in the units of the present scene, and the length of that step.
+    // The orbit before the last step, in the units of the present scene, and the length of that
+    // step.
     cycle before;
     double last_step;
     bool is_family;
@@ -68,10 +69,13 @@ static bool leads_back(follower *self, const station *next, bool is_loose) {
 // Closes the next orbit from the secant through the last two.
 static bool continues(follower *self, station *next, bool is_loose) {
     const cycle *now = &self->here.loop;
-    double share = self->last_step != 0 && !self->is_family ? (next->value - self->here.value) / self->last_step : 0;
+    double share = self->last_step != 0 && !self->is_family
+                       ? (next->value - self->here.value) / self->last_step
+                       : 0;
     cycle guess = *now;
     for (int i = 0; i < guess.count; i++) {
-        guess.nodes[i] = phase_sum(now->nodes[i], share, phase_sum(now->nodes[i], -1, self->before.nodes[i]));
+        guess.nodes[i] =
+            phase_sum(now->nodes[i], share, phase_sum(now->nodes[i], -1, self->before.nodes[i]));
     }
     double move = cycle_distance(now, guess.nodes);
     double rise = share * (now->trace - self->before.trace);
@@ -80,7 +84,8 @@ static bool continues(follower *self, station *next, bool is_loose) {
         return false;
     }
     double leeway = FORECAST_ERROR * (fabs(rise) + FORECAST_ERROR * fabs(fabs(now->trace) - 2));
-    return (cycle_distance(&next->loop, guess.nodes) < FORECAST_ERROR * move && fabs(next->loop.trace - now->trace - rise) < leeway) ||
+    return (cycle_distance(&next->loop, guess.nodes) < FORECAST_ERROR * move &&
+            fabs(next->loop.trace - now->trace - rise) < leeway) ||
            leads_back(self, next, is_loose);
 }
 
@@ -129,10 +134,16 @@ static bool go_to(follower *self, double goal, study_thread *thread, carom_error
     double step = 1;
     for (int steps = 0; done < 1 && step >= FINEST_VALUE_STEP; steps++) {
         if (steps == MOST_STEPS) {
-            return report(error, CAROM_FAILED, "an orbit of period %.7g changes too fast to follow past %s = %.7g; give values that lie closer, or fewer bounces",
-                self->here.loop.period, self->study->list.variation->key, self->here.value);
+            return report(error, CAROM_FAILED,
+                          "an orbit of period %.7g changes too fast to follow past %s = %.7g; give "
+                          "values that lie closer, or fewer bounces",
+                          self->here.loop.period, self->study->list.variation->key,
+                          self->here.value);
         }
-        if (!thread_report(thread, (double)self->found->point_count / (double)self->study->list.variation->count, error)) {
+        if (!thread_report(thread,
+                           (double)self->found->point_count /
+                               (double)self->study->list.variation->count,
+                           error)) {
             return false;
         }
         double share = lesser(done + step, 1);

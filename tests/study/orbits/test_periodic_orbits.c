@@ -143,7 +143,9 @@ static void an_orbit_vanishes_where_it_is_grazed(void **state) {
 // The lens between two opposite walls exists at every spin, and its trace grows to thousands.
 static void a_very_unstable_orbit_does_not_vanish(void **state) {
     (void)state;
-    json_t *orbits = summary_of(shell("carom orbits rotating-octagon --set stiffness=hard --bounces 2 --vary room.spin=1,1.3 --json"), 0, "orbits");
+    json_t *orbits = summary_of(shell("carom orbits rotating-octagon --set stiffness=hard "
+                                      "--bounces 2 --vary room.spin=1,1.3 --json"),
+                                0, "orbits");
     assert_int_equal(json_array_size(member_of(orbits, 0, "changes")), 0);
     assert_int_equal(json_array_size(member_of(orbits, 0, "points")), 2);
     json_decref(orbits);
