@@ -11,6 +11,7 @@
 typedef struct compare_request {
     carom_compare_options options;
     const char *vary;
+word_list names;
 } compare_request;
 
 #define FIELD(name) .offset = offsetof(compare_request, name)
@@ -18,7 +19,8 @@ typedef struct compare_request {
 static const option options[] = {
     {"vary", "KEY=A,B,...", "run the scene with each value; FROM:TO:COUNT[:log] is a range",
      OPTION_TEXT, FIELD(vary)},
-    {"own-starts", NULL, "let each scene keep its own balls, rather than take the first one's",
+    {"name", "TEXT", "name a run and its panel; give it once for each, in order", OPTION_LIST, FIELD(names)},
+{"own-starts", NULL, "let each scene keep its own balls, rather than take the first one's",
      OPTION_FLAG, FIELD(options.own_starts)},
     {"table", "FILE", "write a CSV with a row for each run", OPTION_TEXT, FIELD(options.table)},
     {"every", "DT", "the time between the trajectories' samples (default: about 1,000 of them)",
@@ -99,6 +101,13 @@ static bool compare_all(const request *asked, const carom_variant_list *all, con
     FILE *stream = summary_stream(asked, &wanted.table, 1, error);
     if (!stream) {
         return false;
+    }
+    const word_list *names = &((const compare_request *)asked->own)->names;
+    if (names->count > all->count) {
+        return complain(error, CAROM_BAD_INPUT, "there are %zu names for %zu runs", names->count, all->count);
+    }
+    for (size_t i = 0; i < names->count; i++) {
+        all->variants[i].name = names->items[i];
     }
     wanted.parameter = parameter;
     wanted.outputs = asked->outputs.items;

@@ -3,17 +3,21 @@
 canvas canvas_for(const picture_settings *settings, int width, int height) {
     bool is_set = settings->width > 0 && settings->height > 0;
     return (canvas){is_set ? settings->width : width, is_set ? settings->height : height,
-                    theme_of(settings->theme)};
+                    theme_of(settings->theme), settings->font_size, settings->hides_subtitle};
 }
 
 double canvas_em(canvas canvas) {
     double shorter = lesser(canvas.width, canvas.height);
-    return lesser(sqrt((double)canvas.width * canvas.height) / CANVAS_EMS, shorter / 22);
+    if (canvas.font_size > 0) {
+        return lesser(canvas.font_size, shorter / 12);
+    }
+    double ems = canvas.theme->is_print ? PRINT_EMS : CANVAS_EMS;
+    return lesser(sqrt((double)canvas.width * canvas.height) / ems, shorter / 22);
 }
 
 box canvas_body(canvas canvas) {
     double em = canvas_em(canvas);
-    return (box){{0.8 * em, 0.6 * em}, {canvas.width - 0.8 * em, canvas.height - 4.9 * em}};
+    return (box){{0.8 * em, 0.6 * em}, {canvas.width - 0.8 * em, canvas.height - (canvas.hides_subtitle ? 3.2 : 4.9) * em}};
 }
 
 box grid_cell(box area, int columns, int rows, int index, double gap) {

@@ -8,6 +8,8 @@
 typedef struct canvas {
     int width, height;
     const theme *theme;
+double font_size; // in pixels; 0 for one that suits the size
+bool hides_subtitle;
 } canvas;
 
 // The size and theme that the settings ask for, with this size where they leave it open.
@@ -15,7 +17,7 @@ canvas canvas_for(const picture_settings *settings, int width, int height);
 
 // The height of ordinary text in pixels. It grows with the canvas, and is the unit of layouts.
 double canvas_em(canvas canvas);
-enum { CANVAS_EMS = 46 }; // along the side of a square canvas
+enum { CANVAS_EMS = 46, PRINT_EMS = 32 }; // along the side of a square canvas
 
 // What is left for panels inside the margins and under a heading.
 box canvas_body(canvas canvas);

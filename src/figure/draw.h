@@ -67,6 +67,9 @@ static inline uint8_t image_level(double place) {
 void figure_color_bar(figure *figure, box place, const ramp *ramp, double low, double high,
                       const char *title);
 
+// The first of 1, 2, 5, 10 and so on that is at least `least`.
+double round_step(double least);
+
 // For the functions above: the figure's own printable copy of a text, or NULL for NULL.
 const char *figure_keep_text(figure *figure, const char *text);
 

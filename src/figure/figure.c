@@ -41,8 +41,7 @@ void figure_begin(figure *figure, canvas canvas) {
                               .callers_locale = c_locale_enter()};
 }
 
-// The first of 1, 2, 5, 10 and so on that is at least `least`.
-static double round_step(double least) {
+double round_step(double least) {
     double power = pow(10, floor(log10(least)));
     double leading = least / power;
     return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
@@ -144,12 +143,31 @@ void figure_set_em(figure *figure, double em) {
     figure->em = em;
 }
 
+static void turn_grey(figure *figure) {
+    for (size_t i = 0; i < figure->points.count; i++) {
+        figure->points.items[i].color = color_to_grey(figure->points.items[i].color);
+    }
+    for (size_t i = 0; i < figure->layers.count; i++) {
+        figure->layers.items[i].pen.color = color_to_grey(figure->layers.items[i].pen.color);
+    }
+    for (size_t i = 0; i < figure->labels.count; i++) {
+        figure->labels.items[i].lettering.color = color_to_grey(figure->labels.items[i].lettering.color);
+    }
+    for (size_t i = 0; i < 256 * figure->images.count; i++) {
+        color *entry = &figure->images.items[i / 256].palette[i % 256];
+        *entry = color_to_grey(*entry);
+    }
+}
+
 bool figure_end(figure *figure, carom_error *error) {
     if (!figure->has_panel) {
         figure_panel(figure, &(panel){.place = canvas_body(figure->canvas), .axes = AXES_NONE});
     }
     end_panel(figure);
-    c_locale_leave(figure->callers_locale);
+    if (figure->theme->is_print) {
+turn_grey(figure);
+}
+c_locale_leave(figure->callers_locale);
     return !figure->ran_out_of_memory || out_of_memory(error);
 }
 

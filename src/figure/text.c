@@ -71,10 +71,10 @@ void figure_heading(figure *figure, const char *title, const char *subtitle) {
     box body = canvas_body(figure->canvas);
     double left = body.low.x + 0.4 * figure->em;
     double width = body.high.x - left;
-    figure_fitted_text(figure, (vec2){left, body.high.y + 3.3 * figure->em}, width,
+    figure_fitted_text(figure, (vec2){left, figure->canvas.height - 1.6 * figure->em}, width,
                        (lettering){figure->theme->ink, 1.45, .is_bold = true, .role = TEXT_HEADING},
                        title);
-    if (subtitle) {
+    if (subtitle && !figure->canvas.hides_subtitle) {
         figure_fitted_text(figure, (vec2){left, body.high.y + 1.5 * figure->em}, width,
                            (lettering){figure->theme->faint_ink, 0.95, .role = TEXT_SUBHEADING},
                            subtitle);

@@ -22,8 +22,9 @@ typedef struct theme {
     color floor, solid, wall; // where balls are free; behind the walls; the walls themselves
     color accent;
     color series[SERIES_COLORS]; // for things told apart by colour
-    ramp time, density;
+    ramp time, density, speed;
     ramp outlines; // of a moving room, from first to last
+bool is_print; // all is grey, and the text is large enough for one column of a page
 } theme;
 
 const theme *theme_of(picture_theme which);
@@ -43,5 +44,10 @@ color series_color(const theme *theme, size_t index, size_t count);
 
 double color_lightness(color c); // from 0 to 1
 bool color_is_dark(color c);
+
+color color_to_grey(color c);
+
+// The colour, moved if need be so that a thin line of it shows on that ground.
+color color_against(color c, color ground);
 
 #endif

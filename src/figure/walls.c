@@ -82,7 +82,7 @@ static void trace_shape(tracer *tracer, size_t index) {
 
 static void trace_sweep(tracer *tracer, size_t index, int looks, double end_time) {
     for (int look = 0; look < looks; look++) {
-        tracer->time = time_of_look(look, looks, end_time);
+        tracer->time = time_of_look(tracer->camera, look, looks, end_time);
         trace_shape(tracer, index);
     }
 }
@@ -108,7 +108,7 @@ static double time_of_most_floor(tracer tracer, size_t index, double end_time) {
     double best_gap = -INFINITY;
     for (int look = 0; look < looks; look++) {
         shape_instant at =
-            camera_shape(tracer.camera, index, 0, time_of_look(look, looks, end_time));
+            camera_shape(tracer.camera, index, 0, time_of_look(tracer.camera, look, looks, end_time));
         seen_line line = camera_see_line(tracer.camera, &at);
         double gap = cross(line.along, sub(box_middle(tracer.figure->panel.window), line.from));
         if (gap > best_gap) {
@@ -232,7 +232,7 @@ void draw_wall_history(figure *figure, const camera *camera, double end_time) {
     for (int turn = 0; turn < HISTORY_OUTLINES; turn++) {
         double share = (double)order[turn] / (HISTORY_OUTLINES - 1);
         bool is_bold = share == 0 || share == 1;
-        tracer.time = share * end_time;
+        tracer.time = scene_time_at(camera->scene, end_time, share);
         for (size_t i = 0; i < camera->scene->shape_count; i++) {
             int looks = camera_count_looks(camera, i, HISTORY_OUTLINES, MOST_HISTORY_POINTS);
             if (looks == HISTORY_OUTLINES || (looks > 1 && is_bold)) {

@@ -34,7 +34,7 @@ typedef enum chart_kind {
     CHART_BINS,
 } chart_kind;
 
-enum { MOST_NAMED_CHARTS = 6 };
+enum { CHART_KINDS = CHART_BINS + 1, MOST_NAMED_CHARTS = 6, MOST_ANGLES = 100 };
 
 typedef enum note_kind { NOTE_TEXT, NOTE_POINT, NOTE_ARROW, NOTE_LINE, NOTE_KINDS } note_kind;
 
@@ -50,30 +50,24 @@ typedef struct picture_note {
 typedef struct picture_settings {
     int width, height; // size: [width, height], in pixels
     double font_size;  // in pixels
-    bool has_window;   // window: [[x0, y0], [x1, y1]]
-    box window;
-    bool has_inset; // inset: a second, magnified window
-    box inset;
-    picture_theme theme;
-    picture_frame frame;
-    picture_style style;
-    bool has_floor; // floor: the colour of the room
-    uint32_t floor_rgb;
+    box window, inset; // [[x0, y0], [x1, y1]]; the inset is a second, magnified window
     double fps;
-    double length;  // of a film, in seconds
-    bool has_trail; // trail: how much scene time it shows; 0 for none, `all` is INFINITY
-    double trail;
-    bool has_charts;
-    int chart_count;
-    chart_kind charts[MOST_NAMED_CHARTS];
-    bin_law law;
-    bool hides_subtitle, hides_axes;
+    double length; // of a film, in seconds
+    double trail;  // how much scene time it shows; 0 for none, `all` is INFINITY
     char *subtitle, *x_label, *y_label, *units[BASE_UNITS]; // each may be NULL
     picture_note *notes;
     size_t note_count;
+    picture_theme theme;
+    picture_frame frame;
+    picture_style style;
+    uint32_t floor_rgb; // floor: the colour of the room
+    int chart_count;
+    chart_kind charts[MOST_NAMED_CHARTS];
+    bin_law law;
     arrow_kind arrows;
-    bool has_arrowheads, marks_center_of_mass;
     int angles; // how many bounces show theirs
+    bool has_window, has_inset, has_floor, has_trail, has_charts;
+    bool hides_subtitle, hides_axes, has_arrowheads, marks_center_of_mass;
 } picture_settings;
 
 void picture_settings_release(picture_settings *settings);

@@ -6,16 +6,45 @@ static bool is_carried(const shape *shape) {
     return shape_drifts(shape) || !function_is_constant(shape->angle);
 }
 
+static void follow_center(camera *camera) {
+    const carom_scene *scene = camera->scene;
+    double mass = 0;
+    vec2 momentum = {0, 0};
+    for (size_t i = 0; i < scene->ball_count; i++) {
+        mass += scene->balls[i].mass;
+        momentum = add_times(momentum, scene->balls[i].mass, scene->balls[i].velocity);
+    }
+    camera->turns = camera->follows_center = true;
+    camera->velocity = times(1 / mass, momentum);
+    camera->accel = scene->shape_count == 0 ? field_uniform_accel(&scene->field) : (vec2){0, 0};
+    camera->start = (pose){.turn = {1, 0}};
+}
+
+vec2 camera_drift(const camera *camera, double time) {
+    return add_times(camera->velocity, time - camera->scene->start, camera->accel);
+}
+
+static pose frame_at(const camera *camera, double time) {
+    if (!camera->follows_center) {
+        return kinematics_shape_pose(camera->kinematics, camera->shape, time);
+    }
+    vec2 mean_velocity = times(0.5, add(camera->velocity, camera_drift(camera, time)));
+    return (pose){.center = times(time - camera->scene->start, mean_velocity), .turn = {1, 0}};
+}
+
 bool camera_open(camera *camera, const carom_scene *scene, carom_error *error) {
     *camera = (struct camera){.scene = scene, .kinematics = kinematics_create(scene->world, error)};
     if (!camera->kinematics) {
         return false;
     }
-    for (size_t i = 0; scene->picture.frame == FRAME_ROOM && i < scene->shape_count; i++) {
+    if (scene->picture.frame == FRAME_CENTER_OF_MASS) {
+follow_center(camera);
+}
+for (size_t i = 0; scene->picture.frame == FRAME_ROOM && i < scene->shape_count; i++) {
         if (is_carried(&scene->shapes[i])) {
             camera->turns = true;
             camera->shape = (int)i;
-            camera->start = kinematics_shape_pose(camera->kinematics, camera->shape, 0);
+            camera->start = kinematics_shape_pose(camera->kinematics, camera->shape, scene->start);
             break;
         }
     }
@@ -36,7 +65,7 @@ vec2 camera_see(const camera *camera, vec2 point, double time) {
     if (!camera->turns) {
         return point;
     }
-    pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
+    pose now = frame_at(camera, time);
     return carry(&now, &camera->start, point);
 }
 
@@ -44,7 +73,7 @@ vec2 camera_to_lab(const camera *camera, vec2 seen, double time) {
     if (!camera->turns) {
         return seen;
     }
-    pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
+    pose now = frame_at(camera, time);
     return carry(&camera->start, &now, seen);
 }
 
@@ -52,16 +81,16 @@ vec2 camera_see_vector(const camera *camera, vec2 vector, double time) {
     if (!camera->turns) {
         return vector;
     }
-    pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
+    pose now = frame_at(camera, time);
     return rotate(camera->start.turn, unrotate(now.turn, vector));
 }
 
 void camera_see_state(const camera *camera, double time, vec2 *position, vec2 *velocity) {
     if (camera->turns) {
-        pose now = kinematics_shape_pose(camera->kinematics, camera->shape, time);
+        pose now = frame_at(camera, time);
         now.scale_rate = 0;
-        *velocity =
-            camera_see_vector(camera, sub(*velocity, pose_velocity_at(&now, *position)), time);
+        vec2 carried = camera->follows_center ? camera_drift(camera, time) : pose_velocity_at(&now, *position);
+*velocity = camera_see_vector(camera, sub(*velocity, carried), time);
         *position = carry(&now, &camera->start, *position);
     }
 }
@@ -71,8 +100,10 @@ bool camera_sees_move(const camera *camera, size_t index) {
     if (camera->scene->world->layouts[index].deforms || shape_resizes(shape)) {
         return true;
     }
-    if (camera->turns) {
-        const world *world = camera->scene->world;
+    if (camera->follows_center) {
+return taxicab(camera->velocity) > 0 || is_carried(shape);
+}
+if (camera->turns) { const world *world = camera->scene->world;
         return !world->spins_uniformly && ((int)index != camera->shape || shape->copy_count > 1);
     }
     return shape->kind == SHAPE_CIRCLE ? shape_drifts(shape) : is_carried(shape);
@@ -101,10 +132,10 @@ int camera_count_looks(const camera *camera, size_t index, int wanted, int most_
 }
 
 // Uneven but for the first and last, since even looks may catch a rhythm always in one phase.
-double time_of_look(int look, int looks, double end_time) {
+double time_of_look(const camera *camera, int look, int looks, double end_time) {
     double golden = (sqrt(5) - 1) / 2;
     double shift = look > 0 && look < looks - 1 ? fmod(golden * look * look, 1) - 0.5 : 0;
-    return looks > 1 ? end_time * ((look + shift) / (looks - 1)) : 0;
+    return scene_time_at(camera->scene, end_time, looks > 1 ? (look + shift) / (looks - 1) : 0);
 }
 
 // The stretch between its two points, as far as that is near the first ball's start.
@@ -154,7 +185,7 @@ box camera_wall_bounds(const camera *camera, double end_time) {
             const shape *shape = &camera->scene->shapes[i];
             for (size_t copy = 0; copy < shape->copy_count - shape->image_count; copy++) {
                 shape_instant at =
-                    camera_shape(camera, i, copy, time_of_look(look, looks, end_time));
+                    camera_shape(camera, i, copy, time_of_look(camera, look, looks, end_time));
                 bounds = box_joined(bounds, copy_bounds(camera, &at));
             }
         }

@@ -1,5 +1,5 @@
-// A scene as a picture sees it, from the lab or from the room's own turning frame. A camera
-// belongs to one thread.
+// A scene as a picture sees it, from the lab, the room's own turning frame or the centre of mass.
+// A camera belongs to one thread.
 #ifndef STUDY_CAMERA_H
 #define STUDY_CAMERA_H
 
@@ -12,9 +12,11 @@
 typedef struct camera {
     const carom_scene *scene;
     kinematics *kinematics;
-    bool turns; // with the scene's first moving shape
+    bool turns; // or shifts: with the scene's first moving shape, or with the centre of mass
     int shape;  // that shape
-    pose start; // and its pose at t = 0
+    pose start; // and its pose at the start
+bool follows_center;
+vec2 velocity, accel; // that the centre of mass starts with; it falls only where there is no wall
     // In the unfolded frame, the images of the room in which to draw its walls; else none.
     const room_image *images;
     size_t image_count;
@@ -30,6 +32,9 @@ vec2 camera_to_lab(const camera *camera, vec2 seen, double time);
 
 // The direction in which it sees a vector of the lab.
 vec2 camera_see_vector(const camera *camera, vec2 vector, double time);
+
+// The velocity of the frame of the centre of mass, and zero for any other.
+vec2 camera_drift(const camera *camera, double time);
 
 // Turns a ball's state in the lab into the one that it sees, with the frame's own motion taken out.
 void camera_see_state(const camera *camera, double time, vec2 *position, vec2 *velocity);
@@ -52,11 +57,11 @@ static inline vec2 foot_on_line(seen_line line, vec2 p) {
 }
 
 // At how many times to look at a shape: 1 if it stands still, and fewer than `wanted` if that would
-// take more than about `most_points`. And the time of each look, from 0 to `end_time`.
+// take more than about `most_points`. And the time of each look, from the start to `end_time`.
 int camera_count_looks(const camera *camera, size_t index, int wanted, int most_points);
-double time_of_look(int look, int looks, double end_time);
+double time_of_look(const camera *camera, int look, int looks, double end_time);
 
-// What the walls cover from t = 0 to `end_time`. An endless wall counts where it is near the
+// What the walls cover from the start to `end_time`. An endless wall counts where it is near the
 // first ball's start.
 box camera_wall_bounds(const camera *camera, double end_time);
 

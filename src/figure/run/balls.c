@@ -1,13 +1,12 @@
-// Drawing the balls where they stand: discs to scale, points as dots, labels and momentum arrows.
+// Drawing the balls where they stand: discs to scale, points as dots, labels and arrows.
 #include "figure/run/drawing_context.h"
 
 #include <stdlib.h>
 
 enum { MOST_LABELS = 200, MOST_OUTLINED = 200, MOST_MARKS = 30000 };
 
-color speed_color(double speed) {
-    static const ramp slow_to_fast = {{0x27418f, 0x2f86d6, 0x4cc0a8, 0xf2b72c, 0xee6a2c, 0xc81e3c}};
-    return ramp_color(&slow_to_fast, speed / 2.2);
+color speed_color(const theme *theme, double speed) {
+return ramp_color(&theme->speed, speed / 2.2);
 }
 
 const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24]) {
@@ -15,8 +14,13 @@ const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24
     return scene->balls[ball].label ? scene->balls[ball].label : text;
 }
 
+const char *track_name(const carom_scene *scene, int track, char text[static 24]) {
+    return scene->ball_count <= FEW_BALLS ? ball_name(scene, (size_t)track, text) : track + 1 < track_count(scene) ? scene->labels[track] : "others";
+}
+
 typedef struct seen_ball {
-    vec2 position, momentum;
+    vec2 position; // NAN while it waits to be released
+vec2 arrow; // its momentum or velocity
     double radius;
     color color;
 } seen_ball;
@@ -33,10 +37,12 @@ static seen_ball see_ball(const shown_balls *balls, size_t index) {
     const drawing_context *context = balls->context;
     const camera *camera = &context->recorder->camera;
     carom_ball ball = unfolded_ball(context->recorder->unfolding, context->simulation, index);
-    return (seen_ball){camera_see(camera, ball.position, balls->time),
-                       times(ball.is_in_play ? ball.mass : 0, ball.velocity), ball.radius,
-                       context->run_panel->colors_by_speed
-                           ? speed_color(norm(ball.velocity) / balls->rms_speed)
+    bool waits = !ball.is_in_play && isnan(ball.exit_time);
+    vec2 velocity = sub(ball.velocity, camera_drift(camera, balls->time));
+    return (seen_ball){waits ? (vec2){NAN, NAN} : camera_see(camera, ball.position, balls->time),
+       times(ball.is_in_play ? arrow_factor(camera->scene, ball.mass) : 0, velocity), ball.radius,
+context->run_panel->colors_by_speed
+                           ? speed_color(context->figure->theme, norm(ball.velocity) / balls->rms_speed)
                            : context->run_panel->colors[index]};
 }
 
@@ -114,19 +120,19 @@ static void draw_arrows(const shown_balls *balls) {
     color floor = floor_color(context->figure->theme, context->run_panel->scene);
     for (size_t i = 0; i < balls->count; i++) {
         seen_ball ball = see_ball(balls, i);
-        vec2 momentum = camera_see_vector(&context->recorder->camera, ball.momentum, balls->time);
-        vec2 tail = add_times(ball.position, ball.radius, unit(momentum));
+        vec2 arrow = camera_see_vector(&context->recorder->camera, ball.arrow, balls->time);
+        vec2 tail = add_times(ball.position, ball.radius, unit(arrow));
         if (context->run_panel->is_on_a_line) {
             double lift = ball.radius + 0.6 * context->figure->em * balls->pixel;
             tail = add(ball.position, (vec2){0, i % 2 ? lift : -lift});
         }
         figure_arrow(context->figure, tail,
-                     add_times(tail, context->run_panel->arrow_scale, momentum),
+                     add_times(tail, context->run_panel->arrow_scale, arrow),
                      color_between(ball.color, color_is_dark(floor) ? 0xffffff : 0, 0.35), 3);
     }
 }
 
-// Inside the ball if it fits, and otherwise above it.
+// Inside the ball if it fits, and otherwise on the side away from its arrow.
 static void draw_label(const shown_balls *balls, size_t index, const char *label) {
     figure *figure = balls->context->figure;
     seen_ball ball = see_ball(balls, index);
@@ -138,13 +144,15 @@ static void draw_label(const shown_balls *balls, size_t index, const char *label
         figure_label(figure, ball.position, (lettering){ink, size, ALIGN_CENTER, .is_bold = true},
                      label);
     } else {
-        vec2 above = {ball.position.x,
-                      ball.position.y + (radius + 0.9 * figure->em) * balls->pixel};
-        figure_label(figure,
-                     box_holds(figure->panel.window, ball.position)
-                         ? box_clamp(figure->panel.window, above)
-                         : ball.position,
-                     (lettering){figure->theme->ink, 0.85, ALIGN_CENTER, .is_boxed = true}, label);
+        const run_panel *run_panel = balls->context->run_panel;
+        vec2 way = {0, 1};
+        if (run_panel->arrow_scale > 0 && run_panel->is_on_a_line) {
+            way.y = index % 2 ? -1 : 1;
+        } else if (run_panel->arrow_scale > 0 && taxicab(ball.arrow) > 0) {
+            way = camera_see_vector(&balls->context->recorder->camera, times(-1, unit(ball.arrow)), balls->time);
+        }
+        label_beside(figure, ball.position, way, (radius + 0.3 * figure->em) * balls->pixel,
+                     (lettering){figure->theme->ink, 0.85, .is_boxed = true}, label);
     }
 }
 
@@ -164,9 +172,12 @@ void draw_balls(const drawing_context *context) {
     }
     int labels = 0;
     for (size_t i = 0; i < balls.count && labels < MOST_LABELS; i++) {
-        char number[24];
-        if (scene->balls[i].label ||
-            (run_panel->arrow_scale > 0 && scene->balls[i].coloring == COLOR_AUTO)) {
+        // The label of a group is in the key.
+        int label = scene_group_of(scene, i)->label;
+        bool is_named = label != NO_LABEL && run_panel->labels[label].count == 1;
+        bool is_numbered = scene_has_collisions(scene) && balls.count <= FEW_BALLS && label == NO_LABEL && scene->balls[i].coloring == COLOR_AUTO;
+        if (is_named || is_numbered) {
+            char number[24];
             draw_label(&balls, i, ball_name(scene, i, number));
             labels++;
         }

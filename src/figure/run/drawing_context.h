@@ -6,7 +6,9 @@
 
 // From a survey of the whole run, so that the axes of a film stand still.
 typedef struct chart_ranges {
-    double top_kinetic, least_energy, top_energy, top_bin;
+    double top_kinetic, least_energy, top_bin, top_rms_speed;
+vec2 top_velocity;
+box reaches[CHART_KINDS]; // of the lines in each chart against time
     box momentum_reach;
 } chart_ranges;
 
@@ -21,6 +23,15 @@ typedef struct drawing_context {
 void draw_paths(const drawing_context *context);
 void draw_starts(const drawing_context *context);
 void draw_balls(const drawing_context *context);
+void draw_annotations(const drawing_context *context);
+void draw_ball_key(figure *figure, const run_panel *run_panel);
+
+// Clear of a point, in the direction `way`, and within the window.
+void label_beside(figure *figure, vec2 point, vec2 way, double clearance, lettering lettering, const char *text);
+
+static inline bool marks_center(const carom_scene *scene) {
+    return scene->picture.marks_center_of_mass || scene->picture.frame == FRAME_CENTER_OF_MASS;
+}
 
 // A lone ball's path in a still is coloured by time, unless the scene gives it a colour.
 bool colors_by_time(const run_panel *run_panel);
@@ -28,10 +39,15 @@ bool colors_by_time(const run_panel *run_panel);
 bool marks_starts(const run_panel *run_panel);
 
 // For a speed in units of the root mean square.
-color speed_color(double speed);
+color speed_color(const theme *theme, double speed);
 double rms_speed(const drawing_context *context);
 
 // A ball's label, or else its number, in `text`.
 const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24]);
+
+const char *track_name(const carom_scene *scene, int track, char text[static 24]);
+
+// As it shows on the paper. Track -1 is that of all balls.
+color track_color(const run_panel *run_panel, int track);
 
 #endif

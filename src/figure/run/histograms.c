@@ -1,59 +1,128 @@
 // Histograms, each with the curve that theory suggests.
 #include "figure/run/charts.h"
 
-enum { CURVE_POINTS = 120, MOST_SPEED_BINS = 40, MASS_SAMPLES = 1024 };
+enum { CURVE_POINTS = 120, MOST_SPEED_BINS = 40, MASS_SAMPLES = 256, MOST_GASES = 4 };
 
-// In two dimensions f(v) = (m v / kT) exp(-m v^2 / 2kT), here averaged over the balls' masses, with
-// v in units of the root mean square. Equipartition makes that speed's square 2 kT <1/m>.
-static void draw_maxwell_curve(figure *figure, const carom_scene *scene) {
-    size_t count = scene->ball_count;
-    double mean_inverse_mass = 0;
-    for (size_t i = 0; i < count; i++) {
-        mean_inverse_mass += 1 / scene->balls[i].mass / (double)count;
+// The balls in play of one track, or of all.
+typedef struct gas {
+    int track;
+    double count, temperature, first_temperature, rms_speed;
+    double masses[MASS_SAMPLES]; // an even choice of them
+    int mass_count;
+    double bin_width, shares[MOST_SPEED_BINS];
+} gas;
+
+static double temperature_in(const run_sample *sample, int track) {
+    return track < 0 ? sample->kinetic / sample->count : sample->tracks[track].kinetic / sample->tracks[track].count;
+}
+
+static void survey_gas(const drawing_context *context, double top_speed, gas *gas) {
+    const carom_scene *scene = context->run_panel->scene;
+    const recorder *recorder = context->recorder;
+    const run_sample *now = &recorder->now;
+    vec2 drift = camera_drift(&recorder->camera, now->time);
+    gas->count = gas->track < 0 ? now->count : now->tracks[gas->track].count;
+    gas->temperature = temperature_in(now, gas->track);
+    gas->first_temperature = temperature_in(recorder->samples, gas->track);
+    size_t size = gas->track < 0 ? scene->ball_count : context->run_panel->tracks[gas->track].count;
+    gas->bin_width = top_speed / floor(lesser(0.6 * sqrt((double)size) + 5, MOST_SPEED_BINS));
+    double seen = 0;
+    for (size_t i = 0; i < scene->ball_count; i++) {
+        carom_ball ball = carom_simulation_ball(context->simulation, i);
+        if (!ball.is_in_play || (gas->track >= 0 && track_of(scene, scene_group_of(scene, i), i) != gas->track)) {
+            continue;
+        }
+        double speed = norm(sub(ball.velocity, drift));
+        gas->rms_speed += speed * speed / gas->count;
+        // Balls that share one speed share a bin, whatever the rounding.
+        double bin = speed / gas->bin_width + 1e-6;
+        if (bin < MOST_SPEED_BINS) {
+            gas->shares[(int)bin] += 1 / (gas->bin_width * gas->count);
+        }
+        if (gas->mass_count < MASS_SAMPLES && gas->mass_count <= seen++ * MASS_SAMPLES / gas->count) {
+            gas->masses[gas->mass_count++] = ball.mass;
+        }
     }
-    size_t samples = count < MASS_SAMPLES ? count : MASS_SAMPLES;
-    figure_layer(figure, (pen){MARK_LINE, figure->theme->ink, 2.2, "Maxwell"});
+    gas->rms_speed = sqrt(gas->rms_speed);
+}
+
+// In two dimensions f(v) = (m v / kT) exp(-m v^2 / 2kT), here averaged over the balls' masses.
+static double maxwell(const gas *gas, double temperature, double speed) {
+    double sum = 0;
+    for (int i = 0; i < gas->mass_count; i++) {
+        double coldness = gas->masses[i] / temperature;
+        sum += coldness * speed * exp(-coldness * speed * speed / 2);
+    }
+    return sum / gas->mass_count;
+}
+
+static double maxwell_peak(const gas *gas, double temperature, double top_speed) {
+    double peak = 0;
+    for (int point = 0; temperature > 0 && point <= CURVE_POINTS; point++) {
+        peak = greater(peak, maxwell(gas, temperature, top_speed * point / CURVE_POINTS));
+    }
+    return peak;
+}
+
+static void draw_maxwell_curve(figure *figure, const gas *gas, double temperature, pen pen) {
+    figure_layer(figure, pen);
     for (int point = 0; point <= CURVE_POINTS; point++) {
         double speed = figure->panel.window.high.x * point / CURVE_POINTS;
-        double sum = 0;
-        for (size_t i = 0; i < samples; i++) {
-            double heaviness = scene->balls[i * count / samples].mass * mean_inverse_mass;
-            sum += 2 * heaviness * speed * exp(-heaviness * speed * speed);
-        }
-        figure_point(figure, (vec2){speed, sum / (double)samples});
+        figure_point(figure, (vec2){speed, maxwell(gas, temperature, speed)});
     }
 }
 
-void speeds_chart(const drawing_context *context, box cell) {
+// A dashed curve shows where a gas that has warmed or cooled began, unless it would dwarf the rest.
+static void draw_gas(const drawing_context *context, gas *gas, panel panel) {
     figure *figure = context->figure;
-    const carom_scene *scene = context->run_panel->scene;
-    box window = {{0, 0}, {3, 1.3}};
-    // With an odd multiple of 1/2 bin to the unit, balls that share one speed are amid a bin.
-    double in_unit = floor(lesser(sqrt((double)scene->ball_count) / 5 + 1, 12)) + 0.5;
-    double shares[MOST_SPEED_BINS] = {0};
-    double rms = rms_speed(context);
-    for (size_t i = 0; i < scene->ball_count; i++) {
-        double speed =
-            rms > 0 ? norm(carom_simulation_ball(context->simulation, i).velocity) / rms : 0;
-        if (speed < window.high.x) {
-            shares[(int)(speed * in_unit)] += in_unit / (double)scene->ball_count;
+    const run_panel *run_panel = context->run_panel;
+    double top_speed = panel.window.high.x;
+    survey_gas(context, top_speed, gas);
+    double peak = maxwell_peak(gas, gas->temperature, top_speed);
+    double first_peak = maxwell_peak(gas, gas->first_temperature, top_speed);
+    bool shows_first = first_peak < 3 * peak && fabs(first_peak - peak) > 0.1 * peak;
+    panel.window.high.y = 1.3 * (first_peak < 3 * peak ? greater(peak, first_peak) : peak);
+    for (int bin = 0; !run_panel->is_moving && bin < MOST_SPEED_BINS; bin++) {
+        panel.window.high.y = greater(panel.window.high.y, 1.05 * gas->shares[bin]);
+    }
+    char title[128];
+    char number[24];
+    snprintf(title, sizeof title, "%.60s: rms speed %.3g, kT = %.3g",
+             gas->track < 0 ? "Speeds" : track_name(run_panel->scene, gas->track, number), gas->rms_speed, gas->count > 0 ? gas->temperature : 0);
+    panel.title = title;
+    figure_panel(figure, &panel);
+    color own = color_between(track_color(run_panel, gas->track), figure->theme->paper, figure->theme->is_print ? 0.45 : 0.15);
+    for (int bin = 0; bin < MOST_SPEED_BINS && gas->count > 0; bin++) {
+        double middle = (bin + 0.5) * gas->bin_width;
+        figure_layer(figure, (pen){MARK_AREA, .color = run_panel->colors_by_speed ? speed_color(figure->theme, middle / gas->rms_speed) : own});
+        if (gas->shares[bin] > 0) {
+            figure_rectangle(figure, (box){{middle - 0.45 * gas->bin_width, 0}, {middle + 0.45 * gas->bin_width, gas->shares[bin]}});
         }
     }
-    for (int bin = 0; !context->run_panel->is_moving && bin < MOST_SPEED_BINS; bin++) {
-        window.high.y = greater(window.high.y, 1.05 * shares[bin]);
+    draw_maxwell_curve(figure, gas, gas->temperature, (pen){MARK_LINE, figure->theme->ink, 2.2, "Maxwell"});
+    if (shows_first) {
+        draw_maxwell_curve(figure, gas, gas->first_temperature, (pen){MARK_DASHES, figure->theme->ink, 1.3, "at the first kT"});
     }
-    char title[64];
-    snprintf(title, sizeof title, "Speeds: root mean square %.3g", rms);
-    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, title,
-                                  "speed / rms speed", .y_label = "probability density"});
-    for (int bin = 0; bin < window.high.x * in_unit; bin++) {
-        color fill = context->run_panel->colors_by_speed ? speed_color((bin + 0.5) / in_unit)
-                                                         : figure->theme->series[0];
-        figure_layer(figure, (pen){MARK_AREA, .color = fill});
-        figure_rectangle(figure,
-                         (box){{(bin + 0.05) / in_unit, 0}, {(bin + 0.95) / in_unit, shares[bin]}});
+}
+
+// One above the other, on one axis of speeds. In a film that is fixed beforehand.
+void speeds_chart(const drawing_context *context, box cell) {
+    figure *figure = context->figure;
+    int tracks[FEW_BALLS];
+    int count = (int)lesser(list_gases(context->run_panel, tracks), MOST_GASES);
+    double rms = context->run_panel->is_moving ? context->ranges->top_rms_speed : rms_speed(context);
+    for (int i = 0; i < count && tracks[i] >= 0; i++) {
+        const track_sample *own = &context->recorder->now.tracks[tracks[i]];
+        rms = own->count > 0 ? greater(rms, sqrt(2 * own->kinetic / own->mass)) : rms;
     }
-    draw_maxwell_curve(figure, scene);
+    axis_name across = name_with_unit(context->run_panel->scene, "speed", OF_VELOCITY);
+    box place = chart_place(figure->canvas, cell);
+    for (int i = 0; i < count; i++) {
+        bool is_last = i + 1 == count;
+        draw_gas(context, &(gas){.track = tracks[i]},
+                 (panel){grid_cell(place, 1, count, i, 2.2 * figure->em), {{0, 0}, {rms > 0 ? 2.9 * rms : 1, 1}}, AXES_CHART,
+                         .x_label = is_last ? across.text : NULL, .y_label = count == 1 ? "probability density" : "density", .hides_x_numbers = !is_last});
+    }
 }
 
 static double bin_width(const compartments *row) {
@@ -90,8 +159,40 @@ static void draw_bell(figure *figure, const compartments *row, const int64_t *bi
     }
 }
 
+// Of n rows of pegs above n + 1 compartments: C(n, k) / 2^n.
+static double binomial_share(const compartments *row, size_t bin) {
+    double rows = row->count - 1;
+    double k = (double)bin;
+    int sign;
+    return exp(lgamma_r(rows + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(rows - k + 1, &sign) - rows * M_LN2);
+}
+
+static double landed_in(const compartments *row, const int64_t *bins) {
+    double count = 0;
+    for (int i = 0; i < row->count; i++) {
+        count += (double)bins[i];
+    }
+    return count;
+}
+
+static void draw_law(figure *figure, const carom_scene *scene, const int64_t *bins, double base,
+                     double height_per_ball, double least_height) {
+    const compartments *row = &scene->compartments;
+    if (scene->picture.law == LAW_NORMAL) {
+        draw_bell(figure, row, bins, base, height_per_ball, least_height);
+    }
+    double total = landed_in(row, bins) * height_per_ball;
+    pen pens[] = {{MARK_LINE, figure->theme->ink, .size = 1}, {MARK_DOT, figure->theme->ink, .size = 7}};
+    for (int pass = 0; scene->picture.law == LAW_BINOMIAL && total > 0 && pass < 2; pass++) {
+        figure_layer(figure, pens[pass]);
+        for (size_t i = 0; i < (size_t)row->count; i++) {
+            figure_point(figure, (vec2){bin_middle(row, i), base + total * binomial_share(row, i)});
+        }
+    }
+}
+
 // A ball adds its area, over the share of a loose pile that discs fill, to its compartment.
-void draw_bell_over_piles(const drawing_context *context) {
+void draw_law_over_piles(const drawing_context *context) {
     static const double PACKING = 0.8;
     const carom_scene *scene = context->run_panel->scene;
     const compartments *row = &scene->compartments;
@@ -100,37 +201,42 @@ void draw_bell_over_piles(const drawing_context *context) {
         area += M_PI * pow(scene->balls[i].radius, 2) / (double)scene->ball_count;
     }
     if (area > 0 && field_uniform_accel(&scene->field).y < 0 && !context->recorder->camera.turns) {
-        draw_bell(context->figure, row, carom_simulation_summary(context->simulation).bins,
+        draw_law(context->figure, scene, carom_simulation_summary(context->simulation).bins,
                   row->floor, area / PACKING / bin_width(row), sqrt(area));
     }
 }
 
+// Each count stands above its bar and the law's mark, upright if the bars are narrow.
 void bins_chart(const drawing_context *context, box cell) {
+    static const char *const laws[] = {", and a normal curve", ", and the binomial law", ""};
     figure *figure = context->figure;
-    const compartments *row = &context->run_panel->scene->compartments;
-    carom_summary summary = carom_simulation_summary(context->simulation);
+    const carom_scene *scene = context->run_panel->scene;
+    const compartments *row = &scene->compartments;
+    const int64_t *bins = carom_simulation_summary(context->simulation).bins;
     double width = bin_width(row);
-    long long landed = 0;
-    for (size_t i = 0; i < summary.bin_count; i++) {
-        landed += summary.bins[i];
-    }
+    double landed = landed_in(row, bins);
+    double expected = scene->picture.law == LAW_BINOMIAL ? landed : 0;
+    double top_bin = greater(greater(context->ranges->top_bin, 4), expected * binomial_share(row, (size_t)row->count / 2));
     char text[64];
-    snprintf(text, sizeof text, "%lld landed, and a normal curve", landed);
-    box window = {{row->from, 0}, {row->to, 1.25 * greater(context->ranges->top_bin, 4)}};
-    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, text, "x",
-                                  .y_label = "balls"});
+    snprintf(text, sizeof text, "%.0f landed%s", landed, laws[scene->picture.law]);
+    axis_name across = name_with_unit(scene, "x", OF_LENGTH);
+    box window = {{row->from, 0}, {row->to, 1.25 * top_bin}};
+    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, text, across.text, .y_label = "balls"});
     double ems = box_size(figure->panel.place).x / row->count / figure->em;
-    lettering lettering = {figure->theme->ink, lesser(0.95 * ems, 0.8), ALIGN_RIGHT,
-                           .is_upright = true};
-    color fill = color_between(figure->theme->series[0], figure->theme->paper, 0.35);
+    double digits = ceil(log10(top_bin + 1));
+    bool is_upright = ems < 0.45 * digits;
+    lettering lettering = {figure->theme->ink, lesser(is_upright ? 0.95 * ems : 1.45 * ems / digits, 0.8),
+                           is_upright ? ALIGN_LEFT : ALIGN_CENTER, .is_upright = is_upright};
+    double lift = (is_upright ? 0.4 : 0.85) * figure->em * window.high.y / box_size(figure->panel.place).y;
+    color fill = color_between(figure->theme->series[0], figure->theme->paper, figure->theme->is_print ? 0.6 : 0.35);
     figure_layer(figure, (pen){MARK_AREA, .color = fill});
-    for (size_t i = 0; i < summary.bin_count; i++) {
-        vec2 top = {bin_middle(row, i), (double)summary.bins[i]};
+    for (size_t i = 0; i < (size_t)row->count; i++) {
+        vec2 top = {bin_middle(row, i), (double)bins[i]};
         figure_rectangle(figure, (box){{top.x - 0.43 * width, 0}, {top.x + 0.43 * width, top.y}});
         if (top.y > 0 && lettering.size * figure->em >= 8.5) {
             snprintf(text, sizeof text, "%.0f", top.y);
-            figure_label(figure, (vec2){top.x, 0.99 * window.high.y}, lettering, text);
+            figure_label(figure, (vec2){top.x, greater(top.y, expected * binomial_share(row, i)) + lift}, lettering, text);
         }
     }
-    draw_bell(figure, row, summary.bins, 0, 1, 0);
+    draw_law(figure, scene, bins, 0, 1, 0);
 }

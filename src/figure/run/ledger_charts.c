@@ -1,28 +1,17 @@
-// Charts of energy and momentum.
+// Charts of the momenta and energies of a few balls.
 #include "figure/run/charts.h"
 
-static panel chart_panel(const figure *figure, box cell, box window, const char *title) {
-    return (panel){chart_place(figure->canvas, cell), window, AXES_CHART, .title = title};
+static vec2 momentum_in(const run_sample *sample, size_t ball) {
+    const track_sample *own = &sample->tracks[ball];
+    return own->count > 0 ? times(own->mass, own->velocity) : (vec2){0, 0};
 }
 
-// A ball's colour, moved just enough to show on the paper.
+static vec2 momentum_of(const drawing_context *context, size_t ball) {
+    return momentum_in(&context->recorder->now, ball);
+}
+
 static color on_paper(const drawing_context *context, size_t ball) {
-    color own = context->run_panel->colors[ball];
-    const theme *theme = context->figure->theme;
-    bool is_faint = fabs(color_lightness(own) - color_lightness(theme->paper)) < 0.15;
-    return is_faint ? color_between(own, theme->ink, 0.2) : own;
-}
-
-static vec2 momentum_of(const drawing_context *context, size_t index) {
-    carom_ball ball = carom_simulation_ball(context->simulation, index);
-    return times(ball.is_in_play ? ball.mass : 0, ball.velocity);
-}
-
-enum { TITLE_ROOM = 96 };
-
-static void write_change(char title[TITLE_ROOM], const char *name, double first, double now) {
-    snprintf(title, TITLE_ROOM, "%s: %.*g → %.*g", name, fabs(first) < 1e3 ? 4 : 6, first,
-             fabs(now) < 1e3 ? 4 : 6, now);
+    return track_color(context->run_panel, (int)ball);
 }
 
 // On a line the arrows would hide each other, so each starts a row lower, with the total last.
@@ -31,14 +20,14 @@ static void draw_momentum_rows(const drawing_context *context, box reach, box ce
     const carom_scene *scene = context->run_panel->scene;
     double rows = (double)scene->ball_count + 1;
     double span = box_size(reach).x;
-    char text[TITLE_ROOM];
+    char text[24];
     double first = 0;
     for (size_t i = 0; i < scene->ball_count; i++) {
-        first += scene->balls[i].mass * scene->balls[i].velocity.x;
+        first += momentum_in(context->recorder->samples, i).x;
     }
-    write_change(text, "Momentum", beyond_rounding(first, span), beyond_rounding(total.x, span));
+    chart_title title = title_of_change(name_with_unit(scene, "Momentum", OF_MOMENTUM).text, beyond_rounding(first, span), beyond_rounding(total.x, span));
     box window = {{reach.low.x - 0.06 * span, -rows + 0.4}, {reach.high.x + 0.06 * span, 0.6}};
-    panel panel = chart_panel(figure, cell, window, text);
+    panel panel = chart_panel(figure, cell, window, title.text);
     panel.hides_y_numbers = true;
     figure_panel(figure, &panel);
     vec2 tail = {0, 0};
@@ -64,9 +53,8 @@ static void draw_momentum_chain(const drawing_context *context, box reach, box c
     figure *figure = context->figure;
     const carom_scene *scene = context->run_panel->scene;
     double span = box_longer_side(reach);
-    char title[TITLE_ROOM];
-    snprintf(title, sizeof title, "Momentum: (%.3g, %.3g)", beyond_rounding(total.x, span),
-             beyond_rounding(total.y, span));
+    char title[192];
+snprintf(title, sizeof title, "Momentum: (%.3g, %.3g) %s", beyond_rounding(total.x, span), beyond_rounding(total.y, span), unit_of(scene, OF_MOMENTUM).text);
     panel panel = chart_panel(figure, cell, box_padded(reach, 0.06 * span), title);
     panel.place.low.y -= 1.2 * figure->em; // it has no label below
     panel.window = window_filling(panel.place, panel.window);
@@ -99,25 +87,14 @@ void momentum_chart(const drawing_context *context, box cell) {
     }
 }
 
-// The recorder's samples, and then the present.
-static const energy_sample *sample_at(const recorder *recorder, int index) {
-    return index < recorder->sample_count ? &recorder->samples[index] : &recorder->now;
-}
-
-// A window that outlives the survey has a time axis that doubles as needed.
-static double time_span(const drawing_context *context) {
-    double end = context->run_panel->end_time;
-    double now = context->recorder->now.time;
-    return end > 0 && now > end ? end * exp2(ceil(log2(now / end))) : end;
-}
-
 static void draw_share_bars(const drawing_context *context, panel panel) {
     figure *figure = context->figure;
     const carom_scene *scene = context->run_panel->scene;
-    const energy_sample *now = &context->recorder->now;
+    const run_sample *now = &context->recorder->now;
     double count = (double)scene->ball_count;
     double total_width = greater(count / 6, 1);
-    panel.window.high.x = count + 0.4 + total_width;
+    panel.window.low.x = 0;
+panel.window.high.x = count + 0.4 + total_width;
     panel.hides_x_numbers = true;
     panel.place.low.y -= figure->em;
     figure_panel(figure, &panel);
@@ -129,14 +106,18 @@ static void draw_share_bars(const drawing_context *context, panel panel) {
         char number[24];
         vec2 foot = panel_to_canvas(&figure->panel, (vec2){left + width / 2, 0});
         foot.y -= 0.9 * figure->em;
+double room = (width + 0.25) / panel.window.high.x * box_size(panel.place).x;
         if (is_total || scene->balls[i].label || scene->balls[i].coloring == COLOR_AUTO) {
-            figure_fitted_text(figure, foot,
-                               (width + 0.3) / panel.window.high.x * box_size(panel.place).x,
+            figure_fitted_text(figure, foot, room,
                                (lettering){figure->theme->ink, 0.85, .alignment = ALIGN_CENTER},
                                is_total ? "total" : ball_name(scene, i, number));
         }
+        double kinetic = is_total ? now->kinetic : now->tracks[i].kinetic;
+        vec2 top = panel_to_canvas(&figure->panel, (vec2){left + width / 2, kinetic});
+        snprintf(number, sizeof number, "%.3g", beyond_rounding(kinetic, now->kinetic));
+        figure_fitted_text(figure, (vec2){top.x, top.y + 0.7 * figure->em}, room,
+                           (lettering){figure->theme->ink, 0.8, .alignment = ALIGN_CENTER}, number);
         if (!is_total) {
-            double kinetic = now->ball_kinetic[i];
             figure_layer(figure, (pen){MARK_AREA, .color = on_paper(context, i)});
             figure_rectangle(figure, (box){{left, 0}, {left + width, kinetic}});
             figure_rectangle(figure, (box){{count + 0.3, stacked},
@@ -150,8 +131,22 @@ static void draw_share_bars(const drawing_context *context, panel panel) {
 static void draw_share_bands(const drawing_context *context, panel panel) {
     figure *figure = context->figure;
     const recorder *recorder = context->recorder;
-    panel.x_label = "time";
+    const carom_scene *scene = context->run_panel->scene;
+    end_label labels[FEW_BALLS];
+    int count = (int)scene->ball_count;
+    double below = 0;
+    for (int i = 0; i < count; i++) {
+        double kinetic = recorder->now.tracks[i].kinetic;
+        char number[24];
+        labels[i] = (end_label){below + kinetic / 2, .color = on_paper(context, (size_t)i)};
+        snprintf(labels[i].text, sizeof labels[i].text, "%.30s: %.3g", track_name(scene, i, number), beyond_rounding(kinetic, recorder->now.kinetic));
+        below += kinetic;
+    }
+    axis_name across = name_with_unit(scene, "time", OF_TIME);
+    panel.x_label = across.text;
+    panel.place.high.x -= end_labels_width(figure, labels, count);
     figure_panel(figure, &panel);
+    draw_end_labels(figure, labels, count);
     for (size_t ball = context->run_panel->scene->ball_count; ball-- > 0;) {
         bool is_top = ball + 1 == context->run_panel->scene->ball_count;
         pen pens[] = {{MARK_AREA, .color = on_paper(context, ball)},
@@ -160,63 +155,26 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
         for (int pass = 0; pass < 2; pass++) {
             figure_layer(figure, pens[pass]);
             for (int i = 0; i <= recorder->sample_count; i++) {
-                const energy_sample *sample = sample_at(recorder, i);
+                const run_sample *sample = recorder_sample(recorder, i);
                 double stacked = 0;
-                for (size_t below = 0; below <= ball; below++) {
-                    stacked += sample->ball_kinetic[below];
+                for (size_t lower = 0; lower <= ball; lower++) {
+stacked += sample->tracks[lower].kinetic;
                 }
                 figure_point(figure, (vec2){sample->time, stacked});
             }
             if (pens[pass].mark == MARK_AREA) {
                 figure_point(figure, (vec2){recorder->now.time, 0});
-                figure_point(figure, (vec2){0, 0});
+figure_point(figure, (vec2){panel.window.low.x, 0});
             }
         }
     }
 }
 
 void shares_chart(const drawing_context *context, box cell) {
-    char title[TITLE_ROOM];
-    write_change(title, "Kinetic energy", context->recorder->samples[0].kinetic,
-                 context->recorder->now.kinetic);
-    box window = {{0, 0}, {time_span(context), 1.1 * context->ranges->top_kinetic}};
-    panel panel = chart_panel(context->figure, cell, window, title);
-    (context->run_panel->is_moving ? draw_share_bars : draw_share_bands)(context, panel);
-}
-
-static void draw_course(const drawing_context *context, pen pen, bool is_kinetic) {
-    figure_layer(context->figure, pen);
-    for (int i = 0; i <= context->recorder->sample_count; i++) {
-        const energy_sample *sample = sample_at(context->recorder, i);
-        figure_point(context->figure,
-                     (vec2){sample->time, is_kinetic ? sample->kinetic : sample->energy});
-    }
-}
-
-void energy_chart(const drawing_context *context, box cell) {
-    figure *figure = context->figure;
-    bool has_both = field_has_potential(&context->run_panel->scene->field);
-    double energy = context->recorder->now.energy;
-    double low = lesser(lesser(context->ranges->least_energy, energy), 0);
-    double high = greater(greater(context->ranges->top_energy, energy),
-                          has_both ? context->ranges->top_kinetic : 0);
-    low -= low < 0 ? 0.04 * (high - low) : 0; // or a pile at rest would lie on the axis
-    char title[TITLE_ROOM];
-    write_change(title, "Total energy", context->recorder->samples[0].energy, energy);
-    box window = {{0, low}, {time_span(context), high + (has_both ? 0.35 : 0.12) * (high - low)}};
-    panel panel = chart_panel(figure, cell, window, title);
-    panel.x_label = "time";
-    // In a closing room the last instant would flatten all the rest.
-    panel.log_y = !has_both && context->ranges->least_energy > 0 &&
-                  high > 1000 * context->ranges->least_energy;
-    if (panel.log_y) {
-        panel.window.low.y = pow(10, floor(log10(lesser(context->ranges->least_energy, energy))));
-        panel.window.high.y = 2 * high;
-    }
-    figure_panel(figure, &panel);
-    if (has_both) {
-        draw_course(context, (pen){MARK_LINE, figure->theme->series[1], 2, "kinetic"}, true);
-    }
-    draw_course(context, (pen){MARK_LINE, figure->theme->series[0], 2.2, has_both ? "total" : NULL},
-                false);
+    const run_panel *run_panel = context->run_panel;
+    chart_title title = title_of_change(name_with_unit(run_panel->scene, "Kinetic energy", OF_ENERGY).text,
+        context->recorder->samples[0].kinetic, context->recorder->now.kinetic);
+    bool has_bars = run_panel->is_moving || run_panel_span(run_panel) == 0;
+    box window = time_window(context, 0, (has_bars ? 1.16 : 1.1) * context->ranges->top_kinetic);
+    (has_bars ? draw_share_bars : draw_share_bands)(context, chart_panel(context->figure, cell, window, title.text));
 }

@@ -5,7 +5,7 @@
 
 #include "figure/run/charts.h"
 
-enum { MOST_CHARTS = 3 };
+enum { MOST_CHARTS = MOST_NAMED_CHARTS + 1 };
 
 typedef struct page {
     run_panel run_panel;
@@ -41,8 +41,5 @@ double playback_rate(const carom_scene *scene);
 
 // The room alone, as a panel of its own.
 void page_draw_room(const drawing_context *context, const panel *room);
-
-// Whether, coloured in that way, some ball takes the colour of the place where it ends.
-bool needs_landings(const carom_scene *scene, coloring coloring);
 
 #endif

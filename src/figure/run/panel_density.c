@@ -18,7 +18,7 @@ void run_panel_set_sampling(run_panel *run_panel, const camera *camera) {
     double zoom = camera->turns ? 1 : run_panel->extent / box_longer_side(run_panel->window);
     density_set_sampling(&run_panel->density,
                          run_panel->distance / lesser(greater(zoom * zoom, 1), 16),
-                         run_panel->end_time * (double)run_panel->scene->ball_count);
+                         run_panel_span(run_panel) * (double)run_panel->scene->ball_count);
 }
 
 bool run_panel_track_density(run_panel *run_panel, recorder *recorder, box place,
@@ -47,7 +47,7 @@ bool run_panel_fill_density(run_panel *run_panel, box place, const carom_progres
                     run_panel_track_density(run_panel, run.recorder, place, error);
     for (int part = 1; is_sound && part <= PARTS; part++) {
         double done = (double)part / PARTS;
-        is_sound = recorded_run_advance(&run, done * run_panel->end_time, 1, error) &&
+        is_sound = recorded_run_advance(&run, scene_time_at(run_panel->scene, run_panel->end_time, done), 1, error) &&
                    tell_progress(progress, "drawing", done, error);
     }
     if (is_sound) {

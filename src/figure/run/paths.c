@@ -5,16 +5,20 @@ enum {
     SHADES = 48, // a straight flight is cut only where its colour moves on by one of these
     MOST_HALVINGS = 12,
     MOST_MARKED_STARTS = 200,
+MOST_ARROWHEADS = 400,
 };
 
 typedef struct stroke {
     const drawing_context *context;
     const carom_flight *flight;
-    double from, to;  // the times that the paths show
+    double trail, from, to; // the times that this ball's path shows
     bool is_shaded;   // its colour changes with time
     double tolerance; // how far a chord may stray
     color floor;
     vec2 last_end; // of the flight before, which a periodic edge may have parted from this one
+int last_ball;
+double unmarked; // the length since the last arrowhead
+int arrowheads;
 } stroke;
 
 typedef struct path_point {
@@ -37,10 +41,10 @@ static path_point path_point_at(const stroke *stroke, double time) {
 static color shade_at(const stroke *stroke, double time) {
     const run_panel *run_panel = stroke->context->run_panel;
     if (colors_by_time(run_panel)) {
-        return ramp_color(&stroke->context->figure->theme->time, time / run_panel->end_time);
+        return ramp_color(&stroke->context->figure->theme->time, (time - run_panel->scene->start) / run_panel_span(run_panel));
     }
-    color own = run_panel->colors[stroke->flight->ball];
-    double age = stroke->is_shaded ? (stroke->to - time) / run_panel->trail : 0;
+    color own = color_against(run_panel->colors[stroke->flight->ball], stroke->floor);
+    double age = stroke->is_shaded ? (stroke->to - time) / stroke->trail : 0;
     return color_between(own, stroke->floor, 0.05 + 0.9 * round(age * SHADES) / SHADES);
 }
 
@@ -74,26 +78,68 @@ static void follow(const stroke *stroke, path_point from, path_point to, int hal
     }
 }
 
-static void draw_flight(stroke *stroke, const carom_flight *flight, int *last_ball) {
-    double start = greater(flight->start_time, stroke->from);
-    if (!(flight->end_time > start)) {
-        return;
-    }
-    stroke->flight = flight;
+static void draw_flight(stroke *stroke, double start) {
+    const carom_flight *flight = stroke->flight;
     path_point from = path_point_at(stroke, start);
-    if (flight->ball != *last_ball ||
-        norm(sub(flight->start_position, stroke->last_end)) > stroke->tolerance) {
+    if (flight->ball != stroke->last_ball || norm(sub(flight->start_position, stroke->last_end)) > stroke->tolerance) {
         figure_gap(stroke->context->figure);
         figure_point(stroke->context->figure, from.seen);
     }
-    *last_ball = flight->ball;
+    stroke->last_ball = flight->ball;
     stroke->last_end = flight->end_position;
     follow(stroke, from, path_point_at(stroke, flight->end_time), 0);
 }
 
+// In the middle of the part of a flight that is in the window. Short flights share one.
+static void draw_arrowhead(stroke *stroke, double start) {
+    enum { PROBES = 64 };
+    figure *figure = stroke->context->figure;
+    double step = (stroke->flight->end_time - start) / PROBES;
+    path_point shown[PROBES + 1];
+    int count = 0;
+    for (int i = 0; i <= PROBES && stroke->arrowheads < MOST_ARROWHEADS; i++) {
+        shown[count] = path_point_at(stroke, start + i * step);
+        count += box_holds(figure->panel.window, shown[count].seen);
+    }
+    double em = figure->em * panel_pixel(&figure->panel);
+    double length = count > 1 ? norm(sub(shown[count - 1].seen, shown[0].seen)) : 0;
+    stroke->unmarked += length;
+    if (length > 2.5 * em || (length > 0 && stroke->unmarked > 8 * em)) {
+        path_point at = shown[count / 2];
+        vec2 along = unit(sub(at.seen, shown[count / 2 - 1].seen));
+        figure_layer(figure, (pen){MARK_AREA, .color = shade_at(stroke, at.time)});
+        static const vec2 corners[] = {{0.5, 0}, {-0.4, 0.32}, {-0.2, 0}, {-0.4, -0.32}};
+        for (int i = 0; i < 4; i++) {
+            figure_point(figure, add_times(at.seen, em, rotate(along, corners[i])));
+        }
+        stroke->unmarked = 0;
+        stroke->arrowheads++;
+    }
+}
+
+// Calls `draw` for each flight within its ball's trail, with the time at which that part starts.
+static void each_flight(stroke *stroke, void (*draw)(struct stroke *stroke, double start)) {
+    const drawing_context *context = stroke->context;
+    const run_panel *run_panel = context->run_panel;
+    size_t finished = recorder_flight_count(context->recorder);
+    for (size_t i = 0; i < finished + run_panel->scene->ball_count; i++) {
+        carom_flight flight = i < finished ? *recorder_flight(context->recorder, i) : unfolded_flight(context->recorder->unfolding, context->simulation, i - finished);
+        const scene_group *group = scene_group_of(run_panel->scene, (size_t)flight.ball);
+        stroke->flight = &flight;
+        stroke->trail = group->has_trail ? group->trail : run_panel->style == STYLE_BALLS ? 0 : run_panel->trail;
+        stroke->from = greater(stroke->to - stroke->trail, run_panel->scene->start);
+        stroke->is_shaded = colors_by_time(run_panel) || stroke->trail < run_panel_span(run_panel);
+        double start = greater(flight.start_time, stroke->from);
+        if (flight.end_time > start) {
+            draw(stroke, start);
+        }
+    }
+    stroke->flight = NULL;
+}
+
 // The more line there is, the thinner it is drawn.
 static double path_width(const run_panel *run_panel) {
-    double shown = lesser(run_panel->trail / run_panel->end_time, 1);
+    double shown = lesser(run_panel->trail / run_panel_span(run_panel), 1);
     double crossings = shown * run_panel->distance / run_panel->extent;
     double width = lesser(greater(9.5 / sqrt(crossings), 0.6), 2.4);
     return run_panel->scene->has_discs ? lesser(width, 1.6) : width;
@@ -101,32 +147,26 @@ static double path_width(const run_panel *run_panel) {
 
 void draw_paths(const drawing_context *context) {
     const run_panel *run_panel = context->run_panel;
-    const recorder *recorder = context->recorder;
     figure *figure = context->figure;
-    double now = carom_simulation_time(context->simulation);
-    stroke stroke = {
-        .context = context,
-        .from = greater(now - run_panel->trail, 0),
-        .to = now,
-        .is_shaded = colors_by_time(run_panel) || run_panel->trail < run_panel->end_time,
-        .tolerance = 0.15 * panel_pixel(&figure->panel),
-        .floor = floor_color(figure->theme, run_panel->scene),
-    };
-    figure_layer(figure, (pen){MARK_LINE, .size = path_width(run_panel)});
-    int last_ball = -1;
-    for (size_t i = 0; i < recorder_flight_count(recorder); i++) {
-        draw_flight(&stroke, recorder_flight(recorder, i), &last_ball);
+    bool shows_all = run_panel->style != STYLE_BALLS && run_panel->trail > 0;
+    if (!shows_all && !has_own_trails(run_panel->scene)) {
+        return;
     }
-    for (size_t i = 0; i < run_panel->scene->ball_count; i++) {
-        carom_flight flight = unfolded_flight(recorder->unfolding, context->simulation, i);
-        last_ball = -1;
-        draw_flight(&stroke, &flight, &last_ball);
+    stroke stroke = {.context = context,
+                     .to = carom_simulation_time(context->simulation),
+                     .tolerance = 0.15 * panel_pixel(&figure->panel),
+                     .floor = floor_color(figure->theme, run_panel->scene),
+                     .last_ball = -1};
+    figure_layer(figure, (pen){MARK_LINE, .size = shows_all ? path_width(run_panel) : 2});
+    each_flight(&stroke, draw_flight);
+    if (run_panel->scene->picture.has_arrowheads) {
+        each_flight(&stroke, draw_arrowhead);
     }
 }
 
 // Not where the paths have faded out before they reach them.
 bool marks_starts(const run_panel *run_panel) {
-    bool is_whole = run_panel->style == STYLE_DENSITY || run_panel->trail >= run_panel->end_time ||
+    bool is_whole = run_panel->style == STYLE_DENSITY || run_panel->trail >= run_panel_span(run_panel) ||
                     run_panel->trail == 0;
     return !run_panel->is_moving && run_panel->style != STYLE_BALLS && is_whole;
 }
@@ -163,14 +203,14 @@ void draw_starts(const drawing_context *context) {
         figure_layer(figure, (pen){MARK_CIRCLE, .size = 1.2});
         for (size_t i = 0; i < scene->ball_count; i++) {
             figure_disc(figure, scene->balls[i].position, scene->balls[i].radius,
-                        color_between(context->run_panel->colors[i], floor, 0.45));
+                        color_between(color_against(context->run_panel->colors[i], floor), floor, 0.45));
         }
     } else if (share_a_start(scene)) {
         figure_layer(figure, (pen){MARK_DOT, figure->theme->ink, .size = 14});
         figure_point(figure, scene->balls[0].position);
         figure_layer(figure, (pen){MARK_DOT, figure->theme->floor, .size = 9});
         figure_point(figure, scene->balls[0].position);
-        if (box_size(figure->panel.place).x > 14 * canvas_em(figure->canvas)) {
+        if (scene->picture.note_count == 0 && box_size(figure->panel.place).x > 14 * canvas_em(figure->canvas)) {
             name_the_start(figure, &scene->balls[0]);
         }
     } else if (scene->ball_count <= MOST_MARKED_STARTS && context->run_panel->style == STYLE_PATH) {

@@ -30,9 +30,17 @@ void add_run_readouts(readouts *list, const carom_scene *scene, const carom_summ
     double momentum = scene->balls[0].mass * scene->speed;
     add_readout(list, "momentum x", "%.4g", beyond_rounding(summary->momentum.x, momentum));
     add_readout(list, "momentum y", "%.4g", beyond_rounding(summary->momentum.y, momentum));
-    add_readout(list, scene->ball_count > 1 ? "mean x" : "x", "%.4g",
-                beyond_rounding(summary->mean_x, scene->length));
-    if (scene->ball_count > 1) {
+    if (summary->in_play > 0) {
+        bool is_alone = scene->ball_count == 1;
+        add_readout(list, is_alone ? "x" : "mass centre x", "%.4g", beyond_rounding(summary->center_of_mass.x, scene->length));
+        add_readout(list, is_alone ? "y" : "mass centre y", "%.4g", beyond_rounding(summary->center_of_mass.y, scene->length));
+    }
+    if (scene->compartments.count > 0) {
         add_readout(list, "spread of x", "%.4g", beyond_rounding(summary->std_x, scene->length));
+    } else if (scene->ball_count > FEW_BALLS && summary->in_play > 0) {
+        add_readout(list, "temperature kT", "%.4g", summary->temperature);
+        if (!isnan(summary->pressure)) {
+            add_readout(list, "mean pressure", "%.4g", summary->pressure);
+        }
     }
 }

@@ -6,6 +6,10 @@ static void recorded_run_flight(void *context, const carom_flight *flight) {
     recorder_add_flight(((recorded_run *)context)->recorder, flight);
 }
 
+static void recorded_run_event(void *context, const carom_event *event) {
+recorder_add_event(((recorded_run *)context)->recorder, event);
+}
+
 static bool recorded_run_goes_on(void *context, double time) {
     (void)time;
     return tell_progress(((recorded_run *)context)->progress, NULL, 0, NULL);
@@ -16,7 +20,8 @@ static carom_simulation_options options_for(recorded_run *run, int threads) {
     bool has_paths = shows_paths(run->recorder->camera.scene);
     options.threads = threads;
     options.observer = (carom_observer){.context = run,
-                                        .on_flight = has_paths ? recorded_run_flight : NULL,
+                                        .on_event = shows_events(run->recorder->camera.scene) ? recorded_run_event : NULL,
+.on_flight = has_paths ? recorded_run_flight : NULL,
                                         .keep_going = recorded_run_goes_on};
     return options;
 }
@@ -75,8 +80,9 @@ bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error
 
 void recorded_run_finish(recorded_run *run) {
     const carom_scene *scene = run->recorder->camera.scene;
-    for (size_t i = 0; shows_paths(scene) && i < scene->ball_count; i++) {
-        carom_flight flight = carom_simulation_flight(run->simulation, i);
+    size_t count = shows_paths(scene) ? scene->ball_count : 0;
+for (size_t i = 0; i < count; i++) {
+carom_flight flight = carom_simulation_flight(run->simulation, i);
         recorder_add_flight(run->recorder, &flight);
     }
 }

@@ -12,18 +12,30 @@ enum {
     BALL_READINGS = 1 << 20, // about how many a whole run's notes may take
 };
 
-bool shows_paths(const carom_scene *scene) {
+bool shows_all_paths(const carom_scene *scene) {
     picture_style style = scene->picture.style;
     bool is_asked_for = style != STYLE_AUTO || scene->picture.trail > 0;
     return scene->picture.frame == FRAME_UNFOLDED ||
            (style != STYLE_BALLS && (!has_many_discs(scene) || is_asked_for));
 }
 
+bool has_own_trails(const carom_scene *scene) {
+    bool has_any = false;
+    for (size_t i = 0; i < scene->group_count && !has_any; i++) {
+        has_any = scene->groups[i].trail > 0;
+    }
+    return has_any;
+}
+
+bool shows_paths(const carom_scene *scene) {
+    return shows_all_paths(scene) || has_own_trails(scene);
+}
+
 static size_t ring_capacity(const carom_scene *scene) {
     if (!shows_paths(scene)) {
         return 1;
     }
-    bool wants_all = scene->picture.style == STYLE_PATH || scene->picture.has_trail;
+    bool wants_all = scene->picture.style == STYLE_PATH || scene->picture.has_trail || has_own_trails(scene);
     size_t capacity = USUAL_FLIGHTS;
     while (capacity < MOST_FLIGHTS && (wants_all || capacity < 16 * scene->ball_count)) {
         capacity *= 2;
@@ -47,9 +59,10 @@ recorder *recorder_create(const carom_scene *scene, carom_error *error) {
                unfolding_open(&recorder->unfolding, scene, error)) {
         recorder->reach = empty_box();
         recorder->least_energy = INFINITY;
-        recorder->top_energy = -INFINITY;
+        recorder->keeps_all_paths = shows_all_paths(scene);
+recorder->now.time = scene->start;
         // A bounce limit may end the run long before the scene's time, so a few balls start finely.
-        double time = scene->time > 0 ? scene->time : 1;
+        double time = scene->time > scene->start ? scene->time - scene->start : 1;
         recorder->sample_spacing =
             scene->ball_count <= FEW_BALLS
                 ? lesser(time / 64, 8 * scene->length / scene->speed) / MOST_SAMPLES_KEPT
@@ -112,6 +125,9 @@ void recorder_add_flight(void *context, const carom_flight *flight) {
         density_add_flight(recorder->density, &recorder->camera, flight);
         return;
     }
+    if (!recorder->keeps_all_paths && scene_group_of(recorder->camera.scene, (size_t)flight->ball)->trail == 0) {
+        return;
+    }
     recorder->flights[recorder->flight_count++ & (recorder->capacity - 1)] = *flight;
     reach_along(recorder, flight);
 }
@@ -137,7 +153,7 @@ static void keep_sample(recorder *recorder) {
         for (size_t i = 1; i < (size_t)count; i++) {
             recorder->samples[i] = recorder->samples[2 * i];
         }
-        recorder->sample_spacing = 0.99 * recorder->now.time / count;
+        recorder->sample_spacing = 0.99 * (recorder->now.time - recorder->samples[0].time) / count;
     }
     recorder->samples[count] = recorder->now;
     recorder->sample_count = count + 1;
@@ -148,8 +164,11 @@ double recorder_next_note(const recorder *recorder) {
     return count ? recorder->samples[count - 1].time + recorder->sample_spacing : 0;
 }
 
-static void note_bins(recorder *recorder, carom_simulation *simulation) {
+static void note_summary(recorder *recorder, carom_simulation *simulation) {
     carom_summary summary = carom_simulation_summary(simulation);
+    recorder->now.area = summary.room_area;
+    recorder->now.length = summary.room_length;
+    recorder->now.impulse = summary.room_impulse;
     for (size_t i = 0; i < summary.bin_count; i++) {
         if (summary.bins[i] > recorder->top_bin) {
             recorder->top_bin = summary.bins[i];
@@ -157,39 +176,104 @@ static void note_bins(recorder *recorder, carom_simulation *simulation) {
     }
 }
 
-void recorder_note(recorder *recorder, carom_simulation *simulation) {
-    const carom_scene *scene = recorder->camera.scene;
-    energy_sample now = {.time = carom_simulation_time(simulation)};
-    double speed_sum = 0;
+static void note_ball(recorder *recorder, carom_ball ball, track_sample *track) {
+    const camera *camera = &recorder->camera;
+    run_sample *now = &recorder->now;
+    vec2 seen = camera_see(camera, ball.position, now->time);
+    recorder->reach = box_joined(recorder->reach, box_about(seen, ball.radius));
+    if (!ball.is_in_play) {
+        return;
+    }
+    vec2 velocity = sub(ball.velocity, camera_drift(camera, now->time));
+    double kinetic = kinetic_energy(ball.mass, velocity);
+    double speed = norm(velocity);
+    recorder->speed_sum += speed;
+    recorder->top_arrow = greater(recorder->top_arrow, arrow_factor(camera->scene, ball.mass) * speed);
+    now->energy += ball.energy + (kinetic - kinetic_energy(ball.mass, ball.velocity));
+    track->count++;
+    track->mass += ball.mass;
+    track->kinetic += kinetic;
+    track->position = add_times(track->position, ball.mass, seen);
+    track->velocity = add_times(track->velocity, ball.mass, velocity);
+}
+
+// Turns each track's sums into means, which are NAN where no ball is in play.
+static void sum_tracks(recorder *recorder) {
+    run_sample *now = &recorder->now;
+    double mass = 0;
     vec2 chain = {0, 0};
-    for (size_t i = 0; i < scene->ball_count; i++) {
-        carom_ball ball = unfolded_ball(recorder->unfolding, simulation, i);
-        vec2 seen = camera_see(&recorder->camera, ball.position, now.time);
-        recorder->reach = box_joined(recorder->reach, box_about(seen, ball.radius));
-        if (!ball.is_in_play) {
-            continue;
-        }
-        double speed = norm(ball.velocity);
-        double kinetic = kinetic_energy(ball.mass, ball.velocity);
-        speed_sum += speed;
-        now.kinetic += kinetic;
-        now.energy += ball.energy;
-        if (scene->ball_count <= FEW_BALLS) {
-            now.ball_kinetic[i] = kinetic;
-            recorder->top_momentum = greater(ball.mass * speed, recorder->top_momentum);
-            chain = add_times(chain, ball.mass, ball.velocity);
-            recorder->momentum_reach = box_with(recorder->momentum_reach, chain);
+    for (int i = 0; i < track_count(recorder->camera.scene); i++) {
+        track_sample *track = &now->tracks[i];
+        mass += track->mass;
+        now->count += track->count;
+        now->kinetic += track->kinetic;
+        now->center = add(now->center, track->position);
+        chain = add(chain, track->velocity);
+        recorder->momentum_reach = box_with(recorder->momentum_reach, chain);
+        track->position = times(1 / track->mass, track->position);
+        track->velocity = times(1 / track->mass, track->velocity);
+        if (track->count > 0) {
+            recorder->top_velocity.x = greater(recorder->top_velocity.x, fabs(track->velocity.x));
+            recorder->top_velocity.y = greater(recorder->top_velocity.y, fabs(track->velocity.y));
+            recorder->top_rms_speed = greater(recorder->top_rms_speed, sqrt(2 * track->kinetic / track->mass));
         }
     }
+    now->center = times(1 / mass, now->center);
+}
+
+void recorder_note(recorder *recorder, carom_simulation *simulation) {
+    const carom_scene *scene = recorder->camera.scene;
+    run_sample *now = &recorder->now;
+    double time = carom_simulation_time(simulation);
     // At the earlier speed: in a room that closes, the last is a million times the mean.
-    recorder->distance += (now.time - recorder->now.time) * recorder->speed_sum;
-    recorder->speed_sum = speed_sum;
-    recorder->top_kinetic = greater(now.kinetic, recorder->top_kinetic);
-    recorder->top_energy = greater(now.energy, recorder->top_energy);
-    recorder->least_energy = lesser(now.energy, recorder->least_energy);
-    recorder->now = now;
+    recorder->distance += (time - now->time) * recorder->speed_sum;
+    recorder->speed_sum = 0;
+    *now = (run_sample){.time = time};
+    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count; group++) {
+        for (size_t i = group->first; i < group->first + group->count; i++) {
+            note_ball(recorder, unfolded_ball(recorder->unfolding, simulation, i), &now->tracks[track_of(scene, group, i)]);
+        }
+    }
+    sum_tracks(recorder);
+    recorder->top_kinetic = greater(now->kinetic, recorder->top_kinetic);
+    recorder->least_energy = lesser(now->energy, recorder->least_energy);
+    if (scene->compartments.count > 0 || names_chart(&scene->picture, CHART_PRESSURE) ||
+        names_chart(&scene->picture, CHART_PRESSURE_AREA)) {
+        note_summary(recorder, simulation);
+    }
     keep_sample(recorder);
-    if (scene->compartments.count > 0) {
-        note_bins(recorder, simulation);
+}
+
+bool shows_events(const carom_scene *scene) {
+    return scene->picture.angles > 0 || names_chart(&scene->picture, CHART_SPLIT);
+}
+
+// A mirror or glass pushes along its normal. Other walls tell it by the sine, if they stand still.
+static vec2 normal_of(const carom_scene *scene, const carom_event *event) {
+    if (event->kind == CAROM_REFRACT || (event->kind == CAROM_BOUNCE && !scene->surfaces.is_random)) {
+        return unit(event->impulse);
+    }
+    double cosine = sqrt(greater(1 - event->sine * event->sine, 0));
+    vec2 turn = {event->kind == CAROM_ENTER ? -cosine : cosine, event->sine};
+    return world_moves(scene->world) ? (vec2){NAN, NAN} : rotate(unit(event->velocity), turn);
+}
+
+void recorder_add_event(recorder *recorder, const carom_event *event) {
+    const carom_scene *scene = recorder->camera.scene;
+    if (event->kind == CAROM_COLLIDE) {
+        recorder->collision[0] = recorder->collision[1];
+        recorder->collision[1] = *event;
+        recorder->has_collision = true;
+    } else if (event->kind == CAROM_LEAVE) {
+        for (seen_bounce *bounce = recorder->bounces; bounce < recorder->bounces + recorder->bounce_count; bounce++) {
+            bool is_open = bounce->ball == event->ball && isnan(bounce->outgoing.x);
+            bounce->outgoing = is_open ? event->velocity : bounce->outgoing;
+        }
+    } else if ((event->is_bounce || event->kind == CAROM_REFRACT) && !recorder->unfolding &&
+               recorder->bounce_count < scene->picture.angles) {
+        seen_bounce *bounce = &recorder->bounces[recorder->bounce_count];
+        *bounce = (seen_bounce){event->ball, event->time, event->position, normal_of(scene, event), event->incoming_velocity,
+                                event->kind == CAROM_ENTER ? (vec2){NAN, NAN} : event->velocity};
+        recorder->bounce_count += isfinite(bounce->normal.x);
     }
 }

@@ -6,6 +6,10 @@
 #include "figure/density.h"
 #include "figure/run/recorder.h"
 
+typedef struct ball_set {
+size_t count, first;
+} ball_set;
+
 // What is fixed before the first frame, so that nothing jumps. A caller may change `window` and
 // `trail`.
 typedef struct run_panel {
@@ -16,7 +20,7 @@ typedef struct run_panel {
     double extent; // the longer side of the window that would show everything
     double end_time, distance;
     double trail;         // how much time the paths show
-    double arrow_scale;   // length for a unit of momentum; 0 for no arrows
+    double arrow_scale;   // length for a unit of momentum or velocity; 0 for no arrows
     color *colors;        // of each ball
     vec2 *landings;       // where each ended in the survey
     bool colors_by_speed; // instead
@@ -24,7 +28,14 @@ typedef struct run_panel {
     bool is_on_a_line;    // a few discs move only along x
     bool is_long;         // too long for paths to show it
     density density;
+int dimensions; // as in carom_summary
+ball_set *labels; // the balls that have each
+ball_set tracks[FEW_BALLS];
 } run_panel;
+
+static inline double run_panel_span(const run_panel *run_panel) {
+ return run_panel->end_time - run_panel->scene->start;
+}
 
 // `survey` and `simulation` have been through the run once, or through as much of it as is to set
 // the window and the scales. The run's panel keeps neither.
@@ -38,6 +49,14 @@ double run_panel_go_live(run_panel *run_panel);
 
 // Colours all balls in one way; COLOR_AUTO goes back to the scene's own.
 void run_panel_color(run_panel *run_panel, coloring coloring);
+
+// Where a run has ended before its balls are in their compartments, and `color: final` needs to know
+// which they will be, this runs a copy on.
+bool run_panel_await_landings(run_panel *run_panel, carom_simulation *simulation,
+                              const carom_progress *progress, carom_error *error);
+
+// Whether, coloured in that way, some ball takes the colour of the place where it ends.
+bool needs_landings(const carom_scene *scene, coloring coloring);
 
 // Whether a run of the scene, if long, is drawn as its density.
 bool may_show_density(const carom_scene *scene);

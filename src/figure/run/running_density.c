@@ -6,7 +6,12 @@ enum { LEAST_RINGS = 8 };
 double running_density_next_note(const running_density *self, const recorder *survey) {
     const carom_scene *scene = survey->camera.scene;
     return self->is_decided ? INFINITY
-                            : greater(2 * survey->now.time, scene->length / scene->speed / 8);
+                            : greater(2 * survey->now.time - scene->start, scene->start + scene->length / scene->speed / 8);
+}
+
+static double times_longer(const recorder *survey, double expected_end) {
+    double start = survey->camera.scene->start;
+    return (expected_end - start) / (survey->now.time - start);
 }
 
 static bool still_fits(const running_density *self, const recorder *survey) {
@@ -18,7 +23,7 @@ static bool still_fits(const running_density *self, const recorder *survey) {
 
 static void set_sampling(running_density *self, const recorder *survey, double expected_end) {
     self->guess.end_time = expected_end;
-    self->guess.distance = survey->distance * (expected_end / survey->now.time);
+    self->guess.distance = survey->distance * times_longer(survey, expected_end);
     self->longest_end = greater(expected_end, self->longest_end);
     run_panel_set_sampling(&self->guess, &survey->camera);
 }
@@ -68,7 +73,7 @@ bool running_density_hand_over(running_density *self, const recorder *survey,
                                run_panel *run_panel) {
     // A run that ended far sooner than expected has been sampled too thinly.
     bool serves = run_panel->style == STYLE_DENSITY && still_fits(self, survey) &&
-                  self->longest_end <= 2 * run_panel->end_time;
+                  self->longest_end <= run_panel->end_time + run_panel_span(run_panel);
     if (serves) {
         run_panel->density = self->guess.density;
         self->guess.density = (density){0};

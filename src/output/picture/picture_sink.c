@@ -44,6 +44,12 @@ static bool run_picture_flight(void *sink, const carom_flight *flight, carom_err
     return true;
 }
 
+static bool run_picture_event(void *sink, const carom_event *event, carom_error *error) {
+(void)error;
+recorder_add_event(((run_picture *)sink)->survey, event);
+return true;
+}
+
 static double run_picture_next_sample(void *sink) {
     run_picture *self = sink;
     return lesser(recorder_next_note(self->survey),
@@ -77,7 +83,8 @@ static bool draw_run(run_picture *self, carom_simulation *simulation, carom_erro
     page *page = &self->page;
     self->simulation = simulation;
     recorder_note(self->survey, simulation);
-    if (!page_open(page, self->survey, simulation, is_film(self->file), error)) {
+    if (!page_open(page, self->survey, simulation, is_film(self->file), error) ||
+!run_panel_await_landings(&page->run_panel, simulation, &source->options.progress, error)) {
         return false;
     }
     picture_plan picture = {.file = self->file,
@@ -108,13 +115,9 @@ static bool run_picture_finish(void *sink, carom_simulation *simulation, carom_e
 }
 
 bool add_picture(scene_run *run, output_file *file, carom_error *error) {
-    static const sink_type type = {.wants_flights = run_picture_wants_flights,
-                                   .flight = run_picture_flight,
-                                   .next_sample = run_picture_next_sample,
-                                   .sample = run_picture_sample,
-                                   .finish = run_picture_finish,
-                                   .destroy = run_picture_destroy};
-    if (!picture_check(file, error)) {
+    #define PICTURE_SINK .wants_flights = run_picture_wants_flights, .flight = run_picture_flight, .next_sample = run_picture_next_sample, .sample = run_picture_sample, .finish = run_picture_finish, .destroy = run_picture_destroy
+    static const sink_type types[] = {{PICTURE_SINK}, {PICTURE_SINK, .event = run_picture_event}};
+if (!picture_check(file, error)) {
         return false;
     }
     run_picture *self = calloc(1, sizeof *self);
@@ -125,5 +128,5 @@ bool add_picture(scene_run *run, output_file *file, carom_error *error) {
     self->file = file;
     self->density.is_decided = is_film(file) || !may_show_density(run->scene);
     self->survey = recorder_create(run->scene, error);
-    return run_add_sink(run, &type, self, error) && self->survey;
+    return run_add_sink(run, &types[shows_events(run->scene)], self, error) && self->survey;
 }

@@ -1,0 +1,27 @@
+// The names of axes, with the units that follow from the scene's `picture.units`.
+#ifndef FIGURE_RUN_UNITS_H
+#define FIGURE_RUN_UNITS_H
+
+#include "scene/scene.h"
+
+typedef enum dimension {
+    OF_TIME,
+    OF_LENGTH,
+    OF_AREA,
+    OF_VELOCITY,
+    OF_MOMENTUM,
+    OF_ENERGY,
+    OF_PRESSURE, // a force on a length
+} dimension;
+
+typedef struct axis_name {
+    char text[128];
+} axis_name;
+
+// Such as "kg m/s". Empty if the scene does not name all the units that it takes.
+axis_name unit_of(const carom_scene *scene, dimension dimension);
+
+// Such as "momentum (kg m/s)", or the name alone.
+axis_name name_with_unit(const carom_scene *scene, const char *name, dimension dimension);
+
+#endif
