@@ -5,5 +5,5 @@ time: 1000
 room:
   vertices: [[0, 0], [100 - t/20, 0], [100 - t/20, 40], [0, 40]]
 balls:
-  - {count: 600, radius: 0.12, mass: 1, speed: 1}
+  - {count: 400, radius: 0.22, mass: 1, speed: 1}
 picture: {charts: [pressure_area, temperature, speeds]}

@@ -11,7 +11,7 @@
 typedef struct compare_request {
     carom_compare_options options;
     const char *vary;
-word_list names;
+    word_list names;
 } compare_request;
 
 #define FIELD(name) .offset = offsetof(compare_request, name)
@@ -19,8 +19,9 @@ word_list names;
 static const option options[] = {
     {"vary", "KEY=A,B,...", "run the scene with each value; FROM:TO:COUNT[:log] is a range",
      OPTION_TEXT, FIELD(vary)},
-    {"name", "TEXT", "name a run and its panel; give it once for each, in order", OPTION_LIST, FIELD(names)},
-{"own-starts", NULL, "let each scene keep its own balls, rather than take the first one's",
+    {"name", "TEXT", "name a run and its panel; give it once for each, in order", OPTION_LIST,
+     FIELD(names)},
+    {"own-starts", NULL, "let each scene keep its own balls, rather than take the first one's",
      OPTION_FLAG, FIELD(options.own_starts)},
     {"table", "FILE", "write a CSV with a row for each run", OPTION_TEXT, FIELD(options.table)},
     {"every", "DT", "the time between the trajectories' samples (default: about 1,000 of them)",
@@ -104,7 +105,8 @@ static bool compare_all(const request *asked, const carom_variant_list *all, con
     }
     const word_list *names = &((const compare_request *)asked->own)->names;
     if (names->count > all->count) {
-        return complain(error, CAROM_BAD_INPUT, "there are %zu names for %zu runs", names->count, all->count);
+        return complain(error, CAROM_BAD_INPUT, "there are %zu names for %zu runs", names->count,
+                        all->count);
     }
     for (size_t i = 0; i < names->count; i++) {
         all->variants[i].name = names->items[i];

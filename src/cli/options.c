@@ -43,11 +43,13 @@ static const option still_options[] = {
     {"size", "WxH", "in pixels", OPTION_SIZE_KEY, .key = "picture.size"},
     {"window", "X0,Y0,X1,Y1", "zoom in on this part of the scene", OPTION_BOX_KEY,
      .key = "picture.window"},
-    {"theme", "NAME", "light, dark, or print for one column in black and white", OPTION_KEY, .key = "picture.theme"},
+    {"theme", "NAME", "light, dark, or print for one column in black and white", OPTION_KEY,
+     .key = "picture.theme"},
     {"frame", "NAME", "lab, room (turning with it), unfolded or center_of_mass", OPTION_KEY,
      .key = "picture.frame"},
-    {"charts", "NAMES", "none, one, or a list such as '[table,velocity]'", OPTION_KEY, .key = "picture.charts"},
-{"style", "NAME", "auto, path, density or balls", OPTION_KEY, .key = "picture.style"},
+    {"charts", "NAMES", "none, one, or a list such as '[table,velocity]'", OPTION_KEY,
+     .key = "picture.charts"},
+    {"style", "NAME", "auto, path, density or balls", OPTION_KEY, .key = "picture.style"},
     {0},
 };
 

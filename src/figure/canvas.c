@@ -17,7 +17,9 @@ double canvas_em(canvas canvas) {
 
 box canvas_body(canvas canvas) {
     double em = canvas_em(canvas);
-    return (box){{0.8 * em, 0.6 * em}, {canvas.width - 0.8 * em, canvas.height - (canvas.hides_subtitle ? 3.2 : 4.9) * em}};
+    return (box){
+        {0.8 * em, 0.6 * em},
+        {canvas.width - 0.8 * em, canvas.height - (canvas.hides_subtitle ? 3.2 : 4.9) * em}};
 }
 
 box grid_cell(box area, int columns, int rows, int index, double gap) {

@@ -8,8 +8,8 @@
 typedef struct canvas {
     int width, height;
     const theme *theme;
-double font_size; // in pixels; 0 for one that suits the size
-bool hides_subtitle;
+    double font_size; // in pixels; 0 for one that suits the size
+    bool hides_subtitle;
 } canvas;
 
 // The size and theme that the settings ask for, with this size where they leave it open.

@@ -151,7 +151,8 @@ static void turn_grey(figure *figure) {
         figure->layers.items[i].pen.color = color_to_grey(figure->layers.items[i].pen.color);
     }
     for (size_t i = 0; i < figure->labels.count; i++) {
-        figure->labels.items[i].lettering.color = color_to_grey(figure->labels.items[i].lettering.color);
+        figure->labels.items[i].lettering.color =
+            color_to_grey(figure->labels.items[i].lettering.color);
     }
     for (size_t i = 0; i < 256 * figure->images.count; i++) {
         color *entry = &figure->images.items[i / 256].palette[i % 256];
@@ -165,9 +166,9 @@ bool figure_end(figure *figure, carom_error *error) {
     }
     end_panel(figure);
     if (figure->theme->is_print) {
-turn_grey(figure);
-}
-c_locale_leave(figure->callers_locale);
+        turn_grey(figure);
+    }
+    c_locale_leave(figure->callers_locale);
     return !figure->ran_out_of_memory || out_of_memory(error);
 }
 

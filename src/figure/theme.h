@@ -24,7 +24,7 @@ typedef struct theme {
     color series[SERIES_COLORS]; // for things told apart by colour
     ramp time, density, speed;
     ramp outlines; // of a moving room, from first to last
-bool is_print; // all is grey, and the text is large enough for one column of a page
+    bool is_print; // all is grey, and the text is large enough for one column of a page
 } theme;
 
 const theme *theme_of(picture_theme which);

@@ -107,8 +107,8 @@ static double time_of_most_floor(tracer tracer, size_t index, double end_time) {
     double best_time = 0;
     double best_gap = -INFINITY;
     for (int look = 0; look < looks; look++) {
-        shape_instant at =
-            camera_shape(tracer.camera, index, 0, time_of_look(tracer.camera, look, looks, end_time));
+        shape_instant at = camera_shape(tracer.camera, index, 0,
+                                        time_of_look(tracer.camera, look, looks, end_time));
         seen_line line = camera_see_line(tracer.camera, &at);
         double gap = cross(line.along, sub(box_middle(tracer.figure->panel.window), line.from));
         if (gap > best_gap) {

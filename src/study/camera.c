@@ -38,9 +38,9 @@ bool camera_open(camera *camera, const carom_scene *scene, carom_error *error) {
         return false;
     }
     if (scene->picture.frame == FRAME_CENTER_OF_MASS) {
-follow_center(camera);
-}
-for (size_t i = 0; scene->picture.frame == FRAME_ROOM && i < scene->shape_count; i++) {
+        follow_center(camera);
+    }
+    for (size_t i = 0; scene->picture.frame == FRAME_ROOM && i < scene->shape_count; i++) {
         if (is_carried(&scene->shapes[i])) {
             camera->turns = true;
             camera->shape = (int)i;
@@ -89,8 +89,9 @@ void camera_see_state(const camera *camera, double time, vec2 *position, vec2 *v
     if (camera->turns) {
         pose now = frame_at(camera, time);
         now.scale_rate = 0;
-        vec2 carried = camera->follows_center ? camera_drift(camera, time) : pose_velocity_at(&now, *position);
-*velocity = camera_see_vector(camera, sub(*velocity, carried), time);
+        vec2 carried =
+            camera->follows_center ? camera_drift(camera, time) : pose_velocity_at(&now, *position);
+        *velocity = camera_see_vector(camera, sub(*velocity, carried), time);
         *position = carry(&now, &camera->start, *position);
     }
 }
@@ -101,9 +102,10 @@ bool camera_sees_move(const camera *camera, size_t index) {
         return true;
     }
     if (camera->follows_center) {
-return taxicab(camera->velocity) > 0 || is_carried(shape);
-}
-if (camera->turns) { const world *world = camera->scene->world;
+        return taxicab(camera->velocity) > 0 || is_carried(shape);
+    }
+    if (camera->turns) {
+        const world *world = camera->scene->world;
         return !world->spins_uniformly && ((int)index != camera->shape || shape->copy_count > 1);
     }
     return shape->kind == SHAPE_CIRCLE ? shape_drifts(shape) : is_carried(shape);

@@ -15,8 +15,9 @@ typedef struct camera {
     bool turns; // or shifts: with the scene's first moving shape, or with the centre of mass
     int shape;  // that shape
     pose start; // and its pose at the start
-bool follows_center;
-vec2 velocity, accel; // that the centre of mass starts with; it falls only where there is no wall
+    bool follows_center;
+    vec2 velocity,
+        accel; // that the centre of mass starts with; it falls only where there is no wall
     // In the unfolded frame, the images of the room in which to draw its walls; else none.
     const room_image *images;
     size_t image_count;

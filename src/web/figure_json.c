@@ -20,7 +20,7 @@ carom_scene *themed_scene(carom_draft *draft, bool is_dark, carom_error *error) 
 box begin_figure(figure *figure, const carom_scene *scene, int width, int height, double em) {
     int side = (int)(CANVAS_EMS * em);
     figure_begin(figure, (canvas){side, side, theme_of(scene->picture.theme), .font_size = em});
-return (box){{0, 0}, {width, height}};
+    return (box){{0, 0}, {width, height}};
 }
 
 static void put_numbers(json_writer *json, const char *key, const double *numbers, int count) {

@@ -17,7 +17,8 @@ table read_table(const char *path) {
     blot floor = find_color(&table.picture, all_of(&table.picture), FELT, 30);
     assert_true(floor.count > 1000);
     // Half of a wall's line lies on the floor, and a smoothed edge besides.
-    double em = canvas_em((canvas){table.picture.width, table.picture.height, NULL});
+    double em = canvas_em(
+        (canvas){table.picture.width, table.picture.height, .theme = theme_of(THEME_LIGHT)});
     table.walls = box_padded(floor.bounds, 0.08 * em + 0.3);
     table.scale = (table.walls.high.x - table.walls.low.x) / 4;
     return table;

@@ -20,7 +20,10 @@ void label_beside(figure *figure, vec2 point, vec2 way, double clearance, letter
     vec2 margin = {lesser(half.x, box_size(window).x / 2), lesser(half.y, box_size(window).y / 2)};
     lettering.alignment = ALIGN_CENTER;
     if (box_holds(window, point)) {
-        figure_label(figure, box_clamp((box){add(window.low, margin), sub(window.high, margin)}, add_times(point, distance, way)), lettering, text);
+        figure_label(figure,
+                     box_clamp((box){add(window.low, margin), sub(window.high, margin)},
+                               add_times(point, distance, way)),
+                     lettering, text);
     }
 }
 
@@ -60,7 +63,8 @@ static void draw_note(figure *figure, const picture_note *note, color ink) {
     }
     if (note->text) {
         color letters = note->has_color ? own : figure->theme->ink;
-        label_beside(figure, at, way, 0.4 * em_length(figure), (lettering){letters, 0.95, .is_boxed = true}, note->text);
+        label_beside(figure, at, way, 0.4 * em_length(figure),
+                     (lettering){letters, 0.95, .is_boxed = true}, note->text);
     }
 }
 
@@ -78,15 +82,17 @@ static void draw_angle(figure *figure, vec2 at, vec2 normal, vec2 ray, double ra
     char text[16];
     snprintf(text, sizeof text, "%.0f°", fabs(angle) * 180 / M_PI);
     bool is_narrow = fabs(angle) < 0.5;
-    vec2 way = is_narrow ? times(angle < 0 ? -1 : 1, left_of(unit(ray))) : rotate(normal, (vec2){cos(angle / 2), sin(angle / 2)});
-    label_beside(figure, is_narrow ? add_times(at, 1.3 * radius, unit(ray)) : at, way, is_narrow ? 0 : radius,
-                 (lettering){ink, .size = 0.8}, text);
+    vec2 way = is_narrow ? times(angle < 0 ? -1 : 1, left_of(unit(ray)))
+                         : rotate(normal, (vec2){cos(angle / 2), sin(angle / 2)});
+    label_beside(figure, is_narrow ? add_times(at, 1.3 * radius, unit(ray)) : at, way,
+                 is_narrow ? 0 : radius, (lettering){ink, .size = 0.8}, text);
 }
 
 static void draw_angles(const drawing_context *context, color ink) {
     const recorder *recorder = context->recorder;
     const camera *camera = &recorder->camera;
-    for (const seen_bounce *bounce = recorder->bounces; bounce < recorder->bounces + recorder->bounce_count; bounce++) {
+    for (const seen_bounce *bounce = recorder->bounces;
+         bounce < recorder->bounces + recorder->bounce_count; bounce++) {
         vec2 rays[] = {times(-1, bounce->incoming), bounce->outgoing};
         for (int i = 0; i < 2 && isfinite(rays[i].x); i++) {
             draw_angle(context->figure, camera_see(camera, bounce->position, bounce->time),
@@ -149,7 +155,8 @@ static key_entry arrow_entry(const figure *figure, const run_panel *run_panel) {
     bool is_velocity = run_panel->scene->picture.arrows == ARROWS_VELOCITY;
     axis_name unit = unit_of(run_panel->scene, is_velocity ? OF_VELOCITY : OF_MOMENTUM);
     key_entry entry = {KEY_ARROW, figure->theme->ink, .width = value * pixels};
-    snprintf(entry.text, sizeof entry.text, "%s %g%s%.80s", is_velocity ? "velocity" : "momentum", value, *unit.text ? " " : "", unit.text);
+    snprintf(entry.text, sizeof entry.text, "%s %g%s%.80s", is_velocity ? "velocity" : "momentum",
+             value, *unit.text ? " " : "", unit.text);
     return entry;
 }
 
@@ -159,7 +166,8 @@ static int list_key(const figure *figure, const run_panel *run_panel, key_entry 
     for (size_t i = 0; i < scene->label_count && count < MOST_KEY_ENTRIES - 2; i++) {
         ball_set named = run_panel->labels[i];
         if (named.count > 1) {
-            entries[count] = (key_entry){KEY_GROUP, run_panel->colors[named.first], .width = 0.7 * figure->em};
+            entries[count] =
+                (key_entry){KEY_GROUP, run_panel->colors[named.first], .width = 0.7 * figure->em};
             snprintf(entries[count++].text, sizeof entries->text, "%s", scene->labels[i]);
         }
     }
@@ -192,8 +200,9 @@ void draw_ball_key(figure *figure, const run_panel *run_panel) {
     vec2 at = {box_middle(panel->place).x - width / 2,
                panel->place.high.y - (needs_wall_key(run_panel->scene) ? 2.6 : 1) * em};
     figure_layer(figure, (pen){MARK_AREA, .color = figure->theme->label_patch});
-    figure_rectangle(figure, (box){canvas_to_panel(panel, add_times(at, -em, (vec2){0.5, 0.7})),
-                                   canvas_to_panel(panel, (vec2){at.x + width + 0.5 * em, at.y + 0.7 * em})});
+    figure_rectangle(
+        figure, (box){canvas_to_panel(panel, add_times(at, -em, (vec2){0.5, 0.7})),
+                      canvas_to_panel(panel, (vec2){at.x + width + 0.5 * em, at.y + 0.7 * em})});
     for (const key_entry *entry = entries; entry < entries + count; entry++) {
         vec2 from = canvas_to_panel(panel, at);
         at.x += entry->width;
@@ -203,9 +212,11 @@ void draw_ball_key(figure *figure, const run_panel *run_panel) {
         } else if (entry->symbol == KEY_CENTER) {
             mark_center(figure, times(0.5, add(from, to)));
         } else {
-            draw_dot(figure, times(0.5, add(from, to)), color_against(entry->color, figure->theme->paper), 11);
+            draw_dot(figure, times(0.5, add(from, to)),
+                     color_against(entry->color, figure->theme->paper), 11);
         }
-        figure_text(figure, (vec2){at.x + 0.5 * size * em, at.y}, (lettering){figure->theme->ink, .size = size}, entry->text);
+        figure_text(figure, (vec2){at.x + 0.5 * size * em, at.y},
+                    (lettering){figure->theme->ink, .size = size}, entry->text);
         at.x += figure_text_width(figure, entry->text, size) + 2 * size * em;
     }
 }

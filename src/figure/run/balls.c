@@ -6,7 +6,7 @@
 enum { MOST_LABELS = 200, MOST_OUTLINED = 200, MOST_MARKS = 30000 };
 
 color speed_color(const theme *theme, double speed) {
-return ramp_color(&theme->speed, speed / 2.2);
+    return ramp_color(&theme->speed, speed / 2.2);
 }
 
 const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24]) {
@@ -15,12 +15,14 @@ const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24
 }
 
 const char *track_name(const carom_scene *scene, int track, char text[static 24]) {
-    return scene->ball_count <= FEW_BALLS ? ball_name(scene, (size_t)track, text) : track + 1 < track_count(scene) ? scene->labels[track] : "others";
+    return scene->ball_count <= FEW_BALLS   ? ball_name(scene, (size_t)track, text)
+           : track + 1 < track_count(scene) ? scene->labels[track]
+                                            : "others";
 }
 
 typedef struct seen_ball {
     vec2 position; // NAN while it waits to be released
-vec2 arrow; // its momentum or velocity
+    vec2 arrow;    // its momentum or velocity
     double radius;
     color color;
 } seen_ball;
@@ -39,11 +41,12 @@ static seen_ball see_ball(const shown_balls *balls, size_t index) {
     carom_ball ball = unfolded_ball(context->recorder->unfolding, context->simulation, index);
     bool waits = !ball.is_in_play && isnan(ball.exit_time);
     vec2 velocity = sub(ball.velocity, camera_drift(camera, balls->time));
-    return (seen_ball){waits ? (vec2){NAN, NAN} : camera_see(camera, ball.position, balls->time),
-       times(ball.is_in_play ? arrow_factor(camera->scene, ball.mass) : 0, velocity), ball.radius,
-context->run_panel->colors_by_speed
-                           ? speed_color(context->figure->theme, norm(ball.velocity) / balls->rms_speed)
-                           : context->run_panel->colors[index]};
+    return (seen_ball){
+        waits ? (vec2){NAN, NAN} : camera_see(camera, ball.position, balls->time),
+        times(ball.is_in_play ? arrow_factor(camera->scene, ball.mass) : 0, velocity), ball.radius,
+        context->run_panel->colors_by_speed
+            ? speed_color(context->figure->theme, norm(ball.velocity) / balls->rms_speed)
+            : context->run_panel->colors[index]};
 }
 
 double rms_speed(const drawing_context *context) {
@@ -126,8 +129,7 @@ static void draw_arrows(const shown_balls *balls) {
             double lift = ball.radius + 0.6 * context->figure->em * balls->pixel;
             tail = add(ball.position, (vec2){0, i % 2 ? lift : -lift});
         }
-        figure_arrow(context->figure, tail,
-                     add_times(tail, context->run_panel->arrow_scale, arrow),
+        figure_arrow(context->figure, tail, add_times(tail, context->run_panel->arrow_scale, arrow),
                      color_between(ball.color, color_is_dark(floor) ? 0xffffff : 0, 0.35), 3);
     }
 }
@@ -149,7 +151,8 @@ static void draw_label(const shown_balls *balls, size_t index, const char *label
         if (run_panel->arrow_scale > 0 && run_panel->is_on_a_line) {
             way.y = index % 2 ? -1 : 1;
         } else if (run_panel->arrow_scale > 0 && taxicab(ball.arrow) > 0) {
-            way = camera_see_vector(&balls->context->recorder->camera, times(-1, unit(ball.arrow)), balls->time);
+            way = camera_see_vector(&balls->context->recorder->camera, times(-1, unit(ball.arrow)),
+                                    balls->time);
         }
         label_beside(figure, ball.position, way, (radius + 0.3 * figure->em) * balls->pixel,
                      (lettering){figure->theme->ink, 0.85, .is_boxed = true}, label);
@@ -175,7 +178,8 @@ void draw_balls(const drawing_context *context) {
         // The label of a group is in the key.
         int label = scene_group_of(scene, i)->label;
         bool is_named = label != NO_LABEL && run_panel->labels[label].count == 1;
-        bool is_numbered = scene_has_collisions(scene) && balls.count <= FEW_BALLS && label == NO_LABEL && scene->balls[i].coloring == COLOR_AUTO;
+        bool is_numbered = scene_has_collisions(scene) && balls.count <= FEW_BALLS &&
+                           label == NO_LABEL && scene->balls[i].coloring == COLOR_AUTO;
         if (is_named || is_numbered) {
             char number[24];
             draw_label(&balls, i, ball_name(scene, i, number));

@@ -35,9 +35,9 @@ caption caption_of(const drawing_context *context) {
     caption caption = {""};
     append_value(&caption, "t = ", summary.time, run_panel->is_moving ? run_panel->end_time : 0);
     if (scene->picture.units[UNIT_TIME]) {
-append(&caption, " %.40s", unit_of(scene, OF_TIME).text);
-}
-if (scene->ball_count > FEW_BALLS) {
+        append(&caption, " %.40s", unit_of(scene, OF_TIME).text);
+    }
+    if (scene->ball_count > FEW_BALLS) {
         bool are_rays =
             !scene->has_discs && !world_moves(scene->world) && field_is_zero(&scene->field);
         append_count(&caption, (int64_t)scene->ball_count, are_rays ? "ray" : "ball");
@@ -75,7 +75,9 @@ if (scene->ball_count > FEW_BALLS) {
         append(&caption, "  ·  unfolded");
     }
     if (context->recorder->camera.turns) {
-        append(&caption, "  ·  in the %s", context->recorder->camera.follows_center ? "frame of the centre of mass" : "room's frame");
+        append(&caption, "  ·  in the %s",
+               context->recorder->camera.follows_center ? "frame of the centre of mass"
+                                                        : "room's frame");
     }
     return caption;
 }

@@ -6,19 +6,18 @@
 static const double END_LABEL_SIZE = 0.85, WIDEST_END_LABEL = 7; // in ems
 
 chart *chart_of_kind(chart_kind kind) {
-    static chart *const charts[] = {
-        [CHART_MOMENTUM] = momentum_chart,
-        [CHART_SHARES] = shares_chart,
-        [CHART_TABLE] = table_chart,
-        [CHART_SPLIT] = split_chart,
-        [CHART_ENERGY] = energy_chart,
-        [CHART_POSITION] = position_chart,
-        [CHART_VELOCITY] = velocity_chart,
-        [CHART_SPEEDS] = speeds_chart,
-        [CHART_TEMPERATURE] = temperature_chart,
-        [CHART_PRESSURE] = pressure_chart,
-        [CHART_PRESSURE_AREA] = pressure_area_chart,
-        [CHART_BINS] = bins_chart};
+    static chart *const charts[] = {[CHART_MOMENTUM] = momentum_chart,
+                                    [CHART_SHARES] = shares_chart,
+                                    [CHART_TABLE] = table_chart,
+                                    [CHART_SPLIT] = split_chart,
+                                    [CHART_ENERGY] = energy_chart,
+                                    [CHART_POSITION] = position_chart,
+                                    [CHART_VELOCITY] = velocity_chart,
+                                    [CHART_SPEEDS] = speeds_chart,
+                                    [CHART_TEMPERATURE] = temperature_chart,
+                                    [CHART_PRESSURE] = pressure_chart,
+                                    [CHART_PRESSURE_AREA] = pressure_area_chart,
+                                    [CHART_BINS] = bins_chart};
     return charts[kind];
 }
 
@@ -32,7 +31,7 @@ chart_title title_of_change(const char *name, double first, double now) {
 double end_labels_width(const figure *figure, const end_label *labels, int count) {
     double width = 0;
     for (int i = 0; i < count; i++) {
-        width = greater(width, figure_text_width(figure, labels[i].text, END_LABEL_SIZE) );
+        width = greater(width, figure_text_width(figure, labels[i].text, END_LABEL_SIZE));
     }
     return count > 0 ? lesser(width, WIDEST_END_LABEL * figure->em) + 0.6 * figure->em : 0;
 }

@@ -11,10 +11,10 @@ typedef void chart(const drawing_context *context, box cell);
 chart zoom_chart;     // the scene's inset
 chart momentum_chart; // of a few balls, head to tail
 chart shares_chart;   // of the kinetic energy among a few balls: bars in a film, bands in a still
-chart table_chart; // of a few balls, before and after
-chart split_chart; // of the velocities in the latest collision
-chart speeds_chart; // of each gas, against Maxwell's distribution
-chart bins_chart; // the counts in the compartments, against the picture's law
+chart table_chart;    // of a few balls, before and after
+chart split_chart;    // of the velocities in the latest collision
+chart speeds_chart;   // of each gas, against Maxwell's distribution
+chart bins_chart;     // the counts in the compartments, against the picture's law
 chart pressure_area_chart;
 chart energy_chart, position_chart, velocity_chart, temperature_chart, pressure_chart; // in time
 

@@ -53,7 +53,8 @@ static void draw_table_head(const drawing_context *context, const table_layout *
         put_cell(figure, layout, i, y + (*unit.text ? 0.7 * layout->pitch : 0),
                  (lettering){figure->theme->ink, .size = 0.9}, names[layout->is_on_a_line][which]);
         if (*unit.text) {
-            put_cell(figure, layout, i, y, (lettering){figure->theme->faint_ink, .size = 0.75}, unit.text);
+            put_cell(figure, layout, i, y, (lettering){figure->theme->faint_ink, .size = 0.75},
+                     unit.text);
         }
     }
 }
@@ -67,19 +68,24 @@ static void draw_table_row(const drawing_context *context, const table_layout *l
     double share = (layout->left - left) / 2;
     char text[32];
     draw_rule(figure, top, is_total ? 1.6 : 0.6);
-    color own = is_total ? theme->ink : color_between(track_color(context->run_panel, row->ball), theme->ink, 0.3);
+    color own = is_total
+                    ? theme->ink
+                    : color_between(track_color(context->run_panel, row->ball), theme->ink, 0.3);
     figure_fitted_text(figure, (vec2){left, top - layout->pitch}, 0.95 * share,
                        (lettering){own, layout->size, .is_bold = true},
-                       is_total ? "total" : ball_name(context->run_panel->scene, (size_t)row->ball, text));
+                       is_total ? "total"
+                                : ball_name(context->run_panel->scene, (size_t)row->ball, text));
     for (int line = 0; line < 2; line++) {
         double y = top - (line + 0.5) * layout->pitch;
         const char *later = context->run_panel->is_moving ? "now" : "after";
         figure_fitted_text(figure, (vec2){left + share, y}, share,
-                           (lettering){theme->faint_ink, .size = 0.9 * layout->size}, line ? later : "before");
+                           (lettering){theme->faint_ink, .size = 0.9 * layout->size},
+                           line ? later : "before");
         double numbers[MOST_COLUMNS];
         list_numbers(layout, line ? &row->after : &row->before, numbers);
         for (int i = is_total ? layout->columns / 2 : 0; i < layout->columns; i++) {
-            snprintf(text, sizeof text, "%.*g", layout->is_on_a_line ? 4 : 3, beyond_rounding(numbers[i], layout->scales[i]));
+            snprintf(text, sizeof text, "%.*g", layout->is_on_a_line ? 4 : 3,
+                     beyond_rounding(numbers[i], layout->scales[i]));
             put_cell(figure, layout, i, y, (lettering){theme->ink, 1, .is_bold = is_total}, text);
         }
     }
@@ -90,8 +96,9 @@ void table_chart(const drawing_context *context, box cell) {
     const camera *camera = &context->recorder->camera;
     const carom_scene *scene = camera->scene;
     double now = carom_simulation_time(context->simulation);
-    carom_collision_table table = collision_table_in(
-        context->simulation, (vec2[]){camera_drift(camera, scene->start), camera_drift(camera, now)});
+    carom_collision_table table =
+        collision_table_in(context->simulation,
+                           (vec2[]){camera_drift(camera, scene->start), camera_drift(camera, now)});
     char title[96];
     if (table.is_at_collision) {
         snprintf(title, sizeof title, "The collision at t = %.4g", now);
@@ -108,7 +115,11 @@ void table_chart(const drawing_context *context, box cell) {
     layout.pitch = lesser(1.5 * figure->em, box_size(place).y / (2 * table.count + 4));
     layout.size = lesser(lesser(layout.pitch / 1.2, layout.width / 4) / figure->em, 1);
     double momentum = table.total.mass * scene->speed;
-    list_numbers(&layout, &(carom_motion){{scene->speed, scene->speed}, {momentum, momentum}, 1e-9 * momentum * scene->speed}, layout.scales);
+    list_numbers(&layout,
+                 &(carom_motion){{scene->speed, scene->speed},
+                                 {momentum, momentum},
+                                 1e-9 * momentum * scene->speed},
+                 layout.scales);
     double top = place.high.y - 1.9 * layout.pitch;
     draw_table_head(context, &layout, top + 0.55 * layout.pitch);
     for (int i = 0; i <= table.count; i++) {
@@ -140,25 +151,30 @@ static void draw_split_ball(figure *figure, const split_view *view, vec2 center,
     }
 }
 
-static void draw_split(const drawing_context *context, const split_view *view, box half, bool is_after) {
+static void draw_split(const drawing_context *context, const split_view *view, box half,
+                       bool is_after) {
     figure *figure = context->figure;
     const theme *theme = figure->theme;
     double em = figure->em;
     box drawing = {{half.low.x, half.low.y + 3.6 * em}, {half.high.x, half.high.y - 1.3 * em}};
     vec2 middle = box_middle(drawing);
     double reach = view->radii[0] + view->radii[1];
-    vec2 centers[] = {add_times(middle, -reach / 2, view->normal), add_times(middle, reach / 2, view->normal)};
+    vec2 centers[] = {add_times(middle, -reach / 2, view->normal),
+                      add_times(middle, reach / 2, view->normal)};
     figure_text(figure, (vec2){middle.x, half.high.y - 0.6 * em},
-                (lettering){theme->faint_ink, 0.9, .alignment = ALIGN_CENTER}, is_after ? "after" : "before");
+                (lettering){theme->faint_ink, 0.9, .alignment = ALIGN_CENTER},
+                is_after ? "after" : "before");
     figure_layer(figure, (pen){MARK_DISC, .size = 0});
     for (int i = 0; i < 2; i++) {
-        figure_disc(figure, centers[i], view->radii[i],
-                    color_between(track_color(context->run_panel, view->balls[i]), theme->paper, 0.75));
+        figure_disc(
+            figure, centers[i], view->radii[i],
+            color_between(track_color(context->run_panel, view->balls[i]), theme->paper, 0.75));
     }
     figure_layer(figure, (pen){MARK_DASHES, theme->faint_ink, .size = 1});
     figure_point(figure, add_times(middle, -1.5 * reach, view->normal));
     figure_point(figure, add_times(middle, 1.5 * reach, view->normal));
-    table_layout layout = {.left = middle.x - lesser(3 * em, 0.25 * box_size(half).x), .size = 0.85};
+    table_layout layout = {.left = middle.x - lesser(3 * em, 0.25 * box_size(half).x),
+                           .size = 0.85};
     layout.width = lesser(3.8 * em, (half.high.x - layout.left) / 2);
     for (int i = 0; i < 2; i++) {
         color own = track_color(context->run_panel, view->balls[i]);
@@ -166,10 +182,12 @@ static void draw_split(const drawing_context *context, const split_view *view, b
         draw_split_ball(figure, view, centers[i], velocity, own);
         char text[32];
         double y = half.low.y + (1.7 - 1.1 * i) * em;
-        figure_fitted_text(figure, (vec2){layout.left, y}, layout.left - half.low.x,
-                           (lettering){color_between(own, theme->ink, 0.3), 0.85, ALIGN_RIGHT, .is_bold = true},
-                           ball_name(context->run_panel->scene, (size_t)view->balls[i], text));
-        put_cell(figure, &layout, i, half.low.y + 2.8 * em, (lettering){theme->faint_ink, .size = 1}, i ? "across" : "along");
+        figure_fitted_text(
+            figure, (vec2){layout.left, y}, layout.left - half.low.x,
+            (lettering){color_between(own, theme->ink, 0.3), 0.85, ALIGN_RIGHT, .is_bold = true},
+            ball_name(context->run_panel->scene, (size_t)view->balls[i], text));
+        put_cell(figure, &layout, i, half.low.y + 2.8 * em,
+                 (lettering){theme->faint_ink, .size = 1}, i ? "across" : "along");
         for (int column = 0; column < 2; column++) {
             double speed = column ? cross(view->normal, velocity) : dot(view->normal, velocity);
             snprintf(text, sizeof text, "%.3g", beyond_rounding(speed, view->top_speed));
@@ -199,7 +217,8 @@ void split_chart(const drawing_context *context, box cell) {
                         (balls[pair[0].ball].radius + balls[pair[1].ball].radius);
         view.velocities[0][i] = sub(pair[i].incoming_velocity, drift);
         view.velocities[1][i] = sub(pair[i].velocity, drift);
-        view.top_speed = greater(view.top_speed, greater(norm(view.velocities[0][i]), norm(view.velocities[1][i])));
+        view.top_speed = greater(view.top_speed,
+                                 greater(norm(view.velocities[0][i]), norm(view.velocities[1][i])));
     }
     view.arrow = 0.4 * side / view.top_speed;
     for (int i = 0; i < 2; i++) {

@@ -19,7 +19,8 @@ static color usual_color(const run_panel *run_panel, const theme *theme, size_t 
     if (label != NO_LABEL && (has_many_discs(scene) || run_panel->labels[label].count > 1)) {
         return series_color(theme, (size_t)label, scene->label_count);
     }
-    return has_many_discs(scene) ? theme->series[scene->label_count % SERIES_COLORS] : series_color(theme, ball, scene->ball_count);
+    return has_many_discs(scene) ? theme->series[scene->label_count % SERIES_COLORS]
+                                 : series_color(theme, ball, scene->ball_count);
 }
 
 void run_panel_color(run_panel *run_panel, coloring coloring) {
@@ -32,7 +33,8 @@ void run_panel_color(run_panel *run_panel, coloring coloring) {
         starts = box_with(starts, scene->balls[i].position);
         landings = box_with(landings, run_panel->landings[i]);
     }
-    run_panel->colors_by_speed = has_many_discs(scene) && !scene_suggests_pile(scene) && !row && scene->label_count == 0;
+    run_panel->colors_by_speed =
+        has_many_discs(scene) && !scene_suggests_pile(scene) && !row && scene->label_count == 0;
     random_stream stream = random_open(scene->seed, COLOR_STREAM);
     for (size_t i = 0; i < scene->ball_count; i++) {
         const scene_ball *ball = &scene->balls[i];
@@ -43,10 +45,10 @@ void run_panel_color(run_panel *run_panel, coloring coloring) {
                                : way == COLOR_FINAL
                                    ? stripe_color(row, landings, run_panel->landings[i])
                                : way == COLOR_RANDOM ? rainbow_color(random_between(&stream, 0, 1))
-                               : usual_color(run_panel, theme, i);
-if (theme->is_print) {
-run_panel->colors[i] = color_to_grey(run_panel->colors[i]);
-}
+                                                     : usual_color(run_panel, theme, i);
+        if (theme->is_print) {
+            run_panel->colors[i] = color_to_grey(run_panel->colors[i]);
+        }
         // A point has no rim to set it off from a floor of its own colour.
         if (ball->radius == 0) {
             run_panel->colors[i] = color_against(run_panel->colors[i], floor_color(theme, scene));
@@ -56,7 +58,9 @@ run_panel->colors[i] = color_to_grey(run_panel->colors[i]);
 
 color track_color(const run_panel *run_panel, int track) {
     const theme *theme = theme_of(run_panel->scene->picture.theme);
-    return track < 0 || run_panel->colors_by_speed ? theme->series[0] : color_against(run_panel->colors[run_panel->tracks[track].first], theme->paper);
+    return track < 0 || run_panel->colors_by_speed
+               ? theme->series[0]
+               : color_against(run_panel->colors[run_panel->tracks[track].first], theme->paper);
 }
 
 bool needs_landings(const carom_scene *scene, coloring coloring) {
@@ -88,7 +92,8 @@ bool run_panel_await_landings(run_panel *run_panel, carom_simulation *simulation
         if (left == 0 || !carom_simulation_advance(later, time, NULL)) {
             break;
         }
-        ok = tell_progress(progress, "landing", (time - scene->start) / (end - scene->start), error);
+        ok =
+            tell_progress(progress, "landing", (time - scene->start) / (end - scene->start), error);
     }
     if (ok) {
         carom_simulation_states(later, run_panel->landings, NULL, NULL);

@@ -7,8 +7,8 @@
 // From a survey of the whole run, so that the axes of a film stand still.
 typedef struct chart_ranges {
     double top_kinetic, least_energy, top_bin, top_rms_speed;
-vec2 top_velocity;
-box reaches[CHART_KINDS]; // of the lines in each chart against time
+    vec2 top_velocity;
+    box reaches[CHART_KINDS]; // of the lines in each chart against time
     box momentum_reach;
 } chart_ranges;
 
@@ -27,7 +27,8 @@ void draw_annotations(const drawing_context *context);
 void draw_ball_key(figure *figure, const run_panel *run_panel);
 
 // Clear of a point, in the direction `way`, and within the window.
-void label_beside(figure *figure, vec2 point, vec2 way, double clearance, lettering lettering, const char *text);
+void label_beside(figure *figure, vec2 point, vec2 way, double clearance, lettering lettering,
+                  const char *text);
 
 static inline bool marks_center(const carom_scene *scene) {
     return scene->picture.marks_center_of_mass || scene->picture.frame == FRAME_CENTER_OF_MASS;

@@ -13,7 +13,8 @@ typedef struct gas {
 } gas;
 
 static double temperature_in(const run_sample *sample, int track) {
-    return track < 0 ? sample->kinetic / sample->count : sample->tracks[track].kinetic / sample->tracks[track].count;
+    return track < 0 ? sample->kinetic / sample->count
+                     : sample->tracks[track].kinetic / sample->tracks[track].count;
 }
 
 static void survey_gas(const drawing_context *context, double top_speed, gas *gas) {
@@ -29,7 +30,8 @@ static void survey_gas(const drawing_context *context, double top_speed, gas *ga
     double seen = 0;
     for (size_t i = 0; i < scene->ball_count; i++) {
         carom_ball ball = carom_simulation_ball(context->simulation, i);
-        if (!ball.is_in_play || (gas->track >= 0 && track_of(scene, scene_group_of(scene, i), i) != gas->track)) {
+        if (!ball.is_in_play ||
+            (gas->track >= 0 && track_of(scene, scene_group_of(scene, i), i) != gas->track)) {
             continue;
         }
         double speed = norm(sub(ball.velocity, drift));
@@ -39,7 +41,8 @@ static void survey_gas(const drawing_context *context, double top_speed, gas *ga
         if (bin < MOST_SPEED_BINS) {
             gas->shares[(int)bin] += 1 / (gas->bin_width * gas->count);
         }
-        if (gas->mass_count < MASS_SAMPLES && gas->mass_count <= seen++ * MASS_SAMPLES / gas->count) {
+        if (gas->mass_count < MASS_SAMPLES &&
+            gas->mass_count <= seen++ * MASS_SAMPLES / gas->count) {
             gas->masses[gas->mass_count++] = ball.mass;
         }
     }
@@ -88,20 +91,28 @@ static void draw_gas(const drawing_context *context, gas *gas, panel panel) {
     char title[128];
     char number[24];
     snprintf(title, sizeof title, "%.60s: rms speed %.3g, kT = %.3g",
-             gas->track < 0 ? "Speeds" : track_name(run_panel->scene, gas->track, number), gas->rms_speed, gas->count > 0 ? gas->temperature : 0);
+             gas->track < 0 ? "Speeds" : track_name(run_panel->scene, gas->track, number),
+             gas->rms_speed, gas->count > 0 ? gas->temperature : 0);
     panel.title = title;
     figure_panel(figure, &panel);
-    color own = color_between(track_color(run_panel, gas->track), figure->theme->paper, figure->theme->is_print ? 0.45 : 0.15);
+    color own = color_between(track_color(run_panel, gas->track), figure->theme->paper,
+                              figure->theme->is_print ? 0.45 : 0.15);
     for (int bin = 0; bin < MOST_SPEED_BINS && gas->count > 0; bin++) {
         double middle = (bin + 0.5) * gas->bin_width;
-        figure_layer(figure, (pen){MARK_AREA, .color = run_panel->colors_by_speed ? speed_color(figure->theme, middle / gas->rms_speed) : own});
+        figure_layer(figure, (pen){MARK_AREA, .color = run_panel->colors_by_speed
+                                                           ? speed_color(figure->theme,
+                                                                         middle / gas->rms_speed)
+                                                           : own});
         if (gas->shares[bin] > 0) {
-            figure_rectangle(figure, (box){{middle - 0.45 * gas->bin_width, 0}, {middle + 0.45 * gas->bin_width, gas->shares[bin]}});
+            figure_rectangle(figure, (box){{middle - 0.45 * gas->bin_width, 0},
+                                           {middle + 0.45 * gas->bin_width, gas->shares[bin]}});
         }
     }
-    draw_maxwell_curve(figure, gas, gas->temperature, (pen){MARK_LINE, figure->theme->ink, 2.2, "Maxwell"});
+    draw_maxwell_curve(figure, gas, gas->temperature,
+                       (pen){MARK_LINE, figure->theme->ink, 2.2, "Maxwell"});
     if (shows_first) {
-        draw_maxwell_curve(figure, gas, gas->first_temperature, (pen){MARK_DASHES, figure->theme->ink, 1.3, "at the first kT"});
+        draw_maxwell_curve(figure, gas, gas->first_temperature,
+                           (pen){MARK_DASHES, figure->theme->ink, 1.3, "at the first kT"});
     }
 }
 
@@ -110,7 +121,8 @@ void speeds_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     int tracks[FEW_BALLS];
     int count = (int)lesser(list_gases(context->run_panel, tracks), MOST_GASES);
-    double rms = context->run_panel->is_moving ? context->ranges->top_rms_speed : rms_speed(context);
+    double rms =
+        context->run_panel->is_moving ? context->ranges->top_rms_speed : rms_speed(context);
     for (int i = 0; i < count && tracks[i] >= 0; i++) {
         const track_sample *own = &context->recorder->now.tracks[tracks[i]];
         rms = own->count > 0 ? greater(rms, sqrt(2 * own->kinetic / own->mass)) : rms;
@@ -120,8 +132,12 @@ void speeds_chart(const drawing_context *context, box cell) {
     for (int i = 0; i < count; i++) {
         bool is_last = i + 1 == count;
         draw_gas(context, &(gas){.track = tracks[i]},
-                 (panel){grid_cell(place, 1, count, i, 2.2 * figure->em), {{0, 0}, {rms > 0 ? 2.9 * rms : 1, 1}}, AXES_CHART,
-                         .x_label = is_last ? across.text : NULL, .y_label = count == 1 ? "probability density" : "density", .hides_x_numbers = !is_last});
+                 (panel){grid_cell(place, 1, count, i, 2.2 * figure->em),
+                         {{0, 0}, {rms > 0 ? 2.9 * rms : 1, 1}},
+                         AXES_CHART,
+                         .x_label = is_last ? across.text : NULL,
+                         .y_label = count == 1 ? "probability density" : "density",
+                         .hides_x_numbers = !is_last});
     }
 }
 
@@ -164,7 +180,8 @@ static double binomial_share(const compartments *row, size_t bin) {
     double rows = row->count - 1;
     double k = (double)bin;
     int sign;
-    return exp(lgamma_r(rows + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(rows - k + 1, &sign) - rows * M_LN2);
+    return exp(lgamma_r(rows + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(rows - k + 1, &sign) -
+               rows * M_LN2);
 }
 
 static double landed_in(const compartments *row, const int64_t *bins) {
@@ -182,7 +199,8 @@ static void draw_law(figure *figure, const carom_scene *scene, const int64_t *bi
         draw_bell(figure, row, bins, base, height_per_ball, least_height);
     }
     double total = landed_in(row, bins) * height_per_ball;
-    pen pens[] = {{MARK_LINE, figure->theme->ink, .size = 1}, {MARK_DOT, figure->theme->ink, .size = 7}};
+    pen pens[] = {{MARK_LINE, figure->theme->ink, .size = 1},
+                  {MARK_DOT, figure->theme->ink, .size = 7}};
     for (int pass = 0; scene->picture.law == LAW_BINOMIAL && total > 0 && pass < 2; pass++) {
         figure_layer(figure, pens[pass]);
         for (size_t i = 0; i < (size_t)row->count; i++) {
@@ -202,7 +220,7 @@ void draw_law_over_piles(const drawing_context *context) {
     }
     if (area > 0 && field_uniform_accel(&scene->field).y < 0 && !context->recorder->camera.turns) {
         draw_law(context->figure, scene, carom_simulation_summary(context->simulation).bins,
-                  row->floor, area / PACKING / bin_width(row), sqrt(area));
+                 row->floor, area / PACKING / bin_width(row), sqrt(area));
     }
 }
 
@@ -216,26 +234,33 @@ void bins_chart(const drawing_context *context, box cell) {
     double width = bin_width(row);
     double landed = landed_in(row, bins);
     double expected = scene->picture.law == LAW_BINOMIAL ? landed : 0;
-    double top_bin = greater(greater(context->ranges->top_bin, 4), expected * binomial_share(row, (size_t)row->count / 2));
+    double top_bin = greater(greater(context->ranges->top_bin, 4),
+                             expected * binomial_share(row, (size_t)row->count / 2));
     char text[64];
     snprintf(text, sizeof text, "%.0f landed%s", landed, laws[scene->picture.law]);
     axis_name across = name_with_unit(scene, "x", OF_LENGTH);
     box window = {{row->from, 0}, {row->to, 1.25 * top_bin}};
-    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, text, across.text, .y_label = "balls"});
+    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, text,
+                                  across.text, .y_label = "balls"});
     double ems = box_size(figure->panel.place).x / row->count / figure->em;
     double digits = ceil(log10(top_bin + 1));
     bool is_upright = ems < 0.45 * digits;
-    lettering lettering = {figure->theme->ink, lesser(is_upright ? 0.95 * ems : 1.45 * ems / digits, 0.8),
+    lettering lettering = {figure->theme->ink,
+                           lesser(is_upright ? 0.95 * ems : 1.45 * ems / digits, 0.8),
                            is_upright ? ALIGN_LEFT : ALIGN_CENTER, .is_upright = is_upright};
-    double lift = (is_upright ? 0.4 : 0.85) * figure->em * window.high.y / box_size(figure->panel.place).y;
-    color fill = color_between(figure->theme->series[0], figure->theme->paper, figure->theme->is_print ? 0.6 : 0.35);
+    double lift =
+        (is_upright ? 0.4 : 0.85) * figure->em * window.high.y / box_size(figure->panel.place).y;
+    color fill = color_between(figure->theme->series[0], figure->theme->paper,
+                               figure->theme->is_print ? 0.6 : 0.35);
     figure_layer(figure, (pen){MARK_AREA, .color = fill});
     for (size_t i = 0; i < (size_t)row->count; i++) {
         vec2 top = {bin_middle(row, i), (double)bins[i]};
         figure_rectangle(figure, (box){{top.x - 0.43 * width, 0}, {top.x + 0.43 * width, top.y}});
         if (top.y > 0 && lettering.size * figure->em >= 8.5) {
             snprintf(text, sizeof text, "%.0f", top.y);
-            figure_label(figure, (vec2){top.x, greater(top.y, expected * binomial_share(row, i)) + lift}, lettering, text);
+            figure_label(figure,
+                         (vec2){top.x, greater(top.y, expected * binomial_share(row, i)) + lift},
+                         lettering, text);
         }
     }
     draw_law(figure, scene, bins, 0, 1, 0);

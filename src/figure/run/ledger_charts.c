@@ -25,7 +25,9 @@ static void draw_momentum_rows(const drawing_context *context, box reach, box ce
     for (size_t i = 0; i < scene->ball_count; i++) {
         first += momentum_in(context->recorder->samples, i).x;
     }
-    chart_title title = title_of_change(name_with_unit(scene, "Momentum", OF_MOMENTUM).text, beyond_rounding(first, span), beyond_rounding(total.x, span));
+    chart_title title =
+        title_of_change(name_with_unit(scene, "Momentum", OF_MOMENTUM).text,
+                        beyond_rounding(first, span), beyond_rounding(total.x, span));
     box window = {{reach.low.x - 0.06 * span, -rows + 0.4}, {reach.high.x + 0.06 * span, 0.6}};
     panel panel = chart_panel(figure, cell, window, title.text);
     panel.hides_y_numbers = true;
@@ -54,7 +56,8 @@ static void draw_momentum_chain(const drawing_context *context, box reach, box c
     const carom_scene *scene = context->run_panel->scene;
     double span = box_longer_side(reach);
     char title[192];
-snprintf(title, sizeof title, "Momentum: (%.3g, %.3g) %s", beyond_rounding(total.x, span), beyond_rounding(total.y, span), unit_of(scene, OF_MOMENTUM).text);
+    snprintf(title, sizeof title, "Momentum: (%.3g, %.3g) %s", beyond_rounding(total.x, span),
+             beyond_rounding(total.y, span), unit_of(scene, OF_MOMENTUM).text);
     panel panel = chart_panel(figure, cell, box_padded(reach, 0.06 * span), title);
     panel.place.low.y -= 1.2 * figure->em; // it has no label below
     panel.window = window_filling(panel.place, panel.window);
@@ -94,7 +97,7 @@ static void draw_share_bars(const drawing_context *context, panel panel) {
     double count = (double)scene->ball_count;
     double total_width = greater(count / 6, 1);
     panel.window.low.x = 0;
-panel.window.high.x = count + 0.4 + total_width;
+    panel.window.high.x = count + 0.4 + total_width;
     panel.hides_x_numbers = true;
     panel.place.low.y -= figure->em;
     figure_panel(figure, &panel);
@@ -106,7 +109,7 @@ panel.window.high.x = count + 0.4 + total_width;
         char number[24];
         vec2 foot = panel_to_canvas(&figure->panel, (vec2){left + width / 2, 0});
         foot.y -= 0.9 * figure->em;
-double room = (width + 0.25) / panel.window.high.x * box_size(panel.place).x;
+        double room = (width + 0.25) / panel.window.high.x * box_size(panel.place).x;
         if (is_total || scene->balls[i].label || scene->balls[i].coloring == COLOR_AUTO) {
             figure_fitted_text(figure, foot, room,
                                (lettering){figure->theme->ink, 0.85, .alignment = ALIGN_CENTER},
@@ -139,7 +142,8 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
         double kinetic = recorder->now.tracks[i].kinetic;
         char number[24];
         labels[i] = (end_label){below + kinetic / 2, .color = on_paper(context, (size_t)i)};
-        snprintf(labels[i].text, sizeof labels[i].text, "%.30s: %.3g", track_name(scene, i, number), beyond_rounding(kinetic, recorder->now.kinetic));
+        snprintf(labels[i].text, sizeof labels[i].text, "%.30s: %.3g", track_name(scene, i, number),
+                 beyond_rounding(kinetic, recorder->now.kinetic));
         below += kinetic;
     }
     axis_name across = name_with_unit(scene, "time", OF_TIME);
@@ -158,13 +162,13 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
                 const run_sample *sample = recorder_sample(recorder, i);
                 double stacked = 0;
                 for (size_t lower = 0; lower <= ball; lower++) {
-stacked += sample->tracks[lower].kinetic;
+                    stacked += sample->tracks[lower].kinetic;
                 }
                 figure_point(figure, (vec2){sample->time, stacked});
             }
             if (pens[pass].mark == MARK_AREA) {
                 figure_point(figure, (vec2){recorder->now.time, 0});
-figure_point(figure, (vec2){panel.window.low.x, 0});
+                figure_point(figure, (vec2){panel.window.low.x, 0});
             }
         }
     }
@@ -172,9 +176,11 @@ figure_point(figure, (vec2){panel.window.low.x, 0});
 
 void shares_chart(const drawing_context *context, box cell) {
     const run_panel *run_panel = context->run_panel;
-    chart_title title = title_of_change(name_with_unit(run_panel->scene, "Kinetic energy", OF_ENERGY).text,
-        context->recorder->samples[0].kinetic, context->recorder->now.kinetic);
+    chart_title title =
+        title_of_change(name_with_unit(run_panel->scene, "Kinetic energy", OF_ENERGY).text,
+                        context->recorder->samples[0].kinetic, context->recorder->now.kinetic);
     bool has_bars = run_panel->is_moving || run_panel_span(run_panel) == 0;
     box window = time_window(context, 0, (has_bars ? 1.16 : 1.1) * context->ranges->top_kinetic);
-    (has_bars ? draw_share_bars : draw_share_bands)(context, chart_panel(context->figure, cell, window, title.text));
+    (has_bars ? draw_share_bars
+              : draw_share_bands)(context, chart_panel(context->figure, cell, window, title.text));
 }

@@ -43,10 +43,10 @@ static void choose_charts(page *page) {
     } else if (has_many_discs(scene)) {
         if (!scene_suggests_pile(scene)) {
             add_chart(page, speeds_chart);
-}
-int tracks[FEW_BALLS];
-bool is_mixture = !scene_suggests_pile(scene) && list_gases(&page->run_panel, tracks) > 1;
-add_chart(page, is_mixture ? temperature_chart : energy_chart);
+        }
+        int tracks[FEW_BALLS];
+        bool is_mixture = !scene_suggests_pile(scene) && list_gases(&page->run_panel, tracks) > 1;
+        add_chart(page, is_mixture ? temperature_chart : energy_chart);
     } else if (scene_has_collisions(scene)) {
         add_chart(page, momentum_chart);
         add_chart(page, shares_chart);
@@ -76,7 +76,9 @@ static double numbers_width(const page *page) {
     double digits = ceil(log10(10 * largest / box_size(window).y));
     double zeros = largest < 0.01 || largest > 1e5 ? 4.6 : 1;
     const picture_settings *settings = &page->run_panel.scene->picture;
-return settings->hides_axes ? 0.5 : greater(0.5 * (lesser(digits, 16) + zeros + 2), names_axis(settings, settings->y_label) ? 4.3 : 3.2);
+    return settings->hides_axes ? 0.5
+                                : greater(0.5 * (lesser(digits, 16) + zeros + 2),
+                                          names_axis(settings, settings->y_label) ? 4.3 : 3.2);
 }
 
 static double bar_width(const page *page) {
@@ -99,7 +101,8 @@ static vec2 slide_size(const page *page, double aspect, vec2 extra) {
     } else if (count > 0) {
         extra.x += (count > 3 ? 2 : 1) * (CHART_WIDTH + GAP);
     }
-    double area = CANVAS_EMS * CANVAS_EMS + greater(count - 2, 0) * 1.3 * CHART_WIDTH * CHART_HEIGHT;
+    double area =
+        CANVAS_EMS * CANVAS_EMS + greater(count - 2, 0) * 1.3 * CHART_WIDTH * CHART_HEIGHT;
     // (aspect height + extra.x) (height + extra.y) = area
     double half_sum = (extra.x / aspect + extra.y) / 2;
     double product = (extra.x * extra.y - area) / aspect;
@@ -111,9 +114,12 @@ static canvas natural_canvas(const page *page) {
     const run_panel *run_panel = &page->run_panel;
     const picture_settings *settings = &run_panel->scene->picture;
     bool is_print = settings->theme == THEME_PRINT;
-    double area = !run_panel->is_moving ? STILL_AREA : page->chart_count && !is_print ? FILM_WITH_CHARTS_AREA : FILM_AREA;
+    double area = !run_panel->is_moving            ? STILL_AREA
+                  : page->chart_count && !is_print ? FILM_WITH_CHARTS_AREA
+                                                   : FILM_AREA;
     double aspect = lesser(greater(aspect_of(run_panel->window), 0.5), 5);
-    vec2 extra = {1.6 + numbers_width(page) + bar_width(page), (settings->hides_subtitle ? 3.8 : 5.5) + numbers_height(page)};
+    vec2 extra = {1.6 + numbers_width(page) + bar_width(page),
+                  (settings->hides_subtitle ? 3.8 : 5.5) + numbers_height(page)};
     double em = sqrt(area) / (is_print ? PRINT_EMS : CANVAS_EMS);
     vec2 size = (is_print ? column_size : slide_size)(page, aspect, extra);
     canvas canvas = canvas_for(settings, 2 * (int)(size.x * em / 2), 2 * (int)(size.y * em / 2));
@@ -142,13 +148,15 @@ void page_arrange(page *page, canvas canvas, box body) {
         int columns_beside = count > 3 ? 2 : 1;
         int rows_below = (int)ceil(count / greater(floor(ems / LEAST_CHART_WIDTH), 1));
         box left = body;
-        left.high.x -= lesser(columns_beside * (CHART_WIDTH + GAP) * em, box_size(body).x * (0.3 + 0.15 * columns_beside));
+        left.high.x -= lesser(columns_beside * (CHART_WIDTH + GAP) * em,
+                              box_size(body).x * (0.3 + 0.15 * columns_beside));
         box upper = body;
-        upper.low.y += lesser(rows_below * (CHART_HEIGHT + GAP) * em, box_size(body).y * (1 - 0.4 / rows_below));
+        upper.low.y += lesser(rows_below * (CHART_HEIGHT + GAP) * em,
+                              box_size(body).y * (1 - 0.4 / rows_below));
         box beside = room_within(page, left);
         box above = room_within(page, upper);
         bool is_column = ems < 2 * LEAST_CHART_WIDTH && box_size(body).y > 0.8 * box_size(body).x;
-bool is_beside = !is_column && box_size(beside).x >= box_size(above).x;
+        bool is_beside = !is_column && box_size(beside).x >= box_size(above).x;
         place = is_beside ? beside : above;
         box rest = body;
         if (is_beside) {
@@ -162,18 +170,22 @@ bool is_beside = !is_column && box_size(beside).x >= box_size(above).x;
             rest.high.y = place.low.y - (numbers_height(page) + GAP) * em;
         }
         int columns = is_beside ? columns_beside : (count + rows_below - 1) / rows_below;
-for (int i = 0; i < count; i++) {
-page->cells[i] = grid_cell(rest, columns, (count + columns - 1) / columns, i, GAP * em / 2);
+        for (int i = 0; i < count; i++) {
+            page->cells[i] =
+                grid_cell(rest, columns, (count + columns - 1) / columns, i, GAP * em / 2);
         }
         // The first has equal axes, or several histograms.
-if (is_beside && count == 2 && (page->charts[0] == momentum_chart || page->charts[1] == temperature_chart)) {
-double shift = 0.08 * box_size(rest).y;
+        if (is_beside && count == 2 &&
+            (page->charts[0] == momentum_chart || page->charts[1] == temperature_chart)) {
+            double shift = 0.08 * box_size(rest).y;
             page->cells[0].low.y -= shift;
             page->cells[1].high.y -= shift;
         }
     }
-    page->room = (panel){place, page->run_panel.window, .axes = page->run_panel.scene->picture.hides_axes ? AXES_NONE : AXES_FRAME};
-page->bar_place = (box){{place.high.x + 1.1 * em, place.low.y},
+    page->room =
+        (panel){place, page->run_panel.window,
+                .axes = page->run_panel.scene->picture.hides_axes ? AXES_NONE : AXES_FRAME};
+    page->bar_place = (box){{place.high.x + 1.1 * em, place.low.y},
                             {place.high.x + 2.1 * em, place.high.y - 1.7 * em}};
 }
 
@@ -182,13 +194,16 @@ void page_follow(page *page, const recorder *run) {
     ranges->top_kinetic = greater(ranges->top_kinetic, run->top_kinetic);
     ranges->least_energy = lesser(ranges->least_energy, run->least_energy);
     ranges->top_rms_speed = greater(ranges->top_rms_speed, run->top_rms_speed);
-    ranges->top_velocity = (vec2){greater(ranges->top_velocity.x, run->top_velocity.x), greater(ranges->top_velocity.y, run->top_velocity.y)};
+    ranges->top_velocity = (vec2){greater(ranges->top_velocity.x, run->top_velocity.x),
+                                  greater(ranges->top_velocity.y, run->top_velocity.y)};
     ranges->top_bin = greater(ranges->top_bin, (double)run->top_bin);
     ranges->momentum_reach = box_joined(ranges->momentum_reach, run->momentum_reach);
     drawing_context context = {.run_panel = &page->run_panel, .recorder = run, .ranges = ranges};
     for (chart_kind kind = 0; kind < (chart_kind)CHART_KINDS; kind++) {
-        if (kind == CHART_ENERGY || kind == CHART_TEMPERATURE || names_chart(&page->run_panel.scene->picture, kind)) {
-            ranges->reaches[kind] = box_joined(ranges->reaches[kind], time_chart_reach(&context, kind));
+        if (kind == CHART_ENERGY || kind == CHART_TEMPERATURE ||
+            names_chart(&page->run_panel.scene->picture, kind)) {
+            ranges->reaches[kind] =
+                box_joined(ranges->reaches[kind], time_chart_reach(&context, kind));
         }
     }
 }
@@ -196,15 +211,15 @@ void page_follow(page *page, const recorder *run) {
 bool page_open(page *page, const recorder *survey, carom_simulation *simulation, bool is_moving,
                carom_error *error) {
     *page = (struct page){.ranges = {.least_energy = INFINITY}};
-for (int kind = 0; kind < CHART_KINDS; kind++) {
-page->ranges.reaches[kind] = empty_box();
-}
+    for (int kind = 0; kind < CHART_KINDS; kind++) {
+        page->ranges.reaches[kind] = empty_box();
+    }
     if (!run_panel_open(&page->run_panel, survey, simulation, is_moving, error)) {
         return false;
     }
     page_follow(page, survey);
-choose_charts(page);
-canvas canvas = natural_canvas(page);
+    choose_charts(page);
+    canvas canvas = natural_canvas(page);
     page_arrange(page, canvas, canvas_body(canvas));
     return true;
 }
@@ -228,8 +243,8 @@ void page_draw_room(const drawing_context *context, const panel *room) {
     run_panel_draw(figure, context->run_panel, context->recorder, context->simulation);
     if (scene->compartments.count > 0) {
         draw_law_over_piles(context);
-}
-draw_ball_key(figure, context->run_panel);
+    }
+    draw_ball_key(figure, context->run_panel);
     draw_wall_key(figure, &context->recorder->camera, carom_simulation_time(context->simulation));
     if (scene->picture.has_inset) {
         mark_inset(figure, scene->picture.inset);
@@ -241,13 +256,15 @@ void page_draw(figure *figure, const page *page, const recorder *recorder,
     const carom_scene *scene = page->run_panel.scene;
     drawing_context context = {figure, &page->run_panel, recorder, simulation, &page->ranges};
     caption caption = caption_of(&context);
-    figure_heading(figure, scene->title, scene->picture.subtitle ? scene->picture.subtitle : caption.text);
+    figure_heading(figure, scene->title,
+                   scene->picture.subtitle ? scene->picture.subtitle : caption.text);
     for (int i = 0; i < page->chart_count; i++) {
         page->charts[i](&context, page->cells[i]);
     }
     run_panel_draw_color_bar(figure, &page->run_panel, page->bar_place);
     const picture_settings *settings = &scene->picture;
-    axis_name names[] = {name_with_unit(scene, "x", OF_LENGTH), name_with_unit(scene, "y", OF_LENGTH)};
+    axis_name names[] = {name_with_unit(scene, "x", OF_LENGTH),
+                         name_with_unit(scene, "y", OF_LENGTH)};
     panel room = page->room;
     if (names_axis(settings, settings->x_label)) {
         room.x_label = settings->x_label ? settings->x_label : names[0].text;
@@ -266,4 +283,3 @@ double playback_rate(const carom_scene *scene) {
     }
     return crossing_time < 0.05 ? pow(10, floor(log10(crossing_time))) : 1;
 }
-

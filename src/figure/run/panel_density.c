@@ -47,8 +47,10 @@ bool run_panel_fill_density(run_panel *run_panel, box place, const carom_progres
                     run_panel_track_density(run_panel, run.recorder, place, error);
     for (int part = 1; is_sound && part <= PARTS; part++) {
         double done = (double)part / PARTS;
-        is_sound = recorded_run_advance(&run, scene_time_at(run_panel->scene, run_panel->end_time, done), 1, error) &&
-                   tell_progress(progress, "drawing", done, error);
+        is_sound =
+            recorded_run_advance(&run, scene_time_at(run_panel->scene, run_panel->end_time, done),
+                                 1, error) &&
+            tell_progress(progress, "drawing", done, error);
     }
     if (is_sound) {
         recorded_run_finish(&run);

@@ -5,20 +5,20 @@ enum {
     SHADES = 48, // a straight flight is cut only where its colour moves on by one of these
     MOST_HALVINGS = 12,
     MOST_MARKED_STARTS = 200,
-MOST_ARROWHEADS = 400,
+    MOST_ARROWHEADS = 400,
 };
 
 typedef struct stroke {
     const drawing_context *context;
     const carom_flight *flight;
     double trail, from, to; // the times that this ball's path shows
-    bool is_shaded;   // its colour changes with time
-    double tolerance; // how far a chord may stray
+    bool is_shaded;         // its colour changes with time
+    double tolerance;       // how far a chord may stray
     color floor;
     vec2 last_end; // of the flight before, which a periodic edge may have parted from this one
-int last_ball;
-double unmarked; // the length since the last arrowhead
-int arrowheads;
+    int last_ball;
+    double unmarked; // the length since the last arrowhead
+    int arrowheads;
 } stroke;
 
 typedef struct path_point {
@@ -41,7 +41,8 @@ static path_point path_point_at(const stroke *stroke, double time) {
 static color shade_at(const stroke *stroke, double time) {
     const run_panel *run_panel = stroke->context->run_panel;
     if (colors_by_time(run_panel)) {
-        return ramp_color(&stroke->context->figure->theme->time, (time - run_panel->scene->start) / run_panel_span(run_panel));
+        return ramp_color(&stroke->context->figure->theme->time,
+                          (time - run_panel->scene->start) / run_panel_span(run_panel));
     }
     color own = color_against(run_panel->colors[stroke->flight->ball], stroke->floor);
     double age = stroke->is_shaded ? (stroke->to - time) / stroke->trail : 0;
@@ -81,7 +82,8 @@ static void follow(const stroke *stroke, path_point from, path_point to, int hal
 static void draw_flight(stroke *stroke, double start) {
     const carom_flight *flight = stroke->flight;
     path_point from = path_point_at(stroke, start);
-    if (flight->ball != stroke->last_ball || norm(sub(flight->start_position, stroke->last_end)) > stroke->tolerance) {
+    if (flight->ball != stroke->last_ball ||
+        norm(sub(flight->start_position, stroke->last_end)) > stroke->tolerance) {
         figure_gap(stroke->context->figure);
         figure_point(stroke->context->figure, from.seen);
     }
@@ -123,10 +125,14 @@ static void each_flight(stroke *stroke, void (*draw)(struct stroke *stroke, doub
     const run_panel *run_panel = context->run_panel;
     size_t finished = recorder_flight_count(context->recorder);
     for (size_t i = 0; i < finished + run_panel->scene->ball_count; i++) {
-        carom_flight flight = i < finished ? *recorder_flight(context->recorder, i) : unfolded_flight(context->recorder->unfolding, context->simulation, i - finished);
+        carom_flight flight = i < finished ? *recorder_flight(context->recorder, i)
+                                           : unfolded_flight(context->recorder->unfolding,
+                                                             context->simulation, i - finished);
         const scene_group *group = scene_group_of(run_panel->scene, (size_t)flight.ball);
         stroke->flight = &flight;
-        stroke->trail = group->has_trail ? group->trail : run_panel->style == STYLE_BALLS ? 0 : run_panel->trail;
+        stroke->trail = group->has_trail                  ? group->trail
+                        : run_panel->style == STYLE_BALLS ? 0
+                                                          : run_panel->trail;
         stroke->from = greater(stroke->to - stroke->trail, run_panel->scene->start);
         stroke->is_shaded = colors_by_time(run_panel) || stroke->trail < run_panel_span(run_panel);
         double start = greater(flight.start_time, stroke->from);
@@ -166,8 +172,8 @@ void draw_paths(const drawing_context *context) {
 
 // Not where the paths have faded out before they reach them.
 bool marks_starts(const run_panel *run_panel) {
-    bool is_whole = run_panel->style == STYLE_DENSITY || run_panel->trail >= run_panel_span(run_panel) ||
-                    run_panel->trail == 0;
+    bool is_whole = run_panel->style == STYLE_DENSITY ||
+                    run_panel->trail >= run_panel_span(run_panel) || run_panel->trail == 0;
     return !run_panel->is_moving && run_panel->style != STYLE_BALLS && is_whole;
 }
 
@@ -202,15 +208,17 @@ void draw_starts(const drawing_context *context) {
         color floor = floor_color(figure->theme, scene);
         figure_layer(figure, (pen){MARK_CIRCLE, .size = 1.2});
         for (size_t i = 0; i < scene->ball_count; i++) {
-            figure_disc(figure, scene->balls[i].position, scene->balls[i].radius,
-                        color_between(color_against(context->run_panel->colors[i], floor), floor, 0.45));
+            figure_disc(
+                figure, scene->balls[i].position, scene->balls[i].radius,
+                color_between(color_against(context->run_panel->colors[i], floor), floor, 0.45));
         }
     } else if (share_a_start(scene)) {
         figure_layer(figure, (pen){MARK_DOT, figure->theme->ink, .size = 14});
         figure_point(figure, scene->balls[0].position);
         figure_layer(figure, (pen){MARK_DOT, figure->theme->floor, .size = 9});
         figure_point(figure, scene->balls[0].position);
-        if (scene->picture.note_count == 0 && box_size(figure->panel.place).x > 14 * canvas_em(figure->canvas)) {
+        if (scene->picture.note_count == 0 &&
+            box_size(figure->panel.place).x > 14 * canvas_em(figure->canvas)) {
             name_the_start(figure, &scene->balls[0]);
         }
     } else if (scene->ball_count <= MOST_MARKED_STARTS && context->run_panel->style == STYLE_PATH) {

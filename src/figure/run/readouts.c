@@ -32,8 +32,10 @@ void add_run_readouts(readouts *list, const carom_scene *scene, const carom_summ
     add_readout(list, "momentum y", "%.4g", beyond_rounding(summary->momentum.y, momentum));
     if (summary->in_play > 0) {
         bool is_alone = scene->ball_count == 1;
-        add_readout(list, is_alone ? "x" : "mass centre x", "%.4g", beyond_rounding(summary->center_of_mass.x, scene->length));
-        add_readout(list, is_alone ? "y" : "mass centre y", "%.4g", beyond_rounding(summary->center_of_mass.y, scene->length));
+        add_readout(list, is_alone ? "x" : "mass centre x", "%.4g",
+                    beyond_rounding(summary->center_of_mass.x, scene->length));
+        add_readout(list, is_alone ? "y" : "mass centre y", "%.4g",
+                    beyond_rounding(summary->center_of_mass.y, scene->length));
     }
     if (scene->compartments.count > 0) {
         add_readout(list, "spread of x", "%.4g", beyond_rounding(summary->std_x, scene->length));

@@ -7,7 +7,7 @@ static void recorded_run_flight(void *context, const carom_flight *flight) {
 }
 
 static void recorded_run_event(void *context, const carom_event *event) {
-recorder_add_event(((recorded_run *)context)->recorder, event);
+    recorder_add_event(((recorded_run *)context)->recorder, event);
 }
 
 static bool recorded_run_goes_on(void *context, double time) {
@@ -19,10 +19,11 @@ static carom_simulation_options options_for(recorded_run *run, int threads) {
     carom_simulation_options options = carom_default_simulation_options();
     bool has_paths = shows_paths(run->recorder->camera.scene);
     options.threads = threads;
-    options.observer = (carom_observer){.context = run,
-                                        .on_event = shows_events(run->recorder->camera.scene) ? recorded_run_event : NULL,
-.on_flight = has_paths ? recorded_run_flight : NULL,
-                                        .keep_going = recorded_run_goes_on};
+    options.observer = (carom_observer){
+        .context = run,
+        .on_event = shows_events(run->recorder->camera.scene) ? recorded_run_event : NULL,
+        .on_flight = has_paths ? recorded_run_flight : NULL,
+        .keep_going = recorded_run_goes_on};
     return options;
 }
 
@@ -81,8 +82,8 @@ bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error
 void recorded_run_finish(recorded_run *run) {
     const carom_scene *scene = run->recorder->camera.scene;
     size_t count = shows_paths(scene) ? scene->ball_count : 0;
-for (size_t i = 0; i < count; i++) {
-carom_flight flight = carom_simulation_flight(run->simulation, i);
+    for (size_t i = 0; i < count; i++) {
+        carom_flight flight = carom_simulation_flight(run->simulation, i);
         recorder_add_flight(run->recorder, &flight);
     }
 }

@@ -35,7 +35,8 @@ static size_t ring_capacity(const carom_scene *scene) {
     if (!shows_paths(scene)) {
         return 1;
     }
-    bool wants_all = scene->picture.style == STYLE_PATH || scene->picture.has_trail || has_own_trails(scene);
+    bool wants_all =
+        scene->picture.style == STYLE_PATH || scene->picture.has_trail || has_own_trails(scene);
     size_t capacity = USUAL_FLIGHTS;
     while (capacity < MOST_FLIGHTS && (wants_all || capacity < 16 * scene->ball_count)) {
         capacity *= 2;
@@ -60,7 +61,7 @@ recorder *recorder_create(const carom_scene *scene, carom_error *error) {
         recorder->reach = empty_box();
         recorder->least_energy = INFINITY;
         recorder->keeps_all_paths = shows_all_paths(scene);
-recorder->now.time = scene->start;
+        recorder->now.time = scene->start;
         // A bounce limit may end the run long before the scene's time, so a few balls start finely.
         double time = scene->time > scene->start ? scene->time - scene->start : 1;
         recorder->sample_spacing =
@@ -125,7 +126,8 @@ void recorder_add_flight(void *context, const carom_flight *flight) {
         density_add_flight(recorder->density, &recorder->camera, flight);
         return;
     }
-    if (!recorder->keeps_all_paths && scene_group_of(recorder->camera.scene, (size_t)flight->ball)->trail == 0) {
+    if (!recorder->keeps_all_paths &&
+        scene_group_of(recorder->camera.scene, (size_t)flight->ball)->trail == 0) {
         return;
     }
     recorder->flights[recorder->flight_count++ & (recorder->capacity - 1)] = *flight;
@@ -188,7 +190,8 @@ static void note_ball(recorder *recorder, carom_ball ball, track_sample *track) 
     double kinetic = kinetic_energy(ball.mass, velocity);
     double speed = norm(velocity);
     recorder->speed_sum += speed;
-    recorder->top_arrow = greater(recorder->top_arrow, arrow_factor(camera->scene, ball.mass) * speed);
+    recorder->top_arrow =
+        greater(recorder->top_arrow, arrow_factor(camera->scene, ball.mass) * speed);
     now->energy += ball.energy + (kinetic - kinetic_energy(ball.mass, ball.velocity));
     track->count++;
     track->mass += ball.mass;
@@ -215,7 +218,8 @@ static void sum_tracks(recorder *recorder) {
         if (track->count > 0) {
             recorder->top_velocity.x = greater(recorder->top_velocity.x, fabs(track->velocity.x));
             recorder->top_velocity.y = greater(recorder->top_velocity.y, fabs(track->velocity.y));
-            recorder->top_rms_speed = greater(recorder->top_rms_speed, sqrt(2 * track->kinetic / track->mass));
+            recorder->top_rms_speed =
+                greater(recorder->top_rms_speed, sqrt(2 * track->kinetic / track->mass));
         }
     }
     now->center = times(1 / mass, now->center);
@@ -229,9 +233,11 @@ void recorder_note(recorder *recorder, carom_simulation *simulation) {
     recorder->distance += (time - now->time) * recorder->speed_sum;
     recorder->speed_sum = 0;
     *now = (run_sample){.time = time};
-    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count; group++) {
+    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count;
+         group++) {
         for (size_t i = group->first; i < group->first + group->count; i++) {
-            note_ball(recorder, unfolded_ball(recorder->unfolding, simulation, i), &now->tracks[track_of(scene, group, i)]);
+            note_ball(recorder, unfolded_ball(recorder->unfolding, simulation, i),
+                      &now->tracks[track_of(scene, group, i)]);
         }
     }
     sum_tracks(recorder);
@@ -250,7 +256,8 @@ bool shows_events(const carom_scene *scene) {
 
 // A mirror or glass pushes along its normal. Other walls tell it by the sine, if they stand still.
 static vec2 normal_of(const carom_scene *scene, const carom_event *event) {
-    if (event->kind == CAROM_REFRACT || (event->kind == CAROM_BOUNCE && !scene->surfaces.is_random)) {
+    if (event->kind == CAROM_REFRACT ||
+        (event->kind == CAROM_BOUNCE && !scene->surfaces.is_random)) {
         return unit(event->impulse);
     }
     double cosine = sqrt(greater(1 - event->sine * event->sine, 0));
@@ -265,14 +272,19 @@ void recorder_add_event(recorder *recorder, const carom_event *event) {
         recorder->collision[1] = *event;
         recorder->has_collision = true;
     } else if (event->kind == CAROM_LEAVE) {
-        for (seen_bounce *bounce = recorder->bounces; bounce < recorder->bounces + recorder->bounce_count; bounce++) {
+        for (seen_bounce *bounce = recorder->bounces;
+             bounce < recorder->bounces + recorder->bounce_count; bounce++) {
             bool is_open = bounce->ball == event->ball && isnan(bounce->outgoing.x);
             bounce->outgoing = is_open ? event->velocity : bounce->outgoing;
         }
     } else if ((event->is_bounce || event->kind == CAROM_REFRACT) && !recorder->unfolding &&
                recorder->bounce_count < scene->picture.angles) {
         seen_bounce *bounce = &recorder->bounces[recorder->bounce_count];
-        *bounce = (seen_bounce){event->ball, event->time, event->position, normal_of(scene, event), event->incoming_velocity,
+        *bounce = (seen_bounce){event->ball,
+                                event->time,
+                                event->position,
+                                normal_of(scene, event),
+                                event->incoming_velocity,
                                 event->kind == CAROM_ENTER ? (vec2){NAN, NAN} : event->velocity};
         recorder->bounce_count += isfinite(bounce->normal.x);
     }

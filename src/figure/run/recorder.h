@@ -13,15 +13,18 @@ static inline bool has_many_discs(const carom_scene *scene) {
     return scene->has_discs && scene->ball_count > FEW_BALLS;
 }
 
-// A track is what one line of a chart follows: each of a few balls, or else the balls of each of the
-// first labels, with all others in a last track.
+// A track is what one line of a chart follows: each of a few balls, or else the balls of each of
+// the first labels, with all others in a last track.
 static inline int track_count(const carom_scene *scene) {
-    return (int)(scene->ball_count <= FEW_BALLS ? (double)scene->ball_count : lesser((double)scene->label_count + 1, FEW_BALLS));
+    return (int)(scene->ball_count <= FEW_BALLS
+                     ? (double)scene->ball_count
+                     : lesser((double)scene->label_count + 1, FEW_BALLS));
 }
 
 static inline int track_of(const carom_scene *scene, const scene_group *group, size_t ball) {
-    return scene->ball_count <= FEW_BALLS ? (int)ball
-           : group->label == NO_LABEL || group->label >= FEW_BALLS ? track_count(scene) - 1 : group->label;
+    return scene->ball_count <= FEW_BALLS                          ? (int)ball
+           : group->label == NO_LABEL || group->label >= FEW_BALLS ? track_count(scene) - 1
+                                                                   : group->label;
 }
 
 // A ball's arrow shows its velocity times this.
@@ -55,22 +58,22 @@ typedef struct recorder {
     unfolding *unfolding;  // NULL in other frames. The flights below have been through it
     carom_flight *flights; // a ring of the latest; see recorder_flight
     size_t capacity;
-bool keeps_all_paths;
-    uint64_t flight_count;                    // since the start
-    density *density;                         // each flight is added to it, if the owner sets one
-    box reach;                                // of all balls, as the camera sees them
-    double distance;                          // flown by all balls, about
+    bool keeps_all_paths;
+    uint64_t flight_count;                 // since the start
+    density *density;                      // each flight is added to it, if the owner sets one
+    box reach;                             // of all balls, as the camera sees them
+    double distance;                       // flown by all balls, about
     run_sample now;                        // the latest note
-    double speed_sum;                         // in that note
+    double speed_sum;                      // in that note
     run_sample samples[MOST_SAMPLES_KEPT]; // the notes, thinned to stay within that number
     int sample_count;
     double sample_spacing;
     // The extremes in any note.
     double top_kinetic, least_energy;
-double top_arrow; // the largest momentum, or speed if arrows show that
-vec2 top_velocity; // the size of each component, in any track
-double top_rms_speed; // likewise
-    box momentum_reach; // of the balls' momenta laid head to tail
+    double top_arrow;     // the largest momentum, or speed if arrows show that
+    vec2 top_velocity;    // the size of each component, in any track
+    double top_rms_speed; // likewise
+    box momentum_reach;   // of the balls' momenta laid head to tail
     int64_t top_bin;
     // If the picture asks for them: its first bounces, and the two events of the latest collision.
     seen_bounce bounces[MOST_ANGLES];

@@ -63,7 +63,9 @@ static bool is_few_discs(const carom_scene *scene) {
 }
 
 bool may_show_density(const carom_scene *scene) {
-    bool may_choose = scene->picture.style == STYLE_AUTO && !scene->picture.has_trail && !scene_has_collisions(scene) && !has_own_trails(scene); return may_choose || scene->picture.style == STYLE_DENSITY;
+    bool may_choose = scene->picture.style == STYLE_AUTO && !scene->picture.has_trail &&
+                      !scene_has_collisions(scene) && !has_own_trails(scene);
+    return may_choose || scene->picture.style == STYLE_DENSITY;
 }
 
 static void choose_style(run_panel *run_panel, const recorder *survey) {
@@ -75,7 +77,7 @@ static void choose_style(run_panel *run_panel, const recorder *survey) {
                            : sides > MOST_STILL_PATH || survey->flight_count > survey->capacity;
     run_panel->is_long =
         may_show_density(scene) && (scene->picture.style == STYLE_DENSITY || is_too_much);
-    run_panel->style = !shows_all_paths(scene) ? STYLE_BALLS
+    run_panel->style = !shows_all_paths(scene)                       ? STYLE_BALLS
                        : run_panel->is_long && !run_panel->is_moving ? STYLE_DENSITY
                                                                      : STYLE_PATH;
     double wanted = is_few_discs(scene)    ? lesser(0.8 * balls, 4)
@@ -122,7 +124,8 @@ static void add_to_set(ball_set *set, size_t first, size_t count) {
 static bool sort_into_sets(run_panel *run_panel) {
     const carom_scene *scene = run_panel->scene;
     bool has_group = false;
-    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count; group++) {
+    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count;
+         group++) {
         for (size_t i = group->first; i < group->first + group->count; i++) {
             add_to_set(&run_panel->tracks[track_of(scene, group, i)], i, 1);
         }
@@ -136,7 +139,9 @@ static bool sort_into_sets(run_panel *run_panel) {
 
 static bool has_arrows(const carom_scene *scene) {
     enum { MOST_ARROWS = 200 };
-    return scene->picture.arrows == ARROWS_AUTO ? is_few_discs(scene) : scene->picture.arrows != ARROWS_NONE && scene->ball_count <= MOST_ARROWS;
+    return scene->picture.arrows == ARROWS_AUTO
+               ? is_few_discs(scene)
+               : scene->picture.arrows != ARROWS_NONE && scene->ball_count <= MOST_ARROWS;
 }
 
 bool run_panel_open(run_panel *run_panel, const recorder *survey, carom_simulation *simulation,
@@ -151,9 +156,11 @@ bool run_panel_open(run_panel *run_panel, const recorder *survey, carom_simulati
                            .end_time = carom_simulation_time(simulation),
                            .distance = survey->distance,
                            .is_on_a_line = is_few_discs(scene) && moves_on_a_line(survey),
-                           .dimensions = names_chart(&scene->picture, CHART_TEMPERATURE) ? carom_simulation_summary(simulation).dimensions : 2,
-.labels = calloc(scene->label_count + 1, sizeof(ball_set)),
-.colors = calloc(scene->ball_count, sizeof(color)),
+                           .dimensions = names_chart(&scene->picture, CHART_TEMPERATURE)
+                                             ? carom_simulation_summary(simulation).dimensions
+                                             : 2,
+                           .labels = calloc(scene->label_count + 1, sizeof(ball_set)),
+                           .colors = calloc(scene->ball_count, sizeof(color)),
                            .landings = calloc(scene->ball_count, sizeof(vec2))};
     if (!run_panel->labels || !run_panel->colors || !run_panel->landings) {
         run_panel_close(run_panel);
@@ -181,14 +188,15 @@ bool run_panel_open(run_panel *run_panel, const recorder *survey, carom_simulati
 
 double run_panel_go_live(run_panel *run_panel) {
     run_panel->is_long = false;
-    return run_panel->trail == 0                 ? run_panel_span(run_panel) / 10
-           : run_panel->scene->picture.has_trail ? run_panel->trail
-                                                 : lesser(run_panel->trail, run_panel_span(run_panel));
+    return run_panel->trail == 0 ? run_panel_span(run_panel) / 10
+           : run_panel->scene->picture.has_trail
+               ? run_panel->trail
+               : lesser(run_panel->trail, run_panel_span(run_panel));
 }
 
 void run_panel_close(run_panel *run_panel) {
     free(run_panel->colors);
-free(run_panel->labels);
+    free(run_panel->labels);
     free(run_panel->landings);
     density_close(&run_panel->density);
     *run_panel = (struct run_panel){0};
@@ -210,7 +218,8 @@ void run_panel_draw(figure *figure, const run_panel *run_panel, const recorder *
     }
     draw_contours(figure, camera, now);
     // A slide along a wall shows only above it, but a trail that fades would rub the wall out.
-    bool are_walls_on_top = !run_panel->shows_history && run_panel->trail < run_panel_span(run_panel);
+    bool are_walls_on_top =
+        !run_panel->shows_history && run_panel->trail < run_panel_span(run_panel);
     if (!are_walls_on_top) {
         (run_panel->shows_history ? draw_wall_history : draw_walls)(figure, camera, now);
     }
@@ -226,7 +235,7 @@ void run_panel_draw(figure *figure, const run_panel *run_panel, const recorder *
     if (run_panel->style != STYLE_DENSITY) {
         draw_balls(&context);
     }
-draw_annotations(&context);
+    draw_annotations(&context);
 }
 
 bool run_panel_has_color_bar(const run_panel *run_panel) {
@@ -244,7 +253,8 @@ void run_panel_draw_color_bar(figure *figure, const run_panel *run_panel, box pl
         box left = {place.low, {box_middle(place).x, place.high.y}};
         figure_color_bar(figure, left, &theme->outlines, 0, 0, "time");
         place.low.x = left.high.x;
-        figure_color_bar(figure, place, &theme->time, run_panel->scene->start, run_panel->end_time, NULL);
+        figure_color_bar(figure, place, &theme->time, run_panel->scene->start, run_panel->end_time,
+                         NULL);
     } else if (colors_by_time(run_panel) || run_panel->shows_history) {
         figure_color_bar(figure, place, run_panel->shows_history ? &theme->outlines : &theme->time,
                          run_panel->scene->start, run_panel->end_time, "time");

@@ -7,7 +7,7 @@
 #include "figure/run/recorder.h"
 
 typedef struct ball_set {
-size_t count, first;
+    size_t count, first;
 } ball_set;
 
 // What is fixed before the first frame, so that nothing jumps. A caller may change `window` and
@@ -28,13 +28,13 @@ typedef struct run_panel {
     bool is_on_a_line;    // a few discs move only along x
     bool is_long;         // too long for paths to show it
     density density;
-int dimensions; // as in carom_summary
-ball_set *labels; // the balls that have each
-ball_set tracks[FEW_BALLS];
+    int dimensions;   // as in carom_summary
+    ball_set *labels; // the balls that have each
+    ball_set tracks[FEW_BALLS];
 } run_panel;
 
 static inline double run_panel_span(const run_panel *run_panel) {
- return run_panel->end_time - run_panel->scene->start;
+    return run_panel->end_time - run_panel->scene->start;
 }
 
 // `survey` and `simulation` have been through the run once, or through as much of it as is to set
@@ -50,8 +50,8 @@ double run_panel_go_live(run_panel *run_panel);
 // Colours all balls in one way; COLOR_AUTO goes back to the scene's own.
 void run_panel_color(run_panel *run_panel, coloring coloring);
 
-// Where a run has ended before its balls are in their compartments, and `color: final` needs to know
-// which they will be, this runs a copy on.
+// Where a run has ended before its balls are in their compartments, and `color: final` needs to
+// know which they will be, this runs a copy on.
 bool run_panel_await_landings(run_panel *run_panel, carom_simulation *simulation,
                               const carom_progress *progress, carom_error *error);
 

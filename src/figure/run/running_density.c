@@ -6,7 +6,8 @@ enum { LEAST_RINGS = 8 };
 double running_density_next_note(const running_density *self, const recorder *survey) {
     const carom_scene *scene = survey->camera.scene;
     return self->is_decided ? INFINITY
-                            : greater(2 * survey->now.time - scene->start, scene->start + scene->length / scene->speed / 8);
+                            : greater(2 * survey->now.time - scene->start,
+                                      scene->start + scene->length / scene->speed / 8);
 }
 
 static double times_longer(const recorder *survey, double expected_end) {

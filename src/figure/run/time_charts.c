@@ -91,7 +91,10 @@ static void list_motions(course_list *list, const drawing_context *context, cour
             bool names_axis = is_alone || has_y || spread.y > 1e-9 * spread.x;
             snprintf(name, sizeof name, "%.40s%s%s",
                      is_alone ? "" : track_name(scene, model.track, number),
-                     names_axis && !is_alone ? ": " : "", !names_axis ? "" : model.axis ? "y" : "x");
+                     names_axis && !is_alone ? ": " : "",
+                     !names_axis  ? ""
+                     : model.axis ? "y"
+                                  : "x");
             add_course(list, model, model.axis && has_x ? MARK_DASHES : MARK_LINE,
                        track_color(run_panel, model.track), name);
         }
@@ -144,6 +147,7 @@ static void list_courses(course_list *list, const drawing_context *context, char
         list->items[0].pen.legend = scene->room.is_torus ? "from the virial" : "on the walls";
         model.point = ideal_pressure_at;
         add_course(list, model, MARK_DASHES, theme->ink, "");
+        list->items[1].pen.size = 1.3;
         list->items[1].pen.legend = "ideal gas, N kT / A";
     }
 }
@@ -203,7 +207,7 @@ static panel time_panel(const drawing_context *context, box cell, chart_kind kin
     double high = kind == CHART_POSITION ? reach.high.y : greater(reach.high.y, 0);
     bool has_key = kind == CHART_PRESSURE || kind == CHART_PRESSURE_AREA;
     box window = time_window(context, low - (low != 0) * 0.05 * (high - low),
-                             high + (has_key ? 0.3 : 0.1) * (high - low));
+                             high + (has_key ? 0.4 : 0.1) * (high - low));
     return chart_panel(context->figure, cell, window, title);
 }
 
@@ -218,7 +222,8 @@ static void draw_against_time(const drawing_context *context, chart_kind kind, p
 
 void energy_chart(const drawing_context *context, box cell) {
     const recorder *recorder = context->recorder;
-    chart_title title = title_of_change("Total energy", recorder->samples[0].energy, recorder->now.energy);
+    chart_title title =
+        title_of_change("Total energy", recorder->samples[0].energy, recorder->now.energy);
     panel panel = time_panel(context, cell, CHART_ENERGY, title.text);
     // In a closing room the last instant would flatten all the rest.
     box reach = context->ranges->reaches[CHART_ENERGY];
@@ -233,7 +238,8 @@ void energy_chart(const drawing_context *context, box cell) {
 
 void position_chart(const drawing_context *context, box cell) {
     bool is_mean = context->run_panel->scene->ball_count > FEW_BALLS;
-    panel panel = time_panel(context, cell, CHART_POSITION, is_mean ? "Centre of mass" : "Position");
+    panel panel =
+        time_panel(context, cell, CHART_POSITION, is_mean ? "Centre of mass" : "Position");
     draw_against_time(context, CHART_POSITION, panel, "position", OF_LENGTH);
 }
 

@@ -31,6 +31,7 @@ axis_name unit_of(const carom_scene *scene, dimension dimension) {
 axis_name name_with_unit(const carom_scene *scene, const char *name, dimension dimension) {
     axis_name unit = unit_of(scene, dimension);
     axis_name whole;
-    snprintf(whole.text, sizeof whole.text, *unit.text ? "%.40s (%.80s)" : "%.40s", name, unit.text);
+    snprintf(whole.text, sizeof whole.text, *unit.text ? "%.40s (%.80s)" : "%.40s", name,
+             unit.text);
     return whole;
 }

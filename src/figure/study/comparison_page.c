@@ -1,8 +1,8 @@
 #include "figure/study/comparison_page.h"
 
 #include "base/progress.h"
-#include "study/share.h"
 #include "figure/run/drawing_context.h"
+#include "study/share.h"
 
 // In ems.
 static const double NUMBERS_WIDTH = 3, NUMBERS_HEIGHT = 1.5, NAME_HEIGHT = 3, GAP = 1.2;
@@ -63,7 +63,7 @@ static bool share_scales(void *context, int64_t item, const void *result, carom_
     self->trail = lesser(self->trail, run_panel->trail);
     self->arrow_scale = lesser(self->arrow_scale, run_panel->arrow_scale);
     self->shows_history |= run_panel->shows_history;
-self->is_long |= run_panel->is_long;
+    self->is_long |= run_panel->is_long;
     return true;
 }
 
@@ -165,15 +165,16 @@ static void draw_compared_panel(figure *figure, const comparison_page *self, int
     const recorded_run *state = self->is_film ? &own->film : &own->survey;
     box last = self->panels[self->shown.count - 1].place;
     figure_panel(figure,
-                 &(panel){own->place, self->window, run_at(self, 0)->scene->picture.hides_axes ? AXES_BOX : AXES_FRAME,
+                 &(panel){own->place, self->window,
+                          run_at(self, 0)->scene->picture.hides_axes ? AXES_BOX : AXES_FRAME,
                           .hides_x_numbers = own->place.low.y > last.low.y,
                           .hides_y_numbers = own->place.low.x > self->panels[0].place.low.x});
     double em = figure->em;
     figure_set_em(figure, lesser(em, box_longer_side(own->place) / FULL_SIZE));
     run_panel_draw(figure, &own->run_panel, state->recorder, state->simulation);
-if (index == 0) {
-draw_ball_key(figure, &own->run_panel);
-}
+    if (index == 0) {
+        draw_ball_key(figure, &own->run_panel);
+    }
     figure_set_em(figure, em);
     name_compared_panel(figure, self, index, state);
 }
@@ -195,7 +196,7 @@ static void draw_heading(figure *figure, const comparison_page *self, double now
              shares_start ? "the same start" : "different starts",
              turns ? "  ·  in each room's frame" : "", time);
     const char *own = result->runs[0].scene->picture.subtitle;
-figure_heading(figure, result->title, own ? own : subtitle);
+    figure_heading(figure, result->title, own ? own : subtitle);
 }
 
 // Each run's outlines span its own time, so the bar has no numbers.

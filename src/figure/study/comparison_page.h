@@ -21,8 +21,8 @@ typedef struct comparison_page {
     shown_runs shown;
     compared_panel panels[FEW_RUNS];
     box window, chart_area;
-    double trail, arrow_scale; // the least that any run would choose
-    bool shows_history, is_long;        // of moving walls, in any run
+    double trail, arrow_scale;   // the least that any run would choose
+    bool shows_history, is_long; // of moving walls, in any run
 } comparison_page;
 
 // It stays where it was opened, and is to be closed whatever happens.

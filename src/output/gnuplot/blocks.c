@@ -40,7 +40,7 @@ static void describe_pen(char *text, size_t room, pen pen) {
     switch (pen.mark) {
     case MARK_LINE:
     case MARK_DASHES:
-        snprintf(text, room, "lines lw %.3g%s", pen.size, pen.mark == MARK_LINE ? "" : " dt (4,5)");
+        snprintf(text, room, "lines lw %.3g%s", pen.size, pen.mark == MARK_LINE ? "" : " dt (9,9)");
         break;
     case MARK_AREA:
         snprintf(text, room, "filledcurves closed fs transparent solid %.3g noborder",
@@ -82,7 +82,8 @@ static void describe_rows(data_block *block, pen pen, disc_form form) {
         snprintf(block->style, sizeof block->style,
                  "using 1:2:($3*pixel):4 with points pt %d ps variable lw %.3g lc rgb variable",
                  pen.mark == MARK_DISC ? 7 : 6, pen.mark == MARK_DISC ? 0.1 : pen.size);
-    } else if (pen.mark == MARK_AREA) {
+    } else if (pen.mark == MARK_AREA || pen.mark == MARK_DASHES) {
+        // With a variable colour, dashes would start afresh at every point.
         snprintf(block->style, sizeof block->style, "using 1:2 with %s lc rgb \"#%06x\"", style,
                  line_color(pen));
     } else {

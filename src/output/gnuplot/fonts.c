@@ -8,7 +8,7 @@
 enum { CODE_POINTS = 0x110000 };
 
 // Carom's own captions use these, which are not worth a process.
-static const char USUAL[] = "·±×−→↑↓“”ωλé○";
+static const char USUAL[] = "·±×−→↑↓“”ωλé○°²";
 
 // From fontconfig's ranges in hexadecimal, as in "20-7e a0 a2-17f".
 static void read_ranges(uint8_t *bits, char *text) {

@@ -45,9 +45,9 @@ static bool run_picture_flight(void *sink, const carom_flight *flight, carom_err
 }
 
 static bool run_picture_event(void *sink, const carom_event *event, carom_error *error) {
-(void)error;
-recorder_add_event(((run_picture *)sink)->survey, event);
-return true;
+    (void)error;
+    recorder_add_event(((run_picture *)sink)->survey, event);
+    return true;
 }
 
 static double run_picture_next_sample(void *sink) {
@@ -84,7 +84,7 @@ static bool draw_run(run_picture *self, carom_simulation *simulation, carom_erro
     self->simulation = simulation;
     recorder_note(self->survey, simulation);
     if (!page_open(page, self->survey, simulation, is_film(self->file), error) ||
-!run_panel_await_landings(&page->run_panel, simulation, &source->options.progress, error)) {
+        !run_panel_await_landings(&page->run_panel, simulation, &source->options.progress, error)) {
         return false;
     }
     picture_plan picture = {.file = self->file,
@@ -115,9 +115,12 @@ static bool run_picture_finish(void *sink, carom_simulation *simulation, carom_e
 }
 
 bool add_picture(scene_run *run, output_file *file, carom_error *error) {
-    #define PICTURE_SINK .wants_flights = run_picture_wants_flights, .flight = run_picture_flight, .next_sample = run_picture_next_sample, .sample = run_picture_sample, .finish = run_picture_finish, .destroy = run_picture_destroy
+#define PICTURE_SINK                                                                               \
+    .wants_flights = run_picture_wants_flights, .flight = run_picture_flight,                      \
+    .next_sample = run_picture_next_sample, .sample = run_picture_sample,                          \
+    .finish = run_picture_finish, .destroy = run_picture_destroy
     static const sink_type types[] = {{PICTURE_SINK}, {PICTURE_SINK, .event = run_picture_event}};
-if (!picture_check(file, error)) {
+    if (!picture_check(file, error)) {
         return false;
     }
     run_picture *self = calloc(1, sizeof *self);

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_NOTES = 1000,  USUAL_ANGLES = 12 };
+enum { MOST_NOTES = 1000, USUAL_ANGLES = 12 };
 
 static bool read_size(field size, picture_settings *settings) {
     return !size.node ||

@@ -82,7 +82,7 @@ static void the_maxwell_curve_is_rayleighs(void **state) {
     assert_true(curve.count > 50);
     for (size_t i = 0; i < curve.count; i++) {
         vec2 point = figure.points.items[curve.first + i].at;
-        assert_near(point.y, 2 * point.x * exp(-point.x * point.x), 1e-12);
+        assert_near(point.y, 2 * point.x / 9 * exp(-point.x * point.x / 9), 1e-12);
     }
     figure_release(&figure);
 }
