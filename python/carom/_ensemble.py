@@ -6,6 +6,7 @@ import os
 from functools import partial
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
@@ -53,8 +54,15 @@ class Ensemble(ResultOfScene):
         return self._kept("spread")
 
 
-def _states(starts: ArrayLike) -> bytes:
+def _states(starts: Any) -> bytes:
     wanted = "an array of shape (n, 4), with a row of x, y, vx, vy for each member"
+    columns = ["x", "y", "vx", "vy"]
+    fields = getattr(getattr(starts, "dtype", None), "names", None)
+    names = [name for name in fields or getattr(starts, "columns", ()) if isinstance(name, str)]
+    if names:  # a structured array or a DataFrame, whose order says nothing
+        if not set(columns) <= set(names):
+            raise SceneError(f"starts needs the columns x, y, vx and vy, but has {names}")
+        starts = np.column_stack([starts[name] for name in columns])
     array = as_floats("starts", starts, wanted)
     if array.ndim != 2 or array.shape[1] != 4 or not len(array):
         raise SceneError(f"starts needs {wanted}, not one of shape {array.shape}")

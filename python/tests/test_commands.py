@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from support import DOOR, SQUARE, assert_same_table, is_png, program, scene_file
@@ -92,7 +93,8 @@ def test_an_ensemble_has_the_tables_of_the_program() -> None:
 def test_members_start_where_they_are_told() -> None:
     starts = np.array([[0, 0, 0], [0, 0.5, 0], [1, 2, 0], [0, 0, 0.25]], dtype="f4").T
     Path("starts.csv").write_text("x,y,vx,vy\n0,0,1,0\n0,0.5,2,0\n0,0,0,0.25\n")
-    forms: list[Any] = [starts, "starts.csv"]
+    named = pandas.read_csv("starts.csv")[["vy", "vx", "y", "x"]]
+    forms: list[Any] = [starts, "starts.csv", named, named.to_records()]
     for given in forms:
         assert list(carom.ensemble(SQUARE, starts=given).table["bounces"]) == [5, 10, 1]
 
