@@ -229,16 +229,31 @@ static bool is_in_gate(workspace *workspace, const ball_state *ball, const wall 
            (ball->radius > 0 && gap < -GATE_OVERLAP * ball->radius);
 }
 
+// A disc that comes in by a corner is then across the faces too, and never meets them. An edge's
+// two corners and two faces lie side by side among the walls.
+static bool go_through_gate(const world *world, ball_state *ball, const wall *wall) {
+    bool ok = go_through(ball, wall);
+    ptrdiff_t own = wall - world->walls;
+    for (ptrdiff_t i = own > 3 ? own - 3 : 0;
+         ball->radius > 0 && i <= own + 3 && i < world->wall_count; i++) {
+        const struct wall *other = &world->walls[i];
+        if (other->number == wall->number && !passes_wall(ball->surfaces, other)) {
+            ok = ok && go_through(ball, other);
+        }
+    }
+    return ok;
+}
+
 bool meet_surface(workspace *workspace, ball_state *ball, const wall *wall) {
     const surface *surface = surface_of(workspace->scene, wall);
     if (surface->gate) {
         review_passages(workspace, ball);
         if (is_in_gate(workspace, ball, wall)) {
-            return go_through(ball, wall);
+            return go_through_gate(workspace->world, ball, wall);
         }
         if (gate_is_open(surface, ball->time.high, ball->position, ball->velocity)) {
             record_event(workspace, ball, CAROM_PASS, wall, false, ball->velocity);
-            return go_through(ball, wall);
+            return go_through_gate(workspace->world, ball, wall);
         }
     }
     switch (surface->law) {
