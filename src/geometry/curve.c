@@ -166,8 +166,10 @@ curve_foot curve_foot_of(const wall *wall, vec2 p) {
         beyond[i] = -range[i] * at_ends[i].value / norm(ends[i].ds);
     }
     int end = beyond[1] > beyond[0];
-    if (beyond[end] >= 0 && (beyond[!end] >= 0 || at_ends[end].slope > 0 ||
-                             !find_hidden_foot(wall, p, &range[end], &at_ends[end]))) {
+    // On the end's very normal too, where rounding could pass off the farthest point as the foot.
+    bool has_hidden_foot = beyond[!end] < 0 && at_ends[end].slope <= 0 &&
+                           find_hidden_foot(wall, p, &range[end], &at_ends[end]);
+    if (beyond[end] >= 0 && !has_hidden_foot) {
         curve_foot foot = eased_foot(wall, range[end], ends[end], p, ends);
         foot.excess = beyond[end] - curve_overhang(wall, end) - curve_overlap(wall, end);
         return foot;

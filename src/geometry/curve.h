@@ -30,6 +30,7 @@ struct curve_piece {
     // Where it changes with t: the formula, at the share middle + half s of its range.
     const struct curve_formula *formula;
     double middle, half;
+    double trimmed[2]; // how far s would go on beyond each end, to a cusp
     curve_piece *next; // in its store
 };
 

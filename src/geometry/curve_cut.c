@@ -300,8 +300,10 @@ static bool cut(cutter *cutter, part whole, int depth) {
     double u = find_landmark(cutter, &kept, samples, top_speed);
     curve_piece piece;
     if ((fit(cutter, &kept, USUAL_DEGREE, &piece) && is_gentle && isnan(u)) || is_last) {
-        piece.overhangs[0] = overhangs[0];
-        piece.overhangs[1] = overhangs[1];
+        for (int end = 0; end < 2; end++) {
+            piece.overhangs[end] = overhangs[end];
+            piece.trimmed[end] = fabs((whole.u[end] - kept.u[end]) / piece.half);
+        }
         return add_edge(cutter, &whole, &piece);
     }
     double share = (u - whole.u[0]) / (whole.u[1] - whole.u[0]);

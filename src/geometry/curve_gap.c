@@ -62,7 +62,7 @@ static curve_limits scaled_limits(const body_view *view, curve_limits own) {
 // Each quantity of the formulas above is replaced by a bound on its size. Toward a cusp they all
 // grow as the true ones do, so that the span shrinks only in step with the distance.
 static void bound_approach(const body_view *view, const wall *wall, const curve_foot *foot,
-                           double speed, curve_approach *near) {
+                           double speed, double tilt_rate, curve_approach *near) {
     curve_limits limits = scaled_limits(view, own_limits(view, wall));
     double(*m)[4] = limits.size;
     near->most_speed = view->most_speed + m[0][1];
@@ -81,13 +81,27 @@ static void bound_approach(const body_view *view, const wall *wall, const curve_
     double span = lesser(time_to_cover(way, speed, near->most_speed, gain), view->horizon);
     double v = lesser(speed + span * gain, near->most_speed);
     double f = (v + d * w) / q;
-    double s_rate = f / slowest;
     double k_slope = m[3][0] / (slowest * slowest * slowest) + 3 * k * bend;
     if (!curve_deforms(wall)) {
         double least =
             norm(wall->turn) * greater(view->scale - view->most_scale[0] * span, 0.5 * view->scale);
         k_slope = lesser(wall->piece->most_curvature_slope / (least * least), k_slope);
     }
+    // Near a center of curvature, a ball that moves with the wall has a far slower foot for a while.
+    // There u = |v| + d |w| grows at under `push` + `growth` u, and so at most doubles.
+    double foot_way = MOST_CHANGE * stretch / (d * k_slope);
+    double u = speed + d * tilt_rate;
+    double push = accel + d * (m[1][2] / slowest + 2 * w * w);
+    double growth = w + (w + d * ((m[2][1] + w * m[2][0]) / (slowest * slowest) + w * k)) / q;
+    double calm =
+        lesser(time_to_cover(0.5 * q * foot_way, u, INFINITY, 2 * push), 0.5 / (growth + DBL_MIN));
+    if (lesser(calm, span) * f > foot_way) {
+        span = lesser(calm, span);
+        u = 2 * (u + span * push);
+        v = lesser(u, v);
+        f = lesser(u / q, f);
+    }
+    double s_rate = f / slowest;
     double k_rate = k_slope * f + m[2][1] / (slowest * slowest) + (bend + 2 * k) * w;
     double pace_rate = m[2][0] * s_rate + m[1][1];
     span = lesser(MOST_CHANGE * lesser(pace / pace_rate, stretch / (d * k_rate)), span);
@@ -95,7 +109,10 @@ static void bound_approach(const body_view *view, const wall *wall, const curve_
     k = lesser(k_now + k_rate * span, k);
     double r = k * f + w;
     double v_rate = accel + m[1][1] * s_rate + v * r;
-    double w_rate = (m[1][2] + m[2][1] * s_rate + w * pace_rate) / slowest + w * r;
+    // So far w has bounded the stretching of the wall as well. A change of scale turns nothing.
+    double w_rate =
+        curve_deforms(wall) ? (m[1][2] + m[2][1] * s_rate + w * pace_rate) / slowest + w * r : 0;
+    w = lesser(tilt_rate + span * w_rate, w);
     double q_rate = k_rate * d + k * v;
     double f_rate = (v_rate + v * w + d * w_rate + f * q_rate) / q;
     double r_rate = (k_rate * v + k * v_rate + w_rate + r * q_rate) / q;
@@ -130,7 +147,7 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall) {
         .curvature = k / q,
         .turn_rate = -r};
     if (isfinite(view->horizon)) {
-        bound_approach(view, &now, &foot, norm(relative), &near);
+        bound_approach(view, &now, &foot, norm(relative), fabs(w), &near);
     }
     return near;
 }

@@ -49,7 +49,15 @@ static bool is_wedged(workspace *workspace, const ball_state *ball, touch touche
 }
 
 // A cusp is a wedge of no angle. An elastic point comes straight back out of it, and any other
-// stops. Returns whether the ball was on its way into one.
+// stops. Where the walls are hollow it is the tip of a spike, from which a point just rebounds.
+static double restitution_in_cusp(workspace *workspace, const ball_state *ball, const wall *wall) {
+    double restitution = surface_of(workspace->scene, wall)->restitution;
+    double opening = curvature_at(workspace, ball, wall) +
+                     curvature_at(workspace, ball, &workspace->world->walls[ball->last_mirror]);
+    return opening < 0 ? restitution : floor(restitution);
+}
+
+// Returns whether the ball was on its way into one.
 static bool turns_in_cusp(workspace *workspace, ball_state *ball, const wall *wall,
                           const touch touches[2]) {
     pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
@@ -61,7 +69,7 @@ static bool turns_in_cusp(workspace *workspace, ball_state *ball, const wall *wa
     }
     vec2 normal = times(-1, unit(relative));
     wall_impact impact = reflection(ball->mass, normal, -norm(relative), dot(normal, carried),
-                                    floor(surface_of(workspace->scene, wall)->restitution));
+                                    restitution_in_cusp(workspace, ball, wall));
     take_impact(ball, &impact);
     return true;
 }
@@ -81,7 +89,7 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
     if (is_in_wedge && turns_in_cusp(workspace, ball, wall, touches)) {
         record_event(workspace, ball, CAROM_BOUNCE, wall, true, incoming);
         const struct wall *last = &workspace->world->walls[ball->last_mirror];
-        return restitution == 1 ||
+        return restitution_in_cusp(workspace, ball, wall) > 0 ||
                (constraints_add(workspace, ball, last) && constraints_add(workspace, ball, wall));
     }
     bool sticks = !is_too_fast_to_stick(workspace, ball->velocity, restitution * rate) &&

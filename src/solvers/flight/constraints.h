@@ -13,6 +13,13 @@ static inline double idle_rate(const workspace *workspace) {
     return IDLE_RATE * workspace->scene->speed;
 }
 
+// As wall_curvature gives it, where the ball is now.
+static inline double curvature_at(workspace *workspace, const ball_state *ball, const wall *wall) {
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    struct wall now = wall_when(wall, pose.time);
+    return wall_curvature(&now, pose_to_body(&pose, ball->position)) / pose.scale;
+}
+
 // Whether a gap is as good as unchanging, on the scene's scales.
 static inline bool is_level(const workspace *workspace, gap g) {
     const carom_scene *scene = workspace->scene;

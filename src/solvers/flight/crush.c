@@ -1,11 +1,29 @@
 #include "solvers/flight/crush.h"
 
+#include "geometry/curve.h"
 #include "solvers/flight/soft.h"
 
-enum { LOOKS = 16 };
+enum { LOOKS = 16, CURVE_FLIGHT_COST = 8 };
 
 static bool keeps_on(vec2 first, vec2 then, double share) {
     return dot(first, then) > share * dot(first, first) || taxicab(first) == 0;
+}
+
+// The same for a curve that deforms, over the middles of its pieces taken together.
+static bool curve_keeps_on(const world *world, const body *body, double first, double then,
+                           double share) {
+    double along = 0;
+    double square = 0;
+    for (int i = 0; body_formula(world, body) && i < body->finite_count; i++) {
+        const wall *piece = &world->walls[body->first_wall + i];
+        if (piece->kind == WALL_CURVE) {
+            wall ends[] = {wall_when(piece, first), wall_when(piece, then)};
+            vec2 velocity = curve_motion_at(&ends[0], 0).dt;
+            along += dot(velocity, curve_motion_at(&ends[1], 0).dt);
+            square += dot(velocity, velocity);
+        }
+    }
+    return along > share * square || square == 0;
 }
 
 bool walls_keep_on(const world *world, kinematics *kinematics, instant now, double ahead,
@@ -17,7 +35,8 @@ bool walls_keep_on(const world *world, kinematics *kinematics, instant now, doub
                 kinematics_pose(kinematics, body, instant_after(now, ahead * look / LOOKS), 0);
             if (!keeps_on(first.center_rate, then.center_rate, share) ||
                 !keeps_on((vec2){first.scale_rate, 0}, (vec2){then.scale_rate, 0}, share) ||
-                !keeps_on((vec2){first.spin, 0}, (vec2){then.spin, 0}, share)) {
+                !keeps_on((vec2){first.spin, 0}, (vec2){then.spin, 0}, share) ||
+                !curve_keeps_on(world, &world->bodies[body], first.time, then.time, share)) {
                 return false;
             }
         }
@@ -35,7 +54,9 @@ static bool runs_away(workspace *workspace, const ball_state *ball) {
     double ratio = span / (flights->last_doubling - flights->doubling_before);
     *flights = (flight_count){flights->count, now, flights->last_doubling};
     double least = ratio < 0.9 ? CRUSH_FLIGHTS : ratio < 1.1 ? EXPONENTIAL_CRUSH_FLIGHTS : INFINITY;
-    if ((double)flights->count < least || !has_run_away(workspace, ball->velocity)) {
+    int last = ball->last_mirror;
+    bool is_on_curve = last >= 0 && workspace->world->walls[last].kind == WALL_CURVE;
+    if ((double)flights->count * (is_on_curve ? CURVE_FLIGHT_COST : 1) < least || !has_run_away(workspace, ball->velocity)) {
         return false;
     }
     double ahead = ratio * span;
@@ -43,6 +64,15 @@ static bool runs_away(workspace *workspace, const ball_state *ball) {
         ahead = ratio * (span + ahead);
     }
     return walls_keep_on(workspace->world, workspace->kinematics, ball->time, ahead, 0);
+}
+
+// Whether a disc that all but fills an arc could leave by its opening, as from a rounded corner.
+static bool has_way_out(workspace *workspace, const ball_state *ball, const wall *arc,
+                        const pose *pose) {
+    vec2 place =
+        add_times(ball->position, -4 * RIDING_GAP * ball->radius, rotate(pose->turn, arc->middle));
+    return kinematics_blocker(workspace->kinematics, ball->time.high, place, ball->radius, false) <
+           0;
 }
 
 // A disc that slides round a hollow wall turns ever faster as that shrinks to the disc's own size.
@@ -53,7 +83,7 @@ static bool is_enclosed(workspace *workspace, const ball_state *ball) {
         double turning_radius =
             pose.scale / fabs(wall_curvature(wall, pose_to_body(&pose, ball->position)));
         if (wall_is_hollow(wall) && pose.scale_rate < 0 &&
-            turning_radius < RIDING_GAP * ball->radius &&
+            turning_radius < RIDING_GAP * ball->radius && !has_way_out(workspace, ball, wall, &pose) &&
             walls_keep_on(workspace->world, workspace->kinematics, ball->time,
                           2 * turning_radius / (-pose.scale_rate * wall->radius), 0.5)) {
             return true;

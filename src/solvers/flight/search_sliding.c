@@ -47,13 +47,6 @@ static double time_flush(const search *search, const wall *wall, const struct wa
     return time;
 }
 
-static double curvature_at(const search *search, const wall *wall) {
-    const ball_state *ball = search->ball;
-    pose pose = kinematics_pose(search->workspace->kinematics, wall->body, ball->time, 0);
-    struct wall now = wall_when(wall, pose.time);
-    return wall_curvature(&now, pose_to_body(&pose, ball->position)) / pose.scale;
-}
-
 bool search_beside_slide(search *search, const wall *wall, gap *g) {
     const ball_state *ball = search->ball;
     double tolerance = search->length_tolerance;
@@ -69,7 +62,7 @@ bool search_beside_slide(search *search, const wall *wall, gap *g) {
     }
     double cosine = dot(touch_at(search->workspace, ball, wall, 0, ball->position).normal,
                         touch_at(search->workspace, ball, held, 0, ball->position).normal);
-    double opening = curvature_at(search, wall) + curvature_at(search, held);
+    double opening = curvature_at(search->workspace, ball, wall) + curvature_at(search->workspace, ball, held);
     if (cosine < 0 && opening > 0) {
         // Two walls that touch leave a point no way through, though the gap never changes sign.
         g->size =

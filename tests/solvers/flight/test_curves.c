@@ -148,6 +148,36 @@ static void cusps_hold_a_point(void **state) {
     assert_state(end.ball, 0, -1, 0, 0, 1e-8);
 }
 
+static void the_tip_of_a_spike_gives_a_point_back(void **state) {
+    (void)state;
+    trial end = trial_of("time: 1\nrestitution: 0.5\nballs: [{position: [0.4, 0], velocity: [-1, 0]}]\n"
+                         "room: {polar: (1 + 0.1*sin(t))*(1 + cos(u)), spin: 0.1}");
+    assert_state(end.ball, 0.3, 0, 0.5, 0, 1e-8);
+}
+
+// In an ellipse it comes to rest at sqrt((b^2 - a^2) (a^2 - r^2)) / a from the center.
+static void a_bend_that_shrinks_past_a_disc_lifts_it_out(void **state) {
+    (void)state;
+    static const char start[] = "time: 12\ngravity: [-1, -1]\nrestitution: 0\n"
+                                "balls: [{position: [-0.7, -0.7], radius: 0.3}]";
+    trial corner = trial_of(
+        "%s\nroom: {path: M -2 -1.5 a .5 .5 0 0 1 .5 -.5 H 2 V 2 H -2 Z, shrink: 0.05}", start);
+    assert_state(corner.ball, -0.5, -0.5, 0.1, 0.1, 1e-9);
+    trial bowl = trial_of("%s\nroom: {ellipse: [1, 2], angle: -45deg, shrink: 0.05}", start);
+    assert_near(norm(bowl.ball.position), sqrt(0.21), 1e-9);
+}
+
+static void a_curve_that_stops_closing_crushes_no_disc(void **state) {
+    (void)state;
+    run run = run_open("room: {ellipse: [2, 'max(1 - t/20, 0.2002)']}\n"
+                       "balls: [{position: [0, 0], velocity: [0, 1], radius: 0.2}]",
+                       NULL);
+    run_to(run, 15.9961);
+    // Speed times free width is an adiabatic invariant.
+    assert_near(norm(run_ball(run, 0).velocity) * 0.0002, 0.8, 0.05);
+    run_close(run);
+}
+
 static void a_pile_settles_in_a_bowl(void **state) {
     (void)state;
     static const char *const axes[] = {"1", "1 + 0.1*sin(t)"};
@@ -267,6 +297,9 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_tangent_ray_slides_round_a_hollow_and_passes_a_bulge),
         cmocka_unit_test(a_disc_comes_to_rest_in_a_bend_that_is_too_tight),
         cmocka_unit_test(cusps_hold_a_point),
+        cmocka_unit_test(the_tip_of_a_spike_gives_a_point_back),
+        cmocka_unit_test(a_bend_that_shrinks_past_a_disc_lifts_it_out),
+        cmocka_unit_test(a_curve_that_stops_closing_crushes_no_disc),
         cmocka_unit_test(a_pile_settles_in_a_bowl),
         cmocka_unit_test(sections_count_the_length_along_a_curve),
         cmocka_unit_test(no_ray_enters_the_pockets_of_penrose),
