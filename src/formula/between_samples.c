@@ -3,14 +3,14 @@
 // as in sqrt(abs(t) - t), has no bounds on any part, and is left to the samples taken on the way.
 #include "formula/stretch.h"
 
-typedef struct candidate {
+typedef struct trial_fit {
     const sampler *sampler;
     stretch whole;
     const stretch_fit *fit;
     double tolerance;
-} candidate;
+} trial_fit;
 
-static bool is_off(const candidate *fitted, double t) {
+static bool is_off(const trial_fit *fitted, double t) {
     const sampler *sampler = fitted->sampler;
     double x = 2 * (t - fitted->whole.first) / (fitted->whole.last - fitted->whole.first) - 1;
     double miss =
@@ -27,7 +27,7 @@ static bool is_off(const candidate *fitted, double t) {
 }
 
 // Whether the values at the Chebyshev nodes of a span show all that happens in it.
-static bool nodes_suffice(const candidate *fitted, double from, double to) {
+static bool nodes_suffice(const trial_fit *fitted, double from, double to) {
     const sampler *sampler = fitted->sampler;
     return sampler->wave->tape ? waveform_interpolation_error(sampler->wave, sampler->work, from,
                                                               to) <= fitted->tolerance
@@ -37,7 +37,7 @@ static bool nodes_suffice(const candidate *fitted, double from, double to) {
 
 bool may_hide_motion(const sampler *sampler, stretch whole, const stretch_fit *fit,
                      double tolerance) {
-    const candidate *fitted = &(candidate){sampler, whole, fit, tolerance};
+    const trial_fit *fitted = &(trial_fit){sampler, whole, fit, tolerance};
     bool has_bounds = !sampler->wave->tape;
     span_queue queue;
     span_queue_start(&queue, whole.first, whole.last);

@@ -87,8 +87,8 @@ static void bound_approach(const body_view *view, const wall *wall, const curve_
             norm(wall->turn) * greater(view->scale - view->most_scale[0] * span, 0.5 * view->scale);
         k_slope = lesser(wall->piece->most_curvature_slope / (least * least), k_slope);
     }
-    // Near a center of curvature, a ball that moves with the wall has a far slower foot for a while.
-    // There u = |v| + d |w| grows at under `push` + `growth` u, and so at most doubles.
+    // Near a center of curvature, a ball that moves with the wall has a far slower foot for a
+    // while. There u = |v| + d |w| grows at under `push` + `growth` u, and so at most doubles.
     double foot_way = MOST_CHANGE * stretch / (d * k_slope);
     double u = speed + d * tilt_rate;
     double push = accel + d * (m[1][2] / slowest + 2 * w * w);

@@ -11,13 +11,13 @@ enum { SAMPLES = 64, MOST_STRETCHES = 20000, STILL_CELLS = 4 };
 
 // The waveforms' time is `origin` plus the share of the way along the range of u. That is a whole
 // number, so large that the time has as much rounding as u has.
-typedef struct tracer {
+typedef struct curve_tracer {
     curve_formula *formula;
     waveform waves[2];
     fitter *fitter;
     double origin, size;
     double within; // a time in the stretch that is being cut
-} tracer;
+} curve_tracer;
 
 static bool note_uses(curve_formula *formula) {
     int length = tape_length(formula->tape);
@@ -33,7 +33,7 @@ static bool note_uses(curve_formula *formula) {
     return formula->uses != NULL;
 }
 
-static bool make_wave(tracer *tracer, int axis) {
+static bool make_wave(curve_tracer *tracer, int axis) {
     const curve_formula *formula = tracer->formula;
     waveform *wave = &tracer->waves[axis];
     wave->tape = tape_create();
@@ -51,7 +51,7 @@ static bool make_wave(tracer *tracer, int axis) {
     return wave->formula >= 0 && waveform_prepare(wave);
 }
 
-static bool measure(tracer *tracer) {
+static bool measure(curve_tracer *tracer) {
     waveform_work work;
     bool ok = waveform_work_open(&work, tracer->waves, 2);
     vec2 place = {0, 0};
@@ -71,7 +71,7 @@ static bool measure(tracer *tracer) {
 }
 
 static curve_point fitted_at(const void *context, double share) {
-    const tracer *tracer = context;
+    const curve_tracer *tracer = context;
     instant within = instant_at(tracer->within);
     double ahead = share - (tracer->within - tracer->origin);
     jet x = fitter_read(tracer->fitter, 1, within, ahead);
@@ -80,7 +80,7 @@ static curve_point fitted_at(const void *context, double share) {
 }
 
 // Where the stretch that begins at a share ends, or NaN after a fault.
-static double end_of_stretch(const tracer *tracer, double share, carom_error *error) {
+static double end_of_stretch(const curve_tracer *tracer, double share, carom_error *error) {
     double end = (floor(share * tracer->formula->cells) + 1) / tracer->formula->cells;
     for (int axis = 0; axis < 2; axis++) {
         const piece *part = fitter_piece(tracer->fitter, axis + 1, tracer->origin + share);
@@ -95,7 +95,7 @@ static double end_of_stretch(const tracer *tracer, double share, carom_error *er
     return end;
 }
 
-static bool add_stretches(tracer *tracer, vertex_list *list, curve_store *store,
+static bool add_stretches(curve_tracer *tracer, vertex_list *list, curve_store *store,
                           carom_error *error) {
     const curve_formula *formula = tracer->formula;
     vec2 start = {tracer->waves[0].start, tracer->waves[1].start};
@@ -135,7 +135,8 @@ static bool add_stretches(tracer *tracer, vertex_list *list, curve_store *store,
 
 bool add_formula_curve(vertex_list *list, curve_store *store, curve_formula *formula,
                        carom_error *error) {
-    tracer tracer = {formula, .origin = ceil(fabs(formula->from) / (formula->to - formula->from))};
+    curve_tracer tracer = {formula,
+                           .origin = ceil(fabs(formula->from) / (formula->to - formula->from))};
     formula->cells = STILL_CELLS;
     bool ok = ((note_uses(formula) && make_wave(&tracer, 0) && make_wave(&tracer, 1) &&
                 measure(&tracer)) ||

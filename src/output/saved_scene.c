@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-typedef struct saved_scene {
+typedef struct scene_sink {
     const scene_run *run;
     output_file *file;
-} saved_scene;
+} scene_sink;
 
 // Paths as they were typed would not lead to the scene's tables from another folder.
 static bool finish(void *sink, carom_simulation *simulation, carom_error *error) {
-    const saved_scene *self = sink;
+    const scene_sink *self = sink;
     carom_draft *draft = carom_draft_continue(self->run->options.draft, simulation, error);
     char *text = !draft ? NULL
                  : self->run->scene->file_count > draft->is_file
@@ -32,10 +32,10 @@ bool add_saved_scene(scene_run *run, output_file *file, carom_error *error) {
     if (!continuation_check(run->options.draft, run->scene, error)) {
         return false;
     }
-    saved_scene *self = malloc(sizeof *self);
+    scene_sink *self = malloc(sizeof *self);
     if (!self) {
         return out_of_memory(error);
     }
-    *self = (saved_scene){run, file};
+    *self = (scene_sink){run, file};
     return run_add_sink(run, &type, self, error);
 }

@@ -60,7 +60,7 @@ static inline vec2 given_place(const ball_group *group, size_t index) {
 }
 
 // What the walls measure at t = 0.
-typedef struct wall_survey {
+typedef struct shape_survey {
     box bounds;             // of the room, or else of all finite shapes; may be empty
     vec2 centroid;          // of the room
     double area, perimeter; // of the room, less its obstacles
@@ -69,7 +69,7 @@ typedef struct wall_survey {
     double wall_speed;
     double pull;     // about the largest acceleration by gravity and the potential
     double collapse; // when a steadily shrinking shape is gone; INFINITY if none is
-} wall_survey;
+} shape_survey;
 
 typedef struct loader {
     draft_reading reading;
@@ -84,7 +84,7 @@ typedef struct loader {
     void *known_labels;    // likewise, of places in the scene's list
     ball_group *groups;
     size_t group_count;
-    wall_survey survey;
+    shape_survey survey;
 } loader;
 
 // read/: what the draft says.

@@ -17,7 +17,7 @@ static const double CAPTION_HEIGHT = 2.6, GAP = 0.6;
 
 #define SMALL_PRINT 0.68 // the em below the heading, as a share of the usual one
 
-typedef struct sheet {
+typedef struct orbit_page {
     const orbit_study *study;
     carom_scene scene; // a view of the study's, from the room's frame
     camera camera;
@@ -29,14 +29,14 @@ typedef struct sheet {
     } cells[MOST_SHOWN];
     int shown;
     size_t covered; // the orbits that the cells stand for
-} sheet;
+} orbit_page;
 
 static bool are_alike(const cycle *a, const cycle *b) {
     return a->bounces == b->bounces && same_period(a, b) &&
            fabs(a->trace - b->trace) <= MARGINAL_TRACE * greater(fabs(a->trace), 1);
 }
 
-static void choose_cells(sheet *self) {
+static void choose_cells(orbit_page *self) {
     const carom_orbit_list *list = &self->study->list;
     const cycle *cycles = self->study->cycles;
     bool groups = list->variation || list->count > MOST_SHOWN_SINGLY;
@@ -57,7 +57,7 @@ static void choose_cells(sheet *self) {
 }
 
 static void add_flight(void *context, const carom_flight *flight) {
-    sheet *self = context;
+    orbit_page *self = context;
     if (!list_reserve(self->path, CHORDS + 2)) {
         self->lacks_memory = true;
         return;
@@ -76,7 +76,7 @@ static void add_flight(void *context, const carom_flight *flight) {
 }
 
 // An arrowhead at the orbit's listed state shows which way it runs.
-static void draw_direction(figure *figure, const sheet *self, const carom_orbit_point *orbit,
+static void draw_direction(figure *figure, const orbit_page *self, const carom_orbit_point *orbit,
                            color ink) {
     vec2 position = orbit->position;
     vec2 velocity = orbit->velocity;
@@ -85,7 +85,7 @@ static void draw_direction(figure *figure, const sheet *self, const carom_orbit_
     figure_arrow(figure, sub(position, half), add(position, half), ink, 2.4);
 }
 
-static void draw_orbit(figure *figure, sheet *self, size_t index, box place) {
+static void draw_orbit(figure *figure, orbit_page *self, size_t index, box place) {
     self->path.count = 0;
     cycle_replay(&self->map, &self->study->cycles[index]);
     box bounds = camera_wall_bounds(&self->camera, self->scene.start);
@@ -127,7 +127,7 @@ static void draw_caption(figure *figure, const carom_orbit_list *list, size_t in
                        text);
 }
 
-static void draw_heading(figure *figure, const sheet *self) {
+static void draw_heading(figure *figure, const orbit_page *self) {
     const carom_orbit_list *list = &self->study->list;
     char sample[48] = "";
     if (self->covered < list->count) {
@@ -142,7 +142,7 @@ static void draw_heading(figure *figure, const sheet *self) {
     figure_heading(figure, self->scene.title, subtitle);
 }
 
-static void draw_sheet(figure *figure, sheet *self) {
+static void draw_sheet(figure *figure, orbit_page *self) {
     int shown = self->shown;
     const carom_orbit_list *list = &self->study->list;
     draw_heading(figure, self);
@@ -170,7 +170,7 @@ static void draw_sheet(figure *figure, sheet *self) {
 
 bool orbit_sheet_figure(figure *figure, const orbit_study *study, carom_error *error) {
     const carom_orbit_list *list = &study->list;
-    sheet self = {study, .scene = *list->scene};
+    orbit_page self = {study, .scene = *list->scene};
     self.scene.picture.frame = world_moves(self.scene.world) ? FRAME_ROOM : FRAME_LAB;
     choose_cells(&self);
     bool ok = camera_open(&self.camera, &self.scene, error) &&

@@ -201,13 +201,13 @@ static void lay_grid(const loader *load, floor_grid *grid) {
     grid->count = grid->columns * (2 * (int)half.y + 1);
 }
 
-static double follow_floor(const loader *load, floor_grid *grid, size_t movers, double end) {
+static double follow_floor(const loader *load, floor_grid *grid, size_t moving_count, double end) {
     double step = 0.5 * grid->side / load->survey.wall_speed;
     start_chambers(grid, load);
     double discs = 1;
-    // Each mover makes a step dearer.
-    for (size_t i = 1; i <= (size_t)4 * MOST_STEPS / (3 + movers) && (double)(i - 1) * step < end;
-         i++) {
+    // Each moving shape makes a step dearer.
+    for (size_t i = 1;
+         i <= (size_t)4 * MOST_STEPS / (3 + moving_count) && (double)(i - 1) * step < end; i++) {
         double time = (double)i * step;
         if (!channels_have_space(load, grid, time) ||
             (discs > 0 && !step_chambers(grid, time, &discs))) {
@@ -219,12 +219,13 @@ static double follow_floor(const loader *load, floor_grid *grid, size_t movers, 
 
 bool stop_short_of_pistons(const loader *load, kinematics *kinematics, double *end) {
     const carom_scene *scene = load->scene;
-    size_t movers = 0;
+    size_t moving_count = 0;
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
-        movers += shape_drifts(shape) || shape_resizes(shape) || scene->world->layouts[i].deforms;
+        moving_count +=
+            shape_drifts(shape) || shape_resizes(shape) || scene->world->layouts[i].deforms;
     }
-    if (!scene->has_discs || scene->shape_count < 2 || movers == 0 ||
+    if (!scene->has_discs || scene->shape_count < 2 || moving_count == 0 ||
         load->survey.wall_speed == 0) {
         return true;
     }
@@ -238,7 +239,7 @@ bool stop_short_of_pistons(const loader *load, kinematics *kinematics, double *e
         grid.old_labels = grid.labels + grid.count;
         grid.stack = grid.old_labels + grid.count;
         grid.old_chambers = grid.chambers + grid.count;
-        *end = follow_floor(load, &grid, movers, *end);
+        *end = follow_floor(load, &grid, moving_count, *end);
     }
     free(grid.labels);
     free(grid.chambers);

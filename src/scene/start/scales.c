@@ -10,7 +10,7 @@
 
 enum { BOUNCES = 100, OPEN_CROSSINGS = 4, SETTLING_CROSSINGS = 40, DRAG_TIMES = 7 };
 
-static void survey_shape(wall_survey *walls, const shape *shape, const shape_measures *measures,
+static void survey_shape(shape_survey *walls, const shape *shape, const shape_measures *measures,
                          bool has_room) {
     double area = fabs(measures->area);
     double copies = (double)shape->copy_count;
@@ -37,7 +37,7 @@ static void survey_shape(wall_survey *walls, const shape *shape, const shape_mea
 static bool survey_walls(loader *load) {
     const carom_scene *scene = load->scene;
     load->survey =
-        (wall_survey){.bounds = empty_box(), .narrowest = INFINITY, .collapse = INFINITY};
+        (shape_survey){.bounds = empty_box(), .narrowest = INFINITY, .collapse = INFINITY};
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
         shape_measures measures;
@@ -245,7 +245,7 @@ static double open_time(const loader *load, double contact) {
 
 // From one bounce or collision to the next.
 static double room_flight_time(const loader *load) {
-    const wall_survey *walls = &load->survey;
+    const shape_survey *walls = &load->survey;
     return 1 /
            ((walls->perimeter / M_PI + collision_width(load)) / walls->area * load->scene->speed);
 }

@@ -56,7 +56,8 @@ static bool runs_away(workspace *workspace, const ball_state *ball) {
     double least = ratio < 0.9 ? CRUSH_FLIGHTS : ratio < 1.1 ? EXPONENTIAL_CRUSH_FLIGHTS : INFINITY;
     int last = ball->last_mirror;
     bool is_on_curve = last >= 0 && workspace->world->walls[last].kind == WALL_CURVE;
-    if ((double)flights->count * (is_on_curve ? CURVE_FLIGHT_COST : 1) < least || !has_run_away(workspace, ball->velocity)) {
+    if ((double)flights->count * (is_on_curve ? CURVE_FLIGHT_COST : 1) < least ||
+        !has_run_away(workspace, ball->velocity)) {
         return false;
     }
     double ahead = ratio * span;
@@ -83,7 +84,8 @@ static bool is_enclosed(workspace *workspace, const ball_state *ball) {
         double turning_radius =
             pose.scale / fabs(wall_curvature(wall, pose_to_body(&pose, ball->position)));
         if (wall_is_hollow(wall) && pose.scale_rate < 0 &&
-            turning_radius < RIDING_GAP * ball->radius && !has_way_out(workspace, ball, wall, &pose) &&
+            turning_radius < RIDING_GAP * ball->radius &&
+            !has_way_out(workspace, ball, wall, &pose) &&
             walls_keep_on(workspace->world, workspace->kinematics, ball->time,
                           2 * turning_radius / (-pose.scale_rate * wall->radius), 0.5)) {
             return true;

@@ -62,7 +62,8 @@ bool search_beside_slide(search *search, const wall *wall, gap *g) {
     }
     double cosine = dot(touch_at(search->workspace, ball, wall, 0, ball->position).normal,
                         touch_at(search->workspace, ball, held, 0, ball->position).normal);
-    double opening = curvature_at(search->workspace, ball, wall) + curvature_at(search->workspace, ball, held);
+    double opening =
+        curvature_at(search->workspace, ball, wall) + curvature_at(search->workspace, ball, held);
     if (cosine < 0 && opening > 0) {
         // Two walls that touch leave a point no way through, though the gap never changes sign.
         g->size =

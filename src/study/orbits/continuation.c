@@ -83,9 +83,9 @@ static bool continues(follower *self, station *next, bool is_loose) {
     if (!cycle_close(&next->map, &next->loop, NULL) || next->loop.bounces != now->bounces) {
         return false;
     }
-    double leeway = FORECAST_ERROR * (fabs(rise) + FORECAST_ERROR * fabs(fabs(now->trace) - 2));
+    double allowance = FORECAST_ERROR * (fabs(rise) + FORECAST_ERROR * fabs(fabs(now->trace) - 2));
     return (cycle_distance(&next->loop, guess.nodes) < FORECAST_ERROR * move &&
-            fabs(next->loop.trace - now->trace - rise) < leeway) ||
+            fabs(next->loop.trace - now->trace - rise) < allowance) ||
            leads_back(self, next, is_loose);
 }
 

@@ -150,8 +150,9 @@ static void cusps_hold_a_point(void **state) {
 
 static void the_tip_of_a_spike_gives_a_point_back(void **state) {
     (void)state;
-    trial end = trial_of("time: 1\nrestitution: 0.5\nballs: [{position: [0.4, 0], velocity: [-1, 0]}]\n"
-                         "room: {polar: (1 + 0.1*sin(t))*(1 + cos(u))}");
+    trial end =
+        trial_of("time: 1\nrestitution: 0.5\nballs: [{position: [0.4, 0], velocity: [-1, 0]}]\n"
+                 "room: {polar: (1 + 0.1*sin(t))*(1 + cos(u))}");
     assert_state(end.ball, 0.3, 0, 0.5, 0, 1e-8);
 }
 
