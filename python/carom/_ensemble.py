@@ -57,8 +57,8 @@ class Ensemble(ResultOfScene):
 def _states(starts: Any) -> bytes:
     wanted = "an array of shape (n, 4), with a row of x, y, vx, vy for each member"
     columns = ["x", "y", "vx", "vy"]
-    fields = getattr(getattr(starts, "dtype", None), "names", None)
-    names = [name for name in fields or getattr(starts, "columns", ()) if isinstance(name, str)]
+    fields: Any = getattr(getattr(starts, "dtype", None), "names", getattr(starts, "columns", ()))
+    names = [name for name in (() if fields is None else fields) if isinstance(name, str)]
     if names:  # a structured array or a DataFrame, whose order says nothing
         if not set(columns) <= set(names):
             raise SceneError(f"starts needs the columns x, y, vx and vy, but has {names}")
