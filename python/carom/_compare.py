@@ -34,14 +34,15 @@ class Comparison(Result):
     energy: Floats  # (runs, readings)
     separation: Floats  # from the first run
 
-    _names: list[bytes]
+    _files: list[bytes]
+    _names: tuple[bytes, ...]
     _vary: bytes
 
     def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
         first = self._built
         assert isinstance(first, _BuiltTogether)
-        drafts = [(each.draft, name) for each, name in zip([first, *first.others], self._names)]
-        return _core.compare(drafts, first.failures, options, paths, self._vary)
+        drafts = [(each.draft, name) for each, name in zip([first, *first.others], self._files)]
+        return _core.compare(drafts, first.failures, options, paths, self._vary, self._names)
 
     def _build_run(self, index: int) -> Built:
         built = copy.copy(self._built)
@@ -81,6 +82,7 @@ class _ComparedRun(Run):
 def compare(
     *scenes: SceneLike | Sequence[SceneLike],
     vary: Variation | None = None,
+    name: str | Sequence[str] = (),
     own_starts: bool = False,
     every: float | None = None,
     table: Path | None = None,
@@ -92,7 +94,7 @@ def compare(
     """Runs several scenes from one start, as `carom compare` does.
 
     A single scene is run with each value of `vary`, such as ("room.spin", [0, 0.5]), or else held
-    still and moving. `set` and other keywords are as in Scene.
+    still and moving. `name` names the runs, in order. `set` and other keywords are as in Scene.
     """
     given: list[Any] = [
         each for some in scenes for each in (some if isinstance(some, (list, tuple)) else [some])
@@ -103,7 +105,8 @@ def compare(
         partial(_BuiltTogether, [Scene(scene, set, **keys) for scene in given]),
         {"own_starts": own_starts, "every": every, "threads": threads},
     )
-    result._names = [os.fsencode(s) if isinstance(s, (str, os.PathLike)) else b"" for s in given]
+    result._files = [os.fsencode(s) if isinstance(s, (str, os.PathLike)) else b"" for s in given]
+    result._names = paths(name)
     result._vary = variation("vary", vary) or b""
     result._compute({"table": text(table)}, paths(output), "table")
     runs = [unpacked(_core.compared_run(result._handle, i)[1]) for i in range(len(result))]

@@ -67,6 +67,7 @@ def compare(
     options: Options,
     paths: Paths,
     vary: bytes,
+    names: tuple[bytes, ...],
     /,
 ) -> Found: ...
 def compared_run(comparison: Handle, index: int, /) -> tuple[Handle, Packed]: ...

@@ -14,7 +14,7 @@ from ._errors import SceneError
 from ._values import Change, Path, box, to_yaml
 
 Settings = Union[Mapping[str, Any], None]
-_PICTURE_KEYS = frozenset(["size", "window", "theme", "frame", "style", "fps", "length", "trail"])
+_PICTURE_KEYS = {"size", "window", "theme", "frame", "charts", "style", "fps", "length", "trail"}
 
 
 def examples() -> dict[str, str]:

@@ -101,6 +101,9 @@ typedef struct option_field {
 // None leaves a field as it is. Texts are bytes, which stay the dict's.
 bool read_fields(PyObject *dict, const option_field *fields, void *options);
 
+// From a tuple of bytes. The caller frees the list, and the texts stay the tuple's.
+const char **read_texts(const char *name, PyObject *tuple);
+
 // The paths in a tuple of bytes, until the call ends. A call that then never begins leaks them.
 bool read_outputs(library_call *call, PyObject *paths, const char *const **outputs, size_t *count);
 

@@ -86,15 +86,22 @@ bool read_fields(PyObject *dict, const option_field *fields, void *options) {
     return true;
 }
 
+const char **read_texts(const char *name, PyObject *tuple) {
+    const char **texts = calloc((size_t)PyTuple_Size(tuple) + 1, sizeof *texts);
+    if (!texts) {
+        PyErr_NoMemory();
+    }
+    for (Py_ssize_t i = 0; texts && i < PyTuple_Size(tuple); i++) {
+        if (!read_text(name, PyTuple_GetItem(tuple, i), &texts[i])) {
+            free(texts);
+            return NULL;
+        }
+    }
+    return texts;
+}
+
 bool read_outputs(library_call *call, PyObject *paths, const char *const **outputs, size_t *count) {
     *count = (size_t)PyTuple_Size(paths);
-    *outputs = call->outputs = calloc(*count + 1, sizeof *call->outputs);
-    bool ok = call->outputs || PyErr_NoMemory();
-    for (size_t i = 0; ok && i < *count; i++) {
-        ok = read_text("output", PyTuple_GetItem(paths, (Py_ssize_t)i), &call->outputs[i]);
-    }
-    if (!ok) {
-        free(call->outputs);
-    }
-    return ok;
+    *outputs = call->outputs = read_texts("output", paths);
+    return call->outputs;
 }

@@ -62,37 +62,57 @@ static carom_variant *read_variants(PyObject *list) {
     return variants;
 }
 
+typedef struct compare_request {
+    carom_compare_options options;
+    const char *const *names; // of the first runs
+    size_t name_count;
+} compare_request;
+
+static carom_comparison *compare_named(const carom_variant_list *all, const compare_request *asked,
+                                       carom_error *error) {
+    if (asked->name_count > all->count) {
+        *error = (carom_error){CAROM_BAD_INPUT, "there are more names than runs"};
+        return NULL;
+    }
+    for (size_t i = 0; i < asked->name_count; i++) {
+        all->variants[i].name = asked->names[i];
+    }
+    return carom_compare(all->variants, all->count, &asked->options, error);
+}
+
 static carom_comparison *compare_with_itself(const carom_draft *model, const char *vary,
-                                             carom_compare_options options, carom_error *error) {
+                                             compare_request asked, carom_error *error) {
     carom_variation *varied = *vary ? carom_variation_parse(vary, "vary", error) : NULL;
     carom_variant_list *all =
         varied || !*vary ? carom_variant_list_create(model, varied, error) : NULL;
-    options.parameter = varied ? varied->key : NULL;
-    carom_comparison *found =
-        all ? carom_compare(all->variants, all->count, &options, error) : NULL;
+    asked.options.parameter = varied ? varied->key : NULL;
+    carom_comparison *found = all ? compare_named(all, &asked, error) : NULL;
     carom_variant_list_destroy(all);
     carom_variation_destroy(varied);
     return found;
 }
 
 static PyObject *compare(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *list, *failures, *dict, *paths;
+    PyObject *list, *failures, *dict, *paths, *names;
     const char *vary;
-    carom_compare_options options = {0};
-    library_call call = {0};
-    carom_variant *variants = NULL;
-    if (!PyArg_ParseTuple(arguments, "OOOOy", &list, &failures, &dict, &paths, &vary) ||
-        !(variants = read_variants(list)) ||
-        !READ_OPTIONS(&call, dict, paths, compare_fields, options)) {
-        free(variants);
+    if (!PyArg_ParseTuple(arguments, "OOOOyO", &list, &failures, &dict, &paths, &vary, &names)) {
         return NULL;
     }
-    size_t count = (size_t)PyList_Size(list);
-    options.progress = begin_call(&call, failures);
-    carom_comparison *found = count == 1
-                                  ? compare_with_itself(variants->draft, vary, options, &call.error)
-                                  : carom_compare(variants, count, &options, &call.error);
-    free(variants);
+    carom_variant_list all = {(size_t)PyList_Size(list), read_variants(list)};
+    const char **texts = all.variants ? read_texts("name", names) : NULL;
+    compare_request asked = {.names = texts, .name_count = (size_t)PyTuple_Size(names)};
+    library_call call = {0};
+    if (!texts || !READ_OPTIONS(&call, dict, paths, compare_fields, asked.options)) {
+        free(texts);
+        free(all.variants);
+        return NULL;
+    }
+    asked.options.progress = begin_call(&call, failures);
+    carom_comparison *found =
+        all.count == 1 ? compare_with_itself(all.variants->draft, vary, asked, &call.error)
+                       : compare_named(&all, &asked, &call.error);
+    free(texts);
+    free(all.variants);
     char *json = found ? carom_comparison_json(found, &call.error) : NULL;
     packed_table table;
     carom_comparison_table(table_open(&table), found);

@@ -120,7 +120,7 @@ def test_a_comparison_gives_each_run() -> None:
 def test_scenes_are_compared_from_the_first_start() -> None:
     runs = list(carom.compare([SQUARE, "stadium"]))
     assert_array_equal(runs[0].velocity[0], runs[1].velocity[0])
-    own = carom.compare(SQUARE, "stadium", own_starts=True)[1]
+    own = carom.compare(SQUARE, "stadium", own_starts=True, name=["a", "b"])["b"]
     assert_array_equal(own.velocity[0], carom.run("stadium").velocity[0])
 
 
@@ -187,9 +187,9 @@ def test_outlines_follow_the_walls() -> None:
 @pytest.mark.parametrize(
     ("name", "line", "options"),
     [
-        ("run", "stadium --theme dark", {"theme": "dark"}),
+        ("run", "stadium --theme dark --charts none", {"theme": "dark", "charts": "none"}),
         ("ensemble", "stadium --count 20", {"count": 20}),
-        ("compare", "stadium --vary seed=1,2", {"vary": "seed=1,2"}),
+        ("compare", "stadium --vary seed=1,2 --name one", {"vary": "seed=1,2", "name": "one"}),
         ("explore", "--count 2", {"count": 2}),
         ("map", "stadium --x time=1,9 --measure time", {"x": "time=1,9", "measure": "time"}),
         ("orbits", "stadium --bounces 2", {"bounces": 2}),

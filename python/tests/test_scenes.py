@@ -76,6 +76,7 @@ def test_examples_have_their_text() -> None:
         (lambda: carom.ensemble(SQUARE, region=(0, 0, 0, 0)), "corners of a box"),
         (lambda: carom.ensemble(SQUARE, lanes="sse"), "one of auto"),
         (lambda: carom.compare(SQUARE), "no wall"),
+        (lambda: carom.compare(SQUARE, SQUARE, name=["a", "b", "c"]), "more names"),
         (lambda: carom.compare(), "needs a scene"),
         (lambda: carom.compare(SQUARE, vary=("time", [1])), "two or more"),
         (lambda: carom.explore(sides=2), "random"),
