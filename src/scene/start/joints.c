@@ -39,6 +39,12 @@ static bool is_unbounded(const shape *shape) {
     return shape->is_room || shape->kind == SHAPE_LINE;
 }
 
+// A ball goes through a glued edge anyway, and meets the same obstacle beyond it.
+static bool is_glued(const snapshot *now, const placed_edge *edge) {
+    int number = surface_at(shape_of(now, edge), edge->edge).number;
+    return now->search->surfaces[number].law == SURFACE_PERIODIC;
+}
+
 static bool holds_at_depth(const snapshot *now, const placed_edge *edge, vec2 p, double depth) {
     const shape *shape = shape_of(now, edge);
     wall_foot foot = wall_nearest(&edge->wall, p);
@@ -72,7 +78,8 @@ static bool try_pair(void *context, int item) {
     joint.depth = search->depths[joint.a->shape] + search->depths[joint.b->shape];
     bool is_own = joint.a->shape == joint.b->shape && joint.a->copy == joint.b->copy;
     bool is_seen = joint.b < joint.a && joint.b->shape != now->largest;
-    if (is_own || is_seen || joint.depth == 0 || isinf(joint.depth) ||
+    if (is_own || is_seen || joint.depth == 0 || isinf(joint.depth) || is_glued(now, joint.a) ||
+        is_glued(now, joint.b) ||
         (is_unbounded(shape_of(now, joint.a)) && is_unbounded(shape_of(now, joint.b)))) {
         return true;
     }

@@ -5,6 +5,7 @@
 #define SCENE_START_JOINTS_H
 
 #include "geometry/kinematics.h"
+#include "physics/surface.h"
 
 // An edge of one copy of a shape, where it stands in the scene.
 typedef struct placed_edge {
@@ -22,6 +23,7 @@ typedef struct leak {
 typedef struct leak_search {
     const world *world;
     kinematics *kinematics;
+    const surface *surfaces;
     // By shape, how far a ball sinks in: 0 for a mirror, and INFINITY where it goes right through.
     const double *depths;
     bool (*found)(void *context, const leak *leak); // false ends the search
