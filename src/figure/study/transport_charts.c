@@ -5,7 +5,10 @@ void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
                    const char *title) {
     const carom_survival_point *points = found->survival;
     size_t count = found->survival_count;
-    box window = {{0, 0.5}, {count > 1 && points[1].time > 0 ? points[count - 1].time : 1, 1.2}};
+    double start = points[0].time;
+    double end = points[count - 1].time;
+    // A scale with numbers at powers of ten must reach the second of them.
+    box window = {{start, 0.09}, {end > start ? end : start + 1, 1.2}};
     size_t tenth = 0;
     for (size_t i = 0; i < count && points[i].share > 0; i++) {
         window.low.y = lesser(window.low.y, 0.5 * points[i].share);
@@ -37,7 +40,8 @@ void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
 void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, const char *title) {
     const carom_spread_point *points = found->spread;
     size_t count = found->spread_count;
-    double end = points[count - 1].time;
+    double start = points[0].time;
+    double span = points[count - 1].time - start;
     double top = 0;
     double later = 0; // the mean over the later half
     for (size_t i = 0, half = count / 2; i < count; i++) {
@@ -45,7 +49,7 @@ void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, c
         later += i >= half ? points[i].mean_square / (double)(count - half) : 0;
     }
     figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
-                                  .window = {{0, 0}, {end > 0 ? end : 1, top > 0 ? 1.15 * top : 1}},
+                                  .window = {{start, 0}, {start + (span > 0 ? span : 1), top > 0 ? 1.15 * top : 1}},
                                   .axes = AXES_CHART,
                                   .title = title,
                                   .x_label = "time",
@@ -58,6 +62,6 @@ void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, c
     char legend[64];
     snprintf(legend, sizeof legend, "slope 4 D, with D = %.3g", found->summary.diffusion);
     figure_layer(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend});
-    figure_point(figure, (vec2){0.5 * end, later - found->summary.diffusion * end});
-    figure_point(figure, (vec2){end, later + found->summary.diffusion * end});
+    figure_point(figure, (vec2){start + 0.5 * span, later - found->summary.diffusion * span});
+    figure_point(figure, (vec2){start + span, later + found->summary.diffusion * span});
 }
