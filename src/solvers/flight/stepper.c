@@ -201,9 +201,10 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
     double frequency = 0;
     if (flight->frequency > 0) {
         frequency = flight->frequency * workspace->scene->speed / workspace->scene->length;
-        // The rounding of a place changes a stiff force too. The frequency is only a bound.
-        cancelled +=
-            lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position), 16 * speed);
+        // The rounding of a place changes a stiff force too. The frequency is only a bound, so this
+        // is capped, but not by a speed that dies away as the ball settles.
+        cancelled += lesser(0.125 * ahead * frequency * frequency * taxicab(ball->position),
+                            greater(16 * speed, workspace->scene->speed));
     }
     if (frequency > 0 && is_in_rough_wall(ball)) {
         speed *=

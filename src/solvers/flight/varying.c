@@ -6,6 +6,7 @@
 
 #define OSCILLATION_LIMIT 1.3 // radians
 #define GENTLE_MARGIN 0.015   // of the scene
+#define DRIVE_GROWTH 16       // within one flight
 
 // How the forces change other than by turning: |da/dt| <= curvature |v| + drive.
 typedef struct force_change {
@@ -151,6 +152,14 @@ static double keep_in_gentle_box(const workspace *workspace, ball_state *ball) {
     return margin;
 }
 
+// Whether the force will change with time far faster than it does now. The bound of such a pulse
+// would make every flight before it short.
+static bool hides_pulse(const carom_scene *scene, box region, double now, double time,
+                        double drive) {
+    return drive * time * time > DBL_EPSILON * scene->speed &&
+           drive > DRIVE_GROWTH * potential_bound(scene->field.potential, region, now, now).drive;
+}
+
 // Shortens the flight until the potential is smooth and gentle over it, and returns the margin of
 // its box. A kink is closed in on, and passed in a flight no longer than rounding.
 static double bound_potential(workspace *workspace, ball_state *ball, force_change *change) {
@@ -172,7 +181,9 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
             potential_bound(potential, region, now, instant_after(ball->time, time).high);
         double turn = stays ? 0 : time * sqrt(bounds.curvature);
         bool is_smooth = !bounds.may_break && isfinite(bounds.spread + bounds.drive + turn);
-        if (is_smooth && (turn <= 2 * TURNING_LIMIT || time == briefest)) {
+        if (is_smooth &&
+            (time == briefest ||
+             (turn <= 2 * TURNING_LIMIT && !hides_pulse(scene, region, now, time, bounds.drive)))) {
             bool falls = turn * SINGULAR_TIME * scene->length > time * scene->speed;
             flight->ending = falls ? END_SINGULAR : END_WAYPOINT;
             ball->smooth_time = (turn < TURNING_LIMIT ? 2 : 1) * time;
