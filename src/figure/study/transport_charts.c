@@ -6,7 +6,7 @@ void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
     const carom_survival_point *points = found->survival;
     size_t count = found->survival_count;
     double start = points[0].time;
-    double end = points[count - 1].time;
+    double end = count > 0 ? points[count - 1].time : start;
     // A scale with numbers at powers of ten must reach the second of them.
     box window = {{start, 0.09}, {end > start ? end : start + 1, 1.2}};
     size_t tenth = 0;
@@ -48,13 +48,15 @@ void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, c
         top = fmax(top, points[i].mean_square);
         later += i >= half ? points[i].mean_square / (double)(count - half) : 0;
     }
-    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
-                                  .window = {{start, 0}, {start + (span > 0 ? span : 1), top > 0 ? 1.15 * top : 1}},
-                                  .axes = AXES_CHART,
-                                  .title = title,
-                                  .x_label = "time",
-                                  .y_label = "mean square displacement",
-                                  .has_key_at_left = true});
+    figure_panel(
+        figure,
+        &(panel){.place = chart_place(figure->canvas, cell),
+                 .window = {{start, 0}, {start + (span > 0 ? span : 1), top > 0 ? 1.15 * top : 1}},
+                 .axes = AXES_CHART,
+                 .title = title,
+                 .x_label = "time",
+                 .y_label = "mean square displacement",
+                 .has_key_at_left = true});
     figure_layer(figure, (pen){MARK_LINE, figure->theme->series[0], 3, "members"});
     for (size_t i = 0; i < count; i++) {
         figure_point(figure, (vec2){points[i].time, points[i].mean_square});

@@ -175,7 +175,8 @@ static bool search_joints(loader *load, const double *depths,
     sealing work = {.load = load, .kinematics = kinematics_create(scene->world, load->error)};
     work.ok = work.kinematics;
     if (work.ok) {
-        leak_search search = {scene->world, work.kinematics, scene->surfaces.items, depths, found, &work};
+        leak_search search = {scene->world, work.kinematics, scene->surfaces.items,
+                              depths,       found,           &work};
         work.ok = (find_leaks(&search, scene->time) || out_of_memory(load->error)) && work.ok;
     }
     if (work.ok && work.count > 0) {
