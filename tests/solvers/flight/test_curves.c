@@ -152,8 +152,10 @@ static void the_tip_of_a_spike_gives_a_point_back(void **state) {
     (void)state;
     trial end =
         trial_of("time: 1\nrestitution: 0.5\nballs: [{position: [0.4, 0], velocity: [-1, 0]}]\n"
-                 "room: {polar: (1 + 0.1*sin(t))*(1 + cos(u))}");
-    assert_state(end.ball, 0.3, 0, 0.5, 0, 1e-8);
+                 "room: {polar: (1 + 0.1*sin(t))*(1 + cos(u)), spin: 0.1}");
+    // The spike has turned by 0.04, and the point may glance off one face first.
+    assert_near(norm(end.ball.velocity), 0.5, 0.04 * 0.04);
+    assert_near(end.ball.position.x, 0.3, 0.04 * 0.04);
 }
 
 // In an ellipse it comes to rest at sqrt((b^2 - a^2) (a^2 - r^2)) / a from the center.
