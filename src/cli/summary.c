@@ -68,11 +68,11 @@ static void print_ledger(FILE *stream, const carom_summary *summary) {
     fprintf(stream, "%.9g at the start, %.9g at the end\n", energy->start, energy->end);
     if (energy->work != 0) {
         print_heading(stream, "work");
-        fprintf(stream, "%.9g by the walls\n", energy->work);
+        fprintf(stream, "%.9g by moving walls or a changing potential\n", energy->work);
     }
     if (energy->lost != 0) {
         print_heading(stream, "lost");
-        fprintf(stream, "%.9g to restitution\n", energy->lost);
+        fprintf(stream, "%.9g to restitution, drag or friction\n", energy->lost);
     }
     if (energy->heat != 0) {
         print_heading(stream, "heat");
