@@ -7,7 +7,8 @@ project(carom_web VERSION ${version} LANGUAGES C)
 set(SOURCES "" CACHE PATH "Holds the folders gsl, libyaml, jansson and expat")
 
 set(CMAKE_BUILD_TYPE Release)
-set(CMAKE_C_FLAGS_RELEASE "-O2 -msimd128")
+# No -msimd128: with it, the LLVM 14 of Debian 12 compiles geometry/curve_cut.c wrongly.
+set(CMAKE_C_FLAGS_RELEASE -O2)
 set(CMAKE_C_STANDARD 11)
 
 # Of GSL, the steppers and what they call. Its own build would take minutes.

@@ -49,7 +49,7 @@ static void add_spin(control_reader *in) {
     field room = field_at(in->root, "room");
     double spin = 0;
     if (scene_has_room(scene) && scene->shapes[0].kind != SHAPE_CIRCLE &&
-        read_number(field_at(&room, "spin"), &spin)) {
+        !scene_is_periodic(scene) && read_number(field_at(&room, "spin"), &spin)) {
         double most = round_up(greater(2 * fabs(spin), 3 * scene->speed / scene->length));
         add_control(in, "room.spin", "spin", spin, -most, most);
     }
@@ -68,6 +68,9 @@ static void add_stiffness(control_reader *in) {
 static void add_gravity(control_reader *in) {
     const carom_scene *scene = in->scene;
     vec2 gravity = {0, 0};
+    if (surfaces_include(&scene->surfaces, SURFACE_GLASS)) {
+        return;
+    }
     read_pair(field_at(in->root, "gravity"), "", &gravity);
     double usual = gravity.y != 0 ? fabs(gravity.y) : scene->speed * scene->speed / scene->length;
     double most = round_up(2 * usual);
