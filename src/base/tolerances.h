@@ -146,15 +146,21 @@
 // The contact solver
 
 // Lengths are in radii of the smaller disc, and speeds in such radii a step.
-#define CONTACT_REACH 0.05  // a smaller gap may close within the step, and is given to the passes
-#define CONTACT_JOLT 0.05   // a faster approach is always an impact
-#define CONTACT_NOISE 1e-9  // a smaller overlap or approach is rounding
-#define LEAST_REBOUND 0.01  // of an approach: a weaker pull than this kills no impact, at any e
-#define COLLAPSE_DAMPING 3  // 1 - e, summed over a ball's collisions in a step, that is a collapse
-#define ISLAND_DAMPING 0.5  // the same, among balls that bear on each other
-#define MOST_DAMPING 30     // and at which the step ends, and the passes take even a fast approach
-#define LEAST_DAMPING 0.001 // what an elastic collision counts for
-#define STEP_SAG 0.006      // acceleration times step^2
+#define CONTACT_REACH 0.05   // a smaller gap may close within the step, and is given to the passes
+#define DEAD_OVERLAP 0.1     // an approach that would end deeper is an impact, unless it adds
+#define LEAST_DEAD_SHARE 0.1 // less than this share of that
+#define CONTACT_NOISE 1e-9   // a smaller overlap or approach is rounding
+#define LEAST_REBOUND 0.01   // of an approach: a weaker pull than this kills no impact, at any e
+#define COLLAPSE_DAMPING 3   // 1 - e, summed over a ball's collisions in a step, that is a collapse
+#define ISLAND_DAMPING 0.5   // the same, among balls that bear on each other
+#define MOST_DAMPING 30      // and at which the step ends, and the passes take even a fast approach
+#define LEAST_DAMPING 0.001  // what an elastic collision counts for
+#define STEP_SAG 0.006       // acceleration times step^2
+#define CROWD 250 // more balls may take a longer step while they flow, as the root of their number,
+#define CROWD_STEP 2         // up to this factor
+#define MOST_STIFFENING 16   // the factor by which passes are added before the step is shortened
+#define BLOW_CHANGE 0.05     // a larger share of new impulse in a chain calls for more passes,
+#define SETTLED_CHANGE 0.001 // until a round of them changes less
 #define STEP_WALL_TRAVEL 0.25
 #define STEP_WALL_TURN 0.01      // radians
 #define STEP_SLIP 0.6            // of two balls that push each other

@@ -2,69 +2,82 @@
 #include "physics/wall_potential.h"
 #include "solvers/contact/pile.h"
 
+#include <string.h>
+
 #define SAME_SUPPORT 0.99 // the cosine between two normals
 
-// Balls that overlap have been left to the contacts already. Others must be about to be.
-static bool is_lasting(const pile *pile, const pair *pair, vec2 normal, double depth, double size) {
-    if (depth > CONTACT_NOISE * size) {
-        return true;
-    }
-    const particle *a = &pile->particles[pair->ends[0]];
-    const particle *b = &pile->particles[pair->ends[1]];
-    double approach = dot(normal, sub(add(b->velocity, b->lift), add(a->velocity, a->lift)));
-    return is_left_to_contacts(pile, pair, normal, approach, size);
-}
-
-static inline void add_impulse_to(pile *pile, int index, double impulse, vec2 normal) {
-    particle *particle = &pile->particles[index];
-    vec2 before = particle->has_contact ? pile->kicks[index] : (vec2){0, 0};
-    pile->kicks[index] = add_times(before, impulse * particle->inverse_mass, normal);
-    particle->has_contact = true;
-}
-
-void find_pair_contacts(pile *pile, strip *strip) {
-    strip->contacts.count = 0;
-    if (!list_reserve(strip->contacts, strip->live.count)) {
-        strip->is_short_of_memory = true;
-        return;
-    }
-    double time = kick_time(pile);
+// Notes the pairs that are within reach, and returns their number.
+static size_t find_near_pairs(pile *pile) {
     size_t count = 0;
-    for (size_t i = 0; i < strip->live.count; i++) {
-        pair *pair = &pile->pairs.items[strip->live.items[i]];
+    for (size_t i = 0; i < pile->live.count; i++) {
+        pair *pair = &pile->pairs.items[pile->live.items[i]];
         const particle *a = &pile->particles[pair->ends[0]];
         const particle *b = &pile->particles[pair->ends[1]];
         vec2 apart = separation(pile, a->position, b->position);
         double size = pair_size(pile, a, b);
         double touching = a->radius + b->radius + CONTACT_REACH * size;
         double square = dot(apart, apart);
-        if ((square < touching * touching) & (square > 0) &
-            !(a->is_asleep | b->is_asleep | a->is_out | b->is_out)) {
-            double distance = sqrt(square);
-            vec2 normal = times(1 / distance, apart);
-            double depth = a->radius + b->radius - distance;
-            if (is_lasting(pile, pair, normal, depth, size)) {
-                double impulse = pair->force * time;
-                strip->contacts.items[count++] = (pair_contact){.normal = normal,
-                                                                .impulse = impulse,
-                                                                .a_share = a->inverse_mass,
-                                                                .b_share = b->inverse_mass,
-                                                                .a = pair->ends[0],
-                                                                .b = pair->ends[1],
-                                                                .pair = strip->live.items[i],
-                                                                .load = pair->load,
-                                                                .depth = depth,
-                                                                .size = size};
-                add_impulse_to(pile, pair->ends[0], impulse, normal);
-                add_impulse_to(pile, pair->ends[1], -impulse, normal);
-                pair->is_contact = true;
-                continue;
-            }
-        }
-        pair->is_contact = false;
-        pair->force = pair->load = 0;
+        int is_near = (square < touching * touching) & (square > 0) &
+                      !(a->is_asleep | b->is_asleep | a->is_out | b->is_out);
+        pile->contacts[count].normal = apart;
+        pile->contact_notes[count].pair = pile->live.items[i];
+        pile->parted.items[i - count] = pile->live.items[i];
+        count += is_near;
+        pair->is_contact = is_near;
+        pair->force *= is_near;
+        pair->load *= (float)is_near;
     }
-    strip->contacts.count = count;
+    pile->parted.count = pile->live.count - count;
+    return count;
+}
+
+// Balls that overlap have been left to the contacts already. Others must be about to be.
+static void find_pair_contacts(pile *pile) {
+    pile->contact_count = pile->parted.count = 0;
+    if (!list_reserve(pile->parted, pile->live.count) ||
+        !array_reserve(pile->contacts, pile->contact_capacity, pile->live.count) ||
+        !array_reserve(pile->contact_notes, pile->notes_capacity, pile->live.count)) {
+        pile->is_short_of_memory = true;
+        return;
+    }
+    double time = kick_time(pile);
+    double half_step = 0.5 * pile->control.step;
+    size_t near_count = find_near_pairs(pile);
+    size_t count = 0;
+    for (size_t i = 0; i < near_count; i++) {
+        int link = pile->contact_notes[i].pair;
+        pair *pair = &pile->pairs.items[link];
+        particle *a = &pile->particles[pair->ends[0]];
+        particle *b = &pile->particles[pair->ends[1]];
+        double distance = norm(pile->contacts[i].normal);
+        double per_distance = 1 / distance;
+        vec2 normal = times(per_distance, pile->contacts[i].normal);
+        double size = pair_size(pile, a, b);
+        double depth = a->radius + b->radius - distance;
+        vec2 velocity = sub(add(a->velocity, a->lift), add(b->velocity, b->lift));
+        int is_lasting = (depth > CONTACT_NOISE * size) +
+                         is_left_to_contacts(pile, pair, normal, 0, -dot(normal, velocity));
+        if (!is_lasting) {
+            pair->is_contact = false;
+            pair->force = pair->load = 0;
+            pile->parted.items[pile->parted.count++] = link;
+            continue;
+        }
+        double mass = 1 / (a->inverse_mass + b->inverse_mass);
+        double slip = cross(normal, velocity);
+        pair_contact contact = {
+            normal, mass * a->inverse_mass, mass * b->inverse_mass, 0,
+            0,      pair->force * time,     pair->ends[0],          pair->ends[1]};
+        pile->contacts[count] = contact;
+        pile->contact_notes[count++] = (contact_notes){
+            mass, depth, size, slip * slip * half_step * per_distance, 0, 0, link, 0, pair->load};
+        pile->kicks[contact.a] =
+            add_times(pile->kicks[contact.a], contact.push * contact.a_share, normal);
+        pile->kicks[contact.b] =
+            add_times(pile->kicks[contact.b], -contact.push * contact.b_share, normal);
+        a->has_contact = b->has_contact = true;
+    }
+    pile->contact_count = count;
 }
 
 // The nearest walls that a particle faces within reach.
@@ -137,7 +150,10 @@ static double speed_to_stay_off(const pile *pile, const particle *particle, cons
     double margin = 0.1 * CONTACT_NOISE * size_of(pile, particle) + world->length_tolerance +
                     greater(dot(touch.normal, field_at(pile, particle)), 0) * step * step / 7;
     // A perfectly straight row could not buckle between closing walls, as any real one does.
-    margin += pile->walls_move * ROUGHNESS * particle->radius * (particle->ball % 7) / 6;
+    // A ball takes an easy step to get that far off, or a short step would fling it.
+    double rough = pile->walls_move * ROUGHNESS * particle->radius * (particle->ball % 7) / 6;
+    margin += rough - positive_part(rough - positive_part(touch.gap)) *
+                          (1 - step / pile->control.easy_step);
     double bend = 0;
     if (wall->body != STILL_BODY || wall_curvature(wall, particle->position) < 0) {
         vec2 mean = add(particle->velocity, particle->lift);
@@ -156,8 +172,7 @@ static wall_contact contact_with(const pile *pile, int index, const wall *wall, 
     const particle *particle = &pile->particles[index];
     double target = speed_to_stay_off(pile, particle, wall, touch);
     double approach = touch.speed - dot(touch.normal, add(particle->velocity, particle->lift));
-    double pull = force * particle->inverse_mass * pile->control.step -
-                  dot(touch.normal, gain_in_step(pile, particle));
+    double pull = force * pile->control.step - dot(touch.normal, gain_in_step(pile, particle));
     // The balls that it bears on would send it back to the wall.
     pull += particle->island >= 0 ? 2 * particle->grip * pile->scene->speed : 0;
     if (approach * pile->control.step > CONTACT_NOISE * pile->size &&
@@ -171,12 +186,13 @@ static wall_contact contact_with(const pile *pile, int index, const wall *wall, 
             : wall_strength(
                   pile->scene->world->regions[wall->region].stiffness,
                   region_exponent(pile->scene->world, &pile->scene->world->regions[wall->region]));
+    strength *= particle->inverse_mass;
     return (wall_contact){.normal = touch.normal,
                           .target = target,
-                          .impulse = lesser(force, strength) * kick_time(pile),
+                          .push = lesser(force, strength) * kick_time(pile),
                           .most = strength * kick_time(pile),
                           .speed = touch.speed,
-                          .inverse_mass = particle->inverse_mass,
+                          .mass = 1 / particle->inverse_mass,
                           .particle = index};
 }
 
@@ -193,7 +209,7 @@ static double take_last_force(particle_notes *notes, vec2 normal) {
     return force;
 }
 
-static void add_wall_contacts(pile *pile, strip *strip, int index) {
+static void add_wall_contacts(pile *pile, int index) {
     particle *particle = &pile->particles[index];
     particle_notes *notes = &pile->notes[particle->ball];
     wall_survey survey; // clearing its lists would cost as much as filling them
@@ -206,39 +222,45 @@ static void add_wall_contacts(pile *pile, strip *strip, int index) {
         const wall *wall = &pile->scene->world->walls[survey.walls[place]];
         double force =
             particle->is_on_wall ? take_last_force(notes, survey.touches[place].normal) : 0;
-        wall_contact *made = &strip->wall_contacts.items[strip->wall_contacts.count++];
+        wall_contact *made = &pile->wall_contacts.items[pile->wall_contacts.count++];
         *made = contact_with(pile, index, wall, survey.touches[place], force);
         made->place = place;
-        pile->kicks[index] =
-            add_times(pile->kicks[index], made->impulse * made->inverse_mass, made->normal);
+        pile->kicks[index] = add_times(pile->kicks[index], made->push, made->normal);
     }
     notes->support_count = survey.count;
     for (int place = 0; place < survey.count; place++) {
+        notes->support_walls[place] = survey.walls[place];
         notes->support_normals[place] = survey.touches[place].normal;
     }
     particle->is_on_wall = survey.count > 0;
 }
 
 // Also lists the particles that have contacts.
-void find_wall_contacts(pile *pile, strip *strip) {
-    strip->wall_contacts.count = strip->touching.count = 0;
-    if (!list_reserve(strip->touching, (size_t)(strip->end - strip->begin))) {
-        strip->is_short_of_memory = true;
+static void find_wall_contacts(pile *pile) {
+    pile->wall_contacts.count = pile->touching.count = 0;
+    if (!list_reserve(pile->touching, (size_t)pile->count)) {
+        pile->is_short_of_memory = true;
         return;
     }
-    for (int i = strip->begin; i < strip->end; i++) {
+    for (int i = 0; i < pile->count; i++) {
         particle *particle = &pile->particles[i];
         if (!particle->has_contact) {
             particle->is_on_wall &= particle->is_asleep;
             continue;
         }
-        strip->touching.items[strip->touching.count++] = i;
+        pile->touching.items[pile->touching.count++] = i;
         if (particle->clearance > CONTACT_REACH * size_of(pile, particle)) {
             particle->is_on_wall = false;
-        } else if (list_reserve(strip->wall_contacts, SUPPORTING_WALLS)) {
-            add_wall_contacts(pile, strip, i);
+        } else if (list_reserve(pile->wall_contacts, SUPPORTING_WALLS)) {
+            add_wall_contacts(pile, i);
         } else {
-            strip->is_short_of_memory = true;
+            pile->is_short_of_memory = true;
         }
     }
+}
+
+void find_contacts(pile *pile) {
+    memset(pile->kicks, 0, (size_t)pile->count * sizeof *pile->kicks);
+    find_pair_contacts(pile);
+    find_wall_contacts(pile);
 }

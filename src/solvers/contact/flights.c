@@ -3,11 +3,42 @@
 #include "physics/ledger.h"
 #include "solvers/contact/pile.h"
 #include "solvers/flight/contacts.h"
+#include "solvers/flight/pressure.h"
 
 #define CURVED_STRAY 1e-4 // radii by which a curved flight may leave its parabola
 
 static double flown_by(const pile *pile, const particle *particle, double time) {
     return ball_flown(&pile->balls[particle->ball], time_into_step(pile, time));
+}
+
+double book_wall_impulse(pile *pile, int index, double impulse, bool is_over) {
+    const wall *wall = &pile->scene->world->walls[index];
+    int label = pile->run->labels ? surface_of(pile->scene, wall)->label : NO_LABEL;
+    if (label != NO_LABEL && is_over) {
+        tally_impulse(&pile->run->labels[label], pile->scene, impulse);
+    } else if (label != NO_LABEL) {
+        pile->run->labels[label].in_flight += impulse;
+    }
+    return is_room_wall(pile->scene, wall) ? impulse : 0;
+}
+
+// What the flight solver cannot know of its push: that of the walls which bear it while it sleeps,
+// and the virial while it coasts.
+static double push_so_far(pile *pile, const particle *particle, double time, bool is_over) {
+    const ball_state *ball = &pile->balls[particle->ball];
+    if (!particle->is_planned && pile->scene->room.is_torus) {
+        ball_state coasting = {.velocity = particle->velocity, .mass = ball->mass};
+        return virial_of_parabola(&coasting, particle->accel, time - particle->clock);
+    }
+    double push = 0;
+    if (particle->is_asleep && particle->is_on_wall && particle->island >= 0) {
+        const particle_notes *notes = &pile->notes[particle->ball];
+        for (int i = 0; i < notes->support_count; i++) {
+            double impulse = ball->mass * notes->support_forces[i] * flown_by(pile, particle, time);
+            push += book_wall_impulse(pile, notes->support_walls[i], impulse, is_over);
+        }
+    }
+    return push;
 }
 
 ball_reading read_particle(pile *pile, const particle *particle, double time) {
@@ -23,7 +54,12 @@ ball_reading read_particle(pile *pile, const particle *particle, double time) {
     if (particle->is_planned) {
         reading = ball_reading_at(pile->workspace, ball, time_into_step(pile, time));
     }
-    reading.velocity = add_times(reading.velocity, hop_phase(pile, time), particle->lift);
+    reading.push += push_so_far(pile, particle, time, false);
+    // A ball that is no faster than its hop is nearly at rest, and is never shown faster than it is.
+    vec2 shown = add_times(reading.velocity, hop_phase(pile, time), particle->lift);
+    double speed = norm(reading.velocity);
+    bool is_overdone = speed < norm(particle->lift) && norm(shown) > speed && !pile->walls_move;
+    reading.velocity = is_overdone ? reading.velocity : shown;
     return reading;
 }
 
@@ -92,6 +128,9 @@ static void take_from_ball(const pile *pile, particle *particle, const ball_stat
 }
 
 void cut_flight(pile *pile, particle *particle, double time) {
+    if (particle->is_asleep || pile->scene->room.is_torus) {
+        pile->balls[particle->ball].push += push_so_far(pile, particle, time, true);
+    }
     if (particle->is_planned) {
         ball_state *ball = &pile->balls[particle->ball];
         ball_cut(pile->workspace, ball, flown_by(pile, particle, time));
@@ -112,7 +151,7 @@ void cut_flight(pile *pile, particle *particle, double time) {
 }
 
 void catch_up(pile *pile, particle *particle, double time) {
-    if (particle->is_planned && !particle->is_curved) {
+    if (particle->is_planned && !particle->is_curved && !particle->is_brief) {
         follow_parabola(particle, time);
     } else {
         cut_flight(pile, particle, time);
@@ -140,9 +179,15 @@ static void note_duration(const pile *pile, particle *particle, const ball_state
     particle->until = particle->clock + lesser(sight, left);
 }
 
-static void plan(pile *pile, particle *particle, ball_state *ball) {
-    ball_plan(pile->workspace, ball);
+static void plan(pile *pile, particle *particle, ball_state *ball,
+                 const wall_shortlist *shortlist) {
+    if (shortlist) {
+        ball_plan_among(pile->workspace, ball, shortlist);
+    } else {
+        ball_plan(pile->workspace, ball);
+    }
     take_from_ball(pile, particle, ball);
+    particle->is_brief = shortlist;
     particle->accel = ball->flight.accel;
     particle->is_planned = true;
     particle->is_curved = ball->flight.jerk > 0 && pile->has_pairs;
@@ -151,16 +196,32 @@ static void plan(pile *pile, particle *particle, ball_state *ball) {
 }
 
 void plan_flight(pile *pile, particle *particle) {
-    plan(pile, particle, give_to_ball(pile, particle));
+    plan(pile, particle, give_to_ball(pile, particle), NULL);
 }
 
-static bool coast(pile *pile, particle *particle) {
+// In a crowd a flight will soon be cut, so it is not worth planning beyond the step.
+static bool is_in_crowd(const pile *pile, const particle *particle) {
+    return (particle->island >= 0 || particle->damping > 0) && particle->radius > 0 &&
+           pile->scene->world->region_count == 0 && !pile->field_varies;
+}
+
+// `ball` is its state if that is up to date, or NULL.
+static void coast_or_plan(pile *pile, particle *particle, ball_state *ball) {
     particle->accel = field_at(pile, particle);
     particle->until = INFINITY;
     particle->stamp++;
+    int walls[NEAR_WALLS];
+    // The time is safely past the step's end, where the flight is cut.
+    wall_shortlist shortlist = {2 * pile->control.step, NEAR_WALLS + 1, walls};
     // Only a ball that bears on others has a field that varies frozen for the step.
-    return particle->is_free && (!pile->field_varies || particle->island >= 0) &&
-           is_way_clear(pile, particle, pile->control.step - particle->clock);
+    if (particle->is_free && (!pile->field_varies || particle->island >= 0)) {
+        shortlist.count = find_walls_in_way(pile, particle, walls);
+    }
+    if (shortlist.count > 0) {
+        bool is_short = shortlist.count <= NEAR_WALLS && is_in_crowd(pile, particle);
+        plan(pile, particle, ball ? ball : give_to_ball(pile, particle),
+             is_short ? &shortlist : NULL);
+    }
 }
 
 static void keep_in_skin(pile *pile, particle *particle) {
@@ -173,8 +234,8 @@ static void keep_in_skin(pile *pile, particle *particle) {
 void start_flight(pile *pile, particle *particle) {
     if (particle->is_planned) {
         note_duration(pile, particle, &pile->balls[particle->ball]);
-    } else if (!coast(pile, particle)) {
-        plan_flight(pile, particle);
+    } else {
+        coast_or_plan(pile, particle, NULL);
     }
     keep_in_skin(pile, particle);
 }
@@ -189,7 +250,13 @@ bool finish_flight(pile *pile, particle *particle, carom_error *error) {
     pile->lost += ball->lost;
     ball->lost = 0;
     particle->clock = particle->until;
-    plan(pile, particle, ball);
+    if (is_in_crowd(pile, particle)) {
+        take_from_ball(pile, particle, ball);
+        particle->is_planned = false;
+        coast_or_plan(pile, particle, ball);
+    } else {
+        plan(pile, particle, ball, NULL);
+    }
     keep_in_skin(pile, particle);
     return true;
 }
@@ -201,7 +268,7 @@ void stop_particle(pile *pile, particle *particle) {
     particle->velocity = particle->accel = particle->lift = (vec2){0, 0};
     particle->until = INFINITY;
     particle->is_planned = true;
-    particle->is_curved = false;
+    particle->is_curved = particle->is_brief = false;
     ball_coast(give_to_ball(pile, particle), particle->accel, INFINITY);
 }
 
@@ -218,6 +285,6 @@ bool place_particle(pile *pile, particle *particle, vec2 position, vec2 velocity
     if (!ball_start(pile->workspace, ball, error)) {
         return false;
     }
-    plan(pile, particle, ball);
+    plan(pile, particle, ball, NULL);
     return true;
 }

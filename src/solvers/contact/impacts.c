@@ -53,35 +53,63 @@ static double meeting_time(vec2 apart, vec2 velocity, vec2 accel, double reach, 
     return time < limit ? time : INFINITY;
 }
 
+// One ball as another sees it.
+typedef struct relative_motion {
+    vec2 apart, velocity, accel;
+} relative_motion;
+
+static ALWAYS_INLINE relative_motion motion_of(const particle *a, const particle *b, double time) {
+    return (relative_motion){sub(position_at(a, time), position_at(b, time)),
+                             sub(velocity_at(a, time), velocity_at(b, time)),
+                             sub(a->accel, b->accel)};
+}
+
+// Most pairs stay on either side of the line that parts them now, or are pressed together too hard
+// for any approach that they can reach in this step.
+static ALWAYS_INLINE int may_collide(const pile *pile, const pair *pair) {
+    const particle *a = &pile->particles[pair->ends[0]];
+    const particle *b = &pile->particles[pair->ends[1]];
+    double limit = pile->control.step - pile->now;
+    relative_motion seen = motion_of(a, b, pile->now);
+    double reach = a->radius + b->radius;
+    double per_reach = 1 / reach;
+    double gain = limit * positive_part(-dot(seen.apart, seen.accel));
+    double rate = -dot(seen.apart, seen.velocity);
+    double closing = limit * (0.5 * gain + rate);
+    double room = dot(seen.apart, seen.apart) - reach * reach;
+    return (int)(greater(closing, rate) > 0) & (room <= 2 * positive_part(closing)) &
+           !is_dead(pile, a, b, positive_part(-0.5 * room) * per_reach, (rate + gain) * per_reach,
+                    0);
+}
+
 // With the image of the first ball that is `shift` away from it.
-static ALWAYS_INLINE void foresee_with_image(pile *pile, const pair *pair, vec2 shift) {
+static void foresee_with_image(pile *pile, const pair *pair, vec2 shift) {
     const particle *a = &pile->particles[pair->ends[0]];
     const particle *b = &pile->particles[pair->ends[1]];
     double now = pile->now;
     double limit = pile->control.step - now;
-    vec2 apart = add(sub(position_at(a, now), position_at(b, now)), shift);
-    vec2 velocity = sub(velocity_at(a, now), velocity_at(b, now));
-    vec2 accel = sub(a->accel, b->accel);
+    relative_motion seen = motion_of(a, b, now);
+    vec2 apart = add(seen.apart, shift);
+    vec2 velocity = seen.velocity;
+    vec2 accel = seen.accel;
     double reach = a->radius + b->radius;
-    // Most pairs stay on either side of the line that parts them now.
-    double closing = limit * (0.5 * limit * greater(-dot(apart, accel), 0) - dot(apart, velocity));
-    if ((closing <= 0 && dot(apart, velocity) >= 0) |
-        (dot(apart, apart) - reach * reach > 2 * greater(closing, 0))) {
-        return;
-    }
     limit = lesser(limit, lesser(a->until, b->until) - now);
     double time = meeting_time(apart, velocity, accel, reach, limit);
     if (isinf(time) || a->is_out || b->is_out) {
         return;
     }
     vec2 normal = unit(parabola_at(apart, velocity, accel, time));
-    double approach = -dot(normal, add_times(velocity, time, accel));
-    if (approach > 0 && !is_left_to_contacts(pile, pair, normal, approach, pair_size(pile, a, b))) {
+    velocity = add_times(velocity, time, accel);
+    // Balls that slide on each other cut the corner within each step, which is no approach.
+    double slip = (pair->force > 0) * cross(normal, velocity);
+    double approach = -dot(normal, velocity) - slip * slip * pile->control.step / (2 * reach);
+    if (approach > 0 &&
+        !is_left_to_contacts(pile, pair, normal, positive_part(reach - norm(apart)), approach)) {
         enqueue(pile, a, b, now + time);
     }
 }
 
-static ALWAYS_INLINE void foresee_collision(pile *pile, const pair *pair) {
+static void foresee_collision(pile *pile, const pair *pair) {
     const periodic_cell *cell = &pile->scene->surfaces.cell;
     foresee_with_image(pile, pair, (vec2){0, 0});
     if (cell->image_count == 0) {
@@ -103,26 +131,45 @@ void foresee_flight_end(pile *pile, const particle *particle) {
     }
 }
 
+enum { BATCH = 64 }; // pairs
+
+// They are sifted first, without a branch that the processor could not predict.
+static void foresee_batch(pile *pile, const int *links, size_t count) {
+    int is_periodic = scene_is_periodic(pile->scene);
+    int kept[BATCH];
+    int kept_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        kept[kept_count] = links[i];
+        kept_count += may_collide(pile, &pile->pairs.items[links[i]]) | is_periodic;
+    }
+    for (int i = 0; i < kept_count; i++) {
+        foresee_collision(pile, &pile->pairs.items[kept[i]]);
+    }
+}
+
 // For a particle that has begun a new flight.
 static void look_ahead(pile *pile, int index) {
     foresee_flight_end(pile, &pile->particles[index]);
     for (int link = pile->particles[index].first_pair; link >= 0;) {
-        const pair *pair = &pile->pairs.items[link];
-        foresee_collision(pile, pair);
-        link = pair->next[pair->ends[1] == index];
+        int links[BATCH];
+        size_t count = 0;
+        while (link >= 0 && count < BATCH) {
+            const pair *pair = &pile->pairs.items[link];
+            links[count++] = link;
+            link = pair->next[pair->ends[1] == index];
+        }
+        foresee_batch(pile, links, count);
     }
 }
 
 // The passes have seen to the contacts, until one of their balls changes course.
 void foresee_collisions(pile *pile) {
-    for (int s = 0; s <= pile->strip_count; s++) {
-        const index_list *live = &pile->strips[s].live;
-        for (size_t i = 0; i < live->count; i++) {
-            const pair *pair = &pile->pairs.items[live->items[i]];
-            if (!pair->is_contact) {
-                foresee_collision(pile, pair);
-            }
-        }
+    for (size_t i = pile->contact_count + pile->parted.count; i < pile->live.count; i++) {
+        foresee_collision(pile, &pile->pairs.items[pile->live.items[i]]); // found since the passes
+    }
+    for (size_t first = 0; first < pile->parted.count; first += BATCH) {
+        size_t left = pile->parted.count - first;
+        foresee_batch(pile, pile->parted.items + first, left < BATCH ? left : BATCH);
     }
 }
 
@@ -168,9 +215,13 @@ static void collide(pile *pile, particle *a, particle *b) {
         strike(pile, b, a, impact.second_kick);
         pile->lost += impact.lost;
         pile->collisions++;
+        if (pile->scene->room.is_torus) {
+            pile->balls[b->ball].push += dot(impact.second_kick, apart) / b->inverse_mass;
+        }
         if (lesser(a->damping, b->damping) >= MOST_DAMPING) {
-            double jolt_step = CONTACT_JOLT * pair_size(pile, a, b) / norm(relative);
-            pile->control.sinking_step = lesser(pile->control.sinking_step, jolt_step);
+            double jolt_step =
+                0.5 * pile->control.dead_overlap * pair_size(pile, a, b) / norm(relative);
+            pile->control.jolt_step = lesser(pile->control.jolt_step, jolt_step);
             pile->is_overrun = true;
         }
     }

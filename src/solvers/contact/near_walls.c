@@ -92,7 +92,8 @@ typedef struct way {
     const particle *particle;
     double time, travel;
     double clearance;
-    bool is_clear;
+    int count;
+    int *walls;
 } way;
 
 // A line between a ball and a still wall: its normal, and the gap between the two. False if the
@@ -132,21 +133,24 @@ static void check_wall(void *context, int index) {
     double accel = dot(line.normal, particle->accel);
     bool dips = (rate < 0) & (-rate < accel * way->time) & (rate * rate >= 2 * accel * line.gap);
     bool ends_clear = line.gap + way->time * (rate + 0.5 * accel * way->time) > 0;
-    way->is_clear &= (line.gap > way->travel) | (is_parted & ends_clear & !dips);
+    if (way->count < NEAR_WALLS) {
+        way->walls[way->count] = index;
+    }
+    way->count += !((line.gap > way->travel) | (is_parted & ends_clear & !dips));
 }
 
-// Whether a particle's parabola surely meets no wall within a time.
-bool is_way_clear(const pile *pile, particle *particle, double time) {
+int find_walls_in_way(const pile *pile, particle *particle, int walls[NEAR_WALLS]) {
+    double time = pile->control.step - particle->clock;
     double travel = travel_in(particle->velocity, particle->accel, time);
     double closing = travel + time * pile->wall_speed;
     if (closing < particle->clearance) {
         particle->clearance -= closing;
-        return true;
+        return 0;
     }
-    way way = {pile, particle, time, travel, INFINITY, true};
+    way way = {pile, particle, time, travel, INFINITY, 0, walls};
     double range = visit_near_walls(pile, particle, travel, check_wall, &way);
     particle->clearance = lesser(way.clearance, range) - travel;
-    return way.is_clear;
+    return way.count;
 }
 
 typedef struct motion_check {
@@ -167,18 +171,21 @@ bool is_near_moving_wall(const pile *pile, const particle *particle) {
     return check.sees_motion;
 }
 
-// Whether a thin wall stands between two particles, and will while they keep within their skins.
-bool are_parted(const pile *pile, const particle *a, const particle *b) {
-    const particle_notes *notes = &pile->notes[a->ball];
+int find_dividers(const pile *pile, const particle *particle, divider dividers[NEAR_WALLS]) {
+    if (particle->clearance >= particle->radius || scene_is_periodic(pile->scene)) {
+        return 0;
+    }
+    const particle_notes *notes = &pile->notes[particle->ball];
+    int count = 0;
     for (int i = 0; i < notes->near_count && i < NEAR_WALLS; i++) {
         const wall *wall = &pile->scene->world->walls[notes->near[i]];
         if (wall_is_straight(wall) && wall->region < 0 && wall->body == STILL_BODY &&
-            surface_only_reflects(surface_of(pile->scene, wall)) &&
-            !scene_is_periodic(pile->scene) && wall_touch(wall, b->listed_at, 1, 0).gap < 0 &&
-            wall_touch(wall, a->listed_at, 1, 0).gap > 0 &&
-            -wall_excess(wall, a->listed_at, 1) > a->radius + a->skin + b->radius + b->skin) {
-            return true;
+            surface_only_reflects(surface_of(pile->scene, wall))) {
+            double beside = -wall_excess(wall, particle->listed_at, 1);
+            dividers[count] =
+                (divider){wall->normal, wall->offset, beside - particle->radius - particle->skin};
+            count += dot(wall->normal, particle->listed_at) > wall->offset;
         }
     }
-    return false;
+    return count;
 }

@@ -36,6 +36,7 @@ void grid_free(neighbour_grid *grid) {
     free(grid->tickets);
     free(grid->spare_particles);
     free(grid->moved_to);
+    free(grid->found.items);
     free(grid->old_pairs.items);
 }
 
@@ -194,9 +195,14 @@ static int search_widely(const pile *pile, const site *own, int index, double wi
     return count;
 }
 
-static bool can_meet(const pile *pile, const particle *own, const particle *other) {
-    return own->radius + other->radius > 0 && !own->is_out && !other->is_out &&
-           !(own->clearance < own->radius && are_parted(pile, own, other));
+static inline int can_meet(const particle *own, const particle *other, const divider *dividers,
+                           int divider_count) {
+    int can = (own->radius + other->radius > 0) & !(own->is_out | other->is_out);
+    for (const divider *divider = dividers; divider < dividers + divider_count; divider++) {
+        can &= (dot(divider->normal, other->listed_at) >= divider->offset) |
+               (other->radius + other->skin >= divider->room);
+    }
+    return can;
 }
 
 static size_t most_pairs(const pile *pile) {
@@ -204,15 +210,15 @@ static size_t most_pairs(const pile *pile) {
 }
 
 // A search leaves its finds past the end of the list, and their pairs are then written before them.
-static void find_pairs(pile *pile, strip *strip) {
-    const neighbour_grid *grid = &pile->grid;
-    index_list *list = &strip->found;
+static void find_pairs(pile *pile) {
+    neighbour_grid *grid = &pile->grid;
+    index_list *list = &grid->found;
     list->count = 0;
     uint64_t beside = grid->rows - ROWS_PER_CELL;
-    int next = first_site_from(pile, grid->sites[strip->begin].key + beside, strip->begin);
-    for (int i = strip->begin; i < strip->end && list->count <= 2 * most_pairs(pile); i++) {
+    int next = 0;
+    for (int i = 0; i < pile->count && list->count <= 2 * most_pairs(pile); i++) {
         if (!list_reserve(*list, 2 * (size_t)pile->count + 2)) { // few of these pages are touched
-            strip->is_short_of_memory = true;
+            pile->is_short_of_memory = true;
             return;
         }
         int *found = list->items + list->count + pile->count + 1;
@@ -228,12 +234,14 @@ static void find_pairs(pile *pile, strip *strip) {
             count +=
                 search_run(grid, own, next, own->key + grid->rows + ROWS_PER_CELL, found + count);
         }
+        divider dividers[NEAR_WALLS];
+        int divider_count = find_dividers(pile, &pile->particles[i], dividers);
         for (int k = 0; k < count; k++) {
             int other = found[k];
-            if (can_meet(pile, &pile->particles[i], &pile->particles[other])) {
-                list->items[list->count++] = i;
-                list->items[list->count++] = other;
-            }
+            list->items[list->count] = i;
+            list->items[list->count + 1] = other;
+            list->count +=
+                2 * can_meet(&pile->particles[i], &pile->particles[other], dividers, divider_count);
         }
     }
 }
@@ -280,11 +288,8 @@ static void link_found_pairs(pile *pile, size_t count) {
         pile->is_short_of_memory = true;
         return;
     }
-    for (int s = 0; s < pile->strip_count; s++) {
-        const index_list *found = &pile->strips[s].found;
-        for (size_t i = 0; i < found->count; i += 2) {
-            link_pair(pile, found->items[i], found->items[i + 1]);
-        }
+    for (size_t i = 0; i < grid->found.count; i += 2) {
+        link_pair(pile, grid->found.items[i], grid->found.items[i + 1]);
     }
 }
 
@@ -305,11 +310,8 @@ static void add_pairs_of(pile *pile, int index, bool is_listed);
 bool list_pairs(pile *pile) {
     neighbour_grid *grid = &pile->grid;
     sort_particles(pile);
-    each_strip(pile, find_pairs);
-    size_t count = 0;
-    for (int s = 0; s < pile->strip_count; s++) {
-        count += pile->strips[s].found.count / 2;
-    }
+    find_pairs(pile);
+    size_t count = grid->found.count / 2;
     if (count > most_pairs(pile)) {
         return false;
     }
@@ -337,36 +339,34 @@ bool list_pairs(pile *pile) {
 bool is_listing_due(const pile *pile, int leaving_count) {
     double renewed = (double)(pile->grid.strays.count - pile->grid.listed_strays) + leaving_count;
     return pile->grid.rows == 0 || pile->pairs.count > most_pairs(pile) ||
-           renewed > lesser(pile->count / 8.0, 8 * sqrt(pile->count));
+           renewed > lesser(pile->count / 8.0, 4 * sqrt(pile->count));
 }
 
 static void add_live_pair(pile *pile, int link) {
-    const int *ends = pile->pairs.items[link].ends;
-    strip *own = pile->strips;
-    if (pile->strip_count > 1) {
-        own += ends[0] / own->end;
-        own = ends[1] < own[1].end ? own : &pile->strips[pile->strip_count];
-    }
-    if (list_reserve(own->live, 1)) {
-        own->live.items[own->live.count++] = link;
+    if (list_reserve(pile->live, 1)) {
+        pile->live.items[pile->live.count++] = link;
     } else {
         pile->is_short_of_memory = true;
     }
 }
 
+// A contact waits for the one before it if they share a ball. So the pairs are taken from several
+// stretches of the list in turn, and the processor works on those together.
 void sort_out_live_pairs(pile *pile) {
+    enum { STRETCHES = 64, SHORTEST_STRETCH = 6 };
     if (!pile->is_live_stale) {
         return;
     }
-    for (int s = 0; s <= pile->strip_count; s++) {
-        pile->strips[s].live.count = 0;
-    }
+    pile->live.count = 0;
     bool are_all_awake = pile->awake_count == pile->count;
-    for (size_t i = 0; i < pile->pairs.count; i++) {
-        const int *ends = pile->pairs.items[i].ends;
-        if (are_all_awake ||
-            !(pile->particles[ends[0]].is_asleep & pile->particles[ends[1]].is_asleep)) {
-            add_live_pair(pile, (int)i);
+    size_t stretch = (pile->pairs.count / STRETCHES + SHORTEST_STRETCH) | 1;
+    for (size_t first = 0; first < stretch; first++) {
+        for (size_t i = first; i < pile->pairs.count; i += stretch) {
+            const int *ends = pile->pairs.items[i].ends;
+            if (are_all_awake ||
+                !(pile->particles[ends[0]].is_asleep & pile->particles[ends[1]].is_asleep)) {
+                add_live_pair(pile, (int)i);
+            }
         }
     }
     pile->is_live_stale = false;
@@ -374,11 +374,12 @@ void sort_out_live_pairs(pile *pile) {
 
 static void add_pair_once(pile *pile, int index, int other) {
     const particle *own = &pile->particles[index];
+    divider dividers[NEAR_WALLS];
     site sites[2] = {site_of(own, 0), site_of(&pile->particles[other], 0)};
     sites[1].position =
         add(sites[0].position, separation(pile, sites[1].position, sites[0].position));
     if (other == index || !sites_overlap(&sites[0], &sites[1]) || pair_of(pile, other, index) ||
-        !can_meet(pile, own, &pile->particles[other])) {
+        !can_meet(own, &pile->particles[other], dividers, find_dividers(pile, own, dividers))) {
         return;
     }
     if (list_reserve(pile->pairs, 1)) {

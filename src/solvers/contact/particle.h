@@ -30,6 +30,7 @@ typedef struct particle {
     bool is_planned; // the flight solver has it; otherwise no wall is in its way and it coasts
     bool is_free;    // it may coast: no soft wall or constraint needs the flight solver
     bool is_in_wall, is_curved;
+    bool is_brief;    // its flight is planned for this step only
     bool looks_again; // at `until`, where its curved flight does not end
     bool is_asleep, is_out;
     bool has_contact; // with another ball, in this step
@@ -50,8 +51,9 @@ typedef struct particle_notes {
     int near[NEAR_WALLS];
 
     int support_count;
+    int support_walls[SUPPORTING_WALLS];
     vec2 support_normals[SUPPORTING_WALLS];
-    double support_forces[SUPPORTING_WALLS];
+    double support_forces[SUPPORTING_WALLS]; // over its mass
 
     vec2 field; // its mean acceleration over this step, in a field that is not uniform
 

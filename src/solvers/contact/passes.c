@@ -1,25 +1,28 @@
-// The impulses of the lasting contacts, by projected Gauss-Seidel: each pass corrects every contact
-// in turn. Walls do not give. Between balls, a contact is a spring and a damper, as stiff as the
-// passes can resolve, so fewer passes squash a pile more.
-//
-// A pass reaches only a few balls far. Two sums over each island make up for that. The impulses of
-// the step before are first scaled to suit the island as a whole, so a force that has stopped a
-// fall does not linger and throw the pile back up. And the dampers are set so that the island's
-// slowest swaying is critically damped.
+// The pushes of the lasting contacts, by projected successive over-relaxation: each pass corrects
+// every contact in turn, and a little too much.
 #include "solvers/contact/pile.h"
 
-#define OVER_RELAXATION 1.4   // each correction overshoots by this factor, to reach deeper
-#define SOFTNESS 0.8          // over the least that the passes resolve
-#define FASTEST_PUSH_BACK 0.2 // the share of an overlap that one step takes away
-#define SLOWEST_PUSH_BACK 0.002
+#include <string.h>
 
-// A contact's lasting load follows its force by this factor a step, so it knows nothing of impacts.
-#define LOAD_RISE 1.15
-#define FIRST_LOAD 0.02    // of the acceleration that the step allows
-#define PARTING_SHARE 0.05 // of what its lasting load would add to its approach in a step
+#define LAST_OVERSHOOT 0.01 // what the passes leave of the first one's overshoot
+#define SOFTNESS 0.8        // over the least that the passes resolve
 
+typedef float floats __attribute__((vector_size(16), aligned(4)));
+typedef int32_t masks __attribute__((vector_size(16)));
+typedef double doubles __attribute__((vector_size(16)));
+
+// Four contacts that share no ball, to be corrected at once. Speeds are in radii a step, and count
+// from where the passes began, so single precision is enough.
+struct contact_batch {
+    floats a_normals[2], b_normals[2]; // x and y in turn, times each ball's share
+    floats lack, give, least, change;
+    int a[4], b[4];
+};
+
+// The overshoot dies down by this factor less 1 in each pass. With more passes it can be larger,
+// so that their reach grows as their number, and not just as its square root.
 static double over_relaxation(int passes) {
-    return passes > 2 ? OVER_RELAXATION : 1;
+    return passes > 2 ? 1 + pow(LAST_OVERSHOOT, 1.0 / (passes - 1)) : 1;
 }
 
 double compliance_of(int passes) {
@@ -27,152 +30,96 @@ double compliance_of(int passes) {
     return SOFTNESS * (2 - omega) / (omega * passes);
 }
 
-// Its mean velocity over the step without a kick.
-static vec2 free_drift(const pile *pile, const particle *particle) {
-    vec2 accel = is_softly_in_wall(pile, particle) ? particle->accel : field_at(pile, particle);
-    return add_times(particle->velocity, 0.5 * pile->control.step, accel);
-}
-
-// A root always comes before the rest of its island, so one sweep finds them all.
-static void find_islands(pile *pile) {
-    int *parents = pile->parents;
-    for (const strip *strip = pile->strips; strip < pile->strips + pile->strip_count; strip++) {
-        for (size_t k = 0; k < strip->touching.count; k++) {
-            parents[strip->touching.items[k]] = strip->touching.items[k];
-        }
+// Places that stay empty name the spare particle at the end.
+static void fill_batches(pile *pile, double per_unit) {
+    int spare = pile->count;
+    contact_batch empty = {.a = {spare, spare, spare, spare}, .b = {spare, spare, spare, spare}};
+    int *batch_of = pile->batch_of;
+    for (size_t k = 0; k < pile->touching.count; k++) {
+        batch_of[pile->touching.items[k]] = -1;
+        pile->changes[pile->touching.items[k]] = (drift_change){0};
     }
-    for (const strip *strip = pile->strips; strip <= pile->strips + pile->strip_count; strip++) {
-        const pair_contact *contacts = strip->contacts.items;
-        for (size_t i = 0; i < strip->contacts.count; i++) {
-            if ((contacts[i].impulse > 0) | (contacts[i].depth > 0)) {
-                join_islands(parents, contacts[i].a, contacts[i].b);
+    pile->batches.count = 0;
+    int place = -1;
+    for (size_t i = 0; i < pile->contact_count; i++) {
+        const pair_contact *contact = &pile->contacts[i];
+        if ((place % 4 == 3) | (batch_of[contact->a] == place >> 2) |
+            (batch_of[contact->b] == place >> 2)) {
+            if (!list_reserve(pile->batches, 1)) {
+                pile->is_short_of_memory = true;
+                pile->contact_count = i;
+                return;
             }
+            place |= 3;
+            pile->batches.items[pile->batches.count++] = empty;
         }
-    }
-    for (const strip *strip = pile->strips; strip < pile->strips + pile->strip_count; strip++) {
-        for (size_t k = 0; k < strip->touching.count; k++) {
-            int i = strip->touching.items[k];
-            const particle *particle = &pile->particles[i];
-            parents[i] = parents[parents[i]];
-            island *island = &pile->islands[parents[i]];
-            if (parents[i] == i) {
-                *island = (struct island){0};
-            }
-            double mass = 1 / particle->inverse_mass;
-            pile->drifts[i] = free_drift(pile, particle);
-            island->mass += mass;
-            island->inertia += mass * dot(pile->kicks[i], pile->kicks[i]);
-            island->drive -= mass * dot(pile->kicks[i], pile->drifts[i]);
-        }
-    }
-}
-
-// With P a contact's impulse, k a ball's kick and w its drift, and lengths divided by the step:
-//     inertia = sum m k.k        strain = sum compliance P^2 / reduced mass
-//     drive = sum P target (walls and open gaps) - sum m k.w        depth = sum P overlap
-// By Rayleigh's quotient, the island sways at an angle of sqrt(inertia / sag) a step, where sag is
-// like strain and depth, with the larger of the two for each contact.
-static void weigh_islands(pile *pile) {
-    double compliance = compliance_of(pile->passes);
-    double per_step = 1 / pile->control.step;
-    for (int s = 0; s <= pile->strip_count; s++) {
-        const strip *strip = &pile->strips[s];
-        for (size_t i = 0; i < strip->contacts.count; i++) {
-            const pair_contact *contact = &strip->contacts.items[i];
-            island *island = &pile->islands[pile->parents[contact->a]];
-            double strain = compliance * contact->impulse * (contact->a_share + contact->b_share);
-            double depth = contact->depth * per_step;
-            island->strain += contact->impulse * strain;
-            island->sag += contact->impulse * greater(strain, depth);
-            island->depth += contact->impulse * greater(depth, 0);
-            island->drive += contact->impulse * lesser(depth, 0);
-        }
-        for (size_t i = 0; i < strip->wall_contacts.count; i++) {
-            const wall_contact *contact = &strip->wall_contacts.items[i];
-            island *island = &pile->islands[pile->parents[contact->particle]];
-            island->drive += contact->impulse * contact->target;
-            island->used = greater(contact->impulse / contact->most, island->used);
-        }
+        pile->contact_notes[i].place = ++place;
+        batch_of[contact->a] = batch_of[contact->b] = place >> 2;
+        contact_batch *batch = &pile->batches.items[place >> 2];
+        int lane = place & 3;
+        vec2 a_normal = times(contact->a_share, contact->normal);
+        vec2 b_normal = times(contact->b_share, contact->normal);
+        memcpy((drift_change *)batch->a_normals + lane,
+               &(drift_change){(float)a_normal.x, (float)a_normal.y}, sizeof(drift_change));
+        memcpy((drift_change *)batch->b_normals + lane,
+               &(drift_change){(float)b_normal.x, (float)b_normal.y}, sizeof(drift_change));
+        double rate = dot(contact->normal, sub(pile->drifts[contact->a], pile->drifts[contact->b]));
+        batch->lack[lane] =
+            (float)(per_unit * (contact->target - contact->give * contact->push - rate));
+        batch->give[lane] = (float)contact->give;
+        batch->least[lane] = (float)(-per_unit * contact->push);
+        batch->a[lane] = contact->a;
+        batch->b[lane] = contact->b;
     }
 }
 
-static void tune_islands(pile *pile, strip *strip) {
-    double slowest = SLOWEST_PUSH_BACK * pile->control.step / pile->control.easy_step;
-    double pull = pile->control.accel * pile->control.step;
-    slowest = pull > 0 ? slowest : FASTEST_PUSH_BACK; // without weight, nothing sways
-    for (size_t k = 0; k < strip->touching.count; k++) {
-        int i = strip->touching.items[k];
-        island *island = &pile->islands[i];
-        if (pile->parents[i] == i) {
-            // The island's weight must stop what the push-back starts, and only its weight can be
-            // missing from the forces. Scaling up an impact would throw the island back.
-            double weight_share = lesser(pull * sqrt(island->mass / island->inertia), 1);
-            double damped = 0.5 * sqrt(weight_share * island->inertia / island->sag);
-            island->push_back = greater(lesser(damped, FASTEST_PUSH_BACK), slowest);
-            double best = (island->drive + island->push_back * island->depth) /
-                          (island->inertia + island->push_back * island->strain);
-            island->scale = lesser(greater(best, 0), lesser(1 / island->used, 1 + weight_share));
-        }
+static ALWAYS_INLINE floats load_two(const drift_change *one, const drift_change *other) {
+    double halves[2];
+    memcpy(&halves[0], one, sizeof *one);
+    memcpy(&halves[1], other, sizeof *other);
+    return (floats)(doubles){halves[0], halves[1]};
+}
+
+static ALWAYS_INLINE void store_two(drift_change *one, drift_change *other, floats both) {
+    double halves[2] = {((doubles)both)[0], ((doubles)both)[1]};
+    memcpy(one, &halves[0], sizeof *one);
+    memcpy(other, &halves[1], sizeof *other);
+}
+
+static void relax_pair_contacts(pile *pile, float omega) {
+    drift_change *changes = pile->changes;
+    contact_batch *end = pile->batches.items + pile->batches.count;
+    for (contact_batch *batch = pile->batches.items; batch < end; batch++) {
+        drift_change *a[4] = {changes + batch->a[0], changes + batch->a[1], changes + batch->a[2],
+                              changes + batch->a[3]};
+        drift_change *b[4] = {changes + batch->b[0], changes + batch->b[1], changes + batch->b[2],
+                              changes + batch->b[3]};
+        floats of_a[2] = {load_two(a[0], a[1]), load_two(a[2], a[3])};
+        floats of_b[2] = {load_two(b[0], b[1]), load_two(b[2], b[3])};
+        floats a_normals[2] = {batch->a_normals[0], batch->a_normals[1]};
+        floats b_normals[2] = {batch->b_normals[0], batch->b_normals[1]};
+        floats p = (of_a[0] - of_b[0]) * (a_normals[0] + b_normals[0]);
+        floats q = (of_a[1] - of_b[1]) * (a_normals[1] + b_normals[1]);
+        floats rate = (floats){p[0], p[2], q[0], q[2]} + (floats){p[1], p[3], q[1], q[3]};
+        floats before = batch->change;
+        floats after = before + omega * (batch->lack - batch->give * before - rate);
+        floats least = batch->least;
+        masks pushes = after > least;
+        after = (floats)((pushes & (masks)after) | (~pushes & (masks)least));
+        batch->change = after;
+        floats step = after - before;
+        floats low = {step[0], step[0], step[1], step[1]};
+        floats high = {step[2], step[2], step[3], step[3]};
+        store_two(a[0], a[1], of_a[0] + low * a_normals[0]);
+        store_two(a[2], a[3], of_a[1] + high * a_normals[1]);
+        store_two(b[0], b[1], of_b[0] - low * b_normals[0]);
+        store_two(b[2], b[3], of_b[1] - high * b_normals[1]);
     }
 }
 
-static void warm_start(pile *pile, strip *strip) {
-    for (size_t k = 0; k < strip->touching.count; k++) {
-        int i = strip->touching.items[k];
-        vec2 free = pile->drifts[i];
-        pile->drifts[i] = add_times(free, pile->islands[pile->parents[i]].scale, pile->kicks[i]);
-        pile->kicks[i] = free; // until the passes are done
-        pile->particles[i].grip = 0;
-    }
-    for (size_t i = 0; i < strip->wall_contacts.count; i++) {
-        wall_contact *contact = &strip->wall_contacts.items[i];
-        contact->impulse *= pile->islands[pile->parents[contact->particle]].scale;
-    }
-}
-
-// Balls that are apart may just close the gap. Balls that overlap part slowly unless a force
-// pressed them in, or they would leap apart.
-static void set_targets(const pile *pile, strip *strip) {
-    double compliance = compliance_of(pile->passes);
-    double per_step = 1 / pile->control.step;
-    double load_unit = pile->control.step / (pile->time_unit * pile->time_unit);
-    double parting_share = pile->control.accel > 0 ? PARTING_SHARE : 0;
-    double per_easy_step = 1 / pile->control.easy_step;
-    for (size_t i = 0; i < strip->contacts.count; i++) {
-        pair_contact *contact = &strip->contacts.items[i];
-        const island *island = &pile->islands[pile->parents[contact->a]];
-        double share = contact->a_share + contact->b_share;
-        contact->impulse *= island->scale;
-        contact->give = share * compliance * island->push_back;
-        contact->mass = 1 / (share + contact->give);
-        double lasting =
-            lesser(contact->impulse * share, contact->load * contact->size * load_unit);
-        double excess = greater(contact->depth - LASTING_OVERLAP * contact->size, 0);
-        double deep = greater(contact->depth - DEEP_OVERLAP * contact->size, 0);
-        double parting = lesser(FASTEST_PUSH_BACK * excess, PARTING_SPEED * contact->size) +
-                         FASTEST_PUSH_BACK * deep + SLOWEST_PUSH_BACK * contact->depth;
-        double most =
-            contact->give * contact->impulse + parting_share * lasting + parting * per_easy_step;
-        double rate = contact->depth * per_step;
-        contact->target = lesser(lesser(rate, rate * island->push_back), most * pile->pushes_back);
-    }
-}
-
-static inline void relax_contact(vec2 *drifts, pair_contact *contact, double omega) {
-    double rate = dot(contact->normal, sub(drifts[contact->a], drifts[contact->b]));
-    double lack = contact->target - contact->give * contact->impulse - rate;
-    double change = greater(omega * contact->mass * lack, -contact->impulse);
-    contact->impulse += change;
-    vec2 push = times(change, contact->normal);
-    vec2 a = add_times(drifts[contact->a], contact->a_share, push);
-    vec2 b = add_times(drifts[contact->b], -contact->b_share, push);
-    drifts[contact->a] = a;
-    drifts[contact->b] = b;
-}
-
-static void add_impulse(vec2 *drift, wall_contact *contact, double change) {
-    contact->impulse += change;
-    *drift = add_times(*drift, change * contact->inverse_mass, contact->normal);
+static void add_push(vec2 *drift, wall_contact *contact, double change) {
+    contact->push += change;
+    *drift = add_times(*drift, change, contact->normal);
 }
 
 // Passes would take very long to settle a particle between two walls, so those are solved as one.
@@ -183,135 +130,80 @@ static void solve_wedge(vec2 *drift, wall_contact *one, wall_contact *other) {
     }
     double lack = one->target - dot(one->normal, *drift);
     double other_lack = other->target - dot(other->normal, *drift);
-    double mass = 1 / (one->inverse_mass * (1 - cosine * cosine));
-    double change = mass * (lack - cosine * other_lack);
-    double other_change = mass * (other_lack - cosine * lack);
-    if (one->impulse + change > one->most || other->impulse + other_change > other->most) {
+    double gain = 1 / (1 - cosine * cosine);
+    double change = gain * (lack - cosine * other_lack);
+    double other_change = gain * (other_lack - cosine * lack);
+    if (one->push + change > one->most || other->push + other_change > other->most) {
         return;
     }
-    if (one->impulse + change < 0 || other->impulse + other_change < 0) {
-        change = -one->impulse; // at most one of them pushes, and a single correction finds which
-        other_change = -other->impulse;
+    if (one->push + change < 0 || other->push + other_change < 0) {
+        change = -one->push; // at most one of them pushes, and a single correction finds which
+        other_change = -other->push;
     }
-    add_impulse(drift, one, change);
-    add_impulse(drift, other, other_change);
+    add_push(drift, one, change);
+    add_push(drift, other, other_change);
 }
 
-static void relax_wall_contacts(pile *pile, strip *strip) {
-    for (size_t i = 0; i < strip->wall_contacts.count; i++) {
-        wall_contact *contact = &strip->wall_contacts.items[i];
-        vec2 *drift = &pile->drifts[contact->particle];
-        if (i + 1 < strip->wall_contacts.count && contact[1].particle == contact->particle) {
-            solve_wedge(drift, contact, contact + 1);
-        }
-        double lack = contact->target - dot(contact->normal, *drift);
-        double change = greater(lack / contact->inverse_mass, -contact->impulse);
-        add_impulse(drift, contact, lesser(change, contact->most - contact->impulse));
+// `end` is that of the list. A wedge may start again from no push, so overshoots there would grow.
+static ALWAYS_INLINE void relax_wall_contact(vec2 *drift, wall_contact *contact,
+                                             const wall_contact *end, double omega) {
+    bool has_next = contact + 1 < end && contact[1].particle == contact->particle;
+    if (has_next) {
+        solve_wedge(drift, contact, contact + 1);
     }
+    omega = has_next || contact->place > 0 ? 1 : omega;
+    double lack = contact->target - dot(contact->normal, *drift);
+    double change = greater(omega * lack, -contact->push);
+    add_push(drift, contact, lesser(change, contact->most - contact->push));
 }
 
-// Keeps the forces for the next step, and notes what the step control needs of them.
-static void keep_forces(pile *pile, strip *strip) {
-    double per_time = 1 / kick_time(pile);
-    double per_speed = 1 / pile->scene->speed;
-    double least = CONTACT_NOISE * pile->size / pile->control.step;
-    double load_unit = pile->time_unit * pile->time_unit * per_time;
-    double first_load = FIRST_LOAD * STEP_SAG * load_unit * per_time;
-    bool is_driven = pile->walls_move || pile->control.accel == 0;
-    double most_weight = is_driven ? DRIVEN_SINKING_WEIGHT : SINKING_WEIGHT;
-    contact_extremes most = {0};
-    for (size_t i = 0; i < strip->contacts.count; i++) {
-        const pair_contact *contact = &strip->contacts.items[i];
-        pair *pair = &pile->pairs.items[contact->pair];
-        particle *a = &pile->particles[contact->a];
-        particle *b = &pile->particles[contact->b];
-        double per_size = 1 / contact->size;
-        double gain = contact->impulse * (contact->a_share + contact->b_share);
-        double pushes = gain > least;
-        pair->force = pushes * contact->impulse * per_time;
-        a->grip += (float)(pushes * contact->impulse * contact->a_share * per_speed);
-        b->grip += (float)(pushes * contact->impulse * contact->b_share * per_speed);
-        double load = greater(gain * load_unit * per_size, contact->load * (1 / LOAD_RISE));
-        load = lesser(load, LOAD_RISE * contact->load + first_load);
-        pair->load = (float)(load > 1e-30 ? load : 0);
-
-        vec2 drift = times(per_size, sub(pile->drifts[contact->a], pile->drifts[contact->b]));
-        double depth = contact->depth * per_size;
-        double excess = greater(depth * (1 / LASTING_OVERLAP), 0);
-        double sinking =
-            greater(-dot(contact->normal, drift), 0) * lesser(excess * excess, most_weight);
-        most.load = greater(most.load, load);
-        most.slip = greater(most.slip, pushes * fabs(cross(contact->normal, drift)));
-        most.depth = greater(most.depth, depth);
-        most.sinking += sinking * sinking;
-    }
-    most.load /= pile->time_unit * pile->time_unit;
-    strip->extremes = most;
-}
-
-// A contact waits for the one before it, with which it shares a ball. So a pass works on several
-// stretches of the list in turn, and the processor overlaps them.
-static void relax_group(pile *pile, strip *strip) {
-    enum { STRETCHES = 8 };
-    pair_contact *contacts = strip->contacts.items;
-    size_t count = strip->contacts.count;
-    size_t stretch = (count + STRETCHES - 1) / STRETCHES;
-    set_targets(pile, strip);
-    relax_wall_contacts(pile, strip);
-    for (int pass = 1; pass <= pile->passes; pass++) {
-        double omega = pass < pile->passes ? over_relaxation(pile->passes) : 1;
-        for (size_t first = 0; first < stretch; first++) {
-            for (size_t i = first; i < count; i += stretch) {
-                relax_contact(pile->drifts, &contacts[i], omega);
-            }
-        }
-        relax_wall_contacts(pile, strip);
-    }
-    keep_forces(pile, strip);
-}
-
-// A ball that is too much for a soft wall goes in, and then has that force in its flight.
-static void finish_kicks(pile *pile, strip *strip) {
-    if (pile->strip_count > 1) {
-        relax_wall_contacts(pile, strip); // the strip before may have pushed its particles since
-    }
-    for (size_t i = 0; i < strip->wall_contacts.count; i++) {
-        wall_contact *contact = &strip->wall_contacts.items[i];
-        particle_notes *notes = &pile->notes[pile->particles[contact->particle].ball];
-        notes->support_forces[contact->place] = contact->impulse / kick_time(pile);
-        if (contact->impulse >= contact->most * (1 - 1e-12)) {
-            add_impulse(&pile->drifts[contact->particle], contact,
-                        -0.5 * contact->most * pile->control.step / kick_time(pile));
-        }
-    }
-    for (size_t k = 0; k < strip->touching.count; k++) {
-        int i = strip->touching.items[k];
-        if (is_softly_in_wall(pile, &pile->particles[i]) && pile->particles[i].grip > 0) {
-            strip->extremes.accel = greater(strip->extremes.accel, norm(pile->particles[i].accel));
-        }
-        pile->particles[i].island = pile->particles[i].grip > 0 ? pile->parents[i] : -1;
-        pile->kicks[i] = sub(pile->drifts[i], pile->kicks[i]);
+static void relax_wall_contacts(pile *pile, double omega, double unit) {
+    double per_unit = 1 / unit;
+    wall_contact *end = pile->wall_contacts.items + pile->wall_contacts.count;
+    for (wall_contact *contact = pile->wall_contacts.items; contact < end; contact++) {
+        drift_change *change = &pile->changes[contact->particle];
+        vec2 first = pile->drifts[contact->particle];
+        vec2 drift = add_times(first, unit, (vec2){change->x, change->y});
+        relax_wall_contact(&drift, contact, end, omega);
+        drift = times(per_unit, sub(drift, first));
+        *change = (drift_change){(float)drift.x, (float)drift.y};
     }
 }
 
-void solve_contacts(pile *pile, bool pushes_back) {
-    pile->pushes_back = pushes_back;
-    each_group(pile, find_pair_contacts);
-    each_strip(pile, find_wall_contacts);
-    find_islands(pile);
-    weigh_islands(pile);
-    each_strip(pile, tune_islands);
-    each_strip(pile, warm_start);
-    each_group(pile, relax_group);
-    each_strip(pile, finish_kicks);
-    contact_extremes most = {0};
-    for (const strip *strip = pile->strips; strip <= pile->strips + pile->strip_count; strip++) {
-        most.load = greater(most.load, strip->extremes.load);
-        most.slip = greater(most.slip, strip->extremes.slip);
-        most.depth = greater(most.depth, strip->extremes.depth);
-        most.accel = greater(most.accel, strip->extremes.accel);
-        most.sinking += strip->extremes.sinking;
-        pile->is_short_of_memory |= strip->is_short_of_memory;
+// The drifts are summed anew in full precision, so that momentum is kept and no wall is entered.
+static void apply_pushes(pile *pile, double unit) {
+    vec2 *drifts = pile->drifts;
+    for (size_t k = 0; k < pile->touching.count; k++) {
+        drifts[pile->touching.items[k]] = pile->kicks[pile->touching.items[k]];
     }
-    pile->control.extremes = most;
+    for (size_t i = 0; i < pile->contact_count; i++) {
+        pair_contact *contact = &pile->contacts[i];
+        int place = pile->contact_notes[i].place;
+        const contact_batch *batch = &pile->batches.items[place >> 2];
+        double push = unit * ((double)batch->change[place & 3] - batch->least[place & 3]);
+        contact->push = push;
+        drifts[contact->a] =
+            add_times(drifts[contact->a], push * contact->a_share, contact->normal);
+        drifts[contact->b] =
+            add_times(drifts[contact->b], -push * contact->b_share, contact->normal);
+    }
+    wall_contact *end = pile->wall_contacts.items + pile->wall_contacts.count;
+    for (wall_contact *contact = pile->wall_contacts.items; contact < end; contact++) {
+        drifts[contact->particle] =
+            add_times(drifts[contact->particle], contact->push, contact->normal);
+    }
+    for (wall_contact *contact = pile->wall_contacts.items; contact < end; contact++) {
+        relax_wall_contact(&drifts[contact->particle], contact, end, 1);
+    }
+}
+
+void make_passes(pile *pile, int passes) {
+    double unit = pile->size / pile->control.step;
+    double overshoot = over_relaxation(passes);
+    fill_batches(pile, 1 / unit);
+    for (int pass = 1; pass <= passes; pass++) {
+        relax_wall_contacts(pile, pass > 1 ? overshoot : 1, unit);
+        relax_pair_contacts(pile, pass < passes ? (float)overshoot : 1);
+    }
+    apply_pushes(pile, unit);
 }

@@ -1,66 +1,15 @@
-// A pile's memory, and the threads that share its strips.
+// A pile's memory.
 #include "solvers/contact/pile.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_STRIP = 2000 }; // particles; less is not worth waking a thread for
-
-typedef struct round_of_strips {
-    pile *pile;
-    int first, stride;
-    strip_job *job;
-} round_of_strips;
-
-static void run_strip(void *context, int64_t item, int thread) {
-    (void)thread;
-    const round_of_strips *round = context;
-    round->job(round->pile, &round->pile->strips[round->first + item * round->stride]);
-}
-
-static void run_strips(pile *pile, int first, int stride, strip_job *job) {
-    round_of_strips round = {pile, first, stride, job};
-    int count = (pile->strip_count - first + stride - 1) / stride;
-    if (count == 1) {
-        run_strip(&round, 0, 0);
-    } else if (count > 1) {
-        pool_run(pile->pool, count, run_strip, &round);
-    }
-}
-
-void each_strip(pile *pile, strip_job *job) {
-    run_strips(pile, 0, 1, job);
-}
-
-void each_group(pile *pile, strip_job *job) {
-    run_strips(pile, 0, 2, job);
-    run_strips(pile, 1, 2, job);
-    job(pile, &pile->strips[pile->strip_count]);
-}
-
-static bool open_strips(pile *pile, carom_error *error) {
-    pile->strips = calloc((size_t)pile->strip_count + 1, sizeof *pile->strips);
-    if (!pile->strips) {
-        return out_of_memory(error);
-    }
-    int size = (pile->count + pile->strip_count - 1) / pile->strip_count;
-    for (int s = 0; s <= pile->strip_count; s++) {
-        pile->strips[s].begin = (int)lesser(s * size, pile->count);
-        pile->strips[s].end = (int)lesser((s + 1) * size, pile->count);
-    }
-    int useful = (pile->strip_count + 1) / 2;
-    pile->pool = pool_create((int)lesser(thread_count(pile->run->threads), useful) - 1, error);
-    return pile->pool;
-}
-
 static bool allocate(pile *pile, const carom_scene *scene, const run_control *run,
                      carom_error *error) {
     size_t count = scene->ball_count;
-    int strip_fours = (int)count / (4 * LEAST_STRIP);
     *pile = (struct pile){.scene = scene,
                           .run = run,
                           .count = (int)count,
-                          .strip_count = strip_fours ? 4 * strip_fours : 1,
                           .walls_move = world_moves(scene->world),
                           .is_live_stale = true,
                           .particles = table_allocate(count, sizeof *pile->particles),
@@ -70,11 +19,13 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
                           .poses = calloc(2 * (size_t)scene->world->body_count, sizeof(pose)),
                           .drifts = calloc(count, sizeof *pile->drifts),
                           .kicks = calloc(count, sizeof *pile->kicks),
+                          .changes = calloc(count + 1, sizeof *pile->changes),
+                          .batch_of = calloc(count, sizeof *pile->batch_of),
                           .parents = calloc(count, sizeof *pile->parents),
                           .islands = calloc(count, sizeof *pile->islands)};
     if (!grid_allocate(&pile->grid, pile->count) || !pile->particles || !pile->particle_of ||
         !pile->notes || !pile->balls || !pile->poses || !pile->drifts || !pile->kicks ||
-        !pile->parents || !pile->islands) {
+        !pile->changes || !pile->batch_of || !pile->parents || !pile->islands) {
         return out_of_memory(error);
     }
     double smallest = INFINITY;
@@ -95,7 +46,7 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
         workspace_count_labels(pile->workspace, run->labels);
     }
     pile->kinematics = pile->workspace ? kinematics_create(scene->world, error) : NULL;
-    return pile->kinematics && open_strips(pile, error);
+    return pile->kinematics;
 }
 
 static bool add_particle(pile *pile, int number, const handover *from, carom_error *error) {
@@ -176,14 +127,12 @@ bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error
 }
 
 void pile_close(pile *pile) {
-    pool_destroy(pile->pool);
-    for (int s = 0; pile->strips && s <= pile->strip_count; s++) {
-        free(pile->strips[s].live.items);
-        free(pile->strips[s].touching.items);
-        free(pile->strips[s].found.items);
-        free(pile->strips[s].contacts.items);
-        free(pile->strips[s].wall_contacts.items);
-    }
+    free(pile->live.items);
+    free(pile->parted.items);
+    free(pile->touching.items);
+    free(pile->contacts);
+    free(pile->contact_notes);
+    free(pile->wall_contacts.items);
     for (int i = 0; pile->balls && i < pile->count; i++) {
         ball_release(&pile->balls[i]);
     }
@@ -199,9 +148,11 @@ void pile_close(pile *pile) {
     free(pile->pairs.items);
     free(pile->queue.items);
     free(pile->poses);
-    free(pile->strips);
     free(pile->drifts);
     free(pile->kicks);
+    free(pile->changes);
+    free(pile->batch_of);
+    free(pile->batches.items);
     free(pile->parents);
     free(pile->islands);
 }

@@ -7,8 +7,8 @@
 #ifndef SOLVERS_CONTACT_PILE_H
 #define SOLVERS_CONTACT_PILE_H
 
+#include "base/inlining.h"
 #include "base/list.h"
-#include "base/thread_pool.h"
 #include "base/tolerances.h"
 #include "geometry/gap.h"
 #include "solvers/contact/particle.h"
@@ -19,29 +19,43 @@
 typedef struct pair {
     int ends[2];  // the lower particle first
     int next[2];  // the next pair of each end, or -1
-    double force; // in this step
-    float load;   // its recent mean, over their reduced mass and size, in 1 / pile.time_unit^2
+    double force; // over their reduced mass, in this step
+    float load;   // its recent mean, over their size, in 1 / pile.time_unit^2
     bool is_contact;
 } pair;
 
-// Its impulse brings the rate at which the gap opens up to target - give * impulse.
+// A push is an impulse over the reduced mass. This one brings the rate at which the gap opens up to
+// target - give * push.
 typedef struct pair_contact {
-    vec2 normal; // from b to a
-    double target, impulse;
-    double mass, give;
-    double a_share, b_share; // inverse masses
-    int a, b, pair;
-    float load; // the pair's
-    double depth, size;
+    vec2 normal;             // from b to a
+    double a_share, b_share; // of the push, in each one's velocity
+    double target, give, push;
+    int a, b;
 } pair_contact;
 
-// Its impulse brings the particle's speed along the normal up to the target, if it can.
+// What the passes do not need of a pair's contact.
+typedef struct contact_notes {
+    double mass, depth, size;
+    double bend;                  // the speed at which their slip alone opens the gap
+    double first_push, last_push; // before the passes, and before their latest round
+    int pair, place;              // the second among the batches, with four places each
+    float load;                   // the pair's
+} contact_notes;
+
+typedef struct contact_batch contact_batch;
+
+// What the passes have added to a particle's drift so far.
+typedef struct drift_change {
+    float x, y;
+} drift_change;
+
+// Its push brings the particle's speed along the normal up to the target, if it can.
 typedef struct wall_contact {
     vec2 normal;
-    double target, impulse;
-    double most;  // the impulse of a soft wall's whole force; INFINITY for a mirror
+    double target, push;
+    double most;  // the push of a soft wall's whole force; INFINITY for a mirror
     double speed; // of the wall
-    double inverse_mass;
+    double mass;
     int particle, place; // among its supports
 } wall_contact;
 
@@ -58,6 +72,12 @@ typedef struct site {
     double reach;
     uint64_t key; // column * rows + row, or for a stray site its particle
 } site;
+
+// A thin wall beside a site. It parts that from any site behind it that reaches less than `room`.
+typedef struct divider {
+    vec2 normal;
+    double offset, room;
+} divider;
 
 typedef LIST_OF(int) index_list;
 typedef LIST_OF(pair) pair_list;
@@ -76,30 +96,22 @@ typedef struct contact_extremes {
     double sinking; // a sum: of the squares of the speeds at which deep overlaps grow
 } contact_extremes;
 
-// A run of sorted particles, and the group of pairs that join them to each other or to the next
-// strip. Groups two apart share no particle, so threads work on all the even ones, then on the odd
-// ones. An extra, last strip has no particles and takes the remaining pairs. The number of strips
-// depends only on the number of balls, so the number of threads changes no bit.
-typedef struct strip {
-    int begin, end;
-    index_list live;     // pairs with an end awake
-    index_list touching; // particles that have contacts
-    index_list found;    // by a listing: both ends of each pair
-    LIST_OF(pair_contact) contacts;
-    LIST_OF(wall_contact) wall_contacts;
-    contact_extremes extremes;
-    bool is_short_of_memory;
-    char own_cache_line[CACHE_LINE];
-} strip;
-
+// Stiffer contacts need a shorter step or more passes, and passes are cheaper. So the contacts are
+// as stiff as the scene's own number of passes would make them at `stiff_step`, whatever the step.
 typedef struct step_control {
-    double step, last_step;      // INFINITY once nothing will ever move again
-    double accel;                // of the field and the walls, at the most
-    double easy_step;            // that the field and the walls' motion allow
-    double load_step;            // that the load on the contacts allows
-    double listing_step;         // that keeps the pairs few
+    double step, last_step; // INFINITY once nothing will ever move again
+    double stiff_step;      // no longer than the step
+    double compliance;      // the overlap under a force F is this F step^2 / reduced mass
+    double accel;           // of the field, the walls' motion and soft walls, at the most
+    double soft_accel;      // the last of these, lately
+    double mean_speed;      // of the balls that are awake
+    double dead_overlap;    // the most that an approach which is left to the contacts may cause
+    double easy_step;       // that those allow
+    double listing_step;    // that keeps the pairs few
+    double jolt_step;       // that collapses allow
+    double load_step;       // the stiff step that the load on the contacts allows,
+    double sinking_step;    // and that the growth of overlaps does
     double lightest, mass_ratio; // the least mass, and all the balls' over that
-    double sinking_step;         // that the growth of overlaps allows
     bool is_jammed;              // nothing accounts for that load
     contact_extremes extremes;
 } step_control;
@@ -114,6 +126,7 @@ typedef struct neighbour_grid {
     struct ticket *tickets; // from here on, scratch
     particle *spare_particles;
     int *moved_to;
+    index_list found; // both ends of each pair
     pair_list old_pairs;
 } neighbour_grid;
 
@@ -130,7 +143,6 @@ typedef struct pile {
     const run_control *run;
     workspace *workspace;
     kinematics *kinematics;
-    thread_pool *pool;
 
     step_control control;
     instant start; // of the step
@@ -142,10 +154,9 @@ typedef struct pile {
     double time_unit; // about the time to go that far
     bool has_pairs, walls_move;
     bool field_varies;
-    bool may_coast;   // no wall acts beyond its ends
-    bool has_woken;   // some island is marked
-    bool is_overrun;  // by collisions, so the step must end
-    bool pushes_back; // overlaps, in these passes
+    bool may_coast;  // no wall acts beyond its ends
+    bool has_woken;  // some island is marked
+    bool is_overrun; // by collisions, so the step must end
     bool is_live_stale;
     bool is_short_of_memory;
 
@@ -161,23 +172,26 @@ typedef struct pile {
     double wall_speed;  // no wall is faster during this step
     double wall_travel; // no wall has gone farther by the end of this step
 
-    strip *strips;
-    int strip_count; // without the extra one
-    vec2 *drifts;    // by particle, like the rest: the mean velocity over the step
+    index_list live;     // pairs with an end awake
+    index_list parted;   // those of them that are no contacts
+    index_list touching; // particles that have contacts, in order
+    pair_contact *contacts;
+    contact_notes *contact_notes;
+    size_t contact_count, contact_capacity, notes_capacity;
+    LIST_OF(contact_batch) batches;
+    LIST_OF(wall_contact) wall_contacts;
+    vec2 *drifts; // by particle, like the rest: the mean velocity over the step
     vec2 *kicks;
-    int *parents;
+    drift_change *changes; // with one to spare
+    int *batch_of, *parents;
     island *islands;
 } pile;
-
-typedef void strip_job(pile *pile, strip *strip);
 
 // pile.c. The caller closes a pile after a failure too.
 bool pile_open(pile *pile, const carom_scene *scene, const run_control *run, const handover *from,
                carom_error *error);
 bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error *error);
 void pile_close(pile *pile);
-void each_strip(pile *pile, strip_job *job); // for jobs that touch only a strip's own particles
-void each_group(pile *pile, strip_job *job); // for jobs that touch both ends of its pairs
 
 // step.c
 bool begin_next_step(pile *pile, carom_error *error);
@@ -203,13 +217,17 @@ typedef void wall_visitor(void *context, int wall);
 // Returns how far it can go before it meets any other.
 double visit_near_walls(const pile *pile, const particle *particle, double travel,
                         wall_visitor *visit, void *context);
-bool is_way_clear(const pile *pile, particle *particle, double time);
+// Lists the walls that its parabola may meet in the rest of the step, and returns their number.
+// Only NEAR_WALLS of them are written.
+int find_walls_in_way(const pile *pile, particle *particle, int walls[NEAR_WALLS]);
 bool is_near_moving_wall(const pile *pile, const particle *particle);
-bool are_parted(const pile *pile, const particle *a, const particle *b);
+int find_dividers(const pile *pile, const particle *particle, divider dividers[NEAR_WALLS]);
 
 // flights.c
 // Sets what field_at gives, for the step that begins.
 void freeze_field(pile *pile);
+// Gives it to the wall's label, and returns what it adds to a ball's push: see flight/pressure.h.
+double book_wall_impulse(pile *pile, int index, double impulse, bool is_over);
 ball_reading read_particle(pile *pile, const particle *particle, double time);
 carom_flight flight_so_far(pile *pile, const particle *particle, double time);
 void cut_flight(pile *pile, particle *particle, double time); // the caller then starts another
@@ -228,17 +246,27 @@ void interrupt_flight(pile *pile, particle *particle); // cuts it now, and wakes
 bool take_next_event(pile *pile, carom_error *error);
 
 // contacts.c
-void find_pair_contacts(pile *pile, strip *strip);
-void find_wall_contacts(pile *pile, strip *strip);
+void find_contacts(pile *pile);
+
+// islands.c
+void prepare_passes(pile *pile, bool pushes_back);
+
+// forces.c
+void solve_contacts(pile *pile, bool pushes_back);
 
 // passes.c
-void solve_contacts(pile *pile, bool pushes_back);
-double compliance_of(int passes); // the overlap under a force F is this F step^2 / reduced mass
+void make_passes(pile *pile, int passes);
+double compliance_of(int passes);
 
 // sleep.c
 void put_calm_islands_to_sleep(pile *pile);
 void wake_island_of(pile *pile, const particle *sleeper); // from the next step on
 void wake_disturbed_islands(pile *pile);
+
+// Unlike greater(x, 0), it never becomes a branch, which in these loops could not be predicted.
+static inline double positive_part(double x) {
+    return 0.5 * (x + fabs(x));
+}
 
 static inline instant time_into_step(const pile *pile, double time) {
     return instant_after(pile->start, time);
@@ -275,6 +303,11 @@ static inline bool is_softly_in_wall(const pile *pile, const particle *particle)
     return particle->is_in_wall && norm(particle->accel) * step * step < size_of(pile, particle);
 }
 
+// How much deeper than by default a load may press balls into each other, where passes are few.
+static inline double softness_of(const pile *pile) {
+    return greater(compliance_of(pile->passes) / compliance_of(DEFAULT_PASSES), 1);
+}
+
 // The time that a kick stands for.
 static inline double kick_time(const pile *pile) {
     return 0.5 * (pile->control.last_step + pile->control.step);
@@ -298,24 +331,29 @@ static inline bool is_pressed_shut(double approach, double restitution, double p
 
 // An inelastic collapse would take endlessly many collisions to bring the balls to one speed, so
 // once it is under way, the contacts finish that too.
-static inline bool is_left_to_contacts(const pile *pile, const pair *pair, vec2 normal,
-                                       double approach, double size) {
+static ALWAYS_INLINE int is_dead(const pile *pile, const particle *a, const particle *b,
+                                 double depth, double approach, double pull) {
+    double size = pair_size(pile, a, b);
+    double room = pile->control.dead_overlap * size;
+    double sinking = approach * (pile->control.step - pile->now);
+    float damping = a->damping < b->damping ? a->damping : b->damping;
+    int are_joined = (a->island == b->island) & (a->island >= 0);
+    pull = greater(pull, (float)are_joined * (a->grip + b->grip) * pile->scene->speed);
+    double collapse = COLLAPSE_DAMPING + are_joined * (ISLAND_DAMPING - COLLAPSE_DAMPING);
+    int is_weak = (approach * pile->control.step < CONTACT_NOISE * size) | (damping >= collapse) |
+                  is_pressed_shut(approach, pile->scene->ball_restitution, pull);
+    return (is_weak & (sinking <= greater(room - depth, LEAST_DEAD_SHARE * room))) |
+           (damping >= MOST_DAMPING);
+}
+
+static ALWAYS_INLINE int is_left_to_contacts(const pile *pile, const pair *pair, vec2 normal,
+                                             double depth, double approach) {
     const particle *a = &pile->particles[pair->ends[0]];
     const particle *b = &pile->particles[pair->ends[1]];
-    double step = pile->control.step;
-    double damping = lesser(a->damping, b->damping);
-    if (approach * step > CONTACT_JOLT * size) {
-        return damping >= MOST_DAMPING;
-    }
-    bool are_joined = a->island == b->island && a->island >= 0;
-    if (approach * step < CONTACT_NOISE * size ||
-        damping >= (are_joined ? ISLAND_DAMPING : COLLAPSE_DAMPING)) {
-        return true;
-    }
-    double pull = pair->force * (a->inverse_mass + b->inverse_mass) * step -
-                  dot(normal, sub(gain_in_step(pile, a), gain_in_step(pile, b)));
-    pull = are_joined ? greater(pull, (a->grip + b->grip) * pile->scene->speed) : pull;
-    return is_pressed_shut(approach, pile->scene->ball_restitution, pull);
+    vec2 gain = sub(gain_in_step(pile, a), gain_in_step(pile, b));
+    // A pair that pushes already bears hops of about its own push, even if it is elastic.
+    double pull = 2 * pair->force * pile->control.step - dot(normal, gain);
+    return is_dead(pile, a, b, depth, approach, pull);
 }
 
 static inline bool leaves_skin(const particle *particle, double time) {
@@ -325,10 +363,12 @@ static inline bool leaves_skin(const particle *particle, double time) {
 }
 
 static inline int root_of(int *parents, int particle) {
-    while (parents[particle] != particle) {
-        particle = parents[particle] = parents[parents[particle]];
+    int root = parents[parents[particle]];
+    while (parents[root] != root) {
+        root = parents[root] = parents[parents[root]];
     }
-    return particle;
+    parents[particle] = root;
+    return root;
 }
 
 static inline void join_islands(int *parents, int a, int b) {

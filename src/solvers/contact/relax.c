@@ -199,8 +199,13 @@ static void disturb(relax *relax) {
 static bool set_state(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error) {
     relax *relax = engine;
     pile *pile = &relax->pile;
-    disturb(relax);
     particle *particle = particle_of(pile, ball);
+    if (particle->is_out) { // so no sleeper rests on it
+        pile->now = relax->progress.present;
+        end_step_now(pile);
+    } else {
+        disturb(relax);
+    }
     interrupt_flight(pile, particle);
     pile->balls[ball].is_out = false;
     pile->grid.rows = 0; // so that the pairs are listed anew

@@ -37,9 +37,7 @@ static void judge_islands(pile *pile, double strength) {
         pile->islands[i] = (island){0};
     }
     vec2 down = unit(field_uniform_accel(&pile->scene->field));
-    double allowed =
-        SLEEP_OVERLAP * greater(compliance_of(pile->passes) / compliance_of(DEFAULT_PASSES), 1);
-    allowed = pile->control.is_jammed ? INFINITY : allowed;
+    double allowed = pile->control.is_jammed ? INFINITY : SLEEP_OVERLAP * softness_of(pile);
     for (size_t i = 0; i < pile->pairs.count; i++) {
         const pair *pair = &pile->pairs.items[i];
         if (pair->is_contact) {
@@ -110,16 +108,13 @@ static bool disturbs(const pile *pile, const particle *awake, const particle *sl
 }
 
 static void mark_disturbed_islands(pile *pile) {
-    for (int s = 0; s <= pile->strip_count; s++) {
-        const index_list *live = &pile->strips[s].live;
-        for (size_t i = 0; i < live->count; i++) {
-            const int *ends = pile->pairs.items[live->items[i]].ends;
-            const particle *a = &pile->particles[ends[0]];
-            const particle *b = &pile->particles[ends[1]];
-            if (a->is_asleep != b->is_asleep &&
-                disturbs(pile, a->is_asleep ? b : a, a->is_asleep ? a : b)) {
-                wake_island_of(pile, a->is_asleep ? a : b);
-            }
+    for (size_t i = 0; i < pile->live.count; i++) {
+        const int *ends = pile->pairs.items[pile->live.items[i]].ends;
+        const particle *a = &pile->particles[ends[0]];
+        const particle *b = &pile->particles[ends[1]];
+        if (a->is_asleep != b->is_asleep &&
+            disturbs(pile, a->is_asleep ? b : a, a->is_asleep ? a : b)) {
+            wake_island_of(pile, a->is_asleep ? a : b);
         }
     }
     for (int i = 0; pile->walls_move && i < pile->count; i++) {

@@ -16,6 +16,7 @@ void end_step_now(pile *pile) {
 static int finish_step(pile *pile) {
     double step = pile->control.step;
     int leaving = 0;
+    double speeds = 0;
     for (int i = 0; i < pile->count; i++) {
         particle *particle = &pile->particles[i];
         if (!particle->is_asleep) {
@@ -23,33 +24,42 @@ static int finish_step(pile *pile) {
             particle->clock = 0;
             particle->until -= step;
             leaving += leaves_skin(particle, step);
+            speeds += taxicab(add(particle->velocity, particle->lift));
         }
     }
+    pile->control.mean_speed = speeds / greater(pile->awake_count, 1);
     pile->start = time_into_step(pile, step);
     pile->now = 0;
     return leaving;
 }
 
-static void forget_contacts(pile *pile, strip *strip) {
-    for (size_t k = 0; k < strip->touching.count; k++) {
-        pile->particles[strip->touching.items[k]].has_contact = false;
-    }
-}
-
 // Returns the work of moving walls in the kicks, and gives the share `booked` of it to the balls.
 static double work_in_kicks(pile *pile, double booked) {
     double total = 0;
-    for (int s = 0; pile->walls_move && s < pile->strip_count; s++) {
-        const strip *strip = &pile->strips[s];
-        for (size_t i = 0; i < strip->wall_contacts.count; i++) {
-            const wall_contact *contact = &strip->wall_contacts.items[i];
-            const particle *particle = &pile->particles[contact->particle];
-            double work = is_loaded(particle) * contact->impulse * contact->speed;
-            pile->balls[particle->ball].work += booked * work;
-            total += work;
-        }
+    for (size_t i = 0; pile->walls_move && i < pile->wall_contacts.count; i++) {
+        const wall_contact *contact = &pile->wall_contacts.items[i];
+        const particle *particle = &pile->particles[contact->particle];
+        double work = is_loaded(particle) * contact->mass * contact->push * contact->speed;
+        pile->balls[particle->ball].work += booked * work;
+        total += work;
     }
     return total;
+}
+
+static void book_pressure(pile *pile) {
+    for (size_t i = 0; i < pile->wall_contacts.count; i++) {
+        const wall_contact *contact = &pile->wall_contacts.items[i];
+        const particle *particle = &pile->particles[contact->particle];
+        int wall = pile->notes[particle->ball].support_walls[contact->place];
+        double impulse = is_loaded(particle) * contact->mass * contact->push;
+        pile->balls[particle->ball].push += book_wall_impulse(pile, wall, impulse, true);
+    }
+    for (size_t i = 0; pile->scene->room.is_torus && i < pile->contact_count; i++) {
+        const particle *a = &pile->particles[pile->contacts[i].a];
+        const particle *b = &pile->particles[pile->contacts[i].b];
+        pile->balls[a->ball].push +=
+            pile->contact_notes[i].mass * pile->contacts[i].push * (a->radius + b->radius);
+    }
 }
 
 // Kicks that push an overlap back, or start a hop, make energy, and are refused unless the balls
@@ -57,19 +67,18 @@ static double work_in_kicks(pile *pile, double booked) {
 // sink for a step, which pays for the next kicks.
 static bool book_kicks(pile *pile) {
     double lost = work_in_kicks(pile, 0);
-    for (const strip *strip = pile->strips; strip < pile->strips + pile->strip_count; strip++) {
-        for (size_t k = 0; k < strip->touching.count; k++) {
-            const particle *particle = &pile->particles[strip->touching.items[k]];
-            vec2 kick = pile->kicks[strip->touching.items[k]];
-            lost -= is_loaded(particle) * dot(kick, add_times(particle->velocity, 0.5, kick)) /
-                    particle->inverse_mass;
-        }
+    for (size_t k = 0; k < pile->touching.count; k++) {
+        const particle *particle = &pile->particles[pile->touching.items[k]];
+        vec2 kick = pile->kicks[pile->touching.items[k]];
+        lost -= is_loaded(particle) * dot(kick, add_times(particle->velocity, 0.5, kick)) /
+                particle->inverse_mass;
     }
     if (pile->lost + lost < 0) {
         return false;
     }
     pile->lost += lost;
     work_in_kicks(pile, 1);
+    book_pressure(pile);
     return true;
 }
 
@@ -123,7 +132,9 @@ bool begin_next_step(pile *pile, carom_error *error) {
     solve_contacts(pile, true);
     bool are_kicked = !shorten_for_sinking(pile) && book_kicks(pile);
     if (!are_kicked) {
-        each_strip(pile, forget_contacts);
+        for (size_t k = 0; k < pile->touching.count; k++) {
+            pile->particles[pile->touching.items[k]].has_contact = false;
+        }
         solve_contacts(pile, false);
         are_kicked = book_kicks(pile);
     }

@@ -4,6 +4,8 @@
 
 #define GROWTH 1.25 // from one step to the next, at the most
 #define SINKING_GROWTH 1.1
+#define SOFT_DECAY 0.9
+#define STIFFENING_BALLS 64 // for each multiple of the passes
 #define SHRINKAGE 0.95
 #define LOAD_GROWTH 1.02 // of the limit that the load sets, once that is well over the step
 
@@ -25,6 +27,7 @@ void open_step_control(pile *pile) {
     }
     pile->control = (step_control){.load_step = INFINITY,
                                    .sinking_step = INFINITY,
+                                   .jolt_step = INFINITY,
                                    .listing_step = 0.1 * pile->size / greater(speed, scene->speed),
                                    .lightest = lightest,
                                    .mass_ratio = total / lightest};
@@ -76,9 +79,12 @@ static wall_motion bound_walls(pile *pile, double *duration) {
     return most;
 }
 
-// The step in which a constant acceleration moves a ball by the allowed sag.
+// The step in which a constant acceleration moves a ball by the allowed sag. A crowd that flows may
+// take a longer one: no single path in it can be foretold, and its hops are slow beside its motion.
 static double step_for_accel(const pile *pile, double accel) {
-    return sqrt(STEP_SAG * pile->size / accel);
+    double step = sqrt(STEP_SAG * pile->size / accel);
+    double most = lesser(sqrt(pile->count / (double)CROWD), CROWD_STEP);
+    return step * greater(lesser(pile->control.mean_speed / (accel * step), most), 1);
 }
 
 // Changing the stiffness stirs a pile, so the limit moves only when it is well off.
@@ -125,7 +131,14 @@ static double shortest_step(const pile *pile) {
 }
 
 static void set_step(pile *pile, double step) {
-    pile->control.step = step;
+    step_control *control = &pile->control;
+    double stiff_step = lesser(control->load_step, control->sinking_step);
+    // Among few balls steps are cheap, and only steps follow a load that shifts.
+    double most = lesser(greater(pile->count / (double)STIFFENING_BALLS, 1), MOST_STIFFENING);
+    step = control->step = lesser(step, most * stiff_step);
+    control->stiff_step = lesser(step, stiff_step);
+    double ratio = control->stiff_step / step;
+    control->compliance = compliance_of(pile->passes) * ratio * ratio;
     int bodies = pile->scene->world->body_count;
     for (int body = 0; body < bodies; body++) {
         pile->poses[body] = kinematics_pose(pile->kinematics, body, pile->start, 0);
@@ -143,18 +156,19 @@ void shorten_step(pile *pile, double step) {
 // in other step controls the error is a root mean square, here over the balls that are awake.
 bool shorten_for_sinking(pile *pile) {
     step_control *control = &pile->control;
-    double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count);
-    wanted = lesser(wanted, step_for_accel(pile, control->extremes.accel));
+    double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count) *
+                    control->stiff_step / control->step;
     double deep = control->accel > 0 ? DEEP_OVERLAP : WEIGHTLESS_OVERLAP;
-    double excess = control->extremes.depth / deep * compliance_of(DEFAULT_PASSES) /
-                    greater(compliance_of(pile->passes), compliance_of(DEFAULT_PASSES));
+    double excess = control->extremes.depth / (deep * softness_of(pile));
     wanted =
         lesser(wanted, control->easy_step / lesser(excess * excess * excess, 1 / LEAST_DEEP_STEP));
     control->sinking_step = lesser(wanted, SINKING_GROWTH * control->sinking_step);
-    if (!(wanted < 0.33 * control->step)) {
+    double soft_step = step_for_accel(pile, control->extremes.accel);
+    if (!(wanted < 0.33 * control->stiff_step) && !(soft_step < 0.33 * control->step)) {
         return false;
     }
-    set_step(pile, wanted);
+    control->easy_step = lesser(control->easy_step, soft_step);
+    set_step(pile, lesser(control->step, soft_step));
     return true;
 }
 
@@ -169,7 +183,8 @@ bool choose_step(pile *pile) {
     double longest = step_for_accel(pile, strength);
     double step = lesser(longest, control->listing_step);
     wall_motion walls = bound_walls(pile, &step);
-    control->accel = strength + walls.accel;
+    control->soft_accel = greater(control->extremes.accel, SOFT_DECAY * control->soft_accel);
+    control->accel = strength + walls.accel + control->soft_accel;
     longest = lesser(longest, step_for_accel(pile, control->accel));
     longest = lesser(longest, STEP_WALL_TRAVEL * pile->size / walls.speed);
     longest = lesser(longest, STEP_WALL_TURN / walls.turning);
@@ -179,6 +194,7 @@ bool choose_step(pile *pile) {
         control->accel = 0;
     }
 
+    control->dead_overlap = control->accel > 0 ? DEAD_OVERLAP : WEIGHTLESS_OVERLAP;
     follow_load(control);
     // Balls that have wedged themselves between still walls keep their overlap at any step.
     bool is_driven = walls.speed * control->easy_step > CONTACT_NOISE * pile->size;
@@ -188,12 +204,13 @@ bool choose_step(pile *pile) {
     }
     control->is_jammed = control->load_step < shortest;
     control->load_step = greater(control->load_step, shortest);
-    step = lesser(control->easy_step, lesser(control->load_step, control->sinking_step));
+    step = lesser(control->easy_step, control->jolt_step);
+    control->jolt_step *= SINKING_GROWTH;
     step = lesser(step, STEP_SLIP / control->extremes.slip);
     set_step(pile, step);
 
     control->listing_step = control->easy_step * listing_factor(pile);
     pile->wall_speed = 1.1 * walls.speed; // the margin covers a change of scale
-    pile->wall_travel += pile->wall_speed * step;
+    pile->wall_travel += pile->wall_speed * control->step;
     return !(is_driven && control->is_jammed && control->extremes.depth > LASTING_OVERLAP);
 }

@@ -87,6 +87,16 @@ void workspace_copy_counts(workspace *copy, const workspace *original);
 
 void ball_plan(workspace *workspace, ball_state *ball);
 
+// The only mirrors that a free ball can meet within a time.
+typedef struct wall_shortlist {
+    double time;
+    int count;
+    const int *walls;
+} wall_shortlist;
+
+// Saves the search for them. The flight lasts no longer than that time.
+void ball_plan_among(workspace *workspace, ball_state *ball, const wall_shortlist *shortlist);
+
 // Whether the ball is in no wall and rests on none, so that only the field acts.
 bool ball_is_free(const ball_state *ball);
 

@@ -47,7 +47,7 @@ static void search_lapses(workspace *workspace, ball_state *ball) {
     ball->flight.ending = END_LAPSES;
 }
 
-void ball_plan(workspace *workspace, ball_state *ball) {
+static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball, const wall_shortlist *shortlist) {
     if (ball->is_out) {
         ball_coast(ball, (vec2){0, 0}, INFINITY);
         return;
@@ -56,7 +56,7 @@ void ball_plan(workspace *workspace, ball_state *ball) {
         review_passages(workspace, ball);
     }
     flight *flight = &ball->flight;
-    *flight = (struct flight){.duration = INFINITY, .target = flight->target};
+    *flight = (struct flight){.duration = shortlist ? shortlist->time : INFINITY, .target = flight->target};
     if (constraint_count(ball) > 0) {
         constraints_review(workspace, ball);
     }
@@ -70,7 +70,9 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     if (ball->contacts) {
         search_soft_walls(&search);
     }
-    if (workspace->has_mirrors && flies_a_ray(workspace, ball)) {
+    if (shortlist) {
+        search_shortlist(&search, shortlist);
+    } else if (workspace->has_mirrors && flies_a_ray(workspace, ball)) {
         search_ray(&search);
     } else if (workspace->has_mirrors &&
                !(flight->kind == FLIGHT_CIRCLE && search_circle(&search))) {
@@ -91,4 +93,12 @@ void ball_plan(workspace *workspace, ball_state *ball) {
     } else if (flight->duration < BRIEF_SPAN * described && workspace->forces_vary) {
         varying_check_brief(workspace, ball);
     }
+}
+
+void ball_plan(workspace *workspace, ball_state *ball) {
+    plan(workspace, ball, NULL);
+}
+
+void ball_plan_among(workspace *workspace, ball_state *ball, const wall_shortlist *shortlist) {
+    plan(workspace, ball, shortlist);
 }

@@ -45,6 +45,7 @@ void search_soft_walls(search *search);
 
 // Mirrors and the other soft regions, for any flight and any motion.
 void search_mirrors(search *search);
+void search_shortlist(search *search, const wall_shortlist *shortlist);
 
 // For a ball with a constraint, and the gap to another wall, which this may narrow. Returns whether
 // that wall has been dealt with.

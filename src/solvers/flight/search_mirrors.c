@@ -277,6 +277,13 @@ void search_mirrors(search *search) {
     }
 }
 
+void search_shortlist(search *search, const wall_shortlist *shortlist) {
+    for (int i = 0; i < shortlist->count; i++) {
+        search_view(search, search->workspace->world->walls[shortlist->walls[i]].body);
+        search_wall(search, shortlist->walls[i], 0);
+    }
+}
+
 void search_slips(search *search) {
     for (int i = 0; i < constraint_count(search->ball); i++) {
         const wall *wall = search->ball->contacts->constraints[i].wall;

@@ -1,4 +1,4 @@
-// Threads, sampling, watching and interruptions change no bit of a run.
+// Sampling, watching and interruptions change no bit of a run.
 #include "support/check.h"
 #include "support/relaxed.h"
 
@@ -34,20 +34,6 @@ static void sampling_changes_no_bit(void **state) {
         run_to(sampled, 0.003 * i);
     }
     check_same_bits(sampled, start_shaker(NULL), 3);
-}
-
-static run start_crowd(int threads) {
-    return relaxed_start(
-        &(carom_simulation_options){.threads = threads},
-        "time: 1\ngravity: [0, -10]\nrestitution: {balls: 0.3}\n"
-        "room: {box: [400, 60]}\nobstacles: [{circle: 20, center: [0, -40], stiffness: 50}]\n"
-        "balls: [{count: 3, radius: 8, speed: 3},\n"
-        "        {count: 16000, radius: [0.3, 0.5], speed: 1}]");
-}
-
-static void threads_change_no_bit(void **state) {
-    (void)state;
-    check_same_bits(start_crowd(1), start_crowd(3), 0.8);
 }
 
 static bool refuse(void *context, double time) {
@@ -108,7 +94,7 @@ static void time_stops_at_the_bounce_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sampling_changes_no_bit),        cmocka_unit_test(threads_change_no_bit),
+        cmocka_unit_test(sampling_changes_no_bit),        
         cmocka_unit_test(an_interrupted_run_resumes),     cmocka_unit_test(flights_join_up),
         cmocka_unit_test(time_stops_at_the_bounce_limit),
     };

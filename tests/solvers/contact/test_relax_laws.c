@@ -38,10 +38,12 @@ static void the_loss_is_in_proportion_to_one_less_the_restitution(void **state) 
     }
 }
 
-// It lands at t = 0.452. Each contact may then be 4% of a radius deep.
+// It lands at t = 0.452, at a speed of 4.4. Each contact may then be 4% of a radius deep.
 static void a_dead_column_stays_down(void **state) {
     (void)state;
-    for (int count = 5; count <= 80; count *= 2) {
+    const int counts[] = {5, 10, 20, 40, 80, 200};
+    for (int k = 0; k < 6; k++) {
+        int count = counts[k];
         scene_text balls = {0};
         for (int i = 0; i < count; i++) {
             scene_text_add(&balls, "- {position: [0, %g], radius: 0.05}\n", 1.05 + 0.1 * i);
@@ -51,6 +53,26 @@ static void a_dead_column_stays_down(void **state) {
             run_to(run, 0.01 * i);
             assert_near(run_ball(run, (size_t)count - 1).position.y, 0.1 * count - 0.05,
                         0.04 * 0.05 * count);
+            assert_true(run_ball(run, (size_t)count - 1).position.y < 0.1 * count - 0.049);
+        }
+        run_close(run);
+    }
+}
+
+static void a_dead_row_leaves_at_one_speed(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 4; trial++) {
+        int count = trial % 2 ? 200 : 50;
+        double gap = trial < 2 ? 0 : 0.01;
+        scene_text balls = {0};
+        for (int i = 1; i < count; i++) {
+            scene_text_add(&balls, "- {position: [%.17g, 0], radius: 0.5}\n", i * (1 + gap));
+        }
+        run run = relaxed_start(NULL, "time: 1\nrestitution: 0\nballs:\n%s"
+                                "- {position: [-1, 0], velocity: [%d, 0], radius: 0.5}", balls.text, count);
+        run_to(run, 50);
+        for (size_t i = 0; i < run.count; i++) {
+            assert_near(run_ball(run, i).velocity.x, 1, 0.001 + gap);
         }
         run_close(run);
     }
@@ -132,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_cradle_obeys_its_restitution_at_any_speed_beside_a_stack),
         cmocka_unit_test(the_loss_is_in_proportion_to_one_less_the_restitution),
         cmocka_unit_test(a_dead_column_stays_down),
+        cmocka_unit_test(a_dead_row_leaves_at_one_speed),
         cmocka_unit_test(a_heavy_disc_does_not_squash_light_ones),
         cmocka_unit_test(random_scenes_make_no_energy),
         cmocka_unit_test(a_pile_lists_its_impacts_in_order_and_its_clone_follows),

@@ -2,6 +2,8 @@
 #include "support/check.h"
 #include "support/relaxed.h"
 
+#include <string.h>
+
 // It lands at t = 1 with speed 10, brakes at k / m - g = 40, and turns 1.25 deep after 0.25.
 static void a_ball_dives_into_a_soft_floor(void **state) {
     (void)state;
@@ -149,6 +151,18 @@ static void walls_that_close_on_a_ball_do_work(void **state) {
     }
 }
 
+// At the very centre the wall's force has no direction, so every solver stops there.
+static void a_soft_circle_crushes_a_ball_at_its_centre(void **state) {
+    (void)state;
+    run run = relaxed_start(NULL, "time: 2\nstiffness: 100\nroom: {circle: 0.5, shrink: 0.5}\n"
+                                  "balls: [{position: [0, 0], radius: 0.2, mass: 1}]");
+    carom_error error = {0};
+    assert_false(carom_simulation_advance(run.simulation, 1.5, &error));
+    assert_int_equal(error.status, CAROM_CUT_SHORT);
+    assert_non_null(strstr(error.message, "at t = 1.2,"));
+    run_close(run);
+}
+
 static void a_ball_circles_in_a_room_smaller_than_itself(void **state) {
     (void)state;
     trial run = trial_of("{time: 1.5, solver: relax, stiffness: 1e6,\n"
@@ -188,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_gas_keeps_its_energy_at_any_stiffness),
         cmocka_unit_test(moving_walls_balance_the_ledger_at_any_stiffness),
         cmocka_unit_test(walls_that_close_on_a_ball_do_work),
+        cmocka_unit_test(a_soft_circle_crushes_a_ball_at_its_centre),
         cmocka_unit_test(a_ball_circles_in_a_room_smaller_than_itself),
         cmocka_unit_test(a_pile_in_stiff_walls_rests_as_between_mirrors),
     };

@@ -91,7 +91,7 @@ static void a_disc_slides_off_another_and_is_an_event_again(void **state) {
     }
     carom_summary parted = run_to(run, 4);
     double speed = sqrt(20 * (cos(0.1) - c) * c * c / (2 - c * c));
-    assert_near(run_ball(run, 0).velocity.x, -speed, 0.01 * speed);
+    assert_near(run_ball(run, 0).velocity.x, -speed, 0.002 * speed);
     carom_summary later = run_to(run, 1000);
     assert_true(parted.steps > 0 && later.bounces > 500);
     assert_int_equal(later.steps, parted.steps);
