@@ -141,6 +141,8 @@ section_steppers() {
 }
 
 # A board as wide as @ balls need, with no funnel.
+SETTLING_PILE='time: 10, gravity: [0, -1000], restitution: 0.5, room: {box: [13*sqrt(@), 20*sqrt(@)]},
+    balls: [{count: @, radius: 5, speed: 0}]'
 WIDE_BOARD='time: 2, gravity: [0, -1000], restitution: 0.5,
     room: {box: [1.2*@, 800], center: [0.6*@, 400]},
     obstacles: [{circle: 5, center: [40, 340],
@@ -166,9 +168,9 @@ section_crowds() {
     row 'gas in soft walls' '100 1000 10000' collision "time: 1e9, stiffness: 100, $(gas @)" "${API[@]}"
     row 'mixed sizes in a spinning drum' '100 1000 10000' collision \
         "$drum, balls: [{count: @, radius: [0.3, 1.2], speed: 1}]" "${API[@]}"
-    row 'board, one thread' '1000 10000 100000' ball-step "$WIDE_BOARD" \
+    row board '1000 10000 100000' ball-step "$WIDE_BOARD" \
         bench_library run scene.yaml "$PATIENCE"
-    row 'board, all cores (command line)' '1000 10000' ball "$WIDE_BOARD" "${RUN[@]}"
+    row 'a pile that settles' '1000 10000' disc "$SETTLING_PILE" "${RUN[@]}"
 }
 
 section_studies() {

@@ -101,7 +101,7 @@ static void foresee_with_image(pile *pile, const pair *pair, vec2 shift) {
     vec2 normal = unit(parabola_at(apart, velocity, accel, time));
     velocity = add_times(velocity, time, accel);
     // Balls that slide on each other cut the corner within each step, which is no approach.
-    double slip = (pair->force > 0) * cross(normal, velocity);
+    double slip = (pair->load > 0) * cross(normal, velocity);
     double approach = -dot(normal, velocity) - slip * slip * pile->control.step / (2 * reach);
     if (approach > 0 &&
         !is_left_to_contacts(pile, pair, normal, positive_part(reach - norm(apart)), approach)) {

@@ -111,7 +111,7 @@ static void set_targets(pile *pile, bool pushes_back) {
     double load_unit = control.step / (pile->time_unit * pile->time_unit);
     double parting_share = control.accel > 0 ? PARTING_SHARE : 0;
     double slowest = control.accel > 0 ? SLOWEST_PUSH_BACK : 0;
-    double lasting_overlap = control.accel > 0 ? LASTING_OVERLAP : 2 * WEIGHTLESS_OVERLAP;
+    double lasting_overlap = control.accel > 0 ? LASTING_OVERLAP : SLEEP_OVERLAP;
     double per_easy_step = 1 / control.easy_step;
     for (size_t i = 0; i < pile->contact_count; i++) {
         pair_contact *contact = &pile->contacts[i];

@@ -5,6 +5,7 @@
 #define GROWTH 1.25 // from one step to the next, at the most
 #define SINKING_GROWTH 1.1
 #define SOFT_DECAY 0.9
+#define WEDGE_STEP 0.5 // a wedge of balls multiplies the weight on it
 #define STIFFENING_BALLS 64 // for each multiple of the passes
 #define SHRINKAGE 0.95
 #define LOAD_GROWTH 1.02 // of the limit that the load sets, once that is well over the step
@@ -79,12 +80,15 @@ static wall_motion bound_walls(pile *pile, double *duration) {
     return most;
 }
 
+static double crowding_of(const pile *pile) {
+    return lesser(greater(sqrt(pile->count / (double)CROWD), 1), CROWD_STEP);
+}
+
 // The step in which a constant acceleration moves a ball by the allowed sag. A crowd that flows may
 // take a longer one: no single path in it can be foretold, and its hops are slow beside its motion.
 static double step_for_accel(const pile *pile, double accel) {
     double step = sqrt(STEP_SAG * pile->size / accel);
-    double most = lesser(sqrt(pile->count / (double)CROWD), CROWD_STEP);
-    return step * greater(lesser(pile->control.mean_speed / (accel * step), most), 1);
+    return step * greater(lesser(pile->control.mean_speed / (accel * step), crowding_of(pile)), 1);
 }
 
 // Changing the stiffness stirs a pile, so the limit moves only when it is well off.
@@ -135,6 +139,7 @@ static void set_step(pile *pile, double step) {
     double stiff_step = lesser(control->load_step, control->sinking_step);
     // Among few balls steps are cheap, and only steps follow a load that shifts.
     double most = lesser(greater(pile->count / (double)STIFFENING_BALLS, 1), MOST_STIFFENING);
+    most = control->accel > 0 ? most : 1; // without weight there is no load to bear, only blows
     step = control->step = lesser(step, most * stiff_step);
     control->stiff_step = lesser(step, stiff_step);
     double ratio = control->stiff_step / step;
@@ -158,8 +163,7 @@ bool shorten_for_sinking(pile *pile) {
     step_control *control = &pile->control;
     double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count) *
                     control->stiff_step / control->step;
-    double deep = control->accel > 0 ? DEEP_OVERLAP : WEIGHTLESS_OVERLAP;
-    double excess = control->extremes.depth / (deep * softness_of(pile));
+    double excess = control->extremes.depth / (control->dead_overlap * softness_of(pile));
     wanted =
         lesser(wanted, control->easy_step / lesser(excess * excess * excess, 1 / LEAST_DEEP_STEP));
     control->sinking_step = lesser(wanted, SINKING_GROWTH * control->sinking_step);
@@ -194,13 +198,13 @@ bool choose_step(pile *pile) {
         control->accel = 0;
     }
 
-    control->dead_overlap = control->accel > 0 ? DEAD_OVERLAP : WEIGHTLESS_OVERLAP;
+    control->dead_overlap = control->accel > 0 ? DEAD_OVERLAP * crowding_of(pile) / CROWD_STEP : WEIGHTLESS_OVERLAP;
     follow_load(control);
     // Balls that have wedged themselves between still walls keep their overlap at any step.
     bool is_driven = walls.speed * control->easy_step > CONTACT_NOISE * pile->size;
     double shortest = 0;
     if (control->load_step < control->easy_step) {
-        shortest = (is_driven ? CRUSH_STEP : 1) * shortest_step(pile);
+        shortest = (is_driven ? CRUSH_STEP : WEDGE_STEP) * shortest_step(pile);
     }
     control->is_jammed = control->load_step < shortest;
     control->load_step = greater(control->load_step, shortest);
