@@ -10,7 +10,7 @@ typedef struct carom_view_options {
     bool (*adjust)(void *context, carom_draft *draft, carom_error *error);
     void *context;
     bool paused;             // the run waits at t = 0 for the space bar
-    int threads;             // for the relax solver; 0 for all cores
+    int threads;             // not used
     carom_progress progress; // asked, with no task, whether to go on
 } carom_view_options;
 

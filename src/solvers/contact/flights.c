@@ -55,7 +55,8 @@ ball_reading read_particle(pile *pile, const particle *particle, double time) {
         reading = ball_reading_at(pile->workspace, ball, time_into_step(pile, time));
     }
     reading.push += push_so_far(pile, particle, time, false);
-    // A ball that is no faster than its hop is nearly at rest, and is never shown faster than it is.
+    // A ball that is no faster than its hop is nearly at rest, and is never shown faster than it
+    // is.
     vec2 shown = add_times(reading.velocity, hop_phase(pile, time), particle->lift);
     double speed = norm(reading.velocity);
     bool is_overdone = speed < norm(particle->lift) && norm(shown) > speed && !pile->walls_move;

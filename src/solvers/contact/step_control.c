@@ -5,7 +5,7 @@
 #define GROWTH 1.25 // from one step to the next, at the most
 #define SINKING_GROWTH 1.1
 #define SOFT_DECAY 0.9
-#define WEDGE_STEP 0.5 // a wedge of balls multiplies the weight on it
+#define WEDGE_STEP 0.5      // a wedge of balls multiplies the weight on it
 #define STIFFENING_BALLS 64 // for each multiple of the passes
 #define SHRINKAGE 0.95
 #define LOAD_GROWTH 1.02 // of the limit that the load sets, once that is well over the step
@@ -198,7 +198,8 @@ bool choose_step(pile *pile) {
         control->accel = 0;
     }
 
-    control->dead_overlap = control->accel > 0 ? DEAD_OVERLAP * crowding_of(pile) / CROWD_STEP : WEIGHTLESS_OVERLAP;
+    control->dead_overlap =
+        control->accel > 0 ? DEAD_OVERLAP * crowding_of(pile) / CROWD_STEP : WEIGHTLESS_OVERLAP;
     follow_load(control);
     // Balls that have wedged themselves between still walls keep their overlap at any step.
     bool is_driven = walls.speed * control->easy_step > CONTACT_NOISE * pile->size;

@@ -47,7 +47,8 @@ static void search_lapses(workspace *workspace, ball_state *ball) {
     ball->flight.ending = END_LAPSES;
 }
 
-static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball, const wall_shortlist *shortlist) {
+static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball,
+                               const wall_shortlist *shortlist) {
     if (ball->is_out) {
         ball_coast(ball, (vec2){0, 0}, INFINITY);
         return;
@@ -56,7 +57,8 @@ static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball, const wal
         review_passages(workspace, ball);
     }
     flight *flight = &ball->flight;
-    *flight = (struct flight){.duration = shortlist ? shortlist->time : INFINITY, .target = flight->target};
+    *flight = (struct flight){.duration = shortlist ? shortlist->time : INFINITY,
+                              .target = flight->target};
     if (constraint_count(ball) > 0) {
         constraints_review(workspace, ball);
     }

@@ -94,8 +94,9 @@ static void time_stops_at_the_bounce_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sampling_changes_no_bit),        
-        cmocka_unit_test(an_interrupted_run_resumes),     cmocka_unit_test(flights_join_up),
+        cmocka_unit_test(sampling_changes_no_bit),
+        cmocka_unit_test(an_interrupted_run_resumes),
+        cmocka_unit_test(flights_join_up),
         cmocka_unit_test(time_stops_at_the_bounce_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

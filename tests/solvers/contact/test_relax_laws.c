@@ -68,8 +68,10 @@ static void a_dead_row_leaves_at_one_speed(void **state) {
         for (int i = 1; i < count; i++) {
             scene_text_add(&balls, "- {position: [%.17g, 0], radius: 0.5}\n", i * (1 + gap));
         }
-        run run = relaxed_start(NULL, "time: 1\nrestitution: 0\nballs:\n%s"
-                                "- {position: [-1, 0], velocity: [%d, 0], radius: 0.5}", balls.text, count);
+        run run = relaxed_start(NULL,
+                                "time: 1\nrestitution: 0\nballs:\n%s"
+                                "- {position: [-1, 0], velocity: [%d, 0], radius: 0.5}",
+                                balls.text, count);
         run_to(run, 50);
         for (size_t i = 0; i < run.count; i++) {
             assert_near(run_ball(run, i).velocity.x, 1, 0.001 + gap);
