@@ -141,11 +141,11 @@ typedef struct carom_summary {
     // Now, and pressure x mean length x time, from which the pressure in any interval follows.
     double room_area, room_length, room_impulse;
     double temperature; // kT: a ball's mean kinetic energy, times 2 / dimensions
-    int dimensions;     // 1 if all balls move on one line, and otherwise 2
     carom_vec2 center_of_mass, center_velocity; // of the balls in play, unwrapped
     size_t group_count;
     const carom_group *groups; // the simulation's, like `bins`
-    bool is_at_collision;      // a collision limit has stopped the run
+    int dimensions; // 1 if all balls move on one line, and otherwise 2
+bool is_at_collision; // a collision limit has stopped the run
 } carom_summary;
 
 enum { CAROM_FEW_BALLS = 24 };

@@ -185,9 +185,9 @@ static void a_board_sorts_its_colours(void **state) {
                              "         region: [[-1, 0.5], [1, 2]]}]\n"
                              "picture: {floor: '#00c060'}\n");
     start_view("board.yaml --paused");
-    double first_mean = await_figure("mean x");
+    double first_mean = await_figure("mass centre x");
     press("n");
-    await(fabs(shown_figure("mean x") - first_mean) > 0);
+    await(fabs(shown_figure("mass centre x") - first_mean) > 0);
     press("Down Down Down Up");
     await(shown_figure("passes") == 4 && !strstr(shown_words(), "ready"));
     assert_false(is_sorted());
