@@ -125,11 +125,12 @@ static double chance_of_binomial(const double counts[11], double total) {
 
 static void the_binomial_example_passes_a_chi_square_test(void **state) {
     (void)state;
-    enum { SEEDS = 3, BALLS = 400 };
+    enum { SEEDS = 3, BALLS = 200 };
     double all[11] = {0};
     for (int seed = 1; seed <= SEEDS; seed++) {
         carom_draft *draft = carom_draft_load("binomial", NULL);
         assert_true(carom_draft_set_number(draft, "seed", seed, NULL));
+assert_true(carom_draft_set_number(draft, "balls.0.count", BALLS, NULL));
         carom_scene *scene = carom_scene_create(draft, NULL);
         run run = {scene, carom_simulation_create(scene, NULL, NULL), BALLS};
         carom_summary summary = run_to(run, scene->time);

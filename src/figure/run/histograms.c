@@ -193,17 +193,14 @@ static double landed_in(const compartments *row, const int64_t *bins) {
 }
 
 static void draw_law(figure *figure, const carom_scene *scene, const int64_t *bins, double base,
-                     double height_per_ball, double least_height) {
-    const compartments *row = &scene->compartments;
+                     double height_per_ball, double least_height, mark mark) { const compartments *row = &scene->compartments;
     if (scene->picture.law == LAW_NORMAL) {
         draw_bell(figure, row, bins, base, height_per_ball, least_height);
     }
     double total = landed_in(row, bins) * height_per_ball;
-    pen pens[] = {{MARK_LINE, figure->theme->ink, .size = 1},
-                  {MARK_DOT, figure->theme->ink, .size = 7}};
-    for (int pass = 0; scene->picture.law == LAW_BINOMIAL && total > 0 && pass < 2; pass++) {
-        figure_layer(figure, pens[pass]);
-        for (size_t i = 0; i < (size_t)row->count; i++) {
+    if (scene->picture.law == LAW_BINOMIAL && total > 0) {
+figure_layer(figure, (pen){mark, figure->theme->ink, .size = mark == MARK_DOT ? 9 : 1});
+for (size_t i = 0; i < (size_t)row->count; i++) {
             figure_point(figure, (vec2){bin_middle(row, i), base + total * binomial_share(row, i)});
         }
     }
@@ -220,7 +217,7 @@ void draw_law_over_piles(const drawing_context *context) {
     }
     if (area > 0 && field_uniform_accel(&scene->field).y < 0 && !context->recorder->camera.turns) {
         draw_law(context->figure, scene, carom_simulation_summary(context->simulation).bins,
-                 row->floor, area / PACKING / bin_width(row), sqrt(area));
+                 row->floor, area / PACKING / bin_width(row), sqrt(area), MARK_LINE);
     }
 }
 
@@ -263,5 +260,5 @@ void bins_chart(const drawing_context *context, box cell) {
                          lettering, text);
         }
     }
-    draw_law(figure, scene, bins, 0, 1, 0);
+    draw_law(figure, scene, bins, 0, 1, 0, MARK_DOT);
 }

@@ -4,6 +4,8 @@
 #include "support/check.h"
 #include "support/trial.h"
 
+#include <string.h>
+
 // The caller releases it.
 static figure figure_of(const char *text) {
     carom_scene *scene = trial_scene(text);
@@ -97,12 +99,67 @@ static void a_ball_that_falls_off_leaves_the_picture(void **state) {
     figure_release(&figure);
 }
 
+static int count_text(const figure *figure, const char *text) {
+    int count = 0;
+    for (size_t i = 0; i < figure->labels.count; i++) {
+        count += strcmp(figure->labels.items[i].text, text) == 0;
+    }
+    return count;
+}
+
+static void a_worksheet_has_no_answers_and_no_colour(void **state) {
+    (void)state;
+    figure figure = figure_of("time: 1\nroom: {box: [9, 9]}\n"
+        "balls: [{count: 50, radius: 0.1, speed: 3, label: argon, color: red}]\n"
+        "picture: {theme: print, charts: none, subtitle: none, axes: false, notes: [{at: [0, 0], text: Why?}]}");
+    assert_int_equal(figure.panels.count, 1);
+    assert_int_equal(room_of(&figure)->axes, AXES_NONE);
+    assert_int_equal(figure.labels.count, 3); // with the title
+    assert_int_equal(count_text(&figure, "argon") + count_text(&figure, "Why?"), 2);
+    for (size_t i = 0; i < figure.points.count; i++) {
+        color own = figure.points.items[i].color;
+        assert_int_equal(own & 0xffffff, 0x010101 * (own & 0xff));
+    }
+    figure_release(&figure);
+}
+
+// At 45 degrees, in equal masses: each leaves with half the energy, and the totals stay.
+static void a_collision_and_a_bounce_show_their_numbers(void **state) {
+    (void)state;
+    figure figure = figure_of("time: 3\nwalls: [[[-9, -1], [9, -1]]]\nballs:\n"
+        "- {position: [0, 0], velocity: [1, 0], radius: 0.1, mass: 3}\n"
+        "- {position: [1, 0.2 * sin(45deg)], radius: 0.1, mass: 3}\n"
+        "picture: {charts: [table, split, position], angles: 1, units: {mass: kg, length: m, time: s}}");
+    assert_int_equal(count_text(&figure, "0.75"), 2);
+    assert_int_equal(count_text(&figure, "0.707") + count_text(&figure, "-0.707"), 4);
+    assert_int_equal(count_text(&figure, "45°"), 2);
+    assert_int_equal(count_text(&figure, "J") + count_text(&figure, "position (m)"), 2);
+    figure_release(&figure);
+}
+
+// Slow compression in a plane keeps P A^2, which is 200 x 8 here.
+static void the_pressure_follows_the_adiabat(void **state) {
+    (void)state;
+    figure figure = figure_of("time: 400\nroom: {box: [4, 2], scale: 1 - t/1000}\n"
+        "balls: [{count: 400, speed: 1}]\npicture: {charts: pressure_area}");
+    index_range curve = points_of(&figure, &figure.panels.items[0], MARK_LINE);
+    assert_true(curve.count > 50);
+    for (size_t i = 0; i < curve.count; i++) {
+        vec2 point = figure.points.items[curve.first + i].at;
+        assert_near(point.y * point.x * point.x, 1600, 80);
+    }
+    figure_release(&figure);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_disc_is_where_it_has_flown_to),
         cmocka_unit_test(an_outline_stays_within_a_tenth_of_a_pixel_of_its_wall),
         cmocka_unit_test(the_maxwell_curve_is_rayleighs),
         cmocka_unit_test(a_ball_that_falls_off_leaves_the_picture),
+cmocka_unit_test(a_worksheet_has_no_answers_and_no_colour),
+cmocka_unit_test(a_collision_and_a_bounce_show_their_numbers),
+cmocka_unit_test(the_pressure_follows_the_adiabat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
