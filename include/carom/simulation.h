@@ -144,8 +144,8 @@ typedef struct carom_summary {
     carom_vec2 center_of_mass, center_velocity; // of the balls in play, unwrapped
     size_t group_count;
     const carom_group *groups; // the simulation's, like `bins`
-    int dimensions; // 1 if all balls move on one line, and otherwise 2
-bool is_at_collision; // a collision limit has stopped the run
+    int dimensions;            // 1 if all balls move on one line, and otherwise 2
+    bool is_at_collision;      // a collision limit has stopped the run
 } carom_summary;
 
 enum { CAROM_FEW_BALLS = 24 };

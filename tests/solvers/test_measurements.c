@@ -11,13 +11,13 @@
 // Each round trip across a box of width w gives the two walls 4 m v, and takes 2 w / v.
 static void every_kind_of_wall_feels_the_same_push(void **state) {
     (void)state;
-    static const char *const walls[] = {"stiffness: hard", "stiffness: 1e7",
-                                        "stiffness: 1e14\nexponent: 2",
-                                        "stiffness: hard\nobstacles: [{circle: 0.1, center: [0, 0.3]}]",
-                                        "solver: relax"};
+    static const char *const walls[] = {
+        "stiffness: hard", "stiffness: 1e7", "stiffness: 1e14\nexponent: 2",
+        "stiffness: hard\nobstacles: [{circle: 0.1, center: [0, 0.3]}]", "solver: relax"};
     for (size_t i = 0; i < COUNT_OF(walls); i++) {
         trial got = trial_of("time: 40\n%s\nroom: {box: [2, 1]}\n"
-                             "balls: [{position: [0, 0], velocity: [1, 0], mass: 3}]", walls[i]);
+                             "balls: [{position: [0, 0], velocity: [1, 0], mass: 3}]",
+                             walls[i]);
         assert_near(got.summary.pressure, 4 * 3 / 4.0 / 6, 1e-5);
         assert_near(got.summary.temperature, 3, 1e-6); // on a line
     }
@@ -47,12 +47,15 @@ static void items_with_one_label_are_one_group(void **state) {
     (void)state;
     run run = run_open("balls:\n- {label: 'a\"\\b', position: [1, 0], velocity: [2, 0]}\n"
                        "- {label: c, position: [0, 5], mass: 2}\n"
-                       "- {label: 'a\"\\b', position: [3, 0], velocity: [0, 4]}", NULL);
+                       "- {label: 'a\"\\b', position: [3, 0], velocity: [0, 4]}",
+                       NULL);
     char *text = carom_summary_json(run.simulation, NULL);
     json_t *summary = json_loads(text, JSON_REJECT_DUPLICATES, NULL);
     double got[4];
-    assert_int_equal(json_unpack(summary, "{s:{s:{s:F, s:F, s:F}}, s:{s:F}}", "groups", "a\"\\b", "count", &got[0],
-                                 "temperature", &got[1], "mean_x", &got[2], "center_of_mass", "y", &got[3]), 0);
+    assert_int_equal(json_unpack(summary, "{s:{s:{s:F, s:F, s:F}}, s:{s:F}}", "groups", "a\"\\b",
+                                 "count", &got[0], "temperature", &got[1], "mean_x", &got[2],
+                                 "center_of_mass", "y", &got[3]),
+                     0);
     assert_memory_equal(got, ((double[]){2, 5, 2, 2.5}), sizeof got);
     json_decref(summary);
     free(text);
@@ -63,7 +66,8 @@ static void items_with_one_label_are_one_group(void **state) {
 static void a_ball_waits_for_its_place(void **state) {
     (void)state;
     static const char *const scenes[] = {
-        "gravity: [0, -10]\nballs: [{count: 30, position: [0, 0], radius: 0.1, mass: 1, release: 0.05}]",
+        "gravity: [0, -10]\nballs: [{count: 30, position: [0, 0], radius: 0.1, mass: 1, release: "
+        "0.05}]",
         ("solver: relax\ngravity: [0, -10]\n"
          "balls: [{count: 30, position: [0, 0], radius: 0.1, mass: 1, release: 0.05}]")};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
@@ -85,8 +89,9 @@ static void a_ball_waits_for_its_place(void **state) {
 
 static void released_energy_is_in_the_ledger(void **state) {
     (void)state;
-    trial got = trial_of("time: 60\nroom: {box: [9, 9]}\nballs: [{count: 100, region: [[0, 0], [1, 1]],"
-                         " radius: 0.1, mass: 2, speed: 3, release: 0.3}]");
+    trial got =
+        trial_of("time: 60\nroom: {box: [9, 9]}\nballs: [{count: 100, region: [[0, 0], [1, 1]],"
+                 " radius: 0.1, mass: 2, speed: 3, release: 0.3}]");
     assert_near(got.summary.energy.released, 900, 1e-9);
     assert_near(got.summary.energy.drift, 0, 1e-12);
     assert_true(got.summary.collisions > 1000);
@@ -95,9 +100,10 @@ static void released_energy_is_in_the_ledger(void **state) {
 // Both fall, so the velocities before are not those at the start.
 static void the_table_is_of_the_collision_itself(void **state) {
     (void)state;
-    run run = run_open("gravity: [0, -10]\nrestitution: 0\nballs:\n- {position: [0, 0], velocity: [1, 0], "
-                       "radius: 0.1, mass: 1}\n- {position: [1, 0], radius: 0.1, mass: 3}",
-                       &(carom_simulation_options){.collision_limit = 1});
+    run run = run_open(
+        "gravity: [0, -10]\nrestitution: 0\nballs:\n- {position: [0, 0], velocity: [1, 0], "
+        "radius: 0.1, mass: 1}\n- {position: [1, 0], radius: 0.1, mass: 3}",
+        &(carom_simulation_options){.collision_limit = 1});
     run_to(run, 5);
     carom_collision_table table = carom_simulation_collision_table(run.simulation);
     assert_true(table.is_at_collision);
@@ -130,7 +136,7 @@ static void the_binomial_example_passes_a_chi_square_test(void **state) {
     for (int seed = 1; seed <= SEEDS; seed++) {
         carom_draft *draft = carom_draft_load("binomial", NULL);
         assert_true(carom_draft_set_number(draft, "seed", seed, NULL));
-assert_true(carom_draft_set_number(draft, "balls.0.count", BALLS, NULL));
+        assert_true(carom_draft_set_number(draft, "balls.0.count", BALLS, NULL));
         carom_scene *scene = carom_scene_create(draft, NULL);
         run run = {scene, carom_simulation_create(scene, NULL, NULL), BALLS};
         carom_summary summary = run_to(run, scene->time);

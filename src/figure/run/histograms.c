@@ -193,14 +193,15 @@ static double landed_in(const compartments *row, const int64_t *bins) {
 }
 
 static void draw_law(figure *figure, const carom_scene *scene, const int64_t *bins, double base,
-                     double height_per_ball, double least_height, mark mark) { const compartments *row = &scene->compartments;
+                     double height_per_ball, double least_height, mark mark) {
+    const compartments *row = &scene->compartments;
     if (scene->picture.law == LAW_NORMAL) {
         draw_bell(figure, row, bins, base, height_per_ball, least_height);
     }
     double total = landed_in(row, bins) * height_per_ball;
     if (scene->picture.law == LAW_BINOMIAL && total > 0) {
-figure_layer(figure, (pen){mark, figure->theme->ink, .size = mark == MARK_DOT ? 9 : 1});
-for (size_t i = 0; i < (size_t)row->count; i++) {
+        figure_layer(figure, (pen){mark, figure->theme->ink, .size = mark == MARK_DOT ? 9 : 1});
+        for (size_t i = 0; i < (size_t)row->count; i++) {
             figure_point(figure, (vec2){bin_middle(row, i), base + total * binomial_share(row, i)});
         }
     }

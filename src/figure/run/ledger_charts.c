@@ -137,16 +137,17 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
     const carom_scene *scene = context->run_panel->scene;
     end_label labels[FEW_BALLS];
     int count = 0;
-double below = 0;
-for (int i = 0; i < (int)scene->ball_count; i++) {
+    double below = 0;
+    for (int i = 0; i < (int)scene->ball_count; i++) {
         double kinetic = recorder->now.tracks[i].kinetic;
         char number[24];
         labels[count] = (end_label){below + kinetic / 2, .color = on_paper(context, (size_t)i)};
-        snprintf(labels[count].text, sizeof labels->text, "%.30s: %.3g", track_name(scene, i, number),
-                 beyond_rounding(kinetic, recorder->now.kinetic));
+        snprintf(labels[count].text, sizeof labels->text, "%.30s: %.3g",
+                 track_name(scene, i, number), beyond_rounding(kinetic, recorder->now.kinetic));
         below += kinetic;
-// Of many balls, only the larger shares have room for a number.
-count += scene->ball_count <= SERIES_COLORS || kinetic * (double)scene->ball_count > recorder->now.kinetic;
+        // Of many balls, only the larger shares have room for a number.
+        count += scene->ball_count <= SERIES_COLORS ||
+                 kinetic * (double)scene->ball_count > recorder->now.kinetic;
     }
     axis_name across = name_with_unit(scene, "time", OF_TIME);
     panel.x_label = across.text;

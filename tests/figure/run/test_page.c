@@ -109,9 +109,11 @@ static int count_text(const figure *figure, const char *text) {
 
 static void a_worksheet_has_no_answers_and_no_colour(void **state) {
     (void)state;
-    figure figure = figure_of("time: 1\nroom: {box: [9, 9]}\n"
-        "balls: [{count: 50, radius: 0.1, speed: 3, label: argon, color: red}]\n"
-        "picture: {theme: print, charts: none, subtitle: none, axes: false, notes: [{at: [0, 0], text: Why?}]}");
+    figure figure =
+        figure_of("time: 1\nroom: {box: [9, 9]}\n"
+                  "balls: [{count: 50, radius: 0.1, speed: 3, label: argon, color: red}]\n"
+                  "picture: {theme: print, charts: none, subtitle: none, axes: false, notes: [{at: "
+                  "[0, 0], text: Why?}]}");
     assert_int_equal(figure.panels.count, 1);
     assert_int_equal(room_of(&figure)->axes, AXES_NONE);
     assert_int_equal(figure.labels.count, 3); // with the title
@@ -127,9 +129,10 @@ static void a_worksheet_has_no_answers_and_no_colour(void **state) {
 static void a_collision_and_a_bounce_show_their_numbers(void **state) {
     (void)state;
     figure figure = figure_of("time: 3\nwalls: [[[-9, -1], [9, -1]]]\nballs:\n"
-        "- {position: [0, 0], velocity: [1, 0], radius: 0.1, mass: 3}\n"
-        "- {position: [1, 0.2 * sin(45deg)], radius: 0.1, mass: 3}\n"
-        "picture: {charts: [table, split, position], angles: 1, units: {mass: kg, length: m, time: s}}");
+                              "- {position: [0, 0], velocity: [1, 0], radius: 0.1, mass: 3}\n"
+                              "- {position: [1, 0.2 * sin(45deg)], radius: 0.1, mass: 3}\n"
+                              "picture: {charts: [table, split, position], angles: 1, units: "
+                              "{mass: kg, length: m, time: s}}");
     assert_int_equal(count_text(&figure, "0.75"), 2);
     assert_int_equal(count_text(&figure, "0.707") + count_text(&figure, "-0.707"), 4);
     assert_int_equal(count_text(&figure, "45°"), 2);
@@ -141,7 +144,7 @@ static void a_collision_and_a_bounce_show_their_numbers(void **state) {
 static void the_pressure_follows_the_adiabat(void **state) {
     (void)state;
     figure figure = figure_of("time: 400\nroom: {box: [4, 2], scale: 1 - t/1000}\n"
-        "balls: [{count: 400, speed: 1}]\npicture: {charts: pressure_area}");
+                              "balls: [{count: 400, speed: 1}]\npicture: {charts: pressure_area}");
     index_range curve = points_of(&figure, &figure.panels.items[0], MARK_LINE);
     assert_true(curve.count > 50);
     for (size_t i = 0; i < curve.count; i++) {
@@ -157,9 +160,9 @@ int main(void) {
         cmocka_unit_test(an_outline_stays_within_a_tenth_of_a_pixel_of_its_wall),
         cmocka_unit_test(the_maxwell_curve_is_rayleighs),
         cmocka_unit_test(a_ball_that_falls_off_leaves_the_picture),
-cmocka_unit_test(a_worksheet_has_no_answers_and_no_colour),
-cmocka_unit_test(a_collision_and_a_bounce_show_their_numbers),
-cmocka_unit_test(the_pressure_follows_the_adiabat),
+        cmocka_unit_test(a_worksheet_has_no_answers_and_no_colour),
+        cmocka_unit_test(a_collision_and_a_bounce_show_their_numbers),
+        cmocka_unit_test(the_pressure_follows_the_adiabat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
