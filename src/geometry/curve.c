@@ -155,6 +155,31 @@ static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2
     return foot_at(wall, wide, curve_at(wall, wide), p);
 }
 
+// A bend may travel into the middle of a piece that deforms. A point near its center of curvature
+// then has a foot on each side of it, of which `s` may be the farther.
+static double nearest_foot(const wall *wall, vec2 p, double s, curve_point *point) {
+    enum { LOOKS = 32 };
+    if (recession(*point, p, 0).slope * LOOKS > 2 * dot(point->ds, point->ds)) {
+        return s;
+    }
+    double before = recession(curve_at(wall, -1), p, 0).value;
+    for (int i = 1; i <= LOOKS; i++) {
+        double high = 2.0 * i / LOOKS - 1;
+        double now = recession(curve_at(wall, high), p, 0).value;
+        if (before < 0 && now >= 0) {
+            double other =
+                solve(wall, recession, p, 0, high - 2.0 / LOOKS, high, high, CURVE_ROOT_STEP).s;
+            curve_point there = curve_at(wall, other);
+            if (norm(sub(there.at, p)) < norm(sub(point->at, p))) {
+                s = other;
+                *point = there;
+            }
+        }
+        before = now;
+    }
+    return s;
+}
+
 curve_foot curve_foot_of(const wall *wall, vec2 p) {
     double range[2] = {-1, 1};
     curve_point ends[2];
@@ -169,16 +194,22 @@ curve_foot curve_foot_of(const wall *wall, vec2 p) {
     // On the end's very normal too, where rounding could pass off the farthest point as the foot.
     bool has_hidden_foot = beyond[!end] < 0 && at_ends[end].slope <= 0 &&
                            find_hidden_foot(wall, p, &range[end], &at_ends[end]);
-    if (beyond[end] >= 0 && !has_hidden_foot) {
-        curve_foot foot = eased_foot(wall, range[end], ends[end], p, ends);
+    bool is_beyond = beyond[end] >= 0 && !has_hidden_foot;
+    double s = range[end];
+    curve_point point = ends[end];
+    if (!is_beyond) {
+        double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
+        s = solve(wall, recession, p, 0, range[0], range[1],
+                  range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP)
+                .s;
+        point = curve_at(wall, s);
+    }
+    s = curve_deforms(wall) ? nearest_foot(wall, p, s, &point) : s;
+    curve_foot foot = eased_foot(wall, s, point, p, ends);
+    if (is_beyond && s == range[end]) {
         foot.excess = beyond[end] - curve_overhang(wall, end) - curve_overlap(wall, end);
         return foot;
     }
-    double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
-    double s = solve(wall, recession, p, 0, range[0], range[1],
-                     range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP)
-                   .s;
-    curve_foot foot = eased_foot(wall, s, curve_at(wall, s), p, ends);
     end = s > 0;
     foot.excess = -norm(sub(foot.point.at, ends[end].at)) - curve_overhang(wall, end) -
                   curve_overlap(wall, end);

@@ -70,7 +70,7 @@ ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, insta
 
 void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
     flight_point end = flight_state(workspace, ball, ahead);
-    if (constraint_count(ball) > 0) {
+    if (constraint_count(ball) > 0 && !constraints_meet_again(workspace, ball, ahead, &end)) {
         constraints_seat(workspace, ball, ahead, &end);
     }
     ball->push += push_in_flight(workspace->scene, workspace, ball, ahead, &end);

@@ -1,5 +1,7 @@
 #include "solvers/flight/constraints.h"
 
+#include "geometry/curve.h"
+#include "solvers/flight/bounce.h"
 #include "solvers/flight/joints.h"
 #include "solvers/flight/soft.h"
 
@@ -63,6 +65,17 @@ double constraints_margin(const workspace *workspace, const ball_state *ball, co
         margin = lesser(margin, lesser(load->lambda[i], most - load->lambda[i]));
     }
     return margin + 2 * lambda_noise(workspace, load);
+}
+
+bool constraints_meet_again(workspace *workspace, const ball_state *ball, double ahead,
+                            const flight_point *state) {
+    const wall *wall = constraint_count(ball) == 1 ? ball->contacts->constraints[0].wall : NULL;
+    if (!wall || ball->radius == 0 || wall->kind != WALL_CURVE || !curve_deforms(wall)) {
+        return false;
+    }
+    touch touch = touch_at(workspace, ball, wall, ahead, state->position);
+    return is_too_fast_to_stick(workspace, state->velocity,
+                                dot(touch.normal, state->velocity) - touch.speed);
 }
 
 // Whether the present constraints all push, and leave the ball clear of a wall that they replace.

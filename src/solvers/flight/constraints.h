@@ -31,6 +31,11 @@ static inline bool is_level(const workspace *workspace, gap g) {
 // constraint with no force then spares the search a gap that it could clear only in tiny steps.
 bool constraints_can_rest(workspace *workspace, const ball_state *ball, const wall *wall, gap g);
 
+// Whether a disc that slides into a travelling bend has run into the same piece again, a time
+// `ahead` into its flight. That is a bounce.
+bool constraints_meet_again(workspace *workspace, const ball_state *ball, double ahead,
+                            const flight_point *state);
+
 // Fails only if memory runs out.
 bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall);
 

@@ -29,7 +29,8 @@ static bool contacts_last(workspace *workspace, const ball_state *ball, double a
     }
     flight_point state = flight_state(workspace, ball, ahead);
     load load = load_at(workspace, ball, ahead, state.position, state.velocity);
-    return constraints_margin(workspace, ball, &load) >= 0 && load.reserve >= 0;
+    return constraints_margin(workspace, ball, &load) >= 0 && load.reserve >= 0 &&
+           !constraints_meet_again(workspace, ball, ahead, &state);
 }
 
 // These changes come with no bounds of their own, so bisection finds them.

@@ -170,6 +170,23 @@ static void a_bend_that_shrinks_past_a_disc_lifts_it_out(void **state) {
     assert_near(norm(bowl.ball.position), sqrt(0.21), 1e-9);
 }
 
+// The disc is only just too large for the troughs, so it touches both sides of one close together.
+static void a_travelling_wave_is_a_rigid_one_that_moves(void **state) {
+    (void)state;
+    static const char *const waves[] = {
+        "y: 0.2018*cos(5*u - 0.135*t), from: -1, to: 0}",
+        "y: 0.2018*cos(5*u), from: -1, to: 0}, center: [0.027*t, 0]"};
+    carom_ball ends[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i] =
+            trial_of("time: 1.3\nrestitution: 0\nobstacles: [{curve: {x: u, %s}]\n"
+                     "balls: [{position: [0, 1], velocity: [-0.508, -0.861], radius: 0.1987}]",
+                     waves[i])
+                .ball;
+    }
+    assert_same_state(ends[0], ends[1], 1e-9);
+}
+
 static void a_curve_that_stops_closing_crushes_no_disc(void **state) {
     (void)state;
     run run = run_open("room: {ellipse: [2, 'max(1 - t/20, 0.2002)']}\n"
@@ -302,6 +319,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(cusps_hold_a_point),
         cmocka_unit_test(the_tip_of_a_spike_gives_a_point_back),
         cmocka_unit_test(a_bend_that_shrinks_past_a_disc_lifts_it_out),
+        cmocka_unit_test(a_travelling_wave_is_a_rigid_one_that_moves),
         cmocka_unit_test(a_curve_that_stops_closing_crushes_no_disc),
         cmocka_unit_test(a_pile_settles_in_a_bowl),
         cmocka_unit_test(sections_count_the_length_along_a_curve),
