@@ -80,16 +80,20 @@ typedef struct safe_step {
     verdict arrives; // and closes then, to within the resolution
 } safe_step;
 
-// How far to go, up to `horizon`, given a bound `jerk` on the gap's third derivative. Over a time
-// h the gap stays above gap + rate s + (accel - jerk h / 3) s^2 / 2, so no crossing comes before
-// that parabola's root. Repeated steps converge cubically and see every graze.
+// Given a bound `jerk` on the gap's third derivative, over a time h the gap stays above
+// gap + rate s + (accel - jerk h / 3) s^2 / 2, so no crossing comes before that parabola's root.
+static inline real safe_time(real gap, real rate, real accel, real jerk, real h) {
+    return real_min(h, closing_time(gap, rate, accel - jerk * h * (1.0 / 3)));
+}
+
+// How far to go, up to `horizon`. Repeated steps converge cubically and see every graze.
 static ALWAYS_INLINE safe_step safe_step_within(real gap, real rate, real accel, real jerk,
                                                 real horizon, real resolution) {
     real root = closing_time(gap, rate, accel);
     real trial = real_min(root, horizon);
     for (;;) {
         verdict resolved = (jerk == 0) | (jerk * trial * trial * trial <= 6 * resolution);
-        real safe = real_min(trial, closing_time(gap, rate, accel - jerk * trial * (1.0 / 3)));
+        real safe = safe_time(gap, rate, accel, jerk, trial);
         verdict wasteful = (resolved == 0) & (4 * safe < trial);
         if (!any(wasteful)) {
             return (safe_step){pick(resolved, trial, safe), resolved & (root <= trial)};

@@ -18,7 +18,8 @@ static flight_kind kind_of_flight(const workspace *workspace, const ball_state *
         takes(workspace, FAST_TURNING) && !ball_is_free(ball) && constraint_count(ball) == 0;
     for (int i = 0; i < active_wall_count(ball); i++) {
         const wall *wall = contacts->active_walls[i].wall;
-        steady &= wall_is_steady(wall);
+        steady &= wall_is_steady(wall) || (wall_is_straight(wall) && constraint_count(ball) == 0 &&
+                                           !world->bodies[wall->body].turns);
         uniform &= wall_is_steady(wall) ||
                    (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
     }
@@ -131,13 +132,33 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
     }
 }
 
-// What load_at gives in still flat walls.
-static vec2 steady_accel(const ball_state *ball, vec2 accel) {
+// What load_at gives in flat walls that do not turn. The flight ends where one's motion has a kink.
+static vec2 steady_accel(workspace *workspace, ball_state *ball, vec2 accel) {
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
-        accel = add_times(accel, active->force / ball->mass, active->wall->normal);
+        const wall *wall = active->wall;
+        vec2 normal = wall->normal;
+        if (wall->body != STILL_BODY) {
+            normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+            ball->flight.duration = lesser(ball->flight.duration, kinematics_bounds(workspace->kinematics, wall->body, ball->time).span);
+        }
+        accel = add_times(accel, active->force / ball->mass, normal);
     }
     return accel;
+}
+
+// Each of those walls does its force times the way that it has come.
+static flight_point fly_steadily(workspace *workspace, const ball_state *ball, double ahead) {
+    flight_point end = workspace->is_exact ? parabola(ball, ball->flight.accel, ahead)
+                                           : stepper_fly(workspace, ball, ahead);
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        if (active->wall->body != STILL_BODY) {
+            end.work += active->force * (touch_at(workspace, ball, active->wall, 0, ball->position).gap -
+                                         touch_at(workspace, ball, active->wall, ahead, ball->position).gap);
+        }
+    }
+    return end;
 }
 
 void flight_describe(workspace *workspace, ball_state *ball) {
@@ -161,7 +182,7 @@ void flight_describe(workspace *workspace, ball_state *ball) {
             turning_prepare(workspace, ball);
             load = turning_load(workspace, ball, 0, ball->position);
         } else if (flight->kind == FLIGHT_STEADY && constraint_count(ball) == 0) {
-            load.accel = steady_accel(ball, load.accel);
+            load.accel = steady_accel(workspace, ball, load.accel);
         } else {
             load = load_at(workspace, ball, 0, ball->position, ball->velocity);
         }
@@ -260,8 +281,11 @@ static flight_point fly_carried(workspace *workspace, const ball_state *ball, do
 
 flight_point flight_in_walls(workspace *workspace, const ball_state *ball, double ahead) {
     const flight *flight = &ball->flight;
-    if (ahead == 0 || (workspace->is_exact && flight->kind == FLIGHT_STEADY)) {
+    if (ahead == 0) {
         return parabola(ball, flight->accel, ahead);
+    }
+    if (flight->kind == FLIGHT_STEADY) {
+        return fly_steadily(workspace, ball, ahead);
     }
     if (flight->kind == FLIGHT_CIRCLE) {
         return circle_fly(ball, ahead);

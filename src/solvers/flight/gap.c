@@ -24,7 +24,7 @@ static inline void enter_frame(body_view *view, const workspace *workspace, cons
     view->scale_accel = pose->scale_accel;
 }
 
-void view_of(body_view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
+static ALWAYS_INLINE void fill_view(body_view *view, workspace *workspace, const ball_state *ball, int body, instant start, double ahead,
              vec2 position, vec2 velocity, vec2 accel) {
     view->position = position;
     view->velocity = velocity;
@@ -39,22 +39,35 @@ void view_of(body_view *view, workspace *workspace, const ball_state *ball, int 
     view->horizon = INFINITY;
     view->most_jerk = view->most_scale[2] = 0;
     if (body != STILL_BODY) {
-        pose pose = kinematics_pose(workspace->kinematics, body, ball->time, ahead);
+        pose pose = kinematics_pose(workspace->kinematics, body, start, ahead);
         enter_frame(view, workspace, &pose);
     }
 }
 
+void view_of(body_view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
+             vec2 position, vec2 velocity, vec2 accel) {
+    fill_view(view, workspace, ball, body, ball->time, ahead, position, velocity, accel);
+}
+
+void view_at(body_view *view, workspace *workspace, const ball_state *ball, int body, instant now,
+             vec2 position, vec2 velocity) {
+    fill_view(view, workspace, ball, body, now, 0, position, velocity, ball->flight.accel);
+}
+
 void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
                 double horizon) {
-    const flight *flight = &ball->flight;
-    view_of(view, workspace, ball, body, 0, ball->position, ball->velocity, flight->accel);
-    if (isinf(horizon)) {
-        return; // only where every gap is a parabola, which needs no bounds
+    view_at(view, workspace, ball, body, ball->time, ball->position, ball->velocity);
+    if (isfinite(horizon)) { // or else every gap is a parabola, which needs no bounds
+        view_bound(view, workspace, &ball->flight, body, ball->time, ball->velocity, horizon);
     }
+}
+
+void view_bound(body_view *view, workspace *workspace, const flight *flight, int body, instant now,
+                vec2 velocity, double horizon) {
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
-        bounds = kinematics_bounds(workspace->kinematics, body, ball->time);
-        view->deformation = kinematics_deformation(workspace->kinematics, body, ball->time);
+        bounds = kinematics_bounds(workspace->kinematics, body, now);
+        view->deformation = kinematics_deformation(workspace->kinematics, body, now);
     }
     double w1 = bounds.angle[0];
     double h = lesser(horizon, bounds.span);
@@ -62,7 +75,7 @@ void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, i
     // Bounds on the derivatives of u = x - center, then Leibniz's rule with those of the turn.
     double u3 = flight->jerk + bounds.center[2];
     double u2 = norm(flight->accel) + flight->jerk * h + bounds.center[1];
-    double u1 = norm(ball->velocity) + bounds.center[0] + u2 * h;
+    double u1 = norm(velocity) + bounds.center[0] + u2 * h;
     double u0 = norm(view->position) + u1 * h;
     double w2 = bounds.angle[1] + w1 * w1;
     double w3 = bounds.angle[2] + w1 * (3 * bounds.angle[1] + w1 * w1);

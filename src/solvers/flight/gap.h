@@ -13,6 +13,12 @@ void view_of(body_view *view, workspace *workspace, const ball_state *ball, int 
 void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
                 double horizon);
 
+// Its two halves, for any time of a flight on a parabola.
+void view_at(body_view *view, workspace *workspace, const ball_state *ball, int body, instant now,
+             vec2 position, vec2 velocity);
+void view_bound(body_view *view, workspace *workspace, const flight *flight, int body, instant now,
+                vec2 velocity, double horizon);
+
 static inline touch touch_at(workspace *workspace, const ball_state *ball, const wall *wall,
                              double ahead, vec2 position) {
     if (wall->body == STILL_BODY) {

@@ -194,3 +194,64 @@ meeting first_line_circled(const line_pair *pairs, int pair_count, const parabol
     }
     return earliest_of_both(best);
 }
+
+static ALWAYS_INLINE meeting fill_gaps(const line_list *lines, const line_view *view,
+                                       line_gaps *gaps, bool is_soft) {
+    static const double sides[] = {1, -1};
+    const parabolic_flight *flight = &view->flight;
+    earliest best = no_meeting();
+    real farthest = real_of(0);
+    real least_haste = real_of(INFINITY);
+    for (int i = 0; i < lines->count; i += 2) {
+        int j = i + 1 < lines->count ? i + 1 : i;
+        const wall *a = &lines->walls[is_soft ? lines->numbers[i] : i];
+        const wall *b = &lines->walls[is_soft ? lines->numbers[j] : j];
+        real_vec normal = {{a->normal.x, b->normal.x}, {a->normal.y, b->normal.y}};
+        real offset = {a->offset, b->offset};
+        real size = real_dot(normal, real_vec_of(flight->position)) - view->scale[0] * offset -
+                    flight->radius;
+        real rate = real_dot(normal, real_vec_of(flight->velocity)) - view->scale[1] * offset;
+        real accel = real_dot(normal, real_vec_of(flight->accel)) - view->scale[2] * offset;
+        if (is_soft) {
+            real side = {sides[lines->is_inside[i]], sides[lines->is_inside[j]]};
+            real numbers = {lines->numbers[i], lines->numbers[j]};
+            size = pick(numbers == (double)flight->just_crossed, real_of(0), side * size);
+            rate *= side;
+            accel *= side;
+        }
+        accel = denoised(accel, real_of(flight->accel_noise));
+        rate = denoised(rate, real_of(flight->rate_noise));
+        real haste = rate * rate - real_abs(accel) * view->near;
+        least_haste = real_min(least_haste, pick(size <= view->near, haste, real_of(INFINITY)));
+        farthest = real_max(farthest, real_abs(offset));
+        real_store(gaps->size + i, size);
+        real_store(gaps->rate + i, rate);
+        real_store(gaps->accel + i, accel);
+        best = earlier(best, (earliest){.time = closing_time(size, rate, accel), .wall = {i, j}});
+    }
+    gaps->farthest = greater(farthest[0], farthest[1]);
+    gaps->lingers = lesser(least_haste[0], least_haste[1]) <= view->slow * view->slow;
+    return earliest_of_both(best);
+}
+
+meeting find_line_gaps(const line_list *lines, const line_view *view, line_gaps *gaps) {
+    return lines->numbers ? fill_gaps(lines, view, gaps, true) : fill_gaps(lines, view, gaps, false);
+}
+
+line_steps line_steps_within(const line_gaps *gaps, int count, double jerk, double horizon) {
+    real first = real_of(horizon);
+    real second = first;
+    real wall = real_of(0);
+    real numbers = {0, 1};
+    for (int i = 0; i < count; i += 2, numbers += 2) {
+        real time = safe_time(real_load(gaps->size + i), real_load(gaps->rate + i),
+                              real_load(gaps->accel + i), real_of(jerk), real_of(horizon));
+        time = pick(numbers < (double)count, time, real_of(horizon));
+        second = real_min(second, real_max(first, time));
+        wall = pick(time < first, numbers, wall);
+        first = real_min(first, time);
+    }
+    return (line_steps){lesser(first[0], first[1]),
+                        lesser(greater(first[0], first[1]), lesser(second[0], second[1])),
+                        (int)wall[first[1] < first[0]]};
+}

@@ -1,4 +1,4 @@
-// The first of several still, straight walls that a ball meets. Which one it is cannot be
+// The first of several straight walls that a ball meets. Which one it is cannot be
 // predicted, so these take the walls two at a time in vector lanes, with no branch on the answer.
 #ifndef SOLVERS_FLIGHT_LINES_H
 #define SOLVERS_FLIGHT_LINES_H
@@ -66,5 +66,44 @@ meeting first_line_crossed(const wall *walls, const int *numbers, const bool *is
 // For a circle among mirrors. `zone` is as for first_front_met, or 0 if all of them act as endless.
 meeting first_line_circled(const line_pair *pairs, int pair_count, const parabolic_flight *flight,
                            double zone);
+
+enum { MOST_LINES = 16 };
+
+// Walls of one body, each seen from the side that the ball is on.
+typedef struct line_list {
+    const wall *walls;
+    const int *numbers; // in `walls`; this and the next are NULL for mirrors, which come in order
+    const bool *is_inside;
+    int count;
+    int just_crossed;
+} line_list;
+
+static inline const wall *listed_line(const line_list *lines, int i) {
+    return &lines->walls[lines->numbers ? lines->numbers[i] : i];
+}
+
+// A flight in the frame of that body.
+typedef struct line_view {
+    parabolic_flight flight;
+    double scale[3];   // and its first two derivatives
+    double near, slow; // a gap and a rate that are next to nothing
+} line_view;
+
+typedef struct line_gaps {
+    double size[MOST_LINES], rate[MOST_LINES], accel[MOST_LINES];
+    double farthest; // the largest offset
+    bool lingers;    // the ball is near some wall, and neither clearly leaves it nor runs into it
+} line_gaps;
+
+// Returns the first gap to close, if each were a parabola.
+meeting find_line_gaps(const line_list *lines, const line_view *view, line_gaps *gaps);
+
+// The two shortest safe steps within a horizon, and the wall of the first.
+typedef struct line_steps {
+    double first, second;
+    int wall;
+} line_steps;
+
+line_steps line_steps_within(const line_gaps *gaps, int count, double jerk, double horizon);
 
 #endif

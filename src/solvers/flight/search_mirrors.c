@@ -3,7 +3,7 @@
 #include "base/inlining.h"
 #include "geometry/curve_gap.h"
 #include "solvers/flight/constraints.h"
-#include "solvers/flight/search.h"
+#include "solvers/flight/moving_lines.h"
 
 #include <limits.h>
 
@@ -187,7 +187,7 @@ static void search_index(search *search, const box_index *index, const sweep *pa
 
 static void search_body(search *search, int index) {
     const body *body = &search->workspace->world->bodies[index];
-    if (body->endless_count + body->finite_count == 0) {
+    if (body->endless_count + body->finite_count == 0 || search_mirror_lines(search, index)) {
         return;
     }
     search_view(search, index);

@@ -1,7 +1,7 @@
 #include "base/inlining.h"
 #include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
-#include "solvers/flight/search.h"
+#include "solvers/flight/moving_lines.h"
 #include "solvers/flight/soft.h"
 
 static gap gap_sum(gap a, gap b) {
@@ -181,7 +181,7 @@ void search_soft_walls(search *search) {
         if (is_parabola && takes(workspace, FAST_STILL_LINES) && active_set->region->is_plain_sum &&
             wall_is_straight(wall_of_set(workspace, active_set, 0))) {
             search_still_lines(search, active_set, index);
-        } else {
+        } else if (!search_soft_lines(search, active_set, index, resolution(search))) {
             search_any_walls(search, active_set, index);
         }
         if (active_set->reach > 0) {

@@ -18,7 +18,7 @@ typedef struct variation_stepper variation_stepper;
 
 typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
-    FLIGHT_STEADY,   // in still flat soft walls, so the force is constant
+    FLIGHT_STEADY,   // in flat soft walls that do not turn, so the force is constant
     FLIGHT_TURNING,  // in flat soft walls that move uniformly
     FLIGHT_CIRCLE,   // free, in a magnetic field alone
     FLIGHT_LINEAR,   // see linear.h
