@@ -73,6 +73,7 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
         out_of_memory(error);
         return NULL;
     }
+    kinematics->last.body = -1;
     for (int i = 0; i < ANCHORS; i++) {
         kinematics->anchors[i].angle = NAN;
     }
@@ -106,16 +107,7 @@ static ALWAYS_INLINE vec2 turn_by(kinematics *kinematics, double high, double lo
     if (anchor->angle != nearest) {
         *anchor = (struct anchor){nearest, {cos(nearest), sin(nearest)}};
     }
-    double rest = (high - nearest) + low;
-    double square = rest * rest;
-    double fourth = square * square;
-    double sine = rest + rest * square *
-                             ((square * (1.0 / 120) - 1.0 / 6) +
-                              fourth * (square * (1.0 / 362880) - 1.0 / 5040));
-    double versine =
-        square * ((0.5 - square * (1.0 / 24)) +
-                  fourth * ((1.0 / 720 - square * (1.0 / 40320)) + fourth * (1.0 / 3628800)));
-    return add(anchor->turn, rotate((vec2){-versine, sine}, anchor->turn));
+    return add(anchor->turn, rotate(small_turn((high - nearest) + low), anchor->turn));
 }
 
 // Late in a run spin t is large, so its rounding error is kept with the other parts.
@@ -225,10 +217,30 @@ static pose edge_pose(kinematics *kinematics, const body *body, instant start, d
     return pose;
 }
 
-pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead) {
+static ALWAYS_INLINE pose shifting_edge_pose(kinematics *kinematics, const body *body, instant start, double ahead) {
+    const shape *shape = &kinematics->world->plan.shapes[body->shape];
+    const vertex *from = &shape->vertices[body->edge];
+    const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
+    pose pose = rigid_pose(kinematics, body->shape, body->copy, false, start, ahead);
+    plane_jet p = vertex_jet(kinematics, from, start, ahead);
+    vec2 z = times(pose.scale, pose.turn);
+    pose.center = pose_to_world(&pose, p.value);
+    pose.center_rate = add(pose.center_rate, rotate(z, p.rate));
+    pose.center_accel = add(pose.center_accel, rotate(z, p.accel));
+    vec2 edge = {to->x.start - from->x.start, to->y.start - from->y.start};
+    double length = norm(edge);
+    pose.turn = rotate(pose.turn, (vec2){edge.x / length, edge.y / length});
+    pose.scale *= length / body->edge_length;
+    return pose;
+}
+
+static ALWAYS_INLINE pose body_pose(kinematics *kinematics, int body, instant start, double ahead) {
     const struct body *moving = &kinematics->world->bodies[body];
     if (body == STILL_BODY) {
         return (pose){.turn = {1, 0}, .scale = 1};
+    }
+    if (is_shifting_edge(moving, &kinematics->world->plan.shapes[moving->shape])) {
+        return shifting_edge_pose(kinematics, moving, start, ahead);
     }
     if (moving->edge >= 0) {
         return edge_pose(kinematics, moving, start, ahead);
@@ -238,6 +250,25 @@ pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahe
                           start, ahead);
     }
     return rigid_pose(kinematics, moving->shape, moving->copy, moving->turns, start, ahead);
+}
+
+pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead) {
+    return body_pose(kinematics, body, start, ahead);
+}
+
+const pose *kinematics_pose_at(kinematics *kinematics, int body, instant time) {
+    kept_pose *last = &kinematics->last;
+    if (last->body != body || last->time.high != time.high || last->time.low != time.low) {
+        last->body = body;
+        last->time = time;
+        last->pose = body_pose(kinematics, body, time, 0);
+    }
+    return &last->pose;
+}
+
+vec2 kinematics_rocking(kinematics *kinematics, int function, instant start, double ahead) {
+    jet angle = fitter_read(kinematics->fitter, function, start, ahead);
+    return (vec2){angle.value, angle.rate};
 }
 
 pose kinematics_shape_pose(kinematics *kinematics, int shape, double time) {

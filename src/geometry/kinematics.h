@@ -34,6 +34,13 @@ void kinematics_destroy(kinematics *kinematics);
 pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead);
 pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start);
 
+// The pose at a time, kept because a ball's search, forces and bounce all ask for it. It lasts until
+// the next call.
+const pose *kinematics_pose_at(kinematics *kinematics, int body, instant time);
+
+// What a formula adds to the steady part of a shape's angle, and its rate, as x and y.
+vec2 kinematics_rocking(kinematics *kinematics, int function, instant start, double ahead);
+
 // Of a body's curve that changes with t, for the span of its bounds. It lasts until the next call.
 const struct curve_limits *kinematics_deformation(kinematics *kinematics, int body, instant start);
 
@@ -76,6 +83,20 @@ pose kinematics_shape_pose(kinematics *kinematics, int shape, double time);
 
 // Of one copy of a circle or an outline.
 double kinematics_area(kinematics *kinematics, int shape, double time);
+
+// (cos - 1, sin) by Taylor's series, to rounding error for an angle of up to SMALL_TURN.
+#define SMALL_TURN 0.125
+static inline vec2 small_turn(double angle) {
+    double square = angle * angle;
+    double fourth = square * square;
+    double sine = angle + angle * square *
+                             ((square * (1.0 / 120) - 1.0 / 6) +
+                              fourth * (square * (1.0 / 362880) - 1.0 / 5040));
+    double versine =
+        square * ((0.5 - square * (1.0 / 24)) +
+                  fourth * ((1.0 / 720 - square * (1.0 / 40320)) + fourth * (1.0 / 3628800)));
+    return (vec2){-versine, sine};
+}
 
 static inline vec2 pose_to_world(const pose *pose, vec2 p) {
     return add_times(pose->center, pose->scale, rotate(pose->turn, p));

@@ -39,6 +39,16 @@ static ALWAYS_INLINE envelope factor_envelope(kinematics *kinematics, function_o
                      fabs(function_jet(kinematics, factor, start, 0).value));
 }
 
+static ALWAYS_INLINE envelope scaled_by(envelope a, double factor) {
+    return (envelope){a.span, {factor * a.size[0], factor * a.size[1], factor * a.size[2], factor * a.size[3]}};
+}
+
+static ALWAYS_INLINE envelope scale_envelope(kinematics *kinematics, const shape *shape, instant start) {
+    envelope own = factor_envelope(kinematics, shape->scale, start);
+    function_of_time shrinking = {1, -shape->shrink, 0};
+    return shape->shrink == 0 ? own : product(own, factor_envelope(kinematics, shrinking, start));
+}
+
 // Of exp(i angle).
 static ALWAYS_INLINE envelope turn_envelope(envelope angle) {
     const double *a = angle.size;
@@ -80,7 +90,7 @@ static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, ins
         edge.size[2] += first * edge.size[1];
     }
     pose->scale =
-        product(product(pose->scale, edge), (envelope){INFINITY, {1 / body->edge_length}});
+        scaled_by(product(pose->scale, edge), 1 / body->edge_length);
 }
 
 const curve_window *kinematics_window(kinematics *kinematics, int shape, double time) {
@@ -119,11 +129,12 @@ static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, ins
                                  function_envelope(kinematics, shape->center_y, start)),
         .angle = function_envelope(
             kinematics, shape_turns(shape) ? shape->angle : (function_of_time){0}, start),
-        .scale =
-            product(factor_envelope(kinematics, shape->scale, start),
-                    factor_envelope(kinematics, (function_of_time){1, -shape->shrink, 0}, start))};
+        .scale = scale_envelope(kinematics, shape, start)};
     if (shape->formula) {
         add_deformation(kinematics, body, start, &pose);
+    } else if (is_shifting_edge(body, shape)) {
+        envelope arm = vertices_envelope(kinematics, &shape->vertices[body->edge], &(vertex){0}, start);
+        pose.center = sum_of(pose.center, scaled_by(arm, pose.scale.size[0]));
     } else if (body->edge >= 0) {
         add_edge(kinematics, body, start, &pose);
     }

@@ -27,11 +27,18 @@ typedef struct kept_bounds {
     pose_bounds bounds;
 } kept_bounds;
 
+typedef struct kept_pose {
+    int body; // -1 for none
+    instant time;
+    pose pose;
+} kept_pose;
+
 struct kinematics {
     const world *world;
     fitter *fitter;
     anchor anchors[ANCHORS];
     kept_bounds kept[KEPT_BOUNDS];
+    kept_pose last;
     vec2 *points, *later;    // room for the vertices of the largest shape that deforms
     double *depths, *values; // room for the largest formula that a disc must follow
     bool *takes_second;
@@ -60,6 +67,17 @@ static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *
                                           instant start, double ahead) {
     return plane_jet_of(function_jet(kinematics, vertex->x, start, ahead),
                         function_jet(kinematics, vertex->y, start, ahead));
+}
+
+// Whether a body is an edge that keeps its length and direction, as a piston or a shaken floor does.
+static inline bool is_shifting_edge(const body *body, const shape *shape) {
+    if (body->edge < 0 || body->turns || shape->formula || shape_resizes(shape)) {
+        return false;
+    }
+    const vertex *a = &shape->vertices[body->edge];
+    const vertex *b = &shape->vertices[shape_next(shape, body->edge)];
+    return a->x.function == b->x.function && a->y.function == b->y.function &&
+           a->x.rate == b->x.rate && a->y.rate == b->y.rate;
 }
 
 // That of a shape whose curve changes with t.

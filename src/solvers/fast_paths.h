@@ -13,7 +13,7 @@ typedef enum fast_path {
     FAST_CONVEX_LOOP = 1 << 4,     // the same, two walls at a time
     FAST_BISECTION = 1 << 5,       // a ray's next wall is found by bisecting the corners
     FAST_STILL_LINES = 1 << 6,     // straight soft walls are searched two at a time
-    FAST_TURNING = 1 << 7,         // the force of a soft wall that moves uniformly needs no pose
+    FAST_TURNING = 1 << 7,         // the force of a soft wall that spins or rocks needs no pose
     FAST_BRIEF = 1 << 8,           // a very short flight takes one fixed step
     FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
     FAST_NEIGHBOURS = 1 << 10,    // a disc tries only the balls in nearby cells, or boxes of a tree

@@ -18,14 +18,18 @@ static double room_length(const carom_simulation *simulation, double time) {
 }
 
 // The golden ratio keeps the looks out of step with a wall's rhythm.
-static double mean_room_length(const carom_simulation *simulation, double duration) {
+static double mean_room_length(const carom_simulation *simulation, double length, double duration) {
     enum { MOST_LOOKS = 256, MOST_EDGES = 1 << 14 };
     size_t edges = shape_edge_count(&simulation->scene->shapes[0]);
     int looks = (int)greater(lesser(MOST_LOOKS, MOST_EDGES / (double)edges), 4);
+    kinematics *kinematics = simulation->kinematics;
+    double unscaled = length / kinematics_shape_pose(kinematics, 0, simulation->now).scale;
     double sum = 0;
     for (int i = 0; i < looks; i++) {
         double share = (i + fmod(0.5 + i * (sqrt(5) - 1) / 2, 1)) / looks;
-        sum += room_length(simulation, simulation->now - share * duration);
+        double time = simulation->now - share * duration;
+        sum += simulation->scene->world->layouts[0].deforms ? room_length(simulation, time)
+                   : unscaled * kinematics_shape_pose(kinematics, 0, time).scale;
     }
     return sum / looks;
 }
@@ -49,7 +53,7 @@ void measure_pressure(carom_simulation *simulation, double push, carom_summary *
     summary->room_impulse = scene->room.is_torus ? push * length / (2 * area) : push;
     if (duration > 0) {
         summary->pressure = summary->room_impulse / duration /
-                            (resizes ? mean_room_length(simulation, duration) : length);
+                            (resizes ? mean_room_length(simulation, length, duration) : length);
     }
 }
 

@@ -27,6 +27,7 @@ static const struct {
     {FAST_TURNING, SOFT FALLING "room: {regular: 8, spin: 0.5}"},
     {FAST_TURNING,
      SOFT "solver: exact\nroom: {regular: 4, spin: -1, shrink: 0.03, center: [t/9, 0]}"},
+    {FAST_TURNING, SOFT FALLING "room: {regular: 5, spin: 0.2, angle: sin(3*t), center: [t/9, 0]}"},
     {FAST_BRIEF, SOFT "room: {regular: 5, angle: 0.3*sin(t)}"},
     {FAST_BRIEF, SOFT "room: {circle: 1, scale: 1 + sin(t)/9}"},
     {FAST_CARRIED, HARD "restitution: 0.2\nroom: {regular: 6, spin: 2}"},

@@ -28,6 +28,8 @@ typedef struct active_wall {
     double shallowest, deepest;      // the depths that a flight in a spring keeps to
     vec2 accel, center, center_rate; // these and the rest are turning_prepare's
     double spin, shrink_power;
+    double rocked; // the value of the angle's formula, which `spin` leaves out
+    int rocking;   // its number, or 0
 } active_wall;
 
 // A wall that the ball rests or slides on.

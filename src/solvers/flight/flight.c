@@ -20,8 +20,7 @@ static flight_kind kind_of_flight(const workspace *workspace, const ball_state *
         const wall *wall = contacts->active_walls[i].wall;
         steady &= wall_is_steady(wall) || (wall_is_straight(wall) && constraint_count(ball) == 0 &&
                                            !world->bodies[wall->body].turns);
-        uniform &= wall_is_steady(wall) ||
-                   (wall_is_straight(wall) && world->bodies[wall->body].is_uniform);
+        uniform &= turning_takes(workspace, wall);
     }
     for (int i = 0; i < constraint_count(ball); i++) {
         steady &= wall_is_steady(contacts->constraints[i].wall);
@@ -214,9 +213,9 @@ void flight_check_brief(workspace *workspace, ball_state *ball) {
     bool is_brief = constraint_count(ball) == 0 &&
                     flight->jerk * flight->duration <= BRIEF_FORCE_CHANGE * accel &&
                     accel * flight->duration <= BRIEF_SPEED_CHANGE * taxicab(ball->velocity);
-    for (int i = 0; is_brief && flight->kind == FLIGHT_CURVED && i < active_wall_count(ball); i++) {
+    for (int i = 0; is_brief && i < active_wall_count(ball); i++) {
         int body = ball->contacts->active_walls[i].wall->body;
-        is_brief = flight->duration <=
+        is_brief = (flight->kind == FLIGHT_TURNING && !ball->contacts->active_walls[i].rocking) || flight->duration <=
                    BRIEF_SPAN * kinematics_bounds(workspace->kinematics, body, ball->time).span;
     }
     if (is_brief) {

@@ -2,7 +2,7 @@
 
 // With p = rotate(-angle, u) and J a quarter turn:
 // p' = u' - w J u,  p'' = u'' - 2 w J u' - w' J u - w^2 u.
-static inline void enter_frame(body_view *view, const workspace *workspace, const pose *pose) {
+static ALWAYS_INLINE void enter_frame(body_view *view, const workspace *workspace, const pose *pose) {
     vec2 u = unrotate(pose->turn, sub(view->position, pose->center));
     vec2 u1 = unrotate(pose->turn, sub(view->velocity, pose->center_rate));
     vec2 u2 = unrotate(pose->turn, sub(view->accel, pose->center_accel));
@@ -39,8 +39,8 @@ static ALWAYS_INLINE void fill_view(body_view *view, workspace *workspace, const
     view->horizon = INFINITY;
     view->most_jerk = view->most_scale[2] = 0;
     if (body != STILL_BODY) {
-        pose pose = kinematics_pose(workspace->kinematics, body, start, ahead);
-        enter_frame(view, workspace, &pose);
+        pose later;
+        enter_frame(view, workspace, pose_ahead(workspace, body, start, ahead, &later));
     }
 }
 
@@ -62,12 +62,14 @@ void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, i
     }
 }
 
-void view_bound(body_view *view, workspace *workspace, const flight *flight, int body, instant now,
+double view_bound(body_view *view, workspace *workspace, const flight *flight, int body, instant now,
                 vec2 velocity, double horizon) {
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
         bounds = kinematics_bounds(workspace->kinematics, body, now);
-        view->deformation = kinematics_deformation(workspace->kinematics, body, now);
+        if (body_formula(workspace->world, &workspace->world->bodies[body])) {
+            view->deformation = kinematics_deformation(workspace->kinematics, body, now);
+        }
     }
     double w1 = bounds.angle[0];
     double h = lesser(horizon, bounds.span);
@@ -75,7 +77,9 @@ void view_bound(body_view *view, workspace *workspace, const flight *flight, int
     // Bounds on the derivatives of u = x - center, then Leibniz's rule with those of the turn.
     double u3 = flight->jerk + bounds.center[2];
     double u2 = norm(flight->accel) + flight->jerk * h + bounds.center[1];
-    double u1 = norm(velocity) + bounds.center[0] + u2 * h;
+    vec2 later = add_times(velocity, h, flight->accel);
+    double u1 = sqrt(greater(dot(velocity, velocity), dot(later, later))) + bounds.center[0] +
+                0.5 * flight->jerk * h * h;
     double u0 = norm(view->position) + u1 * h;
     double w2 = bounds.angle[1] + w1 * w1;
     double w3 = bounds.angle[2] + w1 * (3 * bounds.angle[1] + w1 * w1);
@@ -87,4 +91,6 @@ void view_bound(body_view *view, workspace *workspace, const flight *flight, int
     for (int i = 0; i < 3; i++) {
         view->most_scale[i] = bounds.scale[i];
     }
+    double others = taxicab(field_uniform_accel(&workspace->scene->field)) + bounds.center[1];
+    return bounds.center[2] + 3 * (w1 * others + w2 * u1) + w3 * u0;
 }

@@ -26,6 +26,11 @@ static ALWAYS_INLINE gap nearest_gap(const line_search *among, const body_view *
     return among->lines.is_inside && among->lines.is_inside[among->nearest] ? gap_negated(g) : g;
 }
 
+static inline bool pushes_alone(const ball_state *ball, const wall *wall) {
+    return ball->flight.kind == FLIGHT_TURNING && active_wall_count(ball) == 1 &&
+           ball->contacts->active_walls[0].wall == wall;
+}
+
 // The step's time is negative if the ball lingers at a wall, where it may have to rest.
 static ALWAYS_INLINE safe_step look_at_all(const search *search, line_search *among,
                                            body_view *view, instant now, vec2 velocity,
@@ -43,9 +48,11 @@ static ALWAYS_INLINE safe_step look_at_all(const search *search, line_search *am
         return (safe_step){-1, false};
     }
     double horizon = lesser(OVERREACH * likely.time, limit);
+    double own_jerk = 0;
     among->jerk = 0;
     if (among->body != STILL_BODY || flight->jerk > 0) {
-        view_bound(view, workspace, flight, among->body, now, velocity, horizon);
+        own_jerk = view_bound(view, workspace, flight, among->body, now, velocity, horizon);
+        own_jerk += view->most_scale[2] * gaps.farthest;
         among->jerk = view->most_jerk + view->most_scale[2] * gaps.farthest;
         horizon = view->horizon;
     }
@@ -59,6 +66,10 @@ static ALWAYS_INLINE safe_step look_at_all(const search *search, line_search *am
         line_steps steps = line_steps_within(&gaps, among->lines.count, among->jerk, horizon);
         if (4 * steps.first >= horizon) {
             among->nearest = steps.wall;
+            if (pushes_alone(search->ball, listed_line(&among->lines, steps.wall))) {
+                return safe_step_within(gaps.size[steps.wall], gaps.rate[steps.wall], gaps.accel[steps.wall],
+                                        own_jerk, steps.second, among->resolution);
+            }
             among->clear = steps.second - steps.first;
             return (safe_step){steps.first, false};
         }

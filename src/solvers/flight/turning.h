@@ -1,22 +1,22 @@
-// Flat soft walls that drift, shrink or spin uniformly. Each one's force is of constant size and
-// turns at a constant rate, so a flight needs the walls' pose only once, and has a closed form.
+// Flat soft walls that drift or shrink uniformly, and spin or rock. Each one's force is of constant
+// size, so a flight needs the walls' whole pose only once. For a steady spin it has a closed form.
 #ifndef SOLVERS_FLIGHT_TURNING_H
 #define SOLVERS_FLIGHT_TURNING_H
 
 #include "solvers/flight/force.h"
 
+bool turning_takes(const workspace *workspace, const wall *wall);
+
 // Notes in each active wall how it stands at the start of the flight.
 void turning_prepare(workspace *workspace, ball_state *ball);
 
-// (cos, sin). A wall turns little during a contact, and then four terms reach rounding error.
+// (cos, sin). A wall turns little during most contacts.
 static inline vec2 turn_through(double angle) {
-    double square = angle * angle;
-    if (square > 5e-4) {
+    if (fabs(angle) > SMALL_TURN) {
         return turning_force_over(angle).force;
     }
-    return (vec2){1 - square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720))),
-                  angle -
-                      angle * square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040)))};
+    vec2 change = small_turn(angle);
+    return (vec2){1 + change.x, change.y};
 }
 
 // What load_at gives, from those notes.
@@ -25,11 +25,18 @@ static inline load turning_load(const workspace *workspace, const ball_state *ba
     load load = {.accel = field_uniform_accel(&workspace->scene->field)};
     for (int i = 0; i < ball->contacts->active_wall_count; i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
-        vec2 accel = rotate(turn_through(active->spin * ahead), active->accel);
+        double angle = active->spin * ahead;
+        double spin = active->spin;
+        if (active->rocking) {
+            vec2 more = kinematics_rocking(workspace->kinematics, active->rocking, ball->time, ahead);
+            angle += more.x - active->rocked;
+            spin += more.y;
+        }
+        vec2 accel = ahead == 0 ? active->accel : rotate(turn_through(angle), active->accel);
         vec2 arm = sub(position, add_times(active->center, ahead, active->center_rate));
         load.accel = add(load.accel, accel);
         load.power += active->shrink_power + ball->mass * (dot(accel, active->center_rate) +
-                                                           active->spin * cross(arm, accel));
+                                                           spin * cross(arm, accel));
     }
     return load;
 }

@@ -19,7 +19,7 @@ typedef struct variation_stepper variation_stepper;
 typedef enum flight_kind {
     FLIGHT_PARABOLA, // free, or sliding on still flat walls: no stepper is needed
     FLIGHT_STEADY,   // in flat soft walls that do not turn, so the force is constant
-    FLIGHT_TURNING,  // in flat soft walls that move uniformly
+    FLIGHT_TURNING,  // see turning.h
     FLIGHT_CIRCLE,   // free, in a magnetic field alone
     FLIGHT_LINEAR,   // see linear.h
     FLIGHT_CURVED,   // any other
