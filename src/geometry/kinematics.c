@@ -75,7 +75,7 @@ kinematics *kinematics_create(const world *world, carom_error *error) {
     }
     kinematics->last.body = -1;
     for (int i = 0; i < ANCHORS; i++) {
-        kinematics->anchors[i].angle = NAN;
+        kinematics->anchors[i].parts = NAN;
     }
     return kinematics;
 }
@@ -95,19 +95,39 @@ void kinematics_destroy(kinematics *kinematics) {
     }
 }
 
-// (cos, sin) of high + low, from the nearest anchor by Taylor's series.
+static void place_anchor(anchor *anchor, double parts) {
+    const double part = 2 * M_PI / ANCHORS;
+    const double rest_of_part = 2.4492935982947064e-16 / ANCHORS; // what 2 M_PI lacks of 2 pi
+    anchor->parts = parts;
+    anchor->high = parts * part;
+    anchor->low = fma(parts, part, -anchor->high) + parts * rest_of_part;
+}
+
+// Anchors that are whole turns apart share a place and a turn.
+static void move_anchor(anchor *anchor, int place, double parts) {
+    if (isnan(anchor->parts)) {
+        place_anchor(anchor, place);
+        vec2 turn = {cos(anchor->high), sin(anchor->high)};
+        anchor->turn = add_times(turn, anchor->low, left_of(turn));
+    }
+    place_anchor(anchor, parts);
+}
+
+// (cos, sin) of high + low, from the nearest anchor.
 static ALWAYS_INLINE vec2 turn_by(kinematics *kinematics, double high, double low) {
-    const double rounder = 0x1.8p50; // adding it leaves whole quarters, counted in the last bits
+    const double rounder = 0x1.8p52; // adding it leaves a whole number, counted in the last bits
     union {
         double value;
         uint64_t bits;
-    } rounded = {(high + low) + rounder};
-    double nearest = rounded.value - rounder;
-    anchor *anchor = &kinematics->anchors[rounded.bits % ANCHORS];
-    if (anchor->angle != nearest) {
-        *anchor = (struct anchor){nearest, {cos(nearest), sin(nearest)}};
+    } rounded = {(high + low) * (ANCHORS / (2 * M_PI)) + rounder};
+    double parts = rounded.value - rounder;
+    int place = (int)(rounded.bits % ANCHORS);
+    anchor *anchor = &kinematics->anchors[place];
+    if (anchor->parts != parts) {
+        move_anchor(anchor, place, parts);
     }
-    return add(anchor->turn, rotate(small_turn((high - nearest) + low), anchor->turn));
+    double rest = ((high - anchor->high) + low) - anchor->low;
+    return add(anchor->turn, rotate(small_turn(rest), anchor->turn));
 }
 
 // Late in a run spin t is large, so its rounding error is kept with the other parts.

@@ -10,9 +10,10 @@
 
 enum { ANCHORS = 32, KEPT_BOUNDS = 8 };
 
-// An angle of a whole number of quarter radians, from which near ones are reached cheaply.
+// A whole number of the ANCHORS equal parts of a turn, from which near angles are reached cheaply.
 typedef struct anchor {
-    double angle;
+    double parts; // NAN until it is first used
+    double high, low;
     vec2 turn;
 } anchor;
 

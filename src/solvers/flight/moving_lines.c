@@ -115,16 +115,23 @@ static ALWAYS_INLINE safe_step step_among(const search *search, line_search *amo
     return (safe_step){ahead, false};
 }
 
-static bool takes_lines(const search *search, int count) {
-    return takes(search->workspace, FAST_MOVING_LINES) && count <= MOST_LINES &&
-           constraint_count(search->ball) == 0;
+static bool takes_lines(const workspace *workspace, const ball_state *ball, int count) {
+    return takes(workspace, FAST_MOVING_LINES) && count <= MOST_LINES && constraint_count(ball) == 0;
+}
+
+static bool takes_mirrors(const workspace *workspace, const ball_state *ball, int count) {
+    return workspace->world->region_count == 0 && !ball->surfaces && takes_lines(workspace, ball, count);
 }
 
 // Looking further pays only if nothing else is likely to end the flight sooner.
-static int most_looks(const search *search, bool is_last) {
-    const carom_scene *scene = search->workspace->scene;
-    bool is_alone = !scene->has_discs || scene->ball_count == 1;
-    return is_last && is_alone && search->ball->flight.kind <= FLIGHT_STEADY ? MOST_LOOKS : 1;
+static int most_looks(const workspace *workspace, const ball_state *ball, bool is_last) {
+    bool is_alone = !workspace->scene->has_discs || workspace->scene->ball_count == 1;
+    return is_last && is_alone && ball->flight.kind <= FLIGHT_STEADY ? MOST_LOOKS : 1;
+}
+
+double horizons_in_sight(const workspace *workspace, const ball_state *ball) {
+    const world *world = workspace->world;
+    return most_looks(workspace, ball, world->is_convex && takes_mirrors(workspace, ball, world->wall_count));
 }
 
 bool search_mirror_lines(search *search, int index) {
@@ -134,14 +141,14 @@ bool search_mirror_lines(search *search, int index) {
     const wall *first = &world->walls[body->first_wall];
     // A body that moves holds one shape.
     if (!(index == STILL_BODY ? world->is_convex : acts_endless(world, first)) ||
-        world->region_count > 0 || search->ball->surfaces || !takes_lines(search, count)) {
+        !takes_mirrors(search->workspace, search->ball, count)) {
         return false;
     }
     line_search among = {{first, .count = count, .just_crossed = -1},
                          .body = index,
                          .resolution = 0.25 * search->length_tolerance,
                          .most_looks =
-                             most_looks(search, world->is_convex || world->body_count == 2)};
+                             most_looks(search->workspace, search->ball, world->is_convex || world->body_count == 2)};
     safe_step step = step_among(search, &among);
     if (step.time >= 0) {
         search_offer(search, step, END_NEARS, body->first_wall + among.nearest, 0);
@@ -156,7 +163,7 @@ bool search_soft_lines(search *search, const active_set *active_set, int index, 
     const formula *formula = &active_set->formula;
     const wall *first = &walls[formula->walls[0]];
     if (!active_set->region->is_plain_sum || active_set->region->deforms ||
-        !wall_is_straight(first) || !takes_lines(search, formula->wall_count)) {
+        !wall_is_straight(first) || !takes_lines(workspace, search->ball, formula->wall_count)) {
         return false;
     }
     bool is_last = index == contacts->active_set_count - 1 && !workspace->has_mirrors &&
@@ -165,7 +172,7 @@ bool search_soft_lines(search *search, const active_set *active_set, int index, 
                           contacts->just_crossed ? (int)(contacts->just_crossed - walls) : -1},
                          .body = first->body,
                          .resolution = resolution,
-                         .most_looks = most_looks(search, is_last)};
+                         .most_looks = most_looks(workspace, search->ball, is_last)};
     safe_step step = step_among(search, &among);
     if (step.time >= 0) {
         search_offer(search, step, END_CROSSES, index, among.nearest);
