@@ -10,8 +10,9 @@ verdict() {
     printf '%sx (target %sx: %s)' "$(calc %.2f "$1")" "$2" "$(outcome "$1 >= $2")"
 }
 
-# How far the state at t = 10 in `out` is from the room's 40-digit reference.
+# How far the state at t = 10 in `out` is from the room's 40-digit reference, if it has one.
 error_at_ten() {
+    [[ -f $SOFT_CASES/$1.yaml ]] || { printf %s - && return; }
     awk 'function abs(a) { return a < 0 ? -a : a }
         $3 == "state" { for (i = 5; i <= 8; i++) reference[i] = $i }
         $1 == 10 { for (i = 5; i <= 8; i++) if (abs($i - reference[i]) > worst)
@@ -28,7 +29,8 @@ soft_row() {
     measure_best "${@:2}" || return 0
     read -r _ seconds crossings drift _ < <(tail -n 1 out)
     NS=$(calc %g "1e9 * $seconds / $crossings")
-    printf '%10.1f %9.0e %7s %9s  ' "$NS" "$drift" "$4" "$(error_at_ten "$3")"
+    [[ $drift == nan ]] && drift=- || drift=$(calc %.0e "$drift")
+    printf '%10.1f %9s %7s %9s  ' "$NS" "$drift" "$4" "$(error_at_ten "$3")"
 }
 
 # against PEER_NS PEER_NAME [TARGET]: ends a line with Carom's ratio, where both were measured.
@@ -42,29 +44,37 @@ against() {
     fi
 }
 
-# soft_room ROOM RUN_TARGET ENSEMBLE_TARGET MEMBERS
+# soft_room ROOM RUN_TARGET ENSEMBLE_TARGET MEMBERS ENSEMBLE_TIME
+# The rooms that have a reference are also those that every solver takes.
 soft_room() {
     local heyoka batch
     printf '\n%-24s%10s %9s %7s %9s\n' "$1" ns/crossing drift 'by t' 'error@10'
-    soft_row 'GSL on the raw force' bench_plain_gsl "$1" 1000 && echo
-    soft_row SUNDIALS bench_sundials "$1" 2000 && echo
     soft_row heyoka bench_heyoka "$1" 20000 && heyoka=$NS && echo
     soft_row 'heyoka, batch of 8' bench_heyoka "$1" 5000 batch && batch=$NS && echo
+    if [[ -f $SOFT_CASES/$1.yaml ]]; then
+        soft_row 'GSL on the raw force' bench_plain_gsl "$1" 1000 && echo
+        soft_row SUNDIALS bench_sundials "$1" 2000 && echo
+        soft_row 'Carom, exact' bench_carom "$1" 20000 exact && against "$heyoka" heyoka
+    fi
     soft_row 'Carom, default' bench_carom "$1" 20000 && against "$heyoka" heyoka "$2"
-    soft_row 'Carom, exact' bench_carom "$1" 20000 exact && against "$heyoka" heyoka
-    measure_best carom ensemble "$SOFT_CASES/$1.yaml" --count "$4" --time 5000 --threads 1 --json ||
-        return 0
+    bench_carom "$1" >scene.yaml
+    measure_best carom ensemble scene.yaml --count "$4" --time "$5" --threads 1 --json || return 0
     NS=$(field "1e9 * $CPU / .crossings")
-    printf '%-24s%10.1f %9.0e %7s %9s  ' 'Carom, ensemble' "$NS" "$(field .energy.drift)" 5000 -
+    printf '%-24s%10.1f %9.0e %7s %9s  ' 'Carom, ensemble' "$NS" "$(field .energy.drift)" "$5" -
     against "$batch" "heyoka's batch" "$3"
 }
 
 section_soft() {
     heading 'Soft walls: one thread, tolerance 1e-12, every solver in this run'
     echo 'drift is of E - wL, relative; error@10 is against a 40-digit solution at t = 10.'
-    soft_room triangle 8 200 4096
-    soft_room octagon 8 200 4096
-    soft_room rotating-octagon 4 25 512
+    soft_room triangle 8 200 4096 5000
+    soft_room octagon 14 250 4096 5000
+    soft_room rotating-octagon 8 60 512 5000
+    soft_room rocking-octagon 5 30 1024 1000
+    soft_room breathing-octagon 5 30 1024 1000
+    soft_room magnetic-octagon 4 30 1024 1000
+    soft_room springy-octagon 2 15 1024 1000
+    soft_room quartic-octagon 1 6 512 1000
 }
 
 # mirror_run LABEL PEER_NS
@@ -72,16 +82,22 @@ mirror_run() {
     measure_best bench_library run scene.yaml 5 || return 0
     NS=$(field '1e9 * .seconds / (.bounce + .crossing)')
     printf '%-28s%10.1f %9.0e %6s  ' "$1, run" "$NS" "$(field .drift)" "$2"
-    against "$2" '' 2
+    against "$2" '' 2.5
 }
 
-# mirror_ensemble LABEL PEER_NS TARGET [OPTION]
+# mirror_ensemble LABEL PEER_NS [OPTION]
 mirror_ensemble() {
-    measure_best carom ensemble scene.yaml --count 4096 --time 20000 --threads 1 --json "${@:4}" ||
+    measure_best carom ensemble scene.yaml --count 2048 --time 10000 --threads 1 --json "${@:3}" ||
         return 0
     NS=$(field "1e9 * $CPU / (.bounces + .crossings)")
     printf '%-28s%10.1f %9.0e %6s  ' "$1, ensemble" "$NS" "$(field .energy.drift)" "$2"
-    against "$2" '' "$3"
+    against "$2" '' 15
+}
+
+# mirror_rows LABEL PEER_NS
+mirror_rows() {
+    mirror_run "$@"
+    mirror_ensemble "$@"
 }
 
 # beside_ellipse LABEL SCENE ELLIPSE_NS
@@ -99,23 +115,24 @@ section_mirrors() {
     echo 'an AMD EPYC with AVX-512, so the ratios hold only on such a machine.'
     printf '%-28s%10s %9s %6s\n' '' ns/bounce drift peer
     scene "$mirrors, room: {regular: 3, angle: pi/2}"
-    mirror_run triangle 43
-    mirror_ensemble triangle 43 15
+    mirror_rows triangle 37
     scene "$mirrors, room: {regular: 8}"
-    mirror_run octagon 66
-    mirror_ensemble octagon 66 15
+    mirror_rows octagon 57
     scene "$mirrors, room: {box: [1, 1]}, obstacles: [{circle: 0.25}]"
-    mirror_run Sinai 93
-    mirror_ensemble Sinai 93 10
-    mirror_ensemble 'Sinai, Lyapunov' 262 15 --lyapunov
+    mirror_rows Sinai 81
+    mirror_ensemble 'Sinai, Lyapunov' 243 --lyapunov
+    scene "$mirrors, magnetic: 2, room: {box: [1, 1]}, obstacles: [{circle: 0.25}]"
+    mirror_rows 'magnetic Sinai' 233
+    scene "$mirrors, room: {vertices: [[-0.5, -0.5], [0.5, -0.5, 1], [0.5, 0.5], [-0.5, 0.5, 1]]}"
+    mirror_rows stadium 111
+    scene "$mirrors, room: {vertices: [[-0.1, -1], [0.1, -1], [0.1, 0], [1, 0, 1], [-1, 0], [-0.1, 0]]}"
+    mirror_rows mushroom 127
     scene "$mirrors, room: {box: [1, 1], surface: periodic}, obstacles: [{circle: 0.25}]"
-    mirror_run 'periodic Sinai' 113
-    mirror_ensemble 'periodic Sinai' 113 15
+    mirror_rows 'periodic Sinai' 113
     scene "$mirrors, room: {box: [1, 1]}, obstacles: [{ellipse: [0.3, 0.2]}]"
-    mirror_run 'square and ellipse' 100
-    mirror_ensemble 'square and ellipse' 100 15
+    mirror_rows 'square and ellipse' 100
     scene "$mirrors, room: {ellipse: [2, 1]}"
-    mirror_ensemble ellipse 79 15
+    mirror_ensemble ellipse 79
     mirror_run ellipse 79
     local ellipse_ns=$NS
     beside_ellipse 'a polar wall' "$mirrors, room: {polar: 1 + 0.3*cos(u)}" "$ellipse_ns"

@@ -237,7 +237,8 @@ static pose edge_pose(kinematics *kinematics, const body *body, instant start, d
     return pose;
 }
 
-static ALWAYS_INLINE pose shifting_edge_pose(kinematics *kinematics, const body *body, instant start, double ahead) {
+static ALWAYS_INLINE pose shifting_edge_pose(kinematics *kinematics, const body *body,
+                                             instant start, double ahead) {
     const shape *shape = &kinematics->world->plan.shapes[body->shape];
     const vertex *from = &shape->vertices[body->edge];
     const vertex *to = &shape->vertices[shape_next(shape, body->edge)];

@@ -34,8 +34,8 @@ void kinematics_destroy(kinematics *kinematics);
 pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead);
 pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start);
 
-// The pose at a time, kept because a ball's search, forces and bounce all ask for it. It lasts until
-// the next call.
+// The pose at a time, kept because a ball's search, forces and bounce all ask for it. It lasts
+// until the next call.
 const pose *kinematics_pose_at(kinematics *kinematics, int body, instant time);
 
 // What a formula adds to the steady part of a shape's angle, and its rate, as x and y.
@@ -90,8 +90,8 @@ static inline vec2 small_turn(double angle) {
     double square = angle * angle;
     double fourth = square * square;
     double sine = angle + angle * square *
-                             ((square * (1.0 / 120) - 1.0 / 6) +
-                              fourth * (square * (1.0 / 362880) - 1.0 / 5040));
+                              ((square * (1.0 / 120) - 1.0 / 6) +
+                               fourth * (square * (1.0 / 362880) - 1.0 / 5040));
     double versine =
         square * ((0.5 - square * (1.0 / 24)) +
                   fourth * ((1.0 / 720 - square * (1.0 / 40320)) + fourth * (1.0 / 3628800)));

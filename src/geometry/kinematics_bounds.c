@@ -40,10 +40,12 @@ static ALWAYS_INLINE envelope factor_envelope(kinematics *kinematics, function_o
 }
 
 static ALWAYS_INLINE envelope scaled_by(envelope a, double factor) {
-    return (envelope){a.span, {factor * a.size[0], factor * a.size[1], factor * a.size[2], factor * a.size[3]}};
+    return (envelope){
+        a.span, {factor * a.size[0], factor * a.size[1], factor * a.size[2], factor * a.size[3]}};
 }
 
-static ALWAYS_INLINE envelope scale_envelope(kinematics *kinematics, const shape *shape, instant start) {
+static ALWAYS_INLINE envelope scale_envelope(kinematics *kinematics, const shape *shape,
+                                             instant start) {
     envelope own = factor_envelope(kinematics, shape->scale, start);
     function_of_time shrinking = {1, -shape->shrink, 0};
     return shape->shrink == 0 ? own : product(own, factor_envelope(kinematics, shrinking, start));
@@ -89,8 +91,7 @@ static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, ins
         edge.size[3] += 3 * first * (edge.size[2] + first * edge.size[1]);
         edge.size[2] += first * edge.size[1];
     }
-    pose->scale =
-        scaled_by(product(pose->scale, edge), 1 / body->edge_length);
+    pose->scale = scaled_by(product(pose->scale, edge), 1 / body->edge_length);
 }
 
 const curve_window *kinematics_window(kinematics *kinematics, int shape, double time) {
@@ -133,7 +134,8 @@ static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, ins
     if (shape->formula) {
         add_deformation(kinematics, body, start, &pose);
     } else if (is_shifting_edge(body, shape)) {
-        envelope arm = vertices_envelope(kinematics, &shape->vertices[body->edge], &(vertex){0}, start);
+        envelope arm =
+            vertices_envelope(kinematics, &shape->vertices[body->edge], &(vertex){0}, start);
         pose.center = sum_of(pose.center, scaled_by(arm, pose.scale.size[0]));
     } else if (body->edge >= 0) {
         add_edge(kinematics, body, start, &pose);

@@ -70,7 +70,8 @@ static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *
                         function_jet(kinematics, vertex->y, start, ahead));
 }
 
-// Whether a body is an edge that keeps its length and direction, as a piston or a shaken floor does.
+// Whether a body is an edge that keeps its length and direction, as a piston or a shaken floor
+// does.
 static inline bool is_shifting_edge(const body *body, const shape *shape) {
     if (body->edge < 0 || body->turns || shape->formula || shape_resizes(shape)) {
         return false;

@@ -28,7 +28,8 @@ static double mean_room_length(const carom_simulation *simulation, double length
     for (int i = 0; i < looks; i++) {
         double share = (i + fmod(0.5 + i * (sqrt(5) - 1) / 2, 1)) / looks;
         double time = simulation->now - share * duration;
-        sum += simulation->scene->world->layouts[0].deforms ? room_length(simulation, time)
+        sum += simulation->scene->world->layouts[0].deforms
+                   ? room_length(simulation, time)
                    : unscaled * kinematics_shape_pose(kinematics, 0, time).scale;
     }
     return sum / looks;

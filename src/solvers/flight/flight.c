@@ -140,7 +140,9 @@ static vec2 steady_accel(workspace *workspace, ball_state *ball, vec2 accel) {
         vec2 normal = wall->normal;
         if (wall->body != STILL_BODY) {
             normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
-            ball->flight.duration = lesser(ball->flight.duration, kinematics_bounds(workspace->kinematics, wall->body, ball->time).span);
+            ball->flight.duration =
+                lesser(ball->flight.duration,
+                       kinematics_bounds(workspace->kinematics, wall->body, ball->time).span);
         }
         accel = add_times(accel, active->force / ball->mass, normal);
     }
@@ -154,8 +156,9 @@ static flight_point fly_steadily(workspace *workspace, const ball_state *ball, d
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         if (active->wall->body != STILL_BODY) {
-            end.work += active->force * (touch_at(workspace, ball, active->wall, 0, ball->position).gap -
-                                         touch_at(workspace, ball, active->wall, ahead, ball->position).gap);
+            end.work += active->force *
+                        (touch_at(workspace, ball, active->wall, 0, ball->position).gap -
+                         touch_at(workspace, ball, active->wall, ahead, ball->position).gap);
         }
     }
     return end;
@@ -217,8 +220,9 @@ void flight_check_brief(workspace *workspace, ball_state *ball) {
                     accel * flight->duration <= BRIEF_SPEED_CHANGE * taxicab(ball->velocity);
     for (int i = 0; is_brief && i < active_wall_count(ball); i++) {
         int body = ball->contacts->active_walls[i].wall->body;
-        is_brief = (flight->kind == FLIGHT_TURNING && !ball->contacts->active_walls[i].rocking) || flight->duration <=
-                   BRIEF_SPAN * kinematics_bounds(workspace->kinematics, body, ball->time).span;
+        is_brief = (flight->kind == FLIGHT_TURNING && !ball->contacts->active_walls[i].rocking) ||
+                   flight->duration <=
+                       BRIEF_SPAN * kinematics_bounds(workspace->kinematics, body, ball->time).span;
     }
     if (is_brief) {
         flight->kind = flight->kind == FLIGHT_CURVED ? FLIGHT_BRIEF : FLIGHT_BRIEF_TURNING;

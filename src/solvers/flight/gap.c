@@ -2,7 +2,8 @@
 
 // With p = rotate(-angle, u) and J a quarter turn:
 // p' = u' - w J u,  p'' = u'' - 2 w J u' - w' J u - w^2 u.
-static ALWAYS_INLINE void enter_frame(body_view *view, const workspace *workspace, const pose *pose) {
+static ALWAYS_INLINE void enter_frame(body_view *view, const workspace *workspace,
+                                      const pose *pose) {
     vec2 u = unrotate(pose->turn, sub(view->position, pose->center));
     vec2 u1 = unrotate(pose->turn, sub(view->velocity, pose->center_rate));
     vec2 u2 = unrotate(pose->turn, sub(view->accel, pose->center_accel));
@@ -24,8 +25,9 @@ static ALWAYS_INLINE void enter_frame(body_view *view, const workspace *workspac
     view->scale_accel = pose->scale_accel;
 }
 
-static ALWAYS_INLINE void fill_view(body_view *view, workspace *workspace, const ball_state *ball, int body, instant start, double ahead,
-             vec2 position, vec2 velocity, vec2 accel) {
+static ALWAYS_INLINE void fill_view(body_view *view, workspace *workspace, const ball_state *ball,
+                                    int body, instant start, double ahead, vec2 position,
+                                    vec2 velocity, vec2 accel) {
     view->position = position;
     view->velocity = velocity;
     view->accel = accel;
@@ -62,8 +64,8 @@ void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, i
     }
 }
 
-double view_bound(body_view *view, workspace *workspace, const flight *flight, int body, instant now,
-                vec2 velocity, double horizon) {
+double view_bound(body_view *view, workspace *workspace, const flight *flight, int body,
+                  instant now, vec2 velocity, double horizon) {
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
         bounds = kinematics_bounds(workspace->kinematics, body, now);

@@ -235,7 +235,8 @@ static ALWAYS_INLINE meeting fill_gaps(const line_list *lines, const line_view *
 }
 
 meeting find_line_gaps(const line_list *lines, const line_view *view, line_gaps *gaps) {
-    return lines->numbers ? fill_gaps(lines, view, gaps, true) : fill_gaps(lines, view, gaps, false);
+    return lines->numbers ? fill_gaps(lines, view, gaps, true)
+                          : fill_gaps(lines, view, gaps, false);
 }
 
 line_steps line_steps_within(const line_gaps *gaps, int count, double jerk, double horizon) {

@@ -40,7 +40,8 @@ static ALWAYS_INLINE safe_step look_at_all(const search *search, line_search *am
     line_view seen = {{view->position, view->velocity, view->accel, view->radius, view->rate_noise,
                        view->accel_noise, .just_crossed = among->lines.just_crossed},
                       .scale = {view->scale, view->scale_rate, view->scale_accel},
-                      .near = greater(search->length_tolerance, FAINT_GAP * workspace->scene->length),
+                      .near =
+                          greater(search->length_tolerance, FAINT_GAP * workspace->scene->length),
                       .slow = idle_rate(workspace)};
     line_gaps gaps;
     meeting likely = find_line_gaps(&among->lines, &seen, &gaps);
@@ -67,8 +68,9 @@ static ALWAYS_INLINE safe_step look_at_all(const search *search, line_search *am
         if (4 * steps.first >= horizon) {
             among->nearest = steps.wall;
             if (pushes_alone(search->ball, listed_line(&among->lines, steps.wall))) {
-                return safe_step_within(gaps.size[steps.wall], gaps.rate[steps.wall], gaps.accel[steps.wall],
-                                        own_jerk, steps.second, among->resolution);
+                return safe_step_within(gaps.size[steps.wall], gaps.rate[steps.wall],
+                                        gaps.accel[steps.wall], own_jerk, steps.second,
+                                        among->resolution);
             }
             among->clear = steps.second - steps.first;
             return (safe_step){steps.first, false};
@@ -116,11 +118,13 @@ static ALWAYS_INLINE safe_step step_among(const search *search, line_search *amo
 }
 
 static bool takes_lines(const workspace *workspace, const ball_state *ball, int count) {
-    return takes(workspace, FAST_MOVING_LINES) && count <= MOST_LINES && constraint_count(ball) == 0;
+    return takes(workspace, FAST_MOVING_LINES) && count <= MOST_LINES &&
+           constraint_count(ball) == 0;
 }
 
 static bool takes_mirrors(const workspace *workspace, const ball_state *ball, int count) {
-    return workspace->world->region_count == 0 && !ball->surfaces && takes_lines(workspace, ball, count);
+    return workspace->world->region_count == 0 && !ball->surfaces &&
+           takes_lines(workspace, ball, count);
 }
 
 // Looking further pays only if nothing else is likely to end the flight sooner.
@@ -131,7 +135,8 @@ static int most_looks(const workspace *workspace, const ball_state *ball, bool i
 
 double horizons_in_sight(const workspace *workspace, const ball_state *ball) {
     const world *world = workspace->world;
-    return most_looks(workspace, ball, world->is_convex && takes_mirrors(workspace, ball, world->wall_count));
+    return most_looks(workspace, ball,
+                      world->is_convex && takes_mirrors(workspace, ball, world->wall_count));
 }
 
 bool search_mirror_lines(search *search, int index) {
@@ -147,8 +152,8 @@ bool search_mirror_lines(search *search, int index) {
     line_search among = {{first, .count = count, .just_crossed = -1},
                          .body = index,
                          .resolution = 0.25 * search->length_tolerance,
-                         .most_looks =
-                             most_looks(search->workspace, search->ball, world->is_convex || world->body_count == 2)};
+                         .most_looks = most_looks(search->workspace, search->ball,
+                                                  world->is_convex || world->body_count == 2)};
     safe_step step = step_among(search, &among);
     if (step.time >= 0) {
         search_offer(search, step, END_NEARS, body->first_wall + among.nearest, 0);
@@ -166,8 +171,8 @@ bool search_soft_lines(search *search, const active_set *active_set, int index, 
         !wall_is_straight(first) || !takes_lines(workspace, search->ball, formula->wall_count)) {
         return false;
     }
-    bool is_last = index == contacts->active_set_count - 1 && !workspace->has_mirrors &&
-                   !workspace->deforms;
+    bool is_last =
+        index == contacts->active_set_count - 1 && !workspace->has_mirrors && !workspace->deforms;
     line_search among = {{walls, formula->walls, active_set->is_inside, formula->wall_count,
                           contacts->just_crossed ? (int)(contacts->just_crossed - walls) : -1},
                          .body = first->body,

@@ -24,7 +24,8 @@ void turning_prepare(workspace *workspace, ball_state *ball) {
         active->center_rate = pose.center_rate;
         active->spin = pose.spin;
         active->shrink_power = active->force * pose.scale_rate * active->wall->offset;
-        active->rocking = body->turns ? workspace->world->plan.shapes[body->shape].angle.function : 0;
+        active->rocking =
+            body->turns ? workspace->world->plan.shapes[body->shape].angle.function : 0;
         if (active->rocking) {
             vec2 angle = kinematics_rocking(workspace->kinematics, active->rocking, ball->time, 0);
             active->rocked = angle.x;

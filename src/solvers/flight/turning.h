@@ -28,15 +28,16 @@ static inline load turning_load(const workspace *workspace, const ball_state *ba
         double angle = active->spin * ahead;
         double spin = active->spin;
         if (active->rocking) {
-            vec2 more = kinematics_rocking(workspace->kinematics, active->rocking, ball->time, ahead);
+            vec2 more =
+                kinematics_rocking(workspace->kinematics, active->rocking, ball->time, ahead);
             angle += more.x - active->rocked;
             spin += more.y;
         }
         vec2 accel = ahead == 0 ? active->accel : rotate(turn_through(angle), active->accel);
         vec2 arm = sub(position, add_times(active->center, ahead, active->center_rate));
         load.accel = add(load.accel, accel);
-        load.power += active->shrink_power + ball->mass * (dot(accel, active->center_rate) +
-                                                           spin * cross(arm, accel));
+        load.power += active->shrink_power +
+                      ball->mass * (dot(accel, active->center_rate) + spin * cross(arm, accel));
     }
     return load;
 }
