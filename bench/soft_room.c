@@ -44,6 +44,10 @@ void soft_room_scene(const soft_room *room, char *text, size_t size) {
     char angle[64];
     char scale[64] = "1";
     char potential[96] = "";
+    char solver[64] = "";
+    if (room->setting) {
+        snprintf(solver, sizeof solver, " solver: %s,", room->setting);
+    }
     snprintf(angle, sizeof angle, "%.17g", room->angle);
     if (room->rocking != 0) {
         snprintf(angle, sizeof angle, "%.17g + %.17g*sin(t)", room->angle, room->rocking);
@@ -56,12 +60,12 @@ void soft_room_scene(const soft_room *room, char *text, size_t size) {
                  room->quadratic);
     }
     snprintf(text, size,
-             "{stiffness: %.17g, exponent: %d, tolerance: %.17g, solver: %s, magnetic: %.17g,%s"
+             "{stiffness: %.17g, exponent: %d, tolerance: %.17g, magnetic: %.17g,%s%s"
              " room: {regular: %d, angle: %s, spin: %.17g, scale: %s},"
              " balls: [{position: [%.17g, %.17g], velocity: [%.17g, %.17g]}]}",
-             room->stiffness, 1 + room->has_springs, room->tolerance,
-             room->setting ? room->setting : "rk8pd", room->magnetic, potential, room->sides, angle,
-             room->spin, scale, room->start[0], room->start[1], room->start[2], room->start[3]);
+             room->stiffness, 1 + room->has_springs, room->tolerance, room->magnetic, solver,
+             potential, room->sides, angle, room->spin, scale, room->start[0], room->start[1],
+             room->start[2], room->start[3]);
 }
 
 // Turns a vector by the angle that the room has turned by at `t`.

@@ -16,10 +16,10 @@ enum { MAX_SIDES = 8, SCENE_SIZE = 1024 };
 typedef struct soft_room {
     const char *name;
     int sides;
+    bool has_springs; // the walls' exponent is 2
     double angle, spin;
     double rocking, breathing;           // the amplitudes of sin(t) in the angle and in the scale
     double magnetic, quartic, quadratic; // the potential is quartic x^4 + quadratic y^2
-    bool has_springs;                    // the walls' exponent is 2
     double stiffness, tolerance;
     double start[4];             // x, y, vx, vy
     double apothem;              // how far each wall is from the centre
