@@ -42,6 +42,7 @@
 #define CURVE_RISE_STEP 1e-5 // the same for Halley's, whose error is the cube
 #define FAINT_CURVATURE 1e-7 // radians over a piece: a smaller bend, or change of bend, is none
 #define CUSP_SPEED 1e-5      // of the greatest |dc/du| nearby: a curve that is slower has halted
+#define NEAR_FIT 0.0625 // a hollow that is wider by less may be too tight further on, if it deforms
 #define LEAST_STRETCH 1e-4 // a hollow that is wider than a disc by less than this share is a wedge
 #define SMOOTH_SINE 1e-11  // pieces that meet at a smaller angle overlap
 #define CURVE_OVERLAP 3e-8 // of the shorter one: its square is rounding
@@ -80,6 +81,7 @@
 #define CRUSH_FLIGHTS 0x1p20
 #define EXPONENTIAL_CRUSH_FLIGHTS 0x1p24
 #define CRUSH_FORESIGHT 0x1p29
+#define CURVE_FLIGHT_COST 8 // a flight among curves counts as this many of the first two
 // Below this sine, a ray that passes the end of an arc skims it, and may go on to slide along it.
 #define SKIMMING_SINE 1e-4
 // A flight of several times the walls' largest coordinate lands less exactly than corners need, so

@@ -159,7 +159,7 @@ static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2
 // then has a foot on each side of it, of which `s` may be the farther.
 static double nearest_foot(const wall *wall, vec2 p, double s, curve_point *point) {
     enum { LOOKS = 32 };
-    if (recession(*point, p, 0).slope * LOOKS > 2 * dot(point->ds, point->ds)) {
+    if (recession(*point, p, 0).slope > NEAR_FIT * dot(point->ds, point->ds)) {
         return s;
     }
     double before = recession(curve_at(wall, -1), p, 0).value;

@@ -211,6 +211,7 @@ static pose edge_pose(kinematics *kinematics, const body *body, instant start, d
     pose pose = rigid_pose(kinematics, body->shape, body->copy, shape_turns(shape), start, ahead);
     if (shape->formula) {
         double s = body->end ? from->bulge : -from->bulge;
+        s *= 1 + from->curve->trimmed[s > 0];
         curve_motion motion = formula_motion(from->curve, s, pose.time);
         move_center(&pose,
                     (plane_jet){formula_place(from->curve, s, pose.time), motion.dt, motion.dtt});

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_UNINDEXED = 16, MOST_UNPENNED = 8 };
+enum { MOST_UNINDEXED = 16, MOST_UNINDEXED_BODIES = 8 };
 
 static bool lay_out(world *world, carom_error *error) {
     world->layouts = calloc(world->plan.shape_count + 1, sizeof *world->layouts);
@@ -101,9 +101,9 @@ static void find_spin(world *world) {
     }
 }
 
-typedef enum confinement { LONE, IN_LATTICE, PENNED, CONFINEMENTS } confinement;
+typedef enum confinement { LONE, IN_LATTICE, CONFINED, CONFINEMENTS } confinement;
 
-static confinement confinement_of(const world *world, int number, bool has_pens) {
+static confinement confinement_of(const world *world, int number, bool confines) {
     const body *body = &world->bodies[number];
     if (number == STILL_BODY || body->only_drifts) {
         return LONE;
@@ -111,9 +111,9 @@ static confinement confinement_of(const world *world, int number, bool has_pens)
     const shape *shape = &world->plan.shapes[body->shape];
     bool may_grow = shape->scale.function || shape->scale.rate > 0 || shape->shrink < 0;
     if (body->edge >= 0 || shape->formula || shape_drifts(shape) || may_grow) {
-        return shape->copy_count > MOST_UNPENNED ? IN_LATTICE : LONE;
+        return shape->copy_count > MOST_UNINDEXED_BODIES ? IN_LATTICE : LONE;
     }
-    return has_pens && !shape->is_room && shape->kind != SHAPE_LINE ? PENNED : LONE;
+    return confines && !shape->is_room && shape->kind != SHAPE_LINE ? CONFINED : LONE;
 }
 
 static bool sort_bodies(world *world) {
@@ -122,16 +122,16 @@ static bool sort_bodies(world *world) {
     for (int i = 0; i < count; i++) {
         tallies[confinement_of(world, i, true)]++;
     }
-    bool has_pens = tallies[PENNED] > MOST_UNPENNED;
-    int first_penned = count - (has_pens ? tallies[PENNED] : 0);
-    world->roaming_count = first_penned - 1;
-    world->lone_count = world->roaming_count - tallies[IN_LATTICE];
+    bool confines = tallies[CONFINED] > MOST_UNINDEXED_BODIES;
+    int first_confined = count - (confines ? tallies[CONFINED] : 0);
+    world->unconfined_count = first_confined - 1;
+    world->lone_count = world->unconfined_count - tallies[IN_LATTICE];
     body *sorted = calloc(count + 1, sizeof *sorted);
     int *places = calloc(count + 1, sizeof *places);
     bool ok = sorted && places;
-    int next[CONFINEMENTS] = {0, 1 + world->lone_count, first_penned};
+    int next[CONFINEMENTS] = {0, 1 + world->lone_count, first_confined};
     for (int i = 0; ok && i < count; i++) {
-        places[i] = next[confinement_of(world, i, has_pens)]++;
+        places[i] = next[confinement_of(world, i, confines)]++;
         sorted[places[i]] = world->bodies[i];
     }
     for (int i = 0; ok && i < world->wall_count; i++) {
@@ -213,8 +213,8 @@ static bool index_body(const world *world, body *body, box *boxes) {
     return ok;
 }
 
-static bool index_pens(world *world, box *boxes) {
-    int first = 1 + world->roaming_count;
+static bool index_confined(world *world, box *boxes) {
+    int first = 1 + world->unconfined_count;
     int count = world->body_count - first;
     for (int i = 0; i < count; i++) {
         const body *body = &world->bodies[first + i];
@@ -222,17 +222,17 @@ static bool index_pens(world *world, box *boxes) {
         boxes[i] = box_about(add(layout->placement.shift, body->copy),
                              layout->placement.scale * layout->reach + 4 * world->length_tolerance);
     }
-    world->pens = count ? index_create(boxes, count) : NULL;
-    return world->pens || count == 0;
+    world->confined = count ? index_create(boxes, count) : NULL;
+    return world->confined || count == 0;
 }
 
 static bool index_lattices(world *world, box *boxes) {
     world->lattices = calloc(world->plan.shape_count + 1, sizeof *world->lattices);
     bool ok = world->lattices != NULL;
-    for (int first = 1 + world->lone_count, end = first; ok && first <= world->roaming_count;
+    for (int first = 1 + world->lone_count, end = first; ok && first <= world->unconfined_count;
          first = end) {
         int number = world->bodies[first].shape;
-        while (end <= world->roaming_count && world->bodies[end].shape == number) {
+        while (end <= world->unconfined_count && world->bodies[end].shape == number) {
             end++;
         }
         const shape *shape = &world->plan.shapes[number];
@@ -249,7 +249,7 @@ static bool index_lattices(world *world, box *boxes) {
 
 static bool index_all(world *world) {
     box *boxes = calloc(world->wall_count + 1, sizeof *boxes);
-    bool ok = boxes && index_pens(world, boxes) && index_lattices(world, boxes);
+    bool ok = boxes && index_confined(world, boxes) && index_lattices(world, boxes);
     for (int i = 0; ok && i < world->body_count; i++) {
         ok = index_body(world, &world->bodies[i], boxes);
     }
@@ -295,7 +295,7 @@ void world_destroy(world *world) {
         layout_release(&world->layouts[i]);
     }
     solids_destroy(world->solids, world->plan.shape_count);
-    index_destroy(world->pens);
+    index_destroy(world->confined);
     for (int i = 0; i < world->lattice_count; i++) {
         index_destroy(world->lattices[i].copies);
     }

@@ -70,11 +70,11 @@ typedef struct world {
     region *regions;
     int region_count;
     int *region_walls; // their lists of walls, end to end
-    // Bodies 1 to roaming_count may go anywhere. Each later one keeps its walls within a fixed box
-    // (a lattice of spinning obstacles), and is item body - 1 - roaming_count of `pens`.
-    int roaming_count;
-    box_index *pens; // NULL where there are none
-    // The roaming bodies after the first lone_count belong to lattices.
+    // Bodies 1 to unconfined_count may go anywhere. Each later one keeps its walls within a fixed
+    // box (a lattice of spinning obstacles), and is item body - 1 - unconfined_count of `confined`.
+    int unconfined_count;
+    box_index *confined; // NULL where there are none
+    // The unconfined bodies after the first lone_count belong to lattices.
     int lone_count, lattice_count;
     moving_lattice *lattices;
     box bounds;       // of all finite walls at t = 0

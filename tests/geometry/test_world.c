@@ -91,13 +91,13 @@ static void walls_are_sorted_by_kind(void **state) {
     scenery_close(&scenery);
 }
 
-static bool is_other_pen(void *context, int item) {
+static bool is_other_box(void *context, int item) {
     int *wanted = context;
     *wanted = *wanted == item ? -1 : *wanted;
     return *wanted >= 0;
 }
 
-static void spinning_obstacles_stay_in_their_pens(void **state) {
+static void spinning_obstacles_stay_in_their_boxes(void **state) {
     (void)state;
     scenery scenery = {0};
     for (int i = 0; i < 2; i++) {
@@ -110,13 +110,13 @@ static void spinning_obstacles_stay_in_their_pens(void **state) {
     }
     scenery_open(&scenery);
     const world *world = scenery.world;
-    assert_true(world->roaming_count == 1 && world->body_count == 18);
+    assert_true(world->unconfined_count == 1 && world->body_count == 18);
     for (int i = world->bodies[2].first_wall; i < world->wall_count; i++) {
         const wall *wall = &world->walls[i];
         pose pose = kinematics_pose(scenery.kinematics, wall->body, instant_at(i), 0);
         vec2 outermost = pose_to_world(&pose, wall_nearest(wall, (vec2){100, 25}).point);
         int wanted = wall->body - 2;
-        index_overlap(world->pens, box_about(outermost, 0), is_other_pen, &wanted);
+        index_overlap(world->confined, box_about(outermost, 0), is_other_box, &wanted);
         assert_int_equal(wanted, -1);
     }
     scenery_close(&scenery);
@@ -142,7 +142,7 @@ static void a_lattice_keeps_within_its_extent(void **state) {
         add_moving_lattice(&scenery, motions);
         scenery_open(&scenery);
         const world *world = scenery.world;
-        // One that only turns is penned, and one that only drifts is a single body.
+        // One that only turns is confined, and one that only drifts is a single body.
         assert_int_equal(world->lattice_count, motions != 2 && motions != 4);
         for (int step = 0; step < 50 * world->lattice_count; step++) {
             int first = world->lattices->first_body;
@@ -151,7 +151,7 @@ static void a_lattice_keeps_within_its_extent(void **state) {
             extent reach = kinematics_extent(scenery.kinematics, first, count, start);
             double ahead = lesser(reach.span, 1) * (step % 5) / 4;
             for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
-                if (wall->body >= first && wall->body <= world->roaming_count) {
+                if (wall->body >= first && wall->body <= world->unconfined_count) {
                     pose pose = kinematics_pose(scenery.kinematics, wall->body, start, ahead);
                     vec2 point = pose_to_world(&pose, wall_nearest(wall, (vec2){9, -step}).point);
                     vec2 shift = world->plan.shapes->copies[(wall->body - first) / count];
@@ -230,7 +230,7 @@ int main(void) {
         cmocka_unit_test(walls_keep_the_numbers_that_were_typed),
         cmocka_unit_test(discs_get_corners_that_jut),
         cmocka_unit_test(walls_are_sorted_by_kind),
-        cmocka_unit_test(spinning_obstacles_stay_in_their_pens),
+        cmocka_unit_test(spinning_obstacles_stay_in_their_boxes),
         cmocka_unit_test(a_lattice_keeps_within_its_extent),
         cmocka_unit_test(one_spin_about_one_point_is_noticed),
         cmocka_unit_test(a_ball_may_touch_but_not_overlap),

@@ -38,9 +38,9 @@ static void search_body(wall_search *search, int index) {
     }
 }
 
-static bool search_pen(void *context, int item) {
+static bool search_confined(void *context, int item) {
     wall_search *search = context;
-    search_body(search, item + 1 + search->pile->scene->world->roaming_count);
+    search_body(search, item + 1 + search->pile->scene->world->unconfined_count);
     return true;
 }
 
@@ -49,11 +49,11 @@ static void search_walls(const pile *pile, vec2 x, double reach, wall_visitor *v
                          void *context) {
     const world *world = pile->scene->world;
     wall_search search = {.pile = pile, .x = x, .reach = reach, .visit = visit, .context = context};
-    for (int body = 0; body <= world->roaming_count; body++) {
+    for (int body = 0; body <= world->unconfined_count; body++) {
         search_body(&search, body);
     }
-    if (world->pens) {
-        index_overlap(world->pens, box_about(x, reach), search_pen, &search);
+    if (world->confined) {
+        index_overlap(world->confined, box_about(x, reach), search_confined, &search);
     }
 }
 

@@ -91,11 +91,11 @@ safe_circle find_safe_circle(const world *world, kinematics *kinematics, const b
     for (int i = 0; i < world->lattice_count && found.radius > 0; i++) {
         narrow_for_lattice(&near, &world->lattices[i]);
     }
-    if (world->pens && found.radius > 0) {
-        near.first = 1 + world->roaming_count;
+    if (world->confined && found.radius > 0) {
+        near.first = 1 + world->unconfined_count;
         near.group_size = 1;
         box reach = box_about(center, found.radius + state->radius);
-        index_overlap(world->pens, reach, narrow_for_group, &near);
+        index_overlap(world->confined, reach, narrow_for_group, &near);
     }
     found.radius = greater(0.99 * found.radius - 4 * world->length_tolerance, 0);
     return found;

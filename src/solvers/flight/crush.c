@@ -3,7 +3,7 @@
 #include "geometry/curve.h"
 #include "solvers/flight/soft.h"
 
-enum { LOOKS = 16, CURVE_FLIGHT_COST = 8 };
+enum { LOOKS = 16 };
 
 static bool keeps_on(vec2 first, vec2 then, double share) {
     return dot(first, then) > share * dot(first, first) || taxicab(first) == 0;
@@ -72,8 +72,9 @@ static bool has_way_out(workspace *workspace, const ball_state *ball, const wall
                         const pose *pose) {
     vec2 place =
         add_times(ball->position, -4 * RIDING_GAP * ball->radius, rotate(pose->turn, arc->middle));
-    return kinematics_blocker(workspace->kinematics, ball->time.high, place, ball->radius, false) <
-           0;
+    return arc->cos_half > CUSP_SINE && // a half circle opens no wider than the disc
+           kinematics_blocker(workspace->kinematics, ball->time.high, place, ball->radius, false) <
+               0;
 }
 
 // A disc that slides round a hollow wall turns ever faster as that shrinks to the disc's own size.

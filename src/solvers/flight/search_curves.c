@@ -65,6 +65,18 @@ static safe_step step_toward(const search *search, const wall *wall, const curve
     return (safe_step){time, false};
 }
 
+// Whether a bend that is too tight for the ball may have travelled in past an end of the piece. The
+// ball can then touch it from beyond that end.
+static bool may_hide_bend(const body_view *view, const wall *wall) {
+    struct wall now = wall_when(wall, view->time);
+    bool may = false;
+    for (int s = -1; curve_deforms(wall) && view->radius > 0 && s <= 1; s += 2) {
+        double stretch = 1 + curvature_of(curve_at(&now, s)) * view->radius / view->scale;
+        may |= stretch >= 0 && stretch < NEAR_FIT;
+    }
+    return may;
+}
+
 void search_curve(search *search, int index, double entry) {
     const wall *wall = &search->workspace->world->walls[index];
     const body_view *view = &search->view;
@@ -87,7 +99,7 @@ void search_curve(search *search, int index, double entry) {
         return;
     }
     double beside = search_time_beyond(search, wall, beyond);
-    if (beside > 0) {
+    if (beside > 0 && !may_hide_bend(view, wall)) {
         search_stop_at(search, greater(clear, beside));
         return;
     }

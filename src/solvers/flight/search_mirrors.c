@@ -270,10 +270,10 @@ void search_mirrors(search *search) {
     for (int i = 0; i < world->lattice_count; i++) {
         search_lattice(search, &world->lattices[i]);
     }
-    if (world->pens) {
+    if (world->confined) {
         search_view(search, STILL_BODY);
         sweep path = path_in_view(search);
-        search_index(search, world->pens, &path, 1 + world->roaming_count, 1, visit_bodies);
+        search_index(search, world->confined, &path, 1 + world->unconfined_count, 1, visit_bodies);
     }
 }
 

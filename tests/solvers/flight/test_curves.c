@@ -187,6 +187,14 @@ static void a_travelling_wave_is_a_rigid_one_that_moves(void **state) {
     assert_same_state(ends[0], ends[1], 1e-9);
 }
 
+static void a_disc_lies_still_on_a_spike_that_deforms(void **state) {
+    (void)state;
+    trial end =
+        trial_of("time: 15\nrestitution: 0\nroom: {polar: 0.6*(1 + 0.07*sin(t))*(1 + cos(u))}\n"
+                 "balls: [{position: [0.4, 0], velocity: [-1, 0], radius: 0.1}]");
+    assert_state(end.ball, 0.1, 0, 0, 0, 1e-13);
+}
+
 static void a_curve_that_stops_closing_crushes_no_disc(void **state) {
     (void)state;
     run run = run_open("room: {ellipse: [2, 'max(1 - t/20, 0.2002)']}\n"
@@ -320,6 +328,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_tip_of_a_spike_gives_a_point_back),
         cmocka_unit_test(a_bend_that_shrinks_past_a_disc_lifts_it_out),
         cmocka_unit_test(a_travelling_wave_is_a_rigid_one_that_moves),
+        cmocka_unit_test(a_disc_lies_still_on_a_spike_that_deforms),
         cmocka_unit_test(a_curve_that_stops_closing_crushes_no_disc),
         cmocka_unit_test(a_pile_settles_in_a_bowl),
         cmocka_unit_test(sections_count_the_length_along_a_curve),
