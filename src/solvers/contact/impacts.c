@@ -219,8 +219,10 @@ static void collide(pile *pile, particle *a, particle *b) {
             pile->balls[b->ball].push += dot(impact.second_kick, apart) / b->inverse_mass;
         }
         if (lesser(a->damping, b->damping) >= MOST_DAMPING) {
-            double jolt_step =
-                0.5 * pile->control.dead_overlap * pair_size(pile, a, b) / norm(relative);
+            // The next step must leave this approach to the contacts, or it would end as this one.
+            double size = pair_size(pile, a, b);
+            double room = dead_room(pile, size, positive_part(a->radius + b->radius - norm(apart)));
+            double jolt_step = 0.5 * lesser(room / norm(relative), pile->now > 0 ? INFINITY : pile->control.step);
             pile->control.jolt_step = lesser(pile->control.jolt_step, jolt_step);
             pile->is_overrun = true;
         }

@@ -329,12 +329,17 @@ static inline bool is_pressed_shut(double approach, double restitution, double p
     return (2 * restitution + LEAST_REBOUND) * approach < pull;
 }
 
+// How much deeper an approach that is left to the contacts may take two balls.
+static inline double dead_room(const pile *pile, double size, double depth) {
+    double room = pile->control.dead_overlap * size;
+    return greater(room - depth, LEAST_DEAD_SHARE * room);
+}
+
 // An inelastic collapse would take endlessly many collisions to bring the balls to one speed, so
 // once it is under way, the contacts finish that too.
 static ALWAYS_INLINE int is_dead(const pile *pile, const particle *a, const particle *b,
                                  double depth, double approach, double pull) {
     double size = pair_size(pile, a, b);
-    double room = pile->control.dead_overlap * size;
     double sinking = approach * (pile->control.step - pile->now);
     float damping = a->damping < b->damping ? a->damping : b->damping;
     int are_joined = (a->island == b->island) & (a->island >= 0);
@@ -342,7 +347,7 @@ static ALWAYS_INLINE int is_dead(const pile *pile, const particle *a, const part
     double collapse = COLLAPSE_DAMPING + are_joined * (ISLAND_DAMPING - COLLAPSE_DAMPING);
     int is_weak = (approach * pile->control.step < CONTACT_NOISE * size) | (damping >= collapse) |
                   is_pressed_shut(approach, pile->scene->ball_restitution, pull);
-    return (is_weak & (sinking <= greater(room - depth, LEAST_DEAD_SHARE * room))) |
+    return (is_weak & (sinking <= dead_room(pile, size, depth))) |
            (damping >= MOST_DAMPING);
 }
 

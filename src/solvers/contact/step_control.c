@@ -163,7 +163,7 @@ bool shorten_for_sinking(pile *pile) {
     step_control *control = &pile->control;
     double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count) *
                     control->stiff_step / control->step;
-    double excess = control->extremes.depth / (control->dead_overlap * softness_of(pile));
+    double excess = control->extremes.depth / (greater(control->dead_overlap, SLEEP_OVERLAP) * softness_of(pile));
     wanted =
         lesser(wanted, control->easy_step / lesser(excess * excess * excess, 1 / LEAST_DEEP_STEP));
     control->sinking_step = lesser(wanted, SINKING_GROWTH * control->sinking_step);
@@ -217,5 +217,8 @@ bool choose_step(pile *pile) {
     control->listing_step = control->easy_step * listing_factor(pile);
     pile->wall_speed = 1.1 * walls.speed; // the margin covers a change of scale
     pile->wall_travel += pile->wall_speed * control->step;
-    return !(is_driven && control->is_jammed && control->extremes.depth > LASTING_OVERLAP);
+    // Balls that whirl round between closing walls gain speed without end, which explains any load.
+    bool runs_away = walls.speed > 0 && control->load_step < control->easy_step &&
+                     control->mean_speed > RUNAWAY_SPEED * pile->scene->speed;
+    return !((runs_away || (is_driven && control->is_jammed)) && control->extremes.depth > LASTING_OVERLAP);
 }

@@ -61,7 +61,7 @@ static void a_dead_column_stays_down(void **state) {
 
 static void a_dead_row_leaves_at_one_speed(void **state) {
     (void)state;
-    for (int trial = 0; trial < 3; trial++) {
+    for (int trial = 0; trial < 4; trial++) {
         int count = trial % 2 ? 200 : 50;
         double gap = trial < 2 ? 0 : 0.01;
         scene_text balls = {0};
@@ -74,7 +74,7 @@ static void a_dead_row_leaves_at_one_speed(void **state) {
                                 balls.text, count);
         run_to(run, 50);
         for (size_t i = 0; i < run.count; i++) {
-            assert_near(run_ball(run, i).velocity.x, 1, 0.001 + gap);
+            assert_near(run_ball(run, i).velocity.x, 1, 0.001);
         }
         run_close(run);
     }

@@ -149,6 +149,14 @@ static void a_round_room_crushes_two_weightless_discs(void **state) {
     assert_near(time_of_crush(run), 8, 0.1);
 }
 
+// Two discs fit into a triangle down to an inradius of 0.1 (1 + 1 / sqrt(3)).
+static void a_triangle_crushes_discs_that_rattle_on_the_spot(void **state) {
+    (void)state;
+    run run = run_open("{seed: 33, time: 99, restitution: 0.95, room: {regular: 3, shrink: 0.01},"
+                       "balls: [{count: 2, radius: 0.1, speed: 1}]}", NULL);
+    assert_near(time_of_crush(run), 100 * (1 - 0.2 * (1 + 1 / sqrt(3))), 1);
+}
+
 static void a_shrinking_room_crushes_a_pile(void **state) {
     (void)state;
     // The discs cover 0.25 of the box at first, and jam at between 0.75 and 0.91.
@@ -195,6 +203,7 @@ int main(void) {
         cmocka_unit_test(curved_and_moving_rooms_lose_no_ball),
         cmocka_unit_test(closing_walls_crush_one_ball),
         cmocka_unit_test(a_round_room_crushes_two_weightless_discs),
+        cmocka_unit_test(a_triangle_crushes_discs_that_rattle_on_the_spot),
         cmocka_unit_test(a_shrinking_room_crushes_a_pile),
         cmocka_unit_test(points_stay_in_a_room_with_jutting_corners),
         cmocka_unit_test(fast_balls_slide_round_a_rocking_polygon_uncrushed),
