@@ -54,7 +54,7 @@ typedef struct carom_observer {
 typedef struct carom_simulation_options {
     carom_observer observer;
     int64_t bounce_limit;    // time stops at this bounce; 0 for no limit
-    int threads;             // for the contact solver; 0 for all cores
+    int threads;             // not used
     int64_t collision_limit; // time stops at this collision; 0 for no limit
     // Each advance returns just after its first event of these kinds, and the next one goes on.
     // An example is 1 << CAROM_BOUNCE | 1 << CAROM_COLLIDE.

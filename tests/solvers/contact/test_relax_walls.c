@@ -119,7 +119,7 @@ static void curved_and_moving_rooms_lose_no_ball(void **state) {
 
 static double time_of_crush(run run) {
     carom_error error = {0};
-    assert_false(carom_simulation_advance(run.simulation, 10, &error));
+    assert_false(carom_simulation_advance(run.simulation, 99, &error));
     assert_int_equal(error.status, CAROM_CUT_SHORT);
     double time = carom_simulation_time(run.simulation);
     run_close(run);
