@@ -8,7 +8,7 @@
 // From round to round, of a contact's give, and of its push-back, which adds up along a chain.
 #define FIRMER 0.125
 
-enum { LONG_REACH = 48 };                             // passes, from which it does; without weight there is little of it
+enum { LONG_REACH = 48 }; // passes, from which it does; without weight there is little of it
 enum { PASSES_A_LINK = 4, MOST_ROUND_WORK = 500000 }; // in corrections
 
 // The share of the impulses, as a root mean square, that the latest round of passes has changed.
@@ -42,7 +42,9 @@ static void spread_blow(pile *pile, int passes) {
             double rate = contact->target - contact->give * first;
             contact->give *= FIRMER;
             contact->target =
-                (passes < LONG_REACH || pile->control.accel == 0 ? rate : lesser(rate, FIRMER * rate)) + contact->give * first;
+                (passes < LONG_REACH || pile->control.accel == 0 ? rate
+                                                                 : lesser(rate, FIRMER * rate)) +
+                contact->give * first;
         }
         passes *= 2;
         make_passes(pile, passes);

@@ -222,7 +222,8 @@ static void collide(pile *pile, particle *a, particle *b) {
             // The next step must leave this approach to the contacts, or it would end as this one.
             double size = pair_size(pile, a, b);
             double room = dead_room(pile, size, positive_part(a->radius + b->radius - norm(apart)));
-            double jolt_step = 0.5 * lesser(room / norm(relative), pile->now > 0 ? INFINITY : pile->control.step);
+            double jolt_step =
+                0.5 * lesser(room / norm(relative), pile->now > 0 ? INFINITY : pile->control.step);
             pile->control.jolt_step = lesser(pile->control.jolt_step, jolt_step);
             pile->is_overrun = true;
         }

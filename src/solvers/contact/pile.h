@@ -340,15 +340,15 @@ static inline double dead_room(const pile *pile, double size, double depth) {
 static ALWAYS_INLINE int is_dead(const pile *pile, const particle *a, const particle *b,
                                  double depth, double approach, double pull) {
     double size = pair_size(pile, a, b);
-    double sinking = approach * (pile->control.step - pile->now);
+    // In a crowd only the rest of the step counts, which saves many collisions.
+    double sinking = approach * (pile->control.step - (pile->count > CROWD) * pile->now);
     float damping = a->damping < b->damping ? a->damping : b->damping;
     int are_joined = (a->island == b->island) & (a->island >= 0);
     pull = greater(pull, (float)are_joined * (a->grip + b->grip) * pile->scene->speed);
     double collapse = COLLAPSE_DAMPING + are_joined * (ISLAND_DAMPING - COLLAPSE_DAMPING);
     int is_weak = (approach * pile->control.step < CONTACT_NOISE * size) | (damping >= collapse) |
                   is_pressed_shut(approach, pile->scene->ball_restitution, pull);
-    return (is_weak & (sinking <= dead_room(pile, size, depth))) |
-           (damping >= MOST_DAMPING);
+    return (is_weak & (sinking <= dead_room(pile, size, depth))) | (damping >= MOST_DAMPING);
 }
 
 static ALWAYS_INLINE int is_left_to_contacts(const pile *pile, const pair *pair, vec2 normal,

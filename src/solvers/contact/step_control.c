@@ -163,7 +163,8 @@ bool shorten_for_sinking(pile *pile) {
     step_control *control = &pile->control;
     double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count) *
                     control->stiff_step / control->step;
-    double excess = control->extremes.depth / (greater(control->dead_overlap, SLEEP_OVERLAP) * softness_of(pile));
+    double excess = control->extremes.depth /
+                    (greater(control->dead_overlap, SLEEP_OVERLAP) * softness_of(pile));
     wanted =
         lesser(wanted, control->easy_step / lesser(excess * excess * excess, 1 / LEAST_DEEP_STEP));
     control->sinking_step = lesser(wanted, SINKING_GROWTH * control->sinking_step);
@@ -220,5 +221,6 @@ bool choose_step(pile *pile) {
     // Balls that whirl round between closing walls gain speed without end, which explains any load.
     bool runs_away = walls.speed > 0 && control->load_step < control->easy_step &&
                      control->mean_speed > RUNAWAY_SPEED * pile->scene->speed;
-    return !((runs_away || (is_driven && control->is_jammed)) && control->extremes.depth > LASTING_OVERLAP);
+    return !((runs_away || (is_driven && control->is_jammed)) &&
+             control->extremes.depth > LASTING_OVERLAP);
 }

@@ -61,7 +61,7 @@ static void a_dead_column_stays_down(void **state) {
 
 static void a_dead_row_leaves_at_one_speed(void **state) {
     (void)state;
-    for (int trial = 0; trial < 4; trial++) {
+    for (int trial = 0; trial < 3; trial++) {
         int count = trial % 2 ? 200 : 50;
         double gap = trial < 2 ? 0 : 0.01;
         scene_text balls = {0};

@@ -153,7 +153,8 @@ static void a_round_room_crushes_two_weightless_discs(void **state) {
 static void a_triangle_crushes_discs_that_rattle_on_the_spot(void **state) {
     (void)state;
     run run = run_open("{seed: 33, time: 99, restitution: 0.95, room: {regular: 3, shrink: 0.01},"
-                       "balls: [{count: 2, radius: 0.1, speed: 1}]}", NULL);
+                       "balls: [{count: 2, radius: 0.1, speed: 1}]}",
+                       NULL);
     assert_near(time_of_crush(run), 100 * (1 - 0.2 * (1 + 1 / sqrt(3))), 1);
 }
 
