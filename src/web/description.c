@@ -150,9 +150,10 @@ static void put_shapes(json_writer *json, live *run, const field *root) {
 // A page without charts gains one of the energy, unless nothing could change that.
 static int count_charts(const live *run) {
     const carom_scene *scene = run->scene;
-    bool may_change =
-        world_moves(scene->world) || !field_is_zero(&scene->field) || scene->wall_restitution < 1;
-    return run->page.chart_count > 0 ? run->page.chart_count : may_change;
+    bool may_change = world_moves(scene->world) || !field_is_zero(&scene->field) ||
+                      !scene_walls_are_elastic(scene);
+    return run->page.chart_count > 0 || scene->picture.has_charts ? run->page.chart_count
+                                                                  : may_change;
 }
 
 static void put_description(json_writer *json, void *subject) {

@@ -172,9 +172,10 @@ static void draw_cells(const map_page *page, const map_axis axes[2], vec2 range)
         size_t first = index_at(&axes[1], row, image->rows) * map->columns;
         for (int across = 0; across < image->columns; across++) {
             double height = height_at(page, first + index_at(&axes[0], across, image->columns));
-            *level++ = isnan(height) ? 0
-                       : page->names ? (uint8_t)((int)height % MOST_HUES + 1)
-                                     : image_level((height - range.x) / (range.y - range.x));
+            *level++ =
+                (uint8_t)(isnan(height) ? 0
+                          : page->names ? (int)height % MOST_HUES + 1
+                                        : image_level((height - range.x) / (range.y - range.x)));
         }
     }
 }
