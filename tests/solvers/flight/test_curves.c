@@ -195,6 +195,18 @@ static void a_disc_lies_still_on_a_spike_that_deforms(void **state) {
     assert_state(end.ball, 0.1, 0, 0, 0, 1e-13);
 }
 
+static void a_half_circle_leaves_a_disc_no_way_out(void **state) {
+    (void)state;
+    run run = run_open("{seed: 3, restitution: 0.8, balls: [{count: 2, radius: 0.1, speed: 1}],\n"
+                       "room: {vertices: [[-1,-1], [1,-1,1], [1,1], [-1,1,1]], shrink: 0.01}}",
+                       NULL);
+    carom_error error = {0};
+    assert_false(carom_simulation_advance(run.simulation, 99, &error));
+    assert_int_equal(error.status, CAROM_CUT_SHORT);
+    assert_near(carom_simulation_summary(run.simulation).time, 90, 0.01);
+    run_close(run);
+}
+
 static void a_curve_that_stops_closing_crushes_no_disc(void **state) {
     (void)state;
     run run = run_open("room: {ellipse: [2, 'max(1 - t/20, 0.2002)']}\n"
@@ -329,6 +341,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_bend_that_shrinks_past_a_disc_lifts_it_out),
         cmocka_unit_test(a_travelling_wave_is_a_rigid_one_that_moves),
         cmocka_unit_test(a_disc_lies_still_on_a_spike_that_deforms),
+        cmocka_unit_test(a_half_circle_leaves_a_disc_no_way_out),
         cmocka_unit_test(a_curve_that_stops_closing_crushes_no_disc),
         cmocka_unit_test(a_pile_settles_in_a_bowl),
         cmocka_unit_test(sections_count_the_length_along_a_curve),
