@@ -137,12 +137,14 @@ enum { BATCH = 64 }; // pairs
 static void foresee_batch(pile *pile, const int *links, size_t count) {
     int is_periodic = scene_is_periodic(pile->scene);
     int kept[BATCH];
-    int kept_count = 0;
+    size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
         kept[kept_count] = links[i];
-        kept_count += may_collide(pile, &pile->pairs.items[links[i]]) | is_periodic;
+        kept_count += (may_collide(pile, &pile->pairs.items[links[i]]) | is_periodic) != 0;
     }
-    for (int i = 0; i < kept_count; i++) {
+    for (size_t i = 0; i < kept_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): the count grows by 0 or
+        // 1
         foresee_collision(pile, &pile->pairs.items[kept[i]]);
     }
 }

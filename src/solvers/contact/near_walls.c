@@ -147,7 +147,8 @@ int find_walls_in_way(const pile *pile, particle *particle, int walls[NEAR_WALLS
         particle->clearance -= closing;
         return 0;
     }
-    way way = {pile, particle, time, travel, INFINITY, 0, walls};
+    way way = {pile, particle, time, travel, INFINITY, .count = 0};
+    way.walls = walls;
     double range = visit_near_walls(pile, particle, travel, check_wall, &way);
     particle->clearance = lesser(way.clearance, range) - travel;
     return way.count;

@@ -240,8 +240,8 @@ static void find_pairs(pile *pile) {
             int other = found[k];
             list->items[list->count] = i;
             list->items[list->count + 1] = other;
-            list->count +=
-                2 * can_meet(&pile->particles[i], &pile->particles[other], dividers, divider_count);
+            list->count += 2 * (size_t)can_meet(&pile->particles[i], &pile->particles[other],
+                                                dividers, divider_count);
         }
     }
 }
