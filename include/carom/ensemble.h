@@ -34,10 +34,10 @@ typedef struct carom_member {
     double lyapunov; // NAN unless asked for
     bool failed;
     bool is_chaotic;
+    int exit_wall;      // the number of the wall that absorbed it, or -1
     double spectrum[4]; // as in carom_exponents
     double exit_time;   // NAN unless it was absorbed, and it then keeps the state that it ended in
-    int exit_wall;      // that wall's number, or -1
-    const char *exit;   // its label, or NULL
+    const char *exit;   // that wall's label, or NULL
     carom_vec2 unwrapped; // the position, had no periodic edge moved it
 } carom_member;
 

@@ -17,6 +17,7 @@ typedef enum carom_event_kind {
     CAROM_REFRACT, // into or out of glass
 } carom_event_kind;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the released fields keep their order
 typedef struct carom_event {
     double time;
     carom_event_kind kind;
