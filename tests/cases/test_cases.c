@@ -133,6 +133,12 @@ static void check_case(const char *path) {
     const char *text = read_file(path, NULL);
     char command[LINE_SIZE] = "run";
     next_line(&(const char *){text}, "# command: ", command);
+#ifdef __SANITIZE_ADDRESS__
+    // Their statistics would take minutes. The ensembles' own tests run the same code there.
+    if (strstr(command, "ensemble") == command) {
+        skip();
+    }
+#endif
     int name_length = (int)strcspn(command, " ");
     outcome result =
         shell("carom %.*s '%s' %s --json", name_length, command, path, command + name_length);

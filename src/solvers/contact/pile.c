@@ -104,6 +104,8 @@ bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error
     copy->awake_count = pile->awake_count;
     copy->passes = pile->passes;
     copy->has_woken = pile->has_woken;
+    copy->is_overrun = pile->is_overrun;
+    copy->is_live_stale = pile->is_live_stale;
     copy->wall_speed = pile->wall_speed;
     copy->wall_travel = pile->wall_travel;
     copy->grid.listed_strays = pile->grid.listed_strays;
@@ -122,7 +124,7 @@ bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error
         }
     }
     return (copy_list(copy->pairs, pile->pairs) && copy_list(copy->queue, pile->queue) &&
-            copy_list(copy->grid.strays, pile->grid.strays)) ||
+            copy_list(copy->live, pile->live) && copy_list(copy->grid.strays, pile->grid.strays)) ||
            out_of_memory(error);
 }
 
