@@ -83,8 +83,8 @@ static void a_ball_falls_when_the_gate_under_it_opens(void **state) {
 static void glass_may_touch_or_hold_other_glass(void **state) {
     (void)state;
     const char *stacks[] = {
-        "{box: [1, 20], center: [0.5, 0], index: 1.5}, {box: [1, 20], center: [1.5, 0], index: 2},"
-        "{box: [1, 20], center: [2.5, 0], index: 1.5}",
+        ("{box: [1, 20], center: [0.5, 0], index: 1.5}, {box: [1, 20], center: [1.5, 0], index: 2},"
+         "{box: [1, 20], center: [2.5, 0], index: 1.5}"),
         "{box: [3, 20], center: [1.5, 0], index: 1.5}, {box: [1, 19], center: [1.5, 0], index: 2}",
         "{box: [1, 19], center: [1.5, 0], index: 2}, {box: [3, 20], center: [1.5, 0], index: 1.5}"};
     double indices[] = {1, 1.5, 2, 1.5, 1};
@@ -323,8 +323,9 @@ static void members_do_not_depend_on_lanes_or_threads(void **state) {
     (void)state;
     const char *scenes[] = {
         "time: 4\nroom: {box: [1, 1], surface: periodic}\nobstacles: [{circle: 0.25}]",
-        "time: 4\nroom: {box: [1, 1], edges: {top: {surface: absorb}, left: {surface: periodic}}}\n"
-        "obstacles: [{circle: 0.25}]",
+        ("time: 4\nroom: {box: [1, 1], edges: {top: {surface: absorb}, left: {surface: "
+         "periodic}}}\n"
+         "obstacles: [{circle: 0.25}]"),
         "time: 4\nroom: {box: [1, 1], temperature: 2}"};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         carom_ensemble_options options = {.count = 300, .keeps_members = true, .threads = 3};

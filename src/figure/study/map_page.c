@@ -143,7 +143,8 @@ static vec2 color_range(const carom_map *map) {
     size_t outliers = (size_t)(OUTLIERS * (double)count);
     vec2 most = {sample[outliers], sample[count - 1 - outliers]};
     vec2 range = most.y > most.x && whole.y - whole.x > 1.25 * (most.y - most.x) ? most : whole;
-    double margin = range.y - range.x > 1e-12 * fabs(range.x) ? 0 : 0.1 * fabs(range.x) + !range.x;
+    double margin =
+        range.y - range.x > 1e-12 * fabs(range.x) ? 0 : 0.1 * fabs(range.x) + (range.x == 0);
     return (vec2){range.x - margin, range.y + margin};
 }
 
