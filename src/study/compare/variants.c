@@ -57,10 +57,10 @@ static bool check_fit(const carom_scene *first, const carom_scene *other, bool *
     return checked;
 }
 
-// The number only makes the key, for the copy to fill.
+// The empty list only makes the key, for the copy to fill.
 static bool copy_balls(carom_draft *to, const carom_draft *from, carom_error *error) {
     const node *balls = node_find(&from->root, "balls");
-    return carom_draft_set(to, "balls", balls ? "0" : "null", error) &&
+    return carom_draft_set(to, "balls", balls ? "[]" : "null", error) &&
            (!balls || node_copy(node_find(&to->root, "balls"), balls) || out_of_memory(error));
 }
 
