@@ -54,6 +54,9 @@ static axis_ticks choose_ticks(double low, double high, double length, bool is_l
     bool is_long = largest > 1e4 || largest < 0.01 || largest > 20 * span;
     double count = length / (is_x ? is_long ? 5.5 : 3.2 : 2.4);
     double step = round_step(span / greater(count, 2.5));
+    if (floor(high / step) - ceil(low / step) < 1) { // one number gives no scale
+        step = round_step(step / 3);
+    }
     return (axis_ticks){is_log ? pow(10, ceil(log10(high / low) / greater(count, 2))) : step,
                         (int)lesser(greater(ceil(log10(largest / step)) + 1, 6), 16)};
 }

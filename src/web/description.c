@@ -122,8 +122,10 @@ static void put_shape(json_writer *json, live *run, const char *key, field item,
     }
     bool is_alone = (size_t)number + 1 == run->scene->shape_count || !shape[1].is_extra;
     bool is_typed = form == FORM_VERTICES || form == FORM_SEGMENT;
+    bool has_edges = field_at(&item, "edges").node != NULL;
     put_corners(json, is_typed ? field_at(&item, shape_keys[form]) : (field){0}, shape,
-                is_typed || (shape->kind == SHAPE_OUTLINE && is_alone));
+                is_typed || (shape->kind == SHAPE_OUTLINE && is_alone && !has_edges));
+    json_put_flag(json, "hasEdges", has_edges);
     json_put_flag(json, "isClosed", shape->kind == SHAPE_OUTLINE);
     json_end_object(json);
 }

@@ -150,6 +150,23 @@ test("a room is drawn, and the ball finds a place in it", () =>
     near(await readout(page, "x"), -1.25, 0.75);
   }));
 
+test("a drawn room keeps the old one's motion", () =>
+  withPage(browser, async (page) => {
+    await openScene(page, SCENE.replace("box: [4, 4]", "box: [4, 4], spin: 0.25"));
+    const [x, y] = await middleOf(page, "ball 1");
+    await press(page, "Draw a room");
+    for (const [right, down] of [
+      [-100, 100],
+      [-10, 100],
+      [-60, 10],
+      [-100, 100],
+    ] as const) {
+      await page.mouse.click(x + right, y + down);
+    }
+    await cornerCount(page, 3);
+    await showsText(page, /spin: 0.25/);
+  }));
+
 test("the keyboard moves and adds things", () =>
   withPage(browser, async (page) => {
     const at = await openSquare(page);

@@ -33,8 +33,8 @@ void run_panel_color(run_panel *run_panel, coloring coloring) {
         starts = box_with(starts, scene->balls[i].position);
         landings = box_with(landings, run_panel->landings[i]);
     }
-    run_panel->colors_by_speed =
-        has_many_discs(scene) && !scene_suggests_pile(scene) && !row && scene->label_count == 0;
+    run_panel->colors_by_speed = has_many_discs(scene) && !scene_suggests_pile(scene) && !row &&
+                                 scene->label_count == 0 && !theme->is_print;
     random_stream stream = random_open(scene->seed, COLOR_STREAM);
     for (size_t i = 0; i < scene->ball_count; i++) {
         const scene_ball *ball = &scene->balls[i];

@@ -54,6 +54,8 @@ export interface Shape {
   /** In its own coordinates, with their bulges; none if they cannot be moved. */
   corners: [x: number, y: number, bulge: number][];
   isClosed: boolean;
+  /** Its `edges` are known by their numbers, which a corner more or less would shift. */
+  hasEdges: boolean;
 }
 
 export interface Description {

@@ -16,6 +16,7 @@ export interface Handle {
 const MOST_HANDLES = 200;
 const MOST_EDGE_HANDLES = 24;
 const POLYGON_KEYS = ["regular", "box", "random", "file", "path", "radius"];
+const PLACING_KEYS = ["radius", "center", "angle", "scale", "edges", "outline"];
 
 const plus = (a: Point, b: Point, times = 1): Point => [a[0] + times * b[0], a[1] + times * b[1]];
 const removed = (key: string): Setting => [key, "null"];
@@ -100,10 +101,17 @@ function cornerHandles(shape: Shape, name: string, size: number): Handle[] {
         shape.form === list
           ? [[`${key}.${list}.${i}`, vertex(point, bulge)]]
           : spliced(i, 1, vertex(point, bulge)),
-      removal: corners.length > (shape.isClosed ? 3 : 2) ? spliced(i, 1) : undefined,
+      removal:
+        !shape.hasEdges && corners.length > (shape.isClosed ? 3 : 2) ? spliced(i, 1) : undefined,
     };
     const next = corners[shape.isClosed ? (i + 1) % corners.length : i + 1];
-    if (!next || bulge || list === "segment" || corners.length > MOST_EDGE_HANDLES) {
+    if (
+      !next ||
+      bulge ||
+      shape.hasEdges ||
+      list === "segment" ||
+      corners.length > MOST_EDGE_HANDLES
+    ) {
       return [corner];
     }
     const edge: Handle = {
@@ -162,5 +170,7 @@ export function drawnRoom(scene: Description, corners: Point[], size: number): S
     ["position", "region", "beam"].map((key) => removed(`balls.${i}.${key}`)),
   );
   const vertices = corners.map((corner) => typed(corner, size)).join(", ");
-  return [["room", `{vertices: [${vertices}]}`], ...places.flat()];
+  const form = scene.shapes.find(({ key }) => key === "room")?.form ?? "vertices";
+  const outdated = [form, ...PLACING_KEYS].map((key) => removed(`room.${key}`));
+  return [...outdated, ["room.vertices", `[${vertices}]`], ...places.flat()];
 }

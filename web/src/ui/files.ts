@@ -8,6 +8,12 @@ import { byId, create, onClick, telling, toast } from "./dom";
 
 const MOST_FILE_BYTES = 32 << 20;
 
+/** The path by which a scene names a file, which may be within a folder. */
+function pathIn(text: string, name: string): string | undefined {
+  const paths = text.split(/["',{}\n#]|: /).map((part) => part.trim());
+  return paths.find((path) => path === name || path.endsWith(`/${name}`));
+}
+
 /** A scene comes with the other files. Without one, a file is one that the present scene names,
  * or else a room. */
 async function sceneOfFiles(chosen: File[], present: SceneFile): Promise<SceneFile> {
@@ -24,13 +30,12 @@ async function sceneOfFiles(chosen: File[], present: SceneFile): Promise<SceneFi
   };
   const scene = written
     ? { name: written.name, text: await written.text(), files: {} }
-    : present.text.includes(first)
+    : pathIn(present.text, first)
       ? present
       : room;
   const files: SceneFile["files"] = { ...scene.files };
   for (const file of chosen.filter((each) => each !== written)) {
-    // The scene may name it within a folder.
-    const path = scene.text.split(/[\s"',{}]+/).find((word) => word.endsWith(`/${file.name}`));
+    const path = pathIn(scene.text, file.name);
     files[path ?? file.name] = new Uint8Array(await file.arrayBuffer());
   }
   return { ...scene, files };

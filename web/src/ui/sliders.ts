@@ -27,7 +27,7 @@ function slider(control: Control, document: SceneDocument): Slider {
     const exact = scale.invert(input.valueAsNumber);
     const value = isWhole ? Math.round(exact) : +(exact + to - to).toPrecision(3);
     write(value);
-    document.set([[key, `${before}${value}${after}`]], gesture);
+    document.set([[key, `${before}${value}${after}`.replace("--", "")]], gesture);
   });
   input.onchange = () => (gesture = {});
   return {
