@@ -143,8 +143,7 @@ static void foresee_batch(pile *pile, const int *links, size_t count) {
         kept_count += (may_collide(pile, &pile->pairs.items[links[i]]) | is_periodic) != 0;
     }
     for (size_t i = 0; i < kept_count; i++) {
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): the count grows by 0 or
-        // 1
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): counted only once set
         foresee_collision(pile, &pile->pairs.items[kept[i]]);
     }
 }

@@ -143,6 +143,7 @@ bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
     }
     contacts *fresh = copy->contacts;
     for (int i = 0; original->active_set_count > 0 && i < original->active_wall_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each set reserved room for its walls
         fresh->active_walls[i] = original->active_walls[i];
     }
     memcpy(fresh->constraints, original->constraints, sizeof fresh->constraints);
