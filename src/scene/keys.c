@@ -13,9 +13,10 @@ const char *const restitution_keys[] = {"balls", "walls", NULL};
 const char *const repeat_keys[] = {"columns", "rows", "step", "stagger", NULL};
 const char *const curve_keys[] = {"x", "y", "from", "to", NULL};
 const char *const compartment_keys[] = {"from", "to", "count", "floor", "height", NULL};
-const char *const ball_keys[] = {"position", "velocity", "radius",  "mass",  "charge", "label",
-                                 "color",    "count",    "region",  "speed", "fan",    "direction",
-                                 "beam",     "stream",   "release", "trail", NULL};
+const char *const ball_keys[] = {"position", "velocity",     "radius", "mass",   "charge",
+                                 "label",    "color",        "count",  "region", "speed",
+                                 "fan",      "direction",    "beam",   "stream", "release",
+                                 "trail",    "release_from", NULL};
 const char *const picture_keys[] = {
     "size",   "window",    "inset",  "theme",  "frame",      "style",  "floor",          "fps",
     "length", "trail",     "charts", "law",    "subtitle",   "axes",   "x_label",        "y_label",

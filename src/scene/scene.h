@@ -68,8 +68,9 @@ typedef struct scene_group {
     size_t first, count;
     int label; // in the scene's list, or NO_LABEL
     bool is_released, has_trail;
-    double release; // the time between its balls
-    double trail;   // as in picture_settings
+    bool is_continued;            // the next group's balls wait in its queue
+    double release, release_from; // the time between its balls, and when the first is due
+    double trail;                 // as in picture_settings
 } scene_group;
 
 // What the pressure depends on.
@@ -185,8 +186,8 @@ double scene_wall_depth(const carom_scene *scene, double speed);
 const scene_group *scene_group_of(const carom_scene *scene, size_t ball);
 
 // At which a group's ball is due, counting from 0.
-static inline double release_time(const carom_scene *scene, const scene_group *group, size_t turn) {
-    return scene->start + (double)turn * group->release;
+static inline double release_time(const scene_group *group, size_t turn) {
+    return group->release_from + (double)turn * group->release;
 }
 
 #endif

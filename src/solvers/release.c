@@ -7,7 +7,7 @@ bool release_open(carom_simulation *simulation, const carom_simulation *original
     const carom_scene *scene = simulation->scene;
     for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count;
          group++) {
-        if (!group->is_released) {
+        if (!group->is_released || (group > scene->groups && group[-1].is_continued)) {
             continue;
         }
         if (!list_reserve(simulation->queues, 1)) {
@@ -16,7 +16,7 @@ bool release_open(carom_simulation *simulation, const carom_simulation *original
         size_t i = simulation->queues.count++;
         simulation->queues.items[i] =
             original ? original->queues.items[i]
-                     : (release_queue){group, group->first, release_time(scene, group, 0), 0};
+                     : (release_queue){group, group->first, release_time(group, 0), 0};
     }
     return true;
 }
@@ -77,8 +77,10 @@ static bool release_next(carom_simulation *simulation, release_queue *queue, car
         return false;
     }
     queue->blocker = queue->next++;
+    queue->group +=
+        queue->group->is_continued && queue->next == queue->group->first + queue->group->count;
     size_t turn = queue->next - queue->group->first;
-    queue->due = turn < queue->group->count ? release_time(scene, queue->group, turn) : INFINITY;
+    queue->due = turn < queue->group->count ? release_time(queue->group, turn) : INFINITY;
     return true;
 }
 

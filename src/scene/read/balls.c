@@ -143,6 +143,25 @@ static bool read_stream(const field *item, ball_group *group) {
     return !stream.node || read_seed(stream, &group->model.stream);
 }
 
+// `release: next` goes on with the queue of the item before.
+static bool read_release(const loader *load, const field *item, scene_group *group) {
+    field release = field_at(item, "release");
+    field from = field_at(item, "release_from");
+    group->release_from = load->scene->start;
+    if (!release.node || release.node->kind != NODE_TEXT ||
+        !same_word(release.node->text, "next")) {
+        return read_not_negative(release, &group->release) &&
+               read_not_negative(from, &group->release_from);
+    }
+    if (load->group_count == 0 || !group[-1].is_released) {
+        return complain(release, "'next' must follow balls that have a release");
+    }
+    group[-1].is_continued = group->count > 0;
+    group->release = group[-1].release;
+    group->release_from = release_time(&group[-1], group[-1].count);
+    return !from.node || complain(from, "cannot go with 'release: next'");
+}
+
 static bool read_group(loader *load, field item, ball_group *group) {
     carom_scene *scene = load->scene;
     int count = 1;
@@ -156,12 +175,12 @@ static bool read_group(loader *load, field item, ball_group *group) {
     if (scene->ball_count > MOST_BALLS) {
         return complain(item, "the scene has more than the limit of %d balls", MOST_BALLS);
     }
-    field release = field_at(&item, "release");
     scene_group *kept = &scene->groups[load->group_count];
     *kept = (scene_group){.first = group->first,
                           .count = group->count,
                           .label = NO_LABEL,
-                          .is_released = !field_is_nothing(release)};
+                          .is_released = field_at(&item, "release").node ||
+                                         field_at(&item, "release_from").node};
     group->is_released = kept->is_released;
     group->model.charge = 1;
     bool ok = read_radius(field_at(&item, "radius"), group) &&
@@ -169,7 +188,7 @@ static bool read_group(loader *load, field item, ball_group *group) {
               read_number(field_at(&item, "charge"), &group->model.charge) &&
               read_coloring(field_at(&item, "color"), &group->model) && read_stream(&item, group) &&
               read_placement(load, &item, group) && read_heading(&item, group) &&
-              (!kept->is_released || read_not_negative(release, &kept->release)) &&
+              read_release(load, &item, kept) &&
               read_trail(field_at(&item, "trail"), &kept->has_trail, &kept->trail) &&
               read_label(load, field_at(&item, "label"), &kept->label);
     group->model.label = kept->label == NO_LABEL ? NULL : scene->labels[kept->label];

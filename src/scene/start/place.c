@@ -61,7 +61,9 @@ static bool check_clear_of_mirrors(const loader *load, const ball_group *group, 
     const scene_ball *ball = &load->scene->balls[number];
     vec2 at = ball->position;
     int blocker = kinematics_blocker(kinematics, load->scene->start, at, ball->radius, true);
-    if (blocker < 0) {
+    // A ball that is released waits for a moving wall to leave its place.
+    if (blocker < 0 ||
+        (group->is_released && load->scene->start > 0 && world_moves(load->scene->world))) {
         return true;
     }
     int holder = kinematics_blocker(kinematics, load->scene->start, at, 0, true);

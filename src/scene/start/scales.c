@@ -314,9 +314,9 @@ void choose_time(loader *load, kinematics *kinematics) {
         time = SETTLING_CROSSINGS * (scene->length / scene->speed);
     }
     double last_release = 0;
-    for (size_t i = 0; i < scene->group_count; i++) {
-        last_release =
-            greater(last_release, (double)(scene->groups[i].count - 1) * scene->groups[i].release);
+    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count;
+         group++) {
+        last_release = greater(last_release, release_time(group, group->count - 1) - scene->start);
     }
     time += last_release;
     scene->time = scene->start + lesser(time, 0.9 * (load->survey.collapse - scene->start));

@@ -53,27 +53,56 @@ static bool add_item(continuation *self, const node *typed) {
     return !typed || node_copy(item, typed) || out_of_memory(self->error);
 }
 
-static bool add_ball(continuation *self, const node *typed, size_t number, ball_reading now) {
-    static const char *const spent[] = {"count", "region", "speed",   "fan",
-                                        "beam",  "stream", "release", "direction"};
-    carom_draft *draft = self->draft;
-    carom_error *error = self->error;
+static bool set_key(const continuation *self, const char *key, const char *yaml) {
+    return carom_draft_set(self->draft, last_ball(self, key).text, yaml, self->error);
+}
+
+static bool set_number(const continuation *self, const char *key, double value) {
+    return carom_draft_set_number(self->draft, last_ball(self, key).text, value, self->error);
+}
+
+static bool set_point(const continuation *self, const char *key, vec2 point) {
+    return carom_draft_set_point(self->draft, last_ball(self, key).text, point, self->error);
+}
+
+static bool is_waiting(const continuation *self, size_t number) {
+    carom_ball ball = carom_simulation_ball(self->simulation, number);
+    return !ball.is_in_play && isnan(ball.exit_time);
+}
+
+// The ball at the head of a queue names its time, and the rest follow it.
+static bool keep_in_queue(const continuation *self, size_t number) {
+    const scene_group *group = scene_group_of(self->scene, number);
+    bool has_leader =
+        number > group->first || (group > self->scene->groups && group[-1].is_continued);
+    return has_leader && is_waiting(self, number - 1)
+               ? set_key(self, "release", "next")
+               : set_number(self, "release", group->release) &&
+                     set_number(self, "release_from", release_time(group, number - group->first));
+}
+
+// An absorbed ball is left out.
+static bool add_ball(continuation *self, const node *typed, size_t number) {
+    static const char *const spent[] = {"count", "region", "speed",   "direction",   "fan",
+                                        "beam",  "stream", "release", "release_from"};
+    ball_reading now = self->simulation->type->read(self->simulation->engine, number);
+    const scene_ball *ball = &self->scene->balls[number];
+    if (now.is_out && !is_waiting(self, number)) {
+        return true;
+    }
     bool ok = add_item(self, typed);
     for (size_t i = 0; ok && typed && i < sizeof spent / sizeof *spent; i++) {
-        ok = !node_find(typed, spent[i]) ||
-             carom_draft_set(draft, last_ball(self, spent[i]).text, "null", error);
+        ok = !node_find(typed, spent[i]) || set_key(self, spent[i], "null");
     }
     const node *radius = typed ? node_find(typed, "radius") : NULL;
-    ok = ok &&
-         carom_draft_set_point(draft, last_ball(self, "position").text, now.position, error) &&
-         carom_draft_set_point(draft, last_ball(self, "velocity").text, now.velocity, error) &&
-         (!radius || radius->kind != NODE_LIST ||
-          carom_draft_set_number(draft, last_ball(self, "radius").text,
-                                 self->scene->balls[number].radius, error));
+    ok = ok && set_point(self, "position", now.is_out ? ball->position : now.position) &&
+         set_point(self, "velocity", now.is_out ? ball->velocity : now.velocity) &&
+         (!radius || radius->kind != NODE_LIST || set_number(self, "radius", ball->radius)) &&
+         (!now.is_out || keep_in_queue(self, number));
     if (ok && self->scene->surfaces.is_random && now.surfaces) {
         char state[24];
         snprintf(state, sizeof state, "%" PRIu64, now.surfaces->chance.state);
-        ok = carom_draft_set(draft, last_ball(self, "stream").text, state, error);
+        ok = set_key(self, "stream", state);
     }
     return ok;
 }
@@ -87,20 +116,6 @@ static size_t typed_count(const node *typed) {
     return (size_t)round(number);
 }
 
-// Absorbed balls are left out. Those that have yet to be released stay a group.
-static bool add_group(continuation *self, const node *typed, size_t first, size_t end) {
-    size_t waiting = 0;
-    bool ok = true;
-    for (size_t i = first; ok && i < end; i++) {
-        ball_reading now = self->simulation->type->read(self->simulation->engine, i);
-        waiting += now.is_out && isnan(carom_simulation_ball(self->simulation, i).exit_time);
-        ok = now.is_out || add_ball(self, typed, i, now);
-    }
-    return ok && (!waiting || (add_item(self, typed) &&
-                               carom_draft_set_number(self->draft, last_ball(self, "count").text,
-                                                      (double)waiting, self->error)));
-}
-
 static bool set_balls(continuation *self, const node *typed) {
     bool is_list = typed && typed->kind == NODE_LIST && typed->count > 0;
     bool ok = carom_draft_set(self->draft, "balls", "[]", self->error);
@@ -109,10 +124,11 @@ static bool set_balls(continuation *self, const node *typed) {
                            : typed && typed->kind == NODE_MAP ? typed
                                                               : NULL;
         size_t end = first + typed_count(item);
-        ok = (end <= self->scene->ball_count ||
-              report(self->error, CAROM_BAD_INPUT, "the draft is not that of the simulation")) &&
-             add_group(self, item, first, end);
-        first = end;
+        ok = end <= self->scene->ball_count ||
+             report(self->error, CAROM_BAD_INPUT, "the draft is not that of the simulation");
+        for (; ok && first < end; first++) {
+            ok = add_ball(self, item, first);
+        }
     }
     return ok && (self->item_count > 0 || report(self->error, CAROM_BAD_INPUT,
                                                  "no ball is left, so there is no run to save"));

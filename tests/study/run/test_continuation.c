@@ -64,6 +64,38 @@ static void a_run_goes_on_from_a_bounce_or_a_collision(void **state) {
     json_decref(first);
 }
 
+// Saved twice on the way. The second has a backlog, and in the last a wall covers the place.
+static void waiting_balls_enter_as_in_the_whole_run(void **state) {
+    (void)state;
+    static const char *const scenes[] = {
+        "room: {box: [4, 4], surface: diffuse}\nballs: {count: 9, speed: 1, release: 0.6}",
+        ("balls: {count: 12, radius: [0.2, 0.3], region: [[0, 0], [0.6, 0.6]], velocity: [1, 0], "
+         "release: 0.1}"),
+        ("balls: [{count: 3, position: [0, 0], fan: [0, 1], release: 1, release_from: 1.5}, "
+         "{count: 2, beam: [[0, 0], [1, 0]], release: next}, {position: [1, 1], velocity: [1, 0], "
+         "release_from: 4}]"),
+        ("walls: [[[0, -cos(2*t)], [1, -cos(2*t)]]]\nstiffness: hard\n"
+         "balls: {count: 4, position: [0, 0], velocity: [1, 3], release: 1}"),
+    };
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        write_file("a.yaml", scenes[i]);
+        json_t *whole = summary_of(shell("carom run a.yaml --time 6 --json"), 0, "balls");
+        json_t *rest = summary_of(shell("carom run a.yaml --time 1.4 --save b.yaml >&2 && "
+                                        "carom run b.yaml --time 2.5 --save c.yaml >&2 && "
+                                        "carom run c.yaml --time 6 --json"),
+                                  0, "balls");
+        assert_same_balls(rest, whole, i < 3 ? 1e-7 : 0.02); // a wall's leaving is polled for
+        json_decref(whole);
+        json_decref(rest);
+    }
+    write_file("a.yaml", scenes[2]);
+    json_t *balls = summary_of(shell("carom run a.yaml --time 6 --json"), 0, "balls");
+    assert_near(number_of(balls, 0, "x"), 6 - 1.5, 1e-14);
+    assert_near(number_of(balls, 4, "y"), 6 - 5.5, 1e-14);
+    assert_near(number_of(balls, 5, "x"), 1 + 6 - 4, 1e-14);
+    json_decref(balls);
+}
+
 static void a_pile_stays_as_it_lay(void **state) {
     (void)state;
     write_file("a.yaml", "time: 8\ngravity: [0, -10]\nrestitution: 0.2\nroom: {box: [1, 3]}\n"
@@ -115,6 +147,8 @@ static void mistakes_are_refused(void **state) {
     static const char *const rows[][2] = {
         {"triangle --set start=5 --time 4", "after the end"},
         {"triangle --set start=-1", "start"},
+        {"triangle --set balls.0.release=next", "must follow balls that have a release"},
+
         {"triangle --save a.png", "must end in .yaml"},
         {"door.yaml --save door.yaml", "it is an input"},
         {"door.yaml --save b.yaml", "no ball is left"},
@@ -127,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(two_halves_make_the_whole_run),
         folder_test(a_run_goes_on_from_a_bounce_or_a_collision),
+        folder_test(waiting_balls_enter_as_in_the_whole_run),
         folder_test(a_pile_stays_as_it_lay),
         folder_test(the_saved_scene_keeps_comments_tables_and_waiting_balls),
         folder_test(everything_begins_at_start),
