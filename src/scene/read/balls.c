@@ -148,9 +148,8 @@ static bool read_release(const loader *load, const field *item, scene_group *gro
     field release = field_at(item, "release");
     field from = field_at(item, "release_from");
     group->release_from = load->scene->start;
-    if (!release.node || release.node->kind != NODE_TEXT ||
-        !same_word(release.node->text, "next")) {
-        return read_not_negative(release, &group->release) &&
+    if (!field_is(release, "next")) {
+        return (field_is_nothing(release) || read_not_negative(release, &group->release)) &&
                read_not_negative(from, &group->release_from);
     }
     if (load->group_count == 0 || !group[-1].is_released) {
@@ -179,7 +178,7 @@ static bool read_group(loader *load, field item, ball_group *group) {
     *kept = (scene_group){.first = group->first,
                           .count = group->count,
                           .label = NO_LABEL,
-                          .is_released = field_at(&item, "release").node ||
+                          .is_released = !field_is_nothing(field_at(&item, "release")) ||
                                          field_at(&item, "release_from").node};
     group->is_released = kept->is_released;
     group->model.charge = 1;
