@@ -25,8 +25,18 @@ static const char *rule_for(const operation *op, bool b_varies) {
                                               : rules[op->code];
 }
 
-bool tape_differentiate(tape *tape, int variable, int *derivatives, int count) {
+static int apply_rule(tape *tape, int formula, int da, int db, bool b_varies) {
     static const char *const names[] = {"f", "a", "b", "c", "da", "db", NULL};
+    operation op = tape->operations.items[formula];
+    return tape_substitute(tape, rule_for(&op, b_varies), names,
+                           (int[]){formula, op.a, op.b, op.c, da, db}, true);
+}
+
+int operation_slope(tape *tape, int formula, int da, int db) {
+    return apply_rule(tape, formula, da, db, true);
+}
+
+bool tape_differentiate(tape *tape, int variable, int *derivatives, int count) {
     for (int i = count - 1; i > ZERO; i--) {
         const operation *op = &tape->operations.items[i];
         if (derivatives[i] && !is_step(op->code)) {
@@ -43,8 +53,7 @@ bool tape_differentiate(tape *tape, int variable, int *derivatives, int count) {
         } else if (!derivatives[i] || is_step(op.code) || (da == ZERO && db == ZERO)) {
             derivatives[i] = ZERO;
         } else {
-            derivatives[i] = tape_substitute(tape, rule_for(&op, db != ZERO), names,
-                                             (int[]){i, op.a, op.b, op.c, da, db}, true);
+            derivatives[i] = apply_rule(tape, i, da, db, db != ZERO);
         }
         if (derivatives[i] < 0) {
             return false;

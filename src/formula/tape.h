@@ -85,6 +85,10 @@ int tape_add(tape *tape, operation op);
 int tape_substitute(tape *tape, const char *text, const char *const *names, const int *formulas,
                     bool drops_zeros);
 
+// Adds the derivative of one operation, given those of its operands. That of a power is in terms of
+// the power itself, so that slopes of slopes come to an end.
+int operation_slope(tape *tape, int formula, int da, int db);
+
 // Replaces each of the first `count` entries that is not ZERO by the derivative of that formula.
 bool tape_differentiate(tape *tape, int variable, int *derivatives, int count);
 

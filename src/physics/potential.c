@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "base/sort.h"
+#include "physics/potential_series.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { X, Y, T, VARIABLES };
 enum { XX, XY, YY, XT, YT, SECOND_DERIVATIVES };
@@ -14,6 +16,7 @@ struct potential {
     int value, second[SECOND_DERIVATIVES];
     tape *slopes; // the first derivatives alone, which the steppers ask for all the time
     int first[VARIABLES];
+    potential_series series; // of the same
     bool is_steady;
 };
 
@@ -29,7 +32,9 @@ static bool differentiate(potential *self) {
         ok = self->second[i] >= 0;
     }
     self->slopes = ok ? tape_extract(self->whole, self->first, VARIABLES) : NULL;
-    return self->slopes;
+    memcpy(self->series.slopes, self->first, sizeof self->first);
+    return self->slopes &&
+           tape_series_build(&self->series.formulas, self->slopes, self->series.slopes, VARIABLES);
 }
 
 potential *potential_create(tape *tape, int formula, carom_error *error) {
@@ -55,12 +60,17 @@ void potential_destroy(potential *potential) {
     if (potential) {
         tape_destroy(potential->whole);
         tape_destroy(potential->slopes);
+        tape_series_release(&potential->series.formulas);
         free(potential);
     }
 }
 
 bool potential_is_steady(const potential *potential) {
     return potential->is_steady;
+}
+
+const potential_series *potential_series_of(const potential *potential) {
+    return &potential->series;
 }
 
 static double evaluate(const tape *tape, int last, vec2 position, double time, double *values) {

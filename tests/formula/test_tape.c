@@ -1,5 +1,6 @@
 // Derivatives and bounds of random formulas of x and y.
 #include "base/random.h"
+#include "formula/series.h"
 #include "scene/formula.h"
 #include "support/check.h"
 
@@ -143,11 +144,55 @@ static void triangle_waves_keep_their_meaning(void **state) {
     tape_destroy(tape);
 }
 
+// Along x = x0 + reach (s - s^3) / 2 and y = y0 + reach s^2, summed at s = 0.8.
+static void series_sum_to_the_value(void **state) {
+    (void)state;
+    static series rows[ROOM / 100];
+    random_stream random = random_open(3, 0);
+    int converged = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        char text[2000];
+        write_formula(&random, 1 + trial % 3, text);
+        tape *tape = tape_create();
+        int formula = compile(tape, text);
+        int row = formula;
+        tape_series formulas;
+        assert_true(tape_series_build(&formulas, tape, &row, 1));
+        assert_true(tape_length(formulas.tape) <= (int)COUNT_OF(rows));
+        tape_series_open(&formulas, rows);
+        double at[] = {random_between(&random, -3, 3), random_between(&random, -3, 3)};
+        const double reach = 0.01;
+        const double s = 0.8;
+        memcpy(rows[formulas.variables[0]], (series){at[0], reach / 2, 0, -reach / 2},
+               sizeof *rows);
+        memcpy(rows[formulas.variables[1]], (series){at[1], 0, reach}, sizeof *rows);
+        double sum = 0;
+        double tail = 0;
+        for (int k = 0; k < MOST_TERMS; k++) {
+            tape_series_term(&formulas, rows, k);
+            sum += rows[row][k] * pow(s, k);
+            tail += k >= MOST_TERMS - 4 ? fabs(rows[row][k]) : 0;
+        }
+        interval range = bound_near(tape, formula, at, reach);
+        if (!range.may_break && range.high - range.low < 1e3 && tail < 1e-13) {
+            double end[] = {at[0] + reach * (s - s * s * s) / 2, at[1] + reach * s * s};
+            double value = formula_evaluate(tape, formula, end, values);
+            if (!(fabs(sum - value) <= 1e-11 * (1 + fabs(value)))) {
+                fail_msg("%s: the series gives %.17g for %.17g", text, sum, value);
+            }
+            converged += range.low < range.high;
+        }
+        tape_series_release(&formulas);
+        tape_destroy(tape);
+    }
+    assert_in_range(converged, TRIALS / 4, TRIALS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_hold_every_value),
         cmocka_unit_test(chords_lie_within_the_bounds_of_derivatives),
-        cmocka_unit_test(mixed_derivatives_are_exact),
+        cmocka_unit_test(series_sum_to_the_value), cmocka_unit_test(mixed_derivatives_are_exact),
         cmocka_unit_test(triangle_waves_keep_their_meaning)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

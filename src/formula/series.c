@@ -1,0 +1,128 @@
+#include "formula/series.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+// Within one series, a function's operand may move by the first, or its slope grow by e to the
+// first, or else that slope stays below the second.
+#define OPERAND_TRAVEL 8
+#define FAINT_SLOPE 1e-24
+
+static int whole_power(tape *tape, int base, int exponent) {
+    if (exponent == 1) {
+        return base;
+    }
+    int square =
+        tape_add(tape, (operation){.code = OP_SQUARE, .a = whole_power(tape, base, exponent / 2)});
+    return exponent % 2 ? formula_product(tape, square, base) : square;
+}
+
+// A whole power becomes products, since series_power divides by a base that may be zero.
+static bool copy_operations(tape_series *made, const tape *from, int *copies) {
+    for (int i = ONE; i < tape_length(from); i++) {
+        operation op = from->operations.items[i];
+        double exponent =
+            formula_is_constant(from, op.b) ? from->operations.items[op.b].constant : 0;
+        bool is_whole = op.code == OP_POWER && exponent >= 1 && exponent <= INT32_MAX &&
+                        exponent == floor(exponent);
+        op.a = copies[op.a], op.b = copies[op.b], op.c = copies[op.c];
+        copies[i] =
+            is_whole ? whole_power(made->tape, op.a, (int)exponent) : tape_add(made->tape, op);
+        if (copies[i] < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static series_step sum_step(int row, int a, double a_factor, int b, double b_factor) {
+    return (series_step){RULE_SUM, row, a, b, .factors = {a_factor, b_factor}};
+}
+
+// A chain's slopes are added to the tape, and get steps in their turn. A failed one is negative.
+static series_step step_for(tape *tape, int row) {
+    operation op = tape->operations.items[row];
+    operation a = tape->operations.items[op.a];
+    operation b = tape->operations.items[op.b];
+    series_step step = {RULE_CHAIN, row, op.a, op.b, .factors = {b.constant}};
+    if (op.code == OP_ADD || op.code == OP_SUBTRACT) {
+        return sum_step(row, op.a, 1, op.b, op.code == OP_ADD ? 1 : -1);
+    }
+    if (op.code == OP_NEGATE || (op.code == OP_MULTIPLY && b.code == OP_CONSTANT)) {
+        return sum_step(row, op.a, op.code == OP_NEGATE ? -1 : b.constant, ZERO, 0);
+    }
+    if (op.code == OP_MULTIPLY && a.code == OP_CONSTANT) {
+        return sum_step(row, op.b, a.constant, ZERO, 0);
+    }
+    step.rule = op.code == OP_MULTIPLY                         ? RULE_PRODUCT
+                : op.code == OP_SQUARE                         ? RULE_SQUARE
+                : op.code == OP_DIVIDE                         ? RULE_QUOTIENT
+                : op.code == OP_POWER && b.code == OP_CONSTANT ? RULE_POWER
+                : is_step(op.code)                             ? RULE_STEP
+                : branch_taken(&op, 1) >= 0                    ? RULE_BRANCH
+                                                               : RULE_CHAIN;
+    if (step.rule == RULE_CHAIN) {
+        step.slopes[0] = operation_slope(tape, row, ONE, ZERO);
+        step.slopes[1] = b.code == OP_CONSTANT ? ZERO : operation_slope(tape, row, ZERO, ONE);
+    }
+    return step;
+}
+
+static bool list_steps(tape_series *made) {
+    LIST_OF(series_step) steps = {0};
+    bool ok = true;
+    for (int row = 0; ok && row < tape_length(made->tape); row++) {
+        opcode code = made->tape->operations.items[row].code;
+        made->has_elementaries |= code == OP_ELEMENTARY;
+        if (code > OP_VARIABLE && (ok = list_reserve(steps, 1))) {
+            series_step step = steps.items[steps.count++] = step_for(made->tape, row);
+            ok = step.slopes[0] >= 0 && step.slopes[1] >= 0;
+        }
+    }
+    made->steps = steps.items;
+    made->step_count = (int)steps.count;
+    return ok;
+}
+
+bool tape_series_build(tape_series *made, const tape *from, int *formulas, int count) {
+    *made = (tape_series){.tape = tape_create()};
+    int *copies = calloc(from->operations.count, sizeof *copies);
+    bool ok = made->tape && copies;
+    for (int i = 0; ok && i < MOST_SERIES_VARIABLES; i++) {
+        made->variables[i] = tape_add(made->tape, (operation){.code = OP_VARIABLE, .index = i});
+        ok = made->variables[i] >= 0;
+    }
+    ok = ok && copy_operations(made, from, copies);
+    for (int i = 0; ok && i < count; i++) {
+        formulas[i] = copies[formulas[i]];
+    }
+    free(copies);
+    return ok && list_steps(made);
+}
+
+void tape_series_release(tape_series *series) {
+    tape_destroy(series->tape);
+    free(series->steps);
+}
+
+bool tape_series_may_hide(const tape_series *formulas, const double *rows, int lanes, int count,
+                          double share) {
+    for (int i = 0; formulas->has_elementaries && i < formulas->step_count; i++) {
+        const operation *op = &formulas->tape->operations.items[formulas->steps[i].row];
+        if (op->code != OP_ELEMENTARY) {
+            continue;
+        }
+        const double *operand = rows + (ptrdiff_t)op->a * MOST_TERMS * lanes;
+        double travel = 0;
+        for (int k = count - 1; k > 0; k--) {
+            travel = (travel + fabs(operand[(ptrdiff_t)k * lanes])) * share;
+        }
+        double (*steepest)(double, double) = elementaries[op->index].steepest;
+        if (travel > OPERAND_TRAVEL &&
+            !(steepest(operand[0], travel) <=
+              greater(exp(OPERAND_TRAVEL) * steepest(operand[0], 0), FAINT_SLOPE))) {
+            return true;
+        }
+    }
+    return false;
+}
