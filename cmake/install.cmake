@@ -48,7 +48,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # adds the libraries to the list below
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-x11 | gnuplot-qt | gnuplot-nox, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-x11 | gnuplot-qt | gnuplot-nox, fontconfig, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, openmpi-bin")
 include(CPack)

@@ -11,9 +11,9 @@ _carom() {
             words=$(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
         elif [[ $before =~ ^-[a-z-]+$ ]] &&
             line=$(grep -m 1 -E -- "^  ($before, --[a-z-]+|(-., )?$before) [A-Z]" <<<"$help"); then
-            # An option's value. The help for a NAME or KIND lists the choices: "light or dark".
-            words=$(sed -nE 's/.* (NAME|KIND) +(.*: )?//; T; s/ *\(.*//; s/,? or |, /\n/g; p' \
-                <<<"$line" | cut -d ' ' -f 1)
+            # An option's value. The help for a NAME, KIND or BY lists the choices: "light or dark".
+            words=$(sed -E 's/ \([^)]*\)//g' <<<"$line" |
+                sed -nE 's/.* (NAME|KIND|BY)  +(.*: )?//; T; s/,? or |, /\n/g; p' | cut -d ' ' -f 1)
         elif [[ $help == *SCENE* || ${COMP_WORDS[1]} == examples ]]; then
             words=$("$program" examples --names)
             compopt -o filenames 2>/dev/null || true

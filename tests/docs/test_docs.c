@@ -2,9 +2,9 @@
 // - A fenced block whose first line is a comment holding only a file name is that file.
 // - Each `sh` block runs in a folder of its own that holds the page's files, and must succeed.
 // - An `output` block is what the `sh` block before it prints.
-// The pages in release-1.0.0/ hold the blocks of that release's manual, which must keep working.
-// Those that today's manual still shows, with the same files, are not run twice. An argument such
-// as docs/c-api.md picks the pages.
+// The pages in release-1.0.0/ hold the blocks of that release's manual, its names and its results,
+// which must keep working. Those that today's manual still shows, with the same files, are not run
+// twice. An argument such as docs/c-api.md picks the pages.
 #include "support/file_tests.h"
 #include "support/program.h"
 

@@ -64,22 +64,27 @@ offers() {
 
 # The man page and the completion know every command, and every option that its help mentions.
 check_help() {
-    local page command option
+    local page commands command option
     page=$(LC_ALL=C MANWIDTH=200 man --warnings --local-file "$1/share/man/man1/carom.1" 2>warnings)
     diff /dev/null warnings
     # shellcheck source=packaging/completion.bash
     source "$1/share/bash-completion/completions/carom"
-    for command in run compare explore ensemble view; do
-        [[ $page == *"CAROM ${command^^}"* ]]
-        offers $command ''
-        carom $command --help >help
-        for option in $(grep -oE '^ +(-., )?--[a-z-]+' help | grep -oE -- '--.*') --seed; do
-            [[ $page == *"$option"* ]]
-            offers "$option" $command --
-        done
+    commands=$(carom --help | grep -oP '^  \K[a-z]+(?=  )')
+    for command in $commands; do
+        offers "$command" ''
+        sed -n "/^CAROM ${command^^}$/,/^[A-Z]/p" <<<"$page" >section
+        carom "$command" --help | grep -oP '^  (-., )?\K--[a-z-]+' >options
+        while read -r option; do
+            grep -qwe "$option" section
+            offers "$option" "$command" --
+        done <options
     done
     offers rotating-octagon run rot
     offers rk8pd run triangle --solver ''
+    offers print run triangle --theme ''
+    offers center_of_mass run triangle --frame ''
+    offers off ensemble triangle --lanes ''
+    offers reach explore --rank ''
 }
 
 # check_installed PREFIX

@@ -209,6 +209,31 @@ static void the_schema_and_the_loader_agree(void **state) {
     json_decref(probes);
 }
 
+// These have no scene in which each key stands alone.
+static void the_small_maps_have_the_same_keys(void **state) {
+    (void)state;
+    const struct {
+        json_t *rules;
+        const char *const *keys;
+    } maps[] = {
+        {definition("curve"), curve_keys},
+        {definition("edge"), edge_keys},
+        {definition("note"), note_keys},
+        {property("picture", "units"), unit_keys},
+        {json_array_get(json_object_get(definition("control"), "anyOf"), 1), control_keys},
+    };
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        const json_t *listed = json_object_get(maps[i].rules, "properties");
+        size_t count = 0;
+        for (const char *const *key = maps[i].keys; *key; key++) {
+            bool is_taken = strcmp(*key, "index") != 0; // the loader says that it is a shape's
+            assert_int_equal(json_object_get(listed, *key) != NULL, is_taken);
+            count += is_taken;
+        }
+        assert_int_equal(json_object_size(listed), count);
+    }
+}
+
 static void assert_names(const json_t *rules, const char *const *names) {
     const json_t *choices = json_object_get(rules, "anyOf");
     const json_t *listed = json_object_get(choices ? json_array_get(choices, 0) : rules, "enum");
@@ -238,6 +263,7 @@ int main(void) {
     schema =
         json_load_file(CAROM_SOURCE_DIR "/schema/carom.schema.json", JSON_REJECT_DUPLICATES, NULL);
     const struct CMUnitTest tests[] = {folder_test(the_schema_and_the_loader_agree),
+                                       cmocka_unit_test(the_small_maps_have_the_same_keys),
                                        cmocka_unit_test(the_named_values_are_the_same)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     json_decref(schema);

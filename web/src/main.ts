@@ -6,7 +6,7 @@ import { Remote } from "./core/remote";
 import type { Example, SceneFile } from "./core/types";
 import { Player, type Viewing } from "./player";
 import { SceneDocument, type Versions } from "./scene/document";
-import { fromBase64, inflated, sceneFromJson, sceneFromLink } from "./scene/packing";
+import { fromBase64, inflated, sceneFromJson, sceneFromHash } from "./scene/packing";
 import { connectDisplay } from "./ui/display";
 import { byId, onClick, telling, toast } from "./ui/dom";
 import { Dragging } from "./ui/dragging";
@@ -32,7 +32,7 @@ async function firstScene(usual: SceneFile): Promise<SceneFile> {
   if (location.hash.length < 2) {
     return own;
   }
-  return sceneFromLink(location.hash).catch((error: Error) => {
+  return sceneFromHash(location.hash).catch((error: Error) => {
     toast(error.message);
     return own;
   });
@@ -68,7 +68,7 @@ function connectHistory(scenes: SceneDocument, viewing: Viewing): void {
   });
   onhashchange = telling(async () => {
     if (location.hash.length > 1) {
-      scenes.replace(await sceneFromLink(location.hash), "load");
+      scenes.replace(await sceneFromHash(location.hash), "load");
     }
   });
 }

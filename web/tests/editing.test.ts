@@ -133,6 +133,18 @@ test("balls, obstacles and corners are added and removed", () =>
     await cornerCount(page, 4);
   }));
 
+test("a room with numbered edges keeps its corners, which still move", () =>
+  withPage(browser, async (page) => {
+    const room = "vertices: [[-2, -2], [2, -2], [2, 2], [-2, 2]], edges: {1: {label: door}}";
+    await openScene(page, SCENE.replace("box: [4, 4]", room));
+    await cornerCount(page, 4);
+    assert.equal(await page.locator(".handle.edge").count(), 0);
+    await handle(page, "corner 1 of the room").press("Delete");
+    assert.ok(await page.isDisabled("#remove"));
+    await handle(page, "corner 3 of the room").press("Shift+ArrowLeft");
+    await showsText(page, /\[-2, -2][^]*\[2, -2][^]*\[1\.\d+, 2][^]*\[-2, 2][^]*door/);
+  }));
+
 test("a room is drawn, and the ball finds a place in it", () =>
   withPage(browser, async (page) => {
     const at = await openSquare(page);

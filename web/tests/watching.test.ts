@@ -113,6 +113,20 @@ test("sliders change the run, and a teacher can pick them", () =>
     await eventually(async () => assert.deepEqual(await labels(), ["width"]));
   }));
 
+test("a gravity that points up has a slider through zero", () =>
+  withPage(browser, async (page) => {
+    await openScene(page, "time: 2\ngravity: [0, 1]\nballs: [{position: [0, 0]}]\n");
+    await scrub(page, 1, 2);
+    for (const [step, gravity] of [
+      [0, 2],
+      [200, -2],
+    ] as const) {
+      await page.getByLabel("gravity").fill(String(step));
+      await showsText(page, new RegExp(`^gravity: \\[0, ${gravity}]`, "m"));
+      await eventually(async () => near(await readout(page, "momentum y"), 2 * gravity, 1e-3));
+    }
+  }));
+
 test("the still room stands beside the moving one", () =>
   withPage(browser, async (page) => {
     await page.getByLabel("Beside the still room").check();

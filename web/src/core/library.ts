@@ -7,7 +7,10 @@ interface Emscripten {
   UTF8ToString(address: number): string;
   allocateUTF8(text: string): number;
   FS: {
+    analyzePath(path: string): { exists: boolean };
+    mkdir(path: string): void;
     mkdirTree(path: string): void;
+    rmdir(path: string): void;
     chdir(path: string): void;
     writeFile(path: string, data: string | Uint8Array): void;
     unlink(path: string): void;
@@ -98,17 +101,37 @@ export class Library {
     return { ...made, size, points: bytes(...made.points).buffer, images };
   }
 
+  /** With its folders, unless it is there already. `undo` gains what takes each away again. */
+  private addFile(path: string, bytes: Uint8Array, undo: (() => void)[]): void {
+    const { FS } = this.module;
+    const refusal = new Error(`The page cannot hold a file named "${path}".`);
+    // Emscripten keeps a folder in a plain object, from which that name cannot be removed.
+    if (path.split("/").includes("__proto__")) {
+      throw refusal;
+    }
+    try {
+      for (const { index } of path.matchAll(/(?<=.)\//gs)) {
+        const folder = path.slice(0, index);
+        if (!FS.analyzePath(folder).exists) {
+          FS.mkdir(folder);
+          undo.push(() => FS.rmdir(folder));
+        }
+      }
+      if (!FS.analyzePath(path).exists) {
+        FS.writeFile(path, bytes);
+        undo.push(() => FS.unlink(path));
+      }
+    } catch {
+      throw refusal;
+    }
+  }
+
   /** The scene's files exist for as long as `use` has its draft. */
   withDraft<T>(scene: SceneFile, settings: Setting[], use: (draft: number) => T): T {
-    const { FS } = this.module;
-    const written: string[] = [];
+    const undo: (() => void)[] = [];
     let draft = 0;
     try {
-      for (const [path, bytes] of Object.entries(scene.files)) {
-        FS.mkdirTree((path.startsWith("/") ? "" : `${FOLDER}/`) + path.replace(/[^/]*$/, ""));
-        FS.writeFile(path, bytes);
-        written.push(path);
-      }
+      Object.entries(scene.files).forEach(([path, bytes]) => this.addFile(path, bytes, undo));
       draft = this.check("carom_draft_parse", scene.text, scene.name);
       for (const [key, value] of settings) {
         this.check("carom_draft_set", draft, key, value);
@@ -116,7 +139,7 @@ export class Library {
       return use(draft);
     } finally {
       this.call("carom_draft_destroy", draft);
-      written.forEach((path) => FS.unlink(path));
+      undo.reverse().forEach((remove) => remove());
     }
   }
 

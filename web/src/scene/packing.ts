@@ -2,7 +2,10 @@
 import type { SceneFile } from "../core/types";
 
 const LINK_PREFIX = "#v1.";
-const MOST_LINK_BYTES = 8 << 20;
+const MOST_LINK_BYTES = 8 << 20; // of the JSON
+const MOST_LINK_FILES = 1000;
+const MOST_NAME_LENGTH = 1000;
+const LIMITS = "the limit of 8 MiB, 1,000 files and 1,000 characters in a name";
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
@@ -31,36 +34,52 @@ export function inflated(bytes: Uint8Array<ArrayBuffer>, limit = Infinity): Resp
   return new Response(stream.pipeThrough(meter));
 }
 
+function asText(value: unknown): string {
+  if (typeof value !== "string") {
+    throw new TypeError("not a text");
+  }
+  return value;
+}
+
 /** From {"name", "text", "files": [[PATH, BASE64], ...]}. */
 export function sceneFromJson(json: string): SceneFile {
   const { name, text, files } = JSON.parse(json) as Record<string, unknown>;
-  const entries = files as [path: string, data: string][];
-  return {
-    name: String(name),
-    text: String(text),
-    files: Object.fromEntries(entries.map(([path, data]) => [path, fromBase64(data)])),
-  };
+  const entries = (files as unknown[][]).map(
+    ([path, data]) => [asText(path), fromBase64(asText(data))] as const,
+  );
+  return { name: asText(name), text: asText(text), files: Object.fromEntries(entries) };
 }
 
-export async function linkTo(scene: SceneFile): Promise<string> {
+function hasModestNames({ name, files }: SceneFile): boolean {
+  const paths = Object.keys(files);
+  return (
+    paths.length <= MOST_LINK_FILES &&
+    [name, ...paths].every(({ length }) => length <= MOST_NAME_LENGTH)
+  );
+}
+
+/** The part of a link from its `#` on. */
+export async function hashOf(scene: SceneFile): Promise<string> {
   const files = Object.entries(scene.files).map(([path, bytes]) => [path, toBase64(bytes)]);
   const json = new Blob([JSON.stringify({ ...scene, files })]);
-  if (json.size > MOST_LINK_BYTES) {
-    throw new Error("This scene is past the limit of 8 MiB for a link. Save it as a file.");
+  if (json.size > MOST_LINK_BYTES || !hasModestNames(scene)) {
+    throw new Error(`For a link, this scene is past ${LIMITS}. Save it as a file.`);
   }
   const packed = new Response(json.stream().pipeThrough(new CompressionStream("deflate")));
-  const hash = LINK_PREFIX + toBase64(new Uint8Array(await packed.arrayBuffer()));
-  return new URL(hash, location.href).href;
+  return LINK_PREFIX + toBase64(new Uint8Array(await packed.arrayBuffer()));
 }
 
-export async function sceneFromLink(hash: string): Promise<SceneFile> {
+async function unpacked(base64: string): Promise<SceneFile> {
+  return sceneFromJson(await inflated(fromBase64(base64), MOST_LINK_BYTES).text());
+}
+
+export async function sceneFromHash(hash: string): Promise<SceneFile> {
   if (!hash.startsWith(LINK_PREFIX)) {
     throw new Error("This link is not one that this version of Carom can read.");
   }
-  try {
-    const packed = fromBase64(hash.slice(LINK_PREFIX.length));
-    return sceneFromJson(await inflated(packed, MOST_LINK_BYTES).text());
-  } catch {
-    throw new Error("This link is cut short or damaged, or past the limit of 8 MiB.");
+  const scene = await unpacked(hash.slice(LINK_PREFIX.length)).catch(() => undefined);
+  if (!scene || !hasModestNames(scene)) {
+    throw new Error(`This link is cut short or damaged, or past ${LIMITS}.`);
   }
+  return scene;
 }

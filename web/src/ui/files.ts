@@ -3,7 +3,7 @@ import type { Remote } from "../core/remote";
 import type { SceneFile } from "../core/types";
 import type { Player } from "../player";
 import type { SceneDocument } from "../scene/document";
-import { linkTo } from "../scene/packing";
+import { hashOf } from "../scene/packing";
 import { byId, create, onClick, telling, toast } from "./dom";
 
 const MOST_FILE_BYTES = 32 << 20;
@@ -96,7 +96,7 @@ export function connectFiles(player: Player, document: SceneDocument, remote: Re
   });
   onClick("copy-link", async () => {
     const field = byId<HTMLInputElement>("link");
-    field.value = await linkTo(document.scene);
+    field.value = new URL(await hashOf(document.scene), location.href).href;
     byId<HTMLDialogElement>("link-dialog").showModal();
     field.select();
     // A page from plain http has no clipboard, and the link is then there to copy by hand.
