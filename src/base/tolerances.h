@@ -34,7 +34,7 @@
 #define GLASS_PROBE 16    // length tolerances: the index beyond a face is taken this far in
 #define GLASS_CORNER 256  // length tolerances: a ray at a corner of glass meets it this far beside
 #define GATE_OVERLAP 1e-6 // of its radius: a disc that is deeper in a gate is on its way through
-#define GATE_WATCH 0.01   // of the time scale: between looks at a gate on which a ball rests
+#define GATE_WATCH 0.01   // of the time scale: between looks at a gate whose formula has no bounds
 
 // Curves
 
@@ -75,6 +75,7 @@
 #define RUNAWAY_STALL_RADIUS 1e-5
 #define RUNAWAY_SPEED 1e3   // of the scene's speed
 #define PINNED_RADIUS 1e-5  // of a disc's: it is stuck at the center of a soft circle
+#define PINCH_STALLS 64     // in a row, for a disc that two walls hold and drive to RUNAWAY_SPEED
 #define CRUSH_STALLS 100000 // in a row: more than any corner gives to a ball that leaves it
 // Flights before a runaway counts as a crush: where they would be endless within a finite time,
 // and where they only grow exponentially. The walls must keep on until there would be the third.

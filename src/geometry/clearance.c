@@ -1,5 +1,6 @@
 #include "geometry/clearance.h"
 
+#include "geometry/curve_formula.h"
 #include "geometry/measures.h"
 #include "geometry/self_crossing.h"
 
@@ -154,7 +155,28 @@ static void check_pairs(clearance_search *search) {
     free(boxes);
 }
 
-// A curve is looked at whenever it may have moved by a share of its size, and before it can have
+// A curve cannot cross itself while it goes one way round its origin, so that S = c x c_u keeps its
+// sign. Its area is half the integral of S. Gives a time for which S stays above `least`, or 0.
+static double time_star_shaped(const curve_formula *formula, const curve_limits *limits,
+                               double time, double least) {
+    const double(*most)[4] = limits->size;
+    int count = formula->has_kinks ? 0 : 8 * formula->cells;
+    curve_piece whole = {.formula = formula, .middle = 0.5, .half = 0.5};
+    double range = fabs(formula->to - formula->from);
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        curve_point point = formula_point(&whole, (2 * i + 1.0) / count - 1, time);
+        low = lesser(2 * cross(point.at, point.ds), low);
+        high = greater(2 * cross(point.at, point.ds), high);
+    }
+    double margin =
+        (greater(low, -high) - least) / range - 0.5 * range / count * most[0][0] * most[2][0];
+    return count > 0 && margin > 0 ? margin / (most[0][1] * most[1][0] + most[0][0] * most[1][1])
+                                   : 0;
+}
+
+// Any other is looked at whenever it may have moved by a share of its size, and before it can have
 // lost its area. Without memory for that, a look finds no crossing.
 static clearance closed_curve_clearance(kinematics *kinematics, int number, double time) {
     const shape *shape = &kinematics->world->plan.shapes[number];
@@ -163,6 +185,11 @@ static clearance closed_curve_clearance(kinematics *kinematics, int number, doub
     clearance found = {.safe = window->to - time};
     if (shape->kind != SHAPE_OUTLINE) {
         return found;
+    }
+    double side = box_longer_side(box_of_points(points, shape->vertex_count));
+    double starred = time_star_shaped(shape->formula, &window->limits, time, 1e-3 * side * side);
+    if (starred * window->limits.size[0][1] > CURVE_STEP * side) {
+        return (clearance){.safe = lesser(starred, found.safe)};
     }
     shape_measures now = measure_ring(shape, points, time);
     double first_area = measure_ring(shape, points, 0).area;

@@ -52,4 +52,15 @@ static inline bool gate_is_open(const surface *surface, double time, vec2 positi
            fabs(formula_evaluate(surface->gate, surface->gate_formula, variables, values)) > 0;
 }
 
+// False only if the gate is shut for all values in these ranges.
+static inline bool gate_may_open(const surface *surface, interval time, interval x, interval y,
+                                 interval vx, interval vy) {
+    vec2 slowest = {greater(greater(vx.low, -vx.high), 0), greater(greater(vy.low, -vy.high), 0)};
+    vec2 fastest = {greater(-vx.low, vx.high), greater(-vy.low, vy.high)};
+    interval variables[] = {time, x, y, vx, vy, {norm(slowest), norm(fastest), false}};
+    interval bounds[MOST_GATE_OPERATIONS];
+    interval value = formula_bound(surface->gate, surface->gate_formula, variables, bounds);
+    return value.low != 0 || value.high != 0;
+}
+
 #endif

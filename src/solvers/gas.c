@@ -10,9 +10,7 @@ static double room_length(const carom_simulation *simulation, double time) {
     double length = 0;
     for (size_t i = 0; i < shape_edge_count(&scene->shapes[0]); i++) {
         wall edge = shape_wall(&at, i);
-        bool is_glued =
-            scene->surfaces.items[surface_at(scene->shapes, i).number].law == SURFACE_PERIODIC;
-        length += is_glued && !scene->room.is_torus ? 0 : wall_length(&edge);
+        length += wall_length(&edge);
     }
     return length;
 }
@@ -51,7 +49,8 @@ void measure_pressure(carom_simulation *simulation, double push, carom_summary *
     double duration = first->solver ? simulation->now - first->time : 0;
     summary->room_area = area;
     summary->room_length = length;
-    summary->room_impulse = scene->room.is_torus ? push * length / (2 * area) : push;
+    int dimensions = scene->ball_count > 1 ? summary->dimensions : 2; // a lone ball is no ring
+    summary->room_impulse = scene_is_periodic(scene) ? push * length / (dimensions * area) : push;
     if (duration > 0) {
         summary->pressure = summary->room_impulse / duration /
                             (resizes ? mean_room_length(simulation, length, duration) : length);

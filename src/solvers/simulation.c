@@ -173,10 +173,11 @@ static double sound_until(carom_simulation *simulation, double wanted) {
     if (isinf(simulation->lifetime) && simulation->checked_until <= simulation->now) {
         double from = simulation->checked_until;
         double step = world->plan.time_scale;
-        // Only functions cost time to check, so without them the look ahead doubles.
-        simulation->checked_until = world->plan.function_count > 0
-                                        ? lesser(from + LOOKAHEAD * step, wanted + step)
-                                        : 2 * from + LOOKAHEAD * step;
+        // Only formulas cost time to check, so without them the look ahead doubles.
+        simulation->checked_until =
+            world->plan.function_count > 0 || simulation->scene->curves.formulas
+                ? lesser(from + LOOKAHEAD * step, wanted + step)
+                : 2 * from + LOOKAHEAD * step;
         simulation->lifetime = kinematics_lifetime(simulation->kinematics,
                                                    simulation->checked_until, &simulation->ending);
     }

@@ -144,7 +144,7 @@ static void list_courses(course_list *list, const drawing_context *context, char
         model.factor = run_panel_span(context->run_panel) / PRESSURE_INTERVALS;
         model.point = pressure_at;
         add_course(list, model, MARK_LINE, theme->series[0], "");
-        list->items[0].pen.legend = scene->room.is_torus ? "from the virial" : "on the walls";
+        list->items[0].pen.legend = scene_is_periodic(scene) ? "from the virial" : "on the walls";
         model.point = ideal_pressure_at;
         add_course(list, model, MARK_DASHES, theme->ink, "");
         list->items[1].pen.size = 1.3;

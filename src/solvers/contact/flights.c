@@ -26,7 +26,7 @@ double book_wall_impulse(pile *pile, int index, double impulse, bool is_over) {
 // and the virial while it coasts.
 static double push_so_far(pile *pile, const particle *particle, double time, bool is_over) {
     const ball_state *ball = &pile->balls[particle->ball];
-    if (!particle->is_planned && pile->scene->room.is_torus) {
+    if (!particle->is_planned && scene_is_periodic(pile->scene)) {
         ball_state coasting = {.velocity = particle->velocity, .mass = ball->mass};
         return virial_of_parabola(&coasting, particle->accel, time - particle->clock);
     }
@@ -129,7 +129,7 @@ static void take_from_ball(const pile *pile, particle *particle, const ball_stat
 }
 
 void cut_flight(pile *pile, particle *particle, double time) {
-    if (particle->is_asleep || pile->scene->room.is_torus) {
+    if (particle->is_asleep || scene_is_periodic(pile->scene)) {
         pile->balls[particle->ball].push += push_so_far(pile, particle, time, true);
     }
     if (particle->is_planned) {

@@ -216,7 +216,7 @@ static void collide(pile *pile, particle *a, particle *b) {
         strike(pile, b, a, impact.second_kick);
         pile->lost += impact.lost;
         pile->collisions++;
-        if (pile->scene->room.is_torus) {
+        if (scene_is_periodic(pile->scene)) {
             pile->balls[b->ball].push += dot(impact.second_kick, apart) / b->inverse_mass;
         }
         if (lesser(a->damping, b->damping) >= MOST_DAMPING) {

@@ -54,7 +54,7 @@ static void book_pressure(pile *pile) {
         double impulse = is_loaded(particle) * contact->mass * contact->push;
         pile->balls[particle->ball].push += book_wall_impulse(pile, wall, impulse, true);
     }
-    for (size_t i = 0; pile->scene->room.is_torus && i < pile->contact_count; i++) {
+    for (size_t i = 0; scene_is_periodic(pile->scene) && i < pile->contact_count; i++) {
         const particle *a = &pile->particles[pile->contacts[i].a];
         const particle *b = &pile->particles[pile->contacts[i].b];
         pile->balls[a->ball].push +=

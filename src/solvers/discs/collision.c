@@ -56,7 +56,7 @@ static void collide_pair(disc_system *system, ball_pair pair) {
     second->velocity = add(second->velocity, impact.second_kick);
     first->lost += 0.5 * impact.lost;
     second->lost += 0.5 * impact.lost;
-    if (system->scene->room.is_torus) {
+    if (scene_is_periodic(system->scene)) {
         first->push += first->mass * norm(impact.first_kick) * (a->radius + b->radius);
     }
     if (system->control->observer.on_event) {
@@ -122,7 +122,7 @@ static void rebound_together(disc_system *system, const multiple_impact *impact,
         impulses[i] *= rebound(rate, restitution);
         disc *first = &system->discs[impact->pairs[i].first];
         double distance = first->radius + system->discs[impact->pairs[i].second].radius;
-        first->state.push += system->scene->room.is_torus ? impulses[i] * distance : 0;
+        first->state.push += scene_is_periodic(system->scene) ? impulses[i] * distance : 0;
     }
 }
 

@@ -232,7 +232,7 @@ void system_cut(disc_system *system, disc *self) {
     if (!system->has_plain_walls || state->contacts || system->control->observer.on_flight) {
         ball_cut(system->workspace, state, flown);
     } else {
-        if (system->scene->room.is_torus) {
+        if (scene_is_periodic(system->scene)) {
             state->push += virial_of_parabola(state, state->flight.accel, flown);
         }
         motion end = fly(state, state->flight.accel, flown);

@@ -157,16 +157,24 @@ static bool has_come_loose(workspace *workspace, const ball_state *ball, const l
     return constraint->strength == 0 || load->lambda[i] < -lambda_noise(workspace, load);
 }
 
-// A point that slides off a mirror's end is lifted, so that it lands on any wall that goes on.
+// A ball that slides off a mirror's end meets at once any other kind of surface that goes on from
+// there. Otherwise a point is lifted, so that it lands on whatever does.
 static bool slides_off(workspace *workspace, ball_state *ball, const wall *wall) {
-    bool is_off = wall->region < 0 && !acts_endless(workspace->world, wall) &&
-                  excess_at(workspace, ball, wall, ball->position) >
-                      2 * length_tolerance_at(workspace, ball->position);
-    if (is_off && ball->radius == 0) {
-        vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+    if (wall->region >= 0 || acts_endless(workspace->world, wall) ||
+        excess_at(workspace, ball, wall, ball->position) <=
+            2 * length_tolerance_at(workspace, ball->position)) {
+        return false;
+    }
+    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+    const struct wall *next = ball->surfaces ? wall_slid_onto(workspace, ball, normal) : NULL;
+    if (next && !surface_only_reflects(surface_of(workspace->scene, next))) {
+        ball->flight.duration = 0;
+        ball->flight.ending = END_HITS;
+        ball->flight.target = (int)(next - workspace->world->walls);
+    } else if (ball->radius == 0) {
         ball->position = lifted_over_joint(workspace, ball->position, normal);
     }
-    return is_off;
+    return true;
 }
 
 // Lets go of one constraint, if any must go.

@@ -39,7 +39,8 @@ bool constraints_meet_again(workspace *workspace, const ball_state *ball, double
 // Fails only if memory runs out.
 bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall);
 
-// Lets go of every constraint that no longer holds, and seats the ball on the others.
+// Lets go of every constraint that no longer holds, and seats the ball on the others. It may end
+// the flight that is being planned.
 void constraints_review(workspace *workspace, ball_state *ball);
 
 // Takes out any motion across the held walls, a time `ahead` into the flight. Returns the kinetic

@@ -95,10 +95,17 @@ static bool is_enclosed(workspace *workspace, const ball_state *ball) {
     return false;
 }
 
+// Two walls that close on a disc at a vanishing angle drive it ever faster, in ever shorter
+// flights.
+static bool is_pinched(const workspace *workspace, const ball_state *ball) {
+    return ball->stalls > PINCH_STALLS && constraint_count(ball) == MOST_CONSTRAINTS &&
+           ball->radius > 0 && has_run_away(workspace, ball->velocity);
+}
+
 bool crush_check(workspace *workspace, const ball_state *ball, carom_error *error) {
     int64_t flights = ++workspace->flights.count;
     bool is_runaway = (flights & (flights - 1)) == 0 && runs_away(workspace, ball);
-    bool is_stuck = ball->stalls > CRUSH_STALLS ||
+    bool is_stuck = ball->stalls > CRUSH_STALLS || is_pinched(workspace, ball) ||
                     (ball->stalls > 0 && soft_pins(workspace, ball)) ||
                     is_enclosed(workspace, ball);
     return (!is_runaway && !is_stuck) ||

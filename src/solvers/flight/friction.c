@@ -83,15 +83,20 @@ void friction_add(const workspace *workspace, const ball_state *ball, double ahe
 void friction_hold(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
                    load *load) {
     vec2 pull = load->accel;
+    bool is_moved = false;
     if (stays_at_rest(ball)) {
         load->accel = (vec2){0, 0};
-    } else if (constraint_count(ball) == 1) {
-        const wall *wall = ball->contacts->constraints[0].wall;
-        load->accel = part_along(touch_at(workspace, ball, wall, ahead, position).normal, pull);
+    }
+    for (int i = 0; !stays_at_rest(ball) && i < constraint_count(ball); i++) {
+        touch touch =
+            touch_at(workspace, ball, ball->contacts->constraints[i].wall, ahead, position);
+        load->accel = constraint_count(ball) == 1 ? part_along(touch.normal, pull) : pull;
+        is_moved |= ahead > 0 && fabs(touch.speed) > creeping_speed(workspace);
     }
     double friction = workspace->scene->field.friction;
     load->borne = sub(pull, load->accel);
-    load->reserve = friction_reserve(friction, load->borne) + LEAST_PULL * friction;
+    load->reserve =
+        is_moved ? -friction : friction_reserve(friction, load->borne) + LEAST_PULL * friction;
 }
 
 double friction_limit(const workspace *workspace, ball_state *ball, const load *load, double jerk) {
@@ -121,11 +126,8 @@ double friction_limit(const workspace *workspace, ball_state *ball, const load *
         limit = lesser(limit, (0.5 * speed + idle_rate(workspace)) /
                                   fabs(cross(flight->heading, flight->accel)));
         break;
-    case GRIP_STICKS: // search_lapses finds when it slips; a wall that holds it may set it going
-        limit = greater(load->reserve, LEAST_MARGIN * friction) / jerk;
-        if (!stays_at_rest(ball)) {
-            limit = lesser(limit, closing_time(creeping, -accel, -jerk));
-        }
+    case GRIP_STICKS: // search_lapses finds when it slips, or a wall that holds it sets it going
+        limit = lesser(greater(load->reserve, LEAST_MARGIN * friction) / jerk, creeping / accel);
     }
     flight->duration = lesser(flight->duration, limit);
     return own_jerk;

@@ -156,3 +156,18 @@ const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall
     }
     return NULL;
 }
+
+const wall *wall_slid_onto(workspace *workspace, const ball_state *ball, vec2 normal) {
+    ball_state rim = *ball;
+    rim.radius = 0;
+    joint joint = {workspace, &rim, add_times(ball->position, -ball->radius, normal),
+                   .tolerance = length_tolerance_at(workspace, ball->position)};
+    find_spokes(&joint);
+    for (const spoke *next = joint.spokes; next < joint.spokes + joint.count; next++) {
+        if (!is_constrained_by(ball, next->wall) && dot(next->normal, normal) > 0 &&
+            fabs(cross(next->normal, normal)) <= PARALLEL_SINE) {
+            return next->wall;
+        }
+    }
+    return NULL;
+}

@@ -30,7 +30,7 @@ static double steady_force(const carom_scene *scene, const contacts *contacts, i
 static double push_rate(workspace *workspace, const ball_state *ball, int label, double ahead) {
     const carom_scene *scene = workspace->scene;
     flight_point state = flight_state(workspace, ball, ahead);
-    if (scene->room.is_torus && label == NO_LABEL) {
+    if (scene_is_periodic(scene) && label == NO_LABEL) {
         return ball->mass * dot(state.velocity, state.velocity);
     }
     const contacts *contacts = ball->contacts;
@@ -72,12 +72,12 @@ static double lone_push(const force_field *field, const ball_state *ball, double
 double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead,
                     const flight_point *end) {
     const carom_scene *scene = workspace->scene;
-    bool varies = scene->room.is_torus && label == NO_LABEL;
+    bool varies = scene_is_periodic(scene) && label == NO_LABEL;
     if (varies && ball->flight.jerk == 0) {
         return virial_of_parabola(ball, ball->flight.accel, ahead);
     }
     double mean = varies ? 0 : steady_force(scene, ball->contacts, label, &varies);
-    if (varies && end && !scene->room.is_torus && pushes_alone(&scene->field, ball)) {
+    if (varies && end && !scene_is_periodic(scene) && pushes_alone(&scene->field, ball)) {
         return lone_push(&scene->field, ball, ahead, end);
     }
     gauss_rule rule = gauss_rule_of(ball->flight.kind != FLIGHT_LINEAR);

@@ -1,15 +1,15 @@
 // Each ball adds up its `push`, from which the pressure P follows. In a room of length L,
 //     push = the normal impulse of the room's walls,   P = push / (t L).
-// A torus of free area A has no walls, and there it is the virial:
-//     push = integral of m v.v dt + each collision's impulse times the distance,   P = push / (2 t
-//     A).
+// In a periodic room of free area A it is the virial, for balls that move in d dimensions:
+//     push = integral of m v.v dt + each collision's impulse times the distance,
+//     P = push / (d t A).
 #ifndef SOLVERS_FLIGHT_PRESSURE_H
 #define SOLVERS_FLIGHT_PRESSURE_H
 
 #include "solvers/flight/ball.h"
 
 static inline bool is_room_wall(const carom_scene *scene, const wall *wall) {
-    return wall->number < scene->room.wall_count;
+    return wall->number < scene->room.wall_count && !scene_is_periodic(scene);
 }
 
 // For a ball that has just left a mirror.
@@ -34,7 +34,7 @@ void push_on_labels(workspace *workspace, const ball_state *ball, double ahead, 
 // In the first `ahead` of the ball's flight.
 static inline double push_in_flight(const carom_scene *scene, workspace *workspace,
                                     const ball_state *ball, double ahead, const flight_point *end) {
-    return scene->room.is_torus || (ball->contacts && scene->room.wall_count > 0)
+    return scene_is_periodic(scene) || (ball->contacts && scene->room.wall_count > 0)
                ? lasting_push(workspace, ball, NO_LABEL, ahead, end)
                : 0;
 }

@@ -82,7 +82,7 @@ static ALWAYS_INLINE int loop_among(bool has_surfaces, workspace *workspace, bal
             copy.free_path += duration * norm(copy.velocity);
         }
         note_kinetic(workspace, copy.mass, copy.velocity);
-        if (has_surfaces && workspace->scene->room.is_torus) {
+        if (has_surfaces && scene_is_periodic(workspace->scene)) {
             copy.push += virial_of_parabola(&copy, (vec2){0, 0}, duration);
         }
         copy.position = place;

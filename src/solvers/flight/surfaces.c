@@ -324,27 +324,64 @@ static void search_glued_edges(search *search) {
     }
 }
 
-static bool opens_at(search *search, const wall *wall, double ahead) {
-    flight_point state = flight_state(search->workspace, search->ball, ahead);
-    return gate_is_open(surface_of(search->workspace->scene, wall),
-                        instant_after(search->ball->time, ahead).high, state.position,
-                        state.velocity);
+// A function whose second derivative is at most b strays from its chord by b h^2 / 8.
+static interval range_between(double first, double last, double stray) {
+    return (interval){lesser(first, last) - stray, greater(first, last) + stray, false};
 }
 
-// A ball that rests on a gate touches it all the time. Bisection finds when it opens.
+static bool may_open_between(const ball_state *ball, const surface *gate, const double ahead[2],
+                             const flight_point ends[2]) {
+    double chord = 0.125 * (ahead[1] - ahead[0]) * (ahead[1] - ahead[0]);
+    double swerve = chord * ball->flight.jerk;
+    vec2 sag = add_times((vec2){swerve * ahead[1], swerve * ahead[1]}, chord,
+                         (vec2){fabs(ball->flight.accel.x), fabs(ball->flight.accel.y)});
+    return gate_may_open(gate,
+                         range_between(instant_after(ball->time, ahead[0]).high,
+                                       instant_after(ball->time, ahead[1]).high, 0),
+                         range_between(ends[0].position.x, ends[1].position.x, sag.x),
+                         range_between(ends[0].position.y, ends[1].position.y, sag.y),
+                         range_between(ends[0].velocity.x, ends[1].velocity.x, swerve),
+                         range_between(ends[0].velocity.y, ends[1].velocity.y, swerve));
+}
+
+// A ball that rests on a gate touches it all the time. Interval bounds show that it stays shut for
+// a step, and bisection finds where they do not. A formula that lingers on its own threshold has
+// no such bounds, so the step that is taken on trust grows each time that it is needed.
 static void search_opening(search *search, const wall *wall) {
-    search_stop_at(search, GATE_WATCH * search->workspace->world->plan.time_scale);
-    double early = 0;
-    double late = opens_at(search, wall, 0) ? 0 : search->ball->flight.duration;
-    if (!opens_at(search, wall, late)) {
-        return;
+    workspace *workspace = search->workspace;
+    const ball_state *ball = search->ball;
+    const surface *gate = surface_of(workspace->scene, wall);
+    double time_scale = workspace->world->plan.time_scale;
+    search_stop_at(search, time_scale);
+    double finest = DBL_EPSILON * (ball->time.high + time_scale);
+    double trusted = finest;
+    double late = ball->flight.duration;
+    bool opens = gate_is_open(gate, ball->time.high, ball->position, ball->velocity);
+    double ahead[2] = {0};
+    flight_point ends[2] = {flight_state(workspace, ball, 0)};
+    double step = late = opens ? 0 : late;
+    while (late - ahead[0] > finest) {
+        step = lesser(step, (opens ? 0.5 : 1) * (late - ahead[0]));
+        ahead[1] = ahead[0] + step;
+        ends[1] = flight_state(workspace, ball, ahead[1]);
+        bool is_doubtful = may_open_between(ball, gate, ahead, ends);
+        if (gate_is_open(gate, instant_after(ball->time, ahead[1]).high, ends[1].position,
+                         ends[1].velocity)) {
+            opens = true;
+            late = ahead[1];
+        } else if (is_doubtful && step > trusted) {
+            step *= 0.5;
+        } else {
+            trusted = lesser(is_doubtful ? 4 * trusted : trusted, GATE_WATCH * time_scale);
+            ahead[0] = ahead[1];
+            ends[0] = ends[1];
+            step *= 2;
+        }
     }
-    for (int halvings = 0; halvings < 60; halvings++) {
-        double middle = 0.5 * (early + late);
-        *(opens_at(search, wall, middle) ? &late : &early) = middle;
+    if (opens) {
+        search_offer(search, (safe_step){late, true}, END_HITS,
+                     (int)(wall - workspace->world->walls), 0);
     }
-    search_offer(search, (safe_step){late, true}, END_HITS,
-                 (int)(wall - search->workspace->world->walls), 0);
 }
 
 void search_surfaces(search *search) {

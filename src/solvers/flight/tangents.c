@@ -4,6 +4,7 @@
 #include "physics/refraction.h"
 #include "physics/wall_potential.h"
 #include "solvers/flight/constraints.h"
+#include "solvers/flight/friction.h"
 #include "solvers/flight/variation.h"
 
 #include <stdlib.h>
@@ -37,6 +38,14 @@ bool ball_carry_matrix(ball_state *ball, carom_error *error) {
     return ball_set_tangents(ball, &identity, error);
 }
 
+// Those in which neighbours can still differ; rounding must not pass for the others. A constraint
+// takes a place and a velocity, and friction the velocity across a slow ball, or all of it.
+static int dimensions_left(const ball_state *ball) {
+    int places = 2 - constraint_count(ball);
+    int grip = ball->flight.grip;
+    return places + (grip == GRIP_STICKS ? 0 : grip >= GRIP_SLOWS && places == 2 ? 1 : places);
+}
+
 // Takes `frame`, which is the ball's own or a copy, to a time `ahead` into the flight.
 static void advance_frame(workspace *workspace, const ball_state *ball, double ahead,
                           tangent_frame *frame) {
@@ -53,8 +62,7 @@ static void advance_frame(workspace *workspace, const ball_state *ball, double a
     }
     if (self->is_orthogonal) {
         frame_orthogonalize(frame, self->count, tangent_time_scale(workspace->scene));
-        // Each constraint takes two dimensions away. Rounding must not pass for them.
-        for (int i = PHASE_DIMENSIONS - 2 * constraint_count(ball); i < self->count; i++) {
+        for (int i = dimensions_left(ball); i < self->count; i++) {
             frame->vectors[i] = (tangent){0};
         }
     }
@@ -97,7 +105,16 @@ carom_exponents ball_exponents(workspace *workspace, const ball_state *ball, dou
            early + 1 < copy.readings + KEPT_READINGS) {
         early++;
     }
-    return exponents_between(workspace->scene, copy.count, early, &late, (double)copy.events);
+    const carom_scene *scene = workspace->scene;
+    carom_exponents found = exponents_between(scene, copy.count, early, &late, (double)copy.events);
+    // Friction that has stopped a ball for good has stopped its neighbours, whatever went before.
+    if (stays_at_rest(ball) && field_is_steady(&scene->field) && !world_moves(scene->world)) {
+        found.is_chaotic = false;
+        for (int i = 0; i < copy.count; i++) {
+            found.spectrum[i] = isfinite(found.spectrum[i]) ? 0 : found.spectrum[i];
+        }
+    }
+    return found;
 }
 
 void ball_matrix(workspace *workspace, const ball_state *ball, double ahead,
