@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { SAMPLES = 64, MOST_STRETCHES = 20000, STILL_CELLS = 4 };
+enum { SAMPLES = 64, MOST_PIECES = 20000, STILL_CELLS = 4 };
 
 // The waveforms' time is `origin` plus the share of the way along the range of u. That is a whole
 // number, so large that the time has as much rounding as u has.
@@ -101,10 +101,12 @@ static bool add_stretches(curve_tracer *tracer, vertex_list *list, curve_store *
     vec2 start = {tracer->waves[0].start, tracer->waves[1].start};
     smooth_curve stretch = {fitted_at, tracer, .to = start, .size = tracer->size,
                             .formula = formula->deforms ? formula : NULL};
-    for (int count = 0; stretch.high < 1; count++) {
-        if (count == MOST_STRETCHES) {
-            return report(error, CAROM_BAD_INPUT, "the curve is too intricate near u = %.6g",
-                          u_at_share(formula, stretch.high));
+    while (stretch.high < 1) {
+        if (list->count > MOST_PIECES) {
+            return report(error, CAROM_BAD_INPUT,
+                          "the curve is too intricate: by u = %.6g it has more than the limit of "
+                          "%d pieces",
+                          u_at_share(formula, stretch.high), MOST_PIECES);
         }
         stretch.low = stretch.high;
         stretch.high = end_of_stretch(tracer, stretch.low, error);
@@ -120,7 +122,7 @@ static bool add_stretches(curve_tracer *tracer, vertex_list *list, curve_store *
         if (!add_smooth_curve(list, store, &stretch)) {
             return out_of_memory(error);
         }
-        list->items[first].is_cut = count > 0;
+        list->items[first].is_cut = first > 0;
     }
     if (formula->is_closed) {
         join_pieces(list->items[list->count - 1].curve, list->items[0].curve);

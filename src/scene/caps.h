@@ -12,8 +12,8 @@
 enum {
     MOST_FILE_BYTES = 32 << 20,
     MOST_NESTING = 32,
-    MOST_KEYS = 64,         // of one map
-    MOST_TEXT_BYTES = 4000, // of one value
+    MOST_KEYS = 1000,       // of one map
+    MOST_TEXT_BYTES = 4000, // of a formula, a text or a key
     MOST_VALUES = 2000000,
     MOST_ALIASED_VALUES = 500000,
     MOST_TABLE_ROWS = 1000000,
@@ -30,6 +30,8 @@ enum {
     MOST_RANDOM_VERTICES = 100000,
     MOST_BALLS = SIZE_CAP(10000000),
     MOST_COMPARTMENTS = 100000,
+    MOST_EXPONENT = 16,
+    MOST_NOTES = 1000,
     MOST_RELAXATION = 1000,
     FEWEST_PIXELS = 64,
     MOST_PIXELS = 8192, // on a side

@@ -76,7 +76,7 @@ static void add_gravity(control_reader *in) {
     double most = round_up(2 * usual);
     control *added =
         add_control(in, "gravity", "gravity", 0 - gravity.y, gravity.y > 0 ? -most : 0, most);
-    snprintf(added->before, sizeof added->before, "[%s, -", exact_text(gravity.x).text);
+    snprintf(added->before, sizeof added->before, "[%.30s, -", exact_text(gravity.x).text);
     added->after[0] = ']';
 }
 

@@ -39,8 +39,7 @@ static void normalize(const char *text, char *end) {
     while (*text) {
         const char *const *spelling = NULL;
         for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
-            spelling =
-                strncmp(text, spellings[i][0], strlen(spellings[i][0])) ? spelling : spellings[i];
+            spelling = starts_with(text, spellings[i][0]) ? spellings[i] : spelling;
         }
         if (spelling) {
             end = stpcpy(end, spelling[1]);
@@ -75,14 +74,18 @@ static bool check_name(const char *token, const char *const *variables, const ch
         hint_consider(&search, formula_known_name(i));
     }
     hint_consider(&search, "deg");
+    phrase advice = search.nearest || !variables[1]
+                        ? hint_phrase(&search)
+                        : list_phrase("; its variables are ", variables);
     return refuse(error, text, "is not a number or a formula: unknown name '%s'%s", word,
-                  hint_phrase(&search).text);
+                  advice.text);
 }
 
 // The mistakes that have a better explanation than the parser's.
 static bool check_tokens(const char *normal, const char *const *variables, const char *text,
                          carom_error *error) {
     int depth = 0;
+    bool has_compared[MOST_NESTING + 1] = {false}; // by depth, since the last looser operator
     for (const char *c = normal; *c; c += token_length(c)) {
         depth += (*c == '(') - (*c == ')');
         if (depth < 0) {
@@ -91,6 +94,11 @@ static bool check_tokens(const char *normal, const char *const *variables, const
         if (depth > MOST_NESTING) {
             return refuse(error, text, "is nested deeper than the limit of %d", MOST_NESTING);
         }
+        // In a formula of t alone it has the meaning that C gives it.
+        if (strchr("<>", *c) && has_compared[depth] && variables[1]) {
+            return refuse(error, text, "%s", "chains comparisons; write a < x && x < b");
+        }
+        has_compared[depth] = strchr("<>", *c) || (has_compared[depth] && !strchr("(&|?:,", *c));
         if (*c == ',' && depth == 0) {
             return refuse(error, text, "%s",
                           "has a stray comma; write decimals with a point, and a pair as [x, y]");

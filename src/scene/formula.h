@@ -5,7 +5,7 @@
 
 #include "formula/waveform.h"
 
-// Adds a formula of the named variables, which end with NULL, to a tape.
+// Adds a formula of one or more named variables, which end with NULL, to a tape.
 bool formula_compile(tape *tape, const char *text, const char *const *variables, int *formula,
                      carom_error *error);
 

@@ -15,11 +15,11 @@ static inline bool is_soft(double stiffness) {
     return stiffness != AUTO_STIFFNESS && isfinite(stiffness);
 }
 
-typedef enum placing {
+typedef enum start_place {
     PLACE_GIVEN,
     PLACE_GENERIC, // a point with no position
     PLACE_SCATTERED,
-} placing;
+} start_place;
 
 typedef enum heading {
     HEAD_GIVEN,
@@ -33,7 +33,7 @@ typedef struct ball_group {
     size_t first, count;
     scene_ball model; // its radius is the largest, and its mass 0 where the size decides
     double least_radius;
-    placing placement;
+    start_place placement;
     heading heading;
     double speed;
     double fan_from, fan_to;
@@ -76,49 +76,66 @@ typedef struct loader {
     field root, balls;
     carom_scene *scene;
     carom_error *error;
-    bool has_time, has_room, is_still;
+    kinematics *kinematics; // of the scene's world, once it has one
+    bool has_time, is_still;
     bool bounds_energy;         // of the room as typed, before it is held still
     double stiffness, exponent; // the scene-wide ones
     size_t edge_count, table_bytes, shape_capacity, function_capacity, file_capacity;
-    void *known_functions; // a search tree, so that equal formulas become one function
-    void *known_labels;    // likewise, of places in the scene's list
+    void *known_functions, *known_ball_labels,
+        *known_wall_labels; // search trees of those met so far
     ball_group *groups;
     size_t group_count;
     shape_survey survey;
 } loader;
 
+bool note_file(loader *load, const char *path);
+bool make_world(loader *load); // anew, from the shapes as they are now
+
 // read/: what the draft says.
 bool read_settings(loader *load);
-bool read_forces(loader *load);
-bool read_exponent(field value, double *exponent);
 bool read_shapes(loader *load);
-bool open_surfaces(loader *load);
-bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count); // one item's
 bool read_balls(loader *load);
 bool read_picture(loader *load);
-bool read_trail(field value, bool *is_given, double *trail);
-bool read_stiffness(field value, double *stiffness);
-bool read_seed(field value, uint64_t *seed);
-bool read_function_of_time(loader *load, field value, function_of_time *function);
-shape *add_shape(loader *load, field source);                  // the others may move
-bool read_form(loader *load, const field *item, shape *shape); // may add shapes
+bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count); // one item's
+
+// Each fills the scene's last shape. The first three may add others, and then the shapes move.
+bool read_form(loader *load, const field *item, shape *shape);
+bool read_path(loader *load, const field *item);
+bool read_outline_file(loader *load, const field *item, bool is_open);
 bool read_curve(loader *load, field value, shape_form form, shape *shape);
 bool read_two_points(loader *load, field value, shape_kind kind, shape *shape);
+
+shape *add_shape(loader *load, field source); // the others may move
 bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, shape *shape);
 bool count_edges(loader *load, field cause, double count);
-bool note_file(loader *load, const char *path);
+bool add_surface(loader *load, surface made, int *number);
 
-// start/: what follows from it.
+// Values that several keys take.
+bool read_function_of_time(loader *load, field value, function_of_time *function);
+bool read_stiffness(field value, double *stiffness);
+bool read_exponent(field value, double *exponent);
+bool read_seed(field value, uint64_t *seed);
+bool read_trail(field value, bool *is_given, double *trail);
+// `other_names`, which may be NULL, are what else the key accepts; they serve only as hints.
+bool read_color(field value, const char *const *other_names, uint32_t *rgb);
+
+// start/: what follows from it, in this order.
 bool measure_scales(loader *load);
+bool survey_motion(loader *load); // the survey's wall speed and time of collapse
 bool bounds_energy(const loader *load);
-bool settle_surfaces(loader *load); // once the outlines are prepared
+void hold_still(loader *load); // fixes every function at its value for t = 0
+bool check_restitution(const loader *load);
+bool settle_surfaces(loader *load);
 bool glue_edges(loader *load);
-bool build_world(loader *load);
-bool make_world(loader *load);
-void choose_time(loader *load, kinematics *kinematics);
-bool seal_joints(loader *load); // may make the world anew
-bool place_balls(loader *load, kinematics *kinematics);
-bool check_starts_in_potential(const loader *load);
+bool settle_stiffness(loader *load); // makes the world
+bool settle_time(loader *load);
+bool stop_short_of_crush(const loader *load, double *end);
+bool check_functions(loader *load);
+bool seal_joints(loader *load);
+bool place_balls(loader *load);
+
+// The largest of the balls' cyclotron frequencies.
+double fastest_gyration(const loader *load);
 
 static inline double function_at_start(const loader *load, function_of_time function) {
     return function_start(function, load->scene->functions);
@@ -134,8 +151,6 @@ static inline vertex fixed_vertex(vec2 point) {
 
 // The most kinetic energy that a ball brings to a wall, if none is slower than `wall_speed`.
 double impact_energy(const loader *load, double wall_speed);
-
-void drop_functions(carom_scene *scene);
 
 // A chain, an outline with bulges, or one with cavities.
 bool is_always_mirror(const shape *shape);

@@ -1,18 +1,12 @@
-// A scene's life: made from a draft step by step, described, and destroyed.
-#include "base/c_locale.h"
-#include "base/list.h"
+// What a finished scene tells of itself.
+#include "scene/scene.h"
+
+#include "base/error.h"
 #include "physics/ledger.h"
 #include "physics/wall_potential.h"
-#include "scene/controls.h"
 #include "scene/keys.h"
-#include "scene/loader.h"
-#include "scene/start/motion.h"
-#include "scene/start/pistons.h"
-#include "scene/words.h"
 
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 const char *solver_name(solver_kind solver) {
     return solver_names[solver];
@@ -55,6 +49,7 @@ static const char *const stiffness_reasons[] = {
     [SOFT_BOUND_STATE] = "auto: a ball starts beyond some walls, so those are soft and pull it in",
     [SOFT_FOR_EXPONENT] = "auto: soft and firm, since the scene gives the walls an exponent",
     [HARD_ALWAYS] = "segments, arcs and curves are mirrors, whatever is named",
+    [HARD_FOR_SURFACES] = "a wall with a surface or a restitution of its own is hard",
     [HARD_FOR_RELAX] = "auto: mirrors, since the solver is relax",
     [HARD_FOR_RESTITUTION] = "auto: mirrors, since a soft wall cannot take energy",
     [HARD_FOR_DISCS] = "auto: mirrors, since the balls are discs",
@@ -100,124 +95,12 @@ bool scenes_start_alike(const carom_scene *a, const carom_scene *b) {
     return alike;
 }
 
-bool note_file(loader *load, const char *path) {
-    carom_scene *scene = load->scene;
-    if (!array_reserve(scene->files, load->file_capacity, scene->file_count + 1)) {
-        return out_of_memory(load->error);
-    }
-    scene->files[scene->file_count] = strdup(path);
-    return scene->files[scene->file_count++] || out_of_memory(load->error);
-}
-
-// In a field or a spring a stepper would take many steps a flight, so `exact` is the default there.
-static bool check_solver(const loader *load) {
-    carom_scene *scene = load->scene;
-    if (!scene->solver_is_named && !scene_lacks_closed_form(scene) &&
-        (!field_is_uniform(&scene->field) || world_has_springs(scene->world))) {
-        scene->solver = SOLVER_EXACT;
-    }
-    const char *lack = scene->solver == SOLVER_EXACT ? scene_lacks_closed_form(scene) : NULL;
-    return !lack || complain(field_at(&load->root, "solver"),
-                             "exact has no closed form for this scene, since %s; use rk8pd", lack);
-}
-
-static bool settle_time(loader *load, kinematics *kinematics) {
-    if (!load->has_time) {
-        choose_time(load, kinematics);
-        if (!stop_short_of_pistons(load, kinematics, &load->scene->time)) {
-            return out_of_memory(load->error);
-        }
-    }
-    load->scene->time = greater(load->scene->time, load->scene->start);
-    return check_functions(load, kinematics);
-}
-
-static bool note_room(loader *load, kinematics *kinematics) {
-    carom_scene *scene = load->scene;
-    if (load->has_room) {
-        bool is_torus = scene->surfaces.cell.edge_count == (int)shape_edge_count(scene->shapes);
-        scene->room = (room_facts){is_torus ? 0 : shape_typed_count(scene->shapes), is_torus,
-                                   kinematics_area(kinematics, 0, 0) - load->survey.area};
-    }
-    return true;
-}
-
 const scene_group *scene_group_of(const carom_scene *scene, size_t ball) {
     const scene_group *first = scene->groups;
     for (size_t count = scene->group_count; count > 1; count -= count / 2) {
         first += first[count / 2].first <= ball ? count / 2 : 0;
     }
     return first;
-}
-
-static bool with_kinematics(loader *load, bool (*step)(loader *load, kinematics *kinematics)) {
-    kinematics *kinematics = kinematics_create(load->scene->world, load->error);
-    bool ok = kinematics && step(load, kinematics);
-    kinematics_destroy(kinematics);
-    return ok;
-}
-
-// The defaults come before the walls are held still, so that both forms of a scene share them.
-static bool check_controls(const loader *load) {
-    control_list list;
-    return !field_at(&load->root, "controls").node ||
-           read_controls(&load->root, load->scene, &list);
-}
-
-static bool fill_scene(loader *load) {
-    const carom_draft *draft = load->reading.draft;
-    if ((draft->is_file && !note_file(load, draft->origin)) || !read_settings(load) ||
-        !open_surfaces(load) || !read_shapes(load) || !read_balls(load) || !read_picture(load) ||
-        !measure_scales(load)) {
-        return false;
-    }
-    load->bounds_energy = bounds_energy(load);
-    if (load->is_still) {
-        hold_still(load);
-    }
-    return build_world(load) && check_solver(load) && with_kinematics(load, settle_time) &&
-           seal_joints(load) && with_kinematics(load, note_room) &&
-           with_kinematics(load, place_balls) && check_starts_in_potential(load) &&
-           check_controls(load);
-}
-
-carom_scene *carom_scene_create(const carom_draft *draft, carom_error *error) {
-    if (!is_given(draft, "draft", error)) {
-        return NULL;
-    }
-    carom_error cause = {CAROM_OK, ""};
-    loader load = {.reading = {.draft = draft, .error = &cause},
-                   .root = {.node = &draft->root, .reading = &load.reading},
-                   .scene = calloc(1, sizeof(carom_scene)),
-                   .error = &cause};
-    locale_t callers = c_locale_enter();
-    bool ok = load.scene ? fill_scene(&load) : out_of_memory(&cause);
-    c_locale_leave(callers);
-    tdestroy(load.known_functions, free);
-    free(load.groups);
-    if (ok) {
-        return load.scene;
-    }
-    carom_scene_destroy(load.scene);
-    make_printable(cause.message);
-    if (error) {
-        *error = cause;
-    }
-    return NULL;
-}
-
-carom_scene *carom_scene_load(const char *name, carom_error *error) {
-    carom_draft *draft = carom_draft_load(name, error);
-    carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
-    carom_draft_destroy(draft);
-    return scene;
-}
-
-void drop_functions(carom_scene *scene) {
-    for (size_t i = 0; i < scene->function_count; i++) {
-        waveform_release(&scene->functions[i]);
-    }
-    scene->function_count = 0;
 }
 
 static void free_texts(char **texts, size_t count) {
@@ -239,7 +122,9 @@ void carom_scene_destroy(carom_scene *scene) {
         free(scene->shapes[i].copies);
         free(scene->shapes[i].origin);
     }
-    drop_functions(scene);
+    for (size_t i = 0; i < scene->function_count; i++) {
+        waveform_release(&scene->functions[i]);
+    }
     curve_store_release(&scene->curves);
     free_texts(scene->files, scene->file_count);
     free_texts(scene->labels, scene->label_count);
@@ -274,5 +159,5 @@ carom_scene_facts carom_scene_describe(const carom_scene *scene) {
 
 double scene_wall_depth(const carom_scene *scene, double speed) {
     double energy = kinetic_energy(scene->balls[0].mass, (vec2){speed, 0});
-    return wall_depth_at(scene->stiffness, greater(scene->exponent, 1), energy);
+    return wall_depth_at(scene->stiffness, scene->exponent, energy);
 }

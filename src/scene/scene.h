@@ -30,6 +30,7 @@ typedef enum stiffness_reason {
     SOFT_BOUND_STATE,
     SOFT_FOR_EXPONENT,
     HARD_ALWAYS,
+    HARD_FOR_SURFACES,
     HARD_FOR_RELAX,
     HARD_FOR_RESTITUTION,
     HARD_FOR_DISCS,

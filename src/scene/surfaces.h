@@ -6,10 +6,12 @@
 #include "physics/periodic.h"
 #include "physics/surface.h"
 
+typedef LIST_OF(char *) label_list;
+
 typedef struct surface_table {
     surface *items; // wall.surface counts here; the first is that of a wall with no keys
     size_t count, capacity;
-    LIST_OF(char *) labels;
+    label_list labels;
     LIST_OF(tape *) gates;
     periodic_cell cell;
     // From here on, of the surfaces that some wall has.

@@ -29,11 +29,20 @@ const char *base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *extension_of(const char *path) {
+    const char *dot = strrchr(base_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
 static const char *after_digits(const char *text) {
     while (is_digit(*text)) {
         text++;
     }
     return text;
+}
+
+bool is_all_digits(const char *text) {
+    return *text && !*after_digits(text);
 }
 
 size_t number_length(const char *text) {
@@ -63,10 +72,7 @@ bool plain_number(const char *text, double *value) {
 
 number_text exact_text(double value) {
     number_text number;
-    snprintf(number.text, sizeof number.text, "%.15g", value);
-    if (strtod(number.text, NULL) != value) {
-        snprintf(number.text, sizeof number.text, "%.17g", value);
-    }
+    *format_number(number.text, value) = 0;
     return number;
 }
 
@@ -158,16 +164,19 @@ phrase hint_phrase(const hint *hint) {
     return said;
 }
 
+phrase list_phrase(const char *lead, const char *const *words) {
+    phrase said = {""};
+    for (size_t i = 0; words[i]; i++) {
+        size_t used = strlen(said.text);
+        snprintf(said.text + used, sizeof said.text - used, "%s%s", i ? ", " : lead, words[i]);
+    }
+    return said;
+}
+
 phrase hint_among(const char *typed, const char *const *words) {
     hint search = {.typed = typed};
     for (size_t i = 0; words[i]; i++) {
         hint_consider(&search, words[i]);
     }
-    phrase said = hint_phrase(&search);
-    for (size_t i = 0; !search.nearest && words[i]; i++) {
-        size_t used = strlen(said.text);
-        const char *joint = i == 0 ? "; choose from " : ", ";
-        snprintf(said.text + used, sizeof said.text - used, "%s%s", joint, words[i]);
-    }
-    return said;
+    return search.nearest ? hint_phrase(&search) : list_phrase("; choose from ", words);
 }

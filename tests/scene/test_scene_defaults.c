@@ -128,6 +128,11 @@ static void the_default_time_stops_short_of_a_piston(void **state) {
             assert_true(run.summary.energy.drift < 1e-9);
         }
     }
+    double late =
+        facts_of(CYLINDER "obstacles: {box: [0.2, 3], center: [26.1 - t/4, 0]}\nstart: 100\n"
+                          "balls: {radius: 0.2, speed: 0.2, position: [0, 0]}")
+            .time;
+    assert_true(late > 103 && late < 107.6);
     // Discs behind a piston, and those that it only stirs, have all the time that they would have.
     const char *const harmless[] = {
         "room: {box: [4, 2]}\nobstacles: {box: [0.2, 3], center: [-1 - t/4, 0]}\n",
@@ -167,7 +172,9 @@ static void the_default_time_is_about_a_hundred_bounces(void **state) {
     carom_summary gas =
         trial_of("room: {box: [40, 40]}\nballs: {count: 100, radius: 0.5, speed: 1}").summary;
     assert_in_range((2 * gas.collisions + gas.bounces) / 100, 50, 200);
-    assert_true(facts_of("room: {regular: 5, shrink: 0.1}").time < 10);
+    assert_near(facts_of("room: {regular: 5, shrink: 0.1}").time, 9, 1e-14);
+    assert_near(facts_of("room: {regular: 5, scale: 1 - t^2}").time, 0.9, 1e-5);
+    assert_near(facts_of("room: {vertices: [[0, 0], [1, 0], [0, 1 - t]]}").time, 0.9, 1e-5);
 }
 
 // A drop from h lasts sqrt(2h/g) (1 + e) / (1 - e), and then the ball only slides.
@@ -231,7 +238,7 @@ static void a_soft_wall_gives_a_resting_ball_its_speed(void **state) {
 
 static void a_room_held_still_keeps_its_start(void **state) {
     (void)state;
-    carom_draft *draft = draft_of("room: {regular: 5, spin: 9, shrink: 0.01, scale: 1 + cos(t)}");
+    carom_draft *draft = draft_of("room: {regular: 5, spin: 9, shrink: 0.01, scale: 1 + 2^-t}");
     carom_scene *moving = scene_of(draft);
     assert_true(carom_draft_hold_still(draft, NULL));
     carom_scene *still = scene_of(draft);

@@ -95,6 +95,11 @@ static const char *const mistakes[][2] = {
     {"room: {regular: 1e9}", "limit of 2000000"},
     {"obstacles: {circle: 1, repeat: {columns: 1e6, rows: 1e6, step: [3, 3]}}", "limit of 2000000"},
     {ROOM "balls: [{count: 9e6}, {count: 9e6}]", "limit of 10000000 balls"},
+    {"room: {path: M 0,0 L 1,0 L 1,1 Z}", "a path with commas needs quotes"},
+    {"room: {curve: {x: cos(t), y: sin(t)}}", "room.curve: x and y must depend on u"},
+    {"room: {polar: 2 + cos(theta)}", "unknown name 'theta'; its variables are u, t"},
+    {"room: {box: [1, 1], transmit: 1 < abs(t) <= 3}", "chains comparisons"},
+    {"potential: [x, y]", "expected a formula of x, y, t, not a list"},
     {"time: *missing", "no anchor"},
     {"balls: &a [*a]", "no anchor"},
     {"\"\\e[2J\": 1", "s.yaml:1:  [2j: unknown key"},
@@ -133,10 +138,32 @@ static void yaml_has_limits(void **state) {
     assert_repeats_refused("balls: ", "[", 100000, "nested deeper");
     assert_repeats_refused("a0: &a0 1\n", "a@: &a@ [*a$]\n", 50, "nested deeper");
     assert_repeats_refused("a0: &a0 1\n", "a@: &a@ [*a$, *a$, *a$, *a$, *a$]\n", 20, "aliases");
-    assert_repeats_refused("", "a@: 1\n", 100, "limit of 64 keys");
+    assert_repeats_refused("", "a@: 1\n", 1001, "limit of 1000 keys");
     assert_repeats_refused("title: ", "x", 5000, "limit of 4000 bytes");
+    assert_repeats_refused("time: ", "1+", 2001, "limit of 4000 bytes");
     assert_repeats_refused("", "%TAG !a@! b\n", 100000, "directives");
     assert_repeats_refused("walls: [", "1,", MOST_VALUES + 9, "limit of 2000000 values");
+}
+
+static void long_paths_and_many_edges_are_within_the_limits(void **state) {
+    (void)state;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    fputs("room:\n  label:\n  path: M 999 999999", stream);
+    for (int i = 0; i < 999; i++) {
+        fprintf(stream, " %d,%d", i, i * i);
+    }
+    fputs(" Z\n  edges:\n", stream);
+    for (int i = 0; i < 999; i++) {
+        fprintf(stream, "    %d: {label: bin %d, transmit: x > 0 && (y < 1) > 0}\n", i, i / 2);
+    }
+    fclose(stream);
+    carom_scene *scene = trial_scene(text);
+    assert_int_equal(scene->shapes[0].vertex_count, 1000);
+    assert_int_equal(scene->surfaces.labels.count, 500);
+    carom_scene_destroy(scene);
+    free(text);
 }
 
 static void odd_files_neither_hang_nor_flood(void **state) {
@@ -153,8 +180,9 @@ static void odd_files_neither_hang_nor_flood(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {folder_test(each_mistake_gets_its_cause),
-                                       cmocka_unit_test(yaml_has_limits),
-                                       folder_test(odd_files_neither_hang_nor_flood)};
+    const struct CMUnitTest tests[] = {
+        folder_test(each_mistake_gets_its_cause), cmocka_unit_test(yaml_has_limits),
+        cmocka_unit_test(long_paths_and_many_edges_are_within_the_limits),
+        folder_test(odd_files_neither_hang_nor_flood)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,8 +169,7 @@ static bool reads_like_a_scene(const char *text) {
 }
 
 static bool is_table(const char *path, const char *text) {
-    const char *dot = strrchr(base_name(path), '.');
-    const char *extension = dot ? dot + 1 : "";
+    const char *extension = extension_of(path);
     if (find_word(extension, (const char *const[]){"yaml", "yml", "json", NULL}) >= 0) {
         return false;
     }

@@ -11,7 +11,8 @@ struct carom_draft {
     char *source; // the YAML text that it began as, or NULL
 };
 
-// Reads one YAML document into `tree`. The values of a setting get no lines. Needs the C locale.
+// Reads one YAML document into `tree`. `text` has a zero byte after its `length`. The values of a
+// setting get no lines.
 bool yaml_read(const char *text, size_t length, const char *origin, bool is_setting, node *tree,
                carom_error *error);
 

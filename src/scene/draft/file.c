@@ -1,5 +1,6 @@
 // Finding and reading the files that scenes come from.
 #include "base/error.h"
+#include "base/list.h"
 #include "scene/caps.h"
 #include "scene/draft/draft.h"
 #include "scene/words.h"
@@ -17,23 +18,16 @@ static bool unreadable(const char *path, carom_error *error) {
 }
 
 static bool read_all(int file, const char *path, char **text, size_t *length, carom_error *error) {
+    enum { BLOCK = 1 << 16 };
     size_t capacity = 0;
     for (*length = 0; *length <= MOST_FILE_BYTES;) {
-        if (*length == capacity) {
-            capacity = capacity ? 2 * capacity : 4097; // odd, so that it steps just past the limit
-            char *grown = realloc(*text, capacity + 1);
-            if (!grown) {
-                return out_of_memory(error);
-            }
-            *text = grown;
+        if (!array_reserve(*text, capacity, *length + BLOCK)) {
+            return out_of_memory(error);
         }
-        ssize_t got = read(file, *text + *length, capacity - *length);
-        if (got < 0) {
-            return unreadable(path, error);
-        }
-        if (got == 0) {
+        ssize_t got = read(file, *text + *length, BLOCK);
+        if (got <= 0) {
             (*text)[*length] = 0;
-            return true;
+            return got == 0 || unreadable(path, error);
         }
         *length += (size_t)got;
     }

@@ -19,10 +19,6 @@ typedef struct setting {
 #define refuse(change, format, ...)                                                                \
     report((change)->error, CAROM_BAD_INPUT, "setting %.200s: " format, (change)->key, __VA_ARGS__)
 
-static bool is_index(const char *step) {
-    return step[strspn(step, "0123456789")] == 0;
-}
-
 static bool split_path(setting *change, char *path) {
     while (path) {
         if (change->step_count == MOST_NESTING) {
@@ -48,10 +44,10 @@ static void move_value(node *to, node *from) {
 // Where a scene allows a short form, spells it out so that a path can lead into it.
 static bool expand_short_form(node *tree, const char *step) {
     const char *key = tree->key ? tree->key : "";
-    bool is_lone_item = tree->kind == NODE_MAP && is_index(step) &&
+    bool is_lone_item = tree->kind == NODE_MAP && is_all_digits(step) &&
                         (same_word(key, "balls") || same_word(key, "obstacles"));
     bool is_shared = (tree->kind == NODE_TEXT || tree->kind == NODE_NUMBER) &&
-                     same_word(key, "restitution") && !is_index(step);
+                     same_word(key, "restitution") && !is_all_digits(step);
     if (tree->kind == NODE_TEXT && same_word(tree->text, "none")) {
         node_clear(tree);
     } else if (is_lone_item || is_shared) {
@@ -115,11 +111,11 @@ static bool set_below(setting *change, node *tree, size_t depth) {
     if (!is_empty && !node_has_items(tree)) {
         return refuse(change, "%.60s is a single value, and has no '%.60s'", parent, step);
     }
-    if (tree->kind == NODE_LIST && !is_index(step)) {
+    if (tree->kind == NODE_LIST && !is_all_digits(step)) {
         return refuse(change, "%.60s is a list; number its item from 0, as in %.60s.0.%.60s",
                       parent, parent, step);
     }
-    if (tree->kind == NODE_MAP || !is_index(step)) {
+    if (tree->kind == NODE_MAP || !is_all_digits(step)) {
         node *item = node_find(tree, step);
         return item ? set_item(change, tree, item, depth) : set_new_item(change, tree, step, depth);
     }

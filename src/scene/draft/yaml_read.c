@@ -10,6 +10,8 @@
 #include <string.h>
 #include <yaml.h>
 
+enum { MOST_TAGS = 64 };
+
 typedef struct yaml_reader {
     yaml_parser_t parser;
     yaml_event_t event;
@@ -52,7 +54,7 @@ static bool refuse_syntax(yaml_reader *in) {
     }
     if (in->has_too_many_tags) {
         return refuse_at(in, parser->mark.line, "more than the limit of %d %%TAG directives",
-                         MOST_KEYS);
+                         MOST_TAGS);
     }
     if (parser->error == YAML_READER_ERROR) {
         return refuse_at(in, line_of_byte(in, parser->problem_offset),
@@ -150,11 +152,7 @@ static bool read_alias(yaml_reader *in, node *tree, int depth) {
 }
 
 static bool check_scalar(yaml_reader *in) {
-    size_t length = in->event.data.scalar.length;
-    if (length > MOST_TEXT_BYTES) {
-        return refuse(in, "a value is longer than the limit of %d bytes", MOST_TEXT_BYTES);
-    }
-    return !memchr(in->event.data.scalar.value, 0, length) ||
+    return !memchr(in->event.data.scalar.value, 0, in->event.data.scalar.length) ||
            refuse(in, "%s", "a value holds a zero byte");
 }
 
@@ -248,6 +246,12 @@ static bool read_entry(yaml_reader *in, node *map, int depth) {
     if (!check_scalar(in)) {
         return false;
     }
+    if (strlen(key) > MOST_TEXT_BYTES) {
+        return refuse(in, "a key is longer than the limit of %d bytes", MOST_TEXT_BYTES);
+    }
+    if (number_length(key + (*key == '-')) && node_find(map, "path")) {
+        return refuse(in, "%s", "between braces, a path with commas needs quotes");
+    }
     if (node_find(map, key)) {
         return refuse(in, "the key '%.60s' is repeated", key);
     }
@@ -332,47 +336,28 @@ static bool read_stream(yaml_reader *in, node *tree) {
 // libyaml takes a time that grows as the square of the number of %TAG directives, and gives no
 // event until it has read them all. So it is fed in pieces, and cut off if they pile up.
 static int feed(void *context, unsigned char *buffer, size_t size, size_t *size_read) {
-
     yaml_reader *in = context;
     size_t left = in->length - in->fed;
     *size_read = left < size ? left : size;
     memcpy(buffer, in->text + in->fed, *size_read);
     in->fed += *size_read;
     in->has_too_many_tags =
-        in->parser.tag_directives.top - in->parser.tag_directives.start > MOST_KEYS;
+        in->parser.tag_directives.top - in->parser.tag_directives.start > MOST_TAGS;
     return !in->has_too_many_tags;
-}
-
-static bool parse(yaml_reader in, node *tree, bool *has_bad_escape) {
-    if (!yaml_parser_initialize(&in.parser)) {
-        return out_of_memory(in.error);
-    }
-    yaml_parser_set_input(&in.parser, feed, &in);
-    bool ok = read_stream(&in, tree);
-    *has_bad_escape = in.parser.problem && strstr(in.parser.problem, "Unicode character escape");
-    tdestroy(in.anchors, free_anchor);
-    yaml_event_delete(&in.event);
-    yaml_parser_delete(&in.parser);
-    if (!ok) {
-        node_clear(tree);
-    }
-    return ok;
 }
 
 // The ten bits of an escape for half of a surrogate pair, in the range from `first`; else -1.
 static long surrogate_bits(const char *text, long first) {
     char digits[5] = "";
-    if (strncmp(text, "\\u", 2) == 0) {
-        strncat(digits, text + 2, 4);
-    }
-    long bits = strtol(digits, NULL, 16) - first;
+    bool is_escape = text[0] == '\\' && text[1] == 'u';
+    long bits = is_escape ? strtol(strncat(digits, text + 2, 4), NULL, 16) - first : -1;
     return bits >= 0 && bits < 0x400 ? bits : -1;
 }
 
 // JSON writes a character beyond U+FFFF as two escapes, and libyaml wants one. Returns the length.
-static size_t join_surrogates(char *text) {
-    char *to = text;
-    for (const char *from = text; *from;) {
+static size_t join_surrogates(const char *text, size_t length, char *joined) {
+    char *to = joined;
+    for (const char *from = text; from < text + length;) {
         long high = surrogate_bits(from, 0xd800);
         long low = high < 0 ? -1 : surrogate_bits(from + 6, 0xdc00);
         if (low >= 0) {
@@ -386,25 +371,26 @@ static size_t join_surrogates(char *text) {
         *to++ = *from++;
     }
     *to = 0;
-    return (size_t)(to - text);
+    return (size_t)(to - joined);
 }
 
 bool yaml_read(const char *text, size_t length, const char *origin, bool is_setting, node *tree,
                carom_error *error) {
-    carom_error cause = {0};
-    yaml_reader in = {.text = text,
-                      .length = length,
-                      .origin = origin,
-                      .is_setting = is_setting,
-                      .error = &cause};
-    bool has_bad_escape = false;
-    bool ok = parse(in, tree, &has_bad_escape);
-    char *joined = has_bad_escape && strlen(text) == length ? strdup(text) : NULL;
-    if (joined) {
-        in.length = join_surrogates(joined);
-        in.text = joined;
-        ok = parse(in, tree, &has_bad_escape);
+    char *joined = malloc(length + 1);
+    yaml_reader in = {.text = joined, .origin = origin, .is_setting = is_setting, .error = error};
+    if (!joined || !yaml_parser_initialize(&in.parser)) {
         free(joined);
+        return out_of_memory(error);
     }
-    return ok || report(error, cause.status, "%s", cause.message);
+    in.length = join_surrogates(text, length, joined);
+    yaml_parser_set_input(&in.parser, feed, &in);
+    bool ok = read_stream(&in, tree);
+    tdestroy(in.anchors, free_anchor);
+    yaml_event_delete(&in.event);
+    yaml_parser_delete(&in.parser);
+    free(joined);
+    if (!ok) {
+        node_clear(tree);
+    }
+    return ok;
 }

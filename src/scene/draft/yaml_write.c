@@ -1,5 +1,4 @@
 // A draft back to the text of a scene file.
-#include "base/c_locale.h"
 #include "base/error.h"
 #include "scene/draft/draft.h"
 #include "scene/words.h"
@@ -124,9 +123,7 @@ char *yaml_write(const carom_draft *draft, bool has_full_paths, carom_error *err
         out_of_memory(error);
         return NULL;
     }
-    locale_t callers = c_locale_enter();
     bool ok = write_draft(draft, has_full_paths, file, error);
-    c_locale_leave(callers);
     if (fclose(file) != 0) {
         ok = out_of_memory(error);
     }

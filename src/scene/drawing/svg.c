@@ -38,13 +38,8 @@ typedef struct svg_context {
     bool is_in_figure, is_clipped;
 } svg_context;
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 bool is_svg(const char *path, const char *text) {
-    const char *extension = strrchr(base_name(path), '.');
-    return (extension && same_word(extension, ".svg")) ||
+    return same_word(extension_of(path), "svg") ||
            (*after_spaces(text) == '<' && strstr(text, "<svg"));
 }
 

@@ -3,12 +3,9 @@
 #include "scene/caps.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
-#include "scene/read/color.h"
 #include "scene/words.h"
 
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 // 0.57 radians: neither a simple fraction of a turn nor a simple slope, so no special orbit.
 static const vec2 generic_direction = {0.8419009751622688, 0.5396320487339692};
@@ -47,9 +44,7 @@ static bool read_beam(const field *item, field beam, ball_group *group) {
     group->is_beam = true;
     return exclude(item, "beam", "position") && exclude(item, "beam", "region") &&
            require_key(item, "count") &&
-           expect_list(beam, 2, 2, "two points [[x0, y0], [x1, y1]]") &&
-           read_pair(field_item(&beam, 0), "a point [x, y]", &group->model.position) &&
-           read_pair(field_item(&beam, 1), "a point [x, y]", &group->beam_end) &&
+           read_points(beam, &group->model.position, &group->beam_end) &&
            (norm(sub(group->beam_end, group->model.position)) >= SMALLEST_SCALE ||
             complain(beam, "the two points are the same"));
 }
@@ -66,7 +61,7 @@ static bool read_placement(const loader *load, const field *item, ball_group *gr
     group->placement = position.node                                       ? PLACE_GIVEN
                        : region.node || is_many || group->model.radius > 0 ? PLACE_SCATTERED
                                                                            : PLACE_GENERIC;
-    if (group->placement == PLACE_SCATTERED && !region.node && !load->has_room) {
+    if (group->placement == PLACE_SCATTERED && !region.node && !scene_has_room(load->scene)) {
         return complain(*item, "needs a %s, since the scene has no room",
                         is_many ? "region" : "position");
     }
@@ -110,39 +105,6 @@ static bool read_heading(const field *item, ball_group *group) {
     return true;
 }
 
-static int label_order(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-// Items with the same label share it.
-static bool read_label(loader *load, field value, int *number) {
-    carom_scene *scene = load->scene;
-    char **label = &scene->labels[scene->label_count];
-    *number = NO_LABEL;
-    bool ok = read_text(value, label);
-    if (!ok || !*label) {
-        return ok;
-    }
-    char ***known = tsearch(label, &load->known_labels, label_order);
-    if (known && *known == label) {
-        scene->label_count++;
-    } else {
-        free(*label);
-        *label = NULL;
-    }
-    *number = known ? (int)(*known - scene->labels) : NO_LABEL;
-    return known || out_of_memory(load->error);
-}
-
-static void keep_label(void *label) {
-    (void)label;
-}
-
-static bool read_stream(const field *item, ball_group *group) {
-    field stream = field_at(item, "stream");
-    return !stream.node || read_seed(stream, &group->model.stream);
-}
-
 // `release: next` goes on with the queue of the item before.
 static bool read_release(const loader *load, const field *item, scene_group *group) {
     field release = field_at(item, "release");
@@ -161,7 +123,7 @@ static bool read_release(const loader *load, const field *item, scene_group *gro
     return !from.node || complain(from, "cannot go with 'release: next'");
 }
 
-static bool read_group(loader *load, field item, ball_group *group) {
+static bool read_group(loader *load, field item, label_list *labels, ball_group *group) {
     carom_scene *scene = load->scene;
     int count = 1;
     *group = (ball_group){.source = item, .first = scene->ball_count};
@@ -185,12 +147,13 @@ static bool read_group(loader *load, field item, ball_group *group) {
     bool ok = read_radius(field_at(&item, "radius"), group) &&
               read_positive(field_at(&item, "mass"), &group->model.mass) &&
               read_number(field_at(&item, "charge"), &group->model.charge) &&
-              read_coloring(field_at(&item, "color"), &group->model) && read_stream(&item, group) &&
+              read_coloring(field_at(&item, "color"), &group->model) &&
+              read_seed(field_at(&item, "stream"), &group->model.stream) &&
               read_placement(load, &item, group) && read_heading(&item, group) &&
               read_release(load, &item, kept) &&
               read_trail(field_at(&item, "trail"), &kept->has_trail, &kept->trail) &&
-              read_label(load, field_at(&item, "label"), &kept->label);
-    group->model.label = kept->label == NO_LABEL ? NULL : scene->labels[kept->label];
+              read_label(field_at(&item, "label"), labels, &load->known_ball_labels, &kept->label);
+    group->model.label = kept->label == NO_LABEL ? NULL : labels->items[kept->label];
     scene->has_releases |= count > 0 && kept->is_released;
     scene->has_discs |= count > 0 && group->model.radius > 0;
     return ok;
@@ -204,9 +167,8 @@ bool read_balls(loader *load) {
         return false;
     }
     load->groups = calloc(count + 1, sizeof *load->groups);
-    scene->labels = calloc(count + 1, sizeof *scene->labels);
     scene->groups = calloc(count + 1, sizeof *scene->groups);
-    if (!load->groups || !scene->labels || !scene->groups) {
+    if (!load->groups || !scene->groups) {
         return out_of_memory(load->error);
     }
     if (count == 0) {
@@ -219,14 +181,16 @@ bool read_balls(loader *load) {
         scene->ball_count = 1;
         scene->groups[0] = (scene_group){.count = 1, .label = NO_LABEL};
     }
+    label_list labels = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ball_group *group = &load->groups[load->group_count];
-        ok = read_group(load, nth_item(&load->balls, i), group);
+        ok = read_group(load, nth_item(&load->balls, i), &labels, group);
         load->group_count += group->count > 0;
     }
     scene->group_count = load->group_count;
-    tdestroy(load->known_labels, keep_label);
+    scene->labels = labels.items;
+    scene->label_count = labels.count;
     return ok &&
            (scene->ball_count > 0 || complain(load->balls, "a scene needs at least one ball"));
 }

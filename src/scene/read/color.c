@@ -1,5 +1,5 @@
-#include "scene/read/color.h"
-
+// Colours, by name or as #rrggbb.
+#include "scene/loader.h"
 #include "scene/words.h"
 
 #include <stdlib.h>

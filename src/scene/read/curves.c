@@ -1,27 +1,12 @@
 // The forms `ellipse`, `polar` and `curve`.
-#include "base/number.h"
 #include "geometry/curve_formula.h"
 #include "scene/caps.h"
 #include "scene/loader.h"
 
-#include <stdlib.h>
-
 static const char *const variables[] = {[CURVE_U] = "u", [CURVE_T] = "t", NULL};
 
-static bool compile(loader *load, field value, curve_formula *formula, int *part) {
-    char digits[NUMBER_ROOM + 1] = "";
-    if (value.node->kind == NODE_NUMBER) {
-        *format_number(digits, value.node->number) = '\0';
-    } else if (value.node->kind != NODE_TEXT) {
-        return complain(value, "expected a number or a formula");
-    }
-    return formula_compile(formula->tape, *digits ? digits : value.node->text, variables, part,
-                           load->error) ||
-           blame(value);
-}
-
 // The point at the angle u on an ellipse, whose semi-axes are formulas.
-static bool go_round(loader *load, curve_formula *formula) {
+static bool place_on_ellipse(loader *load, curve_formula *formula) {
     static const char *const texts[] = {"cos(u)", "sin(u)"};
     int *parts = formula->parts[0][0];
     for (int i = 0; i < 2; i++) {
@@ -40,7 +25,7 @@ static bool read_ellipse(loader *load, field value, curve_formula *formula, vert
     bool ok = expect_list(value, 2, 2, "the semi-axes [a, b]");
     for (int i = 0; ok && i < 2; i++) {
         field axis = field_item(&value, i);
-        ok = compile(load, axis, formula, &formula->parts[0][0][i]) &&
+        ok = compile_field(axis, variables, formula->tape, &formula->parts[0][0][i]) &&
              read_formula(axis, &axes[i]) &&
              (axes[i].start >= SMALLEST_SCALE ||
               complain(axis, "must be positive%s, not %g",
@@ -51,23 +36,28 @@ static bool read_ellipse(loader *load, field value, curve_formula *formula, vert
         return add_ellipse(list, &load->scene->curves, (vec2){axes[0].start, axes[1].start}) ||
                out_of_memory(load->error);
     }
-    return ok && go_round(load, formula) && trace(load, value, formula, list);
+    return ok && place_on_ellipse(load, formula) && trace(load, value, formula, list);
 }
 
 static bool read_polar(loader *load, field value, curve_formula *formula, vertex_list *list) {
     int *parts = formula->parts[0][0];
-    if (!compile(load, value, formula, &parts[0])) {
+    if (!compile_field(value, variables, formula->tape, &parts[0])) {
         return false;
     }
     parts[1] = parts[0];
-    return go_round(load, formula) && trace(load, value, formula, list);
+    return place_on_ellipse(load, formula) && trace(load, value, formula, list);
 }
 
 static bool read_parametric(loader *load, field value, curve_formula *formula, vertex_list *list) {
     return expect_map(value, curve_keys, "{x: FORMULA, y: FORMULA, from: U, to: U}") &&
            require_key(&value, "x") && require_key(&value, "y") &&
-           compile(load, field_at(&value, "x"), formula, &formula->parts[0][0][0]) &&
-           compile(load, field_at(&value, "y"), formula, &formula->parts[0][0][1]) &&
+           compile_field(field_at(&value, "x"), variables, formula->tape,
+                         &formula->parts[0][0][0]) &&
+           compile_field(field_at(&value, "y"), variables, formula->tape,
+                         &formula->parts[0][0][1]) &&
+           (tape_reads(formula->tape, CURVE_U) ||
+            complain(value,
+                     "x and y must depend on u, which runs along the curve; t is the time")) &&
            read_number(field_at(&value, "from"), &formula->from) &&
            read_number(field_at(&value, "to"), &formula->to) &&
            (formula->to > formula->from || complain(value, "'to' must be greater than 'from'")) &&

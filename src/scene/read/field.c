@@ -4,6 +4,7 @@
 #include "scene/keys.h"
 #include "scene/words.h"
 
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -209,6 +210,24 @@ bool read_formula(field value, formula_facts *facts) {
            complain(value, "%g is beyond the limit of %g", size, LARGEST_NUMBER);
 }
 
+// What was typed, or else the digits of a number; NULL for any other value.
+static const char *text_of(field value, number_text *digits) {
+    if (value.node->kind == NODE_NUMBER) {
+        *digits = exact_text(value.node->number);
+        return digits->text;
+    }
+    return value.node->kind == NODE_TEXT ? value.node->text : NULL;
+}
+
+bool compile_field(field value, const char *const *variables, tape *tape, int *formula) {
+    number_text digits;
+    const char *text = text_of(value, &digits);
+    if (!text) {
+        return refuse_form(value, list_phrase("a formula of ", variables).text);
+    }
+    return formula_compile(tape, text, variables, formula, value.reading->error) || blame(value);
+}
+
 bool read_number(field value, double *number) {
     formula_facts facts;
     if (!value.node) {
@@ -219,26 +238,26 @@ bool read_number(field value, double *number) {
     }
     *number = facts.start;
     return facts.kind == FORMULA_CONSTANT ||
-           complain(value, "cannot depend on t; only vertices, wall points, center, angle and "
-                           "scale can");
+           complain(value, "cannot depend on t; only vertices, wall points, curves, center, "
+                           "angle, scale, potential and transmit can");
+}
+
+static bool check_scale(field value, double size) {
+    return size == 0 || size >= SMALLEST_SCALE ||
+           complain(value, "%g is below the limit of %g", size, SMALLEST_SCALE);
 }
 
 bool read_not_negative(field value, double *number) {
-    if (!value.node) {
-        return true;
-    }
-    return read_number(value, number) &&
-           (*number >= 0 || complain(value, "cannot be negative, but is %g", *number)) &&
-           (*number == 0 || *number >= SMALLEST_SCALE ||
-            complain(value, "%g is below the limit of %g", *number, SMALLEST_SCALE));
+    return !value.node ||
+           (read_number(value, number) &&
+            (*number >= 0 || complain(value, "cannot be negative, but is %g", *number)) &&
+            check_scale(value, *number));
 }
 
 bool read_positive(field value, double *number) {
-    return !value.node ||
-           (read_number(value, number) &&
-            (*number > 0 || complain(value, "must be positive, not %g", *number)) &&
-            (*number >= SMALLEST_SCALE ||
-             complain(value, "%g is below the limit of %g", *number, SMALLEST_SCALE)));
+    return !value.node || (read_number(value, number) &&
+                           (*number > 0 || complain(value, "must be positive, not %g", *number)) &&
+                           check_scale(value, *number));
 }
 
 bool read_between(field value, double least, double most, double *number) {
@@ -271,32 +290,28 @@ bool read_pair(field value, const char *example, vec2 *pair) {
             read_number(field_item(&value, 1), &pair->y));
 }
 
+bool read_points(field value, vec2 *first, vec2 *second) {
+    return !value.node || (expect_list(value, 2, 2, "two points [[x0, y0], [x1, y1]]") &&
+                           read_pair(field_item(&value, 0), "a point [x, y]", first) &&
+                           read_pair(field_item(&value, 1), "a point [x, y]", second));
+}
+
 bool read_box(field value, box *corners) {
-    if (!value.node) {
-        return true;
-    }
-    *corners = empty_box();
-    bool ok = expect_list(value, 2, 2, "two corners [[x0, y0], [x1, y1]]");
-    for (size_t i = 0; ok && i < 2; i++) {
-        vec2 corner = {0, 0};
-        ok = read_pair(field_item(&value, i), "a corner [x, y]", &corner);
-        *corners = box_with(*corners, corner);
-    }
+    bool ok = read_points(value, &corners->low, &corners->high);
+    *corners = box_with(box_about(corners->low, 0), corners->high);
     return ok;
 }
 
-bool read_flag(field value, bool *flag) {
+int field_flag(field value) {
     static const char *const names[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
-    if (!value.node) {
-        return true;
-    }
-    int choice = -1;
-    if (value.node->kind == NODE_TEXT) {
-        choice = find_word(value.node->text, names);
-    } else if (value.node->kind == NODE_NUMBER) {
-        choice = find_word(exact_text(value.node->number).text, names);
-    }
-    *flag = choice % 2 == 1;
+    number_text digits;
+    const char *text = text_of(value, &digits);
+    return text ? find_word(text, names) % 2 : -1;
+}
+
+bool read_flag(field value, bool *flag) {
+    int choice = value.node ? field_flag(value) : *flag;
+    *flag = choice == 1;
     return choice >= 0 || refuse_form(value, "true or false");
 }
 
@@ -317,11 +332,15 @@ bool read_text(field value, char **text) {
     if (!value.node || value.node->kind == NODE_BLANK) {
         return true;
     }
-    if (value.node->kind != NODE_TEXT && value.node->kind != NODE_NUMBER) {
+    number_text digits;
+    const char *typed = text_of(value, &digits);
+    if (!typed) {
         return refuse_form(value, "text (in quotes if it has a colon or brackets)");
     }
-    *text = strdup(value.node->kind == NODE_TEXT ? value.node->text
-                                                 : exact_text(value.node->number).text);
+    if (strlen(typed) > MOST_TEXT_BYTES) {
+        return complain(value, "is longer than the limit of %d bytes", MOST_TEXT_BYTES);
+    }
+    *text = strdup(typed);
     if (!*text) {
         return out_of_memory(value.reading->error);
     }
@@ -330,4 +349,34 @@ bool read_text(field value, char **text) {
         (*text)[length - 1] = 0;
     }
     return true;
+}
+
+typedef struct known_label {
+    const char *text;
+    int number;
+} known_label;
+
+static int compare_labels(const void *a, const void *b) {
+    return strcmp(((const known_label *)a)->text, ((const known_label *)b)->text);
+}
+
+bool read_label(field value, label_list *labels, void **known, int *number) {
+    char *text = NULL;
+    bool ok = read_text(value, &text);
+    if (!text) {
+        return ok;
+    }
+    known_label *fresh = list_reserve(*labels, 1) ? malloc(sizeof *fresh) : NULL;
+    if (fresh) {
+        *fresh = (known_label){text, (int)labels->count};
+    }
+    known_label **found = fresh ? tsearch(fresh, known, compare_labels) : NULL;
+    if (found && *found == fresh) {
+        labels->items[labels->count++] = text;
+    } else {
+        free(fresh);
+        free(text);
+    }
+    *number = found ? (*found)->number : *number;
+    return found || out_of_memory(value.reading->error);
 }

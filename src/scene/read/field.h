@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "scene/draft/draft.h"
 #include "scene/formula.h"
+#include "scene/surfaces.h"
 
 typedef struct draft_reading {
     const carom_draft *draft;
@@ -51,6 +52,12 @@ field nth_item(const field *value, size_t index);
 // A number, or a formula that may use t.
 bool read_formula(field value, formula_facts *facts);
 
+// Adds a formula of the named variables to a tape.
+bool compile_field(field value, const char *const *variables, tape *tape, int *formula);
+
+// 1 for a word such as true, 0 for one such as false, and -1 for any other value.
+int field_flag(field value);
+
 // Where the value is absent, each of these succeeds and leaves the default as it is.
 bool read_number(field value, double *number);
 bool read_positive(field value, double *number);
@@ -58,10 +65,15 @@ bool read_not_negative(field value, double *number);
 bool read_between(field value, double least, double most, double *number);
 bool read_whole(field value, int least, int most, int *number);
 bool read_pair(field value, const char *example, vec2 *pair);
+bool read_points(field value, vec2 *first, vec2 *second);
 bool read_box(field value, box *corners);
 bool read_flag(field value, bool *flag);
 bool read_choice(field value, const char *const *names, int *choice);
 bool read_text(field value, char **text); // a printable copy, which the caller frees
+
+// Its place in the list, which gains it if it is new. `known` is a search tree for that list, to be
+// freed by tdestroy with free.
+bool read_label(field value, label_list *labels, void **known, int *number);
 
 // How many balls an item of `balls` stands for, once it is known to be sound.
 static inline size_t item_ball_count(field item) {

@@ -3,7 +3,6 @@
 #include "scene/caps.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
-#include "scene/read/outlines.h"
 
 #include <stdlib.h>
 

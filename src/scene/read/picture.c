@@ -2,13 +2,12 @@
 #include "scene/caps.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
-#include "scene/read/color.h"
 
 #include <carom/simulation.h>
 
 #include <stdlib.h>
 
-enum { MOST_NOTES = 1000, USUAL_ANGLES = 12 };
+enum { USUAL_ANGLES = 12 };
 
 static bool read_size(field size, picture_settings *settings) {
     return !size.node ||
@@ -98,10 +97,10 @@ static bool read_note(field item, picture_note *note) {
         return complain(item, "needs exactly one of 'at', 'point', 'arrow' and 'line'");
     }
     bool has_ends = note->kind == NOTE_ARROW || note->kind == NOTE_LINE;
-    return (!has_ends || expect_list(place, 2, 2, "two points [[x0, y0], [x1, y1]]")) &&
-           read_pair(has_ends ? field_item(&place, 0) : place, "a point [x, y]", &note->from) &&
-           read_pair(has_ends ? field_item(&place, 1) : place, "a point [x, y]", &note->to) &&
-           (note->kind != NOTE_TEXT || require_key(&item, "text")) &&
+    bool ok = has_ends ? read_points(place, &note->from, &note->to)
+                       : read_pair(place, "a point [x, y]", &note->from);
+    note->to = has_ends ? note->to : note->from;
+    return ok && (note->kind != NOTE_TEXT || require_key(&item, "text")) &&
            read_text(field_at(&item, "text"), &note->text) &&
            (!color.node || read_color(color, NULL, &note->rgb));
 }

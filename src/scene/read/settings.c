@@ -9,25 +9,16 @@
 #include <string.h>
 
 bool read_stiffness(field value, double *stiffness) {
-    if (field_is(value, "auto") || field_is(value, "hard")) {
-        *stiffness = field_is(value, "hard") ? INFINITY : AUTO_STIFFNESS;
+    bool is_infinite =
+        value.node && value.node->kind == NODE_NUMBER && value.node->number == INFINITY;
+    if (is_infinite || field_is(value, "hard") || field_is(value, "auto")) {
+        *stiffness = field_is(value, "auto") ? AUTO_STIFFNESS : INFINITY;
         return true;
     }
-    if (!value.node) {
-        return true;
-    }
-    if (value.node->kind == NODE_NUMBER && value.node->number == INFINITY) {
-        *stiffness = INFINITY;
-        return true;
-    }
-    if (read_positive(value, stiffness)) {
-        return true;
-    }
-    const char *typed = value.node->kind == NODE_TEXT ? value.node->text : "0";
-    if (!strpbrk(typed, "0123456789(")) {
-        return complain(value, "expected a positive number, hard or auto, not '%.80s'", typed);
-    }
-    return false;
+    const char *typed = value.node && value.node->kind == NODE_TEXT ? value.node->text : "0";
+    return read_positive(value, stiffness) ||
+           (!strpbrk(typed, "0123456789(") &&
+            complain(value, "expected a positive number, hard or auto, not '%.80s'", typed));
 }
 
 static bool read_restitution(field value, carom_scene *scene) {
@@ -44,14 +35,13 @@ static bool read_restitution(field value, carom_scene *scene) {
 
 // Digits are read as they stand, since a double would round a seed above 2^53.
 bool read_seed(field value, uint64_t *seed) {
-    const char *typed = value.node && value.node->kind == NODE_TEXT ? value.node->text : "";
     bool fits = true;
-    if (*typed && !typed[strspn(typed, "0123456789")]) {
+    if (value.node && value.node->kind == NODE_TEXT && is_all_digits(value.node->text)) {
         errno = 0;
-        *seed = strtoull(typed, NULL, 10);
+        *seed = strtoull(value.node->text, NULL, 10);
         fits = errno == 0;
     } else {
-        double number = 1;
+        double number = (double)*seed;
         if (!read_number(value, &number)) {
             return false;
         }
@@ -85,12 +75,47 @@ static bool read_start(const loader *load) {
                      scene->start, scene->time));
 }
 
+bool read_exponent(field value, double *exponent) {
+    return read_between(value, 1, MOST_EXPONENT, exponent);
+}
+
+static bool read_potential(const loader *load, field value) {
+    static const char *const variables[] = {"x", "y", "t", NULL};
+    if (field_is_nothing(value)) {
+        return true;
+    }
+    tape *tape = tape_create();
+    int formula = 0;
+    if (!tape) {
+        return out_of_memory(load->error);
+    }
+    if (!compile_field(value, variables, tape, &formula)) {
+        tape_destroy(tape);
+        return false;
+    }
+    load->scene->field.potential = potential_create(tape, formula, load->error);
+    return load->scene->field.potential || blame(value);
+}
+
+static bool read_forces(loader *load) {
+    const field *root = &load->root;
+    force_field *forces = &load->scene->field;
+    load->exponent = 1;
+    return read_pair(field_at(root, "gravity"), "[x, y], such as [0, -9.8]", &forces->gravity) &&
+           read_number(field_at(root, "magnetic"), &forces->magnetic) &&
+           read_not_negative(field_at(root, "drag"), &forces->drag) &&
+           read_not_negative(field_at(root, "friction"), &forces->friction) &&
+           read_potential(load, field_at(root, "potential")) &&
+           read_exponent(field_at(root, "exponent"), &load->exponent);
+}
+
 bool read_settings(loader *load) {
     carom_scene *scene = load->scene;
     const field *root = &load->root;
     int solver = SOLVER_RK8PD;
     scene->tolerance = 1e-12;
     scene->relaxation = 6;
+    scene->seed = 1;
     scene->solver_is_named = field_at(root, "solver").node;
     load->has_time = field_at(root, "time").node;
     load->stiffness = AUTO_STIFFNESS;

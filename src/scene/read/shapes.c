@@ -187,13 +187,15 @@ bool read_shapes(loader *load) {
         return false;
     }
     size_t wall_count = has_walls ? walls.node->count : 0;
-    load->shape_capacity = obstacle_count + wall_count + 2;
+    load->shape_capacity = obstacle_count + wall_count + 1;
     load->scene->shapes = calloc(load->shape_capacity, sizeof(shape));
     if (!load->scene->shapes) {
         return out_of_memory(load->error);
     }
-    load->has_room = room.node && !field_is(room, "none");
-    bool ok = !load->has_room || read_shape(load, room, true);
+    int plain = 0;
+    load->scene->surfaces.coldest = INFINITY;
+    bool ok = add_surface(load, (surface){.label = NO_LABEL, .restitution = NAN}, &plain) &&
+              (!room.node || field_is(room, "none") || read_shape(load, room, true));
     for (size_t i = 0; ok && i < obstacle_count; i++) {
         ok = read_shape(load, nth_item(&obstacles, i), false);
     }

@@ -1,4 +1,5 @@
 // The keys that say what a shape's walls are made of, for all of them or edge by edge.
+#include "formula/tape.h"
 #include "scene/keys.h"
 #include "scene/loader.h"
 #include "scene/words.h"
@@ -9,30 +10,16 @@
 // In the order of gate_is_open.
 static const char *const gate_variables[] = {"t", "x", "y", "vx", "vy", "speed", NULL};
 
-enum { MOST_LABELS = 10000 };
-
 // In the order of a box's edges.
 static const char *const box_sides[] = {"bottom", "right", "top", "left", NULL};
 
-static bool read_label(loader *load, field value, int *label) {
+bool add_surface(loader *load, surface made, int *number) {
     surface_table *table = &load->scene->surfaces;
-    char *text = NULL;
-    if (!read_text(value, &text) || !text) {
-        return !value.node;
+    if (!list_reserve(*table, 1)) {
+        return out_of_memory(load->error);
     }
-    for (*label = 0; (size_t)*label < table->labels.count; ++*label) {
-        if (strcmp(table->labels.items[*label], text) == 0) {
-            free(text);
-            return true;
-        }
-    }
-    if (*label >= MOST_LABELS || !list_reserve(table->labels, 1)) {
-        free(text);
-        return *label < MOST_LABELS
-                   ? out_of_memory(load->error)
-                   : complain(value, "the walls have more than the limit of %d labels", *label);
-    }
-    table->labels.items[table->labels.count++] = text;
+    *number = (int)table->count++;
+    table->items[*number] = made;
     return true;
 }
 
@@ -41,23 +28,19 @@ static bool read_gate(loader *load, field value, surface *surface) {
     if (!value.node) {
         return true;
     }
-    double number = field_is(value, "true");
-    bool is_formula = value.node->kind == NODE_TEXT && number == 0 && !field_is(value, "false");
-    if (value.node->kind != NODE_TEXT && !read_number(value, &number)) {
-        return false;
-    }
     // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     tape *gate = list_reserve(table->gates, 1) ? tape_create() : NULL;
     if (!gate) {
         return out_of_memory(load->error);
     }
     table->gates.items[table->gates.count++] = gate;
-    const char *text = is_formula ? value.node->text : number != 0 ? "1" : "0";
-    surface->gate = strcmp(text, "0") == 0 ? NULL : gate;
-    return (formula_compile(gate, text, gate_variables, &surface->gate_formula, load->error) ||
-            blame(value)) &&
-           (tape_length(gate) <= MOST_GATE_OPERATIONS ||
-            complain(value, "has more than the limit of %d operations", MOST_GATE_OPERATIONS));
+    int flag = field_flag(value);
+    surface->gate = flag == 0 ? NULL : gate;
+    surface->gate_formula = ONE;
+    return flag >= 0 ||
+           (compile_field(value, gate_variables, gate, &surface->gate_formula) &&
+            (tape_length(gate) <= MOST_GATE_OPERATIONS ||
+             complain(value, "has more than the limit of %d operations", MOST_GATE_OPERATIONS)));
 }
 
 // A law that the map names takes the place of the one that it has inherited.
@@ -75,16 +58,16 @@ static bool read_law(const field *map, surface *surface, bool *is_named) {
     }
     *is_named = kind.node || temperature.node || index.node || restitution.node;
     bool rebounds = law == SURFACE_MIRROR || law == SURFACE_DIFFUSE;
-    const field *first = temperature.node ? &temperature : index.node ? &index : &restitution;
-    const field *second = temperature.node && index.node ? &index : &restitution;
-    if (first == second || !second->node) {
-        bool agrees =
-            first == &restitution ? rebounds : first == &temperature && law == SURFACE_DIFFUSE;
-        second = agrees ? NULL : &kind;
-    }
-    if (first->node && second && second->node) {
-        return complain(*map, "has both '%s' and '%s', but a wall follows one law",
-                        first->node->key, second->node->key);
+    bool kind_agrees = temperature.node ? law == SURFACE_DIFFUSE : restitution.node && rebounds;
+    const node *laws[] = {temperature.node, index.node, restitution.node,
+                          kind_agrees ? NULL : kind.node};
+    const node *first = NULL;
+    for (size_t i = 0; i < 4; i++) {
+        if (first && laws[i]) {
+            return complain(*map, "has both '%s' and '%s', but a wall follows one law", first->key,
+                            laws[i]->key);
+        }
+        first = first ? first : laws[i];
     }
     surface->law = temperature.node                ? SURFACE_THERMAL
                    : index.node                    ? SURFACE_GLASS
@@ -101,7 +84,8 @@ static bool read_surface(loader *load, const field *map, int *number, bool *name
     field gate = field_at(map, "transmit");
     field label = field_at(map, "label");
     if (!read_law(map, &made, names_law) || !read_flag(fresnel, &made.has_fresnel) ||
-        !read_gate(load, gate, &made) || !read_label(load, label, &made.label)) {
+        !read_gate(load, gate, &made) ||
+        !read_label(label, &table->labels, &load->known_wall_labels, &made.label)) {
         return false;
     }
     if (fresnel.node && made.has_fresnel && made.law != SURFACE_GLASS) {
@@ -114,15 +98,10 @@ static bool read_surface(loader *load, const field *map, int *number, bool *name
     if (!*names_law && !fresnel.node && !gate.node && !label.node) {
         return true;
     }
-    if (!list_reserve(*table, 1)) {
-        return out_of_memory(load->error);
-    }
     table->hottest = greater(table->hottest, made.temperature);
     table->coldest =
         made.temperature > 0 ? lesser(table->coldest, made.temperature) : table->coldest;
-    *number = (int)table->count++;
-    table->items[*number] = made;
-    return true;
+    return add_surface(load, made, number);
 }
 
 static const node *hardening_key(const field *map) {
@@ -134,7 +113,7 @@ static const node *hardening_key(const field *map) {
     return NULL;
 }
 
-static bool harden(const field *item, const field *map, shape *shapes, size_t count) {
+static bool harden(loader *load, const field *item, const field *map, shape *shapes, size_t count) {
     const node *cause = hardening_key(map);
     field stiffness = field_at(item, "stiffness");
     if (cause && stiffness.node && is_soft(shapes->stiffness)) {
@@ -142,6 +121,9 @@ static bool harden(const field *item, const field *map, shape *shapes, size_t co
                         cause->key);
     }
     for (size_t i = 0; cause && i < count; i++) {
+        if (shapes[i].stiffness != INFINITY) {
+            load->scene->stiffness_reason = HARD_FOR_SURFACES;
+        }
         shapes[i].stiffness = INFINITY;
     }
     return true;
@@ -151,7 +133,7 @@ static bool find_edge(const field *item, field edge, int count, int *number) {
     const char *key = edge.node->key;
     bool is_box = field_at(item, "box").node;
     *number = is_box ? find_word(key, box_sides) : -1;
-    if (*key && strlen(key) < 10 && !key[strspn(key, "0123456789")]) {
+    if (is_all_digits(key) && strlen(key) < 10) {
         *number = (int)strtol(key, NULL, 10);
     }
     if (*number >= 0 && *number < count) {
@@ -175,7 +157,7 @@ static bool read_edge(loader *load, const field *item, field edge, shape *shapes
     }
     if (!find_edge(item, edge, total, &number) ||
         !expect_map(edge, edge_keys, "keys such as {surface: absorb}") ||
-        !harden(item, &edge, shapes, count) ||
+        !harden(load, item, &edge, shapes, count) ||
         !read_surface(load, &edge, &own.number, &own.names_law)) {
         return false;
     }
@@ -196,7 +178,7 @@ bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count)
     edge_surface whole = {0};
     bool names_law = false;
     if (!read_surface(load, item, &whole.number, &names_law) ||
-        !harden(item, item, shapes, count)) {
+        !harden(load, item, item, shapes, count)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -218,16 +200,6 @@ bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count)
             return false;
         }
     }
-    return true;
-}
-
-bool open_surfaces(loader *load) {
-    surface_table *table = &load->scene->surfaces;
-    if (!list_reserve(*table, 1)) {
-        return out_of_memory(load->error);
-    }
-    table->coldest = INFINITY;
-    table->items[table->count++] = (surface){.label = NO_LABEL, .restitution = NAN};
     return true;
 }
 

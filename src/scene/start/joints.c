@@ -17,11 +17,11 @@ typedef struct snapshot {
     placed_edge *edges;
     box *boxes;
     size_t count;
-    size_t largest;  // a shape whose edges are found by the others, and need not look themselves
+    size_t largest;  // a shape whose edges are found by the others, and need no search of their own
     double touching; // walls this near touch
-    double range;    // of the look round each edge
+    double range;    // of the search round each edge
     double clear;    // the least gap found that is not yet a touch
-    const placed_edge *looker;
+    const placed_edge *edge;
     bool has_ended;
 } snapshot;
 
@@ -74,7 +74,7 @@ static bool is_tight(const snapshot *now, const leak *joint) {
 static bool try_pair(void *context, int item) {
     snapshot *now = context;
     const leak_search *search = now->search;
-    leak joint = {.a = now->looker, .b = &now->edges[item], .time = now->time};
+    leak joint = {.a = now->edge, .b = &now->edges[item], .time = now->time};
     joint.depth = search->depths[joint.a->shape] + search->depths[joint.b->shape];
     bool is_own = joint.a->shape == joint.b->shape && joint.a->copy == joint.b->copy;
     bool is_seen = joint.b < joint.a && joint.b->shape != now->largest;
@@ -121,13 +121,13 @@ static void place_edges(snapshot *now) {
     }
 }
 
-static bool look_round(snapshot *now) {
+static bool check_snapshot(snapshot *now) {
     place_edges(now);
     box_index *index = index_create(now->boxes, now->count);
     now->clear = now->range;
     for (size_t i = 0; index && i < now->count && !now->has_ended; i++) {
-        now->looker = &now->edges[i];
-        if (now->looker->shape != now->largest) {
+        now->edge = &now->edges[i];
+        if (now->edge->shape != now->largest) {
             index_overlap(index, box_padded(now->boxes[i], now->range), try_pair, now);
         }
     }
@@ -182,7 +182,7 @@ bool find_leaks(const leak_search *search, double end) {
         if (isfinite(kinematics_lifetime(search->kinematics, now.time, &(carom_error){0}))) {
             break;
         }
-        ok = look_round(&now);
+        ok = check_snapshot(&now);
         now.time += stands ? INFINITY : time_to_close(&now, now.clear);
     }
     free(now.edges);

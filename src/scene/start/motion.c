@@ -1,6 +1,6 @@
-#include "scene/start/motion.h"
-
+// How the shapes move, as far as the scene's defaults need to know.
 #include "geometry/curve_formula.h"
+#include "scene/loader.h"
 
 #include <stdlib.h>
 
@@ -103,11 +103,13 @@ bool survey_motion(loader *load) {
     return ok || out_of_memory(load->error);
 }
 
-bool check_functions(loader *load, kinematics *kinematics) {
+// Reports a bad formula before the run starts, unless the room is gone by then. A very long run
+// checks the rest as it goes.
+bool check_functions(loader *load) {
     set_duration(load->scene, load->scene->time);
-    double fault = kinematics_first_fault(kinematics, load->scene->time);
+    double fault = kinematics_first_fault(load->kinematics, load->scene->time);
     return fault > load->scene->time ||
-           isinf(kinematics_lifetime(kinematics, fault, load->error)) ||
+           isinf(kinematics_lifetime(load->kinematics, fault, load->error)) ||
            load->error->status == CAROM_CUT_SHORT;
 }
 
@@ -131,5 +133,7 @@ void hold_still(loader *load) {
         }
     }
     curve_store_freeze(&scene->curves);
-    drop_functions(scene);
+    while (scene->function_count > 0) {
+        waveform_release(&scene->functions[--scene->function_count]);
+    }
 }

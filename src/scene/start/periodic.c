@@ -41,17 +41,12 @@ static bool glue(loader *load, shape *room, size_t edge, const wall *own, const 
     if (table->cell.edge_count == MOST_GLUED_EDGES) {
         return refuse(load, "has more than the limit of %d periodic edges", MOST_GLUED_EDGES);
     }
-    if (!list_reserve(*table, 1)) {
-        return out_of_memory(load->error);
-    }
     vec2 shift = times(0.5, add(sub(other->to, own->from), sub(other->from, own->to)));
     vec2 normal = times(copysign(1, dot(own->normal, shift)), own->normal);
-    table->items[table->count] = (surface){
-        .law = SURFACE_PERIODIC, .label = table->items[kept->number].label, .shift = shift};
-    kept->number = (int)table->count++;
     table->cell.edges[table->cell.edge_count++] =
         (glued_edge){normal, dot(normal, own->from), shift, 0};
-    return true;
+    surface made = {SURFACE_PERIODIC, table->items[kept->number].label, .shift = shift};
+    return add_surface(load, made, &kept->number);
 }
 
 static bool glue_pairs(loader *load, shape *room, const layout *layout) {
@@ -177,7 +172,7 @@ static bool add_images(loader *load, shape *obstacle, box room, box bounds) {
 }
 
 static bool repeat_obstacle(loader *load, shape *obstacle, box room) {
-    if (!load->is_still && (obstacle->center_x.rate != 0 || obstacle->center_y.rate != 0)) {
+    if (obstacle->center_x.rate != 0 || obstacle->center_y.rate != 0) {
         return report(load->error, CAROM_BAD_INPUT,
                       "%s: in a periodic room, an obstacle cannot drift steadily out of its cell",
                       obstacle->origin);
@@ -186,8 +181,10 @@ static bool repeat_obstacle(loader *load, shape *obstacle, box room) {
     bool ok = layout_fill(&layout, obstacle, load->scene->functions, load->error);
     if (ok) {
         const periodic_cell *cell = &load->scene->surfaces.cell;
-        box bounds = shape_moves(obstacle) && !load->is_still
-                         ? box_about(box_middle(room), 2 * box_longer_side(room))
+        bool wanders = shape_drifts(obstacle) || shape_resizes(obstacle) || layout.deforms;
+        box bounds = wanders ? box_about(box_middle(room), 2 * box_longer_side(room))
+                     : shape_turns(obstacle)
+                         ? box_about(layout.placement.shift, layout.placement.scale * layout.reach)
                          : placed_bounds(obstacle, layout.points, &layout.placement);
         ok = add_images(load, obstacle, room,
                         box_padded(bounds, cell->largest_radius + GLUE_MISFIT * cell->width));
@@ -219,13 +216,13 @@ static bool make_cell(loader *load, shape *room, const layout *layout) {
 bool glue_edges(loader *load) {
     shape *room = load->scene->shapes;
     bool is_periodic = false;
-    for (size_t i = 0; load->has_room && i < shape_edge_count(room); i++) {
+    for (size_t i = 0; scene_has_room(load->scene) && i < shape_edge_count(room); i++) {
         is_periodic |= is_glued(load, room, i);
     }
     if (!is_periodic) {
         return true;
     }
-    if (shape_moves(room) && !load->is_still) {
+    if (shape_moves(room)) {
         return refuse(load, "a periodic room must stand still");
     }
     layout layout;

@@ -1,6 +1,6 @@
 // Turning groups into balls, each with a size, a velocity and a place that is checked.
 #include "geometry/shape_outline.h"
-#include "scene/start/scatter.h"
+#include "scene/start/placed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,17 +56,16 @@ static ball_name name_of(const carom_scene *scene, size_t ball) {
     return name;
 }
 
-static bool check_clear_of_mirrors(const loader *load, const ball_group *group, size_t number,
-                                   kinematics *kinematics) {
+static bool check_clear_of_mirrors(const loader *load, const ball_group *group, size_t number) {
     const scene_ball *ball = &load->scene->balls[number];
     vec2 at = ball->position;
-    int blocker = kinematics_blocker(kinematics, load->scene->start, at, ball->radius, true);
+    int blocker = kinematics_blocker(load->kinematics, load->scene->start, at, ball->radius, true);
     // A ball that is released waits for a moving wall to leave its place.
     if (blocker < 0 ||
         (group->is_released && load->scene->start > 0 && world_moves(load->scene->world))) {
         return true;
     }
-    int holder = kinematics_blocker(kinematics, load->scene->start, at, 0, true);
+    int holder = kinematics_blocker(load->kinematics, load->scene->start, at, 0, true);
     const shape *shape = &load->scene->shapes[holder < 0 ? blocker : holder];
     ball_name name = name_of(load->scene, number);
     if (holder < 0 || shape->kind == SHAPE_SEGMENT) {
@@ -117,21 +116,21 @@ static vec2 candidate(box area, vec2 origin, int n) {
 }
 
 // Somewhere well clear of the walls, and off any axis of symmetry.
-static bool find_generic_place(const loader *load, kinematics *kinematics,
-                               const placed_discs *placed, size_t ball) {
+static bool find_generic_place(const loader *load, const placed_discs *placed, size_t ball) {
     vec2 *place = &load->scene->balls[ball].position;
     double length = load->scene->length;
     box area = load->survey.bounds;
-    if (!load->has_room) {
+    if (!scene_has_room(load->scene)) {
         area = box_padded(area.low.x <= area.high.x ? area : (box){{0, 0}, {0, 0}}, 0.5 * length);
     }
-    vec2 origin = load->has_room ? load->survey.centroid : box_middle(area);
+    vec2 origin = scene_has_room(load->scene) ? load->survey.centroid : box_middle(area);
     for (int round = 0; round < 14; round++) {
         double clearance = ldexp(0.1 * length, -2 * round);
         for (int n = 0; n < 64 << round; n++) {
             *place = candidate(area, origin, n);
             if (isfinite(norm(*place)) &&
-                kinematics_blocker(kinematics, load->scene->start, *place, clearance, false) < 0 &&
+                kinematics_blocker(load->kinematics, load->scene->start, *place, clearance, false) <
+                    0 &&
                 placed_overlap(placed, ball) < 0) {
                 return true;
             }
@@ -140,14 +139,14 @@ static bool find_generic_place(const loader *load, kinematics *kinematics,
     return false;
 }
 
-static bool place_generic(const loader *load, kinematics *kinematics, const placed_discs *placed) {
+static bool place_generic(const loader *load, const placed_discs *placed) {
     const scene_ball *found = NULL;
     for (const ball_group *group = load->groups; group < load->groups + load->group_count;
          group++) {
         if (group->placement != PLACE_GENERIC) {
             continue;
         }
-        if (!found && !find_generic_place(load, kinematics, placed, group->first)) {
+        if (!found && !find_generic_place(load, placed, group->first)) {
             return complain(group->source, "found no free space for a ball; give it a position");
         }
         found = found ? found : &load->scene->balls[group->first];
@@ -164,11 +163,10 @@ static int larger_group_first(const void *a, const void *b) {
     return order ? order : (first->first > second->first) - (first->first < second->first);
 }
 
-static bool place_in_turn(const loader *load, kinematics *kinematics, const ball_group *turns,
-                          size_t count) {
+static bool place_in_order(const loader *load, const ball_group *scattered, size_t count) {
     double extent = load->scene->length;
     for (size_t i = 0; i < count; i++) {
-        box area = scatter_area(load, &turns[i]);
+        box area = scatter_area(load, &scattered[i]);
         extent = greater(extent, greater(norm(area.low), norm(area.high)));
     }
     placed_discs *placed = placed_create(load, extent);
@@ -176,79 +174,93 @@ static bool place_in_turn(const loader *load, kinematics *kinematics, const ball
     for (size_t i = 0; ok && i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
         for (size_t ball = group->first; ok && ball < group->first + given_places(group); ball++) {
-            ok = check_clear_of_mirrors(load, group, ball, kinematics) &&
+            ok = check_clear_of_mirrors(load, group, ball) &&
                  check_clear_of_discs(load, group, ball, placed);
         }
     }
     for (size_t i = 0; ok && i < count; i++) {
-        ok = scatter(load, &turns[i], kinematics, placed);
+        ok = scatter(load, &scattered[i], placed);
     }
-    ok = ok && place_generic(load, kinematics, placed);
+    ok = ok && place_generic(load, placed);
     placed_destroy(placed);
     return ok;
 }
 
 static bool can_join(const ball_group *group, const ball_group *next) {
     return group->first + group->count == next->first && group->has_region == next->has_region &&
-           norm(sub(group->region.low, next->region.low)) == 0 &&
-           norm(sub(group->region.high, next->region.high)) == 0 && group->model.radius > 0 &&
+           same_point(group->region.low, next->region.low) &&
+           same_point(group->region.high, next->region.high) && group->model.radius > 0 &&
            next->model.radius > 0 && !group->is_released && !next->is_released;
 }
 
 // Lists the groups to scatter, largest first, and returns their number.
-static size_t list_turns(const loader *load, bool join, ball_group *turns) {
+static size_t list_scattered(const loader *load, bool join, ball_group *scattered) {
     size_t count = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const ball_group *group = &load->groups[i];
         if (group->placement != PLACE_SCATTERED) {
             continue;
         }
-        if (join && count > 0 && can_join(&turns[count - 1], group)) {
-            ball_group *joint = &turns[count - 1];
+        if (join && count > 0 && can_join(&scattered[count - 1], group)) {
+            ball_group *joint = &scattered[count - 1];
             joint->count += group->count;
             joint->model.radius = greater(joint->model.radius, group->model.radius);
             joint->least_radius = lesser(joint->least_radius, group->least_radius);
         } else {
-            turns[count++] = *group;
+            scattered[count++] = *group;
         }
     }
-    qsort(turns, count, sizeof *turns, larger_group_first);
+    qsort(scattered, count, sizeof *scattered, larger_group_first);
     return count;
 }
 
 // A mixture may be too dense to scatter kind by kind, and yet fit on one lattice.
-static bool place_all(const loader *load, kinematics *kinematics, ball_group *turns) {
-    size_t apart = list_turns(load, false, turns);
-    if (place_in_turn(load, kinematics, turns, apart)) {
+static bool place_all(const loader *load, ball_group *scattered) {
+    size_t apart = list_scattered(load, false, scattered);
+    if (place_in_order(load, scattered, apart)) {
         return true;
     }
-    size_t joined = list_turns(load, true, turns);
-    return joined < apart && place_in_turn(load, kinematics, turns, joined);
+    size_t joined = list_scattered(load, true, scattered);
+    return joined < apart && place_in_order(load, scattered, joined);
 }
 
-bool place_balls(loader *load, kinematics *kinematics) {
+static bool check_starts_in_potential(const loader *load) {
+    const carom_scene *scene = load->scene;
+    for (size_t i = 0; scene->field.potential && i < scene->ball_count; i++) {
+        vec2 place = scene->balls[i].position;
+        double value = potential_value(scene->field.potential, place, scene->start);
+        if (!isfinite(value)) {
+            return complain(field_at(&load->root, "potential"),
+                            "is %s at (%g, %g), where ball %zu starts",
+                            isnan(value) ? "undefined" : "infinite", place.x, place.y, i);
+        }
+    }
+    return true;
+}
+
+bool place_balls(loader *load) {
     carom_scene *scene = load->scene;
-    if (load->has_room && scene->start > 0 && world_moves(scene->world)) {
+    if (scene_has_room(load->scene) && scene->start > 0 && world_moves(scene->world)) {
         load->survey.bounds =
-            shape_bounds(&(shape_instant){scene->world, kinematics, .time = scene->start});
+            shape_bounds(&(shape_instant){scene->world, load->kinematics, .time = scene->start});
         load->survey.centroid = box_middle(load->survey.bounds);
     }
     box room = load->survey.bounds;
-    if (load->has_room &&
+    if (scene_has_room(load->scene) &&
         lesser(room.high.x - room.low.x, room.high.y - room.low.y) < 1e-12 * norm(room.low)) {
         return complain(field_at(&load->root, "room"),
                         "is too small for its distance from the origin, and is lost in rounding");
     }
     scene->balls = calloc(scene->ball_count, sizeof *scene->balls);
-    ball_group *turns = calloc(load->group_count, sizeof *turns);
-    bool ok = (scene->balls && turns) || out_of_memory(load->error);
+    ball_group *scattered = calloc(load->group_count, sizeof *scattered);
+    bool ok = (scene->balls && scattered) || out_of_memory(load->error);
     for (size_t i = 0; ok && i < load->group_count; i++) {
         make_balls(load, &load->groups[i]);
     }
-    ok = ok && place_all(load, kinematics, turns);
+    ok = ok && place_all(load, scattered);
     for (size_t i = 0; ok && i < scene->ball_count; i++) {
         scene->balls[i].mass = mass_of(&scene->balls[i]);
     }
-    free(turns);
-    return ok;
+    free(scattered);
+    return ok && check_starts_in_potential(load);
 }

@@ -2,6 +2,8 @@
 // whose cells shrink with them, so a search looks at nine cells of each grid at most.
 #include "scene/start/placed.h"
 
+#include "base/memory.h"
+
 #include <float.h>
 #include <stdlib.h>
 
@@ -58,10 +60,7 @@ placed_discs *placed_create(const loader *load, double extent) {
     if (!made) {
         return NULL;
     }
-    size_t buckets = 16;
-    while (buckets < 2 * load->scene->ball_count) {
-        buckets *= 2;
-    }
+    size_t buckets = power_of_two_from(2 * load->scene->ball_count);
     made->balls = load->scene->balls;
     made->heads = calloc(buckets, sizeof *made->heads);
     made->next = calloc(load->scene->ball_count, sizeof *made->next);

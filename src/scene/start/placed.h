@@ -1,4 +1,4 @@
-// The discs placed so far, searchable in constant time whatever their sizes.
+// The discs placed so far, searchable in constant time whatever their sizes, and scattering more.
 #ifndef SCENE_START_PLACED_H
 #define SCENE_START_PLACED_H
 
@@ -20,5 +20,11 @@ void placed_remove(placed_discs *placed, size_t first, size_t end);
 
 // A ball other than `ball` that it overlaps by more than rounding, or -1.
 int placed_overlap(const placed_discs *placed, size_t ball);
+
+// The group's region, cut down to the room's bounds.
+box scatter_area(const loader *load, const ball_group *group);
+
+// Gives the group's balls, which have their radii, their positions. Groups come largest first.
+bool scatter(const loader *load, const ball_group *group, placed_discs *placed);
 
 #endif

@@ -1,14 +1,8 @@
-// The scene's own length, speed and time. Each is made of the scene's quantities alone, so that a
+// The scene's own length and speed. Each is made of the scene's quantities alone, so that a
 // change of units changes nothing else.
-#include "geometry/layout.h"
 #include "geometry/measures.h"
-#include "geometry/shape_outline.h"
-#include "physics/wall_potential.h"
 #include "scene/caps.h"
 #include "scene/loader.h"
-#include "scene/start/motion.h"
-
-enum { BOUNCES = 100, OPEN_CROSSINGS = 4, SETTLING_CROSSINGS = 40, DRAG_TIMES = 7 };
 
 static void survey_shape(shape_survey *walls, const shape *shape, const shape_measures *measures,
                          bool has_room) {
@@ -52,7 +46,7 @@ static bool survey_walls(loader *load) {
             return report(load->error, CAROM_BAD_INPUT, "%s: reaches beyond the limit of %g",
                           shape->origin, LARGEST_NUMBER);
         }
-        survey_shape(&load->survey, shape, &measures, load->has_room);
+        survey_shape(&load->survey, shape, &measures, scene_has_room(load->scene));
     }
     return true;
 }
@@ -132,15 +126,14 @@ static double resting_speed(const loader *load) {
     for (size_t i = 0; i < scene->shape_count; i++) {
         double stiffness = scene->shapes[i].stiffness;
         if (is_soft(stiffness)) {
-            return sqrt(stiffness * pow(scene->length, greater(scene->shapes[i].exponent, 1)) /
+            return sqrt(stiffness * pow(scene->length, scene->shapes[i].exponent) /
                         mass_of(&load->groups[0].model));
         }
     }
     return 1;
 }
 
-// The largest of the balls' cyclotron frequencies.
-static double fastest_gyration(const loader *load) {
+double fastest_gyration(const loader *load) {
     double most = 0;
     for (size_t i = 0; i < load->group_count; i++) {
         const scene_ball *ball = &load->groups[i].model;
@@ -161,7 +154,7 @@ bool measure_scales(loader *load) {
     if (!survey_walls(load)) {
         return false;
     }
-    if (!load->has_room) {
+    if (!scene_has_room(load->scene)) {
         find_open_bounds(load);
         load->survey.opening = opening_angle(load);
     }
@@ -199,129 +192,4 @@ bool measure_scales(loader *load) {
                         scene->length, scene->speed, SMALLEST_SCALE, LARGEST_NUMBER);
     }
     return true;
-}
-
-// The width of all other discs that a disc sweeps, with sqrt(2) for their own motion.
-static double collision_width(const loader *load) {
-    double radii = 0;
-    for (size_t i = 0; i < load->group_count; i++) {
-        const ball_group *group = &load->groups[i];
-        radii += (double)group->count * 0.5 * (group->least_radius + group->model.radius);
-    }
-    return 4 * M_SQRT2 * radii * (1 - 1 / (double)load->scene->ball_count);
-}
-
-// Each hop of a dropped ball lasts e times as long as the one before, unless a wall drives it.
-static double hopping_time(const loader *load) {
-    const carom_scene *scene = load->scene;
-    double loss = load->survey.wall_speed > 0 ? 0 : 1 - scene->surfaces.least_restitution;
-    return 2 * scene->speed / (load->survey.pull * loss);
-}
-
-// Of a scene without a room. `contact` is how long a bounce takes.
-static double open_time(const loader *load, double contact) {
-    const carom_scene *scene = load->scene;
-    double crossing = scene->length / scene->speed;
-    double gravity = load->survey.pull;
-    size_t lines = 0;
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        lines += scene->shapes[i].kind == SHAPE_LINE;
-    }
-    if (lines > 0 && gravity > 0) {
-        double flight = lines > 1 ? 2 * crossing : 2 * scene->speed / gravity;
-        return lesser(BOUNCES * (flight + contact), hopping_time(load));
-    }
-    // A magnetic field or a potential may bring a ball back again and again.
-    if (scene->field.magnetic != 0 || scene->field.potential) {
-        double gyration = fastest_gyration(load);
-        double radian = gyration > 0 ? lesser(1 / gyration, BOUNCES * crossing) : 0;
-        return OPEN_CROSSINGS * 2 * M_PI * greater(crossing, radian);
-    }
-    // A ball leaves a wedge for good, and the narrower that is, the farther it first goes in.
-    double narrowness = 1 / sin(lesser(greater(load->survey.opening, 0), M_PI / 2));
-    return lesser(narrowness * (OPEN_CROSSINGS * crossing + contact),
-                  BOUNCES * (crossing + contact));
-}
-
-// From one bounce or collision to the next.
-static double room_flight_time(const loader *load) {
-    const shape_survey *walls = &load->survey;
-    return 1 /
-           ((walls->perimeter / M_PI + collision_width(load)) / walls->area * load->scene->speed);
-}
-
-// How tight the room is for its discs. At 1 they cover half of its free area, or the largest nearly
-// spans a circle of radius area / perimeter, which is sure to fit in a convex room.
-static double crowding(const loader *load, kinematics *kinematics, double time) {
-    const shape *room = &load->scene->shapes[0];
-    double area = kinematics_area(kinematics, 0, time);
-    double perimeter = room->kind == SHAPE_CIRCLE ? sqrt(4 * M_PI * area) : 0;
-    for (size_t i = 0; i < room->vertex_count; i++) {
-        wall edge = shape_wall(&(shape_instant){load->scene->world, kinematics, 0, 0, time}, i);
-        perimeter += wall_length(&edge);
-    }
-    double covered = 0;
-    double largest = 0;
-    for (size_t i = 0; i < load->group_count; i++) {
-        covered += (double)load->groups[i].count * disc_area(load->groups[i].model.radius);
-        largest = greater(largest, load->groups[i].model.radius);
-    }
-    double free_area = area - (kinematics_area(kinematics, 0, 0) - load->survey.area);
-    return free_area > 0 ? greater(sqrt(2 * covered / free_area), 1.1 * largest * perimeter / area)
-                         : INFINITY;
-}
-
-// The time up to `end` for which the room leaves its discs space. Those that start crowded may
-// become a little more so.
-static double roomy_time(const loader *load, kinematics *kinematics, double end) {
-    enum { SAMPLES = 64, HALVINGS = 16 };
-    double limit = greater(1, 1.05 * crowding(load, kinematics, load->scene->start));
-    double early = load->scene->start;
-    double late = end;
-    for (int i = 1; i <= SAMPLES && late == end; i++) {
-        double time = scene_time_at(load->scene, end, (double)i / SAMPLES);
-        *(crowding(load, kinematics, time) <= limit ? &early : &late) = time;
-    }
-    for (int i = 0; i < HALVINGS && early < late; i++) {
-        double middle = (early + late) / 2;
-        *(crowding(load, kinematics, middle) <= limit ? &early : &late) = middle;
-    }
-    return early;
-}
-
-// By then friction or drag has brought a ball to rest, unless something drives it.
-static double stopping_time(const loader *load) {
-    const force_field *field = &load->scene->field;
-    double speed = load->scene->speed;
-    if (load->survey.wall_speed > 0 || !field_is_steady(field)) {
-        return INFINITY;
-    }
-    double braking = lesser(1.1 * speed / field->friction, DRAG_TIMES / field->drag);
-    return load->survey.pull > 0
-               ? 4 * greater(braking, field->drag * load->scene->length / load->survey.pull)
-               : braking;
-}
-
-void choose_time(loader *load, kinematics *kinematics) {
-    carom_scene *scene = load->scene;
-    double energy = 0.5 * mass_of(&load->groups[0].model) * scene->speed * scene->speed;
-    double contact =
-        4 * wall_depth_at(scene->stiffness, greater(scene->exponent, 1), energy) / scene->speed;
-    double time =
-        load->has_room ? BOUNCES * (room_flight_time(load) + contact) : open_time(load, contact);
-    time = lesser(time, stopping_time(load));
-    if (scene_suggests_pile(scene) && load->survey.pull > 0) {
-        time = SETTLING_CROSSINGS * (scene->length / scene->speed);
-    }
-    double last_release = 0;
-    for (const scene_group *group = scene->groups; group < scene->groups + scene->group_count;
-         group++) {
-        last_release = greater(last_release, release_time(group, group->count - 1) - scene->start);
-    }
-    time += last_release;
-    scene->time = scene->start + lesser(time, 0.9 * (load->survey.collapse - scene->start));
-    if (load->has_room && scene->has_discs &&
-        (shape_resizes(&scene->shapes[0]) || scene->world->layouts[0].deforms)) {
-        scene->time = roomy_time(load, kinematics, scene->time);
-    }
 }

@@ -1,13 +1,13 @@
 // Discs are dropped at random, which jams at about half of the area. Denser groups go on a
-// lattice, as wide as holds them, and are shaken within its length tolerance.
-#include "scene/start/scatter.h"
+// lattice, as wide as holds them, and are shaken within the gaps that it leaves.
+#include "scene/start/placed.h"
 
 #include <stdlib.h>
 
 #define MOST_WASTED_TRIES 1e8 // on places within walls
 #define CLOSE_PACKING 0.907
 
-typedef struct job {
+typedef struct scatterer {
     const ball_group *group;
     scene_ball *balls; // the scene's
     kinematics *kinematics;
@@ -15,12 +15,12 @@ typedef struct job {
     random_stream stream;
     box area;
     double free_share; // of the area; an estimate
-} job;
+} scatterer;
 
 box scatter_area(const loader *load, const ball_group *group) {
     box room = load->survey.bounds;
     box region = group->has_region ? group->region : room;
-    return load->has_room ? box_shared(region, room) : region;
+    return scene_has_room(load->scene) ? box_shared(region, room) : region;
 }
 
 // Where a disc's centre may be. In an area thinner than the disc, that is the middle line.
@@ -30,11 +30,11 @@ static box centres_within(box area, double radius) {
     return (box){add(area.low, margin), sub(area.high, margin)};
 }
 
-static bool clears_walls(const job *work, vec2 point, double radius) {
+static bool clears_walls(const scatterer *work, vec2 point, double radius) {
     return kinematics_is_free(work->kinematics, point, radius);
 }
 
-static double estimate_free_share(job *work) {
+static double estimate_free_share(scatterer *work) {
     enum { MOST_PROBES = 1000000 };
     double wanted = lesser(400, greater(32, (double)work->group->count));
     int found = 0, probes = 0;
@@ -45,16 +45,16 @@ static double estimate_free_share(job *work) {
 }
 
 // `tries` is how often in all a disc may land in the free region.
-static bool drop_at_random(job *work, double tries) {
-    enum { WALL_PATIENCE = 20000 };
+static bool drop_at_random(scatterer *work, double tries) {
+    enum { MOST_WALL_MISSES = 20000 };
     size_t first = work->group->first, end = first + work->group->count;
     tries = lesser(tries / work->free_share, tries + MOST_WASTED_TRIES);
-    double patience = (1000 + 1e8 / (double)work->group->count) / work->free_share;
+    double most_misses = (1000 + 1e8 / (double)work->group->count) / work->free_share;
     double misses = 0, wall_misses = 0; // since a disc last found a place
     bool is_alone = work->group->is_released;
     size_t next = first;
-    while (next < end && misses++ < patience && wall_misses * work->free_share < WALL_PATIENCE &&
-           tries-- > 0) {
+    while (next < end && misses++ < most_misses &&
+           wall_misses * work->free_share < MOST_WALL_MISSES && tries-- > 0) {
         scene_ball *ball = &work->balls[next];
         ball->position = random_point(&work->stream, centres_within(work->area, ball->radius));
         if (!is_alone && placed_overlap(work->placed, next) >= 0) {
@@ -87,7 +87,7 @@ static vec2 swapped_if(bool swap, vec2 a) {
 }
 
 // Whether the group's largest disc could stand there. `ball` is one that has no place yet.
-static bool has_space(const job *work, size_t ball, vec2 point) {
+static bool has_space(const scatterer *work, size_t ball, vec2 point) {
     scene_ball *trial = &work->balls[ball];
     double radius = trial->radius;
     trial->position = point;
@@ -98,16 +98,16 @@ static bool has_space(const job *work, size_t ball, vec2 point) {
 }
 
 // Puts a ball near the site, by no more than keeps it clear of those at other sites.
-static void settle(job *work, size_t ball, vec2 site, double length_tolerance) {
+static void place_near_site(scatterer *work, size_t ball, vec2 site, double gap) {
     box allowed = centres_within(work->area, work->group->model.radius);
-    double distance = 0.5 * length_tolerance * sqrt(random_between(&work->stream, 0, 1));
+    double distance = 0.5 * gap * sqrt(random_between(&work->stream, 0, 1));
     vec2 shaken = add_times(site, distance, random_direction(&work->stream));
     shaken = box_clamp(allowed, shaken);
     work->balls[ball].position = has_space(work, ball, shaken) ? shaken : site;
 }
 
 // Counts the sites that have space. Given that count, it fills an even random choice of them.
-static size_t visit_sites(job *work, site_lattice grid, size_t known_count) {
+static size_t visit_sites(scatterer *work, site_lattice grid, size_t known_count) {
     const ball_group *group = work->group;
     box allowed = centres_within(work->area, group->model.radius);
     vec2 corner = swapped_if(grid.is_upright, allowed.low);
@@ -130,7 +130,8 @@ static size_t visit_sites(job *work, site_lattice grid, size_t known_count) {
             double left = (double)known_count - (double)seen++;
             if (known_count &&
                 random_between(&work->stream, 0, left) < (double)(group->count - filled)) {
-                settle(work, group->first + filled++, site, grid.spacing - 2 * group->model.radius);
+                place_near_site(work, group->first + filled++, site,
+                                grid.spacing - 2 * group->model.radius);
             }
         }
     }
@@ -138,7 +139,7 @@ static size_t visit_sites(job *work, site_lattice grid, size_t known_count) {
 }
 
 // The balls take the sites in random order, or else their sizes and kinds would lie in layers.
-static void fill_lattice(job *work, site_lattice grid, size_t site_count) {
+static void fill_lattice(scatterer *work, site_lattice grid, size_t site_count) {
     const ball_group *group = work->group;
     scene_ball *balls = work->balls + group->first;
     visit_sites(work, grid, site_count);
@@ -153,7 +154,7 @@ static void fill_lattice(job *work, site_lattice grid, size_t site_count) {
     }
 }
 
-static bool pack_on_lattice(job *work, double free_area) {
+static bool pack_on_lattice(scatterer *work, double free_area) {
     enum { WIDE_TRIALS = 6 };
     const double height = sqrt(0.75);
     double count = (double)work->group->count;
@@ -179,7 +180,7 @@ static bool pack_on_lattice(job *work, double free_area) {
     return false;
 }
 
-static bool find_places(job *work, double free_area, double cover) {
+static bool find_places(scatterer *work, double free_area, double cover) {
     const ball_group *group = work->group;
     double count = (double)group->count;
     double jam = group->least_radius < group->model.radius ? 0.75 : 0.55;
@@ -222,14 +223,13 @@ static bool check_free_share(const ball_group *group, double share) {
                100 * share);
 }
 
-bool scatter(const loader *load, const ball_group *group, kinematics *kinematics,
-             placed_discs *placed) {
-    job work = {.group = group,
-                .balls = load->scene->balls,
-                .kinematics = kinematics,
-                .placed = placed,
-                .stream = group_stream(load, group, DRAW_PLACES),
-                .area = scatter_area(load, group)};
+bool scatter(const loader *load, const ball_group *group, placed_discs *placed) {
+    scatterer work = {.group = group,
+                      .balls = load->scene->balls,
+                      .kinematics = load->kinematics,
+                      .placed = placed,
+                      .stream = group_stream(load, group, DRAW_PLACES),
+                      .area = scatter_area(load, group)};
     vec2 size = box_size(work.area);
     work.free_share = size.x >= 0 && size.y >= 0 ? estimate_free_share(&work) : 0;
     if (!check_free_share(group, work.free_share)) {
@@ -247,7 +247,7 @@ bool scatter(const loader *load, const ball_group *group, kinematics *kinematics
     double cover = covered > 0 ? covered / free_area : 0;
     placed_expect(placed, radius);
     // The estimate of the area is rough, unless no probe met a wall or the group is large.
-    double hopeless = work.free_share == 1 ? CLOSE_PACKING : group->count < 400 ? INFINITY : 1.1;
-    return (cover < hopeless && find_places(&work, free_area, cover)) ||
+    double most_cover = work.free_share == 1 ? CLOSE_PACKING : group->count < 400 ? INFINITY : 1.1;
+    return (cover < most_cover && find_places(&work, free_area, cover)) ||
            refuse_crowding(group, cover);
 }

@@ -17,7 +17,6 @@ typedef struct extension {
 
 typedef struct sealing {
     loader *load;
-    kinematics *kinematics;
     extension *extensions;
     size_t count, capacity;
     bool has_leak, ok;
@@ -37,7 +36,7 @@ static bool measure_depths(const loader *load, double *depths, bool *may_leak) {
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
         bool is_obstacle = !shape->is_room && shape->kind != SHAPE_LINE;
-        depths[i] = wall_depth_at(shape->stiffness, greater(shape->exponent, 1), energy);
+        depths[i] = wall_depth_at(shape->stiffness, shape->exponent, energy);
         shape_measures size;
         if (is_obstacle && depths[i] > 0) {
             if (!shape_measure(shape, scene->functions, &size, load->error)) {
@@ -65,7 +64,7 @@ static bool is_hidden(const sealing *work, const shape *shape, vec2 end, vec2 ac
             double along = 1e-3 + 0.998 * (i % STATIONS) / (STATIONS - 1);
             vec2 p =
                 add_times(add_times(from, along, sub(across, end)), (row + 1.0) / STATIONS, shift);
-            if (kinematics_blocker(work->kinematics, 0, p, 0, false) < 0) {
+            if (kinematics_blocker(work->load->kinematics, 0, p, 0, false) < 0) {
                 return false;
             }
         }
@@ -97,7 +96,7 @@ static void try_extension(sealing *work, const placed_edge *side, const wall *ot
     if (shape->kind == SHAPE_OUTLINE) {
         size_t before = (made.vertex ? made.vertex : shape->vertex_count) - 1;
         size_t neighbour = at_start ? before : shape_next(shape, made.vertex);
-        across = kinematics_vertex(work->kinematics, (int)side->shape, neighbour, 0);
+        across = kinematics_vertex(work->load->kinematics, (int)side->shape, neighbour, 0);
         if (shape->vertices[at_start ? before : made.vertex].bulge != 0 ||
             depth_behind(other, across) < -TOUCHING_GAP * scene->length) {
             return;
@@ -144,7 +143,7 @@ static void extend(sealing *work) {
             each[1].shift = norm(each->shift) > norm(each[1].shift) ? each->shift : each[1].shift;
             continue;
         }
-        pose pose = kinematics_shape_pose(work->kinematics, (int)each->shape, 0);
+        pose pose = kinematics_shape_pose(work->load->kinematics, (int)each->shape, 0);
         vec2 shift = times(1 / pose.scale, unrotate(pose.turn, each->shift));
         vertex *moved = &scene->shapes[each->shape].vertices[each->vertex];
         moved->x.start += shift.x;
@@ -172,17 +171,13 @@ static bool refuse_leak(void *context, const leak *joint) {
 static bool search_joints(loader *load, const double *depths,
                           bool (*found)(void *context, const leak *joint), bool *has_leak) {
     const carom_scene *scene = load->scene;
-    sealing work = {.load = load, .kinematics = kinematics_create(scene->world, load->error)};
-    work.ok = work.kinematics;
-    if (work.ok) {
-        leak_search search = {scene->world, work.kinematics, scene->surfaces.items,
-                              depths,       found,           &work};
-        work.ok = (find_leaks(&search, scene->time) || out_of_memory(load->error)) && work.ok;
-    }
+    sealing work = {.load = load, .ok = true};
+    leak_search search = {scene->world, load->kinematics, scene->surfaces.items, depths, found,
+                          &work};
+    work.ok = (find_leaks(&search, scene->time) || out_of_memory(load->error)) && work.ok;
     if (work.ok && work.count > 0) {
         extend(&work);
     }
-    kinematics_destroy(work.kinematics);
     free(work.extensions);
     *has_leak = work.has_leak;
     return work.ok && (work.count == 0 || make_world(load));

@@ -1,6 +1,5 @@
 // Settling `stiffness: auto`, and building the world with it. Walls are mirrors unless softness
 // cannot change where a ball gets to, or is the point of the scene.
-#include "geometry/outline.h"
 #include "physics/wall_potential.h"
 #include "scene/loader.h"
 
@@ -45,15 +44,15 @@ static stiffness_reason reason_for_auto(const loader *load) {
     enum { MOST_SOFT_EDGES = 64 };
     const carom_scene *scene = load->scene;
     const shape *room = &scene->shapes[0];
-    return scene->solver == SOLVER_RELAX                           ? HARD_FOR_RELAX
-           : scene->wall_restitution < 1                           ? HARD_FOR_RESTITUTION
-           : scene->has_discs                                      ? HARD_FOR_DISCS
-           : !load->has_room || scene->shape_count > 1             ? HARD_FOR_SHAPES
-           : room->kind != SHAPE_OUTLINE || is_always_mirror(room) ? HARD_FOR_CURVES
-           : room->vertex_count > MOST_SOFT_EDGES                  ? HARD_FOR_EDGES
-           : !load->bounds_energy                                  ? HARD_FOR_MOTION
-           : !is_convex(load, room)                                ? HARD_FOR_CORNERS
-                                                                   : SOFT_LONE_ROOM;
+    return scene->solver == SOLVER_RELAX                            ? HARD_FOR_RELAX
+           : scene->wall_restitution < 1                            ? HARD_FOR_RESTITUTION
+           : scene->has_discs                                       ? HARD_FOR_DISCS
+           : !scene_has_room(load->scene) || scene->shape_count > 1 ? HARD_FOR_SHAPES
+           : room->kind != SHAPE_OUTLINE || is_always_mirror(room)  ? HARD_FOR_CURVES
+           : room->vertex_count > MOST_SOFT_EDGES                   ? HARD_FOR_EDGES
+           : !load->bounds_energy                                   ? HARD_FOR_MOTION
+           : !is_convex(load, room)                                 ? HARD_FOR_CORNERS
+                                                                    : SOFT_LONE_ROOM;
 }
 
 double impact_energy(const loader *load, double wall_speed) {
@@ -75,35 +74,16 @@ static double firm_stiffness(const loader *load, double exponent) {
     return impact_energy(load, load->survey.wall_speed) / wall_energy_at(1, exponent, depth);
 }
 
-bool make_world(loader *load) {
-    carom_scene *scene = load->scene;
-    world_plan plan = {.shapes = scene->shapes,
-                       .shape_count = scene->shape_count,
-                       .functions = scene->functions,
-                       .function_count = scene->function_count,
-                       .time_scale = waveforms_time_scale(scene->functions, scene->function_count,
-                                                          scene->length / scene->speed),
-                       .length = scene->length,
-                       .start = scene->start,
-                       .has_discs = scene->has_discs};
-    world_destroy(scene->world);
-    scene->world = world_create(&plan, load->error);
-    scene->has_jacobi =
-        scene->world && scene->world->spins_uniformly && !scene->surfaces.is_random &&
-        !surfaces_include(&scene->surfaces, SURFACE_ABSORB) && !field_dissipates(&scene->field) &&
-        field_is_central(&scene->field, scene->world->pivot, load->survey.bounds);
-    return scene->world;
-}
-
 // The room, or with none the endless walls if they close round a cell.
 static bool encloses(const loader *load, const shape *shape) {
-    return load->has_room ? shape->is_room : shape->kind == SHAPE_LINE && load->survey.opening < 0;
+    return scene_has_room(load->scene) ? shape->is_room
+                                       : shape->kind == SHAPE_LINE && load->survey.opening < 0;
 }
 
 // Makes the shapes in whose solid a point starts soft, for now with any stiffness. Gives whether
 // one of those that `auto` may soften holds it.
-static bool soften_round(const loader *load, kinematics *kinematics, const bool *may_soften,
-                         vec2 point) {
+static bool soften_holders(const loader *load, const bool *may_soften, vec2 point) {
+    kinematics *kinematics = load->kinematics;
     bool is_held = false;
     int holder = kinematics_blocker(kinematics, load->scene->start, point, 0, false);
     for (int tries = 0; holder >= 0 && (tries == 0 || may_soften[holder]); tries++) {
@@ -119,20 +99,15 @@ static bool soften_round(const loader *load, kinematics *kinematics, const bool 
 // The heaviest of the points that start in a solid sets the stiffness.
 static bool soften_for_outsiders(loader *load, const bool *may_soften) {
     carom_scene *scene = load->scene;
-    kinematics *kinematics = kinematics_create(scene->world, load->error);
-    if (!kinematics) {
-        return false;
-    }
     double mass = 0;
     for (const ball_group *group = load->groups; group < load->groups + load->group_count;
          group++) {
         for (size_t i = 0; group->model.radius == 0 && i < given_places(group); i++) {
-            if (soften_round(load, kinematics, may_soften, given_place(group, i))) {
+            if (soften_holders(load, may_soften, given_place(group, i))) {
                 mass = greater(mass, mass_of(&group->model));
             }
         }
     }
-    kinematics_destroy(kinematics);
     if (mass == 0) {
         return true;
     }
@@ -142,15 +117,15 @@ static bool soften_for_outsiders(loader *load, const bool *may_soften) {
     }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == SOFTENED || (is_outside && encloses(load, shape))) {
-            shape->stiffness = mass * scene->speed * scene->speed /
-                               depth_power(scene->length, greater(shape->exponent, 1));
+            shape->stiffness =
+                mass * scene->speed * scene->speed / depth_power(scene->length, shape->exponent);
         }
     }
     scene->stiffness_reason = SOFT_BOUND_STATE;
     return make_world(load);
 }
 
-static bool check_restitution(const loader *load) {
+bool check_restitution(const loader *load) {
     const carom_scene *scene = load->scene;
     for (size_t i = 0; scene->wall_restitution < 1 && i < scene->shape_count; i++) {
         if (is_soft(scene->shapes[i].stiffness)) {
@@ -179,18 +154,8 @@ static void sum_up_stiffness(const loader *load) {
     }
 }
 
-bool build_world(loader *load) {
+bool settle_stiffness(loader *load) {
     carom_scene *scene = load->scene;
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        shape *shape = &scene->shapes[i];
-        if ((shape->kind == SHAPE_OUTLINE || shape->kind == SHAPE_SEGMENT) &&
-            !outline_prepare(shape, scene->functions, scene->length / scene->speed, load->error)) {
-            return false;
-        }
-    }
-    if (!check_restitution(load) || !settle_surfaces(load)) {
-        return false;
-    }
     stiffness_reason reason = reason_for_auto(load);
     bool *may_soften = calloc(scene->shape_count + 1, sizeof *may_soften);
     if (!may_soften) {
@@ -198,15 +163,14 @@ bool build_world(loader *load) {
     }
     for (shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++) {
         if (shape->stiffness == AUTO_STIFFNESS) {
-            // A point in a peg, a hole or among discs is more likely a slip than a bound state.
-            bool is_slip = shape->kind == SHAPE_CIRCLE || shape->is_extra || scene->has_discs;
+            // A point in a peg, a hole or among discs is more likely a mistake than a bound state.
+            bool is_mistake = shape->kind == SHAPE_CIRCLE || shape->is_extra || scene->has_discs;
             may_soften[shape - scene->shapes] =
-                !is_always_mirror(shape) && (encloses(load, shape) || !is_slip);
+                !is_always_mirror(shape) && (encloses(load, shape) || !is_mistake);
             bool is_spring =
                 shape->exponent > 1 && !is_always_mirror(shape) && scene->wall_restitution == 1;
             bool is_soft = is_spring || reason == SOFT_LONE_ROOM;
-            shape->stiffness =
-                is_soft ? firm_stiffness(load, greater(shape->exponent, 1)) : INFINITY;
+            shape->stiffness = is_soft ? firm_stiffness(load, shape->exponent) : INFINITY;
             scene->stiffness_reason =
                 is_spring && reason != SOFT_LONE_ROOM ? SOFT_FOR_EXPONENT : reason;
         } else if (is_always_mirror(shape) && is_soft(load->stiffness)) {

@@ -27,7 +27,7 @@ static bool check_glass(const loader *load, const shape *glass) {
     }
     const char *cause =
         glass->is_room || glass->kind == SHAPE_SEGMENT ? "index is for an obstacle with an inside"
-        : shape_moves(glass) && !load->is_still        ? "glass (index) must stand still"
+        : shape_moves(glass)                           ? "glass (index) must stand still"
         : scene->has_discs ? "glass (index) is for points, not for discs"
         : !field_is_zero(&scene->field)
             ? "glass (index) needs a scene without gravity or other forces"

@@ -77,7 +77,7 @@ static void fill_cell(table_cell *cell, const char *from, const char *to) {
     size_t length = 0;
     for (; from < to && length < CELL_BYTES - 1; from++) {
         char c = *from;
-        if (strncmp(from, minus, 3) == 0) {
+        if (starts_with(from, minus)) {
             c = '-';
             from += 2;
         } else if (space_length(from, ' ')) {
@@ -118,7 +118,7 @@ static bool starts_comment(const char *text) {
     }
     size_t capitals = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
     bool is_error = capitals >= 3 && (text[1 + capitals] == '!' || text[1 + capitals] == '?');
-    return !is_error && strncmp(text, "#N/A", 4) != 0;
+    return !is_error && !starts_with(text, "#N/A");
 }
 
 // Reads the cell at the cursor, and returns whether the row may have another.

@@ -17,10 +17,6 @@ static bool refuse_format(const char *origin, const char *format, carom_error *e
                   origin, format);
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 bool check_is_text(const char *text, size_t length, const char *origin, carom_error *error) {
     if (strlen(text) == length) {
         return true;
@@ -81,7 +77,6 @@ static bool is_dxf(const char *text) {
 // Triangle's files open with the count of vertices, the dimension 2, and two more counts. Then the
 // vertices are numbered.
 static bool is_poly(const char *text, const char *origin) {
-    const char *extension = strrchr(base_name(origin), '.');
     cursor at = {.next = text, .separator = ' '};
     row first = {0};
     while (next_row(&at, &first) && first.is_comment) {
@@ -89,7 +84,7 @@ static bool is_poly(const char *text, const char *origin) {
     bool has_counts = first.count == 4 && first.numbers == 4 && same_word(first.cells[1].text, "2");
     while (has_counts && next_row(&at, &first) && first.is_comment) {
     }
-    return (extension && same_word(extension, ".poly")) ||
+    return same_word(extension_of(origin), "poly") ||
            (has_counts && first.numbers >= 3 && cell_value(&first.cells[0]) <= 1);
 }
 

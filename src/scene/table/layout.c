@@ -131,19 +131,19 @@ static bool is_all_zero(cursor at, int column) {
 }
 
 // Whether the row, which ends at `after`, names the columns of rows like `typical`.
-static bool read_header(row *header, cursor after, const row *typical, table_layout *layout) {
+static bool read_header(row *header, cursor after, const row *typical, column_layout *layout) {
     if (after.separator == ' ') {
         drop_units(header);
     }
-    table_layout named = {.start = after,
-                          .x = find_column(header, "x"),
-                          .y = find_column(header, "y"),
-                          .bulge = find_column(header, "bulge"),
-                          .ring = find_ring_column(header),
-                          .vx = find_speed_column(header, "vx", "v_x"),
-                          .vy = find_speed_column(header, "vy", "v_y"),
-                          .width = header->count,
-                          .has_header = true};
+    column_layout named = {.start = after,
+                           .x = find_column(header, "x"),
+                           .y = find_column(header, "y"),
+                           .bulge = find_column(header, "bulge"),
+                           .ring = find_ring_column(header),
+                           .vx = find_speed_column(header, "vx", "v_x"),
+                           .vy = find_speed_column(header, "vy", "v_y"),
+                           .width = header->count,
+                           .has_header = true};
     if (named.x == NO_COLUMN || named.y == NO_COLUMN || (named.x == named.y && named.x >= 0)) {
         return false;
     }
@@ -169,7 +169,7 @@ static bool read_header(row *header, cursor after, const row *typical, table_lay
 }
 
 // Takes the last header above the data, and a true row before a comment.
-static void find_header(const row *typical, table_layout *layout) {
+static void find_header(const row *typical, column_layout *layout) {
     cursor at = layout->start;
     row candidate;
     bool is_settled = false;
@@ -186,7 +186,7 @@ static void find_header(const row *typical, table_layout *layout) {
 }
 
 // Without a header a row is x y, beside any labels, row numbers, or a z that is always 0.
-static bool guess_columns(const row *typical, table_layout *layout) {
+static bool guess_columns(const row *typical, column_layout *layout) {
     int columns[MOST_COLUMNS] = {0};
     int count = 0;
     for (int i = 0; i < typical->count; i++) {
@@ -204,8 +204,8 @@ static bool guess_columns(const row *typical, table_layout *layout) {
     return count - first == 2;
 }
 
-bool find_layout(const char *text, const char *origin, table_layout *layout, carom_error *error) {
-    *layout = (table_layout){
+bool find_layout(const char *text, const char *origin, column_layout *layout, carom_error *error) {
+    *layout = (column_layout){
         .start = {text, 0, find_separator(text)}, .bulge = NO_COLUMN, .ring = NO_COLUMN};
     row typical;
     if (!find_typical_row(layout->start, &typical)) {
@@ -230,9 +230,9 @@ bool find_layout(const char *text, const char *origin, table_layout *layout, car
                   origin, typical.line, typical.numbers);
 }
 
-bool find_start_layout(const char *text, const char *origin, table_layout *layout,
+bool find_start_layout(const char *text, const char *origin, column_layout *layout,
                        carom_error *error) {
-    *layout = (table_layout){
+    *layout = (column_layout){
         .start = {text, 0, find_separator(text)}, .y = 1, .vx = 2, .vy = 3, .width = 4};
     row typical;
     bool has_rows = find_typical_row(layout->start, &typical);

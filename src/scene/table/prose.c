@@ -50,7 +50,7 @@ static int word_count(const row *row) {
     return words;
 }
 
-bool has_extra_number(const table_layout *layout, const row *row) {
+bool has_extra_number(const column_layout *layout, const row *row) {
     for (int i = layout->width; i < row->count; i++) {
         if (row->cells[i].is_number) {
             return true;
@@ -61,11 +61,10 @@ bool has_extra_number(const table_layout *layout, const row *row) {
 
 // A count of the vertices, or more numbers than any vertex has, such as the bounds of a plot. Cut
 // at its commas, "0,5,1,5" is a vertex.
-static bool is_line_of_figures(const table_layout *layout, const row *row) {
+static bool is_line_of_figures(const column_layout *layout, const row *row) {
     const char *first = row->cells[0].text;
     if (row->count == 1) {
-        return !row->is_padded && !first[strspn(first, "0123456789")] &&
-               cell_value(row->cells) >= 3;
+        return !row->is_padded && is_all_digits(first) && cell_value(row->cells) >= 3;
     }
     bool has_point = false;
     for (int i = 0; i < row->count; i++) {
@@ -74,7 +73,7 @@ static bool is_line_of_figures(const table_layout *layout, const row *row) {
     return row->count >= layout->width + 2 && (layout->start.separator != ',' || has_point);
 }
 
-bool is_prose(const table_layout *layout, const row *row, row_place place) {
+bool is_prose(const column_layout *layout, const row *row, row_place place) {
     const table_cell *x = cell_at(row, layout->x);
     const table_cell *y = cell_at(row, layout->y);
     bool may_be_title = place == ABOVE_VERTICES && !layout->has_header;

@@ -12,8 +12,8 @@ typedef enum row_place {
 } row_place;
 
 // In doubt a row is a vertex, since dropping one would change the room without a word.
-bool is_prose(const table_layout *layout, const row *row, row_place place);
+bool is_prose(const column_layout *layout, const row *row, row_place place);
 
-bool has_extra_number(const table_layout *layout, const row *row);
+bool has_extra_number(const column_layout *layout, const row *row);
 
 #endif

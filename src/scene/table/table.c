@@ -23,7 +23,7 @@ typedef struct mark_use {
 typedef struct table_reader {
     const char *origin;
     bool has_starts; // rather than vertices
-    table_layout layout;
+    column_layout layout;
     vertex_table *table;
     size_t capacity;
     table_cell ring; // the name of the present one
@@ -84,7 +84,7 @@ static bool read_coordinate(table_reader *in, const row *row, int column, const 
 }
 
 static bool read_vertex(table_reader *in, const row *row, table_row *vertex) {
-    const table_layout *layout = &in->layout;
+    const column_layout *layout = &in->layout;
     const table_cell *ring = cell_at(row, layout->ring);
     // Below a merged cell, a spreadsheet leaves the name out.
     if (ring->text[0] && !same_word(ring->text, in->ring.text)) {
@@ -159,7 +159,7 @@ static bool read_table(const char *text, size_t length, const char *origin, bool
     if (!check_is_text(text, length, origin, error)) {
         return false;
     }
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0) {
+    if (starts_with(text, "\xef\xbb\xbf")) {
         text += 3;
     }
     table_reader in = {.origin = origin, .has_starts = has_starts, .table = table, .error = error};

@@ -1,10 +1,10 @@
-// A piston parts the floor into chambers, and only those with discs in them matter. So the floor is
-// followed on a grid, in steps in which no wall passes over a cell, and each chamber hands its
-// discs on to those that it becomes.
-#include "scene/start/pistons.h"
-
+// When moving walls leave the discs too little space, for the default time. A room that shrinks is
+// judged by its area. A piston parts the floor into chambers, and only those with discs in them
+// matter. So the floor is followed on a grid, in steps in which no wall passes over a cell, and
+// each chamber hands its discs on to those that it becomes.
 #include "geometry/layout.h"
 #include "geometry/shape_outline.h"
+#include "scene/loader.h"
 
 #include <stdlib.h>
 
@@ -19,16 +19,70 @@ typedef struct chamber {
     bool is_open, fits_largest;
 } chamber;
 
+typedef struct disc_sizes {
+    double largest, least; // radii
+    double area, count;    // in all
+} disc_sizes;
+
 typedef struct floor_grid {
     kinematics *kinematics;
+    disc_sizes discs;
     vec2 origin;
     double side; // of a cell
     int columns, count;
-    double largest, least, mean_area; // of the discs
     int *labels, *old_labels, *stack;
     chamber *chambers, *old_chambers;
     int chamber_count, old_count;
 } floor_grid;
+
+static disc_sizes measure_discs(const loader *load) {
+    disc_sizes discs = {.least = INFINITY};
+    for (const ball_group *group = load->groups; group < load->groups + load->group_count;
+         group++) {
+        if (group->model.radius > 0) {
+            discs.largest = greater(discs.largest, group->model.radius);
+            discs.least = lesser(discs.least, group->least_radius);
+            discs.area += (double)group->count * disc_area(group->model.radius);
+            discs.count += (double)group->count;
+        }
+    }
+    return discs;
+}
+
+// How tight the room is for its discs. At 1 they cover half of its free area, or the largest nearly
+// spans a circle of radius area / perimeter, which is sure to fit in a convex room.
+static double room_crowding(const loader *load, const disc_sizes *discs, double time) {
+    kinematics *kinematics = load->kinematics;
+    const shape *room = &load->scene->shapes[0];
+    double area = kinematics_area(kinematics, 0, time);
+    double perimeter = room->kind == SHAPE_CIRCLE ? sqrt(4 * M_PI * area) : 0;
+    for (size_t i = 0; i < room->vertex_count; i++) {
+        wall edge = shape_wall(&(shape_instant){load->scene->world, kinematics, 0, 0, time}, i);
+        perimeter += wall_length(&edge);
+    }
+    double free_area = area - (kinematics_area(kinematics, 0, 0) - load->survey.area);
+    return free_area > 0 ? greater(sqrt(2 * discs->area / free_area),
+                                   SPARE * discs->largest * perimeter / area)
+                         : INFINITY;
+}
+
+// The time up to `end` for which the room leaves its discs space. Those that start crowded may
+// become a little more so.
+static double follow_room(const loader *load, const disc_sizes *discs, double end) {
+    enum { SAMPLES = 64, HALVINGS = 16 };
+    double limit = greater(1, 1.05 * room_crowding(load, discs, load->scene->start));
+    double early = load->scene->start;
+    double late = end;
+    for (int i = 1; i <= SAMPLES && late == end; i++) {
+        double time = scene_time_at(load->scene, end, (double)i / SAMPLES);
+        *(room_crowding(load, discs, time) <= limit ? &early : &late) = time;
+    }
+    for (int i = 0; i < HALVINGS && early < late; i++) {
+        double middle = (early + late) / 2;
+        *(room_crowding(load, discs, middle) <= limit ? &early : &late) = middle;
+    }
+    return early;
+}
 
 static vec2 middle_of(const floor_grid *grid, int cell) {
     int row = cell / grid->columns;
@@ -52,7 +106,7 @@ static chamber fill_chamber(floor_grid *grid, int first, double time) {
                               cell + grid->columns};
         found.cells++;
         found.fits_largest =
-            found.fits_largest || is_clear(grid, cell, time, SPARE * grid->largest);
+            found.fits_largest || is_clear(grid, cell, time, SPARE * grid->discs.largest);
         for (int i = 0; i < 4; i++) {
             if (beside[i] < 0 || beside[i] >= grid->count) {
                 found.is_open = true;
@@ -67,7 +121,7 @@ static chamber fill_chamber(floor_grid *grid, int first, double time) {
 
 // No wall passes between two free cells, and none lies in a gap much narrower than a disc.
 static void find_chambers(floor_grid *grid, double time) {
-    double clearance = greater(0.51 * grid->side, grid->least - 0.5 * grid->side);
+    double clearance = greater(0.51 * grid->side, grid->discs.least - 0.5 * grid->side);
     for (int cell = 0; cell < grid->count; cell++) {
         grid->old_labels[cell] = grid->labels[cell];
         grid->old_chambers[cell] = grid->chambers[cell];
@@ -85,7 +139,8 @@ static void find_chambers(floor_grid *grid, double time) {
 
 // At 1, the other discs cover half of the floor on which one can stand.
 static double crowding_of(const floor_grid *grid, const chamber *chamber) {
-    return 2 * (chamber->discs - 1) * grid->mean_area / (chamber->cells * grid->side * grid->side);
+    double mean_area = grid->discs.area / grid->discs.count;
+    return 2 * (chamber->discs - 1) * mean_area / (chamber->cells * grid->side * grid->side);
 }
 
 // Shares discs out among the free cells in or next to an area.
@@ -104,7 +159,7 @@ static void add_discs(floor_grid *grid, box area, double count) {
 
 // Those that start crowded may become a little more so.
 static void start_chambers(floor_grid *grid, const loader *load) {
-    find_chambers(grid, 0);
+    find_chambers(grid, load->scene->start);
     for (const ball_group *group = load->groups; group < load->groups + load->group_count;
          group++) {
         box area = group->has_region ? group->region : load->survey.bounds;
@@ -166,8 +221,8 @@ static bool channels_have_space(const loader *load, const floor_grid *grid, doub
             vec2 across = sub(vertex_at_start(load, scene->shapes[second.shape].vertices),
                               vertex_at_start(load, scene->shapes[first.shape].vertices));
             if (norm(add(a.normal, b.normal)) < CUSP_SINE &&
-                width <
-                    lesser(2 * SPARE * grid->largest, dot(a.normal, across) / 2 + grid->largest)) {
+                width < lesser(2 * SPARE * grid->discs.largest,
+                               dot(a.normal, across) / 2 + grid->discs.largest)) {
                 return false;
             }
         }
@@ -175,24 +230,10 @@ static bool channels_have_space(const loader *load, const floor_grid *grid, doub
     return true;
 }
 
-static void measure_discs(const loader *load, floor_grid *grid) {
-    double count = 0;
-    grid->least = INFINITY;
-    for (const ball_group *group = load->groups; group < load->groups + load->group_count;
-         group++) {
-        if (group->model.radius > 0) {
-            grid->largest = greater(grid->largest, group->model.radius);
-            grid->least = lesser(grid->least, group->least_radius);
-            grid->mean_area += (double)group->count * disc_area(group->model.radius);
-            count += (double)group->count;
-        }
-    }
-    grid->mean_area /= count;
-}
-
 // Endless walls may close round more than the scene's box.
 static void lay_grid(const loader *load, floor_grid *grid) {
-    box area = box_padded(load->survey.bounds, load->has_room ? 0 : 0.25 * load->scene->length);
+    box area = box_padded(load->survey.bounds,
+                          scene_has_room(load->scene) ? 0 : 0.25 * load->scene->length);
     vec2 size = box_size(area);
     grid->side = greater(sqrt(size.x * size.y / CELLS), box_longer_side(area) / MOST_SIDE);
     vec2 half = {ceil(size.x / grid->side / 2), ceil(size.y / grid->side / 2)};
@@ -201,36 +242,41 @@ static void lay_grid(const loader *load, floor_grid *grid) {
     grid->count = grid->columns * (2 * (int)half.y + 1);
 }
 
-static double follow_floor(const loader *load, floor_grid *grid, size_t moving_count, double end) {
+static double follow_floor(const loader *load, floor_grid *grid, size_t most_steps, double end) {
+    double start = load->scene->start;
     double step = 0.5 * grid->side / load->survey.wall_speed;
     start_chambers(grid, load);
     double discs = 1;
-    // Each moving shape makes a step dearer.
-    for (size_t i = 1;
-         i <= (size_t)4 * MOST_STEPS / (3 + moving_count) && (double)(i - 1) * step < end; i++) {
-        double time = (double)i * step;
-        if (!channels_have_space(load, grid, time) ||
-            (discs > 0 && !step_chambers(grid, time, &discs))) {
-            return lesser(end, 0.95 * greater(time - step, 0.1 * step));
+    for (size_t i = 1; i <= most_steps && start + (double)(i - 1) * step < end; i++) {
+        double elapsed = (double)i * step;
+        if (!channels_have_space(load, grid, start + elapsed) ||
+            (discs > 0 && !step_chambers(grid, start + elapsed, &discs))) {
+            return lesser(end, start + 0.95 * greater(elapsed - step, 0.1 * step));
         }
     }
     return end;
 }
 
-bool stop_short_of_pistons(const loader *load, kinematics *kinematics, double *end) {
+bool stop_short_of_crush(const loader *load, double *end) {
     const carom_scene *scene = load->scene;
-    size_t moving_count = 0;
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        const shape *shape = &scene->shapes[i];
-        moving_count +=
-            shape_drifts(shape) || shape_resizes(shape) || scene->world->layouts[i].deforms;
-    }
-    if (!scene->has_discs || scene->shape_count < 2 || moving_count == 0 ||
-        load->survey.wall_speed == 0) {
+    const layout *layouts = scene->world->layouts;
+    if (!scene->has_discs) {
         return true;
     }
-    floor_grid grid = {.kinematics = kinematics};
-    measure_discs(load, &grid);
+    floor_grid grid = {load->kinematics, .discs = measure_discs(load)};
+    if (scene_has_room(scene) && (shape_resizes(&scene->shapes[0]) || layouts[0].deforms)) {
+        *end = follow_room(load, &grid.discs, *end);
+    }
+    bool has_piston = false;
+    size_t cost = 3; // of a step: every cell asks each shape that is in no index
+    for (size_t i = 0; i < scene->shape_count; i++) {
+        const shape *shape = &scene->shapes[i];
+        has_piston |= shape_drifts(shape) || shape_resizes(shape) || layouts[i].deforms;
+        cost += shape_moves(shape) || shape->kind == SHAPE_LINE;
+    }
+    if (!has_piston || scene->shape_count < 2 || load->survey.wall_speed == 0) {
+        return true;
+    }
     lay_grid(load, &grid);
     grid.labels = calloc(3 * (size_t)grid.count, sizeof(int));
     grid.chambers = calloc(2 * (size_t)grid.count, sizeof(chamber));
@@ -239,9 +285,9 @@ bool stop_short_of_pistons(const loader *load, kinematics *kinematics, double *e
         grid.old_labels = grid.labels + grid.count;
         grid.stack = grid.old_labels + grid.count;
         grid.old_chambers = grid.chambers + grid.count;
-        *end = follow_floor(load, &grid, moving_count, *end);
+        *end = follow_floor(load, &grid, (size_t)4 * MOST_STEPS / cost, *end);
     }
     free(grid.labels);
     free(grid.chambers);
-    return ok;
+    return ok || out_of_memory(load->error);
 }
