@@ -42,17 +42,6 @@ static inline lead lead_on(int side, const sweep *path) {
                   quad_of(-1 / rate),  is_straight};
 }
 
-static inline quad quad_sqrt(quad a) {
-    for (int i = 0; i < 4; i++) {
-        a[i] = sqrtf(a[i]);
-    }
-    return a;
-}
-
-static inline quad quad_pick(quad_mask which, quad yes, quad no) {
-    return (quad)((which & (quad_mask)yes) | (~which & (quad_mask)no));
-}
-
 // Where a lead is zero: NaN if nowhere. Neither form of the root cancels.
 typedef struct roots {
     quad first, last;

@@ -2,6 +2,7 @@
 #ifndef GEOMETRY_INDEX_TREE_H
 #define GEOMETRY_INDEX_TREE_H
 
+#include "base/quad.h"
 #include "geometry/index.h"
 
 enum {
@@ -12,9 +13,6 @@ enum {
 };
 
 #define INDEX_PADDING 0x1p-19
-
-typedef float quad __attribute__((vector_size(16)));
-typedef int quad_mask __attribute__((vector_size(16)));
 
 enum { LOW_X, HIGH_X, LOW_Y, HIGH_Y };
 

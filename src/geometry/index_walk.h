@@ -7,35 +7,6 @@
 
 enum { STACK_SIZE = INDEX_DEPTH * INDEX_WIDTH };
 
-static inline quad quad_of(double value) {
-    float rounded = (float)value;
-    return (quad){rounded, rounded, rounded, rounded};
-}
-
-static inline quad quad_min(quad a, quad b) {
-    for (int i = 0; i < 4; i++) {
-        a[i] = a[i] < b[i] ? a[i] : b[i];
-    }
-    return a;
-}
-
-static inline quad quad_max(quad a, quad b) {
-    for (int i = 0; i < 4; i++) {
-        a[i] = a[i] > b[i] ? a[i] : b[i];
-    }
-    return a;
-}
-
-// Bit i is set where lane i is.
-static inline unsigned bits_of(quad_mask mask) {
-#ifdef __SSE2__
-    return (unsigned)__builtin_ia32_movmskps((quad)mask);
-#else
-    mask &= (quad_mask){1, 2, 4, 8};
-    return (unsigned)(mask[0] | mask[1] | mask[2] | mask[3]);
-#endif
-}
-
 typedef union lanes {
     quad quads[INDEX_QUADS];
     float each[INDEX_WIDTH];
