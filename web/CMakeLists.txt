@@ -42,7 +42,7 @@ add_subdirectory(${SOURCES}/jansson jansson EXCLUDE_FROM_ALL)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${top}/src/*.c)
 # The page uses no study but runs and ensembles.
 list(FILTER sources EXCLUDE REGEX "/src/(output|cli|study/(compare|explore|map|orbits))/")
-add_executable(core ${sources} ${top}/src/output/csv.c ${top}/src/output/trajectory.c)
+add_executable(core ${sources} ${top}/src/output/csv.c ${top}/src/output/run/tables.c)
 target_include_directories(core PRIVATE ${top}/include ${top}/src ${PROJECT_BINARY_DIR}/jansson/include
   ${SOURCES}/expat/expat/lib)
 target_compile_definitions(core PRIVATE _GNU_SOURCE CAROM_VERSION="${PROJECT_VERSION}")

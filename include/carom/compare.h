@@ -86,6 +86,10 @@ CAROM_API carom_comparison *carom_compute_comparison(const carom_variant *varian
 // The same, and it writes the outputs, which replace older files only once all are finished.
 CAROM_API carom_comparison *carom_compare(const carom_variant *variants, size_t count,
                                           const carom_compare_options *options, carom_error *error);
+// Writes the outputs and the table of a finished comparison. The other options are those that made
+// it.
+CAROM_API bool carom_save_comparison(const carom_comparison *result,
+                                     const carom_compare_options *options, carom_error *error);
 CAROM_API void carom_comparison_destroy(carom_comparison *comparison);
 
 // Writes {"runs": [...]}: the summary of each run, with its name.

@@ -156,6 +156,10 @@ CAROM_API carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene
 // The same, and it writes the outputs as carom_run_ensemble does.
 CAROM_API carom_ensemble_result *
 carom_ensemble(const carom_scene *scene, const carom_ensemble_options *options, carom_error *error);
+// Writes the outputs of a finished ensemble, whose scene must still exist. The other options are
+// those that made it. The members run again only for what the result did not keep.
+CAROM_API bool carom_save_ensemble(carom_ensemble_result *result,
+                                   const carom_ensemble_options *options, carom_error *error);
 CAROM_API void carom_ensemble_result_destroy(carom_ensemble_result *result);
 
 // Runs the members and writes the outputs, which replace older files only once all are finished.

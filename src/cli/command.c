@@ -1,11 +1,7 @@
 #include "command.h"
 
-#include "terminal.h"
-
 #include <stdarg.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool complain(carom_error *error, carom_status status, const char *format, ...) {
     char message[sizeof error->message]; // an argument may be the old message
@@ -58,34 +54,4 @@ bool sets_key(const request *asked, const char *key) {
         }
     }
     return false;
-}
-
-static bool is_standard_output(const char *path) {
-    struct stat named, standard;
-    if (!path || strcmp(path, "/dev/null") == 0) {
-        return false;
-    }
-    return strcmp(path, "-") == 0 ||
-           (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
-            named.st_dev == standard.st_dev && named.st_ino == standard.st_ino);
-}
-
-FILE *summary_stream(const request *asked, const char *const *others, size_t other_count,
-                     carom_error *error) {
-    for (size_t i = 0; i < asked->outputs.count + other_count; i++) {
-        const char *path = i < other_count ? others[i] : asked->outputs.items[i - other_count];
-        if (!is_standard_output(path)) {
-            continue;
-        }
-        if (asked->json) {
-            complain(error, CAROM_BAD_INPUT,
-                     "--json and the output '%s' would both go to standard output", path);
-            return NULL;
-        }
-        if (isatty(STDOUT_FILENO)) {
-            forbid_progress_bar();
-        }
-        return stderr;
-    }
-    return stdout;
 }

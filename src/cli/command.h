@@ -3,7 +3,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include <carom/carom.h>
+#include "terminal.h"
 
 // The strings are the command line's own.
 typedef struct word_list {
@@ -15,6 +15,7 @@ typedef struct word_list {
 typedef enum option_kind {
     OPTION_FLAG,     // bool
     OPTION_TEXT,     // const char *
+    OPTION_OUTPUT,   // const char *: a file, which may be standard output
     OPTION_LIST,     // word_list: the option may be repeated
     OPTION_COUNT,    // int64_t, at least 1; 1e6 will do
     OPTION_POSITIVE, // double
@@ -36,7 +37,14 @@ typedef struct option_row {
     const char *key; // for the kinds that set one
 } option;
 
-// The start of a row for a study.
+// The starts of rows that several commands have.
+#define SECTION_OPTION                                                                             \
+    "section", "FILE", "write the Poincare section of the bounces, as a picture or CSV",           \
+        OPTION_OUTPUT
+#define SECTION_AXES_OPTION                                                                        \
+    "section-axes", "X,Y",                                                                         \
+        "the columns that its picture shows, such as t%1,speed (default: arc_length,sine)",        \
+        OPTION_TEXT
 #define CHECKPOINT_OPTION                                                                          \
     "checkpoint", "FILE", "save the progress there, and go on from what it holds", OPTION_TEXT
 
@@ -48,6 +56,7 @@ enum {
     TAKES_STILL = 8,
     TAKES_FILM = 16,
     TAKES_NO_SETTINGS = 32,
+    TAKES_RANKS = 64, // it shares its work under mpirun
 };
 
 // A change to the scene, from --set or another option.
@@ -64,8 +73,15 @@ typedef struct request {
     bool wants_help;
     scene_setting *settings; // in the order given
     size_t setting_count;
-    void *own; // the command's own struct: zero, but for the options given
+    void *own;              // the command's own struct: zero, but for the options given
+    FILE *summary;          // standard output, or standard error if one of the outputs is there
+    const carom_team *team; // NULL for this process alone
 } request;
+
+// Fills in what all the library's structs of options share. Call it just before the work.
+#define TAKE_SHARED_OPTIONS(wanted, asked)                                                         \
+    ((wanted).outputs = (asked)->outputs.items, (wanted).output_count = (asked)->outputs.count,    \
+     (wanted).threads = (int)(asked)->threads, (wanted).progress = terminal_progress())
 
 typedef struct command {
     const char *name;
@@ -102,12 +118,6 @@ int choose_name(const char *typed, const char *const *names, const char *takes, 
 
 // Whether the command line sets a key of the scene, such as "time".
 bool sets_key(const request *asked, const char *key);
-
-// Where the summary goes: standard output, or standard error if one of the command's outputs is
-// there. `others` are its paths besides -o, of which any may be NULL. Call it before the work,
-// since it refuses --json beside such an output, with NULL.
-FILE *summary_stream(const request *asked, const char *const *others, size_t other_count,
-                     carom_error *error);
 
 // Fills the error and gives false.
 __attribute__((format(printf, 3, 4))) bool complain(carom_error *error, carom_status status,

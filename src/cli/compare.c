@@ -1,7 +1,6 @@
 // carom compare: several scenes, one with a value varied, or a moving one and itself held still.
 #include "command.h"
-#include "terminal.h"
-#include "text.h"
+#include "summary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -23,7 +22,7 @@ static const option options[] = {
      FIELD(names)},
     {"own-starts", NULL, "let each scene keep its own balls, rather than take the first one's",
      OPTION_FLAG, FIELD(options.own_starts)},
-    {"table", "FILE", "write a CSV with a row for each run", OPTION_TEXT, FIELD(options.table)},
+    {"table", "FILE", "write a CSV with a row for each run", OPTION_OUTPUT, FIELD(options.table)},
     {"every", "DT", "the time between the trajectories' samples (default: about 1,000 of them)",
      OPTION_POSITIVE, FIELD(options.every)},
     {0},
@@ -99,10 +98,7 @@ static void print_table(FILE *stream, const carom_comparison *result) {
 static bool compare_all(const request *asked, const carom_variant_list *all, const char *parameter,
                         carom_error *error) {
     carom_compare_options wanted = ((const compare_request *)asked->own)->options;
-    FILE *stream = summary_stream(asked, &wanted.table, 1, error);
-    if (!stream) {
-        return false;
-    }
+    FILE *stream = asked->summary;
     const word_list *names = &((const compare_request *)asked->own)->names;
     if (names->count > all->count) {
         return complain(error, CAROM_BAD_INPUT, "there are %zu names for %zu runs", names->count,
@@ -112,10 +108,7 @@ static bool compare_all(const request *asked, const carom_variant_list *all, con
         all->variants[i].name = names->items[i];
     }
     wanted.parameter = parameter;
-    wanted.outputs = asked->outputs.items;
-    wanted.output_count = asked->outputs.count;
-    wanted.threads = (int)asked->threads;
-    wanted.progress = terminal_progress();
+    TAKE_SHARED_OPTIONS(wanted, asked);
     carom_comparison *result = carom_compare(all->variants, all->count, &wanted, error);
     clear_progress();
     if (result && asked->json) {

@@ -1,8 +1,6 @@
 // carom ensemble: one scene from many random starts.
-#include "ranks.h"
+#include "command.h"
 #include "summary.h"
-#include "terminal.h"
-#include "text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,19 +22,16 @@ static const option options[] = {
     {"lyapunov", NULL, "measure the largest Lyapunov exponent, and the chaotic share", OPTION_FLAG,
      FIELD(options.lyapunov)},
     {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG, FIELD(options.spectrum)},
-    {"energy", "FILE", "write the mean energy against time, as a picture or CSV", OPTION_TEXT,
+    {"energy", "FILE", "write the mean energy against time, as a picture or CSV", OPTION_OUTPUT,
      FIELD(options.energy)},
     {"density", "FILE", "write where the members spend their time, as a picture or CSV",
-     OPTION_TEXT, FIELD(options.density)},
+     OPTION_OUTPUT, FIELD(options.density)},
     {"survival", "FILE", "write the share not yet absorbed against time, as a picture or CSV",
-     OPTION_TEXT, FIELD(options.survival)},
+     OPTION_OUTPUT, FIELD(options.survival)},
     {"spread", "FILE", "write the mean square displacement against time, as a picture or CSV",
-     OPTION_TEXT, FIELD(options.spread)},
-    {"section", "FILE", "write the Poincare section of the bounces, as a picture or CSV",
-     OPTION_TEXT, FIELD(options.section)},
-    {"section-axes", "X,Y",
-     "the columns that its picture shows, such as t%1,speed (default: arc_length,sine)",
-     OPTION_TEXT, FIELD(options.section_axes)},
+     OPTION_OUTPUT, FIELD(options.spread)},
+    {SECTION_OPTION, FIELD(options.section)},
+    {SECTION_AXES_OPTION, FIELD(options.section_axes)},
     {"section-points", "N", "the most bounces in it (default: 1e7 in a CSV, 524288 in a picture)",
      OPTION_COUNT, FIELD(options.section_points)},
     {"lanes", "KIND", "the vector instructions: auto, avx512, avx2, baseline or off", OPTION_TEXT,
@@ -52,59 +47,49 @@ static const char *const lane_names[] = {
 };
 
 static void print_counts(FILE *stream, const carom_ensemble_summary *summary) {
-    print_heading(stream, "members");
-    fprintf(stream, "%" PRId64, summary->count);
+    print_item(stream, "members", "%" PRId64, summary->count);
     if (summary->failed > 0) {
         fprintf(stream, ", of which %" PRId64 " failed", summary->failed);
     }
     fputc('\n', stream);
-    print_heading(stream, "time");
-    fprintf(stream, "%.10g\n", summary->time);
-    print_heading(stream, "solver");
-    fprintf(stream, "%s%s (%s)\n", summary->solver,
-            summary->lanes == CAROM_LANES_OFF ? "" : ", in vector lanes", summary->method);
+    print_item(stream, "time", "%.10g\n", summary->time);
+    print_item(stream, "solver", "%s%s (%s)\n", summary->solver,
+               summary->lanes == CAROM_LANES_OFF ? "" : ", in vector lanes", summary->method);
     print_stiffness(stream, summary->stiffness, summary->stiffness_reason);
-    print_heading(stream, "bounces");
-    fprintf(stream, "%" PRId64 "\n", summary->bounces);
+    print_item(stream, "bounces", "%" PRId64 "\n", summary->bounces);
     if (summary->crossings > 0) {
-        print_heading(stream, "crossings");
-        fprintf(stream, "%" PRId64 "\n", summary->crossings);
+        print_item(stream, "crossings", "%" PRId64 "\n", summary->crossings);
     }
 }
 
 static void print_transport(FILE *stream, const carom_ensemble_summary *summary) {
     if (summary->has_escape) {
-        print_heading(stream, "absorbed");
-        fprintf(stream, "%" PRId64, summary->absorbed);
+        print_item(stream, "absorbed", "%" PRId64, summary->absorbed);
         if (summary->absorbed > 0) {
             fprintf(stream, ", at t = %.6g on average", summary->mean_escape_time);
         }
         fputc('\n', stream);
     }
     if (!isnan(summary->escape_rate)) {
-        print_heading(stream, "escape rate");
-        fprintf(stream, "%.4g per unit time, among the last tenth\n", summary->escape_rate);
+        print_item(stream, "escape rate", "%.4g per unit time, among the last tenth\n",
+                   summary->escape_rate);
     }
     if (summary->has_diffusion) {
-        print_heading(stream, "diffusion");
-        fprintf(stream, "%.4g, from the later half of the run\n", summary->diffusion);
+        print_item(stream, "diffusion", "%.4g, from the later half of the run\n",
+                   summary->diffusion);
     }
 }
 
 static void print_figures(FILE *stream, const carom_ensemble_summary *summary, bool has_section) {
     print_transport(stream, summary);
     if (summary->bounces > 0) {
-        print_heading(stream, "free path");
-        fprintf(stream, "%.6g on average\n", summary->mean_free_path);
+        print_item(stream, "free path", "%.6g on average\n", summary->mean_free_path);
     }
-    print_heading(stream, "energy");
-    fprintf(stream, "%.6g at the start, %.6g at the end, standard deviation %.3g\n",
-            summary->energy_start, summary->energy_mean, summary->energy_std);
-    print_heading(stream, "drift");
-    fprintf(stream, "%.2g at worst\n", summary->drift);
+    print_item(stream, "energy", "%.6g at the start, %.6g at the end, standard deviation %.3g\n",
+               summary->energy_start, summary->energy_mean, summary->energy_std);
+    print_item(stream, "drift", "%.2g at worst\n", summary->drift);
     if (summary->has_lyapunov) {
-        print_heading(stream, "lyapunov");
-        fprintf(stream, "%.6g", summary->lyapunov_mean);
+        print_item(stream, "lyapunov", "%.6g", summary->lyapunov_mean);
         if (!isnan(summary->lyapunov_error)) {
             fprintf(stream, " +- %.2g", summary->lyapunov_error);
         }
@@ -115,16 +100,16 @@ static void print_figures(FILE *stream, const carom_ensemble_summary *summary, b
         print_chaos(stream, summary->chaotic, summary->count > 1);
     }
     if (has_section && summary->is_bound) {
-        print_heading(stream, "section");
-        fprintf(stream, "%" PRId64 " swings, each at its far end\n", summary->section_points);
+        print_item(stream, "section", "%" PRId64 " swings, each at its far end\n",
+                   summary->section_points);
     } else if (has_section && summary->section_points < summary->bounces) {
-        print_heading(stream, "section");
-        fprintf(stream, "%" PRId64 " of the bounces; --section-points sets how many\n",
-                summary->section_points);
+        print_item(stream, "section",
+                   "%" PRId64 " of the bounces; --section-points sets how many\n",
+                   summary->section_points);
     }
 }
 
-static bool run_with_team(const request *asked, const carom_team *team, carom_error *error) {
+static bool run_ensemble(const request *asked, carom_error *error) {
     const ensemble_request *own = asked->own;
     carom_ensemble_options wanted = own->options;
     if (wanted.count && wanted.starts_file) {
@@ -132,44 +117,33 @@ static bool run_with_team(const request *asked, const carom_team *team, carom_er
                         "--starts has a member for each row, so leave out --count");
     }
     wanted.count = wanted.count ? wanted.count : carom_default_ensemble_options().count;
-    wanted.outputs = asked->outputs.items;
-    wanted.output_count = asked->outputs.count;
-    wanted.threads = (int)asked->threads;
-    wanted.team = team;
-    const char *others[] = {wanted.energy, wanted.density, wanted.survival, wanted.spread,
-                            wanted.section};
+    wanted.team = asked->team;
     int lanes = choose_name(own->lanes, lane_names,
                             "--lanes takes auto, avx512, avx2, baseline or off", error);
     wanted.lanes = (carom_lanes)lanes;
-    FILE *stream =
-        lanes >= 0 ? summary_stream(asked, others, sizeof others / sizeof *others, error) : NULL;
-    carom_draft *draft = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
+    FILE *stream = asked->summary;
+    carom_draft *draft = lanes >= 0 ? load_draft(asked, asked->scenes.items[0], error) : NULL;
     carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
     wanted.draft = draft;
     if (!scene) {
         carom_draft_destroy(draft);
         return false;
     }
-    wanted.progress = terminal_progress();
+    TAKE_SHARED_OPTIONS(wanted, asked);
     carom_ensemble_summary summary;
-    bool has_summary =
-        carom_run_ensemble(scene, &wanted, &summary, error) && (!team || team->rank == 0);
+    bool has_summary = carom_run_ensemble(scene, &wanted, &summary, error) &&
+                       (!wanted.team || wanted.team->rank == 0);
     clear_progress();
     if (has_summary && asked->json) {
         carom_write_ensemble_summary(stream, &summary, error);
     } else if (has_summary) {
-        print_text(stream, carom_scene_describe(scene).title, 0);
-        fputc('\n', stream);
+        print_line(stream, carom_scene_describe(scene).title);
         print_counts(stream, &summary);
         print_figures(stream, &summary, wanted.section);
     }
     carom_scene_destroy(scene);
     carom_draft_destroy(draft);
     return error->status == CAROM_OK;
-}
-
-static bool run_ensemble(const request *asked, carom_error *error) {
-    return run_on_ranks(asked, run_with_team, error);
 }
 
 const command ensemble_command = {
@@ -182,7 +156,7 @@ const command ensemble_command = {
                 "  mpirun -n 8 carom ensemble sinai --count 1e9 --json\n",
     .fewest_scenes = 1,
     .most_scenes = 1,
-    .takes = TAKES_OUTPUTS | TAKES_JSON | TAKES_THREADS | TAKES_STILL,
+    .takes = TAKES_OUTPUTS | TAKES_JSON | TAKES_THREADS | TAKES_STILL | TAKES_RANKS,
     .options = options,
     .own_size = sizeof(ensemble_request),
     .run = run_ensemble,

@@ -1,8 +1,6 @@
 // carom explore: bound states of many random rooms.
-#include "ranks.h"
+#include "command.h"
 #include "summary.h"
-#include "terminal.h"
-#include "text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -56,8 +54,7 @@ static void print_room(FILE *stream, const carom_bound_state *room) {
             carom_bound_state_kind(room));
     if (room->failure) {
         fputs("  ", stream);
-        print_text(stream, room->failure, 0);
-        fputc('\n', stream);
+        print_line(stream, room->failure);
     } else {
         fprintf(stream, " %10.3g %9.4g %7.1f%% %8.6g %8.2g", room->lyapunov, room->reach,
                 100 * room->inside, room->time, room->drift);
@@ -74,23 +71,19 @@ static void print_findings(FILE *stream, const carom_exploration *found, const c
         brief += found->rooms[i].is_brief;
     }
     fputs("Bound states\n", stream);
-    print_heading(stream, "rooms");
-    fprintf(stream, "%zu: %zu chaotic, %zu regular", found->count, found->chaotic,
-            found->count - found->chaotic - found->failed);
+    print_item(stream, "rooms", "%zu: %zu chaotic, %zu regular", found->count, found->chaotic,
+               found->count - found->chaotic - found->failed);
     if (found->failed > 0) {
         fprintf(stream, ", %zu failed", found->failed);
     }
     fputc('\n', stream);
     if (brief > 0) {
-        print_heading(stream, "unsure");
-        fprintf(stream, "%zu of the regular runs are too short to rule chaos out\n", brief);
+        print_item(stream, "unsure", "%zu of the regular runs are too short to rule chaos out\n",
+                   brief);
     }
-    print_heading(stream, "solver");
-    fprintf(stream, "%s\n", found->solver);
+    print_item(stream, "solver", "%s\n", found->solver);
     if (folder) {
-        print_heading(stream, "saved in");
-        print_text(stream, folder, 0);
-        fputc('\n', stream);
+        print_text_item(stream, "saved in", folder);
     }
 }
 
@@ -108,13 +101,12 @@ static void print_ranking(FILE *stream, const carom_exploration *found) {
     }
 }
 
-static bool explore_with_team(const request *asked, const carom_team *team, carom_error *error) {
+static bool explore(const request *asked, carom_error *error) {
     const explore_request *own = asked->own;
     carom_explore_options wanted = own->options;
-    FILE *stream = summary_stream(asked, NULL, 0, error);
-    int ranking = stream ? choose_name(own->rank, ranking_names,
-                                       "--rank takes lyapunov, reach or inside", error)
-                         : -1;
+    FILE *stream = asked->summary;
+    int ranking =
+        choose_name(own->rank, ranking_names, "--rank takes lyapunov, reach or inside", error);
     wanted.ranking = (carom_ranking)ranking;
     carom_draft *model =
         ranking >= 0 ? make_model(asked, own->sides ? own->sides : USUAL_SIDES, error) : NULL;
@@ -122,11 +114,8 @@ static bool explore_with_team(const request *asked, const carom_team *team, caro
         return false;
     }
     wanted.count = wanted.count ? wanted.count : carom_default_explore_options().count;
-    wanted.team = team;
-    wanted.threads = (int)asked->threads;
-    wanted.outputs = asked->outputs.items;
-    wanted.output_count = asked->outputs.count;
-    wanted.progress = terminal_progress();
+    wanted.team = asked->team;
+    TAKE_SHARED_OPTIONS(wanted, asked);
     carom_exploration *found = carom_explore(model, &wanted, error);
     clear_progress();
     if (found && found->count > 0 && asked->json) {
@@ -140,10 +129,6 @@ static bool explore_with_team(const request *asked, const carom_team *team, caro
     return error->status == CAROM_OK;
 }
 
-static bool explore(const request *asked, carom_error *error) {
-    return run_on_ranks(asked, explore_with_team, error);
-}
-
 const command explore_command = {
     .name = "explore",
     .operands = "",
@@ -152,7 +137,7 @@ const command explore_command = {
                 "  carom explore --sides 5 --count 200 --seed 7 --save rooms -o rooms.csv\n"
                 "  carom explore --set 'room={regular: 6}' --rank inside -o hexagon.png\n"
                 "  mpirun -n 8 carom explore --count 1e5 -o rooms.csv\n",
-    .takes = TAKES_OUTPUTS | TAKES_JSON | TAKES_THREADS | TAKES_STILL,
+    .takes = TAKES_OUTPUTS | TAKES_JSON | TAKES_THREADS | TAKES_STILL | TAKES_RANKS,
     .options = options,
     .own_size = sizeof(explore_request),
     .run = explore,

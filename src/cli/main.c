@@ -1,6 +1,6 @@
 // The carom program: picks a command, and turns its outcome into a message and an exit status.
 #include "options.h"
-#include "terminal.h"
+#include "ranks.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -33,6 +33,25 @@ static void print_overview(FILE *stream) {
           stream);
 }
 
+static void print_command_help(const command *chosen) {
+    printf("Usage: carom %s %s%s[OPTION]...\n\n%s.\n", chosen->name, chosen->operands,
+           *chosen->operands ? " " : "", chosen->purpose);
+    known_option options[MOST_OPTIONS];
+    size_t count = list_options(chosen, options);
+    for (size_t i = 0; i < count; i++) {
+        const option *row = options[i].row;
+        if (i == 0 || strcmp(options[i].heading, options[i - 1].heading) != 0) {
+            printf("\n%s:\n", options[i].heading);
+        }
+        char form[64];
+        char short_form[] = {'-', row->letter, ',', ' ', '\0'};
+        snprintf(form, sizeof form, "%s--%s %s", row->letter ? short_form : "", row->name,
+                 row->value ? row->value : "");
+        printf("  %-20s  %s\n", form, row->help);
+    }
+    printf("\nExamples:\n%s", chosen->examples);
+}
+
 static const command *find_command(const char *word, carom_error *error) {
     const char *names[COMMAND_COUNT + 2] = {"help", "version"};
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
@@ -54,13 +73,14 @@ static const command *find_command(const char *word, carom_error *error) {
     return NULL;
 }
 
-static bool obey(const command *chosen, int count, char **words, carom_error *error) {
+static bool run_chosen(const command *chosen, int count, char **words, carom_error *error) {
     request asked;
     bool done = read_request(chosen, count, words, &asked, error);
     if (done && asked.wants_help) {
         print_command_help(chosen);
     } else if (done) {
-        done = chosen->run(&asked, error);
+        done = chosen->takes & TAKES_RANKS ? run_on_ranks(chosen, &asked, error)
+                                           : chosen->run(&asked, error);
     }
     free_request(chosen, &asked);
     return done;
@@ -87,7 +107,7 @@ static bool dispatch(int count, char **words, carom_error *error) {
         print_command_help(chosen);
         return true;
     }
-    return chosen && obey(chosen, count, words, error);
+    return chosen && run_chosen(chosen, count, words, error);
 }
 
 int main(int count, char **words) {

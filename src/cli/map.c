@@ -1,8 +1,6 @@
 // carom map: one figure of the summary, against one or two keys.
-#include "ranks.h"
+#include "command.h"
 #include "summary.h"
-#include "terminal.h"
-#include "text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -78,8 +76,7 @@ static void print_overview(FILE *stream, const carom_map *map) {
         }
     }
     if (known > 0) {
-        print_heading(stream, "mean");
-        fprintf(stream, "%.6g\n", sum / known);
+        print_item(stream, "mean", "%.6g\n", sum / known);
     }
     for (int i = 0; i < 2 && known > 0; i++) {
         print_heading(stream, i ? "greatest" : "least");
@@ -89,37 +86,29 @@ static void print_overview(FILE *stream, const carom_map *map) {
         fputc('\n', stream);
     }
     for (size_t i = 0; i < map->category_count && i < MOST_LINES; i++) {
-        print_heading(stream, i ? "" : "shares");
-        fprintf(stream, "%5.1f%%  ", 100 * (double)tally[i] / (double)count);
-        print_text(stream, map->categories[i], 0);
-        fputc('\n', stream);
+        print_item(stream, i ? "" : "shares", "%5.1f%%  ", 100 * (double)tally[i] / (double)count);
+        print_line(stream, map->categories[i]);
     }
 }
 
 static void print_map(FILE *stream, const carom_map *map, int64_t members) {
     size_t count = map->columns * map->rows;
-    print_text(stream, map->title, 0);
-    fputc('\n', stream);
-    print_heading(stream, "measure");
-    print_text(stream, map->measure, 0);
-    fputc('\n', stream);
-    print_heading(stream, "cells");
-    fprintf(stream, members ? "%zu, each an ensemble of %" PRId64 "\n" : "%zu\n", count, members);
+    print_line(stream, map->title);
+    print_text_item(stream, "measure", map->measure);
+    print_item(stream, "cells", members ? "%zu, each an ensemble of %" PRId64 "\n" : "%zu\n", count,
+               members);
     (count <= MOST_LINES ? print_cells : print_overview)(stream, map);
 }
 
-static bool map_with_team(const request *asked, const carom_team *team, carom_error *error) {
+static bool run_map(const request *asked, carom_error *error) {
     carom_map_options wanted = *(const carom_map_options *)asked->own;
-    wanted.outputs = asked->outputs.items;
-    wanted.output_count = asked->outputs.count;
-    wanted.threads = (int)asked->threads;
-    wanted.team = team;
-    FILE *stream = summary_stream(asked, NULL, 0, error);
-    carom_draft *model = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
+    wanted.team = asked->team;
+    FILE *stream = asked->summary;
+    carom_draft *model = load_draft(asked, asked->scenes.items[0], error);
     if (!model) {
         return false;
     }
-    wanted.progress = terminal_progress();
+    TAKE_SHARED_OPTIONS(wanted, asked);
     carom_map *map = carom_run_map(model, &wanted, error);
     clear_progress();
     if (map && map->rows > 0 && asked->json) {
@@ -139,10 +128,6 @@ static bool map_with_team(const request *asked, const carom_team *team, carom_er
     return error->status == CAROM_OK;
 }
 
-static bool run_map(const request *asked, carom_error *error) {
-    return run_on_ranks(asked, map_with_team, error);
-}
-
 const command map_command = {
     .name = "map",
     .operands = "SCENE --x KEY=VALUES --measure PATH",
@@ -153,7 +138,7 @@ const command map_command = {
         "      --count 100 --time 300 --measure chaotic -o chaos.png\n",
     .fewest_scenes = 1,
     .most_scenes = 1,
-    .takes = TAKES_OUTPUTS | TAKES_JSON | TAKES_THREADS | TAKES_STILL,
+    .takes = TAKES_OUTPUTS | TAKES_JSON | TAKES_THREADS | TAKES_STILL | TAKES_RANKS,
     .options = options,
     .own_size = sizeof(carom_map_options),
     .run = run_map,

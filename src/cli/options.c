@@ -3,6 +3,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { FIRST_LONG_CODE = 256 };
 
@@ -142,6 +144,14 @@ static bool refuse_option(const command *chosen, const grammar *rules, const cha
                     chosen->name);
 }
 
+static bool is_standard_output(const char *path) {
+    struct stat named, standard;
+    return strcmp(path, "-") == 0 ||
+           (strcmp(path, "/dev/null") != 0 && stat(path, &named) == 0 &&
+            fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
+            named.st_ino == standard.st_ino);
+}
+
 static bool read_words(const command *chosen, int count, char **words, request *asked,
                        carom_error *error) {
     grammar rules = {0};
@@ -161,6 +171,10 @@ static bool read_words(const command *chosen, int count, char **words, request *
         if (!taken || asked->wants_help) {
             return taken;
         }
+        if (known && (known->row == output_options || known->row->kind == OPTION_OUTPUT) &&
+            is_standard_output(optarg)) {
+            asked->summary = stderr;
+        }
     }
     bool taken = true;
     for (int i = optind; i < count && taken; i++) { // those after --
@@ -171,7 +185,7 @@ static bool read_words(const command *chosen, int count, char **words, request *
 
 bool read_request(const command *chosen, int count, char **words, request *asked,
                   carom_error *error) {
-    *asked = (request){.own = calloc(1, chosen->own_size + 1)};
+    *asked = (request){.own = calloc(1, chosen->own_size + 1), .summary = stdout};
     if (!asked->own) {
         return lack_memory(error);
     }
@@ -196,6 +210,13 @@ bool read_request(const command *chosen, int count, char **words, request *asked
                         chosen->name, chosen->most_scenes, chosen->most_scenes == 1 ? "" : "s",
                         asked->scenes.items[chosen->most_scenes],
                         chosen->takes & TAKES_OUTPUTS ? "; an output needs -o before it" : "");
+    }
+    if (asked->summary != stdout && asked->json) {
+        return complain(error, CAROM_BAD_INPUT,
+                        "--json and an output would both go to standard output");
+    }
+    if (asked->summary != stdout && isatty(STDOUT_FILENO)) {
+        forbid_progress_bar();
     }
     return asked->threads <= CAROM_MOST_THREADS ||
            complain(error, CAROM_BAD_INPUT, "--threads can be at most %d", CAROM_MOST_THREADS);

@@ -1,4 +1,4 @@
-// Reading a command line by its command's tables of options, and the help that they give.
+// Reading a command line by its command's tables of options.
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -25,7 +25,5 @@ bool append_word(word_list *list, const char *word, carom_error *error);
 // Stores one option's value where its row says. `fields` is the struct that its offset is in.
 bool take_value(const option *row, const char *value, void *fields, request *asked,
                 carom_error *error);
-
-void print_command_help(const command *chosen);
 
 #endif

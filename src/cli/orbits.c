@@ -1,8 +1,6 @@
 // carom orbits: the periodic orbits of a scene.
 #include "command.h"
 #include "summary.h"
-#include "terminal.h"
-#include "text.h"
 
 enum { MOST_LISTED = 60 };
 
@@ -13,7 +11,7 @@ static const option options[] = {
      FIELD(bounces)},
     {"vary", "KEY=VALUES", "follow the orbits of the first value through the others", OPTION_TEXT,
      FIELD(vary)},
-    {"section", "FILE", "mark the orbits on a Poincare section, as a picture or CSV", OPTION_TEXT,
+    {"section", "FILE", "mark the orbits on a Poincare section, as a picture or CSV", OPTION_OUTPUT,
      FIELD(section)},
     {"save", "DIR", "write a scene file for each orbit, which runs once round it", OPTION_TEXT,
      FIELD(folder)},
@@ -23,14 +21,11 @@ static const option options[] = {
 static void print_findings(FILE *stream, const carom_orbit_list *list,
                            const carom_orbit_options *wanted) {
     const char *counted = list->counts_swings ? "swings" : "bounces";
-    print_text(stream, carom_scene_describe(list->scene).title, 0);
-    fputc('\n', stream);
-    print_heading(stream, "orbits");
-    fprintf(stream, "%zu, with up to %d %s\n", list->count, (int)wanted->bounces, counted);
+    print_line(stream, carom_scene_describe(list->scene).title);
+    print_item(stream, "orbits", "%zu, with up to %d %s\n", list->count, (int)wanted->bounces,
+               counted);
     if (list->variation) {
-        print_heading(stream, "found at");
-        print_text(stream, list->variation->values[0].name, 0);
-        fputc('\n', stream);
+        print_text_item(stream, "found at", list->variation->values[0].name);
     }
     print_heading(stream, "search");
     if (list->settled < wanted->bounces) {
@@ -40,9 +35,7 @@ static void print_findings(FILE *stream, const carom_orbit_list *list,
         fputs("doubling it found nothing more\n", stream);
     }
     if (wanted->folder) {
-        print_heading(stream, "saved in");
-        print_text(stream, wanted->folder, 0);
-        fputc('\n', stream);
+        print_text_item(stream, "saved in", wanted->folder);
     }
 }
 
@@ -68,16 +61,13 @@ static void print_orbits(FILE *stream, const carom_orbit_list *list) {
 
 static bool find_orbits(const request *asked, carom_error *error) {
     carom_orbit_options wanted = *(const carom_orbit_options *)asked->own;
-    FILE *stream = summary_stream(asked, &wanted.section, 1, error);
-    carom_draft *draft = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
+    FILE *stream = asked->summary;
+    carom_draft *draft = load_draft(asked, asked->scenes.items[0], error);
     if (!draft) {
         return false;
     }
     wanted.bounces = wanted.bounces ? wanted.bounces : carom_default_orbit_options().bounces;
-    wanted.threads = (int)asked->threads;
-    wanted.outputs = asked->outputs.items;
-    wanted.output_count = asked->outputs.count;
-    wanted.progress = terminal_progress();
+    TAKE_SHARED_OPTIONS(wanted, asked);
     carom_orbit_list *list = carom_orbits(draft, &wanted, error);
     clear_progress();
     bool ok = list && (!asked->json || carom_write_orbits(stream, list, error));

@@ -109,7 +109,7 @@ static carom_team join_team(void) {
 
 // A rank can start MPI once, and a second try aborts. So the first leaves a mark in the launcher's
 // own folder, which goes when the job ends.
-static bool rank_is_spent(void) {
+static bool rank_has_used_mpi(void) {
     const char *folder = getenv("PMIX_SERVER_TMPDIR");
     const char *job = getenv("PMIX_NAMESPACE");
     const char *rank = getenv("PMIX_RANK");
@@ -119,21 +119,19 @@ static bool rank_is_spent(void) {
            mkdir(mark, 0700) != 0 && errno == EEXIST;
 }
 
-bool run_on_ranks(const request *asked,
-                  bool (*work)(const request *asked, const carom_team *team, carom_error *error),
-                  carom_error *error) {
+bool run_on_ranks(const command *chosen, request *asked, carom_error *error) {
     // Launchers speak one of these two protocols. Starting MPI takes longer than most runs.
     const char *rank = getenv("PMIX_RANK") ? getenv("PMIX_RANK") : getenv("PMI_RANK");
     if (!rank || launched_count() == 1) {
-        return check_not_alone(MISMATCH, error) && work(asked, NULL, error);
+        return check_not_alone(MISMATCH, error) && chosen->run(asked, error);
     }
-    if (rank_is_spent()) {
+    if (rank_has_used_mpi()) {
         if (strcmp(rank, "0") != 0) {
             return true;
         }
         print_message("these ranks have used MPI before, so rank 0 does all the work; launch each "
                       "command by itself to share it");
-        return work(asked, NULL, error);
+        return chosen->run(asked, error);
     }
     carom_team team = join_team();
     if (team.size == 1 && !check_not_alone(MISMATCH, error)) {
@@ -143,7 +141,9 @@ bool run_on_ranks(const request *asked,
     if (team.rank != 0) {
         forbid_progress_bar();
     }
-    bool done = work(asked, &team, error);
+    asked->team = &team;
+    bool done = chosen->run(asked, error);
+    asked->team = NULL;
     if (!done && error->status != CAROM_CUT_SHORT) {
         // Every rank finds the same mistake in the input, so the others let rank 0 name it first.
         if (team.rank != 0) {
@@ -157,10 +157,8 @@ bool run_on_ranks(const request *asked,
 
 #else
 
-bool run_on_ranks(const request *asked,
-                  bool (*work)(const request *asked, const carom_team *team, carom_error *error),
-                  carom_error *error) {
-    return check_not_alone("this Carom was built without MPI", error) && work(asked, NULL, error);
+bool run_on_ranks(const command *chosen, request *asked, carom_error *error) {
+    return check_not_alone("this Carom was built without MPI", error) && chosen->run(asked, error);
 }
 
 #endif

@@ -4,10 +4,8 @@
 
 #include "command.h"
 
-// Runs a command's work, with the job's team if mpirun or srun started this program, or else with
-// NULL and without starting MPI. Only rank 0 should print. A failure on one rank ends them all.
-bool run_on_ranks(const request *asked,
-                  bool (*work)(const request *asked, const carom_team *team, carom_error *error),
-                  carom_error *error);
+// Runs a command, with the job's team if mpirun or srun started this program, or else alone and
+// without starting MPI. Only rank 0 should print. A failure on one rank ends them all.
+bool run_on_ranks(const command *chosen, request *asked, carom_error *error);
 
 #endif

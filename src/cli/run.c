@@ -1,65 +1,44 @@
 // carom run: one scene, into a summary and any outputs.
 #include "command.h"
 #include "summary.h"
-#include "terminal.h"
 
+#define FIELD(name) .offset = offsetof(carom_run_options, name)
 static const option options[] = {
     {"every", "DT", "the time between a trajectory's samples (default: about 1,000 of them)",
-     OPTION_POSITIVE, .offset = offsetof(carom_run_options, every)},
-    {"events", "FILE", "write every crossing, bounce and collision as CSV", OPTION_TEXT,
-     .offset = offsetof(carom_run_options, events)},
-    {"section", "FILE", "write the Poincare section of the bounces, as a picture or CSV",
-     OPTION_TEXT, .offset = offsetof(carom_run_options, section)},
-    {"section-axes", "X,Y",
-     "the columns that its picture shows, such as t%1,speed (default: arc_length,sine)",
-     OPTION_TEXT, .offset = offsetof(carom_run_options, section_axes)},
+     OPTION_POSITIVE, FIELD(every)},
+    {"events", "FILE", "write every crossing, bounce and collision as CSV", OPTION_OUTPUT,
+     FIELD(events)},
+    {SECTION_OPTION, FIELD(section)},
+    {SECTION_AXES_OPTION, FIELD(section_axes)},
     {"bounces", "N", "end at the Nth bounce, however late, or at --time if that is sooner",
-     OPTION_COUNT, .offset = offsetof(carom_run_options, bounce_limit)},
-    {"collisions", "N", "end at the Nth collision, likewise", OPTION_COUNT,
-     .offset = offsetof(carom_run_options, collision_limit)},
-    {"save", "FILE", "write a scene that begins where the run ends", OPTION_TEXT,
-     .offset = offsetof(carom_run_options, save)},
+     OPTION_COUNT, FIELD(bounce_limit)},
+    {"collisions", "N", "end at the Nth collision, likewise", OPTION_COUNT, FIELD(collision_limit)},
+    {"save", "FILE", "write a scene that begins where the run ends", OPTION_OUTPUT, FIELD(save)},
     {"lyapunov", NULL, "measure each ball's largest Lyapunov exponent", OPTION_FLAG,
-     .offset = offsetof(carom_run_options, lyapunov)},
-    {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG,
-     .offset = offsetof(carom_run_options, spectrum)},
+     FIELD(lyapunov)},
+    {"spectrum", NULL, "measure all four Lyapunov exponents", OPTION_FLAG, FIELD(spectrum)},
     {0},
 };
 
 // A run that is cut short still has its summary.
-static bool run_and_sum_up(const request *asked, const carom_draft *draft, const carom_scene *scene,
-                           FILE *stream, carom_error *error) {
+static bool run_scene(const request *asked, carom_error *error) {
     carom_run_options wanted = *(const carom_run_options *)asked->own;
+    carom_draft *draft = load_draft(asked, asked->scenes.items[0], error);
+    carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
     wanted.draft = draft;
-    wanted.outputs = asked->outputs.items;
-    wanted.output_count = asked->outputs.count;
     wanted.ignore_time = !sets_key(asked, "time");
-    wanted.threads = (int)asked->threads;
-    wanted.progress = terminal_progress();
-    carom_run_result *result = carom_run(scene, &wanted, error);
+    TAKE_SHARED_OPTIONS(wanted, asked);
+    carom_run_result *result = scene ? carom_run(scene, &wanted, error) : NULL;
     clear_progress();
-    if (!result) {
-        return false;
-    }
-    if (asked->json) {
-        carom_write_summary(stream, scene, result->simulation, error);
-    } else {
-        print_summary(stream, scene, result);
+    if (result && asked->json) {
+        carom_write_summary(asked->summary, scene, result->simulation, error);
+    } else if (result) {
+        print_summary(asked->summary, scene, result);
     }
     carom_run_result_destroy(result);
-    return error->status == CAROM_OK;
-}
-
-static bool run_scene(const request *asked, carom_error *error) {
-    const carom_run_options *wanted = asked->own;
-    FILE *stream = summary_stream(
-        asked, (const char *[]){wanted->events, wanted->section, wanted->save}, 3, error);
-    carom_draft *draft = stream ? load_draft(asked, asked->scenes.items[0], error) : NULL;
-    carom_scene *scene = draft ? carom_scene_create(draft, error) : NULL;
-    bool done = scene && run_and_sum_up(asked, draft, scene, stream, error);
     carom_scene_destroy(scene);
     carom_draft_destroy(draft);
-    return done;
+    return error->status == CAROM_OK;
 }
 
 const command run_command = {

@@ -1,16 +1,26 @@
 #include "summary.h"
 
-#include "terminal.h"
-#include "text.h"
-
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
+#include <stdarg.h>
 
 enum { FEW_BALLS = 20, LINE_WIDTH = 100, HEADING_WIDTH = 14 };
 
 void print_heading(FILE *stream, const char *heading) {
     fprintf(stream, "  %-*s", HEADING_WIDTH - 2, heading);
+}
+
+void print_item(FILE *stream, const char *heading, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_heading(stream, heading);
+    vfprintf(stream, format, arguments);
+    va_end(arguments);
+}
+
+void print_text_item(FILE *stream, const char *heading, const char *text) {
+    print_heading(stream, heading);
+    print_line(stream, text);
 }
 
 void print_stiffness(FILE *stream, double stiffness, const char *reason) {
@@ -24,12 +34,9 @@ void print_stiffness(FILE *stream, double stiffness, const char *reason) {
 
 static void print_setup(FILE *stream, const carom_scene_facts *facts,
                         const carom_summary *summary) {
-    print_text(stream, facts->title, 0);
-    fputc('\n', stream);
-    print_heading(stream, "time");
-    fprintf(stream, "%.10g\n", summary->time);
-    print_heading(stream, "solver");
-    fprintf(stream, "%s (%s)\n", summary->solver, summary->method);
+    print_line(stream, facts->title);
+    print_item(stream, "time", "%.10g\n", summary->time);
+    print_item(stream, "solver", "%s (%s)\n", summary->solver, summary->method);
     print_stiffness(stream, facts->stiffness, facts->stiffness_reason);
 }
 
@@ -45,55 +52,46 @@ static void print_counts(FILE *stream, const carom_summary *summary) {
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         if (i == 0 || rows[i].count > 0) {
-            print_heading(stream, rows[i].heading);
-            fprintf(stream, "%" PRId64 "\n", rows[i].count);
+            print_item(stream, rows[i].heading, "%" PRId64 "\n", rows[i].count);
         }
     }
 }
 
 static void print_steps(FILE *stream, const carom_scene_facts *facts, const carom_summary *summary,
                         double seconds) {
-    print_heading(stream, "steps");
-    fprintf(stream, "%" PRId64 " of mean length %.3g with %d %s, %.3g ms a step\n", summary->steps,
-            summary->step_length, facts->relaxation, facts->relaxation == 1 ? "pass" : "passes",
-            1e3 * seconds / fmax(1, (double)summary->steps));
-    print_heading(stream, "overlap");
-    fprintf(stream, "worst %.2g%%, mean %.2g%% of a radius\n", 100 * summary->worst_overlap,
-            100 * summary->mean_overlap);
+    print_item(stream, "steps", "%" PRId64 " of mean length %.3g with %d %s, %.3g ms a step\n",
+               summary->steps, summary->step_length, facts->relaxation,
+               facts->relaxation == 1 ? "pass" : "passes",
+               1e3 * seconds / fmax(1, (double)summary->steps));
+    print_item(stream, "overlap", "worst %.2g%%, mean %.2g%% of a radius\n",
+               100 * summary->worst_overlap, 100 * summary->mean_overlap);
 }
 
 static void print_ledger(FILE *stream, const carom_summary *summary) {
     const carom_ledger *energy = &summary->energy;
-    print_heading(stream, "energy");
-    fprintf(stream, "%.9g at the start, %.9g at the end\n", energy->start, energy->end);
+    print_item(stream, "energy", "%.9g at the start, %.9g at the end\n", energy->start,
+               energy->end);
     if (energy->work != 0) {
-        print_heading(stream, "work");
-        fprintf(stream, "%.9g by moving walls or a changing potential\n", energy->work);
+        print_item(stream, "work", "%.9g by moving walls or a changing potential\n", energy->work);
     }
     if (energy->lost != 0) {
-        print_heading(stream, "lost");
-        fprintf(stream, "%.9g to restitution, drag or friction\n", energy->lost);
+        print_item(stream, "lost", "%.9g to restitution, drag or friction\n", energy->lost);
     }
     if (energy->heat != 0) {
-        print_heading(stream, "heat");
-        fprintf(stream, "%.9g from the walls\n", energy->heat);
+        print_item(stream, "heat", "%.9g from the walls\n", energy->heat);
     }
     if (summary->absorbed > 0) {
-        print_heading(stream, "carried off");
-        fprintf(stream, "%.9g by absorbed balls\n", energy->absorbed);
+        print_item(stream, "carried off", "%.9g by absorbed balls\n", energy->absorbed);
     }
     if (energy->released != 0) {
-        print_heading(stream, "released");
-        fprintf(stream, "%.9g brought in by the balls\n", energy->released);
+        print_item(stream, "released", "%.9g brought in by the balls\n", energy->released);
     }
     if (!summary->has_steps) {
-        print_heading(stream, "drift");
-        fprintf(stream, "%.2g\n", energy->drift);
+        print_item(stream, "drift", "%.2g\n", energy->drift);
     }
     if (summary->has_jacobi) {
-        print_heading(stream, "E - wL");
-        fprintf(stream, "%.9g at the start, %.9g at the end\n", summary->jacobi_start,
-                summary->jacobi_end);
+        print_item(stream, "E - wL", "%.9g at the start, %.9g at the end\n", summary->jacobi_start,
+                   summary->jacobi_end);
     }
 }
 
@@ -125,9 +123,9 @@ static void print_bins(FILE *stream, const carom_summary *summary) {
     }
     fputc('\n', stream);
     if (summary->outside_bins > 0) {
-        print_heading(stream, "outside");
-        fprintf(stream, "%" PRId64 " beside, above or below the compartments, and so in no bin\n",
-                summary->outside_bins);
+        print_item(stream, "outside",
+                   "%" PRId64 " beside, above or below the compartments, and so in no bin\n",
+                   summary->outside_bins);
     }
 }
 
@@ -189,22 +187,19 @@ static void print_balls(FILE *stream, carom_simulation *simulation, size_t count
 
 static void print_gas(FILE *stream, const carom_summary *summary, size_t balls) {
     if (summary->waiting > 0) {
-        print_heading(stream, "waiting");
-        fprintf(stream, "%" PRId64 " to be released\n", summary->waiting);
+        print_item(stream, "waiting", "%" PRId64 " to be released\n", summary->waiting);
     }
     if (summary->in_play > 1) {
-        print_heading(stream, "mass centre");
-        fprintf(stream, "at (%.6g, %.6g), with velocity (%.6g, %.6g)\n", summary->center_of_mass.x,
-                summary->center_of_mass.y, summary->center_velocity.x, summary->center_velocity.y);
+        print_item(stream, "mass centre", "at (%.6g, %.6g), with velocity (%.6g, %.6g)\n",
+                   summary->center_of_mass.x, summary->center_of_mass.y, summary->center_velocity.x,
+                   summary->center_velocity.y);
     }
     if (balls <= FEW_BALLS || summary->in_play == 0) {
         return;
     }
-    print_heading(stream, "temperature");
-    fprintf(stream, "kT = %.6g at the end\n", summary->temperature);
+    print_item(stream, "temperature", "kT = %.6g at the end\n", summary->temperature);
     if (!isnan(summary->pressure)) {
-        print_heading(stream, "pressure");
-        fprintf(stream, "%.6g on average\n", summary->pressure);
+        print_item(stream, "pressure", "%.6g on average\n", summary->pressure);
     }
     for (size_t i = 0; i < summary->group_count && i < FEW_BALLS; i++) {
         const carom_group *group = &summary->groups[i];
@@ -261,13 +256,11 @@ void print_summary(FILE *stream, const carom_scene *scene, const carom_run_resul
     print_ledger(stream, &summary);
     print_mean_exponents(stream, result->simulation, facts.ball_count);
     if (facts.ball_count > 1) {
-        print_heading(stream, "momentum");
-        fprintf(stream, "(%.6g, %.6g)\n", summary.momentum.x, summary.momentum.y);
+        print_item(stream, "momentum", "(%.6g, %.6g)\n", summary.momentum.x, summary.momentum.y);
     }
     if (facts.ball_count > FEW_BALLS || summary.bin_count > 0) {
-        print_heading(stream, "balls");
-        fprintf(stream, "%zu, at x = %.6g with a standard deviation of %.6g\n", facts.ball_count,
-                summary.mean_x, summary.std_x);
+        print_item(stream, "balls", "%zu, at x = %.6g with a standard deviation of %.6g\n",
+                   facts.ball_count, summary.mean_x, summary.std_x);
     }
     print_gas(stream, &summary, facts.ball_count);
     if (summary.bin_count > 0) {

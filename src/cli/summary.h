@@ -2,10 +2,17 @@
 #ifndef CLI_SUMMARY_H
 #define CLI_SUMMARY_H
 
+#include "text.h"
+
 #include <carom/carom.h>
 
-// Starts a line of a summary.
+// The start of a line of a summary, and the same followed by a format.
 void print_heading(FILE *stream, const char *heading);
+__attribute__((format(printf, 3, 4))) void print_item(FILE *stream, const char *heading,
+                                                      const char *format, ...);
+// A whole line with a user's text.
+void print_text_item(FILE *stream, const char *heading, const char *text);
+
 void print_stiffness(FILE *stream, double stiffness, const char *reason);
 
 // Lines for one orbit, or for the mean of several.

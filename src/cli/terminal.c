@@ -130,7 +130,6 @@ void clear_progress(void) {
 void print_message(const char *message) {
     clear_progress();
     fputs("carom: ", stderr);
-    print_text(stderr, message, 0);
-    fputc('\n', stderr);
+    print_line(stderr, message);
     fflush(stderr);
 }

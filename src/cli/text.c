@@ -37,3 +37,8 @@ void print_text(FILE *stream, const char *text, int width) {
 int text_width(const char *text) {
     return show_text(NULL, text);
 }
+
+void print_line(FILE *stream, const char *text) {
+    show_text(stream, text);
+    fputc('\n', stream);
+}

@@ -8,6 +8,9 @@
 // pads it with spaces to `width` characters.
 void print_text(FILE *stream, const char *text, int width);
 
+// The same, and a newline.
+void print_line(FILE *stream, const char *text);
+
 // The number of characters that print_text shows.
 int text_width(const char *text);
 

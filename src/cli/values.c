@@ -123,6 +123,7 @@ bool take_value(const option *row, const char *value, void *fields, request *ask
         *(bool *)field = true;
         return true;
     case OPTION_TEXT:
+    case OPTION_OUTPUT:
     case OPTION_LIST:
         return take_text(row, value, field, error);
     case OPTION_COUNT:

@@ -1,6 +1,5 @@
 // carom view: one scene, live in a window.
 #include "command.h"
-#include "terminal.h"
 
 static const option options[] = {
     {"paused", NULL, "wait at the start for the space bar", OPTION_FLAG,
@@ -17,7 +16,6 @@ static bool view_scene(const request *asked, carom_error *error) {
     carom_view_options wanted = *(const carom_view_options *)asked->own;
     wanted.adjust = adjust;
     wanted.context = (void *)asked;
-    wanted.threads = (int)asked->threads;
     wanted.progress = terminal_progress();
     return carom_view(asked->scenes.items[0], &wanted, error) || error->status == CAROM_INTERRUPTED;
 }

@@ -13,12 +13,6 @@ typedef struct csv_writer {
     char row[512];
 } csv_writer;
 
-// For a writer that lasts one row, where zeroing it would show in the time.
-static inline void csv_begin(csv_writer *csv, FILE *stream) {
-    csv->stream = stream;
-    csv->length = 0;
-}
-
 // It reads back exactly.
 void csv_number(csv_writer *csv, double value);
 void csv_vector(csv_writer *csv, carom_vec2 vector); // two fields

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 // The longest that any wait goes without asking whether to stop.
-enum { PATIENCE_MS = 50 };
+enum { POLL_MS = 50 };
 
 // write(2), except that a closed pipe or a limit on file size gives its errno and no signal.
 ssize_t write_without_signals(int descriptor, const void *bytes, size_t size);

@@ -2,34 +2,23 @@
 
 #include "base/progress.h"
 #include "output/descriptor.h"
+#include "output/process.h"
 #include "output/target.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { BUFFER_SIZE = 1 << 16 };
 
 typedef struct output {
     output_file file; // first, so that each converts to the other
-    struct output *next;
-    const carom_progress *progress;
     target place;
     bool has_bytes;
-    bool may_be_empty;
     char buffer[BUFFER_SIZE];
     char name[];
 } output;
-
-struct output_set {
-    const carom_progress *progress;
-    output *first;
-    struct stat *inputs;
-    size_t input_count;
-};
 
 static const char *const extensions[] = {
     [FORMAT_CSV] = ".csv",    [FORMAT_PNG] = ".png", [FORMAT_SVG] = ".svg", [FORMAT_PDF] = ".pdf",
@@ -39,24 +28,16 @@ static const char *const extensions[] = {
 
 enum { FORMAT_COUNT = sizeof extensions / sizeof *extensions };
 
-output_set *output_set_create(const carom_progress *progress, carom_error *error) {
-    output_set *set = calloc(1, sizeof *set);
-    if (!set) {
-        out_of_memory(error);
-        return NULL;
-    }
-    set->progress = progress;
-    return set;
+static output *output_at(const output_set *set, size_t index) {
+    return (output *)set->files.items[index];
 }
 
 bool output_set_protect_file(output_set *set, const char *path, carom_error *error) {
-    struct stat *inputs = reallocarray(set->inputs, set->input_count + 1, sizeof *inputs);
-    if (!inputs) {
+    if (!list_reserve(set->inputs, 1)) {
         return out_of_memory(error);
     }
-    set->inputs = inputs;
-    struct stat *input = &inputs[set->input_count];
-    set->input_count += stat(path, input) == 0 && S_ISREG(input->st_mode);
+    struct stat *input = &set->inputs.items[set->inputs.count];
+    set->inputs.count += path && stat(path, input) == 0 && S_ISREG(input->st_mode);
     return true;
 }
 
@@ -89,7 +70,7 @@ static bool choose_format(output *out, unsigned formats, carom_error *error) {
     if (!is_known && formats == SCENE_FORMATS) {
         out->file.format = FORMAT_YAML;
     }
-    if (!formats || ((is_known || out->place.is_stream) && formats & 1U << out->file.format)) {
+    if ((is_known || out->place.is_stream) && formats & 1U << out->file.format) {
         return true;
     }
     char choices[FORMAT_COUNT * sizeof " or .csv"] = "";
@@ -110,20 +91,30 @@ static bool is_null_device(const struct stat *status) {
            status->st_rdev == null.st_rdev;
 }
 
+static const output_file *file_going_to(const output_set *set, const target *place) {
+    for (size_t i = 0; i < set->files.count; i++) {
+        if (targets_are_same(&output_at(set, i)->place, place)) {
+            return set->files.items[i];
+        }
+    }
+    return NULL;
+}
+
 static bool check_unshared(const output_set *set, const output *out, carom_error *error) {
-    for (size_t i = 0; i < set->input_count; i++) {
-        if (is_same_node(&set->inputs[i], &out->place.status)) {
+    for (size_t i = 0; i < set->inputs.count; i++) {
+        if (is_same_node(&set->inputs.items[i], &out->place.status)) {
             return report(error, CAROM_BAD_INPUT, "cannot write %s: it is an input of the scene",
                           out->file.name);
         }
     }
-    for (const output *other = set->first; other; other = other->next) {
-        if (targets_are_same(&other->place, &out->place) && !is_null_device(&out->place.status)) {
-            return report(error, CAROM_BAD_INPUT, "two outputs would both go to %s",
-                          out->file.name);
-        }
-    }
-    return true;
+    return !file_going_to(set, &out->place) || is_null_device(&out->place.status) ||
+           report(error, CAROM_BAD_INPUT, "two outputs would both go to %s", out->file.name);
+}
+
+static bool check_programs(output_format format, carom_error *error) {
+    bool is_drawn = format != FORMAT_GNUPLOT && (STILL_FORMATS | FILM_FORMATS) >> format & 1;
+    return (!is_drawn || program_check(PROGRAM_GNUPLOT, error)) &&
+           (format != FORMAT_MP4 || program_check(PROGRAM_FFMPEG, error));
 }
 
 bool output_set_spare(const output_set *set, const char *path, carom_error *error) {
@@ -131,21 +122,17 @@ bool output_set_spare(const output_set *set, const char *path, carom_error *erro
         return true;
     }
     target place;
-    bool is_found = target_find(&place, path);
-    const output *out = set->first;
-    while (out && !(is_found && targets_are_same(&out->place, &place))) {
-        out = out->next;
-    }
+    const output_file *file = target_find(&place, path) ? file_going_to(set, &place) : NULL;
     target_close(&place);
-    return !out || report(error, CAROM_BAD_INPUT,
-                          "an output and the checkpoint would both go to %s", out->file.name);
+    return !file || report(error, CAROM_BAD_INPUT,
+                           "an output and the checkpoint would both go to %s", file->name);
 }
 
 static ssize_t write_bytes(void *cookie, const char *bytes, size_t size) {
     output *out = cookie;
     size_t done = 0;
     while (done < size && !out->file.failure) {
-        if (out->place.is_stream && !tell_progress(out->progress, NULL, 0, NULL)) {
+        if (out->place.is_stream && !tell_progress(out->file.progress, NULL, 0, NULL)) {
             out->file.failure = EINTR;
             break;
         }
@@ -153,7 +140,7 @@ static ssize_t write_bytes(void *cookie, const char *bytes, size_t size) {
         if (written >= 0) {
             done += (size_t)written;
         } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){out->place.descriptor, POLLOUT, 0}, 1, PATIENCE_MS);
+            poll(&(struct pollfd){out->place.descriptor, POLLOUT, 0}, 1, POLL_MS);
         } else if (errno != EINTR) {
             out->file.failure = errno;
         }
@@ -168,10 +155,10 @@ static bool open_stream(output *out, carom_error *error) {
         if (errno != ENXIO || !S_ISFIFO(out->place.status.st_mode)) {
             return cannot_write(&out->file, CAROM_BAD_INPUT, errno, error);
         }
-        if (!tell_progress(out->progress, "waiting for a reader", 0, error)) {
+        if (!tell_progress(out->file.progress, "waiting for a reader", 0, error)) {
             return false;
         }
-        poll(NULL, 0, PATIENCE_MS);
+        poll(NULL, 0, POLL_MS);
     }
     out->file.stream = fopencookie(out, "w", (cookie_io_functions_t){.write = write_bytes});
     if (!out->file.stream) {
@@ -196,7 +183,7 @@ output_file *output_set_add(output_set *set, const char *path, unsigned formats,
         set_error(error, CAROM_BAD_INPUT, "an output's name is empty");
         return NULL;
     }
-    output *out = malloc(sizeof *out + strlen(path) + 1);
+    output *out = list_reserve(set->files, 1) ? malloc(sizeof *out + strlen(path) + 1) : NULL;
     if (!out) {
         out_of_memory(error);
         return NULL;
@@ -204,81 +191,57 @@ output_file *output_set_add(output_set *set, const char *path, unsigned formats,
     memset(out, 0, offsetof(output, buffer));
     memcpy(out->name, path, strlen(path) + 1);
     out->file.name = strcmp(path, "-") == 0 ? "standard output" : out->name;
-    out->progress = set->progress;
-    out->may_be_empty = !formats;
+    out->file.progress = set->progress;
     bool found =
         target_find(&out->place, path) || cannot_write(&out->file, CAROM_BAD_INPUT, errno, error);
     if (!found || !check_unshared(set, out, error) || !choose_format(out, formats, error) ||
-        !open_stream(out, error)) {
+        !check_programs(out->file.format, error) || !open_stream(out, error)) {
         discard(out);
         return NULL;
     }
-    out->next = set->first;
-    set->first = out;
-    return &out->file;
+    return set->files.items[set->files.count++] = &out->file;
 }
 
-bool output_set_commit(output_set *set, carom_error *error) {
-    for (output *out = set->first; out; out = out->next) {
-        fflush(out->file.stream);
-        if (!output_check(&out->file, error)) {
-            return false;
-        }
-        if (!out->has_bytes && !out->may_be_empty) {
-            return report(error, CAROM_FAILED, "nothing was drawn for %s", out->file.name);
-        }
+bool output_set_add_all(output_set *set, const char *const *paths, size_t count, unsigned formats,
+                        carom_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = output_set_add(set, paths ? paths[i] : NULL, formats, error);
     }
-    if (set->first && !tell_progress(set->progress, NULL, 0, error)) {
-        return false;
-    }
-    for (output *out = set->first; out; out = out->next) {
-        if (!target_seal(&out->place)) {
-            return cannot_write(&out->file, CAROM_FAILED, errno, error);
-        }
-    }
-    for (output *out = set->first; out; out = out->next) {
-        if (!target_replace(&out->place)) {
-            return cannot_write(&out->file, CAROM_FAILED, errno, error);
+    return ok;
+}
+
+static bool on_each_target(output_set *set, bool (*step)(target *place), carom_error *error) {
+    for (size_t i = 0; i < set->files.count; i++) {
+        if (!step(&output_at(set, i)->place)) {
+            return cannot_write(set->files.items[i], CAROM_FAILED, errno, error);
         }
     }
     return true;
 }
 
-void output_set_destroy(output_set *set) {
-    if (!set) {
-        return;
-    }
-    while (set->first) {
-        output *out = set->first;
-        set->first = out->next;
-        discard(out);
-    }
-    free(set->inputs);
-    free(set);
+static bool flush_whole(output *out, carom_error *error) {
+    fflush(out->file.stream);
+    return output_check(&out->file, error) &&
+           (out->has_bytes ||
+            report(error, CAROM_FAILED, "nothing was drawn for %s", out->file.name));
 }
 
-int open_scratch_file(carom_error *error) {
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/carom-XXXXXX", folder && *folder ? folder : P_tmpdir);
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor < 0) {
-        set_error(error, CAROM_FAILED, "cannot make the temporary file %s: %s", path,
-                  strerror(errno));
-    } else {
-        unlink(path);
+bool output_set_close(output_set *set, bool has_succeeded, carom_error *error) {
+    bool ok = has_succeeded;
+    for (size_t i = 0; i < set->files.count; i++) {
+        if (ok) {
+            ok = flush_whole(output_at(set, i), error);
+        } else if (set->files.items[i]->failure != EINTR) {
+            output_check(set->files.items[i], error);
+        }
     }
-    return descriptor;
-}
-
-bool output_copy(output_file *file, int scratch, carom_error *error) {
-    char bytes[BUFSIZ];
-    ssize_t size;
-    for (off_t at = 0; (size = pread(scratch, bytes, sizeof bytes, at)) > 0; at += size) {
-        fwrite(bytes, 1, (size_t)size, file->stream);
+    ok = ok && (set->files.count == 0 || tell_progress(set->progress, NULL, 0, error)) &&
+         on_each_target(set, target_seal, error) && on_each_target(set, target_replace, error);
+    for (size_t i = 0; i < set->files.count; i++) {
+        discard(output_at(set, i));
     }
-    if (size < 0) {
-        return report(error, CAROM_FAILED, "cannot read a temporary file: %s", strerror(errno));
-    }
-    return output_check(file, error);
+    free(set->files.items);
+    free(set->inputs.items);
+    return ok;
 }

@@ -5,6 +5,7 @@
 #define OUTPUT_FILE_H
 
 #include "base/error.h"
+#include "base/list.h"
 
 #include <carom/progress.h>
 #include <carom/scene.h>
@@ -12,6 +13,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef enum output_format {
     FORMAT_CSV,
@@ -45,14 +47,17 @@ typedef struct output_file {
     // remembered, so writers need not check each one. The set closes it.
     FILE *stream;
     int failure; // the errno of the first failed write; EINTR if it was told to stop
+    const carom_progress *progress; // its set's
 } output_file;
 
-typedef struct output_set output_set;
+// It starts zeroed but for `progress`, which may be NULL and can end a wait for a slow reader.
+typedef struct output_set {
+    const carom_progress *progress;
+    LIST_OF(output_file *) files; // in the order added
+    LIST_OF(struct stat) inputs;
+} output_set;
 
-// `progress` may be NULL; it can end a wait for a slow reader, and must outlive the set.
-output_set *output_set_create(const carom_progress *progress, carom_error *error);
-
-// Declares the files of a scene as inputs, before any output is added.
+// These declare inputs, before any output is added: one file, which may be NULL, or a scene's.
 bool output_set_protect_file(output_set *set, const char *path, carom_error *error);
 bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *error);
 
@@ -60,11 +65,19 @@ bool output_set_protect(output_set *set, const carom_scene *scene, carom_error *
 bool output_set_spare(const output_set *set, const char *path, carom_error *error);
 
 // Call it before the work starts. It refuses a path that cannot be written, is an input or is
-// already in the set, and an extension (in any letter case) outside `formats`. "-", and a device
-// or FIFO without a known extension, are CSV. With no `formats` any name will do. A symbolic link
-// is followed, and a replaced file keeps its permissions. The result belongs to the set.
+// already in the set, an extension (in any letter case) outside `formats`, and a format whose
+// programs are missing. "-", and a device or FIFO without a known extension, are CSV. A symbolic
+// link is followed, and a replaced file keeps its permissions. The result belongs to the set.
 output_file *output_set_add(output_set *set, const char *path, unsigned formats,
                             carom_error *error);
+bool output_set_add_all(output_set *set, const char *const *paths, size_t count, unsigned formats,
+                        carom_error *error);
+
+// For an option: a NULL path leaves `file` as it is.
+static inline bool output_set_add_if(output_set *set, const char *path, unsigned formats,
+                                     output_file **file, carom_error *error) {
+    return !path || (*file = output_set_add(set, path, formats, error));
+}
 
 static inline bool cannot_write(const output_file *file, carom_status status, int cause,
                                 carom_error *error) {
@@ -78,16 +91,8 @@ static inline bool output_check(const output_file *file, carom_error *error) {
     return !file->failure || cannot_write(file, CAROM_FAILED, file->failure, error);
 }
 
-// Finishes every file and, only if all are whole, puts them in place.
-bool output_set_commit(output_set *set, carom_error *error);
-
-// Leaves no trace of what was not committed. `set` may be NULL.
-void output_set_destroy(output_set *set);
-
-// A descriptor of a nameless file in the temporary folder, which the caller closes; -1 on failure.
-int open_scratch_file(carom_error *error);
-
-// Appends the whole of a scratch file to an output.
-bool output_copy(output_file *file, int scratch, carom_error *error);
+// If the work has succeeded and every file is whole, puts them all in place and gives true.
+// Otherwise it leaves no trace, and a failed write becomes the error, as the cause of the rest.
+bool output_set_close(output_set *set, bool has_succeeded, carom_error *error);
 
 #endif

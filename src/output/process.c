@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STANDARD_FILES = 3, MOST_FILES = 16, PIPE_SIZE = 1 << 16 };
+enum { STANDARD_FILES = 3, MOST_FILES = 4, MOST_ARGUMENTS = 40, PIPE_SIZE = 1 << 16 };
 
 static const struct {
     const char *name, *use, *package;
@@ -33,9 +33,9 @@ struct process {
     const carom_progress *progress;
     size_t output_size;
     bool refused_input;
-    carom_error failure;  // the first
-    char last_words[400]; // the end of its standard error
-    size_t word_length;
+    carom_error failure; // the first
+    char stderr_tail[400];
+    size_t tail_length;
     char buffer[PIPE_SIZE];
 };
 
@@ -61,17 +61,17 @@ bool program_check(program which, carom_error *error) {
     return find_program(which, path, error);
 }
 
-static void keep_last_words(process *child, const char *bytes, size_t size) {
+static void keep_stderr_tail(process *child, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
         bool is_blank = (unsigned char)bytes[i] <= ' ';
-        size_t *length = &child->word_length;
-        if (is_blank && (*length == 0 || child->last_words[*length - 1] == ' ')) {
+        size_t *length = &child->tail_length;
+        if (is_blank && (*length == 0 || child->stderr_tail[*length - 1] == ' ')) {
             continue;
         }
-        if (*length == sizeof child->last_words) {
-            memmove(child->last_words, child->last_words + 1, --*length);
+        if (*length == sizeof child->stderr_tail) {
+            memmove(child->stderr_tail, child->stderr_tail + 1, --*length);
         }
-        child->last_words[(*length)++] = (char)(is_blank ? ' ' : bytes[i]);
+        child->stderr_tail[(*length)++] = (char)(is_blank ? ' ' : bytes[i]);
     }
 }
 
@@ -83,7 +83,7 @@ static void read_pipe(process *child, int number) {
             close_descriptor(&child->pipes[number]);
         }
     } else if (number == STDERR_FILENO) {
-        keep_last_words(child, bytes, (size_t)size);
+        keep_stderr_tail(child, bytes, (size_t)size);
     } else {
         child->output_size += (size_t)size;
         if (child->output && fwrite(bytes, 1, (size_t)size, child->output) < (size_t)size) {
@@ -93,8 +93,8 @@ static void read_pipe(process *child, int number) {
     }
 }
 
-// Waits until it has something to say or, if we are writing, room for more. Gives whether it did.
-static bool listen_to(process *child, bool writing, int milliseconds) {
+// Waits until a pipe can be read or, if we are writing, written. Gives whether one could.
+static bool poll_pipes(process *child, bool writing, int milliseconds) {
     struct pollfd ends[] = {{writing ? child->pipes[STDIN_FILENO] : -1, POLLOUT, 0},
                             {child->pipes[STDOUT_FILENO], POLLIN, 0},
                             {child->pipes[STDERR_FILENO], POLLIN, 0}};
@@ -127,7 +127,7 @@ static ssize_t write_input(void *cookie, const char *bytes, size_t size) {
             child->refused_input = true;
         }
         done += written > 0 ? (size_t)written : 0;
-        if (!listen_to(child, true, done < size ? PATIENCE_MS : 0) && done < size) {
+        if (!poll_pipes(child, true, done < size ? POLL_MS : 0) && done < size) {
             child->refused_input |= has_ended(child);
         }
     }
@@ -195,21 +195,11 @@ static int spawn(pid_t *pid, const char *path, char *const *arguments, const int
 
 // Gives 0 or an errno.
 static int launch(process *child, const process_plan *plan, const char *path) {
-    if (plan->file_count > MOST_FILES - STANDARD_FILES) {
-        return EMFILE;
+    char *arguments[MOST_ARGUMENTS + 1] = {(char *)child->name};
+    for (int i = 0; plan->arguments && plan->arguments[i]; i++) {
+        arguments[i + 1] = (char *)plan->arguments[i];
     }
-    size_t count = 0;
-    while (plan->arguments && plan->arguments[count]) {
-        count++;
-    }
-    char **arguments = calloc(count + 2, sizeof *arguments);
-    if (!arguments) {
-        return ENOMEM;
-    }
-    for (size_t i = 0; i <= count; i++) {
-        arguments[i] = (char *)(i == 0 ? child->name : plan->arguments[i - 1]);
-    }
-    int files[MOST_FILES];
+    int files[MOST_FILES] = {[STANDARD_FILES] = plan->file ? *plan->file : -1};
     int cause = 0;
     for (int number = 0; number < STANDARD_FILES; number++) {
         int ends[2] = {-1, -1};
@@ -218,16 +208,13 @@ static int launch(process *child, const process_plan *plan, const char *path) {
         child->pipes[number] = ends[number == STDIN_FILENO];
         fcntl(child->pipes[number], F_SETFL, O_NONBLOCK);
     }
-    for (int i = 0; i < plan->file_count; i++) {
-        files[STANDARD_FILES + i] = plan->files[i];
-    }
     if (!cause) {
-        cause = spawn(&child->pid, path, arguments, files, STANDARD_FILES + plan->file_count);
+        cause =
+            spawn(&child->pid, path, arguments, files, plan->file ? MOST_FILES : STANDARD_FILES);
     }
     for (int number = 0; number < STANDARD_FILES; number++) {
         close_descriptor(&files[number]);
     }
-    free(arguments);
     return cause;
 }
 
@@ -272,7 +259,7 @@ static int reap(process *child) {
     return status;
 }
 
-static void judge_ending(process *child, int status, bool was_due) {
+static void check_exit_status(process *child, int status, bool was_due) {
     char how[64];
     if (WIFSIGNALED(status)) {
         snprintf(how, sizeof how, "was ended by a signal (%s)", strsignal(WTERMSIG(status)));
@@ -283,28 +270,28 @@ static void judge_ending(process *child, int status, bool was_due) {
     } else {
         return;
     }
-    int length = (int)child->word_length;
-    length -= length > 0 && child->last_words[length - 1] == ' ';
+    int length = (int)child->tail_length;
+    length -= length > 0 && child->stderr_tail[length - 1] == ' ';
     set_error(&child->failure, CAROM_FAILED, "%s %s%s%.*s", child->name, how, length ? ": " : "",
-              length, child->last_words);
+              length, child->stderr_tail);
 }
 
 // Something that it started may hold its pipes open, so their end is not waited for.
-static void see_out(process *child, bool is_due) {
+static void await_exit(process *child, bool is_due) {
     close_descriptor(&child->pipes[STDIN_FILENO]);
     while (!child->failure.status && !has_ended(child)) {
         bool is_closing = child->pipes[STDOUT_FILENO] < 0 && child->pipes[STDERR_FILENO] < 0;
-        listen_to(child, false, is_closing ? 1 : PATIENCE_MS);
+        poll_pipes(child, false, is_closing ? 1 : POLL_MS);
     }
     int status = reap(child);
-    while (!child->failure.status && listen_to(child, false, 0)) {
+    while (!child->failure.status && poll_pipes(child, false, 0)) {
     }
     if (!child->failure.status) {
-        judge_ending(child, status, is_due);
+        check_exit_status(child, status, is_due);
     }
 }
 
-static bool is_well(const process *child, carom_error *error) {
+static bool pass_on_failure(const process *child, carom_error *error) {
     return !child->failure.status ||
            report(error, child->failure.status, "%s", child->failure.message);
 }
@@ -314,22 +301,22 @@ bool process_poll(process *child, double seconds, carom_error *error) {
     fflush(child->input);
     int left = (int)(seconds * 1000);
     while (!child->failure.status) {
-        int wait = child->output_size > before ? 0 : left < PATIENCE_MS ? left : PATIENCE_MS;
-        bool heard = listen_to(child, false, wait);
-        left -= heard ? 0 : wait;
+        int wait = child->output_size > before ? 0 : left < POLL_MS ? left : POLL_MS;
+        bool has_read = poll_pipes(child, false, wait);
+        left -= has_read ? 0 : wait;
         if (child->refused_input || has_ended(child)) {
-            see_out(child, false);
-        } else if (!heard && (left <= 0 || child->output_size > before)) {
+            await_exit(child, false);
+        } else if (!has_read && (left <= 0 || child->output_size > before)) {
             break;
         }
     }
-    return is_well(child, error);
+    return pass_on_failure(child, error);
 }
 
 bool process_finish(process *child, carom_error *error) {
     fflush(child->input);
-    see_out(child, true);
-    bool finished = is_well(child, error);
+    await_exit(child, true);
+    bool finished = pass_on_failure(child, error);
     process_destroy(child);
     return finished;
 }

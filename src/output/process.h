@@ -21,15 +21,12 @@ typedef struct memory_stream {
 
 typedef struct process_plan {
     program program;
-    const char *const *arguments; // after the program's name, up to a NULL; may be NULL
+    const char *const *arguments; // after the program's name: under 40, up to a NULL; may be NULL
     // Its standard output is copied here whenever the process is written to or waited for, so a
     // full disk is noticed even if the program would not. It may be an output's stream, a memory
     // stream or another process's input. NULL drops it.
     FILE *output;
-    // Open files that the program sees as /dev/fd/3, /dev/fd/4 and so on, such as a scratch file
-    // for an MP4, in which ffmpeg must seek.
-    const int *files;
-    int file_count;
+    const int *file; // an open one that the program sees as /dev/fd/3; may be NULL
     // Asked, with no task, while waiting. It may be NULL, and must outlive the process.
     const carom_progress *progress;
 } process_plan;

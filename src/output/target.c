@@ -92,25 +92,24 @@ bool targets_are_same(const target *a, const target *b) {
     return is_same_node(&a->status, &b->status) && (a->exists || strcmp(a->name, b->name) == 0);
 }
 
-// Gives the draft a name that nothing else has, and creates it if it is not open yet.
-static bool name_draft(target *place) {
+// Gives the temporary file a name that nothing else has, and creates it if it is not open yet.
+static bool name_temporary(target *place) {
     char nameless[sizeof own_descriptors + 16];
     snprintf(nameless, sizeof nameless, "%s/%d", own_descriptors, place->descriptor);
     bool named = false;
     unsigned attempt = 0;
     do {
-        snprintf(place->draft_name, sizeof place->draft_name, ".carom-%d-%u", getpid(), attempt++);
+        snprintf(place->temporary, sizeof place->temporary, ".carom-%d-%u", getpid(), attempt++);
         if (place->descriptor >= 0) {
-            named =
-                !linkat(AT_FDCWD, nameless, place->folder, place->draft_name, AT_SYMLINK_FOLLOW);
+            named = !linkat(AT_FDCWD, nameless, place->folder, place->temporary, AT_SYMLINK_FOLLOW);
         } else {
             int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-            place->descriptor = openat(place->folder, place->draft_name, flags, 0666);
+            place->descriptor = openat(place->folder, place->temporary, flags, 0666);
             named = place->descriptor >= 0;
         }
     } while (!named && errno == EEXIST);
     if (!named) {
-        place->draft_name[0] = '\0';
+        place->temporary[0] = '\0';
     }
     return named;
 }
@@ -152,7 +151,7 @@ bool target_open(target *place) {
     if (access(own_descriptors, X_OK) == 0) {
         place->descriptor = openat(place->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     }
-    if (place->descriptor < 0 && !name_draft(place)) {
+    if (place->descriptor < 0 && !name_temporary(place)) {
         return false;
     }
     if (place->exists) {
@@ -162,7 +161,7 @@ bool target_open(target *place) {
 }
 
 bool target_seal(target *place) {
-    if (!place->is_stream && !place->draft_name[0] && !name_draft(place)) {
+    if (!place->is_stream && !place->temporary[0] && !name_temporary(place)) {
         return false;
     }
     int descriptor = place->descriptor;
@@ -172,17 +171,17 @@ bool target_seal(target *place) {
 
 bool target_replace(target *place) {
     if (!place->is_stream &&
-        renameat(place->folder, place->draft_name, place->folder, place->name) != 0) {
+        renameat(place->folder, place->temporary, place->folder, place->name) != 0) {
         return false;
     }
-    place->draft_name[0] = '\0';
+    place->temporary[0] = '\0';
     return true;
 }
 
 void target_close(target *place) {
     close_descriptor(&place->descriptor);
-    if (place->draft_name[0]) {
-        unlinkat(place->folder, place->draft_name, 0);
+    if (place->temporary[0]) {
+        unlinkat(place->folder, place->temporary, 0);
     }
     close_descriptor(&place->folder);
 }

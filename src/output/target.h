@@ -1,5 +1,6 @@
-// Where an output's bytes go: a draft that later replaces the named file, or else the device, pipe
-// or open descriptor that the name stands for. Functions give false and leave the cause in errno.
+// Where an output's bytes go: a temporary file that later replaces the named file, or else the
+// device, pipe or open descriptor that the name stands for. Functions give false and leave the
+// cause in errno.
 #ifndef OUTPUT_TARGET_H
 #define OUTPUT_TARGET_H
 
@@ -10,11 +11,11 @@
 typedef struct target {
     bool exists;
     struct stat status; // of the file, or of its folder if there is no file yet
-    bool is_stream;     // it is written as it is, without a draft
+    bool is_stream;     // it is written as it is, without a temporary file
     int descriptor;     // -1 until open
     int folder;
     char name[PATH_MAX]; // in the folder, once links are followed
-    char draft_name[48]; // empty while the draft has no name
+    char temporary[48];  // empty while the temporary file has no name
 } target;
 
 // Finds out what a path stands for, changing nothing. Close the target whatever the result.
@@ -31,7 +32,7 @@ bool target_seal(target *place);
 
 bool target_replace(target *place);
 
-// Removes the draft, if one is left.
+// Removes the temporary file, if one is left.
 void target_close(target *place);
 
 #endif

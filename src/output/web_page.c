@@ -1,5 +1,5 @@
 // The browser page with a scene inside, and the tables and drawings that the scene names.
-#include "output/sink.h"
+#include "output/run/sinks.h"
 #include "scene/draft/draft.h"
 #include "scene/words.h"
 #include "study/summary/json.h"

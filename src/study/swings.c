@@ -95,28 +95,26 @@ int find_apsides(const swing_finder *finder, const carom_flight *flight,
     return count;
 }
 
-static carom_event swing_event(const swing_finder *finder, int ball, const apsis *far) {
+static carom_section_point swing_point(const swing_finder *finder, int ball, const apsis *far) {
     const carom_scene *scene = finder->scene;
     carom_state seen = seen_from_centroid(finder, far->state, far->time);
     double turns = atan2(-seen.position.y, -seen.position.x) / (2 * M_PI) + 0.5;
     double sideways = cross(unit(seen.position), seen.velocity);
-    return (carom_event){.time = far->time,
-                         .ball = ball,
-                         .other = -1,
-                         .position = far->state.position,
-                         .velocity = far->state.velocity,
-                         .is_bounce = true,
-                         .arc_length = turns * scene->world->perimeter,
-                         .sine = sideways / hypot(sideways, scene->speed)};
+    return (carom_section_point){.member = ball,
+                                 .time = far->time,
+                                 .arc_length = turns * scene->world->perimeter,
+                                 .sine = sideways / hypot(sideways, scene->speed),
+                                 .wall = -1,
+                                 .speed = norm(far->state.velocity)};
 }
 
-int swing_events(const swing_finder *finder, const carom_flight *flight,
-                 carom_event events[MOST_APSIDES]) {
+int swing_points(const swing_finder *finder, const carom_flight *flight,
+                 carom_section_point points[MOST_APSIDES]) {
     apsis found[MOST_APSIDES];
     int count = 0;
     for (int i = 0, apsides = find_apsides(finder, flight, found); i < apsides; i++) {
         if (found[i].is_far) {
-            events[count++] = swing_event(finder, flight->ball, &found[i]);
+            points[count++] = swing_point(finder, flight->ball, &found[i]);
         }
     }
     return count;

@@ -45,7 +45,15 @@ int find_apsides(const swing_finder *finder, const carom_flight *flight, apsis f
 // The points of a section that stand for the far ends of swings in a flight. The arc length is the
 // bearing from the centroid as a share of the perimeter. The sine is u / sqrt(u^2 + V^2), where u
 // is the sideways velocity and V the scene's speed.
-int swing_events(const swing_finder *finder, const carom_flight *flight,
-                 carom_event events[MOST_APSIDES]);
+int swing_points(const swing_finder *finder, const carom_flight *flight,
+                 carom_section_point points[MOST_APSIDES]);
+
+// The point of a bounce. For either kind, `member` is the ball.
+static inline carom_section_point bounce_point(const carom_event *bounce) {
+    return (carom_section_point){bounce->ball, bounce->time,  bounce->arc_length,
+                                 bounce->sine, bounce->other, norm(bounce->velocity)};
+}
+
+typedef bool section_receiver(void *context, const carom_section_point *point, carom_error *error);
 
 #endif

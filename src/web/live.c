@@ -66,7 +66,7 @@ static recorded_run *new_run(live *run, const recorded_run *original, carom_erro
     if (!made) {
         out_of_memory(error);
     } else if (original ? recorded_run_copy(made, original, error)
-                        : recorded_run_open(made, run->scene, 1, &run->progress, error)) {
+                        : recorded_run_open(made, run->scene, &run->progress, error)) {
         return made;
     }
     free(made);
@@ -90,7 +90,7 @@ live *live_open(carom_draft *draft, bool is_dark, carom_error *error) {
     run->draft = carom_draft_copy(draft, error);
     run->scene = run->draft ? themed_scene(draft, is_dark, error) : NULL;
     run->shown = run->scene ? new_run(run, NULL, error) : NULL;
-    if (run->shown && recorded_run_open(&run->survey, run->scene, 1, &run->progress, error) &&
+    if (run->shown && recorded_run_open(&run->survey, run->scene, &run->progress, error) &&
         open_page(run, survey_on(run, FIRST_SURVEY_SECONDS), error)) {
         return run;
     }

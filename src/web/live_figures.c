@@ -20,7 +20,7 @@ static bool draw_path_ahead(live *run, carom_error *error) {
         scene_has_collisions(scene) ? balls : lesser(MOST_AHEAD * balls, MOST_AHEAD_IN_ALL);
     double share = lesser(sides * panel.extent / panel.distance, 1);
     if (!run->ahead.simulation &&
-        !(recorded_run_open(&run->ahead, scene, 1, &run->progress, error) &&
+        !(recorded_run_open(&run->ahead, scene, &run->progress, error) &&
           live_advance(run, &run->ahead, scene_time_at(scene, scene->time, share), AHEAD_SECONDS,
                        error))) {
         return false;

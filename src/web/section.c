@@ -32,15 +32,12 @@ live_section *section_open(carom_draft *draft, bool is_dark, carom_error *error)
         scene->time = scene->start + CROSSINGS_OF_THE_ROOM * scene->length / scene->speed;
         section->orbits = carom_compute_ensemble(scene, &options, error);
     }
-    if (!section->orbits || !section_sample_open(&section->sample, scene, error)) {
+    if (!section->orbits || !section_sample_open(&section->sample, scene, NULL, error)) {
         section_close(section);
         return NULL;
     }
     for (size_t i = 0; i < section->orbits->section_count; i++) {
-        const carom_section_point *point = &section->orbits->section[i];
-        carom_event bounce = {
-            .other = point->wall, .arc_length = point->arc_length, .sine = point->sine};
-        section_sample_add(&section->sample, point->member, &bounce);
+        section_sample_add(&section->sample, &section->orbits->section[i], NULL);
     }
     return section;
 }

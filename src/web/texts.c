@@ -1,6 +1,6 @@
 // The examples, and a scene's text, trajectory and summary.
 #include "base/error.h"
-#include "output/sink.h"
+#include "output/run/sinks.h"
 #include "scene/draft/draft.h"
 #include "study/summary/json.h"
 #include "web/exports.h"
@@ -32,7 +32,7 @@ static void put_examples(json_writer *json, void *subject) {
 }
 
 char *web_examples(carom_error *error) {
-    return json_text(put_examples, NULL, error);
+    return json_text(put_examples, "", error);
 }
 
 char *web_draft_text(const carom_draft *draft, carom_error *error) {
@@ -47,10 +47,9 @@ char *web_trajectory(const carom_draft *draft, carom_error *error) {
         out_of_memory(error);
         return NULL;
     }
-    trajectory_table table = {.file = &file};
     carom_scene *scene = carom_scene_create(draft, error);
     scene_run *run = scene ? run_create(scene, NULL, error) : NULL;
-    bool ok = run && add_trajectory(run, &table, error) && run_complete(run, error) &&
+    bool ok = run && add_trajectory(run, &file, NULL, error) && run_complete(run, error) &&
               (!ferror(file.stream) || out_of_memory(error));
     run_end(run, false);
     carom_scene_destroy(scene);

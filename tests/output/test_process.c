@@ -55,8 +55,7 @@ static void much_input_and_output_do_not_deadlock(void **state) {
 static void arguments_and_files_arrive_untouched(void **state) {
     (void)state;
     int file = memfd_create("shared", MFD_CLOEXEC);
-    process_plan plan = {
-        .arguments = (const char *[]){"a b", "$HOME;*", NULL}, .files = &file, .file_count = 1};
+    process_plan plan = {.arguments = (const char *[]){"a b", "$HOME;*", NULL}, .file = &file};
     assert_true(process_finish(start_mock("printf '[%s]' \"$@\" > /dev/fd/3", plan), NULL));
     char text[32] = "";
     assert_true(pread(file, text, sizeof text - 1, 0) > 0);

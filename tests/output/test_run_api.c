@@ -82,12 +82,50 @@ static void bad_options_are_refused(void **state) {
     carom_scene_destroy(scene);
 }
 
+// The first result has kept all that the files need, and the second has to run again.
+static void a_finished_ensemble_gives_the_files_of_a_fresh_one(void **state) {
+    (void)state;
+    carom_scene *scene = trial_scene("{time: 9, room: {box: [2, 1], scale: 1 + t/9}}");
+    const char *outputs[] = {"members.csv", "all.gp"};
+    carom_ensemble_options files = {
+        .count = 20, .outputs = outputs, .output_count = 2, .section = "section.csv"};
+    assert_true(carom_run_ensemble(scene, &files, NULL, NULL));
+    assert_status(shell("mkdir fresh && mv *.* fresh"), 0);
+    for (int keeps = 1; keeps >= 0; keeps--) {
+        carom_ensemble_options memory = {
+            .count = 20, .keeps_members = keeps, .keeps_energy = keeps, .keeps_density = keeps};
+        carom_ensemble_result *result = carom_compute_ensemble(scene, &memory, NULL);
+        assert_true(carom_save_ensemble(result, &files, NULL));
+        assert_status(shell("diff -x fresh . fresh && rm *.*"), 0);
+        carom_ensemble_result_destroy(result);
+    }
+    carom_scene_destroy(scene);
+}
+
+static void a_finished_comparison_gives_the_files_of_a_fresh_one(void **state) {
+    (void)state;
+    carom_draft *draft = carom_draft_parse("{time: 9, room: {box: [2, 1], spin: 1}}", "a", NULL);
+    carom_variant_list *list = carom_variant_list_create(draft, NULL, NULL);
+    const char *outputs[] = {"paths.csv", "all.gp"};
+    carom_compare_options files = {.outputs = outputs, .output_count = 2, .table = "runs.csv"};
+    carom_comparison_destroy(carom_compare(list->variants, 2, &files, NULL));
+    assert_status(shell("mkdir fresh && mv *.* fresh"), 0);
+    carom_comparison *result = carom_compute_comparison(list->variants, 2, NULL, NULL);
+    assert_true(carom_save_comparison(result, &files, NULL));
+    assert_status(shell("diff -x fresh . fresh"), 0);
+    carom_comparison_destroy(result);
+    carom_variant_list_destroy(list);
+    carom_draft_destroy(draft);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(the_result_can_be_read_and_advanced),
         folder_test(the_callback_follows_and_stops_the_run),
         folder_test(a_closed_pipe_is_an_error_and_no_signal),
         folder_test(bad_options_are_refused),
+        folder_test(a_finished_ensemble_gives_the_files_of_a_fresh_one),
+        folder_test(a_finished_comparison_gives_the_files_of_a_fresh_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

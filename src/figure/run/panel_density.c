@@ -1,7 +1,6 @@
 // Filling the density grid of a run's panel.
 #include "figure/run/run_panel.h"
 
-#include "base/progress.h"
 #include "figure/run/recorded_run.h"
 
 bool run_panel_open_grid(run_panel *run_panel, box place, carom_error *error) {
@@ -41,17 +40,11 @@ bool run_panel_fill_density(run_panel *run_panel, box place, const carom_progres
     if (run_panel->style != STYLE_DENSITY) {
         return true;
     }
-    enum { PARTS = 100 };
     recorded_run run;
-    bool is_sound = recorded_run_open(&run, run_panel->scene, 0, progress, error) &&
-                    run_panel_track_density(run_panel, run.recorder, place, error);
-    for (int part = 1; is_sound && part <= PARTS; part++) {
-        double done = (double)part / PARTS;
-        is_sound =
-            recorded_run_advance(&run, scene_time_at(run_panel->scene, run_panel->end_time, done),
-                                 1, error) &&
-            tell_progress(progress, "drawing", done, error);
-    }
+    bool is_sound = recorded_run_open(&run, run_panel->scene, progress, error);
+    run.task = "drawing";
+    is_sound = is_sound && run_panel_track_density(run_panel, run.recorder, place, error) &&
+               recorded_run_advance(&run, run_panel->end_time, 100, error);
     if (is_sound) {
         recorded_run_finish(&run);
     }

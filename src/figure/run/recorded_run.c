@@ -15,25 +15,20 @@ static bool recorded_run_goes_on(void *context, double time) {
     return tell_progress(((recorded_run *)context)->progress, NULL, 0, NULL);
 }
 
-static carom_simulation_options options_for(recorded_run *run, int threads) {
-    carom_simulation_options options = carom_default_simulation_options();
-    bool has_paths = shows_paths(run->recorder->camera.scene);
-    options.threads = threads;
-    options.observer = (carom_observer){
-        .context = run,
-        .on_event = shows_events(run->recorder->camera.scene) ? recorded_run_event : NULL,
-        .on_flight = has_paths ? recorded_run_flight : NULL,
-        .keep_going = recorded_run_goes_on};
-    return options;
+static carom_simulation_options options_for(recorded_run *run) {
+    const carom_scene *scene = run->recorder->camera.scene;
+    return (carom_simulation_options){
+        .observer = {run, shows_events(scene) ? recorded_run_event : NULL,
+                     shows_paths(scene) ? recorded_run_flight : NULL, recorded_run_goes_on}};
 }
 
-bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
-                       const carom_progress *progress, carom_error *error) {
+bool recorded_run_open(recorded_run *run, const carom_scene *scene, const carom_progress *progress,
+                       carom_error *error) {
     *run = (struct recorded_run){.recorder = recorder_create(scene, error), .progress = progress};
     if (!run->recorder) {
         return false;
     }
-    carom_simulation_options options = options_for(run, threads);
+    carom_simulation_options options = options_for(run);
     run->simulation = carom_simulation_create(scene, &options, error);
     if (!run->simulation) {
         recorded_run_close(run);
@@ -44,10 +39,10 @@ bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
 }
 
 bool recorded_run_copy(recorded_run *copy, const recorded_run *run, carom_error *error) {
-    *copy =
-        (recorded_run){NULL, recorder_copy(run->recorder, error), run->progress, run->has_ended};
+    *copy = (recorded_run){NULL, recorder_copy(run->recorder, error), run->progress,
+                           .has_ended = run->has_ended};
     if (copy->recorder) {
-        carom_simulation_options options = options_for(copy, 1);
+        carom_simulation_options options = options_for(copy);
         copy->simulation = carom_simulation_clone(run->simulation, &options, error);
     }
     if (!copy->simulation) {
@@ -75,6 +70,9 @@ bool recorded_run_advance(recorded_run *run, double time, int notes, carom_error
             run->has_ended = true;
         }
         recorder_note(run->recorder, run->simulation);
+        if (run->task && !tell_progress(run->progress, run->task, (double)note / notes, error)) {
+            return false;
+        }
     }
     return true;
 }

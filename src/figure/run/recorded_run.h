@@ -9,14 +9,14 @@ typedef struct recorded_run {
     carom_simulation *simulation;
     recorder *recorder;
     const carom_progress *progress;
-    bool has_ended; // it was cut short
+    bool has_ended;   // it was cut short
+    const char *task; // if the owner sets one, `progress` is told how far each advance has come
 } recorded_run;
 
 // `progress` may be NULL. It is asked, with no task, whether to go on.
-// `threads` is as in carom_simulation_options.
-bool recorded_run_open(recorded_run *run, const carom_scene *scene, int threads,
-                       const carom_progress *progress, carom_error *error);
-// It goes on as the original would, on one thread.
+bool recorded_run_open(recorded_run *run, const carom_scene *scene, const carom_progress *progress,
+                       carom_error *error);
+// It goes on as the original would.
 bool recorded_run_copy(recorded_run *copy, const recorded_run *run, carom_error *error);
 void recorded_run_close(recorded_run *run); // a zeroed one too
 

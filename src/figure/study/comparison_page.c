@@ -1,6 +1,5 @@
 #include "figure/study/comparison_page.h"
 
-#include "base/progress.h"
 #include "figure/run/drawing_context.h"
 #include "study/share.h"
 
@@ -34,13 +33,12 @@ static void set_colors(carom_scene *scene, picture_theme theme, int index) {
 
 static bool survey(void *context, void *workspace, int64_t item, void *result, study_thread *thread,
                    carom_error *error) {
-    (void)workspace;
-    (void)result;
+    (void)workspace, (void)result;
     enum { PARTS = 20 };
     comparison_page *self = context;
     compared_panel *own = &self->panels[item];
     const carom_scene *scene = run_at(self, (int)item)->scene;
-    bool ok = recorded_run_open(&own->survey, scene, 0, &self->options->progress, error);
+    bool ok = recorded_run_open(&own->survey, scene, &self->options->progress, error);
     for (int part = 1; ok && part <= PARTS; part++) {
         double done = (double)part / PARTS;
         ok = recorded_run_advance(&own->survey, scene_time_at(scene, scene->time, done),
@@ -213,8 +211,10 @@ static void draw_history_bar(figure *figure, const comparison_page *self) {
     figure_text(figure, add_times(bar.high, em, (vec2){0.35, -0.4}), small, "last");
 }
 
-bool comparison_page_draw(figure *figure, comparison_page *self, double now, carom_error *error) {
+bool comparison_page_draw(void *page, figure *figure, double share, carom_error *error) {
+    comparison_page *self = page;
     const comparison *study = self->study;
+    double now = scene_time_at(study->result.runs[0].scene, study->time, share);
     draw_heading(figure, self, now);
     for (int i = 0; i < self->shown.count; i++) {
         double until = lesser(now, run_at(self, i)->scene->time);
@@ -247,7 +247,7 @@ static bool prepare_panel(comparison_page *self, compared_panel *own, carom_erro
         own->run_panel.trail = self->trail;
     }
     return self->is_film
-               ? recorded_run_open(&own->film, own->run_panel.scene, 0, progress, error) &&
+               ? recorded_run_open(&own->film, own->run_panel.scene, progress, error) &&
                      run_panel_track_density(&own->run_panel, own->film.recorder, own->place, error)
                : run_panel_fill_density(&own->run_panel, own->place, progress, error);
 }

@@ -30,7 +30,7 @@ bool comparison_page_open(comparison_page *self, const comparison *study,
                           const carom_compare_options *options, bool is_film, carom_error *error);
 void comparison_page_close(comparison_page *self);
 
-// On a figure of its canvas. A still shows the comparison's end, and a film's times never fall.
-bool comparison_page_draw(figure *figure, comparison_page *self, double now, carom_error *error);
+// On a figure of the page's canvas, at a share of the time: 1 in a still, and rising in a film.
+bool comparison_page_draw(void *page, figure *figure, double share, carom_error *error);
 
 #endif

@@ -69,7 +69,7 @@ static bool draw_orbit(figure *figure, const sheet *self, const carom_bound_stat
     double time = is_density ? scene->time : lesser(scene->time, made.usual_time);
     recorded_run run;
     run_panel run_panel = {0};
-    bool ok = recorded_run_open(&run, scene, 0, progress, error) &&
+    bool ok = recorded_run_open(&run, scene, progress, error) &&
               recorded_run_advance(&run, time, SURVEY_NOTES, error) &&
               run_panel_open(&run_panel, run.recorder, run.simulation, false, error);
     if (ok) {

@@ -13,6 +13,8 @@ typedef enum ensemble_view {
     ENSEMBLE_SPREAD
 } ensemble_view;
 
+enum { ENSEMBLE_VIEWS = ENSEMBLE_SPREAD + 1 };
+
 // Fills the whole figure, from a result that has kept what it shows. `bounces` is for the overview.
 bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view view,
                      const section_sample *bounces, carom_error *error);

@@ -14,22 +14,15 @@ typedef struct marked_section {
     LIST_OF(section_mark) marks;
 } marked_section;
 
-static bool add_point(void *context, int64_t member, const carom_event *bounce,
-                      carom_error *error) {
-    (void)error;
-    section_sample_add(&((marked_section *)context)->sample, member, bounce);
-    return true;
-}
-
-static bool add_mark(void *context, int64_t orbit, const carom_event *bounce, carom_error *error) {
+static bool add_mark(void *context, const carom_section_point *point, carom_error *error) {
     marked_section *self = context;
     if (!list_reserve(self->marks, 1)) {
         return out_of_memory(error);
     }
     const theme *theme = theme_of(self->list->scene->picture.theme);
     self->marks.items[self->marks.count++] =
-        (section_mark){section_point_of(&self->sample, orbit, bounce),
-                       stability_color(theme, self->list->orbits[orbit].found.kind),
+        (section_mark){section_point_of(&self->sample, point),
+                       stability_color(theme, self->list->orbits[point->member].found.kind),
                        self->list->count <= MOST_NUMBERED};
     return true;
 }
@@ -44,7 +37,8 @@ static bool add_background(marked_section *self, const carom_orbit_options *aske
                                    ? ensemble_open(&scene, &options, error)
                                    : NULL;
     bool ok = members && ensemble_measure(members, error) &&
-              ensemble_section(&members->study, SECTION_PICTURE_POINTS / 4, add_point, self, error);
+              ensemble_section(&members->study, SECTION_PICTURE_POINTS / 4, section_sample_add,
+                               &self->sample, error);
     carom_ensemble_result_destroy((carom_ensemble_result *)members);
     return ok;
 }
@@ -52,7 +46,7 @@ static bool add_background(marked_section *self, const carom_orbit_options *aske
 bool orbit_section_figure(figure *figure, const orbit_study *study, carom_error *error) {
     const carom_scene *scene = study->list.scene;
     marked_section self = {.list = &study->list};
-    bool ok = section_sample_open(&self.sample, scene, error) &&
+    bool ok = section_sample_open(&self.sample, scene, NULL, error) &&
               add_background(&self, &study->options, error) &&
               orbit_section(study, add_mark, &self, error);
     if (ok) {

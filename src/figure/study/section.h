@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "figure/draw.h"
 
-#include <carom/simulation.h>
+#include <carom/ensemble.h>
 
 enum { SECTION_PICTURE_POINTS = 1 << 19 };
 
@@ -50,19 +50,22 @@ typedef struct section_sample {
     size_t mark_count;
 } section_sample;
 
-bool section_sample_open(section_sample *map, const carom_scene *scene, carom_error *error);
-// Before any is added. The text is as carom_run_options.section_axes.
-bool section_choose_axes(section_sample *map, const char *text, carom_error *error);
-section_point section_point_of(const section_sample *map, int64_t orbit, const carom_event *bounce);
-void section_sample_add(section_sample *map, int64_t orbit, const carom_event *bounce);
+// `axes` are as carom_run_options.section_axes.
+bool section_sample_open(section_sample *sample, const carom_scene *scene, const char *axes,
+                         carom_error *error);
+
+section_point section_point_of(const section_sample *sample, const carom_section_point *point);
+
+// A section_receiver, whose context is the sample.
+bool section_sample_add(void *context, const carom_section_point *point, carom_error *error);
 
 // As a panel within a cell of the canvas. `title` may be NULL.
-void draw_section(figure *figure, const section_sample *map, box cell, const char *title);
+void draw_section(figure *figure, const section_sample *sample, box cell, const char *title);
 
 // Fills the whole figure with it, under a heading.
-bool section_figure(figure *figure, const section_sample *map, carom_error *error);
+bool section_figure(figure *figure, const section_sample *sample, carom_error *error);
 
 // The orbit of the point that draw_section put nearest to a place on the canvas, in that panel.
-size_t section_nearest_orbit(const section_sample *map, const panel *panel, vec2 place);
+size_t section_nearest_orbit(const section_sample *sample, const panel *panel, vec2 place);
 
 #endif

@@ -34,7 +34,7 @@ typedef struct film {
     carom_progress until_stopped;
     renderer renderers[MOST_GNUPLOTS];
     frame queue[FRAMES_A_THREAD * MOST_GNUPLOTS];
-    int queue_length;
+    int frame_count, queue_length;
     thread_pool *pool;
 } film;
 
@@ -108,8 +108,9 @@ static void renderer_close(renderer *renderer) {
     }
 }
 
-static bool order_frame(film *film, int number, carom_error *error) {
-    if (!paint_frame(film->plan, &frame_of(film, number)->figure, number, error)) {
+static bool queue_frame(film *film, int number, carom_error *error) {
+    if (!paint_frame(film->plan, &frame_of(film, number)->figure,
+                     (double)number / (film->frame_count - 1), error)) {
         return false;
     }
     pool_extend(film->pool, number + 1);
@@ -119,10 +120,11 @@ static bool order_frame(film *film, int number, carom_error *error) {
 static bool encode_frame(film *film, int number, carom_error *error) {
     const picture_plan *plan = film->plan;
     do {
-        if (!tell_progress(plan->progress, "drawing", (double)number / plan->frame_count, error)) {
+        if (!tell_progress(plan->file->progress, "drawing", (double)number / film->frame_count,
+                           error)) {
             return false;
         }
-    } while (pool_wait(film->pool, number + 1, 1e-3 * PATIENCE_MS) <= number);
+    } while (pool_wait(film->pool, number + 1, 1e-3 * POLL_MS) <= number);
     frame *frame = frame_of(film, number);
     if (!frame->picture) {
         return report(error, frame->error.status, "%s", frame->error.message);
@@ -134,12 +136,12 @@ static bool encode_frame(film *film, int number, carom_error *error) {
 }
 
 static bool write_frames(film *film, carom_error *error) {
-    int count = film->plan->frame_count;
-    int ordered = 0;
+    int count = film->frame_count;
+    int queued = 0;
     pool_start(film->pool, 0, draw_frame, film);
     for (int encoded = 0; encoded < count; encoded++) {
-        for (; ordered < count && ordered < encoded + film->queue_length; ordered++) {
-            if (!order_frame(film, ordered, error)) {
+        for (; queued < count && queued < encoded + film->queue_length; queued++) {
+            if (!queue_frame(film, queued, error)) {
                 return false;
             }
         }
@@ -160,7 +162,12 @@ bool film_write(const picture_plan *plan, carom_error *error) {
     film->type = plan->file->format == FORMAT_GIF ? &gif_encoder : &mp4_encoder;
     film->until_stopped = (carom_progress){film, film_goes_on};
     film->queue_length = FRAMES_A_THREAD * threads;
-    film->encoder = film->type->open(plan, error);
+    double fps = plan->settings->fps > 0 ? plan->settings->fps : 20;
+    fps =
+        plan->file->format == FORMAT_GIF ? lesser(fps, 50) : fps; // browsers slow down a faster one
+    double length = plan->settings->length > 0 ? plan->settings->length : 10;
+    film->frame_count = (int)greater(round(length * fps), 2);
+    film->encoder = film->type->open(plan, fps, error);
     bool is_going = film->encoder != NULL;
     for (int i = 0; is_going && i < threads; i++) {
         is_going = renderer_open(film, &film->renderers[i], error);

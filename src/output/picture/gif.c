@@ -17,6 +17,7 @@ enum {
 typedef struct gif {
     const picture_plan *plan;
     GifFileType *file;
+    double fps;
     int frame_count;
     uint8_t *shown;   // RGB of each pixel when it was last written
     uint8_t *entries; // of each pixel in the present frame
@@ -58,11 +59,12 @@ static bool put_header(gif *film) {
            EGifPutExtensionBlock(file, sizeof for_ever, for_ever) && EGifPutExtensionTrailer(file);
 }
 
-static void *gif_open(const picture_plan *plan, carom_error *error) {
+static void *gif_open(const picture_plan *plan, double fps, carom_error *error) {
     size_t pixels = (size_t)plan->canvas.width * (size_t)plan->canvas.height;
     gif *film = calloc(1, sizeof *film);
     if (film) {
         film->plan = plan;
+        film->fps = fps;
         film->shown = calloc(pixels, 3);
         film->entries = malloc(pixels);
         film->file = EGifOpen(plan->file->stream, write_bytes, NULL);
@@ -128,7 +130,7 @@ static patch find_changes(gif *film, const uint8_t *pixels) {
 
 // Delays are in hundredths of a second, and their rounding does not add up.
 static bool put_delay(gif *film) {
-    double hundredths = 100 / film->plan->fps;
+    double hundredths = 100 / film->fps;
     double delay =
         round((film->frame_count + 1) * hundredths) - round(film->frame_count * hundredths);
     GraphicsControlBlock control = {.DisposalMode = DISPOSE_DO_NOT,

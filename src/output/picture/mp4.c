@@ -4,7 +4,10 @@
 #include "output/descriptor.h"
 #include "output/picture/film.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct mp4 {
     output_file *file;
@@ -19,9 +22,10 @@ static void mp4_destroy(void *encoder) {
     free(film);
 }
 
-static process *start_ffmpeg(const picture_plan *plan, const int *scratch, carom_error *error) {
+static process *start_ffmpeg(const picture_plan *plan, double fps, const int *scratch,
+                             carom_error *error) {
     char rate[NUMBER_ROOM + 1];
-    *format_number(rate, plan->fps) = '\0';
+    *format_number(rate, fps) = '\0';
     // yuv420p needs an even size. ffmpeg 9 takes the colour space from the frames alone.
     char filters[256];
     snprintf(filters, sizeof filters,
@@ -39,13 +43,27 @@ static process *start_ffmpeg(const picture_plan *plan, const int *scratch, carom
     // clang-format on
     return process_start(&(process_plan){.program = PROGRAM_FFMPEG,
                                          .arguments = arguments,
-                                         .files = scratch,
-                                         .file_count = 1,
-                                         .progress = plan->progress},
+                                         .file = scratch,
+                                         .progress = plan->file->progress},
                          error);
 }
 
-static void *mp4_open(const picture_plan *plan, carom_error *error) {
+// It has no name. Gives -1 on failure.
+static int open_scratch_file(carom_error *error) {
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/carom-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0) {
+        set_error(error, CAROM_FAILED, "cannot make the temporary file %s: %s", path,
+                  strerror(errno));
+    } else {
+        unlink(path);
+    }
+    return descriptor;
+}
+
+static void *mp4_open(const picture_plan *plan, double fps, carom_error *error) {
     mp4 *film = calloc(1, sizeof *film);
     if (!film) {
         out_of_memory(error);
@@ -54,7 +72,7 @@ static void *mp4_open(const picture_plan *plan, carom_error *error) {
     film->file = plan->file;
     film->scratch = open_scratch_file(error);
     if (film->scratch >= 0) {
-        film->ffmpeg = start_ffmpeg(plan, &film->scratch, error);
+        film->ffmpeg = start_ffmpeg(plan, fps, &film->scratch, error);
     }
     if (!film->ffmpeg) {
         mp4_destroy(film);
@@ -73,7 +91,16 @@ static bool mp4_finish(void *encoder, carom_error *error) {
     mp4 *film = encoder;
     process *ffmpeg = film->ffmpeg;
     film->ffmpeg = NULL;
-    return process_finish(ffmpeg, error) && output_copy(film->file, film->scratch, error);
+    if (!process_finish(ffmpeg, error)) {
+        return false;
+    }
+    char bytes[BUFSIZ];
+    ssize_t size;
+    for (off_t at = 0; (size = pread(film->scratch, bytes, sizeof bytes, at)) > 0; at += size) {
+        fwrite(bytes, 1, (size_t)size, film->file->stream);
+    }
+    return size == 0 ||
+           report(error, CAROM_FAILED, "cannot read a temporary file: %s", strerror(errno));
 }
 
 const film_encoder mp4_encoder = {

@@ -7,27 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-void film_timing(picture_plan *plan, const picture_settings *settings) {
-    plan->fps = settings->fps > 0 ? settings->fps : 20;
-    if (plan->file && plan->file->format == FORMAT_GIF) {
-        plan->fps = lesser(plan->fps, 50); // browsers slow down a faster one
-    }
-    double length = settings->length > 0 ? settings->length : 10;
-    plan->frame_count = (int)greater(round(length * plan->fps), 2);
-}
-
-double frame_time(int frame, int frame_count, double end_time) {
-    return frame + 1 >= frame_count ? end_time : end_time * frame / (frame_count - 1);
-}
-
-bool picture_check(const output_file *file, carom_error *error) {
-    return (file->format == FORMAT_GNUPLOT || program_check(PROGRAM_GNUPLOT, error)) &&
-           (file->format != FORMAT_MP4 || program_check(PROGRAM_FFMPEG, error));
-}
-
-bool paint_frame(const picture_plan *plan, figure *figure, int frame, carom_error *error) {
+bool paint_frame(const picture_plan *plan, figure *figure, double share, carom_error *error) {
     figure_begin(figure, plan->canvas);
-    bool painted = plan->paint(plan->context, figure, frame, error);
+    bool painted = plan->paint(plan->context, figure, share, error);
     return figure_end(figure, painted ? error : NULL) && painted;
 }
 
@@ -70,12 +52,11 @@ static bool write_script(const output_file *file, const figure *figure, FILE *sc
     return written;
 }
 
-bool picture_write_figure(output_file *file, const figure *figure, const carom_progress *progress,
-                          carom_error *error) {
+bool picture_write_figure(output_file *file, const figure *figure, carom_error *error) {
     if (file->format == FORMAT_GNUPLOT) {
         return write_script(file, figure, file->stream, error) && output_check(file, error);
     }
-    process *gnuplot = start_gnuplot(file->stream, progress, error);
+    process *gnuplot = start_gnuplot(file->stream, file->progress, error);
     if (!gnuplot || !write_script(file, figure, process_input(gnuplot), error)) {
         process_destroy(gnuplot);
         return false;
@@ -88,8 +69,8 @@ bool picture_write(const picture_plan *plan, carom_error *error) {
         return film_write(plan, error) && output_check(plan->file, error);
     }
     figure figure = {0};
-    bool written = paint_frame(plan, &figure, 0, error) &&
-                   picture_write_figure(plan->file, &figure, plan->progress, error);
+    bool written =
+        paint_frame(plan, &figure, 1, error) && picture_write_figure(plan->file, &figure, error);
     figure_release(&figure);
     return written;
 }

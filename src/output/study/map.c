@@ -2,7 +2,6 @@
 #include "figure/study/map_page.h"
 #include "output/csv.h"
 #include "output/picture/picture.h"
-#include "output/study/files.h"
 #include "study/map/cell.h"
 
 static void write_cell(csv_writer *csv, const carom_map *map, int64_t cell) {
@@ -52,45 +51,44 @@ static bool protect_inputs(output_set *set, const map_plan *plan, carom_error *e
     return ok;
 }
 
-static bool open_files(study_files *files, const map_plan *plan, carom_error *error) {
+static bool open_files(output_set *set, const map_plan *plan, carom_error *error) {
     const carom_map_options *options = plan->options;
-    files->set = output_set_create(&options->progress, error);
-    return files->set && protect_inputs(files->set, plan, error) &&
-           study_files_add(files, options->outputs, options->output_count,
-                           TABLE_FORMATS | STILL_FORMATS, error) &&
-           output_set_spare(files->set, options->checkpoint, error);
+    set->progress = &options->progress;
+    return protect_inputs(set, plan, error) &&
+           output_set_add_all(set, options->outputs, options->output_count,
+                              TABLE_FORMATS | STILL_FORMATS, error) &&
+           output_set_spare(set, options->checkpoint, error);
 }
 
-static bool write_files(const study_files *files, const map_plan *plan, const carom_map *map,
+static bool write_files(const output_set *set, const map_plan *plan, const carom_map *map,
                         carom_error *error) {
     figure figure = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < files->count; i++) {
-        if (files->items[i]->format == FORMAT_CSV) {
-            write_table(files->items[i], map);
+    for (size_t i = 0; ok && i < set->files.count; i++) {
+        if (set->files.items[i]->format == FORMAT_CSV) {
+            write_table(set->files.items[i], map);
         } else {
             ok = map_figure(&figure, map, plan->scene, plan->options->count, error) &&
-                 picture_write_figure(files->items[i], &figure, &plan->options->progress, error);
+                 picture_write_figure(set->files.items[i], &figure, error);
         }
     }
     figure_release(&figure);
-    return ok && output_set_commit(files->set, error);
+    return ok;
 }
 
 carom_map *carom_run_map(const carom_draft *model, const carom_map_options *options,
                          carom_error *error) {
     map_plan plan;
-    study_files files = {0};
+    output_set files = {0};
     bool leads = options && team_leads(options->team);
     carom_map *map =
         map_plan_open(&plan, model, options, error) && (!leads || open_files(&files, &plan, error))
             ? map_measure(&plan, error)
             : NULL;
-    if (map && leads && !write_files(&files, &plan, map, error)) {
+    if (!output_set_close(&files, map && write_files(&files, &plan, map, error), error)) {
         carom_map_destroy(map);
         map = NULL;
     }
-    study_files_close(&files);
     map_plan_close(&plan);
     return map;
 }
@@ -98,10 +96,9 @@ carom_map *carom_run_map(const carom_draft *model, const carom_map_options *opti
 bool carom_save_map(const carom_map *map, const carom_draft *model,
                     const carom_map_options *options, carom_error *error) {
     map_plan plan;
-    study_files files = {0};
+    output_set files = {0};
     bool ok = map_plan_open(&plan, model, options, error) && is_given(map, "map", error) &&
               open_files(&files, &plan, error) && write_files(&files, &plan, map, error);
-    study_files_close(&files);
     map_plan_close(&plan);
-    return ok;
+    return output_set_close(&files, ok, error);
 }

@@ -58,7 +58,7 @@ static const carom_draft *latest_draft(const viewer *viewer) {
     return (viewer->is_waiting ? viewer->preloader.state : viewer->state)->draft;
 }
 
-static void order_state(viewer *viewer, const carom_draft *draft) {
+static void request_state(viewer *viewer, const carom_draft *draft) {
     carom_error trouble;
     view_state *state = view_state_create(draft, viewer->changes, &trouble);
     if (state) {
@@ -74,14 +74,14 @@ static changes next_set(changes present) {
 }
 
 // Without memory for a spare, new balls are only slower.
-static void order_spare(viewer *viewer) {
+static void request_spare(viewer *viewer) {
     if (!viewer->is_waiting) {
         preloader_prepare(&viewer->preloader,
                           view_state_create(viewer->state->draft, next_set(viewer->changes), NULL));
     }
 }
 
-static void apply_looks(viewer *viewer) {
+static void apply_style(viewer *viewer) {
     run_panel *run_panel = &viewer->state->page.run_panel;
     run_panel->style = viewer->has_trail ? STYLE_PATH : STYLE_BALLS;
     run_panel->trail = viewer->own_trail;
@@ -98,7 +98,7 @@ static bool start_over(viewer *viewer, carom_error *error) {
 }
 
 // What the user chose stays, as long as the scene's own choice does.
-static void take_up_looks(viewer *viewer, const view_state *old) {
+static void adopt_style(viewer *viewer, const view_state *old) {
     const carom_scene *scene = viewer->state->scene;
     run_panel *run_panel = &viewer->state->page.run_panel;
     double rate = playback_rate(scene);
@@ -111,7 +111,7 @@ static void take_up_looks(viewer *viewer, const view_state *old) {
         viewer->has_trail = shows_trail(run_panel);
     }
     viewer->own_trail = run_panel_go_live(run_panel);
-    apply_looks(viewer);
+    apply_style(viewer);
     window_set_theme(viewer->window, theme_of(scene->picture.theme));
 }
 
@@ -128,7 +128,7 @@ static void go_on_without(viewer *viewer, const carom_error *trouble) {
     }
     viewer->is_aiming = viewer->is_reloading = false;
     carom_simulation_set_relaxation(viewer->live.run.simulation, shown->scene->relaxation);
-    apply_looks(viewer);
+    apply_style(viewer);
 }
 
 bool show_ready_state(viewer *viewer, carom_error *error) {
@@ -136,7 +136,7 @@ bool show_ready_state(viewer *viewer, carom_error *error) {
         return true;
     }
     viewer->is_waiting = false;
-    viewer->has_news = true;
+    viewer->needs_frame = true;
     view_state *old = viewer->state;
     carom_error trouble;
     view_state *ready = preloader_take(&viewer->preloader, old ? &trouble : error);
@@ -148,13 +148,13 @@ bool show_ready_state(viewer *viewer, carom_error *error) {
     }
     viewer->is_reloading = false;
     viewer->state = ready;
-    if (!old && window_misses_gestures(viewer->window)) {
+    if (!old && window_drops_input(viewer->window)) {
         announce(viewer, false, "gnuplot's qt window misses some keys. Its wxt window does not.");
     }
-    take_up_looks(viewer, old);
+    adopt_style(viewer, old);
     bool has_started = start_over(viewer, error);
     view_state_destroy(old);
-    order_spare(viewer);
+    request_spare(viewer);
     return has_started;
 }
 
@@ -169,7 +169,7 @@ carom_draft *read_draft(const viewer *viewer, carom_error *error) {
 }
 
 void reload_scene(viewer *viewer) {
-    viewer->has_news = true;
+    viewer->needs_frame = true;
     viewer->notice.until = 0;
     carom_draft *draft = read_draft(viewer, &viewer->mistake);
     if (draft) {
@@ -177,7 +177,7 @@ void reload_scene(viewer *viewer) {
         viewer->is_reloading = true;
         viewer->changes = (changes){0};
         viewer->is_aiming = false;
-        order_state(viewer, draft);
+        request_state(viewer, draft);
         carom_draft_destroy(draft);
     }
 }
@@ -186,7 +186,7 @@ static bool restart(viewer *viewer, carom_error *error) {
     if (viewer->is_waiting || viewer->changes.passes == viewer->state->changes.passes) {
         return start_over(viewer, error);
     }
-    order_state(viewer, viewer->state->draft);
+    request_state(viewer, viewer->state->draft);
     return true;
 }
 
@@ -200,7 +200,7 @@ static void start_new_balls(viewer *viewer) {
     viewer->changes = next_set(viewer->changes);
     viewer->is_aiming = false;
     if (viewer->is_waiting || !viewer->preloader.state) {
-        order_state(viewer, latest_draft(viewer));
+        request_state(viewer, latest_draft(viewer));
     } else {
         viewer->is_waiting = true;
     }
@@ -215,7 +215,7 @@ static void change_rate(viewer *viewer, double factor) {
 static void toggle_trail(viewer *viewer) {
     if (shows_paths(&viewer->live.scene)) {
         viewer->has_trail = !viewer->has_trail;
-        apply_looks(viewer);
+        apply_style(viewer);
     } else {
         announce(viewer, false, "There are too many balls for trails.");
     }
@@ -232,14 +232,14 @@ static void cycle_coloring(viewer *viewer) {
                     : now == COLOR_FINAL && !is_in_cycle ? COLOR_AUTO
                                                          : COLOR_INITIAL;
     viewer->changes.coloring = next == own ? COLOR_AUTO : next;
-    apply_looks(viewer);
+    apply_style(viewer);
     if (!needs_landings(scene, viewer->changes.coloring)) {
         return;
     }
     if (viewer->is_waiting || !viewer->state->knows_landings) {
-        order_state(viewer, latest_draft(viewer));
+        request_state(viewer, latest_draft(viewer));
     } else {
-        order_spare(viewer); // its survey may have stopped short
+        request_spare(viewer); // its survey may have stopped short
     }
 }
 
@@ -255,11 +255,11 @@ static void change_passes(viewer *viewer, int step) {
     bool spoils_colors = needs_landings(scene, viewer->changes.coloring);
     if (viewer->is_waiting || (spoils_colors && carom_simulation_time(simulation) ==
                                                     carom_simulation_scene(simulation)->start)) {
-        order_state(viewer, latest_draft(viewer));
+        request_state(viewer, latest_draft(viewer));
     } else if (spoils_colors) {
         announce(viewer, false, "The balls will now land elsewhere. Restart to colour them anew.");
     }
-    order_spare(viewer);
+    request_spare(viewer);
 }
 
 static void save_picture(viewer *viewer) {
@@ -292,12 +292,12 @@ static void click(viewer *viewer, vec2 place) {
     }
     changes->is_aimed = viewer->is_running = viewer->is_aiming;
     viewer->is_aiming = !viewer->is_aiming;
-    order_state(viewer, latest_draft(viewer));
+    request_state(viewer, latest_draft(viewer));
 }
 
 // These need a run on show.
-static bool obey_run_gesture(viewer *viewer, gesture gesture, carom_error *error) {
-    int key = gesture.key;
+static bool handle_run_input(viewer *viewer, input input, carom_error *error) {
+    int key = input.key;
     if (key == 'r') {
         return restart(viewer, error);
     }
@@ -317,18 +317,18 @@ static bool obey_run_gesture(viewer *viewer, gesture gesture, carom_error *error
     } else if (key == 'p') {
         save_picture(viewer);
     } else if (key == KEY_CLICK) {
-        click(viewer, gesture.place);
+        click(viewer, input.place);
     }
     return true;
 }
 
-bool obey_gesture(viewer *viewer, gesture gesture, carom_error *error) {
-    viewer->has_news = true;
+bool handle_input(viewer *viewer, input input, carom_error *error) {
+    viewer->needs_frame = true;
     viewer->notice.until = 0;
-    viewer->wants_to_quit |= gesture.key == 'q';
+    viewer->wants_to_quit |= input.key == 'q';
     locale_t callers = c_locale_enter();
-    bool is_sound = gesture.key == ' ' ? start_or_pause(viewer, error)
-                                       : !viewer->state || obey_run_gesture(viewer, gesture, error);
+    bool is_sound = input.key == ' ' ? start_or_pause(viewer, error)
+                                     : !viewer->state || handle_run_input(viewer, input, error);
     c_locale_leave(callers);
     return is_sound;
 }

@@ -12,8 +12,7 @@ static bool has_time_left(void *context, const char *task, double done) {
     return clock_seconds() < ((const live_run *)context)->deadline;
 }
 
-bool live_run_open(live_run *live, int threads, carom_error *error) {
-    live->threads = threads;
+bool live_run_open(live_run *live, carom_error *error) {
     live->limit = (carom_progress){live, has_time_left};
     live->pool = pool_create(1, error);
     return live->pool;
@@ -35,7 +34,7 @@ bool live_run_restart(live_run *live, const carom_scene *scene, carom_error *err
     }
     live->ending.status = CAROM_OK;
     live->deadline = INFINITY;
-    return recorded_run_open(&live->run, &live->scene, live->threads, &live->limit, error);
+    return recorded_run_open(&live->run, &live->scene, &live->limit, error);
 }
 
 static void advance(void *context, int64_t item, int thread) {

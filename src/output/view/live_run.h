@@ -8,7 +8,6 @@
 // Between live_run_advance and live_run_wait it is the thread's alone.
 typedef struct live_run {
     thread_pool *pool;
-    int threads;
     carom_scene scene; // shares all its parts with the one that it was started on
     recorded_run run;
     carom_progress limit;
@@ -17,7 +16,7 @@ typedef struct live_run {
     carom_error ending; // why the run can go no further, once it cannot
 } live_run;
 
-bool live_run_open(live_run *live, int threads, carom_error *error);
+bool live_run_open(live_run *live, carom_error *error);
 void live_run_close(live_run *live); // a zeroed one too
 
 // Goes to t = 0 of a scene, which must outlive the run.

@@ -5,7 +5,7 @@ static bool note_progress(void *context, const char *task, double done) {
     if (task) {
         preloader->percent_done = (int)(100 * done);
     }
-    return !preloader->is_dismissed;
+    return !preloader->is_cancelled;
 }
 
 static void prepare(void *context, int64_t item, int thread) {
@@ -13,13 +13,12 @@ static void prepare(void *context, int64_t item, int thread) {
     preloader *preloader = context;
     carom_progress progress = {preloader, note_progress};
     if (view_state_build(preloader->state, &preloader->failure) &&
-        view_state_survey(preloader->state, preloader->threads, &progress, &preloader->failure)) {
+        view_state_survey(preloader->state, &progress, &preloader->failure)) {
         preloader->failure.status = CAROM_OK;
     }
 }
 
-bool preloader_open(preloader *preloader, int threads, carom_error *error) {
-    preloader->threads = threads;
+bool preloader_open(preloader *preloader, carom_error *error) {
     preloader->pool = pool_create(1, error);
     return preloader->pool;
 }
@@ -32,11 +31,11 @@ void preloader_close(preloader *preloader) {
 }
 
 void preloader_prepare(preloader *preloader, view_state *state) {
-    preloader->is_dismissed = true;
+    preloader->is_cancelled = true;
     pool_finish(preloader->pool, INFINITY);
     view_state_destroy(preloader->state);
     preloader->state = state;
-    preloader->is_dismissed = false;
+    preloader->is_cancelled = false;
     preloader->percent_done = 0;
     if (state) {
         pool_start(preloader->pool, 1, prepare, preloader);

@@ -10,14 +10,13 @@
 // Read `percent_done`, and the view state's draft and changes; the rest is the preloader's own.
 typedef struct preloader {
     thread_pool *pool;
-    int threads;
     view_state *state; // NULL while it is empty
     atomic_int percent_done;
-    atomic_bool is_dismissed;
+    atomic_bool is_cancelled;
     carom_error failure;
 } preloader;
 
-bool preloader_open(preloader *preloader, int threads, carom_error *error);
+bool preloader_open(preloader *preloader, carom_error *error);
 void preloader_close(preloader *preloader); // a zeroed one too
 
 // Drops the view state that is there, and takes over this one, which may be NULL.

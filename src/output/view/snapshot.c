@@ -39,13 +39,12 @@ bool save_snapshot(viewer *viewer, char *path, size_t size, carom_error *error) 
     page_arrange(&whole, shown, canvas_body(shown));
     figure_begin(&viewer->figure, shown);
     page_draw(&viewer->figure, &whole, viewer->live.run.recorder, viewer->live.run.simulation);
-    const carom_progress *progress = &viewer->options.progress;
-    output_set *files =
-        figure_end(&viewer->figure, error) ? output_set_create(progress, error) : NULL;
-    output_file *file = files ? output_set_add(files, path, STILL_FORMATS, error) : NULL;
-    bool is_saved = file && picture_write_figure(file, &viewer->figure, progress, error) &&
-                    output_set_commit(files, error);
-    output_set_destroy(files);
+    output_set files = {.progress = &viewer->options.progress};
+    output_file *file = figure_end(&viewer->figure, error)
+                            ? output_set_add(&files, path, STILL_FORMATS, error)
+                            : NULL;
+    bool is_saved =
+        output_set_close(&files, file && picture_write_figure(file, &viewer->figure, error), error);
     if (!is_saved) {
         unlink(path);
     }

@@ -4,9 +4,6 @@
 #include "base/progress.h"
 #include "output/view/viewer.h"
 #include "scene/words.h"
-#include "study/checks.h"
-
-#include <carom/output.h>
 
 #include <stdlib.h>
 
@@ -16,7 +13,7 @@ enum { USUAL_WIDTH = 1100, USUAL_HEIGHT = 700 };
 static const double FRAME_PERIOD = 1.0 / FRAMES_A_SECOND;
 static const double RESTING_PERIOD = 0.5;  // a still picture must yet follow the window's size
 static const double LONGEST_STRIDE = 0.25; // a hold-up beyond this is not made up for
-static const double GLANCE = 0.005;        // between looks at a window that is busy
+static const double POLL_SECONDS = 0.005;  // between looks at a window that is busy
 
 // Times by the clock.
 typedef struct frame_times {
@@ -41,15 +38,15 @@ static bool catch_up(viewer *viewer, frame_times *frame_times, carom_error *erro
         live_run_wait(&viewer->live);
         smooth(&viewer->physics_seconds, viewer->live.seconds);
         viewer->is_running &= !viewer->live.ending.status;
-        viewer->has_news = true;
+        viewer->needs_frame = true;
     }
-    for (gesture heard; !viewer->wants_step && window_take_gesture(viewer->window, &heard);) {
-        if (!obey_gesture(viewer, heard, error)) {
+    for (input next; !viewer->wants_step && window_take_input(viewer->window, &next);) {
+        if (!handle_input(viewer, next, error)) {
             return false;
         }
     }
     canvas shown = window_canvas(viewer->window);
-    viewer->has_news |=
+    viewer->needs_frame |=
         shown.width != viewer->canvas.width || shown.height != viewer->canvas.height;
     if (viewer->state && watch_sees_change(&viewer->watch, viewer->state->scene, clock_seconds())) {
         reload_scene(viewer);
@@ -76,9 +73,9 @@ static bool wait_for_window(viewer *viewer, double until, carom_error *error) {
     window *window = viewer->window;
     for (;;) {
         double left = until - clock_seconds();
-        double wait = window_is_busy(window) ? GLANCE : greater(left, 0);
+        double wait = window_is_busy(window) ? POLL_SECONDS : greater(left, 0);
         if (!tell_progress(&viewer->options.progress, NULL, 0, error) ||
-            !window_listen(window, wait, error)) {
+            !window_poll(window, wait, error)) {
             return false;
         }
         viewer->wants_to_quit |= window_was_closed(window);
@@ -97,7 +94,7 @@ static bool show_frame(viewer *viewer, frame_times *frame_times, carom_error *er
         !window_prepare(viewer->window, &viewer->figure, error)) {
         return false;
     }
-    viewer->has_news = false;
+    viewer->needs_frame = false;
     double writing_seconds = clock_seconds() - started;
     bool follows_on = frame_times->is_advancing;
     set_physics_going(viewer, frame_times);
@@ -121,7 +118,7 @@ static bool keep_showing(viewer *viewer, carom_error *error) {
             return false;
         }
         double now = clock_seconds();
-        bool is_due = viewer->has_news || (viewer->is_running && !viewer->is_waiting) ||
+        bool is_due = viewer->needs_frame || (viewer->is_running && !viewer->is_waiting) ||
                       now - frame_times.shown > RESTING_PERIOD;
         if (!(is_due ? show_frame(viewer, &frame_times, error)
                      : wait_for_window(viewer, now + FRAME_PERIOD, error))) {
@@ -133,16 +130,11 @@ static bool keep_showing(viewer *viewer, carom_error *error) {
 
 // A mistake in the scene is found before any window opens, and the survey runs while one does.
 static bool open_viewer(viewer *viewer, carom_error *error) {
-    int threads = viewer->options.threads;
-    if (!check_threads(threads, error)) {
-        return false;
-    }
     carom_draft *draft = read_draft(viewer, error);
     view_state *first = draft ? view_state_create(draft, (changes){0}, error) : NULL;
     carom_draft_destroy(draft);
-    if (!first || !view_state_build(first, error) ||
-        !live_run_open(&viewer->live, threads, error) ||
-        !preloader_open(&viewer->preloader, threads, error)) {
+    if (!first || !view_state_build(first, error) || !live_run_open(&viewer->live, error) ||
+        !preloader_open(&viewer->preloader, error)) {
         view_state_destroy(first);
         return false;
     }

@@ -138,25 +138,18 @@ static bool survey_goes_on(void *context, const char *task, double done) {
     return clock_seconds() < limit->deadline && tell_progress(limit->progress, task, done, NULL);
 }
 
-bool view_state_survey(view_state *state, int threads, const carom_progress *progress,
-                       carom_error *error) {
-    enum { PARTS = 50 };
+bool view_state_survey(view_state *state, const carom_progress *progress, carom_error *error) {
     const carom_scene *scene = state->scene;
     bool needs_end = needs_landings(scene, state->changes.coloring);
     survey_limit limit = {progress, needs_end ? INFINITY : clock_seconds() + SURVEY_SECONDS};
     carom_progress limited = {&limit, survey_goes_on};
     recorded_run survey;
-    if (!recorded_run_open(&survey, scene, threads, &limited, error)) {
+    if (!recorded_run_open(&survey, scene, &limited, error)) {
         return false;
     }
     carom_error ending = {0};
-    for (int part = 1; part <= PARTS && !ending.status; part++) {
-        double done = (double)part / PARTS;
-        if (recorded_run_advance(&survey, scene_time_at(scene, scene->time, done),
-                                 SURVEY_NOTES / PARTS, &ending)) {
-            tell_progress(&limited, "surveying", done, &ending);
-        }
-    }
+    survey.task = "surveying";
+    recorded_run_advance(&survey, scene->time, SURVEY_NOTES, &ending);
     // Whatever else ended the survey will end the shown run too, and be told then.
     state->knows_landings = ending.status != CAROM_INTERRUPTED;
     recorder_note(survey.recorder, survey.simulation);

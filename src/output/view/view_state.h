@@ -30,8 +30,7 @@ void view_state_destroy(view_state *state); // it may be NULL
 bool view_state_build(view_state *state, carom_error *error);
 
 // Makes its page. A slow run is surveyed only in part, unless the colours need its end.
-bool view_state_survey(view_state *state, int threads, const carom_progress *progress,
-                       carom_error *error);
+bool view_state_survey(view_state *state, const carom_progress *progress, carom_error *error);
 
 // Whether the first ball can start at a place. If not, the error says why.
 bool check_place(const carom_scene *scene, vec2 place, carom_error *error);

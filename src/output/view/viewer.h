@@ -10,10 +10,10 @@
 
 #include <carom/view.h>
 
-enum { FRAMES_A_SECOND = 30, NOTICE_ROOM = 1100 };
+enum { FRAMES_A_SECOND = 30, NOTICE_BYTES = 1100 };
 
 typedef struct notice {
-    char text[NOTICE_ROOM];
+    char text[NOTICE_BYTES];
     bool is_trouble;
     double until; // by the clock
 } notice;
@@ -35,7 +35,7 @@ typedef struct viewer {
     changes changes;   // as the user now wants them
 
     bool is_running, is_aiming, has_trail, wants_step, wants_to_quit;
-    bool has_news; // that the last frame did not show
+    bool needs_frame; // something has changed since the last
     double playback_rate,
         own_rate;     // scene time for a second of the clock: now, and as the scene opened
     double own_trail; // its length when it is on
@@ -57,7 +57,7 @@ enum { MOST_KEY_LINES = 12 };
 int list_keys(const viewer *viewer, key_help lines[MOST_KEY_LINES]);
 
 // These give false only on a failure that ends the viewing. Any other is shown in the window.
-bool obey_gesture(viewer *viewer, gesture gesture, carom_error *error);
+bool handle_input(viewer *viewer, input input, carom_error *error);
 bool show_ready_state(viewer *viewer, carom_error *error);
 void reload_scene(viewer *viewer);
 

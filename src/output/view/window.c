@@ -15,7 +15,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_GESTURES = 256, MOST_FAILURES = 20, LEAST_SIDE = 64 };
+enum { MOST_INPUTS = 256, MOST_FAILURES = 20, LEAST_SIDE = 64 };
 
 static const double SECONDS_TO_APPEAR = 40, SECONDS_TO_LEAVE = 5;
 
@@ -27,7 +27,7 @@ static const char display_advice[] =
 
 struct window {
     process *gnuplot;
-    carom_progress patience;
+    carom_progress until_deadline;
     double deadline;     // for gnuplot to leave
     memory_stream frame; // the next
     FILE *script;        // the one that gnuplot loads, as /dev/fd/3
@@ -40,17 +40,17 @@ struct window {
     FILE *answers;
     char line[128];
     size_t line_length;
-    gesture gestures[MOST_GESTURES]; // a ring
-    size_t gestures_heard, gestures_taken;
+    input inputs[MOST_INPUTS]; // a ring
+    size_t inputs_queued, inputs_taken;
 };
 
-static void hear_gesture(window *window, gesture heard) {
-    if (window->gestures_heard - window->gestures_taken < MOST_GESTURES) {
-        window->gestures[window->gestures_heard++ % MOST_GESTURES] = heard;
+static void queue_input(window *window, input next) {
+    if (window->inputs_queued - window->inputs_taken < MOST_INPUTS) {
+        window->inputs[window->inputs_queued++ % MOST_INPUTS] = next;
     }
 }
 
-static void hear_drawn(window *window, int width, int height) {
+static void note_drawn(window *window, int width, int height) {
     window->has_shown = true;
     window->is_busy = false;
     window->failures = 0;
@@ -63,16 +63,16 @@ static void hear_drawn(window *window, int width, int height) {
 }
 
 // A word, and up to two whole numbers.
-static void hear_line(window *window, char *line) {
+static void read_line(window *window, char *line) {
     const char *word = strsep(&line, " ");
     int numbers[2] = {0};
     for (int i = 0; line && i < 2; i++) {
         numbers[i] = (int)strtol(line, &line, 10);
     }
     if (strcmp(word, "key") == 0) {
-        hear_gesture(window, (gesture){.key = numbers[0]});
+        queue_input(window, (input){.key = numbers[0]});
     } else if (strcmp(word, "click") == 0) {
-        hear_gesture(window, (gesture){KEY_CLICK, {numbers[0] / 1e6, numbers[1] / 1e6}});
+        queue_input(window, (input){KEY_CLICK, {numbers[0] / 1e6, numbers[1] / 1e6}});
     } else if (strcmp(word, "closed") == 0) {
         window->was_closed = true;
     } else if (strcmp(word, "terminals") == 0) {
@@ -80,7 +80,7 @@ static void hear_line(window *window, char *line) {
         window->has_qt = numbers[1] > 0;
         window->is_busy = false;
     } else if (strcmp(word, "drawn") == 0) {
-        hear_drawn(window, numbers[0], numbers[1]);
+        note_drawn(window, numbers[0], numbers[1]);
     } else if (strcmp(word, "failed") == 0) {
         window->writer.replots = (replot_list){0};
         window->failures++;
@@ -88,13 +88,13 @@ static void hear_line(window *window, char *line) {
     }
 }
 
-static ssize_t hear(void *cookie, const char *bytes, size_t size) {
+static ssize_t read_answers(void *cookie, const char *bytes, size_t size) {
     window *window = cookie;
     for (size_t i = 0; i < size; i++) {
         if (bytes[i] == '\n') {
             window->line[window->line_length] = 0;
             window->line_length = 0;
-            hear_line(window, window->line);
+            read_line(window, window->line);
         } else if (window->line_length + 1 < sizeof window->line) {
             window->line[window->line_length++] = bytes[i];
         }
@@ -102,7 +102,7 @@ static ssize_t hear(void *cookie, const char *bytes, size_t size) {
     return (ssize_t)size;
 }
 
-static bool has_patience(void *context, const char *task, double done) {
+static bool is_before_deadline(void *context, const char *task, double done) {
     (void)task, (void)done;
     return clock_seconds() < ((const window *)context)->deadline;
 }
@@ -116,15 +116,15 @@ static bool start_gnuplot(window *window, carom_error *error) {
         return false;
     }
     window->frame.stream = open_memstream(&window->frame.text, &window->frame.length);
-    window->answers = fopencookie(window, "w", (cookie_io_functions_t){.write = hear});
+    window->answers = fopencookie(window, "w", (cookie_io_functions_t){.write = read_answers});
     if (!window->frame.stream || !window->answers) {
         return out_of_memory(error);
     }
     setvbuf(window->answers, NULL, _IONBF, 0);
     static const char *const arguments[] = {"--default-settings", NULL};
-    window->gnuplot = process_start(
-        &(process_plan){PROGRAM_GNUPLOT, arguments, window->answers, &file, 1, &window->patience},
-        error);
+    window->gnuplot = process_start(&(process_plan){PROGRAM_GNUPLOT, arguments, window->answers,
+                                                    &file, &window->until_deadline},
+                                    error);
     return window->gnuplot;
 }
 
@@ -148,7 +148,7 @@ static bool choose_terminal(window *window, carom_error *error) {
 }
 
 // Every key is bound, so that none of gnuplot's own zooms, grids and rulers is left on one.
-static void bind_gestures(FILE *commands) {
+static void bind_inputs(FILE *commands) {
     static const char *const arrows[] = {"Up", "Down", "Left", "Right"};
     for (int key = ' '; key <= '~'; key++) {
         fprintf(commands, "bind \"\\%03o\" 'print \"key %d\"'\n", key,
@@ -195,7 +195,7 @@ window *window_open(canvas canvas, const char *title, carom_error *error) {
     window->canvas = canvas;
     window->writer.is_window = true;
     window->deadline = INFINITY;
-    window->patience = (carom_progress){window, has_patience};
+    window->until_deadline = (carom_progress){window, is_before_deadline};
     if (!start_gnuplot(window, error) || !choose_terminal(window, error)) {
         window_close(window);
         return NULL;
@@ -205,7 +205,7 @@ window *window_open(canvas canvas, const char *title, carom_error *error) {
     fprintf(commands, "set terminal %s title ", window->terminal);
     script_quote(commands, title);
     fputc('\n', commands);
-    bind_gestures(commands);
+    bind_inputs(commands);
     fputs("set mouse mouseformat ' '\n", commands); // the figures would be those of any panel
     fputs("drawn(unused) = sprintf('drawn %d %d', GPVAL_TERM_XSIZE / GPVAL_TERM_SCALE, "
           "GPVAL_TERM_YSIZE / GPVAL_TERM_SCALE)\n",
@@ -263,16 +263,16 @@ bool window_show(window *window, carom_error *error) {
           process_input(window->gnuplot));
     window->is_busy = true;
     window->sent_at = clock_seconds();
-    return window_listen(window, 0, error);
+    return window_poll(window, 0, error);
 }
 
-bool window_misses_gestures(const window *window) {
+bool window_drops_input(const window *window) {
     return strcmp(window->terminal, "qt") == 0;
 }
 
 // Qt drops what the user does while a frame is drawn, so it gets as long again to listen.
 bool window_is_busy(const window *window) {
-    return window->is_busy || (window_misses_gestures(window) &&
+    return window->is_busy || (window_drops_input(window) &&
                                clock_seconds() < window->sent_at + 2 * window->drawing_seconds);
 }
 
@@ -281,7 +281,7 @@ double window_drawing_seconds(const window *window) {
 }
 
 // Qt without a display neither fails nor answers.
-bool window_listen(window *window, double seconds, carom_error *error) {
+bool window_poll(window *window, double seconds, carom_error *error) {
     carom_error cause = {0};
     if (process_poll(window->gnuplot, seconds, &cause) && window->failures >= MOST_FAILURES) {
         fputs("exit status 1\n", process_input(window->gnuplot)); // which brings out its message
@@ -297,11 +297,11 @@ bool window_listen(window *window, double seconds, carom_error *error) {
                   display_advice, cause.status ? "; " : "", cause.message);
 }
 
-bool window_take_gesture(window *window, gesture *taken) {
-    if (window->gestures_taken == window->gestures_heard) {
+bool window_take_input(window *window, input *taken) {
+    if (window->inputs_taken == window->inputs_queued) {
         return false;
     }
-    *taken = window->gestures[window->gestures_taken++ % MOST_GESTURES];
+    *taken = window->inputs[window->inputs_taken++ % MOST_INPUTS];
     return true;
 }
 

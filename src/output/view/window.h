@@ -7,10 +7,10 @@
 // Other keys are their ASCII codes, with letters in lower case.
 enum { KEY_UP = 128, KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_CLICK };
 
-typedef struct gesture {
+typedef struct input {
     int key;
     vec2 place; // of a click, from (0, 0) at the window's lower left to (1, 1)
-} gesture;
+} input;
 
 typedef struct window window;
 
@@ -32,13 +32,13 @@ bool window_is_busy(const window *window); // with the last frame
 double window_drawing_seconds(const window *window);
 
 // Waits until gnuplot says something or `seconds` have passed. False if it has failed or ended.
-bool window_listen(window *window, double seconds, carom_error *error);
+bool window_poll(window *window, double seconds, carom_error *error);
 
 // The oldest that has not been taken; false if there is none.
-bool window_take_gesture(window *window, gesture *taken);
+bool window_take_input(window *window, input *taken);
 
-// Whether its terminal is one that is deaf while it draws.
-bool window_misses_gestures(const window *window);
+// Whether its terminal is one that drops input while it draws.
+bool window_drops_input(const window *window);
 
 // By the user.
 bool window_was_closed(const window *window);

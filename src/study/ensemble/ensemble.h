@@ -6,6 +6,7 @@
 #include "study/ensemble/escapes.h"
 #include "study/ensemble/starts.h"
 #include "study/ensemble/tally.h"
+#include "study/swings.h"
 
 // Where members are at random times. Whole counts add up the same in any order.
 typedef struct census {
@@ -68,12 +69,9 @@ static inline double ensemble_transits(const ensemble *study) {
     return study->motion.duration * study->motion.scene->speed / study->motion.scene->length;
 }
 
-typedef bool bounce_receiver(void *context, int64_t member, const carom_event *bounce,
-                             carom_error *error);
-
-// Runs the first members again on this thread, along the same orbits, and hands over their first
-// bounces in order: at most `each` of a member and `most` in all.
-bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_receiver *receive,
-                     void *context, carom_error *error);
+// Afterwards, on rank 0: runs the first members again on this thread, along the same orbits, and
+// hands over a section of at most `most` points in order.
+bool ensemble_section(const ensemble *study, int64_t most, section_receiver *receive, void *context,
+                      carom_error *error);
 
 #endif

@@ -2,11 +2,11 @@
 // again when a section wants them.
 #include "base/progress.h"
 #include "study/ensemble/ensemble.h"
-#include "study/swings.h"
+enum { ORBIT_POINTS = 2000 }; // enough to trace an orbit
 
 typedef struct replay {
     const ensemble *study;
-    bounce_receiver *receive;
+    section_receiver *receive;
     void *context;
     int64_t member;
     int64_t quota;    // the bounces still wanted of this member
@@ -19,21 +19,27 @@ typedef struct replay {
     bool has_failed;
 } replay;
 
-static void pass_on(void *context, const carom_event *event) {
-    replay *self = context;
-    if (event->is_bounce && event->time > self->resume && self->quota > 0 && !self->has_failed) {
-        self->has_failed = !self->receive(self->context, self->member, event, self->error);
-        self->latest = event->time;
+static void pass_on(replay *self, carom_section_point point) {
+    if (point.time > self->resume && self->quota > 0 && !self->has_failed) {
+        point.member = self->member;
+        self->has_failed = !self->receive(self->context, &point, self->error);
+        self->latest = point.time;
         self->quota--;
         self->given++;
     }
 }
 
+static void pass_bounce_on(void *context, const carom_event *event) {
+    if (event->is_bounce) {
+        pass_on(context, bounce_point(event));
+    }
+}
+
 static void pass_swings_on(void *context, const carom_flight *flight) {
-    carom_event far[MOST_APSIDES];
-    for (int i = 0, count = swing_events(&((replay *)context)->swings, flight, far); i < count;
+    carom_section_point far[MOST_APSIDES];
+    for (int i = 0, count = swing_points(&((replay *)context)->swings, flight, far); i < count;
          i++) {
-        pass_on(context, &far[i]);
+        pass_on(context, far[i]);
     }
 }
 
@@ -57,15 +63,20 @@ static bool follow(replay *self, batch *alone, const start *origin) {
     return !alone->has_failed[0];
 }
 
-bool ensemble_replay(const ensemble *study, int64_t each, int64_t most, bounce_receiver *receive,
-                     void *context, carom_error *error) {
+// If not every bounce fits, the members share the points, but each keeps enough to show its orbit.
+bool ensemble_section(const ensemble *study, int64_t most, section_receiver *receive, void *context,
+                      carom_error *error) {
     bool is_bound = study->starts.is_bound;
+    int64_t share = most / study->options->count;
+    int64_t each = study->total.bounces <= most && !is_bound ? most
+                   : share > ORBIT_POINTS                    ? share
+                                                             : ORBIT_POINTS;
     most = most < study->total.bounces || study->total.failed || is_bound ? most
                                                                           : study->total.bounces;
     replay self = {
         .study = study, .receive = receive, .context = context, .expected = most, .error = error};
     carom_observer observer = {.context = &self,
-                               .on_event = is_bound ? NULL : pass_on,
+                               .on_event = is_bound ? NULL : pass_bounce_on,
                                .on_flight = is_bound ? pass_swings_on : NULL};
     batch_plan plan = study->motion;
     plan.observer = &observer;

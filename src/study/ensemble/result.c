@@ -6,10 +6,7 @@
 
 #include <stdlib.h>
 
-enum {
-    FEWEST_MARKS = SPREAD_MARKS,
-    ORBIT_POINTS = 2000, // enough to trace an orbit in a section
-};
+enum { FEWEST_MARKS = SPREAD_MARKS };
 
 carom_ensemble_options carom_default_ensemble_options(void) {
     return (carom_ensemble_options){.count = 1000};
@@ -115,26 +112,15 @@ static bool keep_density(carom_density *density, const census *map, carom_error 
     return density->values || out_of_memory(error);
 }
 
-static bool keep_bounce(void *context, int64_t member, const carom_event *bounce,
-                        carom_error *error) {
+static bool keep_point(void *context, const carom_section_point *point, carom_error *error) {
     ensemble_result *result = context;
     carom_ensemble_result *kept = &result->kept;
     if (!array_reserve(kept->section, result->section_capacity, kept->section_count + 1)) {
         return out_of_memory(error);
     }
-    kept->section[kept->section_count++] = bounce_in_section(member, bounce);
+    kept->section[kept->section_count++] = *point;
     kept->summary.section_points++;
     return true;
-}
-
-// If not every bounce fits, the members share the points, but each keeps enough to show its orbit.
-bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
-                      carom_error *error) {
-    int64_t share = most / study->options->count;
-    int64_t each = study->total.bounces <= most && !study->starts.is_bound ? most
-                   : share > ORBIT_POINTS                                  ? share
-                                                                           : ORBIT_POINTS;
-    return ensemble_replay(study, each, most, receive, context, error);
 }
 
 static bool keep_results(ensemble_result *result, carom_error *error) {
@@ -146,10 +132,15 @@ static bool keep_results(ensemble_result *result, carom_error *error) {
            (!options->keeps_spread || keep_spread(&result->kept, study, error)) &&
            (!options->keeps_survival || keep_survival(&result->kept, study, error)) &&
            (!options->keeps_density || keep_density(&result->kept.density, &study->map, error)) &&
-           (!options->keeps_section || ensemble_section(study, points, keep_bounce, result, error));
+           (!options->keeps_section || ensemble_section(study, points, keep_point, result, error));
 }
 
-void ensemble_tell_ending(const ensemble_result *result, carom_error *error) {
+carom_ensemble_result *ensemble_close(ensemble_result *result, bool has_succeeded,
+                                      carom_error *error) {
+    if (!has_succeeded) {
+        carom_ensemble_result_destroy((carom_ensemble_result *)result);
+        return NULL;
+    }
     const ensemble *study = &result->study;
     const tally *total = &study->total;
     if (!team_leads(result->options.team)) {
@@ -164,6 +155,7 @@ void ensemble_tell_ending(const ensemble_result *result, carom_error *error) {
     } else {
         set_error(error, study->ending.status, "%s", study->ending.message);
     }
+    return &result->kept;
 }
 
 bool ensemble_measure(ensemble_result *result, carom_error *error) {
@@ -185,12 +177,7 @@ carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
     ensemble_result *result = check_no_files(names_files, "carom_run_ensemble", error)
                                   ? ensemble_open(scene, options, error)
                                   : NULL;
-    if (!result || !ensemble_measure(result, error)) {
-        carom_ensemble_result_destroy((carom_ensemble_result *)result);
-        return NULL;
-    }
-    ensemble_tell_ending(result, error);
-    return &result->kept;
+    return ensemble_close(result, result && ensemble_measure(result, error), error);
 }
 
 void carom_ensemble_result_destroy(carom_ensemble_result *result) {

@@ -26,17 +26,9 @@ ensemble_result *ensemble_open(const carom_scene *scene, const carom_ensemble_op
 // Runs the members.
 bool ensemble_measure(ensemble_result *result, carom_error *error);
 
-// Sets the status of one that was measured: CAROM_OK or CAROM_CUT_SHORT.
-void ensemble_tell_ending(const ensemble_result *result, carom_error *error);
-
-static inline carom_section_point bounce_in_section(int64_t orbit, const carom_event *bounce) {
-    return (carom_section_point){orbit,        bounce->time,  bounce->arc_length,
-                                 bounce->sine, bounce->other, norm(bounce->velocity)};
-}
-
-// Afterwards, on rank 0: hands over a section of at most `most` points.
-bool ensemble_section(const ensemble *study, int64_t most, bounce_receiver *receive, void *context,
-                      carom_error *error);
+// Gives the result and its status, or after a failure frees all. `result` may then be NULL.
+carom_ensemble_result *ensemble_close(ensemble_result *result, bool has_succeeded,
+                                      carom_error *error);
 
 // Reads the starts that the options name, if any, and checks them.
 bool ensemble_take_starts(ensemble_result *result, const carom_scene *scene, carom_error *error);

@@ -2,7 +2,6 @@
 #ifndef STUDY_ORBITS_ORBITS_H
 #define STUDY_ORBITS_ORBITS_H
 
-#include "study/ensemble/ensemble.h"
 #include "study/orbits/catalogue.h"
 
 typedef struct orbit_study {
@@ -29,7 +28,7 @@ carom_scene *scene_at_value(const orbit_study *study, double value, carom_error 
 carom_orbit_point orbit_point_of(const carom_scene *scene, const cycle *loop, double value);
 
 // Hands over each orbit's bounces, or the far ends of its swings, through one period.
-bool orbit_section(const orbit_study *study, bounce_receiver *receive, void *context,
+bool orbit_section(const orbit_study *study, section_receiver *receive, void *context,
                    carom_error *error);
 
 #endif

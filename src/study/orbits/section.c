@@ -3,36 +3,36 @@
 
 typedef struct orbit_replay {
     return_map map;
-    bounce_receiver *receive;
+    section_receiver *receive;
     void *context;
     int64_t orbit;
     carom_error *error;
     bool has_failed;
 } orbit_replay;
 
-static void pass_on(orbit_replay *self, carom_event event) {
-    event.time += self->map.time_replayed;
-    self->has_failed =
-        self->has_failed || !self->receive(self->context, self->orbit, &event, self->error);
+static void pass_on(orbit_replay *self, carom_section_point point) {
+    point.member = self->orbit;
+    point.time += self->map.time_replayed;
+    self->has_failed = self->has_failed || !self->receive(self->context, &point, self->error);
 }
 
 static void take_event(void *context, const carom_event *event) {
     orbit_replay *self = context;
     if (event->is_bounce && !self->map.counts_swings) {
-        pass_on(self, *event);
+        pass_on(self, bounce_point(event));
     }
 }
 
 static void take_flight(void *context, const carom_flight *flight) {
     orbit_replay *self = context;
-    carom_event far[MOST_APSIDES];
-    int count = self->map.counts_swings ? swing_events(&self->map.swings, flight, far) : 0;
+    carom_section_point far[MOST_APSIDES];
+    int count = self->map.counts_swings ? swing_points(&self->map.swings, flight, far) : 0;
     for (int i = 0; i < count; i++) {
         pass_on(self, far[i]);
     }
 }
 
-bool orbit_section(const orbit_study *study, bounce_receiver *receive, void *context,
+bool orbit_section(const orbit_study *study, section_receiver *receive, void *context,
                    carom_error *error) {
     orbit_replay self = {.receive = receive, .context = context, .error = error};
     carom_observer observer = {&self, take_event, .on_flight = take_flight};

@@ -13,8 +13,8 @@ enum { LONG_SILENCE = 1000 };
 static void pass_event(void *context, const carom_event *event) {
     scene_run *run = context;
     for (size_t i = 0; i < run->sinks.count && !run->failure.status; i++) {
-        if (run->sinks.items[i].type->event) {
-            run->sinks.items[i].type->event(run->sinks.items[i].state, event, &run->failure);
+        if (run->sinks.items[i].type.event) {
+            run->sinks.items[i].type.event(run->sinks.items[i].state, event, &run->failure);
         }
     }
 }
@@ -22,8 +22,8 @@ static void pass_event(void *context, const carom_event *event) {
 static void pass_flight(void *context, const carom_flight *flight) {
     scene_run *run = context;
     for (size_t i = 0; i < run->sinks.count && !run->failure.status; i++) {
-        if (run->sinks.items[i].takes_flights) {
-            run->sinks.items[i].type->flight(run->sinks.items[i].state, flight, &run->failure);
+        if (run->sinks.items[i].type.flight) {
+            run->sinks.items[i].type.flight(run->sinks.items[i].state, flight, &run->failure);
         }
     }
 }
@@ -36,22 +36,17 @@ static bool keep_going(void *context, double time) {
            tell_progress(&run->options.progress, run->task, done, &run->failure);
 }
 
-// Events and flights cost time to make, so they are asked for only if a sink takes them.
 static carom_observer observer_for(scene_run *run) {
     carom_observer observer = {.context = run, .keep_going = keep_going};
     for (size_t i = 0; i < run->sinks.count; i++) {
-        open_sink *sink = &run->sinks.items[i];
-        const sink_type *type = sink->type;
-        sink->takes_flights =
-            type->flight && (!type->wants_flights || type->wants_flights(sink->state));
-        observer.on_event = type->event ? pass_event : observer.on_event;
-        observer.on_flight = sink->takes_flights ? pass_flight : observer.on_flight;
+        observer.on_event = run->sinks.items[i].type.event ? pass_event : observer.on_event;
+        observer.on_flight = run->sinks.items[i].type.flight ? pass_flight : observer.on_flight;
     }
     return observer;
 }
 
 static void ask_next_sample(open_sink *sink) {
-    sink->next_sample = sink->type->next_sample ? sink->type->next_sample(sink->state) : INFINITY;
+    sink->next_sample = sink->type.next_sample ? sink->type.next_sample(sink->state) : INFINITY;
 }
 
 // Gives each sink the samples that are due, and returns the time of the next.
@@ -60,7 +55,7 @@ static double take_samples(scene_run *run, double now) {
     for (size_t i = 0; i < run->sinks.count; i++) {
         open_sink *sink = &run->sinks.items[i];
         while (sink->next_sample <= now && keep_going(run, now) &&
-               sink->type->sample(sink->state, run->result.simulation, &run->failure)) {
+               sink->type.sample(sink->state, run->result.simulation, &run->failure)) {
             ask_next_sample(sink);
         }
         next = lesser(next, sink->next_sample);
@@ -106,7 +101,7 @@ static void run_to_limit(scene_run *run, carom_error *error) {
     double end = run->options.ignore_time ? INFINITY : facts.time;
     double crossing_time = facts.length / facts.speed;
     double now = facts.start;
-    double last_heard = now;
+    double last_count = now;
     double share = 0;
     run->expected_end = end;
     while (now < end) {
@@ -117,17 +112,17 @@ static void run_to_limit(scene_run *run, carom_error *error) {
         limit_count so_far = nearer_limit(run);
         if ((double)so_far.count / (double)so_far.limit > share) {
             share = (double)so_far.count / (double)so_far.limit;
-            last_heard = now;
+            last_count = now;
             run->expected_end = lesser(end, facts.start + (now - facts.start) / share);
         }
         double interval = greater(
-            crossing_time, share > 0 ? (last_heard - facts.start) / (double)so_far.count : 0);
-        if (now - last_heard > greater(facts.time - facts.start, LONG_SILENCE * interval)) {
+            crossing_time, share > 0 ? (last_count - facts.start) / (double)so_far.count : 0);
+        if (now - last_count > greater(facts.time - facts.start, LONG_SILENCE * interval)) {
             set_error(error, CAROM_CUT_SHORT,
                       "the %s stopped at %" PRId64 " of %" PRId64
                       " %s: there was none from t = %g to t = %g",
                       so_far.is_of_collisions ? "colliding" : "bouncing", so_far.count,
-                      so_far.limit, so_far.is_of_collisions ? "collisions" : "bounces", last_heard,
+                      so_far.limit, so_far.is_of_collisions ? "collisions" : "bounces", last_count,
                       now);
             return;
         }

@@ -28,23 +28,28 @@ static bool check_options(const carom_scene *scene, const carom_run_options *opt
     return true;
 }
 
+typedef struct event_keeper {
+    carom_run_result *result;
+    size_t capacity;
+} event_keeper;
+
 static bool keep_event(void *sink, const carom_event *event, carom_error *error) {
-    scene_run *run = sink;
-    carom_run_result *result = &run->result;
-    if (!array_reserve(result->events, run->event_capacity, result->event_count + 1)) {
+    event_keeper *self = sink;
+    carom_run_result *result = self->result;
+    if (!array_reserve(result->events, self->capacity, result->event_count + 1)) {
         return out_of_memory(error);
     }
     result->events[result->event_count++] = *event;
     return true;
 }
 
-static bool keep_sample(const run_sampler *clock, carom_simulation *simulation,
+static bool keep_sample(const run_sampler *sampler, carom_simulation *simulation,
                         carom_error *error) {
-    carom_samples *kept = clock->context;
+    carom_samples *kept = sampler->context;
     if (kept->count == 0) {
-        size_t rows = clock->most_samples * clock->ball_count;
-        *kept = (carom_samples){.ball_count = clock->ball_count,
-                                .times = calloc(clock->most_samples, sizeof(double)),
+        size_t rows = sampler->most_samples * sampler->ball_count;
+        *kept = (carom_samples){.ball_count = sampler->ball_count,
+                                .times = calloc(sampler->most_samples, sizeof(double)),
                                 .positions = calloc(rows, sizeof(carom_vec2)),
                                 .velocities = calloc(rows, sizeof(carom_vec2)),
                                 .energies = calloc(rows, sizeof(double))};
@@ -60,14 +65,16 @@ static bool keep_sample(const run_sampler *clock, carom_simulation *simulation,
 }
 
 static bool add_keepers(scene_run *run, carom_error *error) {
-    static const sink_type event_keeper = {.event = keep_event};
-    run_sampler samples = {.name = "the samples",
-                           .every = run->options.every,
-                           .ball_count = carom_scene_describe(run->scene).ball_count,
-                           .receive = keep_sample,
-                           .context = &run->result.samples};
-    return (!run->options.keeps_events || run_add_sink(run, &event_keeper, run, error)) &&
-           (!run->options.keeps_samples || run_add_sampler(run, &samples, error));
+    if (run->options.keeps_events) {
+        event_keeper *keeper =
+            run_add_sink(run, (sink_type){.event = keep_event}, sizeof *keeper, error);
+        if (!keeper) {
+            return false;
+        }
+        keeper->result = &run->result;
+    }
+    return !run->options.keeps_samples ||
+           run_add_sampler(run, "the samples", keep_sample, &run->result.samples, error);
 }
 
 scene_run *run_create(const carom_scene *scene, const carom_run_options *options,
@@ -87,15 +94,14 @@ scene_run *run_create(const carom_scene *scene, const carom_run_options *options
     return run;
 }
 
-bool run_add_sink(scene_run *run, const sink_type *type, void *state, carom_error *error) {
-    if (state && list_reserve(run->sinks, 1)) {
-        run->sinks.items[run->sinks.count++] = (open_sink){.type = type, .state = state};
-        return true;
+void *run_add_sink(scene_run *run, sink_type type, size_t size, carom_error *error) {
+    void *state = list_reserve(run->sinks, 1) ? calloc(1, size) : NULL;
+    if (state) {
+        run->sinks.items[run->sinks.count++] = (open_sink){type, .state = state};
+    } else {
+        out_of_memory(error);
     }
-    if (state && type->destroy) {
-        type->destroy(state);
-    }
-    return state && out_of_memory(error);
+    return state;
 }
 
 static bool reaches_an_end(scene_run *run, carom_error *ending) {
@@ -121,8 +127,8 @@ bool run_complete(scene_run *run, carom_error *error) {
     double end_time = NAN;
     for (size_t i = 0; i < run->sinks.count; i++) {
         const open_sink *sink = &run->sinks.items[i];
-        if (sink->type->start && ((isnan(end_time) && !find_end_time(run, &end_time, error)) ||
-                                  !sink->type->start(sink->state, end_time, error))) {
+        if (sink->type.start && ((isnan(end_time) && !find_end_time(run, &end_time, error)) ||
+                                 !sink->type.start(sink->state, end_time, error))) {
             return false;
         }
     }
@@ -132,7 +138,7 @@ bool run_complete(scene_run *run, carom_error *error) {
     carom_error ending = *error;
     for (size_t i = 0; i < run->sinks.count; i++) {
         const open_sink *sink = &run->sinks.items[i];
-        if (sink->type->finish && !sink->type->finish(sink->state, run->result.simulation, error)) {
+        if (sink->type.finish && !sink->type.finish(sink->state, run->result.simulation, error)) {
             return false;
         }
     }
@@ -140,21 +146,18 @@ bool run_complete(scene_run *run, carom_error *error) {
     return true;
 }
 
-void run_drop_sinks(scene_run *run) {
-    while (run && run->sinks.count > 0) {
-        const open_sink *sink = &run->sinks.items[--run->sinks.count];
-        if (sink->type->destroy) {
-            sink->type->destroy(sink->state);
-        }
-    }
-}
-
 // Afterwards the simulation's callbacks do nothing, should the caller advance it further.
 carom_run_result *run_end(scene_run *run, bool has_succeeded) {
     if (!run) {
         return NULL;
     }
-    run_drop_sinks(run);
+    for (size_t i = 0; i < run->sinks.count; i++) {
+        const open_sink *sink = &run->sinks.items[i];
+        if (sink->type.close) {
+            sink->type.close(sink->state);
+        }
+        free(sink->state);
+    }
     free(run->sinks.items);
     *run = (scene_run){.result = run->result};
     if (!has_succeeded) {

@@ -8,9 +8,8 @@
 #include <carom/run.h>
 
 typedef struct open_sink {
-    const sink_type *type;
+    sink_type type;
     void *state;
-    bool takes_flights;
     double next_sample;
 } open_sink;
 
@@ -22,7 +21,6 @@ typedef struct scene_run {
     const char *task;    // for the progress callback; may be NULL
     double expected_end; // under a limit it changes, and may be INFINITY
     LIST_OF(open_sink) sinks;
-    size_t event_capacity;
     carom_error failure; // the first, from a sink or from the progress callback
 } scene_run;
 
@@ -30,15 +28,14 @@ typedef struct scene_run {
 scene_run *run_create(const carom_scene *scene, const carom_run_options *options,
                       carom_error *error);
 
-// Takes over a sink, also on failure. A NULL one is a sink that has failed to open.
-bool run_add_sink(scene_run *run, const sink_type *type, void *state, carom_error *error);
+// Gives the sink's state: `size` zeroed bytes that belong to the run, or NULL if memory ran out.
+void *run_add_sink(scene_run *run, sink_type type, size_t size, carom_error *error);
 
 // Runs to the end, and finishes the sinks. On true the error's status is CAROM_OK, or
 // CAROM_CUT_SHORT if the physics ended the run early. `error` is not NULL.
 bool run_complete(scene_run *run, carom_error *error);
 
-// These take NULL too. Ending drops the sinks and gives the result, or after a failure frees all.
-void run_drop_sinks(scene_run *run);
+// Closes the sinks and gives the result, or after a failure frees all. `run` may then be NULL.
 carom_run_result *run_end(scene_run *run, bool has_succeeded);
 
 // For run_complete: makes the simulation and takes it to the end. False, with CAROM_CUT_SHORT, also

@@ -1,7 +1,5 @@
 // The summary of an ensemble.
-#include "base/error.h"
 #include "study/summary/json.h"
-#include "study/summary/stiffness.h"
 
 #include <carom/ensemble.h>
 
@@ -46,17 +44,14 @@ void put_ensemble(json_writer *json, void *subject) {
 
 bool carom_write_ensemble_summary(FILE *stream, const carom_ensemble_summary *summary,
                                   carom_error *error) {
-    return is_given(summary, "summary", error) &&
-           json_write(stream, put_ensemble, (void *)summary, error);
+    return json_write(stream, put_ensemble, (void *)summary, error);
 }
 
 char *carom_ensemble_json(const carom_ensemble_summary *summary, carom_error *error) {
-    return is_given(summary, "summary", error) ? json_text(put_ensemble, (void *)summary, error)
-                                               : NULL;
+    return json_text(put_ensemble, (void *)summary, error);
 }
 
 bool carom_ensemble_number(const carom_ensemble_summary *summary, const char *path, double *value,
                            carom_error *error) {
-    return is_given(summary, "summary", error) &&
-           json_find(path, value, put_ensemble, (void *)summary, error);
+    return json_find(path, value, put_ensemble, (void *)summary, error);
 }

@@ -1,5 +1,4 @@
 // The summary of an exploration.
-#include "base/error.h"
 #include "study/summary/json.h"
 
 #include <carom/explore.h>
@@ -44,12 +43,9 @@ static void put_exploration(json_writer *json, void *subject) {
 
 bool carom_write_exploration(FILE *stream, const carom_exploration *exploration,
                              carom_error *error) {
-    return is_given(exploration, "exploration", error) &&
-           json_write(stream, put_exploration, (void *)exploration, error);
+    return json_write(stream, put_exploration, (void *)exploration, error);
 }
 
 char *carom_exploration_json(const carom_exploration *exploration, carom_error *error) {
-    return is_given(exploration, "exploration", error)
-               ? json_text(put_exploration, (void *)exploration, error)
-               : NULL;
+    return json_text(put_exploration, (void *)exploration, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "scene/words.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -47,31 +48,17 @@ static void offer(json_writer *json, const char *key, double value, const char *
     }
 }
 
-// For plain ASCII, such as most keys, and text that Jansson refuses, such as a name in Latin-1.
-static void put_ascii_part(FILE *stream, const char *text) {
-    fputc_unlocked('"', stream);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte < ' ' || *byte > '~' || *byte == '"' || *byte == '\\') {
-            fprintf(stream, "\\u%04X", *byte < 0x80 ? *byte : 0xFFFD);
-        } else {
-            fputc_unlocked(*byte, stream);
-        }
-    }
-    fputc_unlocked('"', stream);
-}
-
+// Jansson takes only UTF-8, which the name of a file need not be.
 static void put_string(FILE *stream, const char *text) {
-    const char *end = text;
-    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\') {
-        end++;
+    json_t *value = json_string(text);
+    char *printable = value ? NULL : strdup(text);
+    if (printable) {
+        make_printable(printable);
+        value = json_string(printable);
     }
-    json_t *value = *end ? json_string(text) : NULL;
-    if (value) {
-        json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
-        json_decref(value);
-    } else {
-        put_ascii_part(stream, text);
-    }
+    json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    json_decref(value);
+    free(printable);
 }
 
 // The top object's members, and the objects in an array, each take a line.
@@ -84,9 +71,13 @@ static void begin_value(json_writer *json, const char *key, bool is_object) {
     } else if (json->needs_comma) {
         fputc(' ', json->stream);
     }
-    if (key) {
+    if (key && is_object) {
         put_string(json->stream, key);
         fputs(": ", json->stream);
+    } else if (key) {
+        fputc('"', json->stream);
+        fputs(key, json->stream);
+        fputs("\": ", json->stream);
     }
     json->needs_comma = true;
 }
@@ -188,7 +179,7 @@ void json_put_text(json_writer *json, const char *key, const char *text) {
 }
 
 bool json_write(FILE *stream, json_members *put, void *subject, carom_error *error) {
-    if (!is_given(stream, "stream", error)) {
+    if (!is_given(stream, "stream", error) || !is_given(subject, "result", error)) {
         return false;
     }
     json_writer json = {.stream = stream};
@@ -201,6 +192,9 @@ bool json_write(FILE *stream, json_members *put, void *subject, carom_error *err
 }
 
 char *json_text(json_members *put, void *subject, carom_error *error) {
+    if (!is_given(subject, "result", error)) {
+        return NULL;
+    }
     char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -222,7 +216,7 @@ bool json_look_up(const char *path, json_value *value, json_members *put, void *
 
 bool json_find(const char *path, double *value, json_members *put, void *subject,
                carom_error *error) {
-    if (!is_given(path, "path", error)) {
+    if (!is_given(path, "path", error) || !is_given(subject, "result", error)) {
         return false;
     }
     json_value found;

@@ -1,5 +1,4 @@
 // The summary of a map.
-#include "base/error.h"
 #include "study/summary/json.h"
 
 #include <carom/map.h>
@@ -60,9 +59,9 @@ static void put_map(json_writer *json, void *subject) {
 }
 
 bool carom_write_map(FILE *stream, const carom_map *map, carom_error *error) {
-    return is_given(map, "map", error) && json_write(stream, put_map, (void *)map, error);
+    return json_write(stream, put_map, (void *)map, error);
 }
 
 char *carom_map_json(const carom_map *map, carom_error *error) {
-    return is_given(map, "map", error) ? json_text(put_map, (void *)map, error) : NULL;
+    return json_text(put_map, (void *)map, error);
 }

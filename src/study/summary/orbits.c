@@ -1,5 +1,4 @@
 // The summary of a search for periodic orbits.
-#include "base/error.h"
 #include "study/summary/json.h"
 
 #include <carom/orbits.h>
@@ -60,9 +59,9 @@ static void put_orbits(json_writer *json, void *subject) {
 }
 
 bool carom_write_orbits(FILE *stream, const carom_orbit_list *list, carom_error *error) {
-    return is_given(list, "list", error) && json_write(stream, put_orbits, (void *)list, error);
+    return json_write(stream, put_orbits, (void *)list, error);
 }
 
 char *carom_orbits_json(const carom_orbit_list *list, carom_error *error) {
-    return is_given(list, "list", error) ? json_text(put_orbits, (void *)list, error) : NULL;
+    return json_text(put_orbits, (void *)list, error);
 }

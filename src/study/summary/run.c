@@ -2,12 +2,20 @@
 #include "base/error.h"
 #include "scene/scene.h"
 #include "study/summary/json.h"
-#include "study/summary/stiffness.h"
 
 #include <carom/compare.h>
 #include <carom/output.h>
 
 #include <math.h>
+
+void put_stiffness(json_writer *json, double stiffness, const char *reason) {
+    if (isinf(stiffness)) {
+        json_put_text(json, "stiffness", "hard");
+    } else {
+        json_put_number(json, "stiffness", stiffness);
+    }
+    json_put_text(json, "stiffness_reason", reason);
+}
 
 static void put_energy(json_writer *json, const carom_summary *summary) {
     json_begin_object(json, "energy");
@@ -195,18 +203,16 @@ void put_run(json_writer *json, void *simulation) {
 
 bool carom_write_summary(FILE *stream, const carom_scene *scene, carom_simulation *simulation,
                          carom_error *error) {
-    return is_given(scene, "scene", error) && is_given(simulation, "simulation", error) &&
-           json_write(stream, put_run, simulation, error);
+    return is_given(scene, "scene", error) && json_write(stream, put_run, simulation, error);
 }
 
 char *carom_summary_json(carom_simulation *simulation, carom_error *error) {
-    return is_given(simulation, "simulation", error) ? json_text(put_run, simulation, error) : NULL;
+    return json_text(put_run, simulation, error);
 }
 
 bool carom_summary_number(carom_simulation *simulation, const char *path, double *value,
                           carom_error *error) {
-    return is_given(simulation, "simulation", error) &&
-           json_find(path, value, put_run, simulation, error);
+    return json_find(path, value, put_run, simulation, error);
 }
 
 static void put_comparison(json_writer *json, void *subject) {
@@ -238,12 +244,9 @@ static void put_comparison(json_writer *json, void *subject) {
 }
 
 bool carom_write_comparison(FILE *stream, const carom_comparison *comparison, carom_error *error) {
-    return is_given(comparison, "comparison", error) &&
-           json_write(stream, put_comparison, (void *)comparison, error);
+    return json_write(stream, put_comparison, (void *)comparison, error);
 }
 
 char *carom_comparison_json(const carom_comparison *comparison, carom_error *error) {
-    return is_given(comparison, "comparison", error)
-               ? json_text(put_comparison, (void *)comparison, error)
-               : NULL;
+    return json_text(put_comparison, (void *)comparison, error);
 }

@@ -31,7 +31,7 @@ static double time_within(double radius, const char *window) {
     carom_scene *scene = carom_scene_create(draft, NULL);
     recorded_run survey;
     run_panel run_panel;
-    assert_true(recorded_run_open(&survey, scene, 0, NULL, NULL));
+    assert_true(recorded_run_open(&survey, scene, NULL, NULL));
     assert_true(recorded_run_advance(&survey, scene->time, SURVEY_NOTES, NULL));
     assert_true(run_panel_open(&run_panel, survey.recorder, survey.simulation, false, NULL));
     assert_int_equal(run_panel.style, STYLE_DENSITY);
@@ -149,7 +149,7 @@ static void the_film_of_a_closing_room_shows_the_ball(void **state) {
                                      "balls: [{position: [0, 0.5], velocity: [1, 0]}]\n");
     recorded_run survey;
     run_panel run_panel;
-    assert_true(recorded_run_open(&survey, scene, 0, NULL, NULL));
+    assert_true(recorded_run_open(&survey, scene, NULL, NULL));
     assert_true(recorded_run_advance(&survey, scene->time, SURVEY_NOTES, NULL));
     assert_true(survey.has_ended);
     assert_true(run_panel_open(&run_panel, survey.recorder, survey.simulation, true, NULL));

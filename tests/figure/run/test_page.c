@@ -11,7 +11,7 @@ static figure figure_of(const char *text) {
     carom_scene *scene = trial_scene(text);
     recorded_run run;
     page page;
-    assert_true(recorded_run_open(&run, scene, 1, NULL, NULL));
+    assert_true(recorded_run_open(&run, scene, NULL, NULL));
     assert_true(recorded_run_advance(&run, scene->time, SURVEY_NOTES, NULL));
     assert_true(page_open(&page, run.recorder, run.simulation, false, NULL));
     figure figure = {0};

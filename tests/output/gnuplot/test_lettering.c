@@ -26,8 +26,8 @@ static const sample samples[] = {
 
 enum { SAMPLE_COUNT = sizeof samples / sizeof *samples, USES = 6 };
 
-static bool paint_everywhere(void *context, figure *figure, int frame, carom_error *error) {
-    (void)frame;
+static bool paint_everywhere(void *context, figure *figure, double share, carom_error *error) {
+    (void)share;
     (void)error;
     const char *text = context;
     figure_heading(figure, text, NULL);
@@ -45,15 +45,14 @@ static bool paint_everywhere(void *context, figure *figure, int frame, carom_err
 
 static void draw_text(const char *path, const char *text) {
     carom_error error = {0};
-    output_set *files = output_set_create(NULL, &error);
-    picture_plan plan = {.file = output_set_add(files, path, STILL_FORMATS, &error),
+    output_set files = {0};
+    picture_plan plan = {.file = output_set_add(&files, path, STILL_FORMATS, &error),
                          .canvas = canvas_for(&(picture_settings){0}, 400, 300),
                          .paint = paint_everywhere,
                          .context = (void *)text};
-    if (!picture_write(&plan, &error) || !output_set_commit(files, &error)) {
+    if (!output_set_close(&files, picture_write(&plan, &error), &error)) {
         fail_msg("%s: %s", text, error.message);
     }
-    output_set_destroy(files);
 }
 
 static int count_of(const char *text, const char *part) {

@@ -26,11 +26,11 @@ static void put_sample(json_writer *json, void *subject) {
 
 static void jansson_reads_what_was_streamed(void **state) {
     (void)state;
-    char *written = json_text(put_sample, NULL, NULL);
+    char *written = json_text(put_sample, "", NULL);
     json_t *got = json_loads(written, 0, NULL);
     json_t *want =
         json_pack("{s:s, s:s, s:n, s:[n,n,f,s,{s:i},i], s:f}", "text", "\"\\\n\033\u00e9", "latin",
-                  "\"caf\ufffd\"\n", "none", "list", 1e300, "word", "x", 4, -3, "x", 0.5);
+                  "\"caf?\" ", "none", "list", 1e300, "word", "x", 4, -3, "x", 0.5);
     assert_true(json_equal(got, want));
     assert_null(strchr(written, '\033'));
     json_decref(got);
@@ -40,7 +40,7 @@ static void jansson_reads_what_was_streamed(void **state) {
 
 static double number_at(const char *path) {
     double value;
-    assert_true(json_find(path, &value, put_sample, NULL, NULL));
+    assert_true(json_find(path, &value, put_sample, "", NULL));
     return value;
 }
 
@@ -57,7 +57,7 @@ static void a_path_leads_to_one_number(void **state) {
     for (size_t i = 0; i < sizeof astray / sizeof *astray; i++) {
         double value;
         carom_error error;
-        assert_false(json_find(astray[i], &value, put_sample, NULL, &error));
+        assert_false(json_find(astray[i], &value, put_sample, "", &error));
         assert_int_equal(error.status, CAROM_BAD_INPUT);
     }
 }

@@ -1,6 +1,7 @@
 // The sink that writes a scene to go on from the end of a run.
-#include "output/sink.h"
+#include "output/run/sinks.h"
 #include "scene/draft/draft.h"
+#include "scene/scene.h"
 #include "study/run/continuation.h"
 
 #include <stdlib.h>
@@ -28,14 +29,9 @@ static bool finish(void *sink, carom_simulation *simulation, carom_error *error)
 }
 
 bool add_saved_scene(scene_run *run, output_file *file, carom_error *error) {
-    static const sink_type type = {.finish = finish, .destroy = free};
-    if (!continuation_check(run->options.draft, run->scene, error)) {
-        return false;
+    scene_sink *self = run_add_sink(run, (sink_type){.finish = finish}, sizeof *self, error);
+    if (self) {
+        *self = (scene_sink){run, file};
     }
-    scene_sink *self = malloc(sizeof *self);
-    if (!self) {
-        return out_of_memory(error);
-    }
-    *self = (scene_sink){run, file};
-    return run_add_sink(run, &type, self, error);
+    return self && continuation_check(run->options.draft, run->scene, error);
 }
