@@ -49,9 +49,9 @@ static interval power(const operation *op, interval a, interval b) {
 
 // Whether phase + k period may lie within, for a whole number k.
 static bool meets(interval a, double phase, double period) {
-    double slack = 0x1p-50 * (greater(-a.low, a.high) + period);
+    double rounding = 0x1p-50 * (greater(-a.low, a.high) + period);
     return a.low < a.high &&
-           floor((a.high + slack - phase) / period) >= (a.low - slack - phase) / period;
+           floor((a.high + rounding - phase) / period) >= (a.low - rounding - phase) / period;
 }
 
 static interval elementary_bound(const operation *op, interval a) {

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-typedef struct inquiry {
+typedef struct place_query {
     kinematics *kinematics;
     double time;
     vec2 point;
@@ -12,11 +12,11 @@ typedef struct inquiry {
     bool mirrors_only;
     int blocker;
     bool seeks_glass; // the innermost, in place of a blocker
-} inquiry;
+} place_query;
 
 // The same question, put to one shape in its own coordinates.
-typedef struct probe {
-    const inquiry *inquiry;
+typedef struct shape_query {
+    const place_query *query;
     const shape *shape;
     const vec2 *points;
     const box_index *edges;
@@ -26,7 +26,7 @@ typedef struct probe {
     double too_near; // an edge within this blocks the ball on either side
     bool is_enclosed, is_blocked;
     bool is_on_opening;
-} probe;
+} shape_query;
 
 static void visit_near(const box_index *index, size_t count, box area,
                        bool (*visit)(void *context, int item), void *context) {
@@ -38,83 +38,81 @@ static void visit_near(const box_index *index, size_t count, box area,
     }
 }
 
-static wall edge_of(const probe *probe, int edge) {
-    placement own = unmoved();
-    own.time = probe->inquiry->time;
-    return placed_wall(probe->shape, probe->points, edge, &own);
+static wall edge_of(const shape_query *local, int edge) {
+    return own_wall(local->shape, local->points, edge, local->query->time);
 }
 
 // A ball that is put somewhere may lie across an edge that lets it through.
-static bool is_opening(const probe *probe, int edge) {
-    return probe->inquiry->mirrors_only && surface_at(probe->shape, edge).lets_through;
+static bool is_opening(const shape_query *local, int edge) {
+    return local->query->mirrors_only && surface_at(local->shape, edge).lets_through;
 }
 
 static bool measure_edge(void *context, int edge) {
-    probe *probe = context;
-    wall wall = edge_of(probe, edge);
-    if (is_opening(probe, edge)) {
-        probe->is_on_opening |=
-            probe->pose.scale * wall_distance(&wall, probe->point) <= probe->inquiry->tolerance;
+    shape_query *local = context;
+    wall wall = edge_of(local, edge);
+    if (is_opening(local, edge)) {
+        local->is_on_opening |=
+            local->pose.scale * wall_distance(&wall, local->point) <= local->query->tolerance;
         return true;
     }
-    probe->distance =
-        wall_distance_within(&wall, probe->point, probe->inquiry->time, probe->distance);
-    return probe->distance >= probe->too_near;
+    local->distance =
+        wall_distance_within(&wall, local->point, local->query->time, local->distance);
+    return local->distance >= local->too_near;
 }
 
 // A point is enclosed if the chords that pass to its right and the caps that hold it are
 // odd in number. One exactly on a chord counts as just to the right of it, or else just above.
 static bool count_edge(void *context, int edge) {
-    probe *probe = context;
-    vec2 p = probe->point;
-    wall wall = {.from = probe->points[edge], .to = probe->points[shape_next(probe->shape, edge)]};
-    wall = probe->shape->vertices[edge].bulge != 0 ? edge_of(probe, edge) : wall;
+    shape_query *local = context;
+    vec2 p = local->point;
+    wall wall = {.from = local->points[edge], .to = local->points[shape_next(local->shape, edge)]};
+    wall = local->shape->vertices[edge].bulge != 0 ? edge_of(local, edge) : wall;
     vec2 from = wall.from;
     vec2 to =
-        probe->shape->formula ? edge_of(probe, (int)shape_next(probe->shape, edge)).from : wall.to;
+        local->shape->formula ? edge_of(local, (int)shape_next(local->shape, edge)).from : wall.to;
     vec2 chord = sub(to, from);
     double side = cross(chord, sub(p, from));
     bool is_left = side != 0 ? side > 0 : chord.y != 0 ? chord.y < 0 : chord.x > 0;
     if ((from.y > p.y) != (to.y > p.y) && is_left == (chord.y > 0)) {
-        probe->is_enclosed = !probe->is_enclosed;
+        local->is_enclosed = !local->is_enclosed;
     }
-    probe->is_enclosed ^= wall_cap_holds(&wall, p, is_left);
+    local->is_enclosed ^= wall_cap_holds(&wall, p, is_left);
     return true;
 }
 
 // Negative on the solid side. Its size is right only up to `reach`.
-static double gap_of(probe *probe, double reach) {
-    const shape *shape = probe->shape;
-    bool is_thin = shape->is_two_sided && !probe->inquiry->seeks_glass &&
-                   (!shape->is_room || probe->inquiry->mirrors_only);
+static double gap_of(shape_query *local, double reach) {
+    const shape *shape = local->shape;
+    bool is_thin = shape->is_two_sided && !local->query->seeks_glass &&
+                   (!shape->is_room || local->query->mirrors_only);
     if (shape->kind == SHAPE_CIRCLE) {
-        double gap = (shape->is_room ? -1 : 1) * (norm(probe->point) - shape->radius);
-        return !is_thin ? gap : is_opening(probe, 0) ? reach : fabs(gap);
+        double gap = (shape->is_room ? -1 : 1) * (norm(local->point) - shape->radius);
+        return !is_thin ? gap : is_opening(local, 0) ? reach : fabs(gap);
     }
     if (shape->kind == SHAPE_LINE) {
-        return dot(edge_of(probe, 0).normal, sub(probe->point, probe->points[0]));
+        return dot(edge_of(local, 0).normal, sub(local->point, local->points[0]));
     }
     size_t count = shape_edge_count(shape);
-    probe->distance = reach;
-    probe->is_on_opening = false;
-    visit_near(probe->edges, count, box_about(probe->point, reach), measure_edge, probe);
-    if (shape->kind == SHAPE_SEGMENT || is_thin || probe->is_on_opening ||
-        probe->distance < probe->too_near) {
-        return probe->distance;
+    local->distance = reach;
+    local->is_on_opening = false;
+    visit_near(local->edges, count, box_about(local->point, reach), measure_edge, local);
+    if (shape->kind == SHAPE_SEGMENT || is_thin || local->is_on_opening ||
+        local->distance < local->too_near) {
+        return local->distance;
     }
-    probe->is_enclosed = false;
-    box ray = {probe->point, {INFINITY, probe->point.y}};
-    visit_near(probe->edges, count, ray, count_edge, probe);
-    return probe->is_enclosed == shape_is_free_inside(shape) ? probe->distance : -probe->distance;
+    local->is_enclosed = false;
+    box ray = {local->point, {INFINITY, local->point.y}};
+    visit_near(local->edges, count, ray, count_edge, local);
+    return local->is_enclosed == shape_is_free_inside(shape) ? local->distance : -local->distance;
 }
 
-static bool is_in_cavity(probe probe, double reach) {
-    const world *world = probe.inquiry->kinematics->world;
-    for (int number = probe.shape->next_cavity; number; number = probe.shape->next_cavity) {
-        probe.shape = &world->plan.shapes[number];
-        probe.points = world->layouts[number].points;
-        probe.edges = world->solids->by_shape[number].edges;
-        if (gap_of(&probe, reach) >= probe.too_near) {
+static bool is_in_cavity(shape_query local, double reach) {
+    const world *world = local.query->kinematics->world;
+    for (int number = local.shape->next_cavity; number; number = local.shape->next_cavity) {
+        local.shape = &world->plan.shapes[number];
+        local.points = world->layouts[number].points;
+        local.edges = world->solids->by_shape[number].edges;
+        if (gap_of(&local, reach) >= local.too_near) {
             return true;
         }
     }
@@ -122,29 +120,29 @@ static bool is_in_cavity(probe probe, double reach) {
 }
 
 static bool try_copy(void *context, int copy) {
-    probe *probe = context;
-    const inquiry *inquiry = probe->inquiry;
-    vec2 offset = sub(probe->shape->copies[copy], probe->shape->copies[0]);
-    double scale = fabs(probe->pose.scale);
-    probe->point = pose_to_body(&probe->pose, sub(inquiry->point, offset));
-    probe->too_near = (inquiry->radius - inquiry->tolerance) / scale;
-    double reach = (inquiry->radius + 2 * inquiry->tolerance) / scale;
-    probe->is_blocked =
-        gap_of(probe, reach) < probe->too_near &&
-        ((probe->shape->is_two_sided && !inquiry->seeks_glass) || !is_in_cavity(*probe, reach));
-    return !probe->is_blocked;
+    shape_query *local = context;
+    const place_query *query = local->query;
+    vec2 offset = sub(local->shape->copies[copy], local->shape->copies[0]);
+    double scale = fabs(local->pose.scale);
+    local->point = pose_to_body(&local->pose, sub(query->point, offset));
+    local->too_near = (query->radius - query->tolerance) / scale;
+    double reach = (query->radius + 2 * query->tolerance) / scale;
+    local->is_blocked =
+        gap_of(local, reach) < local->too_near &&
+        ((local->shape->is_two_sided && !query->seeks_glass) || !is_in_cavity(*local, reach));
+    return !local->is_blocked;
 }
 
 // Where a copy's offset must lie for it to be near the ball.
-static box offsets_near(const probe *probe, box bounds) {
-    const inquiry *inquiry = probe->inquiry;
+static box offsets_near(const shape_query *local, box bounds) {
+    const place_query *query = local->query;
     box offsets = empty_box();
     for (int i = 0; i < 4; i++) {
         vec2 corner = {i % 2 ? bounds.high.x : bounds.low.x, i / 2 ? bounds.high.y : bounds.low.y};
-        vec2 shift = sub(inquiry->point, pose_to_world(&probe->pose, corner));
-        offsets = box_with(offsets, add(probe->shape->copies[0], shift));
+        vec2 shift = sub(query->point, pose_to_world(&local->pose, corner));
+        offsets = box_with(offsets, add(local->shape->copies[0], shift));
     }
-    return box_padded(offsets, inquiry->radius + inquiry->tolerance);
+    return box_padded(offsets, query->radius + query->tolerance);
 }
 
 static double extent_of(const world *world, int number) {
@@ -154,50 +152,48 @@ static double extent_of(const world *world, int number) {
 }
 
 // Whether the shape would be a better answer than the one found so far.
-static bool comes_first(const inquiry *inquiry, int number) {
-    const world *world = inquiry->kinematics->world;
+static bool comes_first(const place_query *query, int number) {
+    const world *world = query->kinematics->world;
     const shape *shape = &world->plan.shapes[number];
-    int found = inquiry->blocker;
-    if (inquiry->seeks_glass) {
+    int found = query->blocker;
+    if (query->seeks_glass) {
         double lead = found < 0 ? 1 : extent_of(world, found) - extent_of(world, number);
         return shape->is_glass && !shape->is_cavity && (lead > 0 || (lead == 0 && number > found));
     }
     return (!shape->is_cavity || shape->is_two_sided) && (found < 0 || number <= found) &&
-           (!inquiry->mirrors_only || shape->stiffness == INFINITY);
+           (!query->mirrors_only || shape->stiffness == INFINITY);
 }
 
-static void try_shape(inquiry *inquiry, int number) {
-    const world *world = inquiry->kinematics->world;
+static void try_shape(place_query *query, int number) {
+    const world *world = query->kinematics->world;
     const shape *shape = &world->plan.shapes[number];
-    if (!comes_first(inquiry, number)) {
+    if (!comes_first(query, number)) {
         return;
     }
     const solid *solid = &world->solids->by_shape[number];
-    probe probe = {.inquiry = inquiry,
-                   .shape = shape,
-                   .points = world->layouts[number].points,
-                   .edges = solid->edges,
-                   .pose = kinematics_shape_pose(inquiry->kinematics, number, inquiry->time)};
+    shape_query local = {.query = query,
+                         .shape = shape,
+                         .points = world->layouts[number].points,
+                         .edges = solid->edges,
+                         .pose = kinematics_shape_pose(query->kinematics, number, query->time)};
     box bounds = solid->bounds;
-    if (world->layouts[number].deforms && inquiry->time != 0) {
-        kinematics_fill_points(inquiry->kinematics, shape, inquiry->time);
-        placement own = unmoved();
-        own.time = inquiry->time;
-        probe.points = inquiry->kinematics->points;
-        probe.edges = NULL;
-        bounds = placed_bounds(shape, probe.points, &own);
+    if (world->layouts[number].deforms && query->time != 0) {
+        kinematics_fill_points(query->kinematics, shape, query->time);
+        local.points = query->kinematics->points;
+        local.edges = NULL;
+        bounds = own_bounds(shape, local.points, query->time);
     }
     const box_index *copies = shape->is_room || shape->kind == SHAPE_LINE ? NULL : solid->copies;
-    visit_near(copies, shape->copy_count, copies ? offsets_near(&probe, bounds) : bounds, try_copy,
-               &probe);
-    inquiry->blocker = probe.is_blocked ? number : inquiry->blocker;
+    visit_near(copies, shape->copy_count, copies ? offsets_near(&local, bounds) : bounds, try_copy,
+               &local);
+    query->blocker = local.is_blocked ? number : query->blocker;
 }
 
 static bool try_obstacle(void *context, int item) {
-    inquiry *inquiry = context;
-    const solids *solids = inquiry->kinematics->world->solids;
-    if (inquiry->time == 0 || item >= solids->moving_count) {
-        try_shape(inquiry, solids->order[solids->unbounded_count + item]);
+    place_query *query = context;
+    const solids *solids = query->kinematics->world->solids;
+    if (query->time == 0 || item >= solids->moving_count) {
+        try_shape(query, solids->order[solids->unbounded_count + item]);
     }
     return true;
 }
@@ -207,20 +203,20 @@ int kinematics_blocker(kinematics *kinematics, double time, vec2 point, double r
     const solids *solids = kinematics->world->solids;
     double tolerance =
         greater(kinematics->world->length_tolerance, 4 * DBL_EPSILON * (norm(point) + radius));
-    inquiry inquiry = {kinematics, time, point, radius, tolerance, mirrors_only, -1, false};
+    place_query query = {kinematics, time, point, radius, tolerance, mirrors_only, -1, false};
     int unindexed = solids->unbounded_count + (time == 0 ? 0 : solids->moving_count);
     for (int i = 0; i < unindexed; i++) {
-        try_shape(&inquiry, solids->order[i]);
+        try_shape(&query, solids->order[i]);
     }
-    index_overlap(solids->obstacles, box_about(point, radius), try_obstacle, &inquiry);
-    return inquiry.blocker;
+    index_overlap(solids->obstacles, box_about(point, radius), try_obstacle, &query);
+    return query.blocker;
 }
 
 int kinematics_glass_at(kinematics *kinematics, vec2 point) {
     const world *world = kinematics->world;
-    inquiry inquiry = {kinematics, 0, point, 0, world->length_tolerance, false, -1, true};
-    index_overlap(world->solids->obstacles, box_about(point, 0), try_obstacle, &inquiry);
-    return inquiry.blocker;
+    place_query query = {kinematics, 0, point, 0, world->length_tolerance, false, -1, true};
+    index_overlap(world->solids->obstacles, box_about(point, 0), try_obstacle, &query);
+    return query.blocker;
 }
 
 static bool rim_is_in(kinematics *kinematics, const region *region, vec2 point, double radius) {

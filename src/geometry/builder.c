@@ -213,11 +213,10 @@ static void add_segment(builder *builder, const held_edge *held, size_t edge) {
     if ((edge == 0 && shape->kind != SHAPE_OUTLINE) || shape->is_glass) {
         return;
     }
-    size_t previous = (edge ? edge : shape->vertex_count) - 1;
+    size_t previous = shape_previous(shape, edge);
     // The faces leave a tip open that is sharper than a right angle.
-    placement own = unmoved();
-    wall before = placed_wall(builder->shape, builder->layout->points, previous, &own);
-    wall after = placed_wall(builder->shape, builder->layout->points, edge, &own);
+    wall before = own_wall(builder->shape, builder->layout->points, previous, 0);
+    wall after = own_wall(builder->shape, builder->layout->points, edge, 0);
     if (dot(wall_normal_at(&before, before.to), wall_normal_at(&after, after.from)) < -CUSP_SINE) {
         add_at_end(builder, *held, edge, 0,
                    plug_for(builder, held, wall_normal_at(&side, side.from)));
@@ -228,7 +227,7 @@ static void add_segment(builder *builder, const held_edge *held, size_t edge) {
 static void add_joint(builder *builder, const held_edge *held, size_t edge) {
     const shape *shape = builder->shape;
     bool has_discs = builder->world->plan.has_discs;
-    size_t previous = (edge ? edge : shape->vertex_count) - 1;
+    size_t previous = shape_previous(shape, edge);
     if (shape_edge_deforms(shape, previous) || shape_edge_deforms(shape, edge)) {
         if (has_discs) {
             add_wall(builder, held, wall_circle(held->wall.from, 0, 1));
@@ -297,7 +296,7 @@ static bool add_shape(builder *builder) {
         builder->placement = builder->layout->placement;
         if (!keeps_its_form(shape)) {
             builder->rigid_body = NO_BODY;
-            builder->placement = unmoved();
+            builder->placement = unmoved_at(0);
         } else if (shape_drifts(shape)) {
             builder->placement.shift = builder->copy;
         } else {

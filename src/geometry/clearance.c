@@ -82,7 +82,7 @@ static void check_edge(clearance_search *search, size_t edge) {
         limits.speed * search->time.high > RUNAWAY_GROWTH * length) {
         search->least_step = RUNAWAY_STEP * length / limits.speed;
     }
-    size_t before = (edge ? edge : search->shape->vertex_count) - 1;
+    size_t before = shape_previous(search->shape, edge);
     if (bulge_size(search->shape, before) + bulge_size(search->shape, edge) +
             bulge_size(search->shape, next) >
         0) {
@@ -120,10 +120,9 @@ static bool check_pair(void *context, int item) {
 // Limits the step so that no edge leaves a box a little larger than itself, and indexes those.
 static box_index *index_edges(clearance_search *search, box *boxes) {
     const shape *shape = search->shape;
-    placement own = unmoved();
     double pad = 0;
     for (size_t edge = 0; edge < shape->vertex_count; edge++) {
-        wall wall = placed_wall(shape, search->points, edge, &own);
+        wall wall = own_wall(shape, search->points, edge, 0);
         boxes[edge] = wall_bounds(&wall);
         pad += wall_length(&wall) / (double)shape->vertex_count;
     }

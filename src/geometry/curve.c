@@ -1,5 +1,6 @@
 #include "geometry/curve.h"
 
+#include "base/gauss.h"
 #include "geometry/curve_formula.h"
 
 enum { MOST_ROOT_STEPS = 64 };
@@ -238,17 +239,14 @@ bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance)
     return false;
 }
 
-// Gauss's rule with five points.
 static curve_integrals integrate_once(const wall *wall, double low, double high) {
-    static const double nodes[] = {0, 0.53846931010568309104, 0.90617984593866399280};
-    static const double weights[] = {128.0 / 225, 0.47862867049936646804, 0.23692688505618908751};
+    gauss_rule rule = gauss_rule_of(false);
     curve_integrals sums = {0};
-    double half = 0.5 * (high - low);
-    for (int i = -2; i <= 2; i++) {
-        int k = i < 0 ? -i : i;
-        curve_point point = curve_at(wall, low + half * (1 + copysign(nodes[k], i)));
-        double swept = half * weights[k] * cross(point.at, point.ds);
-        sums.length += half * weights[k] * norm(point.ds);
+    for (const gauss_node *node = rule.nodes; node < rule.nodes + rule.count; node++) {
+        curve_point point = curve_at(wall, low + (high - low) * node->share);
+        double weight = (high - low) * node->weight;
+        double swept = weight * cross(point.at, point.ds);
+        sums.length += weight * norm(point.ds);
         sums.area += swept / 2;
         sums.moment = add_times(sums.moment, swept / 3, point.at);
     }
@@ -259,7 +257,7 @@ static curve_integrals sum_of(curve_integrals a, curve_integrals b) {
     return (curve_integrals){a.length + b.length, a.area + b.area, add(a.moment, b.moment)};
 }
 
-// Halving makes the error about a thousand times smaller than the change that it brings.
+// Halving makes the error thousands of times smaller than the change that it brings.
 static curve_integrals refine(const wall *wall, double low, double high, curve_integrals whole,
                               double size) {
     double middle = 0.5 * (low + high);

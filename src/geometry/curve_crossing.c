@@ -7,12 +7,10 @@
 
 static bool cross_as_polygon(const shape *outline, const vec2 *points, double time, double stray,
                              self_crossing *crossing) {
-    placement own = unmoved();
-    own.time = time;
     LIST_OF(vec2) corners = {0};
     bool ok = true;
     for (size_t edge = 0; ok && edge < outline->vertex_count; edge++) {
-        wall wall = placed_wall(outline, points, edge, &own);
+        wall wall = own_wall(outline, points, edge, time);
         int chords = wall_chord_count(&wall, stray);
         ok = list_reserve(corners, (size_t)chords);
         for (int i = 0; ok && i < chords; i++) {

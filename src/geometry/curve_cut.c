@@ -223,8 +223,8 @@ static void take_samples(const cutter *cutter, const part *part, curve_point *sa
 }
 
 // A cusp, an inflection or an extreme of the curvature, in that order; NaN if there is none.
-static double find_landmark(const cutter *cutter, const part *part, const curve_point *samples,
-                            double top_speed) {
+static double find_special_point(const cutter *cutter, const part *part, const curve_point *samples,
+                                 double top_speed) {
     const double step = 1.0 / SAMPLES;
     for (int i = 1; i < SAMPLES; i++) {
         double speed = speed_of(samples[i]);
@@ -297,7 +297,7 @@ static bool cut(cutter *cutter, part whole, int depth) {
     for (int i = 1; i <= SAMPLES; i++) {
         is_gentle &= dot(unit(samples[0].ds), unit(samples[i].ds)) >= LEAST_COSINE;
     }
-    double u = find_landmark(cutter, &kept, samples, top_speed);
+    double u = find_special_point(cutter, &kept, samples, top_speed);
     curve_piece piece;
     if ((fit(cutter, &kept, USUAL_DEGREE, &piece) && is_gentle && isnan(u)) || is_last) {
         for (int end = 0; end < 2; end++) {

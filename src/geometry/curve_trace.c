@@ -131,7 +131,7 @@ static bool add_stretches(curve_tracer *tracer, vertex_list *list, curve_store *
     if (!list_reserve(*list, 1)) {
         return out_of_memory(error);
     }
-    list->items[list->count++] = (vertex){.x.start = stretch.to.x, .y.start = stretch.to.y};
+    list->items[list->count++] = fixed_vertex(stretch.to);
     return true;
 }
 

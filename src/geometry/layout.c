@@ -5,50 +5,40 @@
 
 #include <stdlib.h>
 
-static double reach_of(const shape *shape, const vec2 *points) {
-    double reach = 0;
-    placement own = unmoved();
-    for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
-        wall wall = placed_wall(shape, points, edge, &own);
-        reach = greater(reach, greater(norm(wall.from), norm(wall.to)));
-        switch (wall.kind) {
-        case WALL_EDGE:
-        case WALL_LINE:
-            break;
-        case WALL_CURVE:
-            reach = greater(reach, greater(norm(wall.from), norm(wall.to)) + wall.piece->height);
-            break;
-        case WALL_ARC: {
-            reach = greater(reach, norm(wall_nearest(&wall, times(2, wall.center)).point));
-        }
-        }
+static double reach_of(const wall *wall) {
+    double ends = greater(norm(wall->from), norm(wall->to));
+    switch (wall->kind) {
+    case WALL_EDGE:
+    case WALL_LINE:
+        return ends;
+    case WALL_CURVE:
+        return ends + wall->piece->height;
+    case WALL_ARC:
+        return greater(ends, norm(wall_nearest(wall, times(2, wall->center)).point));
     }
-    return reach;
+    UNREACHABLE();
 }
 
 bool layout_fill(layout *layout, const shape *shape, const waveform *functions,
                  carom_error *error) {
+    double angle = function_start(shape->angle, functions);
     *layout = (struct layout){.points = calloc(shape->vertex_count + 1, sizeof(vec2)),
-                              .deforms = shape->formula != NULL};
+                              .placement = {.shift = {function_start(shape->center_x, functions),
+                                                      function_start(shape->center_y, functions)},
+                                            .turn = {cos(angle), sin(angle)},
+                                            .scale = function_start(shape->scale, functions)},
+                              .deforms = shape_deforms(shape)};
     if (!layout->points) {
         return out_of_memory(error);
     }
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        const vertex *vertex = &shape->vertices[i];
-        layout->deforms |= !vertex_is_fixed(vertex);
-        layout->points[i] =
-            (vec2){function_start(vertex->x, functions), function_start(vertex->y, functions)};
+        layout->points[i] = vertex_start(&shape->vertices[i], functions);
     }
-    layout->reach = reach_of(shape, layout->points);
-    placement *placement = &layout->placement;
-    double angle = function_start(shape->angle, functions);
-    placement->shift = (vec2){function_start(shape->center_x, functions),
-                              function_start(shape->center_y, functions)};
-    placement->scale = function_start(shape->scale, functions);
-    placement->turn = (vec2){cos(angle), sin(angle)};
-    return placement->scale > 0 ||
-           report(error, CAROM_BAD_INPUT, "%s: the scale must be positive at t = 0, not %g",
-                  shape_name(shape), placement->scale);
+    for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
+        wall wall = own_wall(shape, layout->points, edge, 0);
+        layout->reach = greater(layout->reach, reach_of(&wall));
+    }
+    return true;
 }
 
 void layout_release(layout *layout) {
@@ -91,6 +81,16 @@ box placed_bounds(const shape *shape, const vec2 *points, const placement *place
         bounds = box_joined(bounds, wall_bounds(&wall));
     }
     return bounds;
+}
+
+wall own_wall(const shape *shape, const vec2 *points, size_t edge, double time) {
+    placement own = unmoved_at(time);
+    return placed_wall(shape, points, edge, &own);
+}
+
+box own_bounds(const shape *shape, const vec2 *points, double time) {
+    placement own = unmoved_at(time);
+    return placed_bounds(shape, points, &own);
 }
 
 box layout_bounds(const layout *layout, const shape *shape) {

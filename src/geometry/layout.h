@@ -12,16 +12,13 @@ typedef struct placement {
     double time; // at which a curve that deforms is taken
 } placement;
 
-static inline placement unmoved(void) {
-    return (placement){{0, 0}, {1, 0}, 1, 0};
+// The shape's own coordinates.
+static inline placement unmoved_at(double time) {
+    return (placement){{0, 0}, {1, 0}, 1, time};
 }
 
 static inline vec2 placed(const placement *placement, vec2 p) {
     return add_times(placement->shift, placement->scale, rotate(placement->turn, p));
-}
-
-static inline vec2 unplaced(const placement *placement, vec2 x) {
-    return times(1 / placement->scale, unrotate(placement->turn, sub(x, placement->shift)));
 }
 
 typedef struct layout {
@@ -31,13 +28,17 @@ typedef struct layout {
     bool deforms;
 } layout;
 
-// Refuses numbers that are not finite, and a scale that is not positive. Release it either way.
+// Fails only if memory runs out. Release it either way.
 bool layout_fill(layout *layout, const shape *shape, const waveform *functions, carom_error *error);
 void layout_release(layout *layout);
 
 // An edge of a shape whose vertices are at `points`.
 wall placed_wall(const shape *shape, const vec2 *points, size_t edge, const placement *placement);
 box placed_bounds(const shape *shape, const vec2 *points, const placement *placement);
+
+// The same in its own coordinates.
+wall own_wall(const shape *shape, const vec2 *points, size_t edge, double time);
+box own_bounds(const shape *shape, const vec2 *points, double time);
 
 // Of all its copies at t = 0. An endless wall counts from its first point to its second.
 box layout_bounds(const layout *layout, const shape *shape);

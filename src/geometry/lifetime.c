@@ -176,7 +176,7 @@ static void describe(kinematics *kinematics, const watch *watch, carom_error *en
                   watch->time > DBL_EPSILON * plan->time_scale ? watch->time : 0);
         return;
     }
-    const char *name = shape_name(&plan->shapes[watch->subject]);
+    const char *name = plan->shapes[watch->subject].origin;
     if (watch->kind == WATCH_SCALE) {
         set_error(ending, CAROM_CUT_SHORT, "%s: it shrinks to a millionth of its size at t = %.9g",
                   name, watch->time);

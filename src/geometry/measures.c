@@ -64,10 +64,8 @@ shape_measures measure_unplaced(const shape *shape, const vec2 *points, double t
     }
     double sides = shape->kind == SHAPE_SEGMENT ? 2 : 0;
     shape_measures sums = {.centroid = times(0.5, add(points[0], points[shape->vertex_count - 1]))};
-    placement own = unmoved();
-    own.time = time;
     for (size_t edge = 0; edge < shape_edge_count(shape); edge++) {
-        wall wall = placed_wall(shape, points, edge, &own);
+        wall wall = own_wall(shape, points, edge, time);
         sums.perimeter += sides * wall_length(&wall);
     }
     return sums;
@@ -79,7 +77,7 @@ bool shape_measure(const shape *shape, const waveform *functions, shape_measures
     bool ok = layout_fill(&layout, shape, functions, error);
     if (ok) {
         placement first = layout.placement;
-        first.shift = shape->copies ? add(first.shift, shape->copies[0]) : first.shift;
+        first.shift = add(first.shift, shape->copies[0]);
         shape_measures own = measure_unplaced(shape, layout.points, 0);
         *measures = (shape_measures){.bounds = placed_bounds(shape, layout.points, &first),
                                      .centroid = placed(&first, own.centroid),

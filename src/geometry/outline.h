@@ -12,7 +12,7 @@
 bool outline_prepare(shape *outline, const waveform *functions, double time_scale,
                      carom_error *error);
 
-// Fills `points` with a simple polygon within `radius` of the origin.
+// Fills `points` with a simple polygon of three or more vertices within `radius` of the origin.
 bool outline_random(random_stream *stream, size_t count, double radius, vec2 *points,
                     carom_error *error);
 

@@ -47,8 +47,8 @@ static bool narrow_neck(void *context, int item) {
     return true;
 }
 
-// Each of these three is 1 where all is well, and less by how far it falls short.
-static double room_at(shaker *shaker, size_t vertex) {
+// Each score, and `bend`, is 1 where all is well, and less by how far it falls short.
+static double neck_score(shaker *shaker, size_t vertex) {
     double wanted = NECK * shaker->edge_length;
     shaker->moved = vertex;
     shaker->sides[0] = wall_between(point_near(shaker, vertex, -1), shaker->points[vertex], 0);
@@ -59,7 +59,7 @@ static double room_at(shaker *shaker, size_t vertex) {
     return shaker->neck / wanted;
 }
 
-static double bluntness_at(const shaker *shaker, size_t vertex, double *bend) {
+static double corner_score(const shaker *shaker, size_t vertex, double *bend) {
     double score = 1;
     *bend = 1;
     for (int i = -1; i <= 1; i++) {
@@ -76,21 +76,21 @@ static double bluntness_at(const shaker *shaker, size_t vertex, double *bend) {
 static void shake_vertex(shaker *shaker, size_t vertex, random_stream *stream) {
     vec2 home = shaker->points[vertex];
     double old_bend = 0;
-    double old_bluntness = bluntness_at(shaker, vertex, &old_bend);
-    double old_room = room_at(shaker, vertex);
+    double old_corner = corner_score(shaker, vertex, &old_bend);
+    double old_neck = neck_score(shaker, vertex);
     for (int i = 0; i < TRIES; i++) {
         double step = random_between(stream, 0.3, 1) * REACH * shaker->edge_length;
         shaker->points[vertex] = add_times(home, step, random_direction(stream));
         double bend = 0;
-        if (bluntness_at(shaker, vertex, &bend) >= old_bluntness && bend >= old_bend &&
-            room_at(shaker, vertex) >= old_room) {
+        if (corner_score(shaker, vertex, &bend) >= old_corner && bend >= old_bend &&
+            neck_score(shaker, vertex) >= old_neck) {
             return;
         }
     }
     shaker->points[vertex] = home;
     // A flat corner would be dropped later, so it bends a little in any case.
     if (old_bend < 1e-6) {
-        double step = 0.05 * old_room * NECK * shaker->edge_length;
+        double step = 0.05 * old_neck * NECK * shaker->edge_length;
         shaker->points[vertex] = add_times(home, step, random_direction(stream));
     }
 }
@@ -150,9 +150,6 @@ static void fit_within(vec2 *points, size_t count, double radius) {
 
 bool outline_random(random_stream *stream, size_t count, double radius, vec2 *points,
                     carom_error *error) {
-    if (count < 3) {
-        return report(error, CAROM_BAD_INPUT, "a polygon needs at least 3 vertices");
-    }
     points[0] = random_direction(stream);
     for (int i = 1; i < 3; i++) {
         points[i] = rotate((vec2){-0.5, sqrt(0.75)}, points[i - 1]);

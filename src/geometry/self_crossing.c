@@ -37,9 +37,8 @@ typedef struct sweeper {
 } sweeper;
 
 approach edges_approach(const shape *outline, const vec2 *points, size_t first, size_t second) {
-    placement own = unmoved();
-    wall a = placed_wall(outline, points, first, &own);
-    wall b = placed_wall(outline, points, second, &own);
+    wall a = own_wall(outline, points, first, 0);
+    wall b = own_wall(outline, points, second, 0);
     if (shape_next(outline, first) == second) {
         return neighbours_approach(&a, &b);
     }

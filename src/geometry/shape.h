@@ -62,7 +62,7 @@ typedef struct shape {
     size_t copy_count; // at least 1
     double stiffness;  // INFINITY for a mirror
     char *origin;      // "file:line: room", for messages
-    double exponent;   // of a soft wall's potential; 0 stands for 1
+    double exponent;   // of a soft wall's potential
     bool is_reversed;  // outline_prepare turned the ring round
     // A path, a drawing or a table may give several shapes, which follow each other and move alike.
     bool is_extra;   // not the first of them
@@ -92,6 +92,18 @@ static inline size_t shape_next(const shape *shape, size_t edge) {
     return edge + 1 == shape->vertex_count ? 0 : edge + 1;
 }
 
+static inline vertex fixed_vertex(vec2 point) {
+    return (vertex){.x.start = point.x, .y.start = point.y};
+}
+
+static inline vec2 vertex_start(const vertex *vertex, const waveform *functions) {
+    return (vec2){function_start(vertex->x, functions), function_start(vertex->y, functions)};
+}
+
+static inline size_t shape_previous(const shape *shape, size_t edge) {
+    return (edge ? edge : shape->vertex_count) - 1;
+}
+
 static inline bool vertex_is_fixed(const vertex *vertex) {
     return function_is_constant(vertex->x) && function_is_constant(vertex->y);
 }
@@ -118,15 +130,6 @@ static inline int shape_typed_edge(const shape *shape, size_t edge) {
     return shape->is_reversed ? shape_typed_count(shape) - 1 - place : place;
 }
 
-static inline bool shape_has_curves(const shape *shape) {
-    for (size_t i = 0; i < shape->vertex_count; i++) {
-        if (shape->vertices[i].curve) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static inline bool shape_drifts(const shape *shape) {
     return !function_is_constant(shape->center_x) || !function_is_constant(shape->center_y);
 }
@@ -140,17 +143,17 @@ static inline bool shape_resizes(const shape *shape) {
     return !function_is_constant(shape->scale) || shape->shrink != 0;
 }
 
-static inline bool shape_moves(const shape *shape) {
-    bool moves =
-        shape_drifts(shape) || shape_turns(shape) || shape_resizes(shape) || shape->formula;
+static inline bool shape_deforms(const shape *shape) {
+    bool deforms = shape->formula;
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        moves |= !vertex_is_fixed(&shape->vertices[i]);
+        deforms |= !vertex_is_fixed(&shape->vertices[i]);
     }
-    return moves;
+    return deforms;
 }
 
-static inline const char *shape_name(const shape *shape) {
-    return shape->origin ? shape->origin : "a shape";
+static inline bool shape_moves(const shape *shape) {
+    return shape_drifts(shape) || shape_turns(shape) || shape_resizes(shape) ||
+           shape_deforms(shape);
 }
 
 #endif

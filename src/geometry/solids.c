@@ -6,24 +6,20 @@
 
 enum { MOST_UNINDEXED = 16 };
 
-typedef enum standing { UNBOUNDED, MOVING, STILL } standing;
+typedef enum solid_kind { UNBOUNDED, MOVING, STILL } solid_kind;
 
-static standing standing_of(const shape *shape, const layout *layout) {
-    if (shape->is_room || shape->kind == SHAPE_LINE) {
-        return UNBOUNDED;
-    }
-    bool moves =
-        layout->deforms || shape_drifts(shape) || shape_turns(shape) || shape_resizes(shape);
-    return moves ? MOVING : STILL;
+static solid_kind kind_of(const shape *shape) {
+    return shape->is_room || shape->kind == SHAPE_LINE ? UNBOUNDED
+           : shape_moves(shape)                        ? MOVING
+                                                       : STILL;
 }
 
 static bool index_solid(solid *solid, const shape *shape, const layout *layout, box *boxes) {
-    placement own = unmoved();
-    solid->bounds = placed_bounds(shape, layout->points, &own);
+    solid->bounds = own_bounds(shape, layout->points, 0);
     size_t edges = shape_edge_count(shape);
     if (edges > MOST_UNINDEXED) {
         for (size_t i = 0; i < edges; i++) {
-            wall wall = placed_wall(shape, layout->points, i, &own);
+            wall wall = own_wall(shape, layout->points, i, 0);
             boxes[i] = wall_bounds(&wall);
         }
         solid->edges = index_create(boxes, edges);
@@ -40,9 +36,9 @@ static bool index_solid(solid *solid, const shape *shape, const layout *layout, 
 
 static bool index_obstacles(solids *solids, const world *world, box *boxes) {
     int listed = 0;
-    for (standing wanted = UNBOUNDED; wanted <= STILL; wanted++) {
+    for (solid_kind wanted = UNBOUNDED; wanted <= STILL; wanted++) {
         for (size_t i = 0; i < world->plan.shape_count; i++) {
-            if (standing_of(&world->plan.shapes[i], &world->layouts[i]) == wanted) {
+            if (kind_of(&world->plan.shapes[i]) == wanted) {
                 solids->order[listed++] = (int)i;
                 solids->unbounded_count += wanted == UNBOUNDED;
                 solids->moving_count += wanted == MOVING;

@@ -23,8 +23,7 @@ static bool lay_out(world *world, carom_error *error) {
         }
         bool has_two_ends = shape->kind == SHAPE_LINE || shape->kind == SHAPE_SEGMENT;
         if (has_two_ends && norm(sub(layout->points[1], layout->points[0])) == 0) {
-            return report(error, CAROM_BAD_INPUT, "%s: its two points are the same",
-                          shape_name(shape));
+            return report(error, CAROM_BAD_INPUT, "%s: its two points are the same", shape->origin);
         }
     }
     return true;

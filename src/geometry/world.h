@@ -79,9 +79,8 @@ typedef struct world {
     moving_lattice *lattices;
     box bounds;       // of all finite walls at t = 0
     double perimeter; // their length at t = 0
-    // Rounding in a gap stays well below this.
-    // A segment is two mirror edges, each 2 length tolerance from its middle line, so a ball knows
-    // its side.
+    // Rounding in a gap stays well below this. A segment is two mirror edges, each SEGMENT_SKIN of
+    // these from its middle line, so a ball knows its side.
     double length_tolerance;
     int convex_edges; // of the room if it is convex: a ball never passes their ends
     bool is_convex;   // every wall acts as an endless line
@@ -111,7 +110,7 @@ static inline bool acts_endless(const world *world, const wall *wall) {
 }
 
 static inline double region_exponent(const world *world, const region *region) {
-    return greater(world->plan.shapes[region->shape].exponent, 1);
+    return world->plan.shapes[region->shape].exponent;
 }
 
 // Whether the force of some soft wall grows with the depth.

@@ -63,16 +63,6 @@ static bool settle_solver(const loader *load) {
                              "exact has no closed form for this scene, since %s; use rk8pd", lack);
 }
 
-static room_facts describe_room(const loader *load) {
-    const carom_scene *scene = load->scene;
-    if (!scene_has_room(scene)) {
-        return (room_facts){0};
-    }
-    bool is_torus = scene->surfaces.cell.edge_count == (int)shape_edge_count(scene->shapes);
-    return (room_facts){is_torus ? 0 : shape_typed_count(scene->shapes), is_torus,
-                        kinematics_area(load->kinematics, 0, 0) - load->survey.area};
-}
-
 // The scales come before the walls are held still, so that both forms of a scene share them.
 static bool fill_scene(loader *load) {
     const carom_draft *draft = load->reading.draft;
@@ -89,7 +79,11 @@ static bool fill_scene(loader *load) {
         !check_functions(load) || !seal_joints(load)) {
         return false;
     }
-    load->scene->room = describe_room(load);
+    if (scene_has_room(load->scene)) {
+        load->scene->room =
+            (room_facts){shape_typed_count(load->scene->shapes),
+                         kinematics_area(load->kinematics, 0, 0) - load->survey.area};
+    }
     control_list controls;
     return place_balls(load) && (!field_at(&load->root, "controls").node ||
                                  read_controls(&load->root, load->scene, &controls));

@@ -142,11 +142,7 @@ static inline double function_at_start(const loader *load, function_of_time func
 }
 
 static inline vec2 vertex_at_start(const loader *load, const vertex *vertex) {
-    return (vec2){function_at_start(load, vertex->x), function_at_start(load, vertex->y)};
-}
-
-static inline vertex fixed_vertex(vec2 point) {
-    return (vertex){.x.start = point.x, .y.start = point.y};
+    return vertex_start(vertex, load->scene->functions);
 }
 
 // The most kinetic energy that a ball brings to a wall, if none is slower than `wall_speed`.

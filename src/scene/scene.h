@@ -76,8 +76,7 @@ typedef struct scene_group {
 
 // What the pressure depends on.
 typedef struct room_facts {
-    int wall_count;      // the walls numbered below this are the room's; 0 in a torus
-    bool is_torus;       // every edge is glued
+    int wall_count;      // the walls numbered below this are the room's
     double covered_area; // by obstacles
 } room_facts;
 

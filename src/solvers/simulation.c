@@ -251,7 +251,7 @@ static bool check_place(carom_simulation *simulation, size_t ball, vec2 position
     int shape = kinematics_blocker(simulation->kinematics, simulation->now, position, radius, true);
     if (shape >= 0) {
         return report(error, CAROM_BAD_INPUT, "%s: at (%g, %g), ball %zu would be behind a mirror",
-                      shape_name(&scene->shapes[shape]), position.x, position.y, ball);
+                      scene->shapes[shape].origin, position.x, position.y, ball);
     }
     for (size_t i = 0; scene_has_collisions(scene) && i < scene->ball_count; i++) {
         carom_ball other = carom_simulation_ball(simulation, i);

@@ -16,6 +16,7 @@ shape *scenery_add(scenery *scenery, shape_kind kind, const vec2 *points, size_t
                     .vertex_count = count,
                     .scale = {.start = 1},
                     .stiffness = INFINITY,
+                    .exponent = 1,
                     .origin = "the shape"};
     for (size_t i = 0; i < count; i++) {
         made->vertices[i] = (vertex){.x = {.start = points[i].x}, .y = {.start = points[i].y}};

@@ -140,7 +140,7 @@ bool plot_path(plotter *plotter, const char *text) {
 
 bool path_read(const char *text, drawing *drawing, carom_error *error) {
     *drawing = (struct drawing){0};
-    plotter plotter = {drawing, {{1, 0}, {0, 1}, {0, 0}}, .slack = 1e-12, .error = error};
+    plotter plotter = {drawing, {{1, 0}, {0, 1}, {0, 0}}, .rounding = 1e-12, .error = error};
     return plot_path(&plotter, text) &&
            (drawing->outlines.count > 0 || report(error, CAROM_BAD_INPUT, "the path has no edges"));
 }

@@ -43,7 +43,7 @@ static bool lies_on_chord(const plotter *plotter, vec2 control, vec2 to) {
     vec2 chord = sub(to, plotter->at);
     vec2 arm = sub(control, plotter->at);
     double square = dot(chord, chord);
-    double margin = 1e-3 * plotter->slack * square;
+    double margin = 1e-3 * plotter->rounding * square;
     return square > 0 ? fabs(cross(chord, arm)) <= margin && dot(chord, arm) >= -margin &&
                             dot(chord, arm) <= square + margin
                       : same_point(control, to);
@@ -115,7 +115,7 @@ static void finish_outline(plotter *plotter, bool closes) {
     for (size_t i = 0; i < plotter->count; i++) {
         bounds = box_with(box_with(bounds, first[i].from), edge_point(&first[i], 0.5));
     }
-    double gap = plotter->slack * box_longer_side(bounds);
+    double gap = plotter->rounding * box_longer_side(bounds);
     outline.is_closed = closes || norm(sub(first[plotter->count - 1].to, first->from)) <= gap;
     if (outline.is_closed) {
         plot_line(plotter, plotter->start);

@@ -26,7 +26,7 @@ static inline affine affine_after(const affine *outer, affine inner) {
 typedef struct plotter {
     drawing *drawing;
     affine map;
-    double slack;        // ends that are nearer than this share of an outline's size meet
+    double rounding;     // ends that are nearer than this share of an outline's size meet
     bool closes_all;     // as a fill does
     drawn_outline model; // its line and name
     carom_error *error;

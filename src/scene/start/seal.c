@@ -94,7 +94,7 @@ static void try_extension(sealing *work, const placed_edge *side, const wall *ot
                       side->edge, times(missing / slope, way)};
     vec2 across = end;
     if (shape->kind == SHAPE_OUTLINE) {
-        size_t before = (made.vertex ? made.vertex : shape->vertex_count) - 1;
+        size_t before = shape_previous(shape, made.vertex);
         size_t neighbour = at_start ? before : shape_next(shape, made.vertex);
         across = kinematics_vertex(work->load->kinematics, (int)side->shape, neighbour, 0);
         if (shape->vertices[at_start ? before : made.vertex].bulge != 0 ||

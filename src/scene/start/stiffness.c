@@ -29,13 +29,8 @@ bool bounds_energy(const loader *load) {
         return false;
     }
     const shape *room = &scene->shapes[0];
-    for (size_t i = 0; i < room->vertex_count; i++) {
-        if (!vertex_is_fixed(&room->vertices[i])) {
-            return false;
-        }
-    }
     vec2 center = {room->center_x.start, room->center_y.start};
-    return !shape_drifts(room) && !shape_resizes(room) &&
+    return !shape_deforms(room) && !shape_drifts(room) && !shape_resizes(room) &&
            (!shape_turns(room) || (!room->angle.function &&
                                    field_is_central(&scene->field, center, load->survey.bounds)));
 }
