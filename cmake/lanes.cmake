@@ -16,4 +16,5 @@ function(add_wider_lanes name path)
 endfunction()
 
 add_wider_lanes(pair_filter solvers/discs/pair_filter.c)
-add_wider_lanes(lane_kernel solvers/batch/kernel.c)
+add_wider_lanes(closed_form_kernel solvers/batch/closed_form_kernel.c)
+add_wider_lanes(search_kernel solvers/batch/search_kernel.c)

@@ -70,14 +70,19 @@ static inline real real_max(real a, real b) {
 #endif
 }
 
-static inline bool any(verdict which) {
+// Bit i is set if lane i is true.
+static inline unsigned lane_bits(verdict which) {
 #if LANES == 8 // GCC does not find these two by itself
     return _mm512_movepi64_mask((__m512i)which);
 #elif LANES == 4
     return _mm256_movemask_pd((__m256d)which);
 #else
-    return which[0] | which[1];
+    return (unsigned)((which[0] & 1) | (which[1] & 2));
 #endif
+}
+
+static inline bool any(verdict which) {
+    return LANES == 2 ? which[0] | which[1] : lane_bits(which);
 }
 
 static inline real real_load(const double *from) {

@@ -4,6 +4,7 @@
 #ifndef GEOMETRY_PARABOLA_LENGTH_H
 #define GEOMETRY_PARABOLA_LENGTH_H
 
+#include "base/real_functions.h"
 #include "base/real_vec.h"
 
 static inline real parabola_length(real_vec velocity, vec2 accel, real time) {
@@ -24,10 +25,7 @@ static inline real parabola_length(real_vec velocity, vec2 accel, real time) {
         products[end] = along * size;
         sums[end] = pick(along < 0, square / (size - along), size + along);
     }
-    real logarithm = pick(sums[0] > 1e-100 * sums[1], sums[1] / sums[0], real_of(1));
-    for (int i = 0; i < LANE_COUNT; i++) {
-        LANE(logarithm, i) = LANE(logarithm, i) > 1 ? log(LANE(logarithm, i)) : 0;
-    }
+    real logarithm = real_log(pick(sums[0] > 1e-100 * sums[1], sums[1] / sums[0], real_of(1)));
     return pick(bends, (products[1] - products[0] + square * logarithm) / (2 * pull), time * speed);
 }
 

@@ -20,6 +20,15 @@ struct potential {
     bool is_steady;
 };
 
+static bool expand_curvatures(potential *self) {
+    int *curvatures = self->series.curvatures;
+    memcpy(curvatures, self->second, sizeof self->series.curvatures);
+    tape *alone = tape_extract(self->whole, curvatures, YY + 1);
+    bool ok = alone && tape_series_build(&self->series.second, alone, curvatures, YY + 1);
+    tape_destroy(alone);
+    return ok;
+}
+
 static bool differentiate(potential *self) {
     static const int pairs[SECOND_DERIVATIVES][2] = {{X, X}, {X, Y}, {Y, Y}, {X, T}, {Y, T}};
     bool ok = true;
@@ -33,7 +42,7 @@ static bool differentiate(potential *self) {
     }
     self->slopes = ok ? tape_extract(self->whole, self->first, VARIABLES) : NULL;
     memcpy(self->series.slopes, self->first, sizeof self->first);
-    return self->slopes &&
+    return self->slopes && expand_curvatures(self) &&
            tape_series_build(&self->series.formulas, self->slopes, self->series.slopes, VARIABLES);
 }
 
@@ -61,6 +70,7 @@ void potential_destroy(potential *potential) {
         tape_destroy(potential->whole);
         tape_destroy(potential->slopes);
         tape_series_release(&potential->series.formulas);
+        tape_series_release(&potential->series.second);
         free(potential);
     }
 }

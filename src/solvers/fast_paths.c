@@ -21,6 +21,7 @@ typedef enum scene_trait {
     PLAIN_OPENINGS = 1 << 23, // every wall only reflects, absorbs or is glued
     ONLY_MAGNETIC = 1 << 28,  // flights are circles
     LINES_AND_ARCS = 1 << 29,
+    NO_FRICTION = 1 << 10,
 } scene_trait;
 
 static const struct {
@@ -36,7 +37,7 @@ static const struct {
     {FAST_STILL_LINES, STILL},
     {FAST_TURNING, UNIFORM_FIELD},
     {FAST_BRIEF, UNIFORM_FIELD | NO_SPRINGS},
-    {FAST_LANES, UNIFORM_FIELD | NO_SPRINGS | CONICS | ELASTIC | POINTS | PLAIN_OPENINGS},
+    {FAST_LANES, NO_FRICTION | CONICS | ELASTIC | POINTS | PLAIN_OPENINGS},
     {FAST_NEIGHBOURS, 0},
     {FAST_CARRIED, UNIFORM_FIELD},
     {FAST_MOVING_LINES, 0},
@@ -76,7 +77,8 @@ static unsigned traits_of(const carom_scene *scene) {
                     PLAIN_OPENINGS) |
            trait_if(!scene->has_discs, POINTS) | trait_if(!world_has_springs(world), NO_SPRINGS) |
            trait_if(field_is_magnetic_alone(&scene->field), ONLY_MAGNETIC) |
-           trait_if(!has_curves, LINES_AND_ARCS);
+           trait_if(!has_curves, LINES_AND_ARCS) |
+           trait_if(scene->field.friction == 0, NO_FRICTION);
 }
 
 unsigned fast_paths_for(const carom_scene *scene) {

@@ -1,5 +1,6 @@
 // A batch in vector lanes: what is done a ball at a time, around the kernel.
 #include "base/error.h"
+#include "formula/series.h"
 #include "physics/ledger.h"
 #include "physics/reflection.h"
 #include "solvers/batch/kernel.h"
@@ -13,7 +14,6 @@ typedef struct lane_batch {
     batch base;
     lane_kernel *kernel;
     lane_room room;
-    kinematics *kinematics;
     tangent_frame first_frame;
     column starts;                         // the times at which the balls were placed
     tangent_growth transients[MOST_SLOTS]; // all zero until the ball has got that far
@@ -21,47 +21,25 @@ typedef struct lane_batch {
 } lane_batch;
 
 // NULL if the processor lacks the instructions.
-static lane_kernel *kernel_for(carom_lanes lanes) {
+static lane_kernel *kernel_for(carom_lanes lanes, bool searches) {
 #ifdef __x86_64__
     if (lanes == CAROM_LANES_AVX512 && __builtin_cpu_supports("avx512dq")) {
-        return lane_kernel_8;
+        return searches ? search_kernel_8 : closed_form_kernel_8;
     }
     if (lanes == CAROM_LANES_AVX2 && __builtin_cpu_supports("avx2")) {
-        return lane_kernel_4;
+        return searches ? search_kernel_4 : closed_form_kernel_4;
     }
 #endif
-    return lanes == CAROM_LANES_BASELINE ? lane_kernel_2 : NULL;
+    return lanes != CAROM_LANES_BASELINE ? NULL : searches ? search_kernel_2 : closed_form_kernel_2;
 }
 
 bool lanes_choose(carom_lanes asked, carom_lanes *chosen, carom_error *error) {
-    *chosen = asked != CAROM_LANES_AUTO        ? asked
-              : kernel_for(CAROM_LANES_AVX512) ? CAROM_LANES_AVX512
-              : kernel_for(CAROM_LANES_AVX2)   ? CAROM_LANES_AVX2
-                                               : CAROM_LANES_BASELINE;
-    return *chosen == CAROM_LANES_OFF || kernel_for(*chosen) ||
+    *chosen = asked != CAROM_LANES_AUTO               ? asked
+              : kernel_for(CAROM_LANES_AVX512, false) ? CAROM_LANES_AVX512
+              : kernel_for(CAROM_LANES_AVX2, false)   ? CAROM_LANES_AVX2
+                                                      : CAROM_LANES_BASELINE;
+    return *chosen == CAROM_LANES_OFF || kernel_for(*chosen, false) ||
            report(error, CAROM_BAD_INPUT, "this processor lacks the lanes asked for");
-}
-
-static vec2 turn_at(const lane_room *room, double time) {
-    return (vec2){cos(room->spin * time), sin(room->spin * time)};
-}
-
-static phase_point to_lab(const lane_room *room, phase_point point) {
-    if (room->spin != 0) {
-        vec2 turn = turn_at(room, point.time);
-        point.position = add(room->pivot, rotate(turn, point.position));
-        point.velocity = rotate(turn, point.velocity);
-    }
-    return point;
-}
-
-static phase_point to_room(const lane_room *room, phase_point point) {
-    if (room->spin != 0) {
-        vec2 turn = turn_at(room, point.time);
-        point.position = unrotate(turn, sub(point.position, room->pivot));
-        point.velocity = unrotate(turn, point.velocity);
-    }
-    return point;
 }
 
 static void find_soft_walls(const lane_room *room, lane_balls *balls, int slot, vec2 position) {
@@ -79,22 +57,14 @@ static void find_soft_walls(const lane_room *room, lane_balls *balls, int slot, 
     balls->active_walls[slot] = active_walls;
 }
 
-static int body_of(const lane_batch *self) {
-    return self->base.plan.scene->world->walls[0].body;
-}
-
 static pose pose_at(const lane_batch *self, double time) {
-    return kinematics_pose(self->kinematics, body_of(self), instant_at(time), 0);
+    return kinematics_pose(self->balls.motion.kinematics, self->room.body, instant_at(time), 0);
 }
 
 static void place_tangents(lane_batch *self, int slot, double time) {
     for (int i = 0; i < self->balls.tangent_count; i++) {
         lane_tangent *kept = &self->balls.tangents[i];
         tangent first = self->first_frame.vectors[i];
-        if (self->room.spin != 0) {
-            vec2 turn = turn_at(&self->room, time);
-            first = (tangent){unrotate(turn, first.position), unrotate(turn, first.velocity)};
-        }
         kept->x[slot] = first.position.x;
         kept->y[slot] = first.position.y;
         kept->vx[slot] = first.velocity.x;
@@ -108,22 +78,22 @@ static void place_tangents(lane_batch *self, int slot, double time) {
 static void place(batch *base, int slot, phase_point start) {
     lane_batch *self = (lane_batch *)base;
     lane_balls *balls = &self->balls;
-    start = to_room(&self->room, start);
     balls->x[slot] = start.position.x;
     balls->y[slot] = start.position.y;
     balls->vx[slot] = start.velocity.x;
     balls->vy[slot] = start.velocity.y;
     balls->high[slot] = start.time;
     balls->low[slot] = balls->bounces[slot] = balls->crossings[slot] = 0;
-    balls->free_path[slot] = balls->work[slot] = balls->stalls[slot] = 0;
+    balls->free_path[slot] = balls->work[slot] = balls->lost[slot] = balls->stalls[slot] = 0;
     balls->last_wall[slot] = -1;
     balls->wrapped_x[slot] = balls->wrapped_y[slot] = balls->is_absorbed[slot] = 0;
     balls->peak_square_speed[slot] = dot(start.velocity, start.velocity);
-    if (is_soft(self->room.kind)) {
+    balls->window_start[slot] = start.time;
+    balls->window_number[slot] = 0;
+    balls->pull_x[slot] = balls->pull_y[slot] = NAN;
+    if (self->room.is_soft) {
         pose pose = pose_at(self, start.time);
-        find_soft_walls(&self->room, balls, slot,
-                        has_windows(self->room.kind) ? pose_to_body(&pose, start.position)
-                                                     : start.position);
+        find_soft_walls(&self->room, balls, slot, pose_to_body(&pose, start.position));
     }
     if (balls->tangent_count > 0) {
         place_tangents(self, slot, start.time);
@@ -135,18 +105,17 @@ static void tell_of_bounce(const lane_batch *self) {
     const lane_balls *balls = &self->balls;
     const lane_room *room = &self->room;
     const wall *face = &self->base.plan.scene->world->walls[(int)balls->last_wall[0]];
-    phase_point here = {
+    phase_point lab = {
         balls->high[0] + balls->low[0], {balls->x[0], balls->y[0]}, {balls->vx[0], balls->vy[0]}};
-    phase_point lab = to_lab(room, here);
     pose pose = pose_at(self, lab.time);
     vec2 point = pose_to_body(&pose, lab.position);
     face += wall_is_elliptic(face) ? ellipse_quarter_at(face, point) : 0;
     vec2 seen = sub(lab.velocity, pose_velocity_at(&pose, lab.position));
     vec2 normal = rotate(pose.turn, wall_normal_at(face, point));
     double rate = dot(normal, seen);
-    vec2 kick = is_soft(room->kind) ? (vec2){0, 0} : reflection(1, normal, -rate, 0, 1).kick;
+    vec2 kick = room->is_soft ? (vec2){0, 0} : reflection(1, normal, -rate, 0, 1).kick;
     carom_event event = {.time = lab.time,
-                         .kind = is_soft(room->kind) ? CAROM_ENTER : CAROM_BOUNCE,
+                         .kind = room->is_soft ? CAROM_ENTER : CAROM_BOUNCE,
                          .other = face->number,
                          .position = lab.position,
                          .velocity = lab.velocity,
@@ -159,39 +128,11 @@ static void tell_of_bounce(const lane_batch *self) {
     observer->on_event(observer->context, &event);
 }
 
-// Finishes at most so many flights a ball. True if all have halted. Where there are windows, it
-// works in the earliest that holds a ball.
-static bool run_flights(lane_batch *self, int flights) {
-    lane_balls *balls = &self->balls;
-    if (!has_windows(self->room.kind)) {
-        return self->kernel(&self->room, balls, flights);
-    }
-    double earliest = INFINITY;
-    for (int slot = 0; slot < balls->count; slot++) {
-        earliest = balls->has_halted[slot] > 0 ? earliest : lesser(balls->high[slot], earliest);
-    }
-    if (isfinite(earliest)) {
-        if (earliest != balls->motion.start) {
-            lane_motion_from(&balls->motion, self->kinematics, body_of(self), earliest);
-        }
-        self->kernel(&self->room, balls, flights);
-    }
-    return isinf(earliest);
-}
-
-static bool run_windows(lane_batch *self) {
-    bool halted = false;
-    for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights += FLIGHTS_A_ROUND) {
-        halted = run_flights(self, FLIGHTS_A_ROUND);
-    }
-    return halted;
-}
-
 static bool run_observed(lane_batch *self) {
     bool halted = false;
     for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights++) {
         double bounces = self->balls.bounces[0];
-        halted = run_flights(self, 1);
+        halted = self->kernel(&self->room, &self->balls, 1);
         if (self->balls.bounces[0] > bounces) {
             tell_of_bounce(self);
         }
@@ -208,10 +149,11 @@ static void swap_in(column *columns, size_t count, int a, int b) {
 }
 
 static void swap_slots(lane_batch *self, int a, int b) {
-    size_t sides = is_soft(self->room.kind) ? self->room.edge_count : 0;
+    size_t sides = self->room.is_soft ? self->room.edge_count : 0;
     swap_in((column *)&self->balls, offsetof(lane_balls, side) / sizeof(column) + sides, a, b);
-    swap_in((column *)self->balls.tangents,
-            self->balls.tangent_count * (sizeof(lane_tangent) / sizeof(column)), a, b);
+    size_t tangents = self->balls.tangent_count * (sizeof(lane_tangent) / sizeof(column));
+    swap_in((column *)self->balls.tangents, tangents, a, b);
+    swap_in((column *)self->balls.read_tangents, tangents, a, b);
 }
 
 // Some balls need twice the flights of others. After each round those that have halted go to the
@@ -242,20 +184,15 @@ static bool run_packed(lane_batch *self) {
 // Of a ball that has halted.
 static tangent_growth growth_of(const lane_batch *self, int slot) {
     const lane_balls *balls = &self->balls;
-    double ahead = (balls->until[slot] - balls->high[slot]) - balls->low[slot];
     tangent_frame frame;
     for (int i = 0; i < balls->tangent_count; i++) {
-        const lane_tangent *kept = &balls->tangents[i];
-        tangent offset = {{kept->x[slot], kept->y[slot]}, {kept->vx[slot], kept->vy[slot]}};
-        frame.vectors[i] = tangent_flown(offset, ahead);
-        frame.rescalings[i] = kept->rescalings[slot];
+        const lane_tangent *read = &balls->read_tangents[i];
+        frame.vectors[i] =
+            (tangent){{read->x[slot], read->y[slot]}, {read->vx[slot], read->vy[slot]}};
+        frame.rescalings[i] = read->rescalings[slot];
     }
-    vec2 push = {balls->ax[slot], balls->ay[slot]};
-    push =
-        has_windows(self->room.kind) ? rotate(pose_at(self, balls->until[slot]).turn, push) : push;
     return frame_growth(self->base.plan.scene, &frame, balls->tangent_count,
-                        balls->until[slot] - self->starts[slot],
-                        norm(add(push, self->room.gravity)));
+                        balls->until[slot] - self->starts[slot], balls->reading.accel[slot]);
 }
 
 // A ball with tangents first halts at the end of the transient. Returns a bit for each that will.
@@ -284,9 +221,7 @@ static double advance(batch *base) {
     lane_batch *self = (lane_batch *)base;
     lane_balls *balls = &self->balls;
     uint64_t due = set_halts(self);
-    bool halted = base->plan.observer            ? run_observed(self)
-                  : has_windows(self->room.kind) ? run_windows(self)
-                                                 : run_packed(self);
+    bool halted = base->plan.observer ? run_observed(self) : run_packed(self);
     for (int slot = 0; balls->has_given_up && slot < base->count; slot++) {
         base->has_failed[slot] = balls->stalls[slot] >= MOST_LANE_STALLS;
     }
@@ -307,9 +242,9 @@ static phase_point locate(batch *base, int slot) {
     const lane_balls *balls = &self->balls;
     double time =
         balls->is_absorbed[slot] > 0 ? balls->high[slot] + balls->low[slot] : balls->until[slot];
-    return to_lab(&self->room, (phase_point){time,
-                                             {balls->reading.x[slot], balls->reading.y[slot]},
-                                             {balls->reading.vx[slot], balls->reading.vy[slot]}});
+    return (phase_point){time,
+                         {balls->reading.x[slot], balls->reading.y[slot]},
+                         {balls->reading.vx[slot], balls->reading.vy[slot]}};
 }
 
 static ball_totals totals(batch *base, int slot) {
@@ -317,9 +252,10 @@ static ball_totals totals(batch *base, int slot) {
     double mass = base->plan.scene->balls[0].mass;
     double kinetic = kinetic_energy(mass, (vec2){balls->reading.vx[slot], balls->reading.vy[slot]});
     vec2 position = {balls->reading.x[slot], balls->reading.y[slot]};
-    double field = mass * field_potential(&base->plan.scene->field, position, 0);
+    double field = mass * field_potential(&base->plan.scene->field, position, balls->until[slot]);
     return (ball_totals){.energy = kinetic + balls->reading.potential[slot] + field,
                          .work = mass * balls->reading.work[slot],
+                         .lost = mass * balls->reading.lost[slot],
                          .peak_kinetic =
                              greater(kinetic, 0.5 * mass * balls->peak_square_speed[slot]),
                          .free_path = balls->reading.free_path[slot],
@@ -343,15 +279,30 @@ static carom_exponents exponents(batch *base, int slot) {
 }
 
 static void destroy(batch *base) {
-    kinematics_destroy(((lane_batch *)base)->kinematics);
+    lane_balls *balls = &((lane_batch *)base)->balls;
+    lane_motion_close(&balls->motion);
+    free(balls->workings);
     free(base);
+}
+
+static bool allocate_workings(lane_batch *self) {
+    size_t rows = potential_row_count(self->room.field.potential);
+    size_t size = (SEARCH_COLUMNS + rows * MOST_TERMS) * sizeof(column);
+    self->balls.workings = aligned_alloc(WIDEST_VECTOR, size);
+    return self->balls.workings && memset(self->balls.workings, 0, size);
 }
 
 batch *lane_batch_create(const batch_plan *plan, carom_error *error) {
     lane_batch *self = aligned_alloc(alignof(lane_batch), sizeof *self);
-    if (!self || !lane_room_describe(plan->scene, &self->room) ||
-        !(self->kinematics = kinematics_create(plan->scene->world, NULL))) {
-        free(self);
+    if (!self) {
+        out_of_memory(error);
+        return NULL;
+    }
+    memset(self, 0, sizeof *self);
+    if (!lane_room_describe(plan->scene, &self->room) ||
+        !lane_motion_open(&self->balls.motion, &self->room, plan->scene->world) ||
+        (self->room.kind == SEARCHED && !allocate_workings(self))) {
+        destroy(&self->base);
         out_of_memory(error);
         return NULL;
     }
@@ -363,10 +314,8 @@ batch *lane_batch_create(const batch_plan *plan, carom_error *error) {
                          .totals = totals,
                          .exponents = exponents,
                          .destroy = destroy};
-    self->kernel = kernel_for(plan->lanes);
+    self->kernel = kernel_for(plan->lanes, self->room.kind == SEARCHED);
     self->first_frame = frame_at_start(plan->scene);
-    memset(&self->balls, 0, sizeof self->balls);
-    self->balls.motion.start = NAN;
     self->balls.tangent_count = plan->exponent_count;
     self->balls.time_scale = tangent_time_scale(plan->scene);
     return &self->base;

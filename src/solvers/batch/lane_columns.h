@@ -1,11 +1,10 @@
-// Reading and writing a vector of the balls' columns. Only kernel.c includes this.
+// Reading and writing a vector of the balls' columns, for both kernels.
 #ifndef SOLVERS_BATCH_LANE_COLUMNS_H
 #define SOLVERS_BATCH_LANE_COLUMNS_H
 
 #include "physics/reflection.h"
 #include "physics/wall_potential.h"
 #include "solvers/batch/kernel.h"
-#include "solvers/batch/lane_flights.h"
 
 static inline void store_if(verdict which, double *to, real value) {
     real_store(to, pick(which, value, real_load(to)));
@@ -19,23 +18,40 @@ static inline real one_if(verdict which) {
     return pick(which, real_of(1), real_of(0));
 }
 
-static ALWAYS_INLINE lane_ball load_ball(room_kind kind, const lane_balls *balls, int slot) {
-    lane_ball ball = {.position = {real_load(balls->x + slot), real_load(balls->y + slot)},
-                      .velocity = {real_load(balls->vx + slot), real_load(balls->vy + slot)}};
-    ball.speed = real_sqrt(real_dot(ball.velocity, ball.velocity));
-    if (is_soft(kind)) {
-        ball.accel = (real_vec){real_load(balls->ax + slot), real_load(balls->ay + slot)};
-        ball.active_walls = real_load(balls->active_walls + slot);
-        ball.crossed = pick(ball.active_walls > 0, real_load(balls->last_wall + slot), real_of(-1));
-        ball.sides = balls->side[0] + slot;
-    }
-    return ball;
+static inline real_vec load_vector(const double *x, const double *y, int slot) {
+    return (real_vec){real_load(x + slot), real_load(y + slot)};
+}
+
+static inline void store_vector(double *x, double *y, int slot, real_vec value) {
+    real_store(x + slot, value.x);
+    real_store(y + slot, value.y);
+}
+
+static inline void store_vector_if(verdict which, double *x, double *y, int slot, real_vec value) {
+    store_if(which, x + slot, value.x);
+    store_if(which, y + slot, value.y);
+}
+
+static inline real real_norm(real_vec a) {
+    return real_sqrt(real_dot(a, a));
+}
+
+static inline real edge_gap(const lane_edge *edge, real_vec position) {
+    return real_dot(real_vec_of(edge->normal), position) - edge->offset;
+}
+
+// The wall that a ball has just crossed, while it is in any. Its gap is zero by definition: a
+// rounded one would put k times its error into the energy.
+static inline real wall_just_crossed(const lane_balls *balls, int slot) {
+    return pick(real_load(balls->active_walls + slot) > 0, real_load(balls->last_wall + slot),
+                real_of(-1));
 }
 
 // Flips the side of the wall crossed, if any, and sums the acceleration anew so that no rounding
-// stays behind. Returns that.
+// stays behind. Returns its change.
 static inline real_vec cross_wall(const lane_room *room, lane_balls *balls, int slot,
                                   real crossed) {
+    real_vec before = load_vector(balls->ax, balls->ay, slot);
     real_vec accel = {real_of(0), real_of(0)};
     real active_walls = real_of(0);
     for (int i = 0; i < room->edge_count; i++) {
@@ -47,40 +63,51 @@ static inline real_vec cross_wall(const lane_room *room, lane_balls *balls, int 
         accel = real_add_times(accel, inside * edge->accel, real_vec_of(edge->normal));
         active_walls += inside;
     }
-    real_store(balls->ax + slot, accel.x);
-    real_store(balls->ay + slot, accel.y);
+    store_vector(balls->ax, balls->ay, slot, accel);
     real_store(balls->active_walls + slot, active_walls);
     add_to(balls->crossings + slot, one_if(crossed >= 0));
-    return accel;
+    return (real_vec){accel.x - before.x, accel.y - before.y};
 }
 
-static inline real wall_potential(const lane_room *room, const lane_ball *ball) {
+// At a place along the body's axes.
+static inline real wall_potential(const lane_room *room, real_vec place, real scale) {
     real potential = real_of(0);
-    for (int i = 0; i < room->edge_count; i++) {
-        real depth = real_max(-edge_gap(&room->edges[i], ball->position), real_of(0));
-        potential += wall_energy(room->edges[i].stiffness, depth);
+    for (int i = 0; room->is_soft && i < room->edge_count; i++) {
+        const lane_edge *edge = &room->edges[i];
+        real depth = scale * edge->offset - real_dot(real_vec_of(edge->normal), place);
+        potential += wall_energy_at(edge->stiffness, room->exponent, real_max(depth, real_of(0)));
     }
     return potential;
 }
 
-static ALWAYS_INLINE real time_left(room_kind kind, const lane_balls *balls, int slot) {
-    real left = (real_load(balls->until + slot) - real_load(balls->high + slot)) -
-                real_load(balls->low + slot);
-    return kind == OPEN_MIRRORS ? pick(real_load(balls->is_absorbed + slot) > 0, real_of(0), left)
-                                : left;
+typedef struct lane_clock {
+    real high, low;
+} lane_clock;
+
+static inline lane_clock clock_after(const lane_balls *balls, int slot, real time) {
+    real before = real_load(balls->high + slot);
+    real after = before + time;
+    return (lane_clock){after, real_load(balls->low + slot) + (time - (after - before))};
 }
 
-static ALWAYS_INLINE verdict goes_on(room_kind kind, const lane_balls *balls, int slot,
-                                     real duration) {
-    return (duration < time_left(kind, balls, slot)) &
-           (real_load(balls->stalls + slot) < MOST_LANE_STALLS);
+static inline real time_until(const lane_balls *balls, int slot, real time) {
+    return (time - real_load(balls->high + slot)) - real_load(balls->low + slot);
+}
+
+// Lanes know no lasting contact, so they give up a ball that stalls.
+static inline verdict is_given_up(const lane_balls *balls, int slot) {
+    return real_load(balls->stalls + slot) >= MOST_LANE_STALLS;
+}
+
+static inline void give_up(lane_balls *balls, int slot, verdict which) {
+    store_if(which, balls->stalls + slot, real_of(MOST_LANE_STALLS));
 }
 
 static inline void count_stalls(const lane_room *room, lane_balls *balls, int slot, real duration,
                                 verdict goes) {
-    real stalls = real_load(balls->stalls + slot);
-    real counted = pick(duration < room->stall_time, stalls + 1, real_of(0));
-    real_store(balls->stalls + slot, pick(goes, counted, stalls));
+    real counted =
+        pick(duration < room->stall_time, real_load(balls->stalls + slot) + 1, real_of(0));
+    store_if(goes, balls->stalls + slot, counted);
 }
 
 #endif

@@ -1,29 +1,42 @@
-// The pose of a room's one body at each lane's own time. The lanes go through time window by
-// window. Within one, every function of time is one Chebyshev series, which all of them share.
+// The motion of a room's one body, cut into windows of time. Within one, each part of the pose is a
+// polynomial. Every lane holds a copy of the window that its ball is in.
 #ifndef SOLVERS_BATCH_LANE_MOTION_H
 #define SOLVERS_BATCH_LANE_MOTION_H
 
-#include "formula/fitter.h"
+#include "formula/stretch.h"
 #include "geometry/kinematics.h"
+#include "solvers/batch/lane_room.h"
 
-// At a time s into the window: value + rate s + the piece.
-typedef struct lane_function {
-    double value, rate;
-    bool has_piece;
-    piece piece;
-} lane_function;
+enum { POSE_X, POSE_Y, POSE_ANGLE, POSE_SCALE, POSE_PARTS };
+enum { WINDOW_TERMS = MOST_DEGREE + 2, KEPT_WINDOWS = 512 };
+
+#define WINDOW_TURN 2 // radians: the most to either side of a window's middle
+
+typedef struct lane_window {
+    real start, end;
+    real rate;     // the polynomials are in u = (t - start) rate - 1, which runs from -1 to 1
+    real_vec turn; // at u = 0, from which the angle counts
+    // Term k of the pose's Taylor series about any time is at most about this to the power k.
+    real series_rate;
+    // With r the ball's place from the center, the third derivative of a gap is at most
+    //     |x'''| + jerk + jerk_factors . (|r|, |r'|, |r''|)
+    real center_accel, jerk, jerk_factors[3];
+    real terms[POSE_PARTS][WINDOW_TERMS];
+} lane_window;
 
 typedef struct lane_motion {
-    double start, end;
-    bool moves, turns;
-    vec2 turn;                                      // at the start
-    lane_function center_x, center_y, angle, scale; // the angle counts from `turn`
-    lane_function shrinking;                        // a factor of the scale
-    pose_bounds bounds;
-    double longest_step; // over which the Gauss rule is exact to rounding
+    const lane_room *room;
+    kinematics *kinematics;
+    int term_counts[POSE_PARTS]; // the most in any window so far
+    double (*kept)[sizeof(lane_window) / sizeof(real)];
 } lane_motion;
 
-// The window that begins at a time. It depends on nothing else.
-void lane_motion_from(lane_motion *motion, kinematics *kinematics, int body, double start);
+// Close it even if memory ran out.
+bool lane_motion_open(lane_motion *motion, const lane_room *room, const world *world);
+void lane_motion_close(lane_motion *motion);
+
+// Copies the window that begins at `start` into one lane of a lane_window of so many `lanes`, which
+// began as all zeros. It depends on nothing but `start`, and is kept under its number.
+void lane_motion_load(lane_motion *motion, int64_t number, double start, double *lane, int lanes);
 
 #endif

@@ -1,9 +1,13 @@
 #include "solvers/batch/lane_room.h"
 
 #include "geometry/gap.h"
+#include "physics/potential_series.h"
 #include "physics/wall_potential.h"
 #include "solvers/batch/batch.h"
 #include "solvers/fast_paths.h"
+
+// Each takes 6 kB for each thread.
+enum { MOST_POTENTIAL_ROWS = 2048 };
 
 // Whether the edge's line touches the room only along the edge. A ball in the room then meets the
 // line nowhere else.
@@ -40,17 +44,14 @@ static bool acts_as_line(const carom_scene *scene, const wall *face) {
 }
 
 static void add_edge(lane_room *room, const carom_scene *scene, int index) {
-    const pose *start = &room->start;
     const world *walls = scene->world;
     const wall *face = &walls->walls[index];
-    vec2 normal = rotate(start->turn, face->normal);
-    double offset = start->scale * face->offset + dot(normal, sub(start->center, room->pivot));
-    double from = dot(left_of(normal), face->from);
-    double to = dot(left_of(normal), face->to);
+    double from = dot(left_of(face->normal), face->from);
+    double to = dot(left_of(face->normal), face->to);
     double stiffness = face->region >= 0 ? walls->regions[face->region].stiffness : 0;
     room->edges[room->edge_count++] =
-        (lane_edge){.normal = normal,
-                    .offset = offset,
+        (lane_edge){.normal = face->normal,
+                    .offset = face->offset,
                     .middle = 0.5 * (from + to),
                     .half_length = 0.5 * fabs(to - from),
                     .stiffness = stiffness,
@@ -71,29 +72,38 @@ static void add_arc(lane_room *room, const wall *face, int index) {
                                                .index = index};
 }
 
-// Few walls, all on one body that keeps its shape, and all soft or all hard.
-static bool is_one_small_body(const world *walls) {
-    if (walls->wall_count == 0 || walls->wall_count > MOST_LANE_WALLS) {
-        return false;
-    }
-    const wall *first = &walls->walls[0];
-    for (int i = 0; i < walls->wall_count; i++) {
-        const wall *face = &walls->walls[i];
-        if (face->body != first->body || (face->region < 0) != (first->region < 0)) {
-            return false;
-        }
-    }
-    return first->body == STILL_BODY || walls->bodies[first->body].edge < 0;
+// A mirror has none.
+static double exponent_of(const world *walls, const wall *face) {
+    return face->region < 0 ? 0 : region_exponent(walls, &walls->regions[face->region]);
 }
 
-static bool find_start_pose(const world *walls, pose *start) {
-    kinematics *motion = kinematics_create(walls, NULL);
-    if (!motion) {
-        return false;
+// Few walls, all on one body that keeps its shape, and all under one law.
+static bool is_one_small_body(const world *walls) {
+    const wall *first = walls->walls;
+    bool is_one = walls->wall_count <= MOST_LANE_WALLS;
+    for (int i = 0; is_one && i < walls->wall_count; i++) {
+        const wall *face = &walls->walls[i];
+        double exponent = exponent_of(walls, face);
+        is_one = face->body == first->body && exponent == exponent_of(walls, first) &&
+                 (exponent <= 1 || exponent == 2) &&
+                 (face->body == STILL_BODY || walls->bodies[face->body].edge < 0);
     }
-    *start = kinematics_pose(motion, walls->walls[0].body, instant_at(0), 0);
-    kinematics_destroy(motion);
-    return true;
+    return is_one;
+}
+
+size_t potential_row_count(const potential *potential) {
+    const potential_series *expanded = potential ? potential_series_of(potential) : NULL;
+    return expanded ? tape_length(expanded->formulas.tape) + tape_length(expanded->second.tape) : 0;
+}
+
+// Whether its series need no watch for kinks.
+static bool is_smooth_and_short(const potential *potential) {
+    const tape_series *formulas = &potential_series_of(potential)->formulas;
+    bool is_smooth = true;
+    for (int i = 0; i < formulas->step_count; i++) {
+        is_smooth &= formulas->steps[i].rule != RULE_STEP;
+    }
+    return is_smooth && potential_row_count(potential) <= MOST_POTENTIAL_ROWS;
 }
 
 static void add_openings(lane_room *room, const carom_scene *scene, surface_law law) {
@@ -105,31 +115,39 @@ static void add_openings(lane_room *room, const carom_scene *scene, surface_law 
     }
 }
 
+static room_kind kind_of(const lane_room *room) {
+    if (!room->moves && !room->is_soft && field_is_magnetic_alone(&room->field)) {
+        return room->cyclotron != 0 ? MAGNETIC_MIRRORS : OPEN_MIRRORS;
+    }
+    if (room->moves || room->exponent > 1 || !field_is_zero(&room->field)) {
+        return SEARCHED;
+    }
+    return room->is_soft ? STILL_SOFT : room->opening_count > 0 ? OPEN_MIRRORS : STILL_MIRRORS;
+}
+
 bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const world *walls = scene->world;
-    if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls)) {
+    const force_field *field = &scene->field;
+    if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls) ||
+        (field->potential && !is_smooth_and_short(field->potential))) {
         return false;
     }
-    bool is_soft = walls->walls[0].region >= 0;
-    *room = (lane_room){.kind = is_soft ? STILL_SOFT : STILL_MIRRORS,
-                        .start = {.turn = {1, 0}, .scale = 1},
+    const scene_ball *ball = &scene->balls[0];
+    int body = walls->wall_count > 0 ? walls->walls[0].body : STILL_BODY;
+    double exponent = walls->wall_count > 0 ? exponent_of(walls, walls->walls) : 0;
+    *room = (lane_room){.body = body,
                         .is_closed = scene_has_room(scene),
+                        .is_soft = exponent > 0,
+                        .moves = body != STILL_BODY,
+                        .turns = body != STILL_BODY && walls->bodies[body].turns,
+                        .exponent = exponent,
+                        .field = *field,
+                        .cyclotron = cyclotron_frequency(field->magnetic, ball->charge, ball->mass),
                         .length_tolerance = walls->length_tolerance,
                         .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
                         .speed = scene->speed,
                         .length = scene->length,
-                        .gravity = field_uniform_accel(&scene->field)};
-    bool moves = walls->walls[0].body != STILL_BODY;
-    if (!field_is_zero(&scene->field) || (moves && !(walls->spins_uniformly && walls->spin != 0))) {
-        room->kind = is_soft ? MOVING_SOFT : MOVING_MIRRORS;
-    } else if (moves) {
-        room->kind = is_soft ? SPINNING_SOFT : SPINNING_MIRRORS;
-        room->spin = walls->spin;
-        room->pivot = walls->pivot;
-        if (!find_start_pose(walls, &room->start)) {
-            return false;
-        }
-    }
+                        .tolerance = scene->tolerance};
     for (int i = 0; i < walls->wall_count; i++) {
         if (acts_as_line(scene, &walls->walls[i])) {
             add_edge(room, scene, i);
@@ -139,10 +157,10 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     add_openings(room, scene, SURFACE_PERIODIC);
     room->glued_count = room->opening_count;
     add_openings(room, scene, SURFACE_ABSORB);
-    if (room->kind != STILL_MIRRORS) {
+    room->kind = kind_of(room);
+    if (room->kind == STILL_SOFT || room->kind == SEARCHED) {
         return room->line_count == walls->wall_count && room->opening_count == 0;
     }
-    room->kind = room->opening_count > 0 ? OPEN_MIRRORS : STILL_MIRRORS;
     for (int i = 0; i < walls->wall_count; i++) {
         if (walls->walls[i].kind == WALL_ARC) {
             add_arc(room, &walls->walls[i], i);
@@ -153,7 +171,7 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
             add_edge(room, scene, i);
         }
     }
-    return true;
+    return room->kind != MAGNETIC_MIRRORS || room->ellipse_count == 0;
 }
 
 bool lanes_can_take(const carom_scene *scene) {

@@ -1,43 +1,29 @@
-// A scene's walls as vector lanes need them. A spinning room is described in its own frame, about
-// its pivot and with the axes of t = 0.
+// A scene's walls and forces as vector lanes need them. Walls are in their body's coordinates.
 #ifndef SOLVERS_BATCH_LANE_ROOM_H
 #define SOLVERS_BATCH_LANE_ROOM_H
 
 #include "geometry/ellipse.h"
-#include "geometry/kinematics.h"
 #include "scene/scene.h"
 
 // Lanes test every wall at every flight. With more walls, the general solver's index is faster.
 enum { MOST_LANE_WALLS = 128 };
 
 typedef enum room_kind {
-    STILL_MIRRORS, // edges, arcs and ellipses
-    OPEN_MIRRORS,  // the same, but some absorb or are glued
-    STILL_SOFT,    // from here on, the free region is an intersection of half-planes
-    SPINNING_MIRRORS,
-    SPINNING_SOFT,
-    MOVING_MIRRORS, // in any other way, or under gravity; walls are in their body's coordinates
-    MOVING_SOFT,
+    // A flight meets these walls in closed form.
+    STILL_MIRRORS,    // edges, arcs and ellipses
+    OPEN_MIRRORS,     // the same, but some absorb or are glued
+    MAGNETIC_MIRRORS, // edges and arcs of either sort, in a magnetic field alone
+    STILL_SOFT,       // an intersection of half-planes
+    // Half-planes, soft or hard, that move as one body or stand in any field. It takes a search.
+    SEARCHED,
 } room_kind;
-
-static inline bool is_soft(room_kind kind) {
-    return kind == STILL_SOFT || kind == SPINNING_SOFT || kind == MOVING_SOFT;
-}
-
-static inline bool has_windows(room_kind kind) {
-    return kind == MOVING_MIRRORS || kind == MOVING_SOFT;
-}
-
-static inline bool spins(room_kind kind) {
-    return kind == SPINNING_MIRRORS || kind == SPINNING_SOFT;
-}
 
 // gap = dot(normal, p) - offset
 typedef struct lane_edge {
     vec2 normal;
     double offset;
     double middle, half_length; // its extent in dot(left_of(normal), p)
-    double stiffness, accel;    // of a soft wall, and of a ball in it
+    double stiffness, accel;    // of a soft wall, and of a ball at unit depth in it
     double index;               // in world.walls
 } lane_edge;
 
@@ -63,14 +49,14 @@ typedef struct lane_opening {
 
 typedef struct lane_room {
     room_kind kind;
-    double spin;
-    vec2 pivot;
-    pose start; // of the walls' body at t = 0
-    bool is_closed;
+    int body;
+    bool is_closed, is_soft, moves, turns;
+    double exponent; // of soft walls: 1 or 2
+    force_field field;
+    double cyclotron;
     double length_tolerance;
-    double stall_time;    // a shorter flight gets a ball nowhere
-    double speed, length; // the scene's
-    vec2 gravity;
+    double stall_time;               // a shorter flight gets a ball nowhere
+    double speed, length, tolerance; // the scene's
     int line_count; // the first edges, which no ball can pass beside, so their extent is no matter
     int edge_count, arc_count, ellipse_count;
     lane_edge edges[MOST_LANE_WALLS];
@@ -79,6 +65,9 @@ typedef struct lane_room {
     int glued_count, opening_count; // the glued ones come first
     lane_opening openings[MOST_LANE_WALLS];
 } lane_room;
+
+// That the series of a potential need, with those of the tangent map.
+size_t potential_row_count(const potential *potential);
 
 // False if lanes cannot take the scene.
 bool lane_room_describe(const carom_scene *scene, lane_room *room);

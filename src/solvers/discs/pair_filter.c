@@ -69,17 +69,6 @@ static inline lane_discs gather(const disc *discs, const int *balls) {
                         field[FIELD(state.time.low)]};
 }
 
-// Bit i is set if lane i is true.
-static inline unsigned lane_bits(verdict which) {
-#if LANES == 8
-    return _mm512_movepi64_mask((__m512i)which);
-#elif LANES == 4
-    return (unsigned)_mm256_movemask_pd((__m256d)which);
-#else
-    return (unsigned)((which[0] & 1) | (which[1] & 2));
-#endif
-}
-
 uint64_t FILTER_NAME(LANES)(const disc *discs, const ball_snapshot *ball, const int *candidates,
                             size_t count) {
     const motion *own = &ball->motion;

@@ -1,5 +1,6 @@
 #include "solvers/flight/circle.h"
 
+#include "physics/circular_flight.h"
 #include "solvers/flight/bounce.h"
 #include "solvers/flight/ray.h"
 
@@ -15,18 +16,14 @@ void circle_describe(ball_state *ball) {
 }
 
 static inline flight_point at_tau(const ball_state *ball, double tau) {
-    double tangent = 0.5 * ball->cyclotron * tau;
-    vec2 mean = add_times(ball->velocity, 0.5 * tau, ball->flight.accel);
-    vec2 shift = times(tau / (1 + tangent * tangent), mean);
-    return (flight_point){add(ball->position, shift),
-                          add(ball->velocity, magnetic_accel(ball->cyclotron, shift)), ball->work,
-                          0};
+    tangent end = magnetic_flown(ball->cyclotron, (tangent){ball->position, ball->velocity}, tau);
+    return (flight_point){end.position, end.velocity, ball->work, 0};
 }
 
 flight_point circle_fly(const ball_state *ball, double ahead) {
     double w = ball->cyclotron;
     return at_tau(ball, ahead == ball->flight.found.time ? ball->flight.found.tau
-                                                         : 2 * tan(0.5 * w * ahead) / w);
+                                                         : magnetic_tau(w, ahead));
 }
 
 // Gives tau for a time. A hit near a wall's end, or on the back of a thin one, is unsure.
@@ -48,8 +45,8 @@ static inline meeting first_mirror(const workspace *workspace, const ball_state 
         double size = 0.5 * arc->side * (dot(arm, arm) - r * r);
         double accel = arc->side * (dot(ray.velocity, ray.velocity) + dot(arm, flight.accel));
         double tau = circle_closing_time(size, arc->side * dot(arm, ray.velocity),
-                                         accel + flight.bend * size, ray.noise * r,
-                                         ray.length_tolerance * r, ray.zone * r);
+                                         magnetic_gap_bend(ball->cyclotron, size, accel),
+                                         ray.noise * r, ray.length_tolerance * r, ray.zone * r);
         tau = r > 0 && r + ball->radius > 0 ? tau : INFINITY;
         if (wall_has_ends(arc) && tau < first.time &&
             wall_excess(arc, at_tau(ball, tau).position, 1) > 1e-3 * r) {

@@ -1,7 +1,4 @@
-// A free flight in a magnetic field alone is a circle. With tau = (2 / w) tan(w t / 2),
-//     x = x0 + (v0 tau + a0 tau^2 / 2) / (1 + (w tau / 2)^2)
-// The gap to a line or a circle is a sine of w t, so that denominator makes it a parabola in tau:
-//     gap + rate tau + (accel + gap w^2 / 2) tau^2 / 2
+// Flights in a magnetic field alone, which are the circles of physics/circular_flight.h.
 #ifndef SOLVERS_FLIGHT_CIRCLE_H
 #define SOLVERS_FLIGHT_CIRCLE_H
 

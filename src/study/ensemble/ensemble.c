@@ -273,17 +273,13 @@ static double diffusion_of(const ensemble *study) {
 }
 
 carom_ensemble_summary ensemble_summary(const ensemble *study) {
-    bool is_gauss = study->motion.lanes != CAROM_LANES_OFF && study->motion.solver != SOLVER_EXACT;
     const tally *total = &study->total;
     carom_ensemble_summary summary = {
         .count = study->options->count,
         .failed = total->failed,
         .time = study->time,
-        .solver = is_gauss ? "gauss" : solver_name(study->motion.solver),
-        .method =
-            is_gauss
-                ? "by Gauss quadrature inside soft walls that turn, and otherwise in closed form"
-                : scene_method(study->motion.scene, study->motion.solver, false),
+        .solver = solver_name(study->motion.solver),
+        .method = scene_method(study->motion.scene, study->motion.solver, false),
         .stiffness = study->motion.scene->stiffness,
         .stiffness_reason = carom_scene_describe(study->motion.scene).stiffness_reason,
         .lanes = study->motion.lanes,

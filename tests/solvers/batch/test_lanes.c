@@ -40,14 +40,31 @@ static const char *const scenes[] = {
     "stiffness: 100\nroom: {regular: 8, angle: 0.3*sin(t)}\n" BALL,
     "stiffness: 2\ngravity: [0, -0.5]\nroom: {regular: 4, spin: 1, angle: 0.2*sin(4*t), scale: 1.5 "
     "+ 0.2*cos(t), center: [0.1*sin(2*t), 0]}\n" BALL,
+    "stiffness: hard\nmagnetic: 4\nroom: {box: [2, 2]}\nobstacles: [{circle: 0.25}]\n" BALL,
+    "stiffness: hard\nmagnetic: -3\n" L_ROOM BALL,
+    "magnetic: 2\nroom: {vertices: [[-1, -1, -0.2], [1, -1, 2], [1, 1, -0.2], [-1, 1]]}\n" BALL,
+    "stiffness: hard\nmagnetic: 3\nroom: {box: [2, 2], surface: periodic}\n"
+    "obstacles: [{circle: 0.4}, {segment: [[-0.8, 0.6], [0.2, 0.7]]}]\n" BALL,
+    "stiffness: 100\nmagnetic: 1.4\nroom: {regular: 8}\n" BALL,
+    "stiffness: 100\nexponent: 2\nroom: {regular: 8}\n" BALL,
+    // From here on the speed varies along curves, and the general solver's mean free path is rough.
+    "stiffness: hard\nmagnetic: 3\ndrag: 0.1\ngravity: [0, -1]\nroom: {regular: 5}\n" BALL,
+    "stiffness: 40\nexponent: 2\nmagnetic: 1\ndrag: 0.2\nroom: {regular: 3}\n" BALL,
+    "stiffness: 30\nexponent: 2\ngravity: [0, -1]\nroom: {regular: 5, spin: 0.3, angle: "
+    "0.2*sin(2*t), "
+    "scale: 1 + 0.1*cos(t), center: [0.1*sin(3*t), 0]}\n" BALL,
+    "stiffness: 100\npotential: x^4/8 + 0.15*y^2\nroom: {regular: 8}\n" BALL,
+    "stiffness: hard\npotential: sin(3*x - t)*exp(y)/9\nroom: {regular: 5, spin: 0.4}\n" BALL,
+    "stiffness: 50\nexponent: 2\nmagnetic: 1\ndrag: 0.05\npotential: -0.2/sqrt(x^2 + y^2 + 0.1)\n"
+    "room: {regular: 4, angle: 0.2*sin(t)}\n" BALL,
 };
 
-enum { SCENE_COUNT = sizeof scenes / sizeof *scenes };
+enum { SCENE_COUNT = sizeof scenes / sizeof *scenes, FIRST_CURVED = 30 };
 
 static carom_ensemble_summary run_scene(int scene, double time, carom_ensemble_options options,
                                         carom_member *members) {
     char yaml[512];
-    snprintf(yaml, sizeof yaml, "time: %g\n%s", time, scenes[scene]);
+    snprintf(yaml, sizeof yaml, "time: %g\ntolerance: 1e-13\n%s", time, scenes[scene]);
     options.count = COUNT;
     return run_members(yaml, options, members);
 }
@@ -72,7 +89,8 @@ static void lanes_agree_with_the_general_solver(void **state) {
         }
         assert_true(lanes.bounces > COUNT / 2);
         assert_int_equal(lanes.crossings, general.crossings);
-        assert_near(lanes.mean_free_path, general.mean_free_path, 1e-9);
+        assert_near(lanes.mean_free_path, general.mean_free_path,
+                    scene < FIRST_CURVED ? 1e-9 : 1e-3);
         assert_near(lanes.drift, 0, 1e-12);
     }
 }
