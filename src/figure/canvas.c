@@ -1,9 +1,14 @@
 #include "figure/canvas.h"
 
+#include "scene/caps.h"
+
 canvas canvas_for(const picture_settings *settings, int width, int height) {
+    double growth = lesser(greater(settings->font_size * PRINT_EMS / sqrt(width * height), 1),
+                           MOST_PIXELS / greater(width, height));
     bool is_set = settings->width > 0 && settings->height > 0;
-    return (canvas){is_set ? settings->width : width, is_set ? settings->height : height,
-                    theme_of(settings->theme), settings->font_size, settings->hides_subtitle};
+    return (canvas){is_set ? settings->width : (int)(growth * width),
+                    is_set ? settings->height : (int)(growth * height), theme_of(settings->theme),
+                    settings->font_size, settings->hides_subtitle};
 }
 
 double canvas_em(canvas canvas) {
@@ -52,10 +57,4 @@ box fit_window(box area, box window) {
 box window_filling(box place, box window) {
     double pixel = box_size(window).x / box_size(fit_window(place, window)).x;
     return box_around(box_middle(window), times(pixel, box_size(place)));
-}
-
-box chart_place(canvas canvas, box cell) {
-    double em = canvas_em(canvas);
-    return (box){{cell.low.x + 4.2 * em, cell.low.y + 2.7 * em},
-                 {cell.high.x - 0.7 * em, cell.high.y - 1.7 * em}};
 }

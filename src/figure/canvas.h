@@ -12,7 +12,8 @@ typedef struct canvas {
     bool hides_subtitle;
 } canvas;
 
-// The size and theme that the settings ask for, with this size where they leave it open.
+// The size and theme that the settings ask for, with this size where they leave it open. That
+// grows with a large font, to keep room for the panels.
 canvas canvas_for(const picture_settings *settings, int width, int height);
 
 // The height of ordinary text in pixels. It grows with the canvas, and is the unit of layouts.
@@ -33,8 +34,5 @@ box fit_window(box area, box window);
 
 // The least window about the same middle that has the shape of `place`: equal axes again.
 box window_filling(box place, box window);
-
-// The part of a cell that leaves room for a panel's title, numbers and labels.
-box chart_place(canvas canvas, box cell);
 
 #endif

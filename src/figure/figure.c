@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-static const double NUMBER_SIZE = 0.78; // in ems
-
 static void free_contents(figure *figure) {
     for (size_t i = 0; i < figure->images.count; i++) {
         free(figure->images.items[i].levels);
@@ -47,18 +45,47 @@ double round_step(double least) {
     return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
 }
 
-// `length` is the axis's own, in ems. Numbers side by side need more room than numbers in a column.
+// About `count` of them, but never just one, which gives no scale.
+static double step_between_numbers(double low, double high, double count) {
+    double step = round_step((high - low) / greater(count, 2.5));
+    return floor(high / step) > ceil(low / step) ? step : round_step(step / 3);
+}
+
+static bool holds_two_powers(double low, double high, double decades) {
+    return floor(log10(high) / decades) > ceil(log10(low) / decades);
+}
+
+// `length` is the axis's own, in ems. Numbers side by side need more space than those in a column.
 static axis_ticks choose_ticks(double low, double high, double length, bool is_log, bool is_x) {
     double largest = greater(fabs(low), fabs(high));
-    double span = high - low;
-    bool is_long = largest > 1e4 || largest < 0.01 || largest > 20 * span;
+    bool is_long = largest > 1e4 || largest < 0.01 || largest > 20 * (high - low);
     double count = length / (is_x ? is_long ? 5.5 : 3.2 : 2.4);
-    double step = round_step(span / greater(count, 2.5));
-    if (floor(high / step) - ceil(low / step) < 1) { // one number gives no scale
-        step = round_step(step / 3);
+    double step = step_between_numbers(low, high, count);
+    int digits = (int)lesser(greater(ceil(log10(largest / step)) + 1, 6), 16);
+    double decades = is_log ? ceil(log10(high / low) / greater(count, 2)) : 0;
+    while (decades > 1 && !holds_two_powers(low, high, decades)) {
+        decades--;
     }
-    return (axis_ticks){is_log ? pow(10, ceil(log10(high / low) / greater(count, 2))) : step,
-                        (int)lesser(greater(ceil(log10(largest / step)) + 1, 6), 16)};
+    return (axis_ticks){is_log ? pow(10, decades) : step, digits};
+}
+
+static void choose_axes(panel *panel, double em) {
+    box window = panel->window;
+    vec2 ems = times(1 / em, box_size(panel->place));
+    bool has_numbers = panel->axes == AXES_CHART || panel->axes == AXES_FRAME;
+    panel->log_x = panel->log_x && holds_two_powers(window.low.x, window.high.x, 1);
+    panel->log_y = panel->log_y && holds_two_powers(window.low.y, window.high.y, 1);
+    panel->x_ticks = choose_ticks(window.low.x, window.high.x, ems.x, panel->log_x, true);
+    panel->y_ticks = choose_ticks(window.low.y, window.high.y, ems.y, panel->log_y, false);
+    panel->x_ticks.step *= has_numbers && !panel->hides_x_numbers;
+    panel->y_ticks.step *= has_numbers && !panel->hides_y_numbers;
+    panel->number_size = NUMBER_SIZE * em;
+    panel->rule_width = 0.05 * em;
+}
+
+box chart_place(const figure *figure, box cell) {
+    return (box){add_times(cell.low, figure->em, (vec2){4.2, 2.7}),
+                 add_times(cell.high, -figure->em, (vec2){0.7, 1.7})};
 }
 
 static index_range range_after(index_range before, size_t end) {
@@ -69,20 +96,11 @@ static index_range range_after(index_range before, size_t end) {
 static void end_panel(figure *figure) {
     figure_layer(figure, figure->pen);
     panel done = figure->panel;
-    box window = done.window;
-    vec2 ems = times(1 / figure->em, box_size(done.place));
-    bool has_numbers = done.axes == AXES_CHART || done.axes == AXES_FRAME;
-    done.x_ticks = choose_ticks(window.low.x, window.high.x, ems.x, done.log_x, true);
-    done.y_ticks = choose_ticks(window.low.y, window.high.y, ems.y, done.log_y, false);
-    done.x_ticks.step *= has_numbers && !done.hides_x_numbers;
-    done.y_ticks.step *= has_numbers && !done.hides_y_numbers;
-    done.number_size = NUMBER_SIZE * figure->em;
-    done.rule_width = 0.05 * figure->em;
     size_t count = figure->panels.count;
     panel before = count > 0 ? figure->panels.items[count - 1] : (panel){0};
     done.layers = range_after(before.layers, figure->layers.count);
     done.labels = range_after(before.labels, figure->labels.count);
-    if (figure_has_room(figure, panels)) {
+    if (figure_reserve(figure, panels)) {
         figure->panels.items[figure->panels.count++] = done;
     }
 }
@@ -136,6 +154,7 @@ void figure_panel(figure *figure, const panel *panel) {
     box *window = &figure->panel.window;
     mend_range(&window->low.x, &window->high.x, panel->log_x);
     mend_range(&window->low.y, &window->high.y, panel->log_y);
+    choose_axes(&figure->panel, figure->em);
     figure->resolution = (vec2){panel->log_x ? 0 : box_size(*window).x / box_size(*place).x / 4,
                                 panel->log_y ? 0 : box_size(*window).y / box_size(*place).y / 4};
     put_captions(figure);
@@ -177,15 +196,14 @@ bool figure_end(figure *figure, carom_error *error) {
 
 static void put_bar_numbers(figure *figure, double low, double high) {
     box place = figure->panel.place;
-    double step = round_step((high - low) / greater(box_size(place).y / (3 * figure->em), 2.5));
+    double step = step_between_numbers(low, high, box_size(place).y / (3 * figure->em));
     double first = ceil(low / step - 1e-9);
     for (int i = 0; i < 100 && (first + i) * step <= high + 1e-9 * step; i++) {
         double value = (first + i) * step + 0.0; // the sum turns -0 into 0
-        char number[32];
-        snprintf(number, sizeof number, "%.5g", value);
         vec2 at = {place.high.x + 0.35 * figure->em,
                    place.low.y + (value - low) / (high - low) * box_size(place).y};
-        figure_text(figure, at, (lettering){figure->theme->faint_ink, .size = NUMBER_SIZE}, number);
+        figure_text(figure, at, (lettering){figure->theme->faint_ink, .size = NUMBER_SIZE},
+                    format_digits(value, 5).text);
     }
 }
 

@@ -91,6 +91,8 @@ typedef enum axes_style {
     AXES_NONE,
 } axes_style;
 
+static const double NUMBER_SIZE = 0.78; // along an axis, in ems
+
 // The numbers along an axis stand at the multiples of `step`, or at its powers on a log scale.
 typedef struct axis_ticks {
     double step; // 0 for no numbers
@@ -102,7 +104,7 @@ typedef struct panel {
     box window; // the ranges of x and y, which in a figure are finite and not empty
     axes_style axes;
     const char *title, *x_label, *y_label; // each may be NULL
-    bool log_x, log_y;
+    bool log_x, log_y;                     // dropped where the range holds under two powers of ten
     bool hides_x_numbers, hides_y_numbers;
     bool has_key_at_left; // at the top, and otherwise at the right
 

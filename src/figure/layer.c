@@ -11,7 +11,7 @@ static double pen_pixels(const figure *figure, double size) {
 // The present layer joins the figure with its first item.
 static bool extend_layer(figure *figure, size_t item) {
     if (!figure->has_layer) {
-        if (!figure_has_room(figure, layers)) {
+        if (!figure_reserve(figure, layers)) {
             return false;
         }
         pen pen = figure->pen;
@@ -24,7 +24,7 @@ static bool extend_layer(figure *figure, size_t item) {
 }
 
 static void put_point(figure *figure, vec2 at, double radius, color color) {
-    if (figure_has_room(figure, points) && extend_layer(figure, figure->points.count)) {
+    if (figure_reserve(figure, points) && extend_layer(figure, figure->points.count)) {
         figure->points.items[figure->points.count++] =
             (plot_point){at, radius, color, figure->has_gap};
         figure->has_gap = false;
@@ -145,6 +145,21 @@ void figure_layer(figure *figure, pen pen) {
     figure->has_gap = is_joined(pen.mark);
 }
 
+void figure_line(figure *figure, pen pen, vec2 from, vec2 to) {
+    figure_dot(figure, pen, from);
+    figure_point(figure, to);
+}
+
+void figure_dot(figure *figure, pen pen, vec2 at) {
+    figure_layer(figure, pen);
+    figure_point(figure, at);
+}
+
+void figure_fill(figure *figure, color color, box rectangle) {
+    figure_layer(figure, (pen){MARK_AREA, .color = color});
+    figure_rectangle(figure, rectangle);
+}
+
 // A head keeps its size, except on an arrow too short for it.
 void figure_arrow(figure *figure, vec2 from, vec2 to, color color, double width) {
     const panel *panel = &figure->panel;
@@ -170,8 +185,7 @@ void figure_arrow(figure *figure, vec2 from, vec2 to, color color, double width)
 plot_image *figure_image(figure *figure, box window, int columns, int rows, const ramp *ramp) {
     figure_layer(figure, (pen){.mark = MARK_IMAGE});
     uint8_t *levels = calloc((size_t)columns, (size_t)rows);
-    if (!levels || !figure_has_room(figure, images) ||
-        !extend_layer(figure, figure->images.count)) {
+    if (!levels || !figure_reserve(figure, images) || !extend_layer(figure, figure->images.count)) {
         free(levels);
         figure->ran_out_of_memory = true;
         return NULL;

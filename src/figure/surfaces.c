@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_KEY_ROWS = 8, MOST_WALL_LABELS = 64, KEY_TEXT = 48 };
+enum { MOST_KEY_ENTRIES = 8, MOST_WALL_LABELS = 64 };
 
 // In the order of theme.series.
 enum { BLUE, ORANGE, GREEN, RED, PURPLE, CYAN, PINK, BROWN };
@@ -53,73 +53,47 @@ bool needs_wall_key(const carom_scene *scene) {
     return is_needed;
 }
 
-typedef struct key_row {
-    int surface;
-    char text[KEY_TEXT];
-} key_row;
-
-static key_row row_for(const carom_scene *scene, int number) {
-    static const char *const names[] = {
-        [SURFACE_MIRROR] = "mirror",     [SURFACE_ABSORB] = "absorbs",
-        [SURFACE_DIFFUSE] = "diffuse",   [SURFACE_PERIODIC] = "periodic",
-        [SURFACE_THERMAL] = "heat bath", [SURFACE_GLASS] = "glass"};
-    const surface *own = &scene->surfaces.items[number];
-    key_row row = {number, ""};
-    if (own->gate && own->law == SURFACE_MIRROR) {
-        snprintf(row.text, KEY_TEXT, "transmits");
-    } else if (own->law == SURFACE_THERMAL) {
-        snprintf(row.text, KEY_TEXT, "%s, kT = %.4g", names[own->law], own->temperature);
-    } else if (own->law == SURFACE_GLASS) {
-        snprintf(row.text, KEY_TEXT, "%s, n = %.4g", names[own->law], own->index);
-    } else if (own->law == SURFACE_MIRROR && !is_plain(scene, own)) {
-        snprintf(row.text, KEY_TEXT, "restitution %.4g", own->restitution);
-    } else {
-        snprintf(row.text, KEY_TEXT, "%s", names[own->law]);
+static short_text surface_name(const carom_scene *scene, const surface *own) {
+    switch (own->law) {
+    case SURFACE_MIRROR:
+        return own->gate              ? format_text("transmits")
+               : is_plain(scene, own) ? format_text("mirror")
+                                      : format_text("restitution %.4g", own->restitution);
+    case SURFACE_ABSORB:
+        return format_text("absorbs");
+    case SURFACE_DIFFUSE:
+        return format_text("diffuse");
+    case SURFACE_PERIODIC:
+        return format_text("periodic");
+    case SURFACE_THERMAL:
+        return format_text("heat bath, kT = %.4g", own->temperature);
+    case SURFACE_GLASS:
+        return format_text("glass, n = %.4g", own->index);
     }
-    return row;
+    UNREACHABLE();
 }
 
-static int list_rows(const carom_scene *scene, key_row *rows) {
+static void draw_key(figure *figure, const carom_scene *scene) {
+    key_entry entries[MOST_KEY_ENTRIES];
+    pen pens[MOST_KEY_ENTRIES];
     int count = 0;
-    for (int i = 0, last = -1; i < scene->world->wall_count && count < MOST_KEY_ROWS; i++) {
+    for (int i = 0, last = -1; i < scene->world->wall_count && count < MOST_KEY_ENTRIES; i++) {
         if (scene->world->walls[i].surface != last) {
             last = scene->world->walls[i].surface;
-            rows[count] = row_for(scene, last);
+            entries[count] = (key_entry){surface_name(scene, &scene->surfaces.items[last]),
+                                         .width = 1.8 * figure->em};
+            pens[count] = surface_pen(figure->theme, scene, last);
             int same = 0;
-            while (strcmp(rows[same].text, rows[count].text) != 0) {
+            while (strcmp(entries[same].name.text, entries[count].name.text) != 0) {
                 same++;
             }
             count += same == count;
         }
     }
-    return count;
-}
-
-static void draw_rows(figure *figure, const carom_scene *scene) {
-    key_row rows[MOST_KEY_ROWS];
-    int count = list_rows(scene, rows);
-    const panel *panel = &figure->panel;
-    double width = 0;
+    figure_key_row(figure, entries, count, 0);
     for (int i = 0; i < count; i++) {
-        width += figure_text_width(figure, rows[i].text, 1) + 4.2 * figure->em;
-    }
-    double size = lesser(0.85, box_size(panel->place).x / (width + figure->em));
-    double em = size * figure->em;
-    vec2 at = {box_middle(panel->place).x - 0.5 * size * width + 0.7 * em,
-               panel->place.high.y - 1.2 * em};
-    figure_layer(figure, (pen){MARK_AREA, .color = figure->theme->label_patch});
-    figure_rectangle(
-        figure, (box){canvas_to_panel(panel, (vec2){at.x - 0.7 * em, at.y - 0.85 * em}),
-                      canvas_to_panel(panel, (vec2){at.x + size * width - em, at.y + 0.85 * em})});
-    for (int i = 0; i < count; i++) {
-        pen pen = surface_pen(figure->theme, scene, rows[i].surface);
-        pen.size *= 2.6;
-        figure_layer(figure, pen);
-        figure_point(figure, canvas_to_panel(panel, at));
-        figure_point(figure, canvas_to_panel(panel, (vec2){at.x + 2.2 * em, at.y}));
-        figure_text(figure, (vec2){at.x + 2.7 * em, at.y},
-                    (lettering){figure->theme->ink, size, .alignment = ALIGN_LEFT}, rows[i].text);
-        at.x += figure_text_width(figure, rows[i].text, size) + 4.2 * em;
+        pens[i].size *= 2.6;
+        figure_line(figure, pens[i], entries[i].from, entries[i].to);
     }
 }
 
@@ -145,7 +119,7 @@ static void draw_label(figure *figure, const camera *camera, const shape_instant
 void draw_wall_key(figure *figure, const camera *camera, double time) {
     const carom_scene *scene = camera->scene;
     if (needs_wall_key(scene)) {
-        draw_rows(figure, scene);
+        draw_key(figure, scene);
     }
     uint64_t named = 0;
     for (size_t i = 0; scene->surfaces.labels.count > 0 && i < scene->shape_count; i++) {

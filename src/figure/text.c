@@ -10,7 +10,7 @@ const char *figure_keep_text(figure *figure, const char *text) {
     if (!text) {
         return NULL;
     }
-    char *copy = figure_has_room(figure, texts) ? strndup(text, MOST_TEXT_BYTES) : NULL;
+    char *copy = figure_reserve(figure, texts) ? strndup(text, MOST_TEXT_BYTES) : NULL;
     if (!copy) {
         figure->ran_out_of_memory = true;
         return NULL;
@@ -44,7 +44,7 @@ double figure_text_width(const figure *figure, const char *text, double size) {
 static void put_label(figure *figure, plot_label label) {
     label.text = figure_keep_text(figure, label.text);
     label.lettering.size = figure->em * (label.lettering.size > 0 ? label.lettering.size : 1);
-    if (figure_has_room(figure, labels)) {
+    if (label.text && figure_reserve(figure, labels)) {
         figure->labels.items[figure->labels.count++] = label;
     }
 }
@@ -78,5 +78,62 @@ void figure_heading(figure *figure, const char *title, const char *subtitle) {
         figure_fitted_text(figure, (vec2){left, body.high.y + 1.5 * figure->em}, width,
                            (lettering){figure->theme->faint_ink, 0.95, .role = TEXT_SUBHEADING},
                            subtitle);
+    }
+}
+
+static box text_box(const figure *figure, vec2 pixel, alignment alignment, double pixels,
+                    const char *text) {
+    vec2 size = {figure_text_width(figure, text, pixels / figure->em), pixels};
+    pixel.x += ((int)ALIGN_CENTER - (int)alignment) * size.x / 2;
+    return box_around(pixel, size);
+}
+
+bool figure_is_clear(const figure *figure, box pixels) {
+    for (size_t i = 0; i < figure->labels.count; i++) {
+        const plot_label *label = &figure->labels.items[i];
+        lettering own = label->lettering;
+        vec2 at = label->is_on_canvas ? label->at : panel_to_canvas(&figure->panel, label->at);
+        vec2 shared = box_size(
+            box_shared(pixels, text_box(figure, at, own.alignment, own.size, label->text)));
+        if (shared.x > 0 && shared.y > 0 && !own.is_upright) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void figure_text_if_clear(figure *figure, vec2 pixel, lettering lettering, const char *text) {
+    box place = text_box(figure, pixel, lettering.alignment, lettering.size * figure->em, text);
+    if (figure_is_clear(figure, box_padded(place, 0.15 * figure->em))) {
+        figure_text(figure, pixel, lettering, text);
+    }
+}
+
+void figure_key_row(figure *figure, key_entry *entries, int count, int row) {
+    const panel *panel = &figure->panel;
+    double em = figure->em;
+    double symbols = 0;
+    double words = 0; // with their gaps, at a size of 1
+    for (int i = 0; i < count; i++) {
+        symbols += entries[i].width;
+        words += figure_text_width(figure, entries[i].name.text, 1) + 2 * em;
+    }
+    if (count == 0) {
+        return;
+    }
+    double size = greater(lesser(0.85, (box_size(panel->place).x - symbols - em) / words), 0.2);
+    double width = symbols + size * (words - 1.5 * em);
+    vec2 at = {box_middle(panel->place).x, panel->place.high.y - (1 + 1.5 * row) * em};
+    box patch = box_around(at, (vec2){width + em, 1.4 * em});
+    figure_fill(figure, figure->theme->label_patch,
+                (box){canvas_to_panel(panel, patch.low), canvas_to_panel(panel, patch.high)});
+    at.x -= width / 2;
+    for (key_entry *entry = entries; entry < entries + count; entry++) {
+        entry->from = canvas_to_panel(panel, at);
+        at.x += entry->width;
+        entry->to = canvas_to_panel(panel, at);
+        figure_text(figure, (vec2){at.x + 0.5 * size * em, at.y},
+                    (lettering){figure->theme->ink, .size = size}, entry->name.text);
+        at.x += figure_text_width(figure, entry->name.text, size) + 2 * size * em;
     }
 }

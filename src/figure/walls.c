@@ -142,8 +142,7 @@ void draw_floor(figure *figure, const camera *camera, double time, bool since_st
     pen solid = {MARK_AREA, .color = scene->picture.has_floor ? color_between(floor.color, 0, 0.45)
                                                               : figure->theme->solid};
     tracer tracer = {camera, time, .figure = figure};
-    figure_layer(figure, scene_has_room(scene) ? solid : floor);
-    figure_rectangle(figure, figure->panel.window);
+    figure_fill(figure, scene_has_room(scene) ? solid.color : floor.color, figure->panel.window);
     if (scene_has_room(scene)) {
         figure_layer(figure, floor);
         int looks =

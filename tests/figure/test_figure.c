@@ -110,9 +110,47 @@ static void every_axis_has_a_range_and_a_few_numbers(void **state) {
         const panel *chart = &figure.panels.items[1];
         assert_in_range((int)(box_size(chart->window).x / chart->x_ticks.step), 1, 8);
         assert_true(chart->window.low.y > 0 && chart->window.high.y > chart->window.low.y);
-        assert_true(chart->y_ticks.step >= 10);
+        assert_true(!chart->log_y || chart->y_ticks.step >= 10);
     }
     figure_release(&figure);
+}
+
+// At the multiples of the step, or at its powers.
+static double count_numbers(double low, double high, bool is_log, double step) {
+    return is_log ? floor(log(high) / log(step)) - ceil(log(low) / log(step)) + 1
+                  : floor(high / step) - ceil(low / step) + 1;
+}
+
+static void every_axis_shows_at_least_two_numbers(void **state) {
+    (void)state;
+    random_stream stream = random_open(2, 0);
+    figure figure = {0};
+    for (int round = 0; round < 4000; round++) {
+        double low = pow(10, random_between(&stream, -6, 6));
+        double high = low * (1 + pow(10, random_between(&stream, -3, 8)));
+        box place = box_about((vec2){400, 400}, random_between(&stream, 10, 300));
+        bool is_log = round % 2;
+        begin_panel(&figure);
+        figure_panel(
+            &figure,
+            &(panel){
+                place, {{low, low}, {high, high}}, AXES_CHART, .log_x = is_log, .log_y = is_log});
+        figure_color_bar(&figure, place, &figure.theme->time, low, high, NULL);
+        assert_true(figure_end(&figure, NULL));
+        const panel *chart = &figure.panels.items[1];
+        assert_true(count_numbers(low, high, chart->log_x, chart->x_ticks.step) >= 2);
+        assert_true(count_numbers(low, high, chart->log_y, chart->y_ticks.step) >= 2);
+        assert_true(figure.panels.items[2].labels.count >= 2);
+    }
+    figure_release(&figure);
+}
+
+static void counts_and_numbers_read_as_in_a_book(void **state) {
+    (void)state;
+    assert_string_equal(format_count(1, "ball").text, "1 ball");
+    assert_string_equal(format_count(1002030, "ball").text, "1,002,030 balls");
+    assert_string_equal(format_digits(4999.98, 3).text, "5000");
+    assert_string_equal(format_digits(-0.012345, 3).text, "-0.0123");
 }
 
 int main(void) {
@@ -121,6 +159,8 @@ int main(void) {
         cmocka_unit_test(a_line_breaks_where_it_leaves_the_window_or_has_no_value),
         cmocka_unit_test(a_figure_owns_its_text_and_gives_sizes_in_pixels),
         cmocka_unit_test(every_axis_has_a_range_and_a_few_numbers),
+        cmocka_unit_test(every_axis_shows_at_least_two_numbers),
+        cmocka_unit_test(counts_and_numbers_read_as_in_a_book),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

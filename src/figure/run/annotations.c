@@ -3,39 +3,33 @@
 #include "figure/run/units.h"
 #include "figure/surfaces.h"
 
-enum { MOST_KEY_ENTRIES = 10, ARC_CHORDS = 16 };
+enum { MOST_GROUPS_IN_KEY = 8, ARC_CHORDS = 16 };
+static const double ANGLE_SIZE = 0.8; // in ems
 
 static double em_length(const figure *figure) {
     return figure->em * panel_pixel(&figure->panel);
 }
 
-void label_beside(figure *figure, vec2 point, vec2 way, double clearance, lettering lettering,
-                  const char *text) {
-    double em = em_length(figure);
-    vec2 half = {0.5 * figure_text_width(figure, text, lettering.size) / figure->em + 0.25,
-                 0.5 * lettering.size + 0.25};
-    half = times(em, half);
+static box label_place(const figure *figure, vec2 point, vec2 way, double clearance, double size,
+                       const char *text) {
+    vec2 half = {0.5 * figure_text_width(figure, text, size) / figure->em + 0.25,
+                 0.5 * size + 0.25};
+    half = times(em_length(figure), half);
     double distance = clearance + fabs(way.x) * half.x + fabs(way.y) * half.y;
     box window = figure->panel.window;
     vec2 margin = {lesser(half.x, box_size(window).x / 2), lesser(half.y, box_size(window).y / 2)};
+    vec2 middle = box_clamp((box){add(window.low, margin), sub(window.high, margin)},
+                            add_times(point, distance, way));
+    return box_around(middle, times(2, half));
+}
+
+void label_beside(figure *figure, vec2 point, vec2 way, double clearance, lettering lettering,
+                  const char *text) {
     lettering.alignment = ALIGN_CENTER;
-    if (box_holds(window, point)) {
-        figure_label(figure,
-                     box_clamp((box){add(window.low, margin), sub(window.high, margin)},
-                               add_times(point, distance, way)),
-                     lettering, text);
+    if (box_holds(figure->panel.window, point)) {
+        box place = label_place(figure, point, way, clearance, lettering.size, text);
+        figure_label(figure, box_middle(place), lettering, text);
     }
-}
-
-static void draw_dot(figure *figure, vec2 at, color color, double size) {
-    figure_layer(figure, (pen){MARK_DOT, color, .size = size});
-    figure_point(figure, at);
-}
-
-static void draw_dashes(figure *figure, vec2 from, vec2 to, color color) {
-    figure_layer(figure, (pen){MARK_DASHES, color, .size = 1.2});
-    figure_point(figure, from);
-    figure_point(figure, to);
 }
 
 // The text stands above a point, behind an arrow's tail, and beside the middle of a line.
@@ -46,7 +40,7 @@ static void draw_note(figure *figure, const picture_note *note, color ink) {
     vec2 way = {0, 0};
     switch (note->kind) {
     case NOTE_POINT:
-        draw_dot(figure, at, own, 10);
+        figure_dot(figure, (pen){MARK_DOT, own, .size = 10}, at);
         way.y = 1;
         break;
     case NOTE_ARROW:
@@ -54,7 +48,7 @@ static void draw_note(figure *figure, const picture_note *note, color ink) {
         way = times(-1, along);
         break;
     case NOTE_LINE:
-        draw_dashes(figure, at, note->to, own);
+        figure_line(figure, (pen){MARK_DASHES, own, .size = 1.2}, at, note->to);
         at = times(0.5, add(at, note->to));
         way = times(along.x < 0 ? -1 : 1, left_of(along));
         break;
@@ -68,38 +62,77 @@ static void draw_note(figure *figure, const picture_note *note, color ink) {
     }
 }
 
-// Between a ray, pointing away from the wall, and the nearer half of the normal. A narrow angle has
-// its number beside it.
-static void draw_angle(figure *figure, vec2 at, vec2 normal, vec2 ray, double radius, color ink) {
+// Between a ray, pointing away from the wall, and the nearer half of the normal.
+typedef struct angle_mark {
+    vec2 at, normal;
+    double angle, radius;
+    short_text number;
+    box place; // of the number: beyond the arc, or beside it if that is narrow
+} angle_mark;
+
+static angle_mark angle_between(const figure *figure, vec2 at, vec2 normal, vec2 ray, double ems) {
     normal = times(dot(normal, ray) < 0 ? -1 : 1, normal);
     double angle = atan2(cross(normal, ray), dot(normal, ray));
-    draw_dashes(figure, at, add_times(at, 2 * radius, normal), ink);
-    figure_layer(figure, (pen){MARK_LINE, ink, .size = 1});
-    for (int i = 0; i <= ARC_CHORDS; i++) {
-        double turn = angle * i / ARC_CHORDS;
-        figure_point(figure, add_times(at, radius, rotate(normal, (vec2){cos(turn), sin(turn)})));
-    }
-    char text[16];
-    snprintf(text, sizeof text, "%.0f°", fabs(angle) * 180 / M_PI);
+    angle_mark made = {at, normal, angle, ems * em_length(figure),
+                       .number = format_text("%.0f°", fabs(angle) * 180 / M_PI)};
     bool is_narrow = fabs(angle) < 0.5;
     vec2 way = is_narrow ? times(angle < 0 ? -1 : 1, left_of(unit(ray)))
                          : rotate(normal, (vec2){cos(angle / 2), sin(angle / 2)});
-    label_beside(figure, is_narrow ? add_times(at, 1.3 * radius, unit(ray)) : at, way,
-                 is_narrow ? 0 : radius, (lettering){ink, .size = 0.8}, text);
+    made.place = label_place(figure, is_narrow ? add_times(at, 1.3 * made.radius, unit(ray)) : at,
+                             way, is_narrow ? 0 : made.radius, ANGLE_SIZE, made.number.text);
+    return made;
 }
 
-static void draw_angles(const drawing_context *context, color ink) {
-    const recorder *recorder = context->recorder;
+static void draw_angle(figure *figure, const angle_mark *mark, color ink) {
+    figure_line(figure, (pen){MARK_DASHES, ink, .size = 1.2}, mark->at,
+                add_times(mark->at, mark->radius + 2.2 * em_length(figure), mark->normal));
+    figure_layer(figure, (pen){MARK_LINE, ink, .size = 1});
+    for (int i = 0; i <= ARC_CHORDS; i++) {
+        double turn = mark->angle * i / ARC_CHORDS;
+        figure_point(figure, add_times(mark->at, mark->radius,
+                                       rotate(mark->normal, (vec2){cos(turn), sin(turn)})));
+    }
+    figure_label(figure, box_middle(mark->place),
+                 (lettering){ink, ANGLE_SIZE, ALIGN_CENTER, .is_boxed = true}, mark->number.text);
+}
+
+// With arcs of that many ems, unless a number would then lie on some text. Says whether it drew.
+static bool draw_bounce(figure *figure, const camera *camera, const seen_bounce *bounce, double ems,
+                        color ink) {
+    vec2 at = camera_see(camera, bounce->position, bounce->time);
+    vec2 normal = camera_see_vector(camera, bounce->normal, bounce->time);
+    vec2 rays[] = {times(-1, bounce->incoming), bounce->outgoing};
+    int count = isfinite(rays[1].x) ? 2 : 1;
+    angle_mark marks[2];
+    bool is_clear = box_holds(figure->panel.window, at);
+    for (int i = 0; i < count; i++) {
+        marks[i] = angle_between(figure, at, normal,
+                                 camera_see_vector(camera, rays[i], bounce->time), ems + 0.25 * i);
+        is_clear &=
+            figure_is_clear(figure, (box){panel_to_canvas(&figure->panel, marks[i].place.low),
+                                          panel_to_canvas(&figure->panel, marks[i].place.high)});
+    }
+    for (int i = 0; is_clear && i < count; i++) {
+        draw_angle(figure, &marks[i], ink);
+    }
+    return is_clear;
+}
+
+// Of bounces too close together to tell apart, the first.
+static void draw_angles(figure *figure, const recorder *recorder, color ink) {
     const camera *camera = &recorder->camera;
+    vec2 marked[MOST_ANGLES];
+    int count = 0;
     for (const seen_bounce *bounce = recorder->bounces;
          bounce < recorder->bounces + recorder->bounce_count; bounce++) {
-        vec2 rays[] = {times(-1, bounce->incoming), bounce->outgoing};
-        for (int i = 0; i < 2 && isfinite(rays[i].x); i++) {
-            draw_angle(context->figure, camera_see(camera, bounce->position, bounce->time),
-                       camera_see_vector(camera, bounce->normal, bounce->time),
-                       camera_see_vector(camera, rays[i], bounce->time),
-                       (2.2 + 0.25 * i) * em_length(context->figure), ink);
+        marked[count] = camera_see(camera, bounce->position, bounce->time);
+        bool is_apart = true;
+        for (int i = 0; i < count; i++) {
+            is_apart &= norm(sub(marked[i], marked[count])) > 2 * em_length(figure);
         }
+        count += is_apart && (draw_bounce(figure, camera, bounce, 2.2, ink) ||
+                              draw_bounce(figure, camera, bounce, 1.3, ink) ||
+                              draw_bounce(figure, camera, bounce, 3.6, ink));
     }
 }
 
@@ -126,7 +159,6 @@ void draw_annotations(const drawing_context *context) {
     const recorder *recorder = context->recorder;
     const carom_scene *scene = context->run_panel->scene;
     color ink = color_against(figure->theme->ink, floor_color(figure->theme, scene));
-    draw_angles(context, ink);
     if (marks_center(scene)) {
         figure_layer(figure, (pen){MARK_DASHES, ink, .size = 1.2});
         for (int i = 0; i <= recorder->sample_count; i++) {
@@ -137,86 +169,50 @@ void draw_annotations(const drawing_context *context) {
     for (size_t i = 0; i < scene->picture.note_count; i++) {
         draw_note(figure, &scene->picture.notes[i], ink);
     }
+    draw_angles(figure, recorder, ink);
 }
-
-typedef enum key_symbol { KEY_GROUP, KEY_ARROW, KEY_CENTER } key_symbol;
-
-typedef struct key_entry {
-    key_symbol symbol;
-    color color;
-    double width; // of the symbol, in pixels
-    char text[160];
-} key_entry;
 
 // A round number whose arrow is a few ems long.
 static key_entry arrow_entry(const figure *figure, const run_panel *run_panel) {
     double pixels = run_panel->arrow_scale / panel_pixel(&figure->panel);
     double value = round_step(1.6 * figure->em / pixels);
     bool is_velocity = run_panel->scene->picture.arrows == ARROWS_VELOCITY;
-    axis_name unit = unit_of(run_panel->scene, is_velocity ? OF_VELOCITY : OF_MOMENTUM);
-    key_entry entry = {KEY_ARROW, figure->theme->ink, .width = value * pixels};
-    snprintf(entry.text, sizeof entry.text, "%s %g%s%.80s", is_velocity ? "velocity" : "momentum",
-             value, *unit.text ? " " : "", unit.text);
-    return entry;
+    short_text unit = unit_of(run_panel->scene, is_velocity ? OF_VELOCITY : OF_MOMENTUM);
+    return (key_entry){format_text("%s %g%s%s", is_velocity ? "velocity" : "momentum", value,
+                                   *unit.text ? " " : "", unit.text),
+                       .width = value * pixels};
 }
 
-static int list_key(const figure *figure, const run_panel *run_panel, key_entry *entries) {
+// The groups, the arrows' scale and the centre of mass, under the key of the walls.
+void draw_ball_key(figure *figure, const run_panel *run_panel) {
     const carom_scene *scene = run_panel->scene;
-    int count = 0;
-    for (size_t i = 0; i < scene->label_count && count < MOST_KEY_ENTRIES - 2; i++) {
-        ball_set named = run_panel->labels[i];
-        if (named.count > 1) {
-            entries[count] =
-                (key_entry){KEY_GROUP, run_panel->colors[named.first], .width = 0.7 * figure->em};
-            snprintf(entries[count++].text, sizeof entries->text, "%s", scene->labels[i]);
+    key_entry entries[MOST_GROUPS_IN_KEY + 2];
+    color colors[MOST_GROUPS_IN_KEY];
+    int groups = 0;
+    for (size_t i = 0; i < scene->label_count && groups < MOST_GROUPS_IN_KEY; i++) {
+        if (run_panel->labels[i].count > 1) {
+            colors[groups] =
+                color_against(run_panel->colors[run_panel->labels[i].first], figure->theme->paper);
+            entries[groups++] =
+                (key_entry){format_text("%s", scene->labels[i]), .width = 0.7 * figure->em};
         }
     }
+    int count = groups;
     if (run_panel->arrow_scale > 0) {
         entries[count++] = arrow_entry(figure, run_panel);
     }
     if (marks_center(scene)) {
-        entries[count++] = (key_entry){KEY_CENTER, 0, 0.9 * figure->em, "centre of mass"};
+        entries[count++] = (key_entry){{"centre of mass"}, .width = 0.9 * figure->em};
     }
-    return count;
-}
-
-// In a row along the top, under the key of the walls.
-void draw_ball_key(figure *figure, const run_panel *run_panel) {
-    key_entry entries[MOST_KEY_ENTRIES];
-    int count = list_key(figure, run_panel, entries);
-    const panel *panel = &figure->panel;
-    double em = figure->em;
-    double symbols = 0;
-    double words = 0;
+    figure_key_row(figure, entries, count, needs_wall_key(scene));
     for (int i = 0; i < count; i++) {
-        symbols += entries[i].width;
-        words += figure_text_width(figure, entries[i].text, 1) + 2 * em;
-    }
-    if (count == 0) {
-        return;
-    }
-    double size = greater(lesser(0.85, (box_size(panel->place).x - symbols - em) / words), 0.2);
-    double width = symbols + size * (words - 1.5 * em);
-    vec2 at = {box_middle(panel->place).x - width / 2,
-               panel->place.high.y - (needs_wall_key(run_panel->scene) ? 2.6 : 1) * em};
-    figure_layer(figure, (pen){MARK_AREA, .color = figure->theme->label_patch});
-    figure_rectangle(
-        figure, (box){canvas_to_panel(panel, add_times(at, -em, (vec2){0.5, 0.7})),
-                      canvas_to_panel(panel, (vec2){at.x + width + 0.5 * em, at.y + 0.7 * em})});
-    for (const key_entry *entry = entries; entry < entries + count; entry++) {
-        vec2 from = canvas_to_panel(panel, at);
-        at.x += entry->width;
-        vec2 to = canvas_to_panel(panel, at);
-        if (entry->symbol == KEY_ARROW) {
-            figure_arrow(figure, from, to, entry->color, 3);
-        } else if (entry->symbol == KEY_CENTER) {
-            mark_center(figure, times(0.5, add(from, to)));
+        vec2 middle = times(0.5, add(entries[i].from, entries[i].to));
+        if (i < groups) {
+            figure_dot(figure, (pen){MARK_DOT, colors[i], .size = 11}, middle);
+        } else if (i == groups && run_panel->arrow_scale > 0) {
+            figure_arrow(figure, entries[i].from, entries[i].to, figure->theme->ink, 3);
         } else {
-            draw_dot(figure, times(0.5, add(from, to)),
-                     color_against(entry->color, figure->theme->paper), 11);
+            mark_center(figure, middle);
         }
-        figure_text(figure, (vec2){at.x + 0.5 * size * em, at.y},
-                    (lettering){figure->theme->ink, .size = size}, entry->text);
-        at.x += figure_text_width(figure, entry->text, size) + 2 * size * em;
     }
 }

@@ -9,15 +9,16 @@ color speed_color(const theme *theme, double speed) {
     return ramp_color(&theme->speed, speed / 2.2);
 }
 
-const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24]) {
-    snprintf(text, 24, "%zu", ball);
-    return scene->balls[ball].label ? scene->balls[ball].label : text;
+short_text ball_name(const carom_scene *scene, size_t ball) {
+    const char *label = scene->balls[ball].label;
+    return label ? format_text("%s", label) : format_text("%zu", ball);
 }
 
-const char *track_name(const carom_scene *scene, int track, char text[static 24]) {
-    return scene->ball_count <= FEW_BALLS   ? ball_name(scene, (size_t)track, text)
-           : track + 1 < track_count(scene) ? scene->labels[track]
-                                            : "others";
+short_text track_name(const carom_scene *scene, int track) {
+    return scene->ball_count <= FEW_BALLS
+               ? ball_name(scene, (size_t)track)
+               : format_text("%s",
+                             track + 1 < track_count(scene) ? scene->labels[track] : "others");
 }
 
 typedef struct seen_ball {
@@ -181,8 +182,7 @@ void draw_balls(const drawing_context *context) {
         bool is_numbered = scene_has_collisions(scene) && balls.count <= FEW_BALLS &&
                            label == NO_LABEL && scene->balls[i].coloring == COLOR_AUTO;
         if (is_named || is_numbered) {
-            char number[24];
-            draw_label(&balls, i, ball_name(scene, i, number));
+            draw_label(&balls, i, ball_name(scene, i).text);
             labels++;
         }
     }

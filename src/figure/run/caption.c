@@ -1,41 +1,28 @@
-#include "figure/run/caption.h"
-
+// The line of figures under a page's title.
+#include "figure/run/drawing_context.h"
 #include "figure/run/units.h"
 
-#include <string.h>
-
-#define append(caption, ...)                                                                       \
-    snprintf((caption)->text + strlen((caption)->text),                                            \
-             sizeof(caption)->text - strlen((caption)->text), __VA_ARGS__)
-
-// With commas between thousands, and the noun in the right number.
-static void append_count(caption *caption, int64_t count, const char *noun) {
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%lld", (long long)count);
-    append(caption, "  ·  ");
-    for (int i = 0; i < length; i++) {
-        append(caption, "%s%c", i > 0 && (length - i) % 3 == 0 ? "," : "", digits[i]);
-    }
-    append(caption, " %s%s", noun, count == 1 ? "" : "s");
+static void append_count(short_text *caption, int64_t count, const char *noun) {
+    append_text(caption, SEPARATOR "%s", format_count(count, noun).text);
 }
 
 // In a film, to a fixed number of places, so that the words after it keep still.
-static void append_value(caption *caption, const char *name, double value, double scale) {
+static void append_value(short_text *caption, const char *name, double value, double scale) {
     if (scale >= 0.01 && scale < 1e6) {
-        append(caption, "%s%.*f", name, (int)greater(2 - floor(log10(scale)), 0), value);
+        append_text(caption, "%s%.*f", name, (int)greater(2 - floor(log10(scale)), 0), value);
     } else {
-        append(caption, "%s%.*g", name, fabs(value) < 1e6 ? 6 : 9, value);
+        append_text(caption, "%s%.*g", name, fabs(value) < 1e6 ? 6 : 9, value);
     }
 }
 
-caption caption_of(const drawing_context *context) {
+short_text caption_of(const drawing_context *context) {
     const run_panel *run_panel = context->run_panel;
     const carom_scene *scene = run_panel->scene;
     carom_summary summary = carom_simulation_summary(context->simulation);
-    caption caption = {""};
+    short_text caption = {""};
     append_value(&caption, "t = ", summary.time, run_panel->is_moving ? run_panel->end_time : 0);
     if (scene->picture.units[UNIT_TIME]) {
-        append(&caption, " %.40s", unit_of(scene, OF_TIME).text);
+        append_text(&caption, " %.40s", unit_of(scene, OF_TIME).text);
     }
     if (scene->ball_count > FEW_BALLS) {
         bool are_rays =
@@ -44,8 +31,8 @@ caption caption_of(const drawing_context *context) {
     }
     if (scene->compartments.count > 0) {
         double width = scene->compartments.to - scene->compartments.from;
-        append_value(&caption, "  ·  mean x = ", summary.mean_x, width / 20);
-        append_value(&caption, "  ·  standard deviation = ", summary.std_x, width / 20);
+        append_value(&caption, SEPARATOR "mean x = ", summary.mean_x, width / 20);
+        append_value(&caption, SEPARATOR "standard deviation = ", summary.std_x, width / 20);
     } else if (!summary.has_steps) {
         if (scene_has_collisions(scene)) {
             append_count(&caption, summary.collisions, "collision");
@@ -55,29 +42,30 @@ caption caption_of(const drawing_context *context) {
         }
         if (scene->has_discs && scene->ball_count == 2 && scene->shape_count > 0) {
             append_count(&caption, summary.collisions + summary.bounces, "impact");
-            append(&caption, " in all");
+            append_text(&caption, " in all");
         }
     }
     if (summary.has_jacobi && scene->world->spin != 0 && !scene->has_discs) {
-        append_value(&caption, "  ·  E = ", summary.energy.end, fabs(summary.energy.start));
-        append_value(&caption, "  ·  E − ωL = ", summary.jacobi_end, fabs(summary.energy.start));
+        append_value(&caption, SEPARATOR "E = ", summary.energy.end, fabs(summary.energy.start));
+        append_value(&caption, SEPARATOR "E − ωL = ", summary.jacobi_end,
+                     fabs(summary.energy.start));
     }
     if (scene_has_collisions(scene) && marks_starts(run_panel)) {
-        append(&caption, "  ·  rings mark the start");
+        append_text(&caption, SEPARATOR "rings mark the start");
     }
     if (scene->field.potential) {
-        append(&caption, "  ·  faint lines: the potential");
+        append_text(&caption, SEPARATOR "faint lines: the potential");
     }
     if (summary.absorbed > 0) {
-        append(&caption, "  ·  %lld absorbed", (long long)summary.absorbed);
+        append_text(&caption, SEPARATOR "%lld absorbed", (long long)summary.absorbed);
     }
     if (context->recorder->unfolding) {
-        append(&caption, "  ·  unfolded");
+        append_text(&caption, SEPARATOR "unfolded");
     }
     if (context->recorder->camera.turns) {
-        append(&caption, "  ·  in the %s",
-               context->recorder->camera.follows_center ? "frame of the centre of mass"
-                                                        : "room's frame");
+        append_text(&caption, SEPARATOR "in the %s",
+                    context->recorder->camera.follows_center ? "frame of the centre of mass"
+                                                             : "room's frame");
     }
     return caption;
 }

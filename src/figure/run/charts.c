@@ -21,17 +21,15 @@ chart *chart_of_kind(chart_kind kind) {
     return charts[kind];
 }
 
-chart_title title_of_change(const char *name, double first, double now) {
-    chart_title title;
-    snprintf(title.text, sizeof title.text, "%s: %.*g → %.*g", name, fabs(first) < 1e3 ? 4 : 6,
-             first, fabs(now) < 1e3 ? 4 : 6, now);
-    return title;
+short_text title_of_change(const char *name, double first, double now) {
+    return format_text("%s: %s → %s", name, format_digits(first, 4).text,
+                       format_digits(now, 4).text);
 }
 
 double end_labels_width(const figure *figure, const end_label *labels, int count) {
     double width = 0;
     for (int i = 0; i < count; i++) {
-        width = greater(width, figure_text_width(figure, labels[i].text, END_LABEL_SIZE));
+        width = greater(width, figure_text_width(figure, labels[i].name.text, END_LABEL_SIZE));
     }
     return count > 0 ? lesser(width, WIDEST_END_LABEL * figure->em) + 0.6 * figure->em : 0;
 }
@@ -60,7 +58,7 @@ void draw_end_labels(figure *figure, end_label *labels, int count) {
         lettering lettering = {color_between(labels[i].color, figure->theme->ink, 0.3),
                                .size = END_LABEL_SIZE * pitch / (1.1 * em)};
         figure_fitted_text(figure, (vec2){place.high.x + 0.5 * em, y}, WIDEST_END_LABEL * em,
-                           lettering, labels[i].text);
+                           lettering, labels[i].name.text);
         most = y - pitch;
     }
 }

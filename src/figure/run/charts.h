@@ -28,20 +28,16 @@ box time_window(const drawing_context *context, double low, double high);
 void draw_law_over_piles(const drawing_context *context);
 
 static inline panel chart_panel(const figure *figure, box cell, box window, const char *title) {
-    return (panel){chart_place(figure->canvas, cell), window, AXES_CHART, .title = title};
+    return (panel){chart_place(figure, cell), window, AXES_CHART, .title = title};
 }
 
-typedef struct chart_title {
-    char text[96];
-} chart_title;
-
-chart_title title_of_change(const char *name, double first, double now);
+short_text title_of_change(const char *name, double first, double now);
 
 // The name of a line, which stands to the right of the panel at the height where it ends.
 typedef struct end_label {
     double height;
     color color;
-    char text[64];
+    short_text name;
 } end_label;
 
 // In pixels.

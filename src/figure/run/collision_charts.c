@@ -11,9 +11,8 @@ static void open_bare_panel(figure *figure, box cell, const char *title) {
 }
 
 static void draw_rule(figure *figure, double y, double size) {
-    figure_layer(figure, (pen){MARK_LINE, figure->theme->border, .size = size});
-    figure_point(figure, (vec2){figure->panel.place.low.x, y});
-    figure_point(figure, (vec2){figure->panel.place.high.x, y});
+    figure_line(figure, (pen){MARK_LINE, figure->theme->border, .size = size},
+                (vec2){figure->panel.place.low.x, y}, (vec2){figure->panel.place.high.x, y});
 }
 
 typedef struct table_layout {
@@ -49,7 +48,7 @@ static void draw_table_head(const drawing_context *context, const table_layout *
     figure *figure = context->figure;
     for (int i = 0; i < layout->columns; i++) {
         int which = layout->is_on_a_line ? 2 * i : i;
-        axis_name unit = unit_of(context->run_panel->scene, dimensions[which]);
+        short_text unit = unit_of(context->run_panel->scene, dimensions[which]);
         put_cell(figure, layout, i, y + (*unit.text ? 0.7 * layout->pitch : 0),
                  (lettering){figure->theme->ink, .size = 0.9}, names[layout->is_on_a_line][which]);
         if (*unit.text) {
@@ -66,7 +65,6 @@ static void draw_table_row(const drawing_context *context, const table_layout *l
     const theme *theme = figure->theme;
     double left = figure->panel.place.low.x;
     double share = (layout->left - left) / 2;
-    char text[32];
     draw_rule(figure, top, is_total ? 1.6 : 0.6);
     color own = is_total
                     ? theme->ink
@@ -74,7 +72,7 @@ static void draw_table_row(const drawing_context *context, const table_layout *l
     figure_fitted_text(figure, (vec2){left, top - layout->pitch}, 0.95 * share,
                        (lettering){own, layout->size, .is_bold = true},
                        is_total ? "total"
-                                : ball_name(context->run_panel->scene, (size_t)row->ball, text));
+                                : ball_name(context->run_panel->scene, (size_t)row->ball).text);
     for (int line = 0; line < 2; line++) {
         double y = top - (line + 0.5) * layout->pitch;
         const char *later = context->run_panel->is_moving ? "now" : "after";
@@ -84,9 +82,9 @@ static void draw_table_row(const drawing_context *context, const table_layout *l
         double numbers[MOST_COLUMNS];
         list_numbers(layout, line ? &row->after : &row->before, numbers);
         for (int i = is_total ? layout->columns / 2 : 0; i < layout->columns; i++) {
-            snprintf(text, sizeof text, "%.*g", layout->is_on_a_line ? 4 : 3,
-                     beyond_rounding(numbers[i], layout->scales[i]));
-            put_cell(figure, layout, i, y, (lettering){theme->ink, 1, .is_bold = is_total}, text);
+            double value = beyond_rounding(numbers[i], layout->scales[i]);
+            put_cell(figure, layout, i, y, (lettering){theme->ink, 1, .is_bold = is_total},
+                     format_digits(value, layout->is_on_a_line ? 4 : 3).text);
         }
     }
 }
@@ -99,13 +97,10 @@ void table_chart(const drawing_context *context, box cell) {
     carom_collision_table table =
         collision_table_in(context->simulation,
                            (vec2[]){camera_drift(camera, scene->start), camera_drift(camera, now)});
-    char title[96];
-    if (table.is_at_collision) {
-        snprintf(title, sizeof title, "The collision at t = %.4g", now);
-    } else {
-        snprintf(title, sizeof title, "From t = %.4g to t = %.4g", scene->start, now);
-    }
-    open_bare_panel(figure, box_padded(cell, -0.2 * figure->em), title);
+    short_text title = table.is_at_collision
+                           ? format_text("The collision at t = %.4g", now)
+                           : format_text("From t = %.4g to t = %.4g", scene->start, now);
+    open_bare_panel(figure, box_padded(cell, -0.2 * figure->em), title.text);
     box place = figure->panel.place;
     vec2 spread = context->ranges->top_velocity;
     table_layout layout = {.is_on_a_line = spread.y <= 1e-9 * spread.x};
@@ -170,9 +165,9 @@ static void draw_split(const drawing_context *context, const split_view *view, b
             figure, centers[i], view->radii[i],
             color_between(track_color(context->run_panel, view->balls[i]), theme->paper, 0.75));
     }
-    figure_layer(figure, (pen){MARK_DASHES, theme->faint_ink, .size = 1});
-    figure_point(figure, add_times(middle, -1.5 * reach, view->normal));
-    figure_point(figure, add_times(middle, 1.5 * reach, view->normal));
+    figure_line(figure, (pen){MARK_DASHES, theme->faint_ink, .size = 1},
+                add_times(middle, -1.5 * reach, view->normal),
+                add_times(middle, 1.5 * reach, view->normal));
     table_layout layout = {.left = middle.x - lesser(3 * em, 0.25 * box_size(half).x),
                            .size = 0.85};
     layout.width = lesser(3.8 * em, (half.high.x - layout.left) / 2);
@@ -180,18 +175,17 @@ static void draw_split(const drawing_context *context, const split_view *view, b
         color own = track_color(context->run_panel, view->balls[i]);
         vec2 velocity = view->velocities[is_after][i];
         draw_split_ball(figure, view, centers[i], velocity, own);
-        char text[32];
         double y = half.low.y + (1.7 - 1.1 * i) * em;
         figure_fitted_text(
             figure, (vec2){layout.left, y}, layout.left - half.low.x,
             (lettering){color_between(own, theme->ink, 0.3), 0.85, ALIGN_RIGHT, .is_bold = true},
-            ball_name(context->run_panel->scene, (size_t)view->balls[i], text));
+            ball_name(context->run_panel->scene, (size_t)view->balls[i]).text);
         put_cell(figure, &layout, i, half.low.y + 2.8 * em,
                  (lettering){theme->faint_ink, .size = 1}, i ? "across" : "along");
         for (int column = 0; column < 2; column++) {
             double speed = column ? cross(view->normal, velocity) : dot(view->normal, velocity);
-            snprintf(text, sizeof text, "%.3g", beyond_rounding(speed, view->top_speed));
-            put_cell(figure, &layout, column, y, (lettering){theme->ink, .size = 1}, text);
+            put_cell(figure, &layout, column, y, (lettering){theme->ink, .size = 1},
+                     format_digits(beyond_rounding(speed, view->top_speed), 3).text);
         }
     }
 }
@@ -200,9 +194,8 @@ void split_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     const recorder *recorder = context->recorder;
     const carom_event *pair = recorder->collision;
-    char title[96];
-    snprintf(title, sizeof title, "Velocities and the line of centres, t = %.4g", pair[0].time);
-    open_bare_panel(figure, cell, recorder->has_collision ? title : "No collision yet");
+    short_text title = format_text("Velocities and the line of centres, t = %.4g", pair[0].time);
+    open_bare_panel(figure, cell, recorder->has_collision ? title.text : "No collision yet");
     if (!recorder->has_collision) {
         return;
     }

@@ -26,6 +26,9 @@ void draw_balls(const drawing_context *context);
 void draw_annotations(const drawing_context *context);
 void draw_ball_key(figure *figure, const run_panel *run_panel);
 
+// The line of figures under a page's title.
+short_text caption_of(const drawing_context *context);
+
 // Clear of a point, in the direction `way`, and within the window.
 void label_beside(figure *figure, vec2 point, vec2 way, double clearance, lettering lettering,
                   const char *text);
@@ -43,11 +46,9 @@ bool marks_starts(const run_panel *run_panel);
 color speed_color(const theme *theme, double speed);
 double rms_speed(const drawing_context *context);
 
-// A ball's label, or else its number, in `text`.
-const char *ball_name(const carom_scene *scene, size_t ball, char text[static 24]);
-
-const char *track_name(const carom_scene *scene, int track, char text[static 24]);
-
+// A ball's label, or else its number.
+short_text ball_name(const carom_scene *scene, size_t ball);
+short_text track_name(const carom_scene *scene, int track);
 // As it shows on the paper. Track -1 is that of all balls.
 color track_color(const run_panel *run_panel, int track);
 

@@ -88,12 +88,11 @@ static void draw_gas(const drawing_context *context, gas *gas, panel panel) {
     for (int bin = 0; !run_panel->is_moving && bin < MOST_SPEED_BINS; bin++) {
         panel.window.high.y = greater(panel.window.high.y, 1.05 * gas->shares[bin]);
     }
-    char title[128];
-    char number[24];
-    snprintf(title, sizeof title, "%.60s: rms speed %.3g, kT = %.3g",
-             gas->track < 0 ? "Speeds" : track_name(run_panel->scene, gas->track, number),
-             gas->rms_speed, gas->count > 0 ? gas->temperature : 0);
-    panel.title = title;
+    short_text title =
+        format_text("%.60s: rms speed %.3g, kT = %.3g",
+                    gas->track < 0 ? "Speeds" : track_name(run_panel->scene, gas->track).text,
+                    gas->rms_speed, gas->count > 0 ? gas->temperature : 0);
+    panel.title = title.text;
     figure_panel(figure, &panel);
     color own = color_between(track_color(run_panel, gas->track), figure->theme->paper,
                               figure->theme->is_print ? 0.45 : 0.15);
@@ -127,8 +126,8 @@ void speeds_chart(const drawing_context *context, box cell) {
         const track_sample *own = &context->recorder->now.tracks[tracks[i]];
         rms = own->count > 0 ? greater(rms, sqrt(2 * own->kinetic / own->mass)) : rms;
     }
-    axis_name across = name_with_unit(context->run_panel->scene, "speed", OF_VELOCITY);
-    box place = chart_place(figure->canvas, cell);
+    short_text across = name_with_unit(context->run_panel->scene, "speed", OF_VELOCITY);
+    box place = chart_place(figure, cell);
     for (int i = 0; i < count; i++) {
         bool is_last = i + 1 == count;
         draw_gas(context, &(gas){.track = tracks[i]},
@@ -149,61 +148,61 @@ static double bin_middle(const compartments *row, size_t bin) {
     return row->from + ((double)bin + 0.5) * bin_width(row);
 }
 
-// The normal curve with the count, mean and variance of the balls that have landed, in balls a bin.
-static void draw_bell(figure *figure, const compartments *row, const int64_t *bins, double base,
-                      double height_per_ball, double least_height) {
-    double count = 0;
-    double mean = 0;
-    double variance = 0;
-    for (size_t i = 0; i < (size_t)row->count; i++) {
-        count += (double)bins[i];
-        mean += (double)bins[i] * bin_middle(row, i);
+// The picture's law, fitted to the balls that have landed.
+typedef struct bin_fit {
+    const compartments *row;
+    const int64_t *bins;
+    bin_law law; // none while too few have landed
+    double count, mean, variance;
+} bin_fit;
+
+static bin_fit fit_bins(const drawing_context *context) {
+    const carom_scene *scene = context->run_panel->scene;
+    bin_fit fit = {&scene->compartments, carom_simulation_summary(context->simulation).bins,
+                   .law = scene->picture.law};
+    for (size_t i = 0; i < (size_t)fit.row->count; i++) {
+        fit.count += (double)fit.bins[i];
+        fit.mean += (double)fit.bins[i] * bin_middle(fit.row, i);
     }
-    mean /= count;
-    for (size_t i = 0; i < (size_t)row->count; i++) {
-        variance += (double)bins[i] * pow(bin_middle(row, i) - mean, 2) / count;
+    fit.mean /= fit.count;
+    for (size_t i = 0; i < (size_t)fit.row->count; i++) {
+        fit.variance += (double)fit.bins[i] * pow(bin_middle(fit.row, i) - fit.mean, 2) / fit.count;
     }
-    if (count < 10 || !(variance > 0)) {
-        return;
+    if (fit.law == LAW_NORMAL ? fit.count < 10 || !(fit.variance > 0) : fit.count == 0) {
+        fit.law = LAW_NONE;
     }
-    double peak = height_per_ball * count * bin_width(row) / sqrt(2 * M_PI * variance);
-    figure_layer(figure, (pen){MARK_LINE, figure->theme->ink, .size = 2});
-    for (int point = 0; point <= CURVE_POINTS; point++) {
-        double x = row->from + (row->to - row->from) * point / CURVE_POINTS;
-        double height = peak * exp(-pow(x - mean, 2) / (2 * variance));
-        figure_point(figure, (vec2){x, height >= least_height ? base + height : NAN});
-    }
+    return fit;
 }
 
-// Of n rows of pegs above n + 1 compartments: C(n, k) / 2^n.
-static double binomial_share(const compartments *row, size_t bin) {
-    double rows = row->count - 1;
-    double k = (double)bin;
+// In balls a bin. With n rows of pegs above n + 1 compartments, bin k gets C(n, k) / 2^n of them.
+static double expected_at(const bin_fit *fit, double x) {
+    double width = bin_width(fit->row);
+    if (fit->law == LAW_NORMAL) {
+        return fit->count * width * exp(-pow(x - fit->mean, 2) / (2 * fit->variance)) /
+               sqrt(2 * M_PI * fit->variance);
+    }
+    double n = fit->row->count - 1;
+    double k = floor((x - fit->row->from) / width);
     int sign;
-    return exp(lgamma_r(rows + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(rows - k + 1, &sign) -
-               rows * M_LN2);
+    return fit->law == LAW_NONE ? 0
+                                : fit->count * exp(lgamma_r(n + 1, &sign) - lgamma_r(k + 1, &sign) -
+                                                   lgamma_r(n - k + 1, &sign) - n * M_LN2);
 }
 
-static double landed_in(const compartments *row, const int64_t *bins) {
-    double count = 0;
-    for (int i = 0; i < row->count; i++) {
-        count += (double)bins[i];
-    }
-    return count;
-}
-
-static void draw_law(figure *figure, const carom_scene *scene, const int64_t *bins, double base,
-                     double height_per_ball, double least_height, mark mark) {
-    const compartments *row = &scene->compartments;
-    if (scene->picture.law == LAW_NORMAL) {
-        draw_bell(figure, row, bins, base, height_per_ball, least_height);
-    }
-    double total = landed_in(row, bins) * height_per_ball;
-    if (scene->picture.law == LAW_BINOMIAL && total > 0) {
-        figure_layer(figure, (pen){mark, figure->theme->ink, .size = mark == MARK_DOT ? 9 : 1});
-        for (size_t i = 0; i < (size_t)row->count; i++) {
-            figure_point(figure, (vec2){bin_middle(row, i), base + total * binomial_share(row, i)});
-        }
+// A normal law is a curve, which ends below `least_height`, and a binomial one a mark for each bin.
+static void draw_law(figure *figure, const bin_fit *fit, double base, double height_per_ball,
+                     double least_height, mark mark) {
+    const compartments *row = fit->row;
+    bool is_curve = fit->law == LAW_NORMAL;
+    figure_layer(figure, (pen){is_curve ? MARK_LINE : mark, figure->theme->ink,
+                               .size = is_curve           ? 2
+                                       : mark == MARK_DOT ? 9
+                                                          : 1});
+    for (int i = 0; fit->law != LAW_NONE && i < (is_curve ? CURVE_POINTS + 1 : row->count); i++) {
+        double x = is_curve ? row->from + (row->to - row->from) * i / CURVE_POINTS
+                            : bin_middle(row, (size_t)i);
+        double height = height_per_ball * expected_at(fit, x);
+        figure_point(figure, (vec2){x, is_curve && height < least_height ? NAN : base + height});
     }
 }
 
@@ -217,8 +216,9 @@ void draw_law_over_piles(const drawing_context *context) {
         area += M_PI * pow(scene->balls[i].radius, 2) / (double)scene->ball_count;
     }
     if (area > 0 && field_uniform_accel(&scene->field).y < 0 && !context->recorder->camera.turns) {
-        draw_law(context->figure, scene, carom_simulation_summary(context->simulation).bins,
-                 row->floor, area / PACKING / bin_width(row), sqrt(area), MARK_LINE);
+        bin_fit fit = fit_bins(context);
+        draw_law(context->figure, &fit, row->floor, area / PACKING / bin_width(row), sqrt(area),
+                 MARK_LINE);
     }
 }
 
@@ -228,17 +228,15 @@ void bins_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     const carom_scene *scene = context->run_panel->scene;
     const compartments *row = &scene->compartments;
-    const int64_t *bins = carom_simulation_summary(context->simulation).bins;
+    bin_fit fit = fit_bins(context);
     double width = bin_width(row);
-    double landed = landed_in(row, bins);
-    double expected = scene->picture.law == LAW_BINOMIAL ? landed : 0;
-    double top_bin = greater(greater(context->ranges->top_bin, 4),
-                             expected * binomial_share(row, (size_t)row->count / 2));
-    char text[64];
-    snprintf(text, sizeof text, "%.0f landed%s", landed, laws[scene->picture.law]);
-    axis_name across = name_with_unit(scene, "x", OF_LENGTH);
+    double peak =
+        fit.law == LAW_BINOMIAL ? expected_at(&fit, bin_middle(row, (size_t)row->count / 2)) : 0;
+    double top_bin = greater(greater(context->ranges->top_bin, 4), peak);
+    short_text title = format_text("%.0f landed%s", fit.count, laws[scene->picture.law]);
+    short_text across = name_with_unit(scene, "x", OF_LENGTH);
     box window = {{row->from, 0}, {row->to, 1.25 * top_bin}};
-    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART, text,
+    figure_panel(figure, &(panel){chart_place(figure, cell), window, AXES_CHART, title.text,
                                   across.text, .y_label = "balls"});
     double ems = box_size(figure->panel.place).x / row->count / figure->em;
     double digits = ceil(log10(top_bin + 1));
@@ -252,14 +250,13 @@ void bins_chart(const drawing_context *context, box cell) {
                                figure->theme->is_print ? 0.6 : 0.35);
     figure_layer(figure, (pen){MARK_AREA, .color = fill});
     for (size_t i = 0; i < (size_t)row->count; i++) {
-        vec2 top = {bin_middle(row, i), (double)bins[i]};
+        vec2 top = {bin_middle(row, i), (double)fit.bins[i]};
         figure_rectangle(figure, (box){{top.x - 0.43 * width, 0}, {top.x + 0.43 * width, top.y}});
         if (top.y > 0 && lettering.size * figure->em >= 8.5) {
-            snprintf(text, sizeof text, "%.0f", top.y);
-            figure_label(figure,
-                         (vec2){top.x, greater(top.y, expected * binomial_share(row, i)) + lift},
-                         lettering, text);
+            double law = expected_at(&fit, top.x + copysign(0.4 * width, fit.mean - top.x));
+            figure_label(figure, (vec2){top.x, lesser(greater(top.y, law), 1.1 * top_bin) + lift},
+                         lettering, format_text("%.0f", top.y).text);
         }
     }
-    draw_law(figure, scene, bins, 0, 1, 0, MARK_DOT);
+    draw_law(figure, &fit, 0, 1, 0, MARK_DOT);
 }

@@ -20,12 +20,11 @@ static void draw_momentum_rows(const drawing_context *context, box reach, box ce
     const carom_scene *scene = context->run_panel->scene;
     double rows = (double)scene->ball_count + 1;
     double span = box_size(reach).x;
-    char text[24];
     double first = 0;
     for (size_t i = 0; i < scene->ball_count; i++) {
         first += momentum_in(context->recorder->samples, i).x;
     }
-    chart_title title =
+    short_text title =
         title_of_change(name_with_unit(scene, "Momentum", OF_MOMENTUM).text,
                         beyond_rounding(first, span), beyond_rounding(total.x, span));
     box window = {{reach.low.x - 0.06 * span, -rows + 0.4}, {reach.high.x + 0.06 * span, 0.6}};
@@ -36,9 +35,8 @@ static void draw_momentum_rows(const drawing_context *context, box reach, box ce
     for (size_t i = 0; i <= scene->ball_count; i++) {
         bool is_total = i == scene->ball_count;
         vec2 tip = {is_total ? total.x : tail.x + momentum_of(context, i).x, tail.y};
-        figure_layer(figure, (pen){MARK_LINE, figure->theme->faint_ink, .size = 0.7});
-        figure_point(figure, tip);
-        figure_point(figure, (vec2){tip.x, tip.y - !is_total});
+        figure_line(figure, (pen){MARK_LINE, figure->theme->faint_ink, .size = 0.7}, tip,
+                    (vec2){tip.x, tip.y - !is_total});
         figure_arrow(figure, is_total ? (vec2){0, tail.y} : tail, tip,
                      is_total ? figure->theme->ink : on_paper(context, i), 4.5);
         vec2 margin = panel_to_canvas(&figure->panel, (vec2){figure->panel.window.low.x, tip.y});
@@ -46,7 +44,7 @@ static void draw_momentum_rows(const drawing_context *context, box reach, box ce
         figure_fitted_text(
             figure, margin, 3.5 * figure->em,
             (lettering){figure->theme->ink, lesser(7 / rows, 0.85), .alignment = ALIGN_RIGHT},
-            is_total ? "total" : ball_name(scene, i, text));
+            is_total ? "total" : ball_name(scene, i).text);
         tail = (vec2){tip.x, tip.y - 1};
     }
 }
@@ -55,10 +53,10 @@ static void draw_momentum_chain(const drawing_context *context, box reach, box c
     figure *figure = context->figure;
     const carom_scene *scene = context->run_panel->scene;
     double span = box_longer_side(reach);
-    char title[192];
-    snprintf(title, sizeof title, "Momentum: (%.3g, %.3g) %s", beyond_rounding(total.x, span),
-             beyond_rounding(total.y, span), unit_of(scene, OF_MOMENTUM).text);
-    panel panel = chart_panel(figure, cell, box_padded(reach, 0.06 * span), title);
+    short_text title =
+        format_text("Momentum: (%.3g, %.3g) %s", beyond_rounding(total.x, span),
+                    beyond_rounding(total.y, span), unit_of(scene, OF_MOMENTUM).text);
+    panel panel = chart_panel(figure, cell, box_padded(reach, 0.06 * span), title.text);
     panel.place.low.y -= 1.2 * figure->em; // it has no label below
     panel.window = window_filling(panel.place, panel.window);
     figure_panel(figure, &panel);
@@ -69,8 +67,7 @@ static void draw_momentum_chain(const drawing_context *context, box reach, box c
         figure_arrow(figure, tail, tip, on_paper(context, i), 3);
         tail = tip;
     }
-    figure_layer(figure, (pen){MARK_DOT, figure->theme->ink, .size = 7});
-    figure_point(figure, (vec2){0, 0});
+    figure_dot(figure, (pen){MARK_DOT, figure->theme->ink, .size = 7}, (vec2){0, 0});
 }
 
 void momentum_chart(const drawing_context *context, box cell) {
@@ -106,20 +103,20 @@ static void draw_share_bars(const drawing_context *context, panel panel) {
         bool is_total = i == scene->ball_count;
         double left = (double)i + (is_total ? 0.3 : 0.15);
         double width = is_total ? total_width - 0.1 : 0.7;
-        char number[24];
         vec2 foot = panel_to_canvas(&figure->panel, (vec2){left + width / 2, 0});
         foot.y -= 0.9 * figure->em;
         double room = (width + 0.25) / panel.window.high.x * box_size(panel.place).x;
         if (is_total || scene->balls[i].label || scene->balls[i].coloring == COLOR_AUTO) {
             figure_fitted_text(figure, foot, room,
                                (lettering){figure->theme->ink, 0.85, .alignment = ALIGN_CENTER},
-                               is_total ? "total" : ball_name(scene, i, number));
+                               is_total ? "total" : ball_name(scene, i).text);
         }
         double kinetic = is_total ? now->kinetic : now->tracks[i].kinetic;
         vec2 top = panel_to_canvas(&figure->panel, (vec2){left + width / 2, kinetic});
-        snprintf(number, sizeof number, "%.3g", beyond_rounding(kinetic, now->kinetic));
+        short_text number = format_digits(beyond_rounding(kinetic, now->kinetic), 3);
         figure_fitted_text(figure, (vec2){top.x, top.y + 0.7 * figure->em}, room,
-                           (lettering){figure->theme->ink, 0.8, .alignment = ALIGN_CENTER}, number);
+                           (lettering){figure->theme->ink, 0.8, .alignment = ALIGN_CENTER},
+                           number.text);
         if (!is_total) {
             figure_layer(figure, (pen){MARK_AREA, .color = on_paper(context, i)});
             figure_rectangle(figure, (box){{left, 0}, {left + width, kinetic}});
@@ -140,16 +137,16 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
     double below = 0;
     for (int i = 0; i < (int)scene->ball_count; i++) {
         double kinetic = recorder->now.tracks[i].kinetic;
-        char number[24];
-        labels[count] = (end_label){below + kinetic / 2, .color = on_paper(context, (size_t)i)};
-        snprintf(labels[count].text, sizeof labels->text, "%.30s: %.3g",
-                 track_name(scene, i, number), beyond_rounding(kinetic, recorder->now.kinetic));
+        short_text number = format_digits(beyond_rounding(kinetic, recorder->now.kinetic), 3);
+        labels[count] =
+            (end_label){below + kinetic / 2, on_paper(context, (size_t)i),
+                        format_text("%.30s: %s", track_name(scene, i).text, number.text)};
         below += kinetic;
         // Of many balls, only the larger shares have room for a number.
         count += scene->ball_count <= SERIES_COLORS ||
                  kinetic * (double)scene->ball_count > recorder->now.kinetic;
     }
-    axis_name across = name_with_unit(scene, "time", OF_TIME);
+    short_text across = name_with_unit(scene, "time", OF_TIME);
     panel.x_label = across.text;
     panel.place.high.x -= end_labels_width(figure, labels, count);
     figure_panel(figure, &panel);
@@ -179,7 +176,7 @@ static void draw_share_bands(const drawing_context *context, panel panel) {
 
 void shares_chart(const drawing_context *context, box cell) {
     const run_panel *run_panel = context->run_panel;
-    chart_title title =
+    short_text title =
         title_of_change(name_with_unit(run_panel->scene, "Kinetic energy", OF_ENERGY).text,
                         context->recorder->samples[0].kinetic, context->recorder->now.kinetic);
     bool has_bars = run_panel->is_moving || run_panel_span(run_panel) == 0;

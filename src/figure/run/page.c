@@ -1,11 +1,13 @@
 #include "figure/run/page.h"
 
-#include "figure/run/caption.h"
 #include "figure/surfaces.h"
+#include "scene/caps.h"
 
 // In ems.
 static const double BAR_WIDTH = 4.8;
-static const double CHART_WIDTH = 24, LEAST_CHART_WIDTH = 16, CHART_HEIGHT = 15, GAP = 1;
+static const double CHART_WIDTH = 24, LEAST_CHART_WIDTH = 16, GAP = 1;
+static const double CHART_HEIGHT = 15, LEAST_CHART_HEIGHT = 10.5;
+static const vec2 SMALLEST_CHART = {13, 9}; // a smaller cell gets smaller text
 
 // In pixels. A frame's cost goes with its area.
 enum { STILL_AREA = 1100000, FILM_AREA = 360000, FILM_WITH_CHARTS_AREA = 620000 };
@@ -13,8 +15,8 @@ enum { STILL_AREA = 1100000, FILM_AREA = 360000, FILM_WITH_CHARTS_AREA = 620000 
 void zoom_chart(const drawing_context *context, box cell) {
     figure *figure = context->figure;
     box window = context->run_panel->scene->picture.inset;
-    figure_panel(figure, &(panel){fit_window(chart_place(figure->canvas, cell), window), window,
-                                  AXES_FRAME, .title = "Zoom on the red box"});
+    figure_panel(figure, &(panel){fit_window(chart_place(figure, cell), window), window, AXES_FRAME,
+                                  .title = "Zoom on the marked box"});
     run_panel_draw(figure, context->run_panel, context->recorder, context->simulation);
     figure_layer(figure, (pen){MARK_LINE, figure->theme->accent, .size = 3});
     figure_rectangle(figure, window);
@@ -93,20 +95,29 @@ static vec2 column_size(const page *page, double aspect, vec2 extra) {
     return (vec2){PRINT_EMS, height + extra.y + page->chart_count * (CHART_HEIGHT + GAP)};
 }
 
-// In ems. The room fills the usual area, once the text and the charts have their share.
-static vec2 slide_size(const page *page, double aspect, vec2 extra) {
+// In ems, of which the usual one has `share`. The room fills the usual area, once the text and the
+// charts have their part. With larger text it keeps its size, and the page grows round it.
+static vec2 screen_size(const page *page, double aspect, vec2 extra, double share) {
     int count = page->chart_count;
+    int lines = count > 3 ? 2 : 1; // of charts
+    double in_a_line = ceil((double)count / lines);
+    vec2 least = {0, 0};
     if (count > 1 && aspect > 1.5) {
-        extra.y += (count > 3 ? 2 : 1) * (CHART_HEIGHT + GAP);
+        least.x = in_a_line * LEAST_CHART_WIDTH + extra.x;
+        extra.y += lines * (CHART_HEIGHT + GAP);
     } else if (count > 0) {
-        extra.x += (count > 3 ? 2 : 1) * (CHART_WIDTH + GAP);
+        least.y = in_a_line * LEAST_CHART_HEIGHT + extra.y;
+        extra.x += lines * (CHART_WIDTH + GAP);
     }
     double area =
         CANVAS_EMS * CANVAS_EMS + greater(count - 2, 0) * 1.3 * CHART_WIDTH * CHART_HEIGHT;
     // (aspect height + extra.x) (height + extra.y) = area
     double half_sum = (extra.x / aspect + extra.y) / 2;
     double product = (extra.x * extra.y - area) / aspect;
-    double height = sqrt(half_sum * half_sum - product) - half_sum;
+    double height = share * (sqrt(half_sum * half_sum - product) - half_sum);
+    if (share < 1) {
+        height = greater(height, greater((least.x - extra.x) / aspect, least.y - extra.y));
+    }
     return (vec2){aspect * height + extra.x, height + extra.y};
 }
 
@@ -120,11 +131,18 @@ static canvas natural_canvas(const page *page) {
     double aspect = lesser(greater(aspect_of(run_panel->window), 0.5), 5);
     vec2 extra = {1.6 + numbers_width(page) + bar_width(page),
                   (settings->hides_subtitle ? 3.8 : 5.5) + numbers_height(page)};
-    double em = sqrt(area) / (is_print ? PRINT_EMS : CANVAS_EMS);
-    vec2 size = (is_print ? column_size : slide_size)(page, aspect, extra);
-    canvas canvas = canvas_for(settings, 2 * (int)(size.x * em / 2), 2 * (int)(size.y * em / 2));
-    if (settings->width == 0 && canvas.font_size == 0 && (is_print || page->chart_count > 2)) {
-        canvas.font_size = em;
+    double usual_em = sqrt(area) / (is_print ? PRINT_EMS : CANVAS_EMS);
+    double em = greater(settings->font_size, usual_em);
+    vec2 size = is_print ? column_size(page, aspect, extra)
+                         : screen_size(page, aspect, extra, usual_em / em);
+    em = lesser(em, MOST_PIXELS / greater(size.x, size.y));
+    canvas canvas = canvas_for(settings, 1, 1);
+    if (settings->width == 0) {
+        canvas.width = 2 * (int)(size.x * em / 2);
+        canvas.height = 2 * (int)(size.y * em / 2);
+        if (canvas.font_size == 0 && (is_print || page->chart_count > 2)) {
+            canvas.font_size = em;
+        }
     }
     return canvas;
 }
@@ -177,7 +195,8 @@ void page_arrange(page *page, canvas canvas, box body) {
         // The first has equal axes, or several histograms.
         if (is_beside && count == 2 &&
             (page->charts[0] == momentum_chart || page->charts[1] == temperature_chart)) {
-            double shift = 0.08 * box_size(rest).y;
+            double spare = box_size(page->cells[1]).y - LEAST_CHART_HEIGHT * em;
+            double shift = greater(lesser(0.08 * box_size(rest).y, spare), 0);
             page->cells[0].low.y -= shift;
             page->cells[1].high.y -= shift;
         }
@@ -255,16 +274,22 @@ void page_draw(figure *figure, const page *page, const recorder *recorder,
                carom_simulation *simulation) {
     const carom_scene *scene = page->run_panel.scene;
     drawing_context context = {figure, &page->run_panel, recorder, simulation, &page->ranges};
-    caption caption = caption_of(&context);
+    short_text caption = caption_of(&context);
     figure_heading(figure, scene->title,
                    scene->picture.subtitle ? scene->picture.subtitle : caption.text);
+    double em = figure->em;
     for (int i = 0; i < page->chart_count; i++) {
+        vec2 size = box_size(page->cells[i]);
+        figure_set_em(
+            figure,
+            greater(lesser(em, lesser(size.x / SMALLEST_CHART.x, size.y / SMALLEST_CHART.y)), 1));
         page->charts[i](&context, page->cells[i]);
     }
+    figure_set_em(figure, em);
     run_panel_draw_color_bar(figure, &page->run_panel, page->bar_place);
     const picture_settings *settings = &scene->picture;
-    axis_name names[] = {name_with_unit(scene, "x", OF_LENGTH),
-                         name_with_unit(scene, "y", OF_LENGTH)};
+    short_text names[] = {name_with_unit(scene, "x", OF_LENGTH),
+                          name_with_unit(scene, "y", OF_LENGTH)};
     panel room = page->room;
     if (names_axis(settings, settings->x_label)) {
         room.x_label = settings->x_label ? settings->x_label : names[0].text;

@@ -213,10 +213,10 @@ void draw_starts(const drawing_context *context) {
                 color_between(color_against(context->run_panel->colors[i], floor), floor, 0.45));
         }
     } else if (share_a_start(scene)) {
-        figure_layer(figure, (pen){MARK_DOT, figure->theme->ink, .size = 14});
-        figure_point(figure, scene->balls[0].position);
-        figure_layer(figure, (pen){MARK_DOT, figure->theme->floor, .size = 9});
-        figure_point(figure, scene->balls[0].position);
+        figure_dot(figure, (pen){MARK_DOT, figure->theme->ink, .size = 14},
+                   scene->balls[0].position);
+        figure_dot(figure, (pen){MARK_DOT, figure->theme->floor, .size = 9},
+                   scene->balls[0].position);
         if (scene->picture.note_count == 0 &&
             box_size(figure->panel.place).x > 14 * canvas_em(figure->canvas)) {
             name_the_start(figure, &scene->balls[0]);

@@ -1,5 +1,5 @@
 // What pictures need to remember of a run, in bounded memory: its latest flights, how far it has
-// reached, and the course of what its charts show.
+// reached, and samples of what its charts show.
 #ifndef FIGURE_RUN_RECORDER_H
 #define FIGURE_RUN_RECORDER_H
 

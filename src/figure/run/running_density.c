@@ -57,7 +57,7 @@ bool running_density_update(running_density *self, const recorder *survey,
         return true;
     }
     self->is_decided = true;
-    double flights = (double)survey->flight_count * (expected_end / survey->now.time);
+    double flights = (double)survey->flight_count * times_longer(survey, expected_end);
     bool is_worthwhile = isfinite(flights) && flights > LEAST_RINGS * (double)survey->capacity &&
                          survey->flight_count <= survey->capacity;
     return !is_worthwhile || open_grid(self, survey, simulation, expected_end, error);

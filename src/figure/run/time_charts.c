@@ -1,45 +1,44 @@
 // Charts against time, and the pressure against the area.
 #include "figure/run/charts.h"
 
-enum { MOST_COURSES = 2 * FEW_BALLS, PRESSURE_INTERVALS = 20, FEW_TRACKS = 4 };
+enum { MOST_LINES = 2 * FEW_BALLS, PRESSURE_INTERVALS = 20, FEW_TRACKS = 4 };
 
-// The lines of one chart.
-typedef struct course course;
-struct course {
-    vec2 (*point)(const course *self, int sample);
+typedef struct chart_line chart_line;
+struct chart_line {
+    vec2 (*point)(const chart_line *self, int sample);
     const recorder *recorder;
     int track, axis;
     double factor; // or for the pressure, the time over which it is averaged
     pen pen;
-    end_label name;
+    end_label label;
 };
 
-typedef struct course_list {
-    course items[MOST_COURSES];
+typedef struct line_list {
+    chart_line items[MOST_LINES];
     int count;
-} course_list;
+} line_list;
 
 static double part(vec2 vector, int axis) {
     return axis ? vector.y : vector.x;
 }
 
-static vec2 energy_at(const course *self, int index) {
+static vec2 energy_at(const chart_line *self, int index) {
     const run_sample *sample = recorder_sample(self->recorder, index);
     double parts[] = {sample->kinetic, sample->energy - sample->kinetic, sample->energy};
     return (vec2){sample->time, parts[self->axis]};
 }
 
-static vec2 position_at(const course *self, int index) {
+static vec2 position_at(const chart_line *self, int index) {
     const run_sample *sample = recorder_sample(self->recorder, index);
     return (vec2){sample->time, part(sample->tracks[self->track].position, self->axis)};
 }
 
-static vec2 velocity_at(const course *self, int index) {
+static vec2 velocity_at(const chart_line *self, int index) {
     const run_sample *sample = recorder_sample(self->recorder, index);
     return (vec2){sample->time, part(sample->tracks[self->track].velocity, self->axis)};
 }
 
-static vec2 temperature_at(const course *self, int index) {
+static vec2 temperature_at(const chart_line *self, int index) {
     const run_sample *sample = recorder_sample(self->recorder, index);
     const track_sample *own = self->track < 0 ? NULL : &sample->tracks[self->track];
     return (vec2){sample->time, self->factor * (own ? own->kinetic / own->count
@@ -47,7 +46,7 @@ static vec2 temperature_at(const course *self, int index) {
 }
 
 // Against the time, or for axis 1 the area, in the middle of an interval that ends at the sample.
-static vec2 pressure_at(const course *self, int index) {
+static vec2 pressure_at(const chart_line *self, int index) {
     const run_sample *late = recorder_sample(self->recorder, index);
     int first = index;
     while (first >= 0 && late->time - recorder_sample(self->recorder, first)->time < self->factor) {
@@ -63,20 +62,19 @@ static vec2 pressure_at(const course *self, int index) {
 }
 
 // P = N kT / A
-static vec2 ideal_pressure_at(const course *self, int index) {
+static vec2 ideal_pressure_at(const chart_line *self, int index) {
     const run_sample *sample = recorder_sample(self->recorder, index);
     return (vec2){self->axis ? sample->area : sample->time, sample->kinetic / sample->area};
 }
 
-static void add_course(course_list *list, course model, mark mark, color color, const char *name) {
+static void add_line(line_list *list, chart_line model, mark mark, color color, const char *name) {
     model.pen = (pen){mark, color, .size = 2.2};
-    model.name.color = color;
-    snprintf(model.name.text, sizeof model.name.text, "%s", name);
+    model.label = (end_label){.color = color, .name = format_text("%s", name)};
     list->items[list->count++] = model;
 }
 
 // A component is left out if nothing moves that way, and y also if there are too many lines.
-static void list_motions(course_list *list, const drawing_context *context, course model) {
+static void list_motions(line_list *list, const drawing_context *context, chart_line model) {
     const run_panel *run_panel = context->run_panel;
     const carom_scene *scene = run_panel->scene;
     vec2 spread = context->ranges->top_velocity;
@@ -85,50 +83,47 @@ static void list_motions(course_list *list, const drawing_context *context, cour
     has_y &= !has_x || scene->ball_count <= FEW_TRACKS;
     for (model.track = 0; model.track < track_count(scene); model.track++) {
         for (model.axis = !has_x; model.axis <= has_y; model.axis++) {
-            char number[24];
-            char name[64];
             bool is_alone = track_count(scene) == 1;
             bool names_axis = is_alone || has_y || spread.y > 1e-9 * spread.x;
-            snprintf(name, sizeof name, "%.40s%s%s",
-                     is_alone ? "" : track_name(scene, model.track, number),
-                     names_axis && !is_alone ? ": " : "",
-                     !names_axis  ? ""
-                     : model.axis ? "y"
-                                  : "x");
-            add_course(list, model, model.axis && has_x ? MARK_DASHES : MARK_LINE,
-                       track_color(run_panel, model.track), name);
+            short_text name =
+                format_text("%.40s%s%s", is_alone ? "" : track_name(scene, model.track).text,
+                            names_axis && !is_alone ? ": " : "",
+                            !names_axis  ? ""
+                            : model.axis ? "y"
+                                         : "x");
+            add_line(list, model, model.axis && has_x ? MARK_DASHES : MARK_LINE,
+                     track_color(run_panel, model.track), name.text);
         }
     }
 }
 
-static void list_temperatures(course_list *list, const drawing_context *context, course model) {
+static void list_temperatures(line_list *list, const drawing_context *context, chart_line model) {
     const run_panel *run_panel = context->run_panel;
     model.factor = 2.0 / run_panel->dimensions;
     int tracks[FEW_BALLS];
     int count = list_gases(run_panel, tracks);
     for (int i = 0; i < count; i++) {
-        char number[24];
         model.track = tracks[i];
-        add_course(list, model, MARK_LINE, track_color(run_panel, model.track),
-                   model.track < 0 ? "" : track_name(run_panel->scene, model.track, number));
+        add_line(list, model, MARK_LINE, track_color(run_panel, model.track),
+                 model.track < 0 ? "" : track_name(run_panel->scene, model.track).text);
     }
 }
 
-static void list_energies(course_list *list, const carom_scene *scene, course model) {
+static void list_energies(line_list *list, const carom_scene *scene, chart_line model) {
     static const char *const names[] = {"kinetic", "potential", "total"};
     const theme *theme = theme_of(scene->picture.theme);
     bool has_parts = field_has_potential(&scene->field) ||
                      (scene->picture.has_charts && scene->world->region_count > 0);
     for (model.axis = has_parts ? 0 : 2; model.axis < 3; model.axis++) {
-        add_course(list, model, model.axis == 1 ? MARK_DASHES : MARK_LINE,
-                   theme->series[(model.axis + 1) % 3], has_parts ? names[model.axis] : "");
+        add_line(list, model, model.axis == 1 ? MARK_DASHES : MARK_LINE,
+                 theme->series[(model.axis + 1) % 3], has_parts ? names[model.axis] : "");
     }
 }
 
-static void list_courses(course_list *list, const drawing_context *context, chart_kind kind) {
+static void list_lines(line_list *list, const drawing_context *context, chart_kind kind) {
     const carom_scene *scene = context->run_panel->scene;
     const theme *theme = theme_of(scene->picture.theme);
-    course model = {.recorder = context->recorder};
+    chart_line model = {.recorder = context->recorder};
     list->count = 0;
     if (kind == CHART_POSITION || kind == CHART_VELOCITY) {
         model.point = kind == CHART_POSITION ? position_at : velocity_at;
@@ -143,20 +138,20 @@ static void list_courses(course_list *list, const drawing_context *context, char
         model.axis = kind == CHART_PRESSURE_AREA;
         model.factor = run_panel_span(context->run_panel) / PRESSURE_INTERVALS;
         model.point = pressure_at;
-        add_course(list, model, MARK_LINE, theme->series[0], "");
+        add_line(list, model, MARK_LINE, theme->series[0], "");
         list->items[0].pen.legend = scene_is_periodic(scene) ? "from the virial" : "on the walls";
         model.point = ideal_pressure_at;
-        add_course(list, model, MARK_DASHES, theme->ink, "");
+        add_line(list, model, MARK_DASHES, theme->ink, "");
         list->items[1].pen.size = 1.3;
         list->items[1].pen.legend = "ideal gas, N kT / A";
     }
 }
 
 box time_chart_reach(const drawing_context *context, chart_kind kind) {
-    course_list list;
-    list_courses(&list, context, kind);
+    line_list list;
+    list_lines(&list, context, kind);
     box reach = empty_box();
-    for (const course *line = list.items; line < list.items + list.count; line++) {
+    for (const chart_line *line = list.items; line < list.items + list.count; line++) {
         for (int i = 0; i <= context->recorder->sample_count; i++) {
             vec2 point = line->point(line, i);
             reach = isfinite(point.x + point.y) ? box_with(reach, point) : reach;
@@ -175,21 +170,21 @@ box time_window(const drawing_context *context, double low, double high) {
 }
 
 // A run of no length has only dots to show.
-static void draw_courses(const drawing_context *context, chart_kind kind, panel panel) {
+static void draw_lines(const drawing_context *context, chart_kind kind, panel panel) {
     figure *figure = context->figure;
-    course_list list;
-    list_courses(&list, context, kind);
-    end_label names[MOST_COURSES];
+    line_list list;
+    list_lines(&list, context, kind);
+    end_label names[MOST_LINES];
     int named = 0;
-    for (const course *line = list.items; line < list.items + list.count; line++) {
-        names[named] = line->name;
+    for (const chart_line *line = list.items; line < list.items + list.count; line++) {
+        names[named] = line->label;
         names[named].height = line->point(line, context->recorder->sample_count).y;
-        named += *line->name.text && isfinite(names[named].height);
+        named += *line->label.name.text && isfinite(names[named].height);
     }
     panel.place.high.x -= end_labels_width(figure, names, named);
     figure_panel(figure, &panel);
     bool is_instant = context->recorder->now.time == context->run_panel->scene->start;
-    for (const course *line = list.items; line < list.items + list.count; line++) {
+    for (const chart_line *line = list.items; line < list.items + list.count; line++) {
         pen pen = is_instant ? (struct pen){MARK_DOT, line->pen.color, .size = 11} : line->pen;
         figure_layer(figure, pen);
         for (int i = 0; i <= context->recorder->sample_count; i++) {
@@ -213,16 +208,16 @@ static panel time_panel(const drawing_context *context, box cell, chart_kind kin
 
 static void draw_against_time(const drawing_context *context, chart_kind kind, panel panel,
                               const char *quantity, dimension dimension) {
-    axis_name across = name_with_unit(context->run_panel->scene, "time", OF_TIME);
-    axis_name up = name_with_unit(context->run_panel->scene, quantity, dimension);
+    short_text across = name_with_unit(context->run_panel->scene, "time", OF_TIME);
+    short_text up = name_with_unit(context->run_panel->scene, quantity, dimension);
     panel.x_label = across.text;
     panel.y_label = up.text;
-    draw_courses(context, kind, panel);
+    draw_lines(context, kind, panel);
 }
 
 void energy_chart(const drawing_context *context, box cell) {
     const recorder *recorder = context->recorder;
-    chart_title title =
+    short_text title =
         title_of_change("Total energy", recorder->samples[0].energy, recorder->now.energy);
     panel panel = time_panel(context, cell, CHART_ENERGY, title.text);
     // In a closing room the last instant would flatten all the rest.
@@ -264,11 +259,11 @@ void pressure_chart(const drawing_context *context, box cell) {
 
 void pressure_area_chart(const drawing_context *context, box cell) {
     panel panel = time_panel(context, cell, CHART_PRESSURE_AREA, "Pressure against area");
-    axis_name across = name_with_unit(context->run_panel->scene, "area", OF_AREA);
-    axis_name up = name_with_unit(context->run_panel->scene, "pressure", OF_PRESSURE);
+    short_text across = name_with_unit(context->run_panel->scene, "area", OF_AREA);
+    short_text up = name_with_unit(context->run_panel->scene, "pressure", OF_PRESSURE);
     panel.x_label = across.text;
     panel.y_label = up.text;
     panel.window.low.x = 0;
     panel.window.high.x = 1.08 * context->ranges->reaches[CHART_PRESSURE_AREA].high.x;
-    draw_courses(context, CHART_PRESSURE_AREA, panel);
+    draw_lines(context, CHART_PRESSURE_AREA, panel);
 }

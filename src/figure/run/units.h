@@ -2,6 +2,7 @@
 #ifndef FIGURE_RUN_UNITS_H
 #define FIGURE_RUN_UNITS_H
 
+#include "figure/short_text.h"
 #include "scene/scene.h"
 
 typedef enum dimension {
@@ -14,14 +15,10 @@ typedef enum dimension {
     OF_PRESSURE, // a force on a length
 } dimension;
 
-typedef struct axis_name {
-    char text[128];
-} axis_name;
-
 // Such as "kg m/s". Empty if the scene does not name all the units that it takes.
-axis_name unit_of(const carom_scene *scene, dimension dimension);
+short_text unit_of(const carom_scene *scene, dimension dimension);
 
 // Such as "momentum (kg m/s)", or the name alone.
-axis_name name_with_unit(const carom_scene *scene, const char *name, dimension dimension);
+short_text name_with_unit(const carom_scene *scene, const char *name, dimension dimension);
 
 #endif

@@ -1,6 +1,6 @@
 #include "figure/study/comparison_charts.h"
 
-enum { MOST_DOTS = 80, SWEEP_CHARTS = 3, TITLE_ROOM = 160 };
+enum { MOST_DOTS = 80, SWEEP_CHARTS = 3 };
 
 #define LEAP 1e7 // from one reading to the next
 
@@ -24,14 +24,14 @@ static box separation_window(const comparison *study) {
     double low = INFINITY;
     double high = 0;
     for (size_t run = 1; run < study->result.count; run++) {
-        double outset = INFINITY;
+        double first = INFINITY;
         double farthest = 0;
         for (int mark = 0; mark <= study->marks; mark++) {
             double separation = readings_of(study, run)[mark].separation;
-            outset = separation > LEAP * farthest ? separation : outset;
+            first = separation > LEAP * farthest ? separation : first;
             farthest = greater(separation, farthest);
         }
-        low = lesser(outset, low);
+        low = lesser(first, low);
         high = greater(farthest, high);
     }
     high = high > 0 ? high : study->result.runs[0].scene->length;
@@ -44,7 +44,8 @@ static void draw_curves(figure *figure, const comparison *study, double now, boo
         color own = run_color(figure->theme, run);
         // Later curves are thinner, so that one which lies on another leaves it in sight.
         double width = 2.6 - 1.2 * (double)run / (double)(study->result.count - 1);
-        figure_layer(figure, (pen){MARK_LINE, own, .size = width});
+        bool is_dashed = figure->theme->is_print && run % 2; // where greys alone would not tell
+        figure_layer(figure, (pen){is_dashed ? MARK_DASHES : MARK_LINE, own, .size = width});
         vec2 tip = {NAN, NAN};
         for (int mark = 0; mark <= study->marks && reading_time(study, mark) <= now; mark++) {
             carom_reading at = readings_of(study, run)[mark];
@@ -54,8 +55,7 @@ static void draw_curves(figure *figure, const comparison *study, double now, boo
             tip = isnan(point.y) ? tip : point;
         }
         if (tip.x < study->time) {
-            figure_layer(figure, (pen){MARK_DOT, own, .size = 8});
-            figure_point(figure, tip);
+            figure_dot(figure, (pen){MARK_DOT, own, .size = 8}, tip);
         }
     }
 }
@@ -77,15 +77,14 @@ void draw_time_charts(figure *figure, const comparison *study, double now, box a
     }
     energies.low.x = reading_time(study, 0);
     energies.high.x = study->time;
-    box left = chart_place(figure->canvas, grid_cell(area, 2, 1, 0, figure->em));
+    box left = chart_place(figure, grid_cell(area, 2, 1, 0, figure->em));
     figure_panel(figure, &(panel){left, with_headroom(energies), AXES_CHART, .title = "Energy",
                                   .x_label = "time"});
     draw_curves(figure, study, now, false);
 
-    char title[TITLE_ROOM];
-    snprintf(title, sizeof title, "Separation from “%.100s”", study->result.runs[0].name);
-    box right = chart_place(figure->canvas, grid_cell(area, 2, 1, 1, figure->em));
-    figure_panel(figure, &(panel){right, separation_window(study), AXES_CHART, .title = title,
+    short_text title = format_text("Separation from “%.100s”", study->result.runs[0].name);
+    box right = chart_place(figure, grid_cell(area, 2, 1, 1, figure->em));
+    figure_panel(figure, &(panel){right, separation_window(study), AXES_CHART, .title = title.text,
                                   .x_label = "time", .log_y = true});
     draw_curves(figure, study, now, true);
     if (!parts) {
@@ -105,14 +104,14 @@ static const char *const outcome_titles[] = {
     [APART] = "Separation from the first run",
 };
 
-typedef struct scan {
+typedef struct swept_runs {
     const comparison *study;
     const shown_runs *shown;
-    char x_label[TITLE_ROOM];
+    short_text x_label;
     bool has_values, is_ordered, is_log;
-} scan;
+} swept_runs;
 
-static vec2 outcome_of(const scan *self, size_t index, outcome which) {
+static vec2 outcome_of(const swept_runs *self, size_t index, outcome which) {
     const carom_compared_run *run = &self->study->result.runs[index];
     carom_summary summary = run->summary;
     const double figures[] = {[FINAL_ENERGY] = summary.energy.end,
@@ -125,7 +124,7 @@ static vec2 outcome_of(const scan *self, size_t index, outcome which) {
     return (vec2){self->has_values ? run->value : (double)index + 1, figures[which]};
 }
 
-static box energy_range(const scan *self, size_t run) {
+static box energy_range(const swept_runs *self, size_t run) {
     vec2 end = outcome_of(self, run, FINAL_ENERGY);
     box range = {end, end};
     for (int mark = 0; mark <= self->study->marks; mark++) {
@@ -134,7 +133,7 @@ static box energy_range(const scan *self, size_t run) {
     return range;
 }
 
-static void draw_energy_band(figure *figure, const scan *self) {
+static void draw_energy_band(figure *figure, const swept_runs *self) {
     size_t count = self->study->result.count;
     figure_layer(figure, (pen){MARK_AREA, .color = color_faded(figure->theme->faint_ink, 0.2)});
     for (size_t i = 0; self->is_ordered && i < 2 * count; i++) {
@@ -143,7 +142,7 @@ static void draw_energy_band(figure *figure, const scan *self) {
     }
 }
 
-static void draw_outcomes(figure *figure, const scan *self, outcome which) {
+static void draw_outcomes(figure *figure, const swept_runs *self, outcome which) {
     const carom_comparison *result = &self->study->result;
     const theme *theme = figure->theme;
     figure_layer(figure,
@@ -168,7 +167,7 @@ static void draw_outcomes(figure *figure, const scan *self, outcome which) {
     }
 }
 
-static void draw_sweep_chart(figure *figure, const scan *self, outcome which, box cell) {
+static void draw_sweep_chart(figure *figure, const swept_runs *self, outcome which, box cell) {
     box bounds = empty_box();
     box across = empty_box();
     for (size_t i = 0; i < self->study->result.count; i++) {
@@ -181,8 +180,9 @@ static void draw_sweep_chart(figure *figure, const scan *self, outcome which, bo
     double pad = 0.03 * box_size(across).x;
     window.low.x = self->is_log ? across.low.x / 1.2 : across.low.x - pad;
     window.high.x = self->is_log ? across.high.x * 1.2 : across.high.x + pad;
-    figure_panel(figure, &(panel){chart_place(figure->canvas, cell), window, AXES_CHART,
-                                  outcome_titles[which], self->x_label, .log_x = self->is_log});
+    figure_panel(figure,
+                 &(panel){chart_place(figure, cell), window, AXES_CHART, outcome_titles[which],
+                          self->x_label.text, .log_x = self->is_log});
     if (which == FINAL_ENERGY) {
         draw_energy_band(figure, self);
     }
@@ -193,7 +193,7 @@ void draw_sweep_charts(figure *figure, const comparison *study, const char *para
                        const shown_runs *shown, box area) {
     const carom_compared_run *runs = study->result.runs;
     size_t count = study->result.count;
-    scan self = {study, shown, .has_values = true, .is_ordered = true};
+    swept_runs self = {study, shown, .has_values = true, .is_ordered = true};
     size_t parted = 0;
     bool is_cut = false;
     for (size_t i = 0; i < count; i++) {
@@ -204,8 +204,8 @@ void draw_sweep_charts(figure *figure, const comparison *study, const char *para
         parted += runs[i].parting_time > 0;
     }
     self.is_ordered |= !self.has_values;
-    snprintf(self.x_label, sizeof self.x_label, "%.100s%s", self.has_values ? parameter : "run",
-             is_cut ? "  (○ cut short)" : "");
+    self.x_label = format_text("%.100s%s", self.has_values ? parameter : "run",
+                               is_cut ? "  (○ cut short)" : "");
     double low = lesser(runs[0].value, runs[count - 1].value);
     double high = greater(runs[0].value, runs[count - 1].value);
     self.is_log = self.has_values && self.is_ordered && low > 0 && runs[count / 2].value < high / 4;

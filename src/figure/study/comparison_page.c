@@ -70,13 +70,13 @@ static int rows_for(const comparison_page *self, int columns) {
 }
 
 // What a grid of rooms needs besides the rooms themselves, in ems.
-static vec2 trimmings(const comparison_page *self, int columns) {
+static vec2 margins(const comparison_page *self, int columns) {
     return (vec2){NUMBERS_WIDTH + columns * GAP + (self->shows_history ? BAR_WIDTH : 0),
                   rows_for(self, columns) * NAME_HEIGHT + NUMBERS_HEIGHT};
 }
 
 static vec2 room_size(const comparison_page *self, vec2 area, double em, int columns) {
-    vec2 free = add_times(area, -em, trimmings(self, columns));
+    vec2 free = add_times(area, -em, margins(self, columns));
     vec2 cell = {greater(free.x / columns, 2), greater(free.y / rows_for(self, columns), 2)};
     return box_size(fit_window((box){{0, 0}, cell}, self->window));
 }
@@ -120,7 +120,7 @@ static void arrange(comparison_page *self, canvas canvas) {
     area.y -= lesser(CHART_HEIGHT * em, 0.45 * area.y);
     int columns = best_columns(self, area, em);
     vec2 size = room_size(self, area, em, columns);
-    double slack = area.x - columns * size.x - trimmings(self, columns).x * em;
+    double slack = area.x - columns * size.x - margins(self, columns).x * em;
     self->chart_area = body;
     for (int i = 0; i < self->shown.count; i++) {
         int row = i / columns;
@@ -142,20 +142,16 @@ static void name_compared_panel(figure *figure, const comparison_page *self, int
         figure, at, width,
         (lettering){run_color(figure->theme, index), 1, ALIGN_CENTER, .is_bold = true}, run->name);
     carom_summary summary = carom_simulation_summary(state->simulation);
-    char note[96];
-    if (state->has_ended) {
-        snprintf(note, sizeof note, "cut short at t = %.5g", summary.time);
-    } else if (summary.bin_count > 0 || summary.has_steps) {
-        snprintf(note, sizeof note, "standard deviation of x: %.3g", summary.std_x);
-    } else {
-        bool collides = scene_has_collisions(run->scene);
-        int64_t count = collides ? summary.collisions : summary.bounces;
-        snprintf(note, sizeof note, "%lld %s%s", (long long)count,
-                 collides ? "collision" : "bounce", count == 1 ? "" : "s");
-    }
+    bool collides = scene_has_collisions(run->scene);
+    short_text note = state->has_ended ? format_text("cut short at t = %.5g", summary.time)
+                      : summary.bin_count > 0 || summary.has_steps
+                          ? format_text("standard deviation of x: %.3g", summary.std_x)
+                          : format_count(collides ? summary.collisions : summary.bounces,
+                                         collides ? "collision" : "bounce");
     at.y -= 1.25 * figure->em;
     color ink = state->has_ended ? figure->theme->accent : figure->theme->faint_ink;
-    figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .alignment = ALIGN_CENTER}, note);
+    figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .alignment = ALIGN_CENTER},
+                       note.text);
 }
 
 static void draw_compared_panel(figure *figure, const comparison_page *self, int index) {
@@ -187,14 +183,12 @@ static void draw_heading(figure *figure, const comparison_page *self, double now
     for (int i = 0; i < self->shown.count; i++) {
         turns |= self->panels[i].survey.recorder->camera.turns;
     }
-    char time[40];
-    snprintf(time, sizeof time, self->is_film ? "%#.4g" : "%.6g", now);
-    char subtitle[160];
-    snprintf(subtitle, sizeof subtitle, "%zu runs from %s%s  ·  t = %s", result->count,
-             shares_start ? "the same start" : "different starts",
-             turns ? "  ·  in each room's frame" : "", time);
+    short_text subtitle = format_text("%zu runs from %s%s", result->count,
+                                      shares_start ? "the same start" : "different starts",
+                                      turns ? SEPARATOR "in each room's frame" : "");
+    append_text(&subtitle, self->is_film ? SEPARATOR "t = %#.4g" : SEPARATOR "t = %.6g", now);
     const char *own = result->runs[0].scene->picture.subtitle;
-    figure_heading(figure, result->title, own ? own : subtitle);
+    figure_heading(figure, result->title, own ? own : subtitle.text);
 }
 
 // Each run's outlines span its own time, so the bar has no numbers.

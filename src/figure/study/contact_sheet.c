@@ -2,6 +2,7 @@
 
 #include "figure/run/recorded_run.h"
 #include "figure/run/run_panel.h"
+#include "figure/study/sheet.h"
 #include "study/explore/frequencies.h"
 
 #include <inttypes.h>
@@ -10,10 +11,8 @@
 enum { MOST_SHOWN = 24, FEWEST_CHARTED = 6, MOST_DOTS = 5000, CHARTS = 4 };
 
 // In ems.
-static const double CAPTION_HEIGHT = 2.6, GAP = 0.6, CHART_HEIGHT = 13;
+static const double CHART_HEIGHT = 13;
 static const double FULL_SIZE = 24; // a smaller orbit gets finer lines
-
-#define SMALL_PRINT 0.68 // the em below the heading, as a share of the usual one
 
 typedef struct sheet {
     const room_plan *plan;
@@ -93,26 +92,18 @@ static bool draw_orbit(figure *figure, const sheet *self, const carom_bound_stat
 }
 
 static void draw_caption(figure *figure, const carom_bound_state *state, box place) {
-    const theme *theme = figure->theme;
-    double width = box_size(place).x;
-    color ink = state->failure ? theme->accent : kind_color(theme, state);
-    char text[128];
-    int length = snprintf(text, sizeof text, "%zu. %s", state->rank, carom_bound_state_kind(state));
+    short_text title = format_text("%zu. %s", state->rank, carom_bound_state_kind(state));
     if (state->is_chaotic) {
-        snprintf(text + length, sizeof text - length, ", λ = %#.2g", state->lyapunov);
+        append_text(&title, ", λ = %#.2g", state->lyapunov);
     } else if (!isnan(state->frequency_ratio)) {
-        snprintf(text + length, sizeof text - length, " %s, %.3f", carom_bound_state_family(state),
-                 state->frequency_ratio);
+        append_text(&title, " %s, %.3f", carom_bound_state_family(state), state->frequency_ratio);
     }
-    vec2 at = {place.low.x, place.low.y - 0.75 * figure->em};
-    figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .is_bold = true}, text);
-    length = snprintf(text, sizeof text, "seed %" PRIu64, state->seed);
+    short_text note = format_text("seed %" PRIu64, state->seed);
     if (!state->failure) {
-        snprintf(text + length, sizeof text - length, " · reach %.3g · %.0f%% inside", state->reach,
-                 100 * state->inside);
+        append_text(&note, " · reach %.3g · %.0f%% inside", state->reach, 100 * state->inside);
     }
-    at.y -= 1.1 * figure->em;
-    figure_fitted_text(figure, at, width, (lettering){theme->faint_ink, .size = 0.68}, text);
+    color ink = state->failure ? figure->theme->accent : kind_color(figure->theme, state);
+    draw_sheet_caption(figure, place, ink, title, note);
 }
 
 typedef enum abscissa { BY_RANK, BY_REACH, BY_INSIDE, BY_ENERGY } abscissa;
@@ -140,18 +131,11 @@ static void draw_chart(figure *figure, const sheet *self, abscissa which, box pl
         window.low.y = 0;
         window.high.y = 1.05;
     }
-    figure_panel(figure, &(panel){place, window, AXES_CHART, .log_y = which != BY_ENERGY});
-    // Numbers keep their usual distance from the axes, so these go farther out than a panel's own.
-    lettering label = {figure->theme->faint_ink, 0.9, .alignment = ALIGN_CENTER};
-    figure_text(figure, (vec2){box_middle(place).x, place.low.y - 2.8 * figure->em}, label,
-                labels[which]);
-    if (which == BY_RANK || which == BY_ENERGY) {
-        label.is_upright = true;
-        figure_text(
-            figure,
-            (vec2){place.low.x - (which == BY_RANK ? 4.4 : 3.6) * figure->em, box_middle(place).y},
-            label, which == BY_RANK ? "exponent λ" : "ratio of frequencies");
-    }
+    const char *ordinate = which == BY_ENERGY ? "ratio of frequencies"
+                           : which == BY_RANK ? "exponent λ"
+                                              : NULL;
+    figure_panel(figure, &(panel){place, window, AXES_CHART, NULL, labels[which], ordinate,
+                                  .log_y = which != BY_ENERGY});
     double size = lesser(greater(50 / sqrt((double)self->measured), 2.2), 8);
     figure_layer(figure, (pen){MARK_DOT, .size = size});
     for (size_t i = 0; i < self->measured; i += 1 + self->measured / MOST_DOTS) {
@@ -163,46 +147,37 @@ static void draw_chart(figure *figure, const sheet *self, abscissa which, box pl
 static void draw_heading(figure *figure, const sheet *self) {
     static const char *const rankings[] = {"Lyapunov exponent", "reach", "time inside"};
     const carom_exploration *found = self->found;
-    char title[64];
-    snprintf(title, sizeof title, "Bound states of %zu room%s", found->count,
-             found->count == 1 ? "" : "s");
-    char failed[40] = "";
+    short_text subtitle =
+        format_text("%zu chaotic, %zu regular", found->chaotic, self->measured - found->chaotic);
     if (found->failed > 0) {
-        snprintf(failed, sizeof failed, ", %zu failed", found->failed);
+        append_text(&subtitle, ", %zu failed", found->failed);
     }
-    char sample[48] = "  ·  rings mark the starts";
-    if (found->count > MOST_SHOWN) {
-        snprintf(sample, sizeof sample, "  ·  %d shown, from first to last", MOST_SHOWN);
-    }
-    char subtitle[256];
-    snprintf(subtitle, sizeof subtitle, "%zu chaotic, %zu regular%s  ·  ranked by %s%s",
-             found->chaotic, self->measured - found->chaotic, failed,
-             rankings[self->plan->options->ranking % 3], sample);
-    figure_heading(figure, title, subtitle);
+    append_text(&subtitle, SEPARATOR "ranked by %s" SEPARATOR,
+                rankings[self->plan->options->ranking % 3]);
+    append_text(&subtitle,
+                found->count > MOST_SHOWN ? "%d shown, from first to last"
+                                          : "rings mark the starts",
+                MOST_SHOWN);
+    short_text rooms = format_count((int64_t)found->count, "room");
+    figure_heading(figure, format_text("Bound states of %s", rooms.text).text, subtitle.text);
 }
 
 static bool draw_sheet(figure *figure, sheet *self, carom_error *error) {
     box grid = canvas_body(figure->canvas);
     grid.low.x += 0.4 * figure->em;
     draw_heading(figure, self);
-    figure_set_em(figure, SMALL_PRINT * figure->em);
-    double em = figure->em;
+    figure_set_em(figure, SHEET_TEXT_SIZE * figure->em);
     if (self->measured >= FEWEST_CHARTED) {
         box charts = grid;
-        charts.high.y = grid.low.y += CHART_HEIGHT * em;
+        charts.high.y = grid.low.y += CHART_HEIGHT * figure->em;
         for (int i = 0; i < CHARTS; i++) {
-            box cell = grid_cell(charts, CHARTS, 1, i, 0);
             draw_chart(figure, self, (abscissa)i,
-                       (box){add_times(cell.low, em, (vec2){4.8, 3.2}),
-                             add_times(cell.high, em, (vec2){0, -0.8})});
+                       chart_place(figure, grid_cell(charts, CHARTS, 1, i, 0)));
         }
     }
-    int columns = grid_columns(grid, self->shown, CAPTION_HEIGHT * em);
     for (int i = 0; i < self->shown; i++) {
         const carom_bound_state *state = self->rooms[i];
-        box place = grid_cell(grid, columns, (self->shown + columns - 1) / columns, i, GAP * em);
-        place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
-        place.high.x = greater(place.high.x, place.low.x + 2);
+        box place = sheet_place(figure, grid, self->shown, i);
         if (state->failure) {
             figure_panel(figure, &(panel){place, place, .axes = AXES_BOX});
         } else if (!draw_orbit(figure, self, state, place, error)) {

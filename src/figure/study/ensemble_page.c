@@ -2,31 +2,25 @@
 
 #include "figure/contours.h"
 #include "figure/density.h"
-#include "figure/study/transport_charts.h"
-
-#include <string.h>
 
 #define LOG_SPAN 1e3 // a mean energy that changes by more than this factor gets a log scale
 
 static void draw_heading(figure *figure, const ensemble *study) {
     carom_ensemble_summary summary = ensemble_summary(study);
-    char text[256];
-    snprintf(text, sizeof text, "%lld member%s to t = %g", (long long)summary.count,
-             summary.count == 1 ? "" : "s", summary.time);
+    short_text text =
+        format_text("%s to t = %g", format_count(summary.count, "member").text, summary.time);
     if (summary.failed > 0) {
-        snprintf(text + strlen(text), sizeof text - strlen(text), ", of which %lld failed",
-                 (long long)summary.failed);
+        append_text(&text, ", of which %lld failed", (long long)summary.failed);
     }
     if (summary.bounces > 0) {
-        snprintf(text + strlen(text), sizeof text - strlen(text), "   ·   mean free path %.4g",
-                 summary.mean_free_path);
+        append_text(&text, SEPARATOR "mean free path %.4g", summary.mean_free_path);
     }
     if (summary.has_lyapunov && !isnan(summary.lyapunov_error)) {
-        snprintf(text + strlen(text), sizeof text - strlen(text),
-                 "   ·   Lyapunov exponent %.4g ± %.1g", summary.lyapunov_mean,
-                 summary.lyapunov_error);
+        int places = (int)lesser(greater(-floor(log10(summary.lyapunov_error)), 0), 12);
+        append_text(&text, SEPARATOR "Lyapunov exponent %.*f ± %.*f", places, summary.lyapunov_mean,
+                    places, summary.lyapunov_error);
     }
-    figure_heading(figure, study->motion.scene->title, text);
+    figure_heading(figure, study->motion.scene->title, text.text);
 }
 
 // The mean energy at a mark, plus some standard deviations.
@@ -36,7 +30,7 @@ static vec2 energy_point(const ensemble *study, int mark, double deviations) {
 }
 
 // Without gravity no energy is negative, and the axis starts at zero so that growth is to scale.
-static box energy_window(const ensemble *study) {
+static box energy_window(const ensemble *study, double headroom) {
     const carom_scene *scene = study->motion.scene;
     box window = {{scene->start, 0}, {study->time > 0 ? study->time : 1, 0}};
     for (int mark = 0; mark <= study->marks && study->total.energy[0].count > 0; mark++) {
@@ -50,7 +44,7 @@ static box energy_window(const ensemble *study) {
         window = box_with(window, top);
     }
     double height = window.high.y - window.low.y;
-    window.high.y += height > 0 ? 0.2 * height : 1; // room for the key
+    window.high.y += height > 0 ? headroom * height : 1;
     return window;
 }
 
@@ -70,9 +64,12 @@ static bool use_log_window(const ensemble *study, box *window) {
 
 static void draw_energy(figure *figure, const ensemble *study, box cell, const char *title) {
     color line = figure->theme->series[0];
-    box window = energy_window(study);
+    box place = chart_place(figure, cell);
+    double key_height = 3.8 * figure->em;
+    box window =
+        energy_window(study, key_height / greater(box_size(place).y - key_height, key_height));
     bool is_log = use_log_window(study, &window);
-    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
+    figure_panel(figure, &(panel){.place = place,
                                   .window = window,
                                   .axes = AXES_CHART,
                                   .title = title,
@@ -89,9 +86,8 @@ static void draw_energy(figure *figure, const ensemble *study, box cell, const c
         vec2 low = energy_point(study, mark, -1);
         figure_point(figure, (vec2){low.x, greater(window.low.y, low.y)});
     }
-    figure_layer(figure, (pen){MARK_DASHES, figure->theme->faint_ink, 1.5, "at the start"});
-    figure_point(figure, energy_point(study, 0, 0));
-    figure_point(figure, (vec2){study->time, energy_point(study, 0, 0).y});
+    figure_line(figure, (pen){MARK_DASHES, figure->theme->faint_ink, 1.5, "at the start"},
+                energy_point(study, 0, 0), (vec2){study->time, energy_point(study, 0, 0).y});
     figure_layer(figure, (pen){MARK_LINE, line, 3, "mean"});
     for (int mark = 0; mark <= study->marks; mark++) {
         figure_point(figure, energy_point(study, mark, 0));
@@ -108,7 +104,7 @@ static void draw_time_spent(figure *figure, const ensemble_result *found, box ce
     for (size_t i = 0; i + 1 < census_length(map); i++) {
         grid.weights[i] = (double)map->counts[i];
     }
-    box area = chart_place(figure->canvas, cell);
+    box area = chart_place(figure, cell);
     area.high.x -= 4.5 * figure->em; // for the colour bar
     box place = fit_window(area, map->window);
     figure_panel(

@@ -19,4 +19,8 @@ enum { ENSEMBLE_VIEWS = ENSEMBLE_SPREAD + 1 };
 bool ensemble_figure(figure *figure, const ensemble_result *found, ensemble_view view,
                      const section_sample *bounces, carom_error *error);
 
+// Two of its charts, each with the law fitted to it. `title` may be NULL.
+void draw_survival(figure *figure, const carom_ensemble_result *found, box cell, const char *title);
+void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, const char *title);
+
 #endif

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define NAME_SIZE 0.78 // in ems
-
 double map_axis_place(const map_axis *axis, size_t index) {
     double value = axis->varied->values[index].number;
     return axis->scale == SCALE_NAMED ? (double)index
@@ -39,7 +37,7 @@ static void draw_name(figure *figure, double place, const char *name, bool is_x)
     at = is_x ? (vec2){at.x, frame->place.low.y - 0.8 * figure->em}
               : (vec2){frame->place.low.x - 0.4 * figure->em, at.y};
     figure_fitted_text(figure, at, (is_x ? 8 : 2.9) * figure->em,
-                       (lettering){figure->theme->faint_ink, NAME_SIZE,
+                       (lettering){figure->theme->faint_ink, NUMBER_SIZE,
                                    .alignment = is_x ? ALIGN_CENTER : ALIGN_RIGHT},
                        name);
 }
@@ -47,18 +45,17 @@ static void draw_name(figure *figure, double place, const char *name, bool is_x)
 void draw_axis_names(figure *figure, const map_axis *axis, bool is_x) {
     const carom_variation *varied = axis->varied;
     vec2 ems = times(1 / figure->em, box_size(figure->panel.place));
-    double most = greater(is_x ? ems.x / 4.5 : ems.y / 1.8, 1);
+    double most = greater(is_x ? ems.x / 4.5 : ems.y / 1.8, 2);
     double span = axis->high - axis->low;
-    if (axis->scale == SCALE_LOG && span > 1) {
-        int stride = (int)ceil(span / most);
+    bool has_thirds = 3 * span <= most; // 2 and 5 too, beside each power of ten
+    if (axis->scale == SCALE_LOG && span > (has_thirds ? 1 : 2)) {
+        int stride = (int)lesser(ceil(span / most), span / 2);
         for (int power = (int)floor(axis->low); power <= axis->high; power++) {
-            for (int digit = 1; digit <= (3 * span <= most ? 5 : 1); digit += 2 * digit - 1) {
+            for (int digit = 1; digit <= (has_thirds ? 5 : 1); digit += 2 * digit - 1) {
                 double value = digit * pow(10, power);
-                char name[32];
-                snprintf(name, sizeof name, "%g", value);
                 if (power % stride == 0 && log10(value) >= axis->low &&
                     log10(value) <= axis->high) {
-                    draw_name(figure, log10(value), name, is_x);
+                    draw_name(figure, log10(value), format_text("%g", value).text, is_x);
                 }
             }
         }
@@ -84,9 +81,7 @@ void mark_still_room(figure *figure, const map_axis *axis, bool is_x) {
     box window = figure->panel.window;
     vec2 from = is_x ? (vec2){place, window.low.y} : (vec2){window.low.x, place};
     vec2 to = is_x ? (vec2){place, window.high.y} : (vec2){window.high.x, place};
-    figure_layer(figure, (pen){MARK_DASHES, figure->theme->accent, 2, NULL});
-    figure_point(figure, from);
-    figure_point(figure, to);
+    figure_line(figure, (pen){MARK_DASHES, figure->theme->accent, 2, NULL}, from, to);
     vec2 shift = times(figure->em, is_x ? (vec2){0, 0.7} : (vec2){-1.5, 0.7});
     figure_text(figure, add(panel_to_canvas(&figure->panel, to), shift),
                 (lettering){figure->theme->accent, 0.85, ALIGN_CENTER, .is_boxed = !is_x}, "still");

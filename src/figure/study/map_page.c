@@ -1,10 +1,10 @@
 #include "figure/study/map_page.h"
 
+#include "base/sort.h"
 #include "figure/study/map_axis.h"
 #include "figure/walls.h"
 #include "scene/words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -41,14 +41,16 @@ static color category_color(const map_page *page, size_t category) {
 
 static void draw_heading(const map_page *page, int64_t members) {
     const carom_map *map = page->map;
-    char text[400];
-    int length = snprintf(text, sizeof text, "%.200s   ·   %zu", map->measure, count_of(map));
-    length += snprintf(text + length, sizeof text - length,
-                       members ? " ensembles of %lld members" : " runs", (long long)members);
-    if (map->failed > 0) {
-        snprintf(text + length, sizeof text - length, ", of which %zu cannot run", map->failed);
+    short_text text =
+        format_text("%.200s" SEPARATOR "%s", map->measure,
+                    format_count((int64_t)count_of(map), members ? "ensemble" : "run").text);
+    if (members) {
+        append_text(&text, " of %s", format_count(members, "member").text);
     }
-    figure_heading(page->figure, map->title, text);
+    if (map->failed > 0) {
+        append_text(&text, ", of which %zu cannot run", map->failed);
+    }
+    figure_heading(page->figure, map->title, text.text);
 }
 
 static double height_at(const map_page *page, size_t cell) {
@@ -88,13 +90,13 @@ static void draw_curve(const map_page *page, box body) {
     const carom_map *map = page->map;
     color ink = figure->theme->series[0];
     map_axis axis = map_axis_of(map->x, false);
-    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, body),
+    figure_panel(figure, &(panel){.place = chart_place(figure, body),
                                   .window = curve_window(page, &axis),
                                   .axes = AXES_CHART,
                                   .x_label = map->x->key,
                                   .y_label = map->measure});
-    figure->panel.hides_x_numbers = axis.scale != SCALE_LINEAR;
-    figure->panel.hides_y_numbers = page->names;
+    figure->panel.x_ticks.step *= axis.scale == SCALE_LINEAR;
+    figure->panel.y_ticks.step *= !page->names;
     draw_axis_names(figure, &axis, true);
     mark_still_room(figure, &axis, true);
     figure_layer(figure, (pen){MARK_LINE, color_faded(ink, 0.6), 2, "± one standard error"});
@@ -113,11 +115,6 @@ static void draw_curve(const map_page *page, box body) {
         figure_text(figure, add_times(at, figure->em, (vec2){0.5, 1}),
                     (lettering){category_color(page, i), .size = 0.9}, page->names[i]);
     }
-}
-
-static int lower_first(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 // The low and the high end of the colour bar. A few far values must not wash out all the rest.
@@ -139,7 +136,7 @@ static vec2 color_range(const carom_map *map) {
     if (count == 0) {
         return (vec2){0, 1};
     }
-    qsort(sample, count, sizeof *sample, lower_first);
+    sort_numbers(sample, count);
     size_t outliers = (size_t)(OUTLIERS * (double)count);
     vec2 most = {sample[outliers], sample[count - 1 - outliers]};
     vec2 range = most.y > most.x && whole.y - whole.x > 1.25 * (most.y - most.x) ? most : whole;
@@ -188,8 +185,7 @@ static void draw_key(const map_page *page, box place) {
     figure_panel(figure, &(panel){.place = place, .window = place, .axes = AXES_NONE});
     for (size_t i = 0; i < page->name_count; i++) {
         vec2 at = {place.low.x + 0.5 * em, place.high.y - ((double)i + 0.5) * pitch};
-        figure_layer(figure, (pen){MARK_AREA, category_color(page, i), 0, NULL});
-        figure_rectangle(figure, box_around(at, (vec2){em, 0.625 * pitch}));
+        figure_fill(figure, category_color(page, i), box_around(at, (vec2){em, 0.625 * pitch}));
         figure_fitted_text(figure, (vec2){at.x + em, at.y}, box_size(place).x - 1.5 * em,
                            (lettering){figure->theme->ink, .size = 0.55 * pitch / em},
                            page->names[i]);
@@ -206,7 +202,7 @@ static void draw_heat_map(const map_page *page, const carom_scene *sample, box b
     double em = figure->em;
     map_axis axes[] = {map_axis_of(map->x, true), map_axis_of(map->y, true)};
     box window = {{axes[0].low, axes[1].low}, {axes[0].high, axes[1].high}};
-    box place = chart_place(figure->canvas, body);
+    box place = chart_place(figure, body);
     place.high.x -= (page->names ? 7 : 5) * em;
     bool is_plan = ends_with(map->x->key, ".position.0") && ends_with(map->y->key, ".position.1") &&
                    axes[0].scale == SCALE_LINEAR && axes[1].scale == SCALE_LINEAR;
@@ -216,8 +212,8 @@ static void draw_heat_map(const map_page *page, const carom_scene *sample, box b
                                   .axes = AXES_FRAME,
                                   .x_label = map->x->key,
                                   .y_label = map->y->key});
-    figure->panel.hides_x_numbers = axes[0].scale != SCALE_LINEAR;
-    figure->panel.hides_y_numbers = axes[1].scale != SCALE_LINEAR;
+    figure->panel.x_ticks.step *= axes[0].scale == SCALE_LINEAR;
+    figure->panel.y_ticks.step *= axes[1].scale == SCALE_LINEAR;
     vec2 range = color_range(map);
     draw_cells(page, axes, range);
     camera view = {0};

@@ -1,9 +1,7 @@
 // Orbits against a varied key: a line for each, in the colour of its stability.
 #include "figure/study/orbit_sheet.h"
 
-enum { MOST_NUMBERED = 16 };
-
-#define SHOWN_TRACE 6.0
+#define LEAST_SHOWN_TRACE 6.0
 
 typedef enum ordinate { OF_PERIOD, OF_TRACE } ordinate;
 
@@ -49,20 +47,16 @@ static void mark_changes(figure *figure, const carom_orbit_list *list, ordinate 
     }
 }
 
-// Of orbits that begin too near each other to tell apart, the first.
 static void number_branches(figure *figure, const carom_orbit_list *list) {
-    double last = -INFINITY;
-    for (size_t i = 0; i < list->count && i < MOST_NUMBERED; i++) {
+    for (size_t i = 0; i < list->count; i++) {
         vec2 at =
             panel_to_canvas(&figure->panel, place_of_point(&list->orbits[i].found, OF_PERIOD));
-        char number[24];
-        snprintf(number, sizeof number, "%zu", i);
-        if (at.y > last + 0.7 * figure->em) {
-            figure_label(figure, place_of_point(&list->orbits[i].found, OF_PERIOD),
-                         (lettering){figure->theme->ink, 0.55, ALIGN_CENTER, .is_boxed = true},
-                         number);
-            last = at.y;
-        }
+        bool is_left = at.x < box_middle(figure->panel.place).x;
+        at.x += (is_left ? 0.3 : -0.3) * figure->em;
+        figure_text_if_clear(figure, at,
+                             (lettering){figure->theme->ink, 0.6,
+                                         is_left ? ALIGN_LEFT : ALIGN_RIGHT, .is_boxed = true},
+                             format_text("%zu", i).text);
     }
 }
 
@@ -72,14 +66,17 @@ static box window_of(const carom_orbit_list *list, ordinate which) {
         bounds = box_with(bounds,
                           (vec2){list->variation->values[i].number, list->orbits[0].found.period});
     }
+    double trace = INFINITY; // the least
     for (const carom_orbit *orbit = list->orbits; orbit < list->orbits + list->count; orbit++) {
         for (size_t i = 0; i < orbit->point_count; i++) {
             bounds = box_with(bounds, place_of_point(&orbit->points[i], OF_PERIOD));
+            trace = lesser(trace, fabs(orbit->points[i].trace));
         }
     }
+    trace = greater(3 * trace, LEAST_SHOWN_TRACE);
     double margin = 0.05 * greater(box_size(bounds).y, 0.1 * bounds.high.y);
-    bounds.low.y = which == OF_PERIOD ? bounds.low.y - margin : -SHOWN_TRACE;
-    bounds.high.y = which == OF_PERIOD ? bounds.high.y + 4 * margin : SHOWN_TRACE; // for the key
+    bounds.low.y = which == OF_PERIOD ? bounds.low.y - margin : -trace;
+    bounds.high.y = which == OF_PERIOD ? bounds.high.y + 4 * margin : trace; // for the key
     return bounds;
 }
 
@@ -88,14 +85,12 @@ void draw_branches(figure *figure, const carom_orbit_list *list, box area) {
     for (int i = 0; i < 2; i++) {
         ordinate which = (ordinate)i;
         box window = window_of(list, which);
-        figure_panel(figure, &(panel){chart_place(figure->canvas, grid_cell(area, 2, 1, i, 0)),
-                                      window, AXES_CHART, titles[which], list->variation->key,
+        figure_panel(figure, &(panel){chart_place(figure, grid_cell(area, 2, 1, i, 0)), window,
+                                      AXES_CHART, titles[which], list->variation->key,
                                       .log_x = list->variation->is_log && window.low.x > 0});
         if (which == OF_TRACE) {
-            figure_layer(figure,
-                         (pen){MARK_AREA, .color = color_faded(
-                                              stability_color(figure->theme, CAROM_STABLE), 0.1)});
-            figure_rectangle(figure, (box){{window.low.x, -2}, {window.high.x, 2}});
+            figure_fill(figure, color_faded(stability_color(figure->theme, CAROM_STABLE), 0.1),
+                        (box){{window.low.x, -2}, {window.high.x, 2}});
         }
         figure_layer(figure, (pen){MARK_LINE, .size = 1.6});
         for (size_t k = 0; k < list->count; k++) {

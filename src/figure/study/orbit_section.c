@@ -1,7 +1,6 @@
 // Periodic orbits as marks on a Poincare section.
 #include "base/error.h"
 #include "figure/study/orbit_sheet.h"
-#include "figure/study/section.h"
 #include "study/ensemble/result.h"
 
 #include <stdlib.h>
@@ -19,11 +18,8 @@ static bool add_mark(void *context, const carom_section_point *point, carom_erro
     if (!list_reserve(self->marks, 1)) {
         return out_of_memory(error);
     }
-    const theme *theme = theme_of(self->list->scene->picture.theme);
-    self->marks.items[self->marks.count++] =
-        (section_mark){section_point_of(&self->sample, point),
-                       stability_color(theme, self->list->orbits[point->member].found.kind),
-                       self->list->count <= MOST_NUMBERED};
+    self->marks.items[self->marks.count++] = (section_mark){
+        section_point_of(&self->sample, point), self->list->orbits[point->member].found.kind};
     return true;
 }
 
@@ -52,11 +48,13 @@ bool orbit_section_figure(figure *figure, const orbit_study *study, carom_error 
     if (ok) {
         self.sample.marks = self.marks.items;
         self.sample.mark_count = self.marks.count;
+        self.sample.numbers_marks = study->list.count <= MOST_NUMBERED;
         self.sample.has_swings = study->list.counts_swings;
         figure_begin(figure, canvas_for(&scene->picture, 1280, 800));
-        figure_heading(figure, scene->title,
-                       "Periodic orbits on the Poincaré section: blue if stable, red if unstable, "
-                       "green if marginal");
+        figure_heading(
+            figure, scene->title,
+            "Periodic orbits on the Poincaré section: a dot if stable, a ring if unstable, "
+            "and both if marginal");
         draw_section(figure, &self.sample, canvas_body(figure->canvas), NULL);
         ok = figure_end(figure, error);
     }

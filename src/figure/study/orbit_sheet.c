@@ -1,6 +1,7 @@
 #include "figure/study/orbit_sheet.h"
 
 #include "base/error.h"
+#include "figure/study/sheet.h"
 #include "figure/walls.h"
 
 #include <stdlib.h>
@@ -11,11 +12,6 @@ enum {
     MOST_SHOWN_SINGLY = 24, // of more, one stands for all that have its period and trace
     CHORDS = 24,            // of a flight
 };
-
-// In ems.
-static const double CAPTION_HEIGHT = 2.6, GAP = 0.6;
-
-#define SMALL_PRINT 0.68 // the em below the heading, as a share of the usual one
 
 typedef struct orbit_page {
     const orbit_study *study;
@@ -108,38 +104,30 @@ static void draw_orbit(figure *figure, orbit_page *self, size_t index, box place
 static void draw_caption(figure *figure, const carom_orbit_list *list, size_t index, size_t copies,
                          box place) {
     const carom_orbit *orbit = &list->orbits[index];
-    double width = box_size(place).x;
-    char text[128];
-    int length = snprintf(text, sizeof text, "%zu. %s, %d %s%s", index,
-                          orbit->is_family ? "family" : carom_stability_name(orbit->found.kind),
-                          orbit->bounces, list->counts_swings ? "swing" : "bounce",
-                          orbit->bounces == 1 ? "" : "s");
+    short_text title = format_text(
+        "%zu. %s, %s", index, orbit->is_family ? "family" : carom_stability_name(orbit->found.kind),
+        format_count(orbit->bounces, list->counts_swings ? "swing" : "bounce").text);
     if (copies > 1) {
-        snprintf(text + length, sizeof text - length, " × %zu", copies);
+        append_text(&title, " × %zu", copies);
     }
-    vec2 at = {place.low.x, place.low.y - 0.75 * figure->em};
-    color ink = stability_color(figure->theme, orbit->found.kind);
-    figure_fitted_text(figure, at, width, (lettering){ink, 0.8, .is_bold = true}, text);
-    snprintf(text, sizeof text, "period %.5g · trace %.5g", orbit->found.period,
-             round(1e6 * orbit->found.trace) / 1e6 + 0.0);
-    at.y -= 1.1 * figure->em;
-    figure_fitted_text(figure, at, width, (lettering){figure->theme->faint_ink, .size = 0.72},
-                       text);
+    draw_sheet_caption(figure, place, stability_color(figure->theme, orbit->found.kind), title,
+                       format_text("period %.5g · trace %.5g", orbit->found.period,
+                                   round(1e6 * orbit->found.trace) / 1e6 + 0.0));
 }
 
 static void draw_heading(figure *figure, const orbit_page *self) {
     const carom_orbit_list *list = &self->study->list;
-    char sample[48] = "";
-    if (self->covered < list->count) {
-        snprintf(sample, sizeof sample, "  ·  the %zu shortest", self->covered);
+    short_text subtitle = format_text(
+        "%s of up to %s", format_count((int64_t)list->count, "periodic orbit").text,
+        format_count(self->study->options.bounces, list->counts_swings ? "swing" : "bounce").text);
+    if (list->variation) {
+        append_text(&subtitle, " at %.100s", list->variation->values[0].name);
     }
-    char subtitle[320];
-    snprintf(subtitle, sizeof subtitle, "%zu periodic orbit%s of up to %d %s%s%.100s%s%s",
-             list->count, list->count == 1 ? "" : "s", (int)self->study->options.bounces,
-             list->counts_swings ? "swings" : "bounces", list->variation ? " at " : "",
-             list->variation ? list->variation->values[0].name : "",
-             self->camera.turns ? ", in the turning frame" : "", sample);
-    figure_heading(figure, self->scene.title, subtitle);
+    append_text(&subtitle, "%s", self->camera.turns ? ", in the turning frame" : "");
+    if (self->covered < list->count) {
+        append_text(&subtitle, SEPARATOR "the %zu shortest", self->covered);
+    }
+    figure_heading(figure, self->scene.title, subtitle.text);
 }
 
 static void draw_sheet(figure *figure, orbit_page *self) {
@@ -152,17 +140,11 @@ static void draw_sheet(figure *figure, orbit_page *self) {
         box charts = grid;
         charts.low.y = grid.high.y -= 0.56 * box_size(grid).y;
         draw_branches(figure, list, charts);
-        figure_panel(figure,
-                     &(panel){grid, grid, .axes = AXES_NONE}); // ends them at this size of text
         grid.high.y -= figure->em;
     }
-    figure_set_em(figure, SMALL_PRINT * figure->em);
-    double em = figure->em;
-    int columns = grid_columns(grid, shown, CAPTION_HEIGHT * em);
+    figure_set_em(figure, SHEET_TEXT_SIZE * figure->em);
     for (int i = 0; i < shown; i++) {
-        box place = grid_cell(grid, columns, (shown + columns - 1) / columns, i, GAP * em);
-        place.low.y = lesser(place.low.y + (CAPTION_HEIGHT - 0.2) * em, place.high.y - 2);
-        place.high.x = greater(place.high.x, place.low.x + 2);
+        box place = sheet_place(figure, grid, shown, i);
         draw_orbit(figure, self, self->cells[i].orbit, place);
         draw_caption(figure, list, self->cells[i].orbit, self->cells[i].copies, place);
     }

@@ -2,7 +2,7 @@
 #ifndef FIGURE_STUDY_ORBIT_SHEET_H
 #define FIGURE_STUDY_ORBIT_SHEET_H
 
-#include "figure/draw.h"
+#include "figure/study/section.h"
 #include "study/orbits/orbits.h"
 
 // The shortest orbits, each in its room, under charts of them all if a key is varied.
@@ -13,12 +13,5 @@ bool orbit_section_figure(figure *figure, const orbit_study *study, carom_error 
 
 // For the sheet: the period and the trace against the varied key.
 void draw_branches(figure *figure, const carom_orbit_list *list, box area);
-
-static inline color stability_color(const theme *theme, carom_stability kind) {
-    return kind == CAROM_VANISHED ? theme->ink
-                                  : theme->series[kind == CAROM_STABLE     ? 0
-                                                  : kind == CAROM_UNSTABLE ? 3
-                                                                           : 2];
-}
 
 #endif

@@ -7,6 +7,7 @@
 #include "figure/draw.h"
 
 #include <carom/ensemble.h>
+#include <carom/orbits.h>
 
 enum { SECTION_PICTURE_POINTS = 1 << 19 };
 
@@ -30,11 +31,17 @@ typedef struct section_point {
     int wall; // its number, or -1 for a swing
 } section_point;
 
+static inline color stability_color(const theme *theme, carom_stability kind) {
+    return kind == CAROM_VANISHED ? theme->ink
+                                  : theme->series[kind == CAROM_STABLE     ? 0
+                                                  : kind == CAROM_UNSTABLE ? 3
+                                                                           : 2];
+}
+
 // A point that stands out from the rest, which are then pale.
 typedef struct section_mark {
     section_point point;
-    color color;
-    bool has_number; // its orbit's
+    carom_stability kind; // of its orbit
 } section_mark;
 
 typedef struct section_sample {
@@ -48,6 +55,7 @@ typedef struct section_sample {
     bool has_swings;           // rather than bounces
     const section_mark *marks; // the caller's
     size_t mark_count;
+    bool numbers_marks; // with their orbits
 } section_sample;
 
 // `axes` are as carom_run_options.section_axes.

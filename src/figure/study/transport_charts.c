@@ -1,4 +1,5 @@
-#include "figure/study/transport_charts.h"
+// An ensemble's survival curve and its mean square displacement.
+#include "figure/study/ensemble_page.h"
 
 // Exponential decay is a straight line on this scale, and that of a regular room is not.
 void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
@@ -14,7 +15,7 @@ void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
         window.low.y = lesser(window.low.y, 0.5 * points[i].share);
         tenth = points[i].share >= 0.1 && i + 1 < count && points[i + 1].share > 0 ? i + 1 : tenth;
     }
-    figure_panel(figure, &(panel){.place = chart_place(figure->canvas, cell),
+    figure_panel(figure, &(panel){.place = chart_place(figure, cell),
                                   .window = window,
                                   .axes = AXES_CHART,
                                   .title = title,
@@ -27,9 +28,8 @@ void draw_survival(figure *figure, const carom_ensemble_result *found, box cell,
     }
     double rate = found->summary.escape_rate;
     if (!isnan(rate)) {
-        char legend[64];
-        snprintf(legend, sizeof legend, "escape rate %.3g", rate);
-        figure_layer(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend});
+        short_text legend = format_text("escape rate %.3g", rate);
+        figure_layer(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend.text});
         vec2 from = {points[tenth].time, points[tenth].share};
         double span = lesser(window.high.x - from.x, log(from.y / window.low.y) / rate);
         figure_point(figure, from);
@@ -50,7 +50,7 @@ void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, c
     }
     figure_panel(
         figure,
-        &(panel){.place = chart_place(figure->canvas, cell),
+        &(panel){.place = chart_place(figure, cell),
                  .window = {{start, 0}, {start + (span > 0 ? span : 1), top > 0 ? 1.15 * top : 1}},
                  .axes = AXES_CHART,
                  .title = title,
@@ -61,9 +61,8 @@ void draw_spread(figure *figure, const carom_ensemble_result *found, box cell, c
     for (size_t i = 0; i < count; i++) {
         figure_point(figure, (vec2){points[i].time, points[i].mean_square});
     }
-    char legend[64];
-    snprintf(legend, sizeof legend, "slope 4 D, with D = %.3g", found->summary.diffusion);
-    figure_layer(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend});
-    figure_point(figure, (vec2){start + 0.5 * span, later - found->summary.diffusion * span});
-    figure_point(figure, (vec2){start + span, later + found->summary.diffusion * span});
+    short_text legend = format_text("slope 4 D, with D = %.3g", found->summary.diffusion);
+    figure_line(figure, (pen){MARK_DASHES, figure->theme->ink, 1.5, legend.text},
+                (vec2){start + 0.5 * span, later - found->summary.diffusion * span},
+                (vec2){start + span, later + found->summary.diffusion * span});
 }

@@ -55,11 +55,14 @@ static void put_axis(FILE *script, const figure *figure, const panel *panel, cha
         fprintf(script, "unset %ctics\n", name);
         return;
     }
+    // gnuplot spaces the numbers by the terminal's font, whatever their own.
+    double scale = panel->number_size / (NUMBER_SIZE * canvas_em(figure->canvas));
     fprintf(script,
-            "set %ctics %.15g out nomirror scale 0.4,0 offset %s format \"%%.%dg\" font \",%.3g\" "
+            "set %ctics %.15g out nomirror scale %.2g,0 offset %.2g,%.2g format \"%%.%dg\" font "
+            "\",%.3g\" "
             "tc rgb \"#%06x\"\n",
-            name, ticks.step, is_x ? "0,0.3" : "0.5,0", ticks.digits,
-            font_points(panel->number_size), figure->theme->faint_ink);
+            name, ticks.step, 0.4 * scale, is_x ? 0 : 1 - 0.5 * scale, is_x ? 1 - 0.7 * scale : 0,
+            ticks.digits, font_points(panel->number_size), figure->theme->faint_ink);
 }
 
 static void put_axes(FILE *script, const figure *figure, const panel *panel) {

@@ -152,9 +152,9 @@ void draw_dashboard(figure *figure, viewer *viewer) {
         page_draw(figure, page, run->recorder, run->simulation);
     }
     if (viewer->state && viewer->is_aiming) {
-        figure_layer(figure, (pen){MARK_RING, figure->theme->ink, .size = 24});
-        figure_point(figure, camera_see(&viewer->live.run.recorder->camera, viewer->changes.place,
-                                        viewer->live.run.recorder->camera.scene->start));
+        figure_dot(figure, (pen){MARK_RING, figure->theme->ink, .size = 24},
+                   camera_see(&viewer->live.run.recorder->camera, viewer->changes.place,
+                              viewer->live.run.recorder->camera.scene->start));
     }
     draw_column(figure, viewer, column);
     draw_notice(figure, present_notice(viewer), notice_place);

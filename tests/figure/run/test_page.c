@@ -154,6 +154,74 @@ static void the_pressure_follows_the_adiabat(void **state) {
     figure_release(&figure);
 }
 
+static size_t count_disc_colors(const char *theme) {
+    figure figure = figure_of(format_text("time: 9\nroom: {box: [9, 9]}\npicture: {theme: %s}\n"
+                                          "balls: {count: 50, radius: 0.3, speed: 3}",
+                                          theme)
+                                  .text);
+    index_range discs = points_of(&figure, room_of(&figure), MARK_DISC);
+    const plot_point *points = &figure.points.items[discs.first];
+    size_t colors = 1;
+    for (size_t i = 1; i < discs.count; i++) {
+        colors += points[i].color != points[i - 1].color;
+    }
+    figure_release(&figure);
+    return colors;
+}
+
+// In grey, the slow discs would fade into the paper.
+static void print_has_no_colours_by_speed(void **state) {
+    (void)state;
+    assert_true(count_disc_colors("light") > 25);
+    assert_int_equal(count_disc_colors("print"), 1);
+}
+
+// Without a size the canvas grows, and with one the charts' own text shrinks.
+static void large_text_leaves_the_charts_their_space(void **state) {
+    (void)state;
+    static const char *const pictures[] = {
+        "font_size: 60", "font_size: 60, theme: print",
+        "font_size: 45, charts: [position, velocity, energy, shares]",
+        "font_size: 40, size: [1200, 700]"};
+    for (size_t i = 0; i < sizeof pictures / sizeof *pictures; i++) {
+        for (int width = 4; width <= 12; width += 8) {
+            figure figure = figure_of(format_text("time: 9\nroom: {box: [%d, 4]}\npicture: {%s}\n"
+                                                  "balls: {count: 3, radius: 0.3, speed: 3}",
+                                                  width, pictures[i])
+                                          .text);
+            for (const panel *chart = figure.panels.items; chart < room_of(&figure); chart++) {
+                vec2 size = box_size(chart->place);
+                assert_true(lesser(size.x, size.y) > (i < 3 ? 7 : 4) * chart->number_size);
+                assert_true(i == 3 || chart->number_size == room_of(&figure)->number_size);
+            }
+            figure_release(&figure);
+        }
+    }
+}
+
+static void the_numbers_of_angles_keep_apart(void **state) {
+    (void)state;
+    figure figure =
+        figure_of("time: 6\nobstacles: {regular: 3, index: 1.5}\npicture: {angles: 40}\n"
+                  "balls: {count: 15, position: [-3, 0], fan: [-0.2, 0.2]}");
+    const panel *room = room_of(&figure);
+    vec2 places[80];
+    int count = 0;
+    for (const plot_label *label = figure.labels.items;
+         label < figure.labels.items + figure.labels.count; label++) {
+        if (strstr(label->text, "°")) {
+            places[count] = panel_to_canvas(room, label->at);
+            for (int i = 0; i < count; i++) {
+                vec2 apart = times(1 / label->lettering.size, sub(places[i], places[count]));
+                assert_true(fabs(apart.x) > 1.3 || fabs(apart.y) > 1);
+            }
+            count++;
+        }
+    }
+    assert_true(count >= 6);
+    figure_release(&figure);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_disc_is_where_it_has_flown_to),
@@ -163,6 +231,9 @@ int main(void) {
         cmocka_unit_test(a_worksheet_has_no_answers_and_no_colour),
         cmocka_unit_test(a_collision_and_a_bounce_show_their_numbers),
         cmocka_unit_test(the_pressure_follows_the_adiabat),
+        cmocka_unit_test(print_has_no_colours_by_speed),
+        cmocka_unit_test(large_text_leaves_the_charts_their_space),
+        cmocka_unit_test(the_numbers_of_angles_keep_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ static bool paint_everywhere(void *context, figure *figure, double share, carom_
     (void)error;
     const char *text = context;
     figure_heading(figure, text, NULL);
-    figure_panel(figure, &(panel){chart_place(figure->canvas, canvas_body(figure->canvas)),
+    figure_panel(figure, &(panel){chart_place(figure, canvas_body(figure->canvas)),
                                   {{0, 0}, {1, 1}},
                                   AXES_CHART,
                                   text,
