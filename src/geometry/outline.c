@@ -74,6 +74,7 @@ static size_t drop_repeats(const typed_ring *ring, size_t count, bool is_ring) {
         if (kept == 0 || !repeats(ring, kept - 1, i)) {
             move_vertex(ring, kept++, i);
         } else if (bulge == 0) {
+            ring->vertices[kept - 1].surface = ring->vertices[i].surface;
             continue;
         }
         ring->vertices[kept - 1].bulge = bulge;
@@ -214,4 +215,16 @@ bool outline_prepare(shape *outline, const waveform *functions, double time_scal
         outline->vertices[i].cuts = outline->vertices[i - 1].cuts + outline->vertices[i].is_cut;
     }
     return ok;
+}
+
+bool is_convex_polygon(const shape *shape, const waveform *functions) {
+    bool is_convex = shape->kind == SHAPE_OUTLINE;
+    for (size_t i = 0; is_convex && i < shape->vertex_count; i++) {
+        vec2 before = vertex_start(&shape->vertices[shape_previous(shape, i)], functions);
+        vec2 corner = vertex_start(&shape->vertices[i], functions);
+        vec2 after = vertex_start(&shape->vertices[shape_next(shape, i)], functions);
+        is_convex =
+            shape->vertices[i].bulge == 0 && cross(sub(corner, before), sub(after, corner)) > 0;
+    }
+    return is_convex;
 }

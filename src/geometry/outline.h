@@ -12,6 +12,9 @@
 bool outline_prepare(shape *outline, const waveform *functions, double time_scale,
                      carom_error *error);
 
+// Whether it has straight edges alone, and at t = 0 turns left at every corner.
+bool is_convex_polygon(const shape *shape, const waveform *functions);
+
 // Fills `points` with a simple polygon of three or more vertices within `radius` of the origin.
 bool outline_random(random_stream *stream, size_t count, double radius, vec2 *points,
                     carom_error *error);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "geometry/builder.h"
 #include "geometry/layout.h"
+#include "geometry/outline.h"
 #include "geometry/solids.h"
 
 #include <stdlib.h>
@@ -46,25 +47,10 @@ static void measure(world *world) {
     world->length_tolerance = LENGTH_ROUNDING * greater(largest, world->plan.length);
 }
 
-static vec2 place_of(const vertex *vertex) {
-    return (vec2){vertex->x.start, vertex->y.start};
-}
-
-static bool is_convex_room(const shape *shape) {
-    size_t count = shape->vertex_count;
-    bool is_convex = shape->is_room && shape->kind == SHAPE_OUTLINE && !shape->is_two_sided;
-    for (size_t i = 0; is_convex && i < count; i++) {
-        const vertex *corner = &shape->vertices[i];
-        vec2 before = sub(place_of(corner), place_of(&shape->vertices[(i + count - 1) % count]));
-        vec2 after = sub(place_of(&shape->vertices[(i + 1) % count]), place_of(corner));
-        is_convex = vertex_is_fixed(corner) && corner->bulge == 0 && cross(before, after) > 0;
-    }
-    return is_convex;
-}
-
 static void find_convexity(world *world) {
     const shape *shapes = world->plan.shapes;
-    if (world->plan.shape_count > 0 && is_convex_room(&shapes[0])) {
+    if (world->plan.shape_count > 0 && shapes->is_room && !shapes->is_two_sided &&
+        !shape_deforms(shapes) && is_convex_polygon(shapes, world->plan.functions)) {
         world->convex_edges = (int)shapes[0].vertex_count;
     }
     world->is_convex = true;
@@ -142,30 +128,30 @@ static bool sort_bodies(world *world) {
     return ok;
 }
 
-// The count of its body's walls that a wall belongs to, and how many come before those.
-static int *tally_for(world *world, const wall *wall, body *body, int *before) {
-    const struct body *totals = &world->bodies[wall->body];
-    if (wall->region >= 0 && world->regions[wall->region].is_watched) {
-        *before = 0;
-        return &body->watched_count;
-    }
-    bool is_endless = wall->kind == WALL_LINE;
-    *before = totals->watched_count + (is_endless ? 0 : totals->endless_count);
-    return is_endless ? &body->endless_count : &body->finite_count;
+// Within a body, the watched walls come first, then the endless ones, and then the rest.
+static int run_of(const world *world, const wall *wall) {
+    bool is_watched = wall->region >= 0 && world->regions[wall->region].is_watched;
+    return 3 * wall->body + (is_watched ? 0 : wall->kind == WALL_LINE ? 1 : 2);
 }
 
-static void place_walls(world *world, wall *sorted, body *filled, int *lists) {
-    int before = 0;
+// A counting sort.
+static void place_walls(world *world, wall *sorted, int *starts) {
     for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
-        ++*tally_for(world, wall, &world->bodies[wall->body], &before);
+        starts[run_of(world, wall) + 1]++;
     }
-    for (body *body = world->bodies + 1; body < world->bodies + world->body_count; body++) {
-        body->first_wall = body[-1].first_wall + body[-1].watched_count + body[-1].endless_count +
-                           body[-1].finite_count;
+    int *own = starts;
+    for (body *body = world->bodies; body < world->bodies + world->body_count; body++, own += 3) {
+        body->first_wall = own[0];
+        body->watched_count = own[1];
+        body->endless_count = own[2];
+        body->finite_count = own[3];
+        for (int i = 1; i <= 3; i++) {
+            own[i] += own[i - 1];
+        }
     }
+    int *lists = world->region_walls;
     for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
-        int rank = (*tally_for(world, wall, &filled[wall->body], &before))++;
-        int place = world->bodies[wall->body].first_wall + before + rank;
+        int place = starts[run_of(world, wall)]++;
         sorted[place] = *wall;
         if (wall->region >= 0) {
             region *region = &world->regions[wall->region];
@@ -177,15 +163,15 @@ static void place_walls(world *world, wall *sorted, body *filled, int *lists) {
 
 static bool sort_walls(world *world) {
     wall *sorted = calloc(world->wall_count + 1, sizeof *sorted);
-    body *filled = calloc(world->body_count, sizeof *filled);
+    int *starts = calloc(3 * (size_t)world->body_count + 1, sizeof *starts);
     world->region_walls = calloc(world->wall_count + 1, sizeof(int));
-    bool ok = sorted && filled && world->region_walls;
+    bool ok = sorted && starts && world->region_walls;
     if (ok) {
-        place_walls(world, sorted, filled, world->region_walls);
+        place_walls(world, sorted, starts);
     }
     free(ok ? world->walls : sorted);
     world->walls = ok ? sorted : world->walls;
-    free(filled);
+    free(starts);
     return ok;
 }
 

@@ -7,17 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// In the order of control_names.
-typedef enum named_control {
-    CONTROL_SPIN,
-    CONTROL_STIFFNESS,
-    CONTROL_GRAVITY,
-    CONTROL_MASSES,
-    CONTROL_RESTITUTION,
-    CONTROL_RELAXATION,
-    CONTROL_NAME_COUNT,
-} named_control;
-
 enum { MOST_MASSES = 5 };
 
 typedef struct control_reader {
@@ -114,31 +103,15 @@ static void add_restitution(control_reader *in) {
     }
 }
 
-static void add_named(control_reader *in, named_control name) {
+static void add_relaxation(control_reader *in) {
     int passes = in->scene->relaxation;
-    switch (name) {
-    case CONTROL_SPIN:
-        add_spin(in);
-        break;
-    case CONTROL_STIFFNESS:
-        add_stiffness(in);
-        break;
-    case CONTROL_GRAVITY:
-        add_gravity(in);
-        break;
-    case CONTROL_MASSES:
-        add_masses(in);
-        break;
-    case CONTROL_RESTITUTION:
-        add_restitution(in);
-        break;
-    case CONTROL_RELAXATION:
-    case CONTROL_NAME_COUNT:
-        add_control(in, "relaxation", "relaxation", passes, 1, greater(passes, 12))->is_whole =
-            true;
-        break;
-    }
+    add_control(in, "relaxation", "relaxation", passes, 1, greater(passes, 12))->is_whole = true;
 }
+
+// In the order of control_names.
+static void (*const add_named[])(control_reader *in) = {
+    add_spin, add_stiffness, add_gravity, add_masses, add_restitution, add_relaxation};
+enum { NAMED_CONTROLS = sizeof add_named / sizeof *add_named };
 
 // What a dotted path leads to, or NULL.
 static const node *node_at_path(const node *tree, const char *path) {
@@ -149,8 +122,8 @@ static const node *node_at_path(const node *tree, const char *path) {
         size_t index = is_digit(step[0]) ? strtoul(step, NULL, 10) : SIZE_MAX;
         if (tree->kind == NODE_LIST) {
             tree = index < tree->count ? &tree->items[index] : NULL;
-        } else if (index != 0) { // a lone map stands for a list of one
-            tree = tree->kind == NODE_MAP ? node_find(tree, step) : NULL;
+        } else if (index != 0 || node_find(tree, step)) { // a lone map stands for a list of one
+            tree = node_find(tree, step);
         }
         path += length + (path[length] == '.');
     }
@@ -202,7 +175,7 @@ static bool read_control(control_reader *in, field item) {
     bool ok = read_text(key, &name);
     int named = ok && name ? find_word(name, control_names) : -1;
     if (named >= 0) {
-        add_named(in, (named_control)named);
+        add_named[named](in);
     } else {
         ok = ok && add_path(in, key, name ? name : "");
     }
@@ -217,8 +190,9 @@ bool read_controls(const field *root, const carom_scene *scene, control_list *co
     if (!list.node) {
         bool is_board = scene->compartments.count > 0;
         bool has_piles = is_board || scene->solver == SOLVER_RELAX;
-        for (int name = is_board; name < CONTROL_NAME_COUNT - !has_piles; name++) {
-            add_named(&in, (named_control)name);
+        // A board leaves out the first, and a scene without piles the last.
+        for (int name = is_board; name < NAMED_CONTROLS - !has_piles; name++) {
+            add_named[name](&in);
         }
         return true;
     }

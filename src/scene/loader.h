@@ -108,6 +108,7 @@ bool read_two_points(loader *load, field value, shape_kind kind, shape *shape);
 shape *add_shape(loader *load, field source); // the others may move
 bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, shape *shape);
 bool count_edges(loader *load, field cause, double count);
+int count_typed_edges(const shape *shape); // as `edges` numbers them, before any is dropped
 bool add_surface(loader *load, surface made, int *number);
 
 // Values that several keys take.

@@ -24,6 +24,14 @@ static void an_edge_is_the_one_that_was_typed(void **state) {
                                 clockwise, edge);
         assert_int_equal(result.summary.absorbed, edge == 3);
     }
+    trial after_repeat = trial_of("time: 0.7\nroom: {vertices: %s, edges: {1: {surface: absorb}}}\n"
+                                  "balls: [{position: [0.5, 0.5], direction: 180deg}]",
+                                  clockwise);
+    assert_int_equal(after_repeat.summary.absorbed, 1);
+    trial after_hole = trial_of("time: 0.7\nroom: {path: M 1 2 h 1 v 1 z M 0 0 H 4 V 4 H 0 Z, "
+                                "edges: {6: {surface: absorb}}}\n"
+                                "balls: [{position: [0.5, 0.5], direction: 180deg}]");
+    assert_int_equal(after_hole.summary.absorbed, 1);
 }
 
 // Rays enter a convex body as often as they leave it, so each crosses a counter twice.

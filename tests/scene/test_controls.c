@@ -46,6 +46,9 @@ static void a_teacher_picks_them(void **state) {
     assert_string_equal(list.items[0].before, "[1, -");
     assert_true(list.items[0].value == 2 && list.items[0].to == 9);
     assert_true(list.items[1].value == 3 && !list.items[1].is_whole && list.items[2].is_whole);
+    assert_keys("room: {regular: 5, edges: {0: {restitution: 0.5}}}\n"
+                "controls: [room.edges.0.restitution]",
+                "room.edges.0.restitution");
     assert_refused("room: {regular: 5}\ncontrols: [spinn]", "did you mean 'spin'");
     assert_refused("room: {regular: 5}\ncontrols: [{key: spin, from: 9}]", "greater than");
 }

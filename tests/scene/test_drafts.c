@@ -60,7 +60,13 @@ static void settings_reach_any_value(void **state) {
     set(draft, "balls.0.position.1", "1/4");
     set(draft, "balls.1.velocity", "[1,2]");
     set(draft, "balls.1.color", "#102030");
+    set(draft, "obstacles.0", "{regular: 5, center: [9, 9]}");
+    set(draft, "obstacles.0.edges.2.label", "door");
+    set(draft, "picture.notes", "{text: a, at: [0, 0]}");
+    set(draft, "picture.notes.0.text", "b");
     carom_scene *scene = scene_of(draft);
+    assert_string_equal(scene->surfaces.labels.items[0], "door");
+    assert_string_equal(scene->picture.notes[0].text, "b");
     assert_int_equal(scene->shapes[0].kind, SHAPE_CIRCLE);
     assert_true(scene->ball_restitution == 0.25 && scene->wall_restitution == 0.5);
     assert_near(scene->balls[0].position.y, 0.25, 0);

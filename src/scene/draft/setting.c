@@ -44,8 +44,9 @@ static void move_value(node *to, node *from) {
 // Where a scene allows a short form, spells it out so that a path can lead into it.
 static bool expand_short_form(node *tree, const char *step) {
     const char *key = tree->key ? tree->key : "";
-    bool is_lone_item = tree->kind == NODE_MAP && is_all_digits(step) &&
-                        (same_word(key, "balls") || same_word(key, "obstacles"));
+    bool is_lone_item =
+        tree->kind == NODE_MAP && is_all_digits(step) &&
+        find_word(key, (const char *const[]){"balls", "obstacles", "notes", NULL}) >= 0;
     bool is_shared = (tree->kind == NODE_TEXT || tree->kind == NODE_NUMBER) &&
                      same_word(key, "restitution") && !is_all_digits(step);
     if (tree->kind == NODE_TEXT && same_word(tree->text, "none")) {
@@ -115,7 +116,9 @@ static bool set_below(setting *change, node *tree, size_t depth) {
         return refuse(change, "%.60s is a list; number its item from 0, as in %.60s.0.%.60s",
                       parent, parent, step);
     }
-    if (tree->kind == NODE_MAP || !is_all_digits(step)) {
+    // The keys of `edges` are numbers too.
+    if (tree->kind == NODE_MAP || !is_all_digits(step) ||
+        (is_empty && same_word(parent, "edges"))) {
         node *item = node_find(tree, step);
         return item ? set_item(change, tree, item, depth) : set_new_item(change, tree, step, depth);
     }

@@ -69,7 +69,7 @@ static bool refuse_syntax(yaml_reader *in) {
     } else if (strstr(parser->problem, "cannot start any token") ||
                strstr(parser->problem, "tab char")) {
         advice = "; indent with spaces, not tabs, and quote text that starts with a symbol";
-    } else if (strstr(parser->problem, "mapping values")) {
+    } else if (strstr(parser->problem, "mapping values") || line_has(in, line, "?")) {
         advice = "; check the indentation, put a space after each key's colon, and quote text or "
                  "a formula that has a colon";
     }

@@ -153,7 +153,7 @@ static bool read_group(loader *load, field item, label_list *labels, ball_group 
               read_release(load, &item, kept) &&
               read_trail(field_at(&item, "trail"), &kept->has_trail, &kept->trail) &&
               read_label(field_at(&item, "label"), labels, &load->known_ball_labels, &kept->label);
-    group->model.label = kept->label == NO_LABEL ? NULL : labels->items[kept->label];
+    group->model.label = ok && kept->label != NO_LABEL ? labels->items[kept->label] : NULL;
     scene->has_releases |= count > 0 && kept->is_released;
     scene->has_discs |= count > 0 && group->model.radius > 0;
     return ok;

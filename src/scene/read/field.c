@@ -95,7 +95,10 @@ static bool refuse_form(field value, const char *expected) {
     case NODE_LIST:
         return complain(value, "expected %s, not a list of %u", expected, found->count);
     case NODE_MAP:
-        return complain(value, "expected %s, not 'key: value' pairs", expected);
+        return complain(value, "expected %s, not 'key: value' pairs%s", expected,
+                        found->count == 1 && strpbrk(found->items->key, "? ")
+                            ? "; a formula or a text with a colon needs quotes"
+                            : "");
     default:
         return complain(value, "expected %s, but the value is missing", expected);
     }
@@ -196,9 +199,7 @@ bool read_formula(field value, formula_facts *facts) {
     if (value.node->kind == NODE_NUMBER) {
         *facts = (formula_facts){.kind = FORMULA_CONSTANT, .start = value.node->number};
     } else if (value.node->kind != NODE_TEXT) {
-        return refuse_form(value, value.node->kind == NODE_MAP
-                                      ? "a number or a formula (in quotes if it has a colon)"
-                                      : "a number");
+        return refuse_form(value, "a number");
     } else if (!formula_read(value.node->text, facts, value.reading->error)) {
         return blame(value);
     }

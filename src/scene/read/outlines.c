@@ -212,10 +212,7 @@ static bool add_shapes(const outline_reader *in, int outer, int *shapes) {
         shapes[i] = (int)(shape - scene->shapes);
         shape->is_extra = is_extra;
         shape->first_edge = typed;
-        for (size_t edge = outline->first; edge < outline->first + outline->count; edge++) {
-            typed +=
-                !same_point(in->drawing.edges.items[edge].from, in->drawing.edges.items[edge].to);
-        }
+        typed += count_typed_edges(shape);
     }
     if (!in->is_room) {
         link_cavities(in, shapes);

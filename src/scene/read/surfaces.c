@@ -143,12 +143,26 @@ static bool find_edge(const field *item, field edge, int count, int *number) {
                   : complain(edge, "the edges of this shape are numbered from 0 to %d", count - 1);
 }
 
-static bool read_edge(loader *load, const field *item, field edge, shape *shapes, size_t count) {
-    shape *owner = &shapes[count - 1];
-    int total = owner->first_edge;
-    for (size_t i = 0; i < shape_edge_count(owner); i++) {
-        total += owner->vertex_count == 0 || !owner->vertices[i].is_cut;
+// Neither a cut in a curve starts one, nor a last vertex that repeats the first.
+static bool starts_typed_edge(const shape *shape, size_t edge) {
+    if (shape->vertex_count == 0) {
+        return true;
     }
+    const vertex *first = shape->vertices, *own = first + edge;
+    return !own->is_cut && !(edge + 1 == shape->vertex_count && functions_agree(own->x, first->x) &&
+                             functions_agree(own->y, first->y));
+}
+
+int count_typed_edges(const shape *shape) {
+    int count = 0;
+    for (size_t i = 0; i < shape_edge_count(shape); i++) {
+        count += starts_typed_edge(shape, i);
+    }
+    return count;
+}
+
+static bool read_edge(loader *load, const field *item, field edge, shape *shapes, size_t count,
+                      int total) {
     int number = 0;
     edge_surface own = shapes->surface;
     field index = field_at(&edge, "index");
@@ -161,14 +175,14 @@ static bool read_edge(loader *load, const field *item, field edge, shape *shapes
         !read_surface(load, &edge, &own.number, &own.names_law)) {
         return false;
     }
-    while (owner->first_edge > number) {
-        owner--;
-    }
-    int typed = owner->first_edge - 1;
-    for (size_t i = 0; typed <= number && i < shape_edge_count(owner); i++) {
-        typed += owner->vertex_count == 0 || !owner->vertices[i].is_cut;
-        if (typed == number) {
-            *shape_surface(owner, i) = own;
+    // The room comes first among the shapes, wherever it was typed.
+    for (shape *owner = shapes; owner < shapes + count; owner++) {
+        int typed = owner->first_edge - 1;
+        for (size_t i = 0; typed <= number && i < shape_edge_count(owner); i++) {
+            typed += starts_typed_edge(owner, i);
+            if (typed == number) {
+                *shape_surface(owner, i) = own;
+            }
         }
     }
     return true;
@@ -194,9 +208,13 @@ bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count)
     if (edges.node->kind != NODE_MAP) {
         return complain(edges, "expected edges with their keys, such as {0: {surface: absorb}}");
     }
+    int total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += count_typed_edges(&shapes[i]);
+    }
     for (size_t i = 0; i < edges.node->count; i++) {
         field edge = field_item(&edges, i);
-        if (edge.node->kind != NODE_NULL && !read_edge(load, item, edge, shapes, count)) {
+        if (edge.node->kind != NODE_NULL && !read_edge(load, item, edge, shapes, count, total)) {
             return false;
         }
     }

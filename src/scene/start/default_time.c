@@ -106,8 +106,11 @@ static double default_end(const loader *load) {
 
 bool settle_time(loader *load) {
     carom_scene *scene = load->scene;
-    scene->time = load->has_time ? scene->time : default_end(load);
-    bool ok = load->has_time || stop_short_of_crush(load, &scene->time);
-    scene->time = greater(scene->time, scene->start);
-    return ok;
+    if (load->has_time) {
+        return true;
+    }
+    scene->time = default_end(load);
+    return scene->time >= scene->start ? stop_short_of_crush(load, &scene->time)
+                                       : complain(field_at(&load->root, "start"),
+                                                  "a shape has shrunk away or closed up by then");
 }

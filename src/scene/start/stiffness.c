@@ -1,5 +1,6 @@
 // Settling `stiffness: auto`, and building the world with it. Walls are mirrors unless softness
 // cannot change where a ball gets to, or is the point of the scene.
+#include "geometry/outline.h"
 #include "physics/wall_potential.h"
 #include "scene/loader.h"
 
@@ -7,20 +8,6 @@
 
 // Stands for the stiffness of a bound state until that is known.
 #define SOFTENED (-1.0)
-
-// A ball cuts through the tip of a soft corner that juts into the room.
-static bool is_convex(const loader *load, const shape *room) {
-    for (size_t i = 0; i < room->vertex_count; i++) {
-        size_t next = shape_next(room, i);
-        vec2 a = vertex_at_start(load, &room->vertices[i]);
-        vec2 b = vertex_at_start(load, &room->vertices[next]);
-        vec2 c = vertex_at_start(load, &room->vertices[shape_next(room, next)]);
-        if (cross(sub(b, a), sub(c, b)) < 0) {
-            return false;
-        }
-    }
-    return true;
-}
 
 // In a steady field, a room at rest keeps E. One that spins steadily in a central one keeps E - wL.
 bool bounds_energy(const loader *load) {
@@ -46,7 +33,7 @@ static stiffness_reason reason_for_auto(const loader *load) {
            : room->kind != SHAPE_OUTLINE || is_always_mirror(room)  ? HARD_FOR_CURVES
            : room->vertex_count > MOST_SOFT_EDGES                   ? HARD_FOR_EDGES
            : !load->bounds_energy                                   ? HARD_FOR_MOTION
-           : !is_convex(load, room)                                 ? HARD_FOR_CORNERS
+           : !is_convex_polygon(room, scene->functions)             ? HARD_FOR_CORNERS
                                                                     : SOFT_LONE_ROOM;
 }
 
