@@ -222,3 +222,18 @@ int depth_formula_build_moving(const vec2 *points, const vec2 *later, int count,
 int depth_formula_build(const vec2 *points, int count, term *terms) {
     return depth_formula_build_moving(points, points, count, terms);
 }
+
+void depth_formula_choose(const term *terms, int term_count, const double *depths, double *values,
+                          bool *takes_second) {
+    for (int i = 0; i < term_count; i++) {
+        term t = terms[i];
+        if (t.kind == TERM_WALL) {
+            values[i] = depths[t.first];
+        } else if (t.kind == TERM_SUM) {
+            values[i] = values[t.first] + values[t.second];
+        } else {
+            takes_second[i] = values[t.second] < values[t.first];
+            values[i] = lesser(values[t.first], values[t.second]);
+        }
+    }
+}

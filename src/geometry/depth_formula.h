@@ -32,16 +32,4 @@ int depth_formula_build_moving(const vec2 *points, const vec2 *later, int count,
 void depth_formula_choose(const term *terms, int term_count, const double *depths, double *values,
                           bool *takes_second);
 
-// Which walls a ball is in, and what follows from that.
-typedef struct depth_flags {
-    bool *is_inside;    // by wall
-    bool *is_deep;      // by term: its value is positive
-    bool *takes_second; // by term: which part of a TERM_MIN is the smaller
-} depth_flags;
-
-// Brings the flags of the terms into line with those of the walls, and fills in how many times
-// each term and each wall's depth counts in the whole.
-void depth_formula_weigh(const term *terms, int term_count, int wall_count, depth_flags flags,
-                         int *term_weights, int *wall_weights);
-
 #endif

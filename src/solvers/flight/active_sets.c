@@ -2,10 +2,11 @@
 
 #include "solvers/flight/gap.h"
 #include "solvers/flight/soft.h"
+#include "solvers/flight/still_formula.h"
 
 #include <string.h>
 
-enum { LARGE_REGION = 24 }; // walls
+enum { LARGE_REGION = 24, LARGE_STILL_REGION = 96 }; // walls
 
 static bool can_reform(const region *region) {
     return region->deforms && !region->is_plain_sum;
@@ -34,7 +35,9 @@ static bool add_active_set(workspace *workspace, ball_state *ball, const region 
     vec2 anchor = {0, 0};
     double reach = 0;
     *added = NULL;
-    if (region->wall_count > LARGE_REGION && !region->deforms && ball->radius == 0) {
+    bool has_lines = keeps_lines(workspace, region);
+    int most_walls = has_lines && field_is_uniform(&workspace->scene->field) ? LARGE_STILL_REGION : LARGE_REGION;
+    if (region->wall_count > most_walls && !region->deforms && ball->radius == 0) {
         pose pose = pose_of(workspace, ball, region);
         // One contact usually takes a ball under twice as far as it could go in.
         double travel =
@@ -48,7 +51,7 @@ static bool add_active_set(workspace *workspace, ball_state *ball, const region 
             return true;
         }
     }
-    *added = formula.term_count > 0 ? contacts_add_set(ball, region, formula) : NULL;
+    *added = formula.term_count > 0 ? contacts_add_set(ball, region, formula, has_lines) : NULL;
     if (*added) {
         (*added)->anchor = anchor;
         (*added)->reach = reach;

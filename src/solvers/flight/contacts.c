@@ -1,5 +1,6 @@
 #include "solvers/flight/contacts.h"
 
+#include "solvers/flight/still_formula.h"
 #include "solvers/flight/surfaces.h"
 #include "solvers/flight/tangents.h"
 
@@ -40,34 +41,65 @@ static bool reserve(contacts *contacts, int walls) {
     return true;
 }
 
-active_set *contacts_add_set(ball_state *ball, const region *region, formula formula) {
+static void link_terms(active_set *active_set) {
+    const formula *formula = &active_set->formula;
+    int *next_leaves = active_set->leaves + formula->wall_count;
+    memset(active_set->leaves, -1, formula->wall_count * sizeof(int));
+    for (int i = 0; i < formula->term_count; i++) {
+        term t = formula->terms[i];
+        if (t.kind == TERM_WALL) {
+            next_leaves[i] = active_set->leaves[t.first];
+            active_set->leaves[t.first] = i;
+        } else {
+            active_set->parents[t.first] = active_set->parents[t.second] = i;
+        }
+    }
+}
+
+// Hands out the next part of a block, or with no block only counts.
+static void *take(char *block, size_t *used, size_t count, size_t size) {
+    void *part = block && count > 0 ? block + *used : NULL;
+    *used += (count * size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    return part;
+}
+
+static void lay_out(active_set *set, char *block, bool has_lines) {
+    size_t walls = (size_t)set->formula.wall_count;
+    size_t terms = (size_t)set->formula.term_count;
+    size_t *used = &set->size;
+    *used = 0;
+    set->weights = take(block, used, walls, sizeof(int));
+    set->is_inside = take(block, used, walls, sizeof(bool));
+    set->is_deep = take(block, used, terms, sizeof(bool));
+    set->takes_second = take(block, used, terms, sizeof(bool));
+    set->parents = take(block, used, terms, sizeof(int));
+    set->leaves = take(block, used, walls + terms, sizeof(int));
+    set->lines = take(block, used, has_lines ? lines_for_terms(terms) : 0, sizeof(double));
+    if (set->formula.terms != set->region->terms) {
+        int *own_walls = take(block, used, walls, sizeof(int));
+        term *own_terms = take(block, used, terms, sizeof(term));
+        if (block) {
+            set->formula.walls = memcpy(own_walls, set->formula.walls, walls * sizeof(int));
+            set->formula.terms = memcpy(own_terms, set->formula.terms, terms * sizeof(term));
+        }
+    }
+}
+
+active_set *contacts_add_set(ball_state *ball, const region *region, formula formula, bool has_lines) {
     if (!contacts_ensure(ball) || !reserve(ball->contacts, formula.wall_count)) {
         return NULL;
     }
-    // One block holds the weights, the copy of the formula, and the flags.
-    size_t walls = (size_t)formula.wall_count;
-    size_t terms = (size_t)formula.term_count;
-    bool is_own = formula.terms != region->terms;
-    size_t flags_at =
-        walls * sizeof(int) + (is_own ? walls * sizeof(int) + terms * sizeof(term) : 0);
-    void *block = calloc(flags_at + (walls + 2 * terms) * sizeof(bool), 1);
+    active_set *set = &ball->contacts->active_sets[ball->contacts->active_set_count];
+    *set = (active_set){.region = region, .formula = formula, .radius = ball->radius};
+    lay_out(set, NULL, has_lines);
+    char *block = calloc(set->size, 1);
     if (!block) {
         return NULL;
     }
-    int *weights = block;
-    if (is_own) {
-        formula.walls = memcpy(weights + walls, formula.walls, walls * sizeof(int));
-        formula.terms = memcpy(weights + 2 * walls, formula.terms, terms * sizeof(term));
-    }
-    bool *flags = (bool *)((char *)block + flags_at);
-    active_set *active_set = &ball->contacts->active_sets[ball->contacts->active_set_count++];
-    *active_set = (struct active_set){.region = region,
-                                      .formula = formula,
-                                      .weights = weights,
-                                      .is_inside = flags,
-                                      .is_deep = flags + walls,
-                                      .takes_second = flags + walls + terms};
-    return active_set;
+    lay_out(set, block, has_lines);
+    link_terms(set);
+    ball->contacts->active_set_count++;
+    return set;
 }
 
 void contacts_drop_set(contacts *contacts, active_set *active_set) {
@@ -105,13 +137,11 @@ void contacts_drop_constraint(contacts *contacts, int constraint) {
 }
 
 static bool copy_active_set(ball_state *ball, const active_set *original) {
-    active_set *copy = contacts_add_set(ball, original->region, original->formula);
+    active_set *copy = contacts_add_set(ball, original->region, original->formula, original->lines);
     if (!copy) {
         return false;
     }
-    const bool *end = original->takes_second + original->formula.term_count;
-    memcpy(copy->weights, original->weights,
-           (size_t)((const char *)end - (const char *)original->weights));
+    memcpy(copy->weights, original->weights, original->size);
     copy->anchor = original->anchor;
     copy->reach = original->reach;
     copy->deep_walls = original->deep_walls;

@@ -18,6 +18,12 @@ typedef struct active_set {
     bool *is_inside;    // by wall
     bool *is_deep;      // by term: its value is positive
     bool *takes_second; // by term: which part of a TERM_MIN is the smaller
+    int *parents;       // by term; the last has none
+    int *leaves;        // by wall, its first term, and by term the next; -1 ends the list
+    double *lines;      // see still_formula.h; NULL unless the region is such
+    double radius; // of the ball
+    double look_ahead;  // the time within which its next crossing is sought first
+    size_t size;        // of the block that starts at `weights`, and holds all these arrays
 } active_set;
 
 // A soft wall that pushes on the ball.
@@ -107,7 +113,7 @@ static inline bool is_followed(const workspace *workspace, const ball_state *bal
 // These two fail only if memory runs out. An active set starts with every flag clear,
 // and copies a formula that is not the region's own.
 bool contacts_ensure(ball_state *ball);
-active_set *contacts_add_set(ball_state *ball, const region *region, formula formula);
+active_set *contacts_add_set(ball_state *ball, const region *region, formula formula, bool has_lines);
 void contacts_drop_set(contacts *contacts, active_set *active_set);
 void contacts_clear(contacts *contacts);
 

@@ -3,6 +3,7 @@
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/moving_lines.h"
 #include "solvers/flight/soft.h"
+#include "solvers/flight/still_formula.h"
 
 static gap gap_sum(gap a, gap b) {
     return (gap){a.size + b.size, a.rate + b.rate, a.accel + b.accel, a.jerk + b.jerk};
@@ -181,6 +182,8 @@ void search_soft_walls(search *search) {
         if (is_parabola && takes(workspace, FAST_STILL_LINES) && active_set->region->is_plain_sum &&
             wall_is_straight(wall_of_set(workspace, active_set, 0))) {
             search_still_lines(search, active_set, index);
+        } else if (is_parabola && active_set->lines && search->ball->flight.kind != FLIGHT_CIRCLE) {
+            search_still_formula(search, active_set, index);
         } else if (!search_soft_lines(search, active_set, index, resolution(search))) {
             search_any_walls(search, active_set, index);
         }

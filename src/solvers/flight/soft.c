@@ -2,13 +2,75 @@
 
 #include "solvers/flight/gap.h"
 #include "solvers/flight/notify.h"
+#include "solvers/flight/still_formula.h"
+
+#include <string.h>
+
+// Brings a term's flags into line with those of its parts, or of its wall.
+static ALWAYS_INLINE void settle_term(const workspace *workspace,
+                                      active_set *active_set, int i) {
+    term t = active_set->formula.terms[i];
+    bool *deep = active_set->is_deep;
+    if (t.kind == TERM_WALL) {
+        deep[i] = active_set->is_inside[t.first];
+    } else {
+        bool differ = deep[t.first] != deep[t.second];
+        deep[i] = differ ? t.kind == TERM_SUM : deep[t.first];
+        // A part that is zero is the smaller, and still is when it has just become deep.
+        active_set->takes_second[i] = differ ? deep[t.first] : active_set->takes_second[i];
+    }
+    if (active_set->lines) {
+        renew_lines(workspace, active_set, i);
+    }
+}
+
+// Passes a term's change up the formula, as far as it matters. Returns whether that is to the top.
+static bool pass_up(const workspace *workspace, active_set *active_set,
+                    int changed) {
+    settle_term(workspace, active_set, changed);
+    while (changed < active_set->formula.term_count - 1) {
+        int parent = active_set->parents[changed];
+        term t = active_set->formula.terms[parent];
+        bool was_deep = active_set->is_deep[parent];
+        bool counted = t.kind == TERM_SUM || active_set->takes_second[parent] == (changed == t.second);
+        settle_term(workspace, active_set, parent);
+        if (active_set->is_deep[parent] ? was_deep && !counted : !was_deep) {
+            return false;
+        }
+        changed = parent;
+    }
+    return true;
+}
+
+// Returns whether the whole formula has changed.
+static bool flip_wall(const workspace *workspace, active_set *active_set, int i) {
+    const int *next_leaves = active_set->leaves + active_set->formula.wall_count;
+    bool matters = false;
+    active_set->is_inside[i] = !active_set->is_inside[i];
+    for (int leaf = active_set->leaves[i]; leaf >= 0; leaf = next_leaves[leaf]) {
+        matters |= pass_up(workspace, active_set, leaf);
+    }
+    return matters;
+}
 
 // Fills workspace->wall_weights with how often each wall's depth counts.
-static void weigh_walls(workspace *workspace, active_set *active_set) {
-    const formula *formula = &active_set->formula;
-    depth_flags flags = {active_set->is_inside, active_set->is_deep, active_set->takes_second};
-    depth_formula_weigh(formula->terms, formula->term_count, formula->wall_count, flags,
-                        workspace->term_weights, workspace->wall_weights);
+static void weigh_walls(workspace *workspace, const active_set *active_set) {
+    int *pending = workspace->term_list;
+    pending[0] = active_set->formula.term_count - 1;
+    memset(workspace->wall_weights, 0, active_set->formula.wall_count * sizeof(int));
+    for (int count = active_set->is_deep[pending[0]]; count > 0;) {
+        int i = pending[--count];
+        term t = active_set->formula.terms[i];
+        if (t.kind == TERM_WALL) {
+            workspace->wall_weights[t.first]++;
+            continue;
+        }
+        bool is_sum = t.kind == TERM_SUM;
+        pending[count] = t.first;
+        count += active_set->is_deep[t.first] & (is_sum | !active_set->takes_second[i]);
+        pending[count] = t.second;
+        count += active_set->is_deep[t.second] & (is_sum | active_set->takes_second[i]);
+    }
 }
 
 static void set_weight(workspace *workspace, ball_state *ball, active_set *active_set, int i,
@@ -30,12 +92,18 @@ static void set_weight(workspace *workspace, ball_state *ball, active_set *activ
 // wall to another is never free in between.
 static void update_active_walls(workspace *workspace, ball_state *ball, active_set *active_set,
                                 bool is_start) {
+    const int *weights = workspace->wall_weights;
+    int *changed = workspace->term_list;
+    int count = 0;
     weigh_walls(workspace, active_set);
+    for (int i = 0; i < active_set->formula.wall_count; i++) {
+        changed[count] = i;
+        count += weights[i] != active_set->weights[i];
+    }
     for (int entering = 1; entering >= 0; entering--) {
-        for (int i = 0; i < active_set->formula.wall_count; i++) {
-            int weight = workspace->wall_weights[i];
-            if (weight != active_set->weights[i] && (weight > 0) == entering) {
-                set_weight(workspace, ball, active_set, i, weight, is_start);
+        for (int i = 0; i < count; i++) {
+            if ((weights[changed[i]] > 0) == entering) {
+                set_weight(workspace, ball, active_set, changed[i], weights[changed[i]], is_start);
             }
         }
     }
@@ -51,6 +119,9 @@ void soft_settle(workspace *workspace, ball_state *ball, active_set *active_set,
     }
     depth_formula_choose(formula->terms, formula->term_count, depths, depths + formula->wall_count,
                          active_set->takes_second);
+    for (int i = 0; i < formula->term_count; i++) {
+        settle_term(workspace, active_set, i);
+    }
     update_active_walls(workspace, ball, active_set, is_start);
 }
 
@@ -70,12 +141,12 @@ static bool can_drop_set(workspace *workspace, const ball_state *ball,
 }
 
 void soft_cross(workspace *workspace, ball_state *ball, active_set *active_set, int i) {
-    active_set->is_inside[i] = !active_set->is_inside[i];
     ball->contacts->just_crossed = wall_of_set(workspace, active_set, i);
     bool was_in = active_set->deep_walls > 0;
     if (active_set->region->is_plain_sum) {
+        active_set->is_inside[i] = !active_set->is_inside[i];
         set_weight(workspace, ball, active_set, i, active_set->is_inside[i], false);
-    } else {
+    } else if (flip_wall(workspace, active_set, i)) {
         update_active_walls(workspace, ball, active_set, false);
     }
     if (was_in && active_set->deep_walls == 0 && can_drop_set(workspace, ball, active_set)) {
@@ -85,7 +156,9 @@ void soft_cross(workspace *workspace, ball_state *ball, active_set *active_set, 
 
 void soft_switch(workspace *workspace, ball_state *ball, active_set *active_set, int term) {
     active_set->takes_second[term] = !active_set->takes_second[term];
-    update_active_walls(workspace, ball, active_set, false);
+    if (pass_up(workspace, active_set, term)) {
+        update_active_walls(workspace, ball, active_set, false);
+    }
 }
 
 double soft_strength(workspace *workspace, active_set *active_set, int i) {
@@ -93,11 +166,10 @@ double soft_strength(workspace *workspace, active_set *active_set, int i) {
     if (active_set->region->is_plain_sum) {
         return wall_strength(active_set->region->stiffness, exponent);
     }
-    active_set->is_inside[i] = true;
+    flip_wall(workspace, active_set, i);
     weigh_walls(workspace, active_set);
     int weight = workspace->wall_weights[i];
-    active_set->is_inside[i] = false;
-    weigh_walls(workspace, active_set);
+    flip_wall(workspace, active_set, i);
     return wall_strength(weight * active_set->region->stiffness, exponent);
 }
 

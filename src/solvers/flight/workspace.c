@@ -115,14 +115,14 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->term_depths = calloc(2 * walls, sizeof *workspace->term_depths);
     workspace->depth_values = calloc(3 * walls, sizeof *workspace->depth_values);
     workspace->wall_weights = calloc(walls, sizeof *workspace->wall_weights);
-    workspace->term_weights = calloc(2 * walls, sizeof *workspace->term_weights);
+    workspace->term_list = calloc(2 * walls + 1, sizeof *workspace->term_list);
     workspace->terms = calloc(2 * walls, sizeof *workspace->terms);
     workspace->pruner = pruner_create((int)walls);
     workspace->handover = calloc(walls > 1 ? (size_t)scene->world->wall_count : 1, sizeof(int));
     workspace->stepper = stepper_create(solver, scene->tolerance, field_dissipates(&scene->field));
     workspace->kinematics = kinematics_create(scene->world, error);
     if (!workspace->wall_depths || !workspace->term_depths || !workspace->depth_values ||
-        !workspace->wall_weights || !workspace->term_weights || !workspace->terms ||
+        !workspace->wall_weights || !workspace->term_list || !workspace->terms ||
         !workspace->pruner || !workspace->handover || !workspace->stepper ||
         !workspace->kinematics || !list_mirrors(workspace) || !list_corners(workspace)) {
         workspace_destroy(workspace);
@@ -143,7 +143,7 @@ void workspace_destroy(workspace *workspace) {
     free(workspace->term_depths);
     free(workspace->depth_values);
     free(workspace->wall_weights);
-    free(workspace->term_weights);
+    free(workspace->term_list);
     free(workspace->terms);
     pruner_destroy(workspace->pruner);
     free(workspace->handover);

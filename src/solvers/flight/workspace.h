@@ -96,7 +96,7 @@ struct workspace {
     // Room for the largest region, by wall or by term.
     gap *wall_depths, *term_depths;
     double *depth_values; // by wall, and then by term
-    int *wall_weights, *term_weights;
+    int *wall_weights, *term_list;
     term *terms;
     pruner *pruner;
     // By wall of the world, while a formula is replaced: 0, or 1 + is_inside + 2 weight.
