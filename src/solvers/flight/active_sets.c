@@ -36,7 +36,8 @@ static bool add_active_set(workspace *workspace, ball_state *ball, const region 
     double reach = 0;
     *added = NULL;
     bool has_lines = keeps_lines(workspace, region);
-    int most_walls = has_lines && field_is_uniform(&workspace->scene->field) ? LARGE_STILL_REGION : LARGE_REGION;
+    int most_walls =
+        has_lines && field_is_uniform(&workspace->scene->field) ? LARGE_STILL_REGION : LARGE_REGION;
     if (region->wall_count > most_walls && !region->deforms && ball->radius == 0) {
         pose pose = pose_of(workspace, ball, region);
         // One contact usually takes a ball under twice as far as it could go in.

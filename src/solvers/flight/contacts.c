@@ -85,7 +85,8 @@ static void lay_out(active_set *set, char *block, bool has_lines) {
     }
 }
 
-active_set *contacts_add_set(ball_state *ball, const region *region, formula formula, bool has_lines) {
+active_set *contacts_add_set(ball_state *ball, const region *region, formula formula,
+                             bool has_lines) {
     if (!contacts_ensure(ball) || !reserve(ball->contacts, formula.wall_count)) {
         return NULL;
     }
@@ -142,6 +143,7 @@ static bool copy_active_set(ball_state *ball, const active_set *original) {
         return false;
     }
     memcpy(copy->weights, original->weights, original->size);
+    copy->look_ahead = original->look_ahead;
     copy->anchor = original->anchor;
     copy->reach = original->reach;
     copy->deep_walls = original->deep_walls;

@@ -21,7 +21,7 @@ typedef struct active_set {
     int *parents;       // by term; the last has none
     int *leaves;        // by wall, its first term, and by term the next; -1 ends the list
     double *lines;      // see still_formula.h; NULL unless the region is such
-    double radius; // of the ball
+    double radius;      // of the ball
     double look_ahead;  // the time within which its next crossing is sought first
     size_t size;        // of the block that starts at `weights`, and holds all these arrays
 } active_set;
@@ -85,6 +85,12 @@ static inline active_set *active_set_with(const ball_state *ball, const region *
     return NULL;
 }
 
+// Whether the world is one soft shape, and the ball has an active set with it.
+static inline bool follows_every_wall(const workspace *workspace, const ball_state *ball) {
+    return ball->contacts && ball->contacts->active_set_count == 1 &&
+           ball->contacts->active_sets[0].region->wall_count == workspace->world->wall_count;
+}
+
 // A disc's rim enters a soft polygon beyond the ends of its walls, where no search for hits looks.
 static inline bool always_follows(const ball_state *ball, const wall *soft) {
     return ball->radius > 0 && wall_is_straight(soft);
@@ -113,7 +119,8 @@ static inline bool is_followed(const workspace *workspace, const ball_state *bal
 // These two fail only if memory runs out. An active set starts with every flag clear,
 // and copies a formula that is not the region's own.
 bool contacts_ensure(ball_state *ball);
-active_set *contacts_add_set(ball_state *ball, const region *region, formula formula, bool has_lines);
+active_set *contacts_add_set(ball_state *ball, const region *region, formula formula,
+                             bool has_lines);
 void contacts_drop_set(contacts *contacts, active_set *active_set);
 void contacts_clear(contacts *contacts);
 

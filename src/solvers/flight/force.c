@@ -1,5 +1,6 @@
 #include "solvers/flight/force.h"
 
+#include "geometry/curve_gap.h"
 #include "solvers/flight/friction.h"
 
 vec2 add_normals(vec2 vector, int count, const touch *touches, const double *wanted,
@@ -28,8 +29,19 @@ static void add_constraints(workspace *workspace, const ball_state *ball, double
         const wall *wall = ball->contacts->constraints[i].wall;
         body_view view;
         view_of(&view, workspace, ball, wall->body, ahead, position, velocity, load->accel);
-        touches[i] = touch_at(workspace, ball, wall, ahead, position);
-        wanted[i] = -wall_gap(&view, wall).accel;
+        if (wall->kind == WALL_CURVE) { // its foot is dear, so it is found once
+            curve_approach near = curve_approach_of(&view, wall);
+            pose later;
+            vec2 normal = rotate(pose_ahead(workspace, wall->body, ball->time, ahead, &later)->turn,
+                                 near.normal);
+            touches[i] = (touch){
+                .normal = normal,
+                .speed = wall->body == STILL_BODY ? 0 : dot(normal, velocity) - near.gap.rate};
+            wanted[i] = -near.gap.accel;
+        } else {
+            touches[i] = touch_at(workspace, ball, wall, ahead, position);
+            wanted[i] = -wall_gap(&view, wall).accel;
+        }
     }
     load->accel = add_normals(load->accel, count, touches, wanted, load->lambda);
     for (int i = 0; i < count; i++) {

@@ -27,9 +27,21 @@ static double steady_force(const carom_scene *scene, const contacts *contacts, i
     return force;
 }
 
-static double push_rate(workspace *workspace, const ball_state *ball, int label, double ahead) {
+// On the cubic through a flight's ends. Its errors at the two nodes of the short rule cancel.
+static flight_point interpolate(const ball_state *ball, double ahead, const flight_point *end,
+                                double s) {
+    vec2 gain = sub(end->velocity, ball->velocity);
+    vec2 bulge = add_times(times(-3, add(ball->velocity, end->velocity)), 6 / ahead,
+                           sub(end->position, ball->position));
+    vec2 mean = add_times(add_times(ball->velocity, s / 2, gain), s * (0.5 - s / 3), bulge);
+    return (flight_point){.position = add_times(ball->position, s * ahead, mean),
+                          .velocity =
+                              add_times(add_times(ball->velocity, s, gain), s * (1 - s), bulge)};
+}
+
+static double push_rate(workspace *workspace, const ball_state *ball, int label, double ahead,
+                        flight_point state) {
     const carom_scene *scene = workspace->scene;
-    flight_point state = flight_state(workspace, ball, ahead);
     if (scene_is_periodic(scene) && label == NO_LABEL) {
         return ball->mass * dot(state.velocity, state.velocity);
     }
@@ -77,13 +89,16 @@ double lasting_push(workspace *workspace, const ball_state *ball, int label, dou
         return virial_of_parabola(ball, ball->flight.accel, ahead);
     }
     double mean = varies ? 0 : steady_force(scene, ball->contacts, label, &varies);
-    if (varies && end && !scene_is_periodic(scene) && pushes_alone(&scene->field, ball)) {
+    if (varies && !scene_is_periodic(scene) && pushes_alone(&scene->field, ball)) {
         return lone_push(&scene->field, ball, ahead, end);
     }
     gauss_rule rule = gauss_rule_of(ball->flight.kind != FLIGHT_LINEAR);
     for (int i = 0; varies && ahead > 0 && i < rule.count; i++) {
-        mean +=
-            rule.nodes[i].weight * push_rate(workspace, ball, label, rule.nodes[i].share * ahead);
+        double share = rule.nodes[i].share;
+        flight_point state = constraint_count(ball) > 0
+                                 ? interpolate(ball, ahead, end, share)
+                                 : flight_state(workspace, ball, share * ahead);
+        mean += rule.nodes[i].weight * push_rate(workspace, ball, label, share * ahead, state);
     }
     return mean * ahead;
 }
@@ -104,7 +119,8 @@ void push_on_labels(workspace *workspace, const ball_state *ball, double ahead, 
             first++;
         }
         if (label != NO_LABEL && first == i) {
-            double push = lasting_push(workspace, ball, label, ahead, NULL);
+            flight_point end = flight_state(workspace, ball, ahead);
+            double push = lasting_push(workspace, ball, label, ahead, &end);
             if (is_over) {
                 tally_impulse(&workspace->labels[label], scene, push);
             } else {

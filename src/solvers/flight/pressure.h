@@ -24,7 +24,7 @@ static inline double virial_of_parabola(const ball_state *ball, vec2 accel, doub
            (dot(v, v) + ahead * (dot(v, accel) + ahead * dot(accel, accel) / 3));
 }
 
-// With a label, the impulse of the walls that have it. `end` is the state then, or NULL.
+// With a label, the impulse of the walls that have it. `end` is the state then.
 double lasting_push(workspace *workspace, const ball_state *ball, int label, double ahead,
                     const flight_point *end);
 

@@ -28,7 +28,45 @@ static gap tangent_of_power(const search *search, gap depth, double p, double *b
                  slope * depth.jerk};
 }
 
-// Where both parts of a TERM_MIN are deep, the other one may become the smaller.
+// The depth of the only wall that counts in a deep term, or NULL if there are more.
+static const gap *lone_depth(const search *search, const active_set *active_set, int i) {
+    term t = active_set->formula.terms[i];
+    while (t.kind != TERM_WALL) {
+        if (t.kind == TERM_SUM && active_set->is_deep[t.first] && active_set->is_deep[t.second]) {
+            return NULL;
+        }
+        bool second =
+            t.kind == TERM_SUM ? active_set->is_deep[t.second] : active_set->takes_second[i];
+        i = second ? t.second : t.first;
+        t = active_set->formula.terms[i];
+    }
+    return &search->workspace->wall_depths[t.first];
+}
+
+// Until the other part may fall below the one that is taken, which may exceed its tangent by
+// `bend`. A length changes them by `unit` times as much.
+static safe_step step_to_ridge(const search *search, gap taken, gap other, double bend,
+                               double unit) {
+    gap lead = gap_sum(other, gap_negated(taken));
+    lead.rate = denoised(lead.rate, 4 * unit * search->view.rate_noise);
+    lead.accel = denoised(lead.accel, 4 * unit * search->view.accel_noise);
+    if (lead.size == 0 && lead.rate == 0 && lead.accel == 0) {
+        return (safe_step){INFINITY,
+                           false}; // two parts that hold the same walls are level for good
+    }
+    double horizon = search->ball->flight.duration;
+    safe_step step = gap_step(lead, horizon, unit * resolution(search));
+    if (bend > 0) {
+        lead.accel -= bend;
+        double safe = greater(gap_step(lead, horizon, unit * resolution(search)).time,
+                              sqrt(unit * search->length_tolerance / bend)); // when the bend shows
+        step = safe < step.time ? (safe_step){safe, false} : step;
+    }
+    return step;
+}
+
+// Where both parts of a TERM_MIN are deep, the other one may become the smaller. Two lone walls
+// change places at equal depths, whatever the exponent.
 static void search_ridges(search *search, const active_set *active_set, int index) {
     gap *values = search->workspace->term_depths;
     double *bends = search->workspace->depth_values;
@@ -45,22 +83,17 @@ static void search_ridges(search *search, const active_set *active_set, int inde
             values[i] = gap_sum(values[t.first], values[t.second]);
             bends[i] = bends[t.first] + bends[t.second];
         } else {
-            bool second = active_set->takes_second[i];
-            values[i] = values[second ? t.second : t.first];
-            bends[i] = bends[second ? t.second : t.first];
-            double unit =
-                p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p); // of a length
-            gap lead = gap_sum(values[second ? t.first : t.second], gap_negated(values[i]));
-            lead.rate = denoised(lead.rate, 4 * unit * search->view.rate_noise);
-            lead.accel = denoised(lead.accel, 4 * unit * search->view.accel_noise);
-            // Two parts that hold the same walls are level for good.
-            if (lead.size != 0 || lead.rate != 0 || lead.accel != 0) {
-                lead.accel -= bends[i];
-                safe_step step =
-                    gap_step(lead, search->ball->flight.duration, unit * resolution(search));
-                step.arrives &= bends[i] * step.time * step.time <= unit * search->length_tolerance;
-                search_offer(search, step, END_SWITCHES, index, i);
-            }
+            int taken = active_set->takes_second[i] ? t.second : t.first;
+            int other = t.first + t.second - taken;
+            values[i] = values[taken];
+            bends[i] = bends[taken];
+            const gap *own = p == 1 ? &values[taken] : lone_depth(search, active_set, taken);
+            const gap *rival = p == 1 ? &values[other] : lone_depth(search, active_set, other);
+            safe_step step =
+                own && rival ? step_to_ridge(search, *own, *rival, 0, 1)
+                             : step_to_ridge(search, values[taken], values[other], bends[i],
+                                             p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p));
+            search_offer(search, step, END_SWITCHES, index, i);
         }
     }
 }

@@ -7,8 +7,7 @@
 #include <string.h>
 
 // Brings a term's flags into line with those of its parts, or of its wall.
-static ALWAYS_INLINE void settle_term(const workspace *workspace,
-                                      active_set *active_set, int i) {
+static ALWAYS_INLINE void settle_term(const workspace *workspace, active_set *active_set, int i) {
     term t = active_set->formula.terms[i];
     bool *deep = active_set->is_deep;
     if (t.kind == TERM_WALL) {
@@ -25,14 +24,14 @@ static ALWAYS_INLINE void settle_term(const workspace *workspace,
 }
 
 // Passes a term's change up the formula, as far as it matters. Returns whether that is to the top.
-static bool pass_up(const workspace *workspace, active_set *active_set,
-                    int changed) {
+static bool pass_up(const workspace *workspace, active_set *active_set, int changed) {
     settle_term(workspace, active_set, changed);
     while (changed < active_set->formula.term_count - 1) {
         int parent = active_set->parents[changed];
         term t = active_set->formula.terms[parent];
         bool was_deep = active_set->is_deep[parent];
-        bool counted = t.kind == TERM_SUM || active_set->takes_second[parent] == (changed == t.second);
+        bool counted =
+            t.kind == TERM_SUM || active_set->takes_second[parent] == (changed == t.second);
         settle_term(workspace, active_set, parent);
         if (active_set->is_deep[parent] ? was_deep && !counted : !was_deep) {
             return false;

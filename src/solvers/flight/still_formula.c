@@ -78,11 +78,13 @@ static double crossing_time(const search *search, const active_set *active_set, 
     term t = active_set->formula.terms[i];
     vec2 slope = {lines->x[i & 1], lines->y[i & 1]};
     bool is_wall = t.kind == TERM_WALL;
-    bool is_on = is_wall && wall_of_set(search->workspace, active_set, t.first) == ball->contacts->just_crossed;
+    bool is_on = is_wall && wall_of_set(search->workspace, active_set, t.first) ==
+                                ball->contacts->just_crossed;
     double terms = is_wall ? 1 : 4; // whose rounding adds up
     return closing_time(
         is_on ? 0 : dot(slope, ball->position) + lines->level[i & 1],
-        denoised(dot(slope, ball->velocity), terms * rate_noise(search->workspace, taxicab(ball->velocity))),
+        denoised(dot(slope, ball->velocity),
+                 terms * rate_noise(search->workspace, taxicab(ball->velocity))),
         denoised(dot(slope, ball->flight.accel), terms * accel_noise(ball->flight.accel)));
 }
 
@@ -108,7 +110,8 @@ void search_still_formula(search *search, active_set *active_set, int index) {
     term t = active_set->formula.terms[found];
     if (first < flight->duration) {
         active_set->look_ahead += 0.125 * (2.5 * first - active_set->look_ahead);
-        search_offer(search, (safe_step){first, true}, t.kind == TERM_WALL ? END_CROSSES : END_SWITCHES,
-                     index, t.kind == TERM_WALL ? t.first : found);
+        search_offer(search, (safe_step){first, true},
+                     t.kind == TERM_WALL ? END_CROSSES : END_SWITCHES, index,
+                     t.kind == TERM_WALL ? t.first : found);
     }
 }

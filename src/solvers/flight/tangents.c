@@ -46,13 +46,31 @@ static int dimensions_left(const ball_state *ball) {
     return places + (grip == GRIP_STICKS ? 0 : grip >= GRIP_SLOWS && places == 2 ? 1 : places);
 }
 
+// From the load after an event; 0 if that leaves the load as it was, or the ball only grazes it.
+static double rate_through_kink(const workspace *workspace, const ball_state *ball, vec2 accel,
+                                double power) {
+    const load *before = &ball->tangents->load_before;
+    double rate =
+        kink_rate(sub(accel, before->accel), (power - before->power) / ball->mass, ball->velocity);
+    double accels = taxicab(before->accel) + taxicab(accel) + fabs(before->lambda[0]);
+    return denoised(rate, accels * idle_rate(workspace));
+}
+
+static bool is_among_still_forces(const workspace *workspace, const ball_state *ball) {
+    return !world_moves(workspace->world) && field_is_uniform(&workspace->scene->field) &&
+           constraint_count(ball) == 0;
+}
+
 // Takes `frame`, which is the ball's own or a copy, to a time `ahead` into the flight.
 static void advance_frame(workspace *workspace, const ball_state *ball, double ahead,
                           tangent_frame *frame) {
     const ball_tangents *self = ball->tangents;
     vec2 jump = sub(ball->flight.accel, self->load_before.accel);
-    for (int i = 0; self->is_delayed && i < self->count; i++) {
-        frame->vectors[i] = tangent_after_jump(frame->vectors[i], jump, self->delays[i]);
+    double rate = self->is_at_kink ? rate_through_kink(workspace, ball, ball->flight.accel, 0) : 0;
+    for (int i = 0; (self->is_delayed || rate != 0) && i < self->count; i++) {
+        double delay =
+            self->is_delayed ? self->delays[i] : event_delay(frame->vectors[i], jump, rate);
+        frame->vectors[i] = tangent_after_jump(frame->vectors[i], jump, delay);
     }
     // Friction turns a slow neighbour to the ball's own line at once, and holds one that has
     // stopped.
@@ -138,9 +156,11 @@ void tangents_fly(workspace *workspace, const ball_state *ball, double ahead,
     ball_tangents *self = ball->tangents;
     take_readings(workspace, ball, ahead, self);
     advance_frame(workspace, ball, ahead, &self->frame);
-    self->is_delayed = false;
+    self->is_delayed = self->is_at_kink = false;
     self->events_before = events_so_far(workspace);
-    if (ball->flight.ending == END_KINK) {
+    if (ball->flight.kind <= FLIGHT_STEADY && is_among_still_forces(workspace, ball)) {
+        self->load_before = (load){.accel = ball->flight.accel};
+    } else if (ball->flight.ending == END_KINK) {
         self->load_before = load_at(workspace, ball, 0, ball->position, ball->velocity);
     } else if (may_jump(ball)) {
         self->load_before = load_at(workspace, ball, ahead, end->position, end->velocity);
@@ -222,12 +242,14 @@ void tangents_cross(workspace *workspace, const ball_state *ball) {
         self->is_delayed = true;
         return;
     }
+    self->is_at_kink = is_among_still_forces(workspace, ball);
+    if (self->is_at_kink) {
+        return;
+    }
     load after = load_at(workspace, ball, 0, ball->position, ball->velocity);
-    vec2 jump = sub(after.accel, before->accel);
-    double rate = kink_rate(jump, (after.power - before->power) / ball->mass, ball->velocity);
-    double accels = taxicab(before->accel) + taxicab(after.accel) + fabs(before->lambda[0]);
-    if (fabs(rate) > accels * idle_rate(workspace)) {
-        delay_neighbours(self, jump, rate);
+    double rate = rate_through_kink(workspace, ball, after.accel, after.power);
+    if (rate != 0) {
+        delay_neighbours(self, sub(after.accel, before->accel), rate);
     } else if (constraint_count(ball) == 1) {
         find_end_of_slide(workspace, ball);
     }

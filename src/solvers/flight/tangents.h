@@ -15,6 +15,7 @@ struct ball_tangents {
     load load_before;
     double delays[PHASE_DIMENSIONS];
     bool is_delayed;
+    bool is_at_kink; // of a still potential, where the delays follow from that jump alone
     instant start;
     int64_t events;        // the ball's bounces and crossings since
     int64_t events_before; // the workspace's, before the flight's ending

@@ -26,10 +26,11 @@ static bool may_reach_farther(const tracker *self, const carom_flight *flight) {
     double third = (flight->end_time - flight->start_time) / 3;
     vec2 start = sub(flight->start_position, self->room.centroid);
     vec2 end = sub(flight->end_position, self->room.centroid);
-    double hull =
-        greater(greater(norm(start), norm(add_times(start, third, flight->start_velocity))),
-                greater(norm(end), norm(add_times(end, -third, flight->end_velocity))));
-    return self->room.walls || hull > self->reach;
+    vec2 controls[] = {add_times(start, third, flight->start_velocity),
+                       add_times(end, -third, flight->end_velocity)};
+    double square = greater(greater(dot(start, start), dot(controls[0], controls[0])),
+                            greater(dot(end, end), dot(controls[1], controls[1])));
+    return self->room.walls || square > self->reach * self->reach;
 }
 
 // Probes the flight evenly, then closes in on the farthest probe if that could be a record.

@@ -72,20 +72,19 @@ static bool place_ball(room *made, vec2 offset, carom_error *error) {
 // At sqrt(k L / m) a ball swings out by about the room's size L. An `auto` stiffness makes that 1.
 static bool launch_ball(room *made, vec2 direction, double speed, carom_error *error) {
     const char *key = "balls.0.velocity";
-    if (speed == 0) {
+    const node *root = &made->draft->root;
+    if (speed == 0 &&
+        (has_value(root, "stiffness") || has_value(node_find(root, "room"), "stiffness"))) {
         if (!carom_draft_set_point(made->draft, key, direction, error) ||
             !remake_scene(made, error)) {
             return false;
         }
         const carom_scene *scene = made->scene;
-        bool is_chosen = has_value(&made->draft->root, "stiffness") ||
-                         has_value(node_find(&made->draft->root, "room"), "stiffness");
-        speed = is_chosen && isfinite(scene->stiffness) && scene->stiffness > 0
-                    ? sqrt(scene->stiffness * pow(scene->length, scene->exponent) /
-                           scene->balls[0].mass)
-                    : 1;
+        double square =
+            scene->stiffness * pow(scene->length, scene->exponent) / scene->balls[0].mass;
+        speed = isfinite(square) ? sqrt(square) : 1;
     }
-    return carom_draft_set_point(made->draft, key, times(speed, direction), error);
+    return carom_draft_set_point(made->draft, key, times(speed > 0 ? speed : 1, direction), error);
 }
 
 static bool choose_start(room *made, const room_plan *plan, carom_error *error) {
