@@ -80,9 +80,9 @@ static void trace_shape(tracer *tracer, size_t index) {
                 (index_range){0, shape_edge_count(&tracer->camera->scene->shapes[index])});
 }
 
-static void trace_sweep(tracer *tracer, size_t index, int looks, double end_time) {
-    for (int look = 0; look < looks; look++) {
-        tracer->time = time_of_look(tracer->camera, look, looks, end_time);
+static void trace_sweep(tracer *tracer, size_t index, int samples, double end_time) {
+    for (int sample = 0; sample < samples; sample++) {
+        tracer->time = camera_sample_time(tracer->camera, sample, samples, end_time);
         trace_shape(tracer, index);
     }
 }
@@ -103,12 +103,12 @@ static bool is_tiny(const tracer *seen, size_t index) {
 
 // When an endless wall stands farthest back from the middle of the window.
 static double time_of_most_floor(tracer tracer, size_t index, double end_time) {
-    int looks = camera_count_looks(tracer.camera, index, HISTORY_SWEEPS, MOST_HISTORY_POINTS);
+    int samples = camera_sample_count(tracer.camera, index, HISTORY_SWEEPS, MOST_HISTORY_POINTS);
     double best_time = 0;
     double best_gap = -INFINITY;
-    for (int look = 0; look < looks; look++) {
-        shape_instant at = camera_shape(tracer.camera, index, 0,
-                                        time_of_look(tracer.camera, look, looks, end_time));
+    for (int sample = 0; sample < samples; sample++) {
+        shape_instant at = camera_shape(
+            tracer.camera, index, 0, camera_sample_time(tracer.camera, sample, samples, end_time));
         seen_line line = camera_see_line(tracer.camera, &at);
         double gap = cross(line.along, sub(box_middle(tracer.figure->panel.window), line.from));
         if (gap > best_gap) {
@@ -145,10 +145,10 @@ void draw_floor(figure *figure, const camera *camera, double time, bool since_st
     figure_fill(figure, scene_has_room(scene) ? solid.color : floor.color, figure->panel.window);
     if (scene_has_room(scene)) {
         figure_layer(figure, floor);
-        int looks =
-            since_start ? camera_count_looks(camera, 0, HISTORY_SWEEPS, MOST_HISTORY_POINTS) : 1;
-        if (looks > 1) {
-            trace_sweep(&tracer, 0, looks, time);
+        int samples =
+            since_start ? camera_sample_count(camera, 0, HISTORY_SWEEPS, MOST_HISTORY_POINTS) : 1;
+        if (samples > 1) {
+            trace_sweep(&tracer, 0, samples, time);
         } else {
             trace_shape(&tracer, 0);
         }
@@ -233,11 +233,11 @@ void draw_wall_history(figure *figure, const camera *camera, double end_time) {
         bool is_bold = share == 0 || share == 1;
         tracer.time = scene_time_at(camera->scene, end_time, share);
         for (size_t i = 0; i < camera->scene->shape_count; i++) {
-            int looks = camera_count_looks(camera, i, HISTORY_OUTLINES, MOST_HISTORY_POINTS);
-            if (looks == HISTORY_OUTLINES || (looks > 1 && is_bold)) {
+            int samples = camera_sample_count(camera, i, HISTORY_OUTLINES, MOST_HISTORY_POINTS);
+            if (samples == HISTORY_OUTLINES || (samples > 1 && is_bold)) {
                 outline_shape(&tracer, i, ramp_color(&figure->theme->outlines, share),
                               is_bold ? 1.25 : 0.35);
-            } else if (looks == 1 && share == 1) {
+            } else if (samples == 1 && share == 1) {
                 outline_surfaces(&tracer, i);
             }
         }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Where the next `size` bytes of the row go.
-static char *room_for(csv_writer *csv, size_t size) {
+static char *reserve(csv_writer *csv, size_t size) {
     if (csv->length + size > sizeof csv->row) {
         fwrite(csv->row, 1, csv->length, csv->stream);
         csv->length = 0;
@@ -14,7 +14,7 @@ static char *room_for(csv_writer *csv, size_t size) {
 }
 
 static void put(csv_writer *csv, char character) {
-    *room_for(csv, 1) = character;
+    *reserve(csv, 1) = character;
     csv->length++;
 }
 
@@ -24,7 +24,7 @@ static void end_field(csv_writer *csv, char *end) {
 }
 
 void csv_number(csv_writer *csv, double value) {
-    end_field(csv, format_number(room_for(csv, NUMBER_ROOM), value));
+    end_field(csv, format_number(reserve(csv, NUMBER_ROOM), value));
 }
 
 void csv_vector(csv_writer *csv, carom_vec2 vector) {
@@ -33,7 +33,7 @@ void csv_vector(csv_writer *csv, carom_vec2 vector) {
 }
 
 void csv_integer(csv_writer *csv, int64_t value) {
-    end_field(csv, format_integer(room_for(csv, NUMBER_ROOM), value));
+    end_field(csv, format_integer(reserve(csv, NUMBER_ROOM), value));
 }
 
 // A spreadsheet runs a cell that opens with one of = + - @, unless an apostrophe comes first. Some
@@ -72,43 +72,25 @@ void csv_end_row(csv_writer *csv) {
     }
 }
 
-// The writer, unless the cell is of the blank row, for which it writes the column's name.
-static csv_writer *writer_for(void *context, const char *column) {
-    csv_table *table = context;
-    if (table->has_header) {
-        return &table->csv;
-    }
-    csv_text(&table->csv, column);
-    return NULL;
+// Each of these writes the column's name in place of a cell of the blank row.
+static void take_number(void *csv, const char *column, double value) {
+    ((csv_writer *)csv)->has_header ? csv_number(csv, value) : csv_text(csv, column);
 }
 
-static void take_number(void *table, const char *column, double value) {
-    csv_writer *csv = writer_for(table, column);
-    if (csv) {
-        csv_number(csv, value);
-    }
+static void take_integer(void *csv, const char *column, int64_t value) {
+    ((csv_writer *)csv)->has_header ? csv_integer(csv, value) : csv_text(csv, column);
 }
 
-static void take_integer(void *table, const char *column, int64_t value) {
-    csv_writer *csv = writer_for(table, column);
-    if (csv) {
-        csv_integer(csv, value);
-    }
+static void take_text(void *csv, const char *column, const char *value) {
+    csv_text(csv, ((csv_writer *)csv)->has_header ? value : column);
 }
 
-static void take_text(void *context, const char *column, const char *value) {
-    csv_table *table = context;
-    csv_text(&table->csv, table->has_header ? value : column);
+static void take_end(void *csv) {
+    csv_end_row(csv);
+    ((csv_writer *)csv)->has_header = true;
 }
 
-static void take_end(void *context) {
-    csv_table *table = context;
-    csv_end_row(&table->csv);
-    table->has_header = true;
-}
-
-const carom_table_receiver *csv_table_open(csv_table *table, FILE *stream) {
-    *table = (csv_table){.receiver = {table, take_number, take_integer, take_text, take_end},
-                         .csv.stream = stream};
-    return &table->receiver;
+const carom_table_receiver *csv_table_open(csv_writer *csv, FILE *stream) {
+    *csv = (csv_writer){stream, .receiver = {csv, take_number, take_integer, take_text, take_end}};
+    return &csv->receiver;
 }

@@ -1,5 +1,4 @@
-// Writing CSV. Start with `csv_writer csv = {.stream = stream}`, add the fields of a row, and end
-// it. The header is the caller's own fputs. Failed writes show on the stream.
+// Writing CSV, field by field or as a table of carom/table.h. Failed writes show on the stream.
 #ifndef OUTPUT_CSV_H
 #define OUTPUT_CSV_H
 
@@ -7,8 +6,11 @@
 
 #include <stdio.h>
 
+// It starts zeroed but for the stream, and stays in place while it is in use.
 typedef struct csv_writer {
     FILE *stream;
+    carom_table_receiver receiver;
+    bool has_header;
     size_t length; // of the row so far, in which a comma follows each field
     char row[512];
 } csv_writer;
@@ -23,14 +25,7 @@ void csv_text(csv_writer *csv, const char *text);
 
 void csv_end_row(csv_writer *csv);
 
-// Writes a table of carom/table.h. It stays in place while it is in use.
-typedef struct csv_table {
-    carom_table_receiver receiver;
-    csv_writer csv;
-    bool has_header;
-} csv_table;
-
 // The next row is the blank one, and becomes the header.
-const carom_table_receiver *csv_table_open(csv_table *table, FILE *stream);
+const carom_table_receiver *csv_table_open(csv_writer *csv, FILE *stream);
 
 #endif

@@ -10,7 +10,7 @@
 typedef struct section_file {
     section_sample sample; // for a table it only counts
     output_file *file;
-    csv_table table;
+    csv_writer table;
     const carom_table_receiver *rows; // that table's, or a caller's own; NULL for a picture
     const char *orbit_name;
     swing_finder swings; // of a run whose section is of swings

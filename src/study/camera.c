@@ -96,7 +96,7 @@ void camera_see_state(const camera *camera, double time, vec2 *position, vec2 *v
     }
 }
 
-bool camera_sees_move(const camera *camera, size_t index) {
+static bool sees_move(const camera *camera, size_t index) {
     const shape *shape = &camera->scene->shapes[index];
     if (camera->scene->world->layouts[index].deforms || shape_resizes(shape)) {
         return true;
@@ -113,7 +113,7 @@ bool camera_sees_move(const camera *camera, size_t index) {
 
 bool camera_sees_motion(const camera *camera) {
     for (size_t i = 0; i < camera->scene->shape_count; i++) {
-        if (camera_sees_move(camera, i)) {
+        if (sees_move(camera, i)) {
             return true;
         }
     }
@@ -126,18 +126,18 @@ seen_line camera_see_line(const camera *camera, const shape_instant *at) {
                        camera_see_vector(camera, unit(sub(line.to, line.from)), at->time)};
 }
 
-int camera_count_looks(const camera *camera, size_t index, int wanted, int most_points) {
+int camera_sample_count(const camera *camera, size_t index, int wanted, int most_points) {
     const shape *shape = &camera->scene->shapes[index];
     double points = (double)shape->copy_count * greater((double)shape->vertex_count, 16);
-    return camera_sees_move(camera, index) ? (int)greater(lesser(wanted, most_points / points), 2)
-                                           : 1;
+    return sees_move(camera, index) ? (int)greater(lesser(wanted, most_points / points), 2) : 1;
 }
 
-// Uneven but for the first and last, since even looks may catch a rhythm always in one phase.
-double time_of_look(const camera *camera, int look, int looks, double end_time) {
+// Uneven but for the first and last, since even samples may catch a rhythm always in one phase.
+double camera_sample_time(const camera *camera, int sample, int samples, double end_time) {
     double golden = (sqrt(5) - 1) / 2;
-    double shift = look > 0 && look < looks - 1 ? fmod(golden * look * look, 1) - 0.5 : 0;
-    return scene_time_at(camera->scene, end_time, looks > 1 ? (look + shift) / (looks - 1) : 0);
+    double shift = sample > 0 && sample < samples - 1 ? fmod(golden * sample * sample, 1) - 0.5 : 0;
+    return scene_time_at(camera->scene, end_time,
+                         samples > 1 ? (sample + shift) / (samples - 1) : 0);
 }
 
 // The stretch between its two points, as far as that is near the first ball's start.
@@ -179,15 +179,15 @@ static box copy_bounds(const camera *camera, const shape_instant *at) {
 }
 
 box camera_wall_bounds(const camera *camera, double end_time) {
-    enum { LOOKS = 997, MOST_POINTS = 1000000 };
+    enum { SAMPLES = 997, MOST_POINTS = 1000000 };
     box bounds = empty_box();
     for (size_t i = 0; i < camera->scene->shape_count; i++) {
-        int looks = camera_count_looks(camera, i, LOOKS, MOST_POINTS);
-        for (int look = 0; look < looks; look++) {
+        int samples = camera_sample_count(camera, i, SAMPLES, MOST_POINTS);
+        for (int sample = 0; sample < samples; sample++) {
             const shape *shape = &camera->scene->shapes[i];
             for (size_t copy = 0; copy < shape->copy_count - shape->image_count; copy++) {
-                shape_instant at =
-                    camera_shape(camera, i, copy, time_of_look(camera, look, looks, end_time));
+                shape_instant at = camera_shape(
+                    camera, i, copy, camera_sample_time(camera, sample, samples, end_time));
                 bounds = box_joined(bounds, copy_bounds(camera, &at));
             }
         }

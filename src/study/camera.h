@@ -57,17 +57,14 @@ static inline vec2 foot_on_line(seen_line line, vec2 p) {
     return add_times(line.from, dot(sub(p, line.from), line.along), line.along);
 }
 
-// At how many times to look at a shape: 1 if it stands still, and fewer than `wanted` if that would
-// take more than about `most_points`. And the time of each look, from the start to `end_time`.
-int camera_count_looks(const camera *camera, size_t index, int wanted, int most_points);
-double time_of_look(const camera *camera, int look, int looks, double end_time);
+// At how many times to sample a shape: 1 if it stands still, and fewer than `wanted` if that would
+// take more than about `most_points`. And the time of each sample, from the start to `end_time`.
+int camera_sample_count(const camera *camera, size_t index, int wanted, int most_points);
+double camera_sample_time(const camera *camera, int sample, int samples, double end_time);
 
 // What the walls cover from the start to `end_time`. An endless wall counts where it is near the
 // first ball's start.
 box camera_wall_bounds(const camera *camera, double end_time);
-
-// Whether the camera sees a shape move.
-bool camera_sees_move(const camera *camera, size_t shape);
 
 // Whether the camera sees any wall move.
 bool camera_sees_motion(const camera *camera);

@@ -8,6 +8,8 @@
 #include "base/progress.h"
 #include "base/thread_pool.h"
 
+#include <carom/run.h>
+
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,12 +19,11 @@
 #define TICK_SECONDS 0.02 // between reports of progress
 
 enum {
-    MOST_THREADS = 1024,
     RING_BYTES_A_THREAD = 1 << 21,
     FEWEST_SLOTS_A_THREAD = 4,
     MOST_SLOTS_A_THREAD = 256,
-    PARCEL_BYTES = 1 << 18, // a message costs as much as a short item, so results go together
-    MOST_IN_A_PARCEL = 64,
+    MESSAGE_BYTES = 1 << 18, // a message costs as much as a short item, so results go together
+    LONGEST_MESSAGE = 64,
     POLL_NS = 200000, // between looks for another rank's result
 };
 
@@ -44,8 +45,8 @@ struct sharing {
     int64_t finished; // turns, as last seen
     size_t slot_size;
     char *slots;
-    int64_t parcel_count; // of results in a message
-    char *parcels;        // on rank 0 one for each rank, and elsewhere one
+    int64_t message_length; // in results
+    char *messages;         // on rank 0 one for each rank, and elsewhere one
     study_thread *workers;
     thread_pool *pool;
     double next_tick;
@@ -65,13 +66,13 @@ static int64_t turns_of(const sharing *share, int rank) {
     return (share->item_count - rank + share->ranks - 1) / share->ranks;
 }
 
-// Adds a result to this rank's parcel, and sends the parcel once it is full or the last.
+// Adds a result to this rank's message, and sends the message once it is full or the last.
 static bool post(const sharing *share, int64_t turn, const void *result) {
     const carom_team *ranks = share->job->team;
-    size_t place = (size_t)(turn % share->parcel_count);
-    memcpy(share->parcels + place * share->slot_size, result, share->job->result_size);
-    bool goes = (int64_t)place + 1 == share->parcel_count || turn + 1 == share->turn_count;
-    return !goes || ranks->send(ranks->context, share->parcels, (place + 1) * share->slot_size);
+    size_t place = (size_t)(turn % share->message_length);
+    memcpy(share->messages + place * share->slot_size, result, share->job->result_size);
+    bool goes = (int64_t)place + 1 == share->message_length || turn + 1 == share->turn_count;
+    return !goes || ranks->send(ranks->context, share->messages, (place + 1) * share->slot_size);
 }
 
 static void stop_all(sharing *share, const carom_error *why) {
@@ -160,8 +161,8 @@ static bool collect_remote(sharing *share, int64_t item, carom_error *error) {
     const shared_work *job = share->job;
     int rank = (int)(item % share->ranks);
     int64_t turn = item / share->ranks;
-    int64_t place = turn % share->parcel_count;
-    char *parcel = share->parcels + (size_t)(rank * share->parcel_count) * share->slot_size;
+    int64_t place = turn % share->message_length;
+    char *message = share->messages + (size_t)(rank * share->message_length) * share->slot_size;
     while (place == 0 && !job->team->has_message(job->team->context, rank)) {
         if (!tick(share, error)) {
             return false;
@@ -169,11 +170,11 @@ static bool collect_remote(sharing *share, int64_t item, carom_error *error) {
         nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
     }
     size_t size =
-        (size_t)clamp(turns_of(share, rank) - turn, 1, share->parcel_count) * share->slot_size;
-    if (place == 0 && !job->team->receive(job->team->context, rank, parcel, size)) {
+        (size_t)clamp(turns_of(share, rank) - turn, 1, share->message_length) * share->slot_size;
+    if (place == 0 && !job->team->receive(job->team->context, rank, message, size)) {
         return lost_touch(rank, error);
     }
-    return deliver(share, item, parcel + (size_t)place * share->slot_size, error);
+    return deliver(share, item, message + (size_t)place * share->slot_size, error);
 }
 
 static void collect(sharing *share) {
@@ -213,7 +214,7 @@ int work_thread_count(const shared_work *job) {
     if (job->threads <= 0 && job->team && job->team->ranks_on_host > 1) {
         threads = clamp(sysconf(_SC_NPROCESSORS_ONLN) / job->team->ranks_on_host, 1, threads);
     }
-    return (int)clamp(threads, 1, MOST_THREADS);
+    return (int)clamp(threads, 1, CAROM_MOST_THREADS);
 }
 
 // Rank 0 alone reads the checkpoint, and tells the others where to go on.
@@ -238,16 +239,16 @@ static bool do_the_rest(sharing *share, carom_error *error) {
     share->slot_count = share->threads * clamp((int64_t)(RING_BYTES_A_THREAD / share->slot_size),
                                                FEWEST_SLOTS_A_THREAD, MOST_SLOTS_A_THREAD);
     share->slots = aligned_alloc(CACHE_LINE, (size_t)share->slot_count * share->slot_size);
-    // A result that waits for its parcel cannot be saved.
-    share->parcel_count = clamp((int64_t)(PARCEL_BYTES / share->slot_size), 1,
-                                share->job->checkpoint.path ? 1 : MOST_IN_A_PARCEL);
-    size_t parcel_bytes = (size_t)share->parcel_count * share->slot_size;
-    share->parcels = calloc(share->rank == 0 ? (size_t)share->ranks : 1, parcel_bytes);
+    // A result that waits for its message cannot be saved.
+    share->message_length = clamp((int64_t)(MESSAGE_BYTES / share->slot_size), 1,
+                                  share->job->checkpoint.path ? 1 : LONGEST_MESSAGE);
+    size_t message_bytes = (size_t)share->message_length * share->slot_size;
+    share->messages = calloc(share->rank == 0 ? (size_t)share->ranks : 1, message_bytes);
     share->workers = aligned_alloc(CACHE_LINE, (size_t)share->threads * sizeof(study_thread));
-    bool ok = share->slots && share->parcels && share->workers ? run_workers(share, error)
-                                                               : out_of_memory(error);
+    bool ok = share->slots && share->messages && share->workers ? run_workers(share, error)
+                                                                : out_of_memory(error);
     free(share->slots);
-    free(share->parcels);
+    free(share->messages);
     free(share->workers);
     return ok;
 }

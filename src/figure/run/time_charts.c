@@ -13,10 +13,10 @@ struct chart_line {
     end_label label;
 };
 
-typedef struct line_list {
+typedef struct chart_lines {
     chart_line items[MOST_LINES];
     int count;
-} line_list;
+} chart_lines;
 
 static double part(vec2 vector, int axis) {
     return axis ? vector.y : vector.x;
@@ -67,14 +67,15 @@ static vec2 ideal_pressure_at(const chart_line *self, int index) {
     return (vec2){self->axis ? sample->area : sample->time, sample->kinetic / sample->area};
 }
 
-static void add_line(line_list *list, chart_line model, mark mark, color color, const char *name) {
+static void add_line(chart_lines *list, chart_line model, mark mark, color color,
+                     const char *name) {
     model.pen = (pen){mark, color, .size = 2.2};
     model.label = (end_label){.color = color, .name = format_text("%s", name)};
     list->items[list->count++] = model;
 }
 
 // A component is left out if nothing moves that way, and y also if there are too many lines.
-static void list_motions(line_list *list, const drawing_context *context, chart_line model) {
+static void list_motions(chart_lines *list, const drawing_context *context, chart_line model) {
     const run_panel *run_panel = context->run_panel;
     const carom_scene *scene = run_panel->scene;
     vec2 spread = context->ranges->top_velocity;
@@ -97,7 +98,7 @@ static void list_motions(line_list *list, const drawing_context *context, chart_
     }
 }
 
-static void list_temperatures(line_list *list, const drawing_context *context, chart_line model) {
+static void list_temperatures(chart_lines *list, const drawing_context *context, chart_line model) {
     const run_panel *run_panel = context->run_panel;
     model.factor = 2.0 / run_panel->dimensions;
     int tracks[FEW_BALLS];
@@ -109,7 +110,7 @@ static void list_temperatures(line_list *list, const drawing_context *context, c
     }
 }
 
-static void list_energies(line_list *list, const carom_scene *scene, chart_line model) {
+static void list_energies(chart_lines *list, const carom_scene *scene, chart_line model) {
     static const char *const names[] = {"kinetic", "potential", "total"};
     const theme *theme = theme_of(scene->picture.theme);
     bool has_parts = field_has_potential(&scene->field) ||
@@ -120,7 +121,7 @@ static void list_energies(line_list *list, const carom_scene *scene, chart_line 
     }
 }
 
-static void list_lines(line_list *list, const drawing_context *context, chart_kind kind) {
+static void list_lines(chart_lines *list, const drawing_context *context, chart_kind kind) {
     const carom_scene *scene = context->run_panel->scene;
     const theme *theme = theme_of(scene->picture.theme);
     chart_line model = {.recorder = context->recorder};
@@ -148,7 +149,7 @@ static void list_lines(line_list *list, const drawing_context *context, chart_ki
 }
 
 box time_chart_reach(const drawing_context *context, chart_kind kind) {
-    line_list list;
+    chart_lines list;
     list_lines(&list, context, kind);
     box reach = empty_box();
     for (const chart_line *line = list.items; line < list.items + list.count; line++) {
@@ -172,7 +173,7 @@ box time_window(const drawing_context *context, double low, double high) {
 // A run of no length has only dots to show.
 static void draw_lines(const drawing_context *context, chart_kind kind, panel panel) {
     figure *figure = context->figure;
-    line_list list;
+    chart_lines list;
     list_lines(&list, context, kind);
     end_label names[MOST_LINES];
     int named = 0;

@@ -26,8 +26,8 @@ static box separation_window(const comparison *study) {
     for (size_t run = 1; run < study->result.count; run++) {
         double first = INFINITY;
         double farthest = 0;
-        for (int mark = 0; mark <= study->marks; mark++) {
-            double separation = readings_of(study, run)[mark].separation;
+        for (int reading = 0; reading <= study->last_reading; reading++) {
+            double separation = readings_of(study, run)[reading].separation;
             first = separation > LEAP * farthest ? separation : first;
             farthest = greater(separation, farthest);
         }
@@ -47,10 +47,11 @@ static void draw_curves(figure *figure, const comparison *study, double now, boo
         bool is_dashed = figure->theme->is_print && run % 2; // where greys alone would not tell
         figure_layer(figure, (pen){is_dashed ? MARK_DASHES : MARK_LINE, own, .size = width});
         vec2 tip = {NAN, NAN};
-        for (int mark = 0; mark <= study->marks && reading_time(study, mark) <= now; mark++) {
-            carom_reading at = readings_of(study, run)[mark];
+        for (int reading = 0; reading <= study->last_reading && reading_time(study, reading) <= now;
+             reading++) {
+            carom_reading at = readings_of(study, run)[reading];
             double apart = at.separation > 0 ? at.separation : NAN;
-            vec2 point = {reading_time(study, mark), of_separation ? apart : at.energy};
+            vec2 point = {reading_time(study, reading), of_separation ? apart : at.energy};
             figure_point(figure, point);
             tip = isnan(point.y) ? tip : point;
         }
@@ -69,9 +70,9 @@ void draw_time_charts(figure *figure, const comparison *study, double now, box a
     box energies = empty_box();
     bool parts = false;
     for (size_t run = 0; run < study->result.count; run++) {
-        for (int mark = 0; mark <= study->marks; mark++) {
-            carom_reading at = readings_of(study, run)[mark];
-            energies = with_point(energies, (vec2){reading_time(study, mark), at.energy});
+        for (int reading = 0; reading <= study->last_reading; reading++) {
+            carom_reading at = readings_of(study, run)[reading];
+            energies = with_point(energies, (vec2){reading_time(study, reading), at.energy});
             parts |= at.separation > 0;
         }
     }
@@ -127,8 +128,8 @@ static vec2 outcome_of(const swept_runs *self, size_t index, outcome which) {
 static box energy_range(const swept_runs *self, size_t run) {
     vec2 end = outcome_of(self, run, FINAL_ENERGY);
     box range = {end, end};
-    for (int mark = 0; mark <= self->study->marks; mark++) {
-        range = with_point(range, (vec2){end.x, readings_of(self->study, run)[mark].energy});
+    for (int reading = 0; reading <= self->study->last_reading; reading++) {
+        range = with_point(range, (vec2){end.x, readings_of(self->study, run)[reading].energy});
     }
     return range;
 }

@@ -23,23 +23,25 @@ static void draw_heading(figure *figure, const ensemble *study) {
     figure_heading(figure, study->motion.scene->title, text.text);
 }
 
-// The mean energy at a mark, plus some standard deviations.
-static vec2 energy_point(const ensemble *study, int mark, double deviations) {
-    moments energy = study->total.energy[mark];
-    return (vec2){mark_time(study, mark), moments_mean(energy) + deviations * moments_std(energy)};
+// The mean energy at a reading, plus some standard deviations.
+static vec2 energy_point(const ensemble *study, int reading, double deviations) {
+    moments energy = study->total.energy[reading];
+    return (vec2){ensemble_reading_time(study, reading),
+                  moments_mean(energy) + deviations * moments_std(energy)};
 }
 
 // Without gravity no energy is negative, and the axis starts at zero so that growth is to scale.
 static box energy_window(const ensemble *study, double headroom) {
     const carom_scene *scene = study->motion.scene;
     box window = {{scene->start, 0}, {study->time > 0 ? study->time : 1, 0}};
-    for (int mark = 0; mark <= study->marks && study->total.energy[0].count > 0; mark++) {
-        vec2 top = energy_point(study, mark, 1);
+    for (int reading = 0; reading <= study->last_reading && study->total.energy[0].count > 0;
+         reading++) {
+        vec2 top = energy_point(study, reading, 1);
         if (!field_is_zero(&scene->field)) {
-            window = box_with(window, energy_point(study, mark, -1));
+            window = box_with(window, energy_point(study, reading, -1));
         } else {
             // A few very fast members must not flatten the curve of the mean.
-            top.y = lesser(top.y, 2 * energy_point(study, mark, 0).y);
+            top.y = lesser(top.y, 2 * energy_point(study, reading, 0).y);
         }
         window = box_with(window, top);
     }
@@ -51,8 +53,8 @@ static box energy_window(const ensemble *study, double headroom) {
 // Leaves the window alone, and gives false, if the mean is better shown on a linear scale.
 static bool use_log_window(const ensemble *study, box *window) {
     box means = empty_box();
-    for (int mark = 0; mark <= study->marks; mark++) {
-        means = box_with(means, energy_point(study, mark, 0));
+    for (int reading = 0; reading <= study->last_reading; reading++) {
+        means = box_with(means, energy_point(study, reading, 0));
     }
     bool is_log = means.low.y > 0 && means.high.y > LOG_SPAN * means.low.y;
     if (is_log) {
@@ -78,42 +80,35 @@ static void draw_energy(figure *figure, const ensemble *study, box cell, const c
                                   .log_y = is_log,
                                   .has_key_at_left = true});
     figure_layer(figure, (pen){MARK_AREA, color_faded(line, 0.18), 0, "± one standard deviation"});
-    for (int mark = 0; mark <= study->marks; mark++) {
-        vec2 high = energy_point(study, mark, 1);
+    for (int reading = 0; reading <= study->last_reading; reading++) {
+        vec2 high = energy_point(study, reading, 1);
         figure_point(figure, (vec2){high.x, lesser(window.high.y, high.y)});
     }
-    for (int mark = study->marks; mark >= 0; mark--) {
-        vec2 low = energy_point(study, mark, -1);
+    for (int reading = study->last_reading; reading >= 0; reading--) {
+        vec2 low = energy_point(study, reading, -1);
         figure_point(figure, (vec2){low.x, greater(window.low.y, low.y)});
     }
     figure_line(figure, (pen){MARK_DASHES, figure->theme->faint_ink, 1.5, "at the start"},
                 energy_point(study, 0, 0), (vec2){study->time, energy_point(study, 0, 0).y});
     figure_layer(figure, (pen){MARK_LINE, line, 3, "mean"});
-    for (int mark = 0; mark <= study->marks; mark++) {
-        figure_point(figure, energy_point(study, mark, 0));
+    for (int reading = 0; reading <= study->last_reading; reading++) {
+        figure_point(figure, energy_point(study, reading, 0));
     }
 }
 
 static void draw_time_spent(figure *figure, const ensemble_result *found, box cell) {
-    const census *map = &found->study.map;
-    density grid;
-    if (!density_open(&grid, map->window, map->columns, map->rows, NULL)) {
-        figure->ran_out_of_memory = true;
-        return;
-    }
-    for (size_t i = 0; i + 1 < census_length(map); i++) {
-        grid.weights[i] = (double)map->counts[i];
-    }
+    const carom_density *kept = &found->kept.density;
+    const camera *view = &found->study.grid.view;
+    density grid = {kept->window, kept->columns, kept->rows, .weights = kept->values};
     box area = chart_place(figure, cell);
     area.high.x -= 4.5 * figure->em; // for the colour bar
-    box place = fit_window(area, map->window);
+    box place = fit_window(area, grid.window);
     figure_panel(
         figure,
-        &(panel){.place = place, .window = map->window, .axes = AXES_FRAME, .title = "Time spent"});
+        &(panel){.place = place, .window = grid.window, .axes = AXES_FRAME, .title = "Time spent"});
     double top = draw_density(figure, &grid);
-    density_close(&grid);
-    draw_contours(figure, &found->view, found->view.scene->start);
-    draw_walls(figure, &found->view, found->view.scene->start);
+    draw_contours(figure, view, view->scene->start);
+    draw_walls(figure, view, view->scene->start);
     box bar = {{place.high.x + figure->em, place.low.y},
                {place.high.x + 1.8 * figure->em, place.high.y - 1.5 * figure->em}};
     figure_color_bar(figure, bar, &figure->theme->density, 0, top, "× mean");

@@ -49,7 +49,7 @@ typedef struct section_sample {
     section_point *points; // the caller frees them
     size_t kept;
     double kept_share;
-    random_stream chance;
+    random_stream random;
     int64_t count, orbits; // of all that were added
     section_axis axes[2];
     bool has_swings;           // rather than bounces

@@ -80,7 +80,7 @@ static void drop_half(section_sample *sample) {
     size_t kept = 0;
     for (size_t i = 0; i < sample->kept; i++) {
         sample->points[kept] = sample->points[i];
-        kept += random_bits(&sample->chance) & 1;
+        kept += random_bits(&sample->random) & 1;
     }
     sample->kept = kept;
     sample->kept_share /= 2;
@@ -95,7 +95,7 @@ bool section_sample_add(void *context, const carom_section_point *point, carom_e
     if (sample->kept == SECTION_PICTURE_POINTS) {
         drop_half(sample);
     }
-    if (random_between(&sample->chance, 0, 1) < sample->kept_share) {
+    if (random_between(&sample->random, 0, 1) < sample->kept_share) {
         sample->points[sample->kept++] = section_point_of(sample, point);
     }
     return true;

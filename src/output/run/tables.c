@@ -7,7 +7,7 @@
 
 typedef struct run_table {
     output_file *file;
-    csv_table rows;
+    csv_writer rows;
     camera view;
     unfolding *unfolding;
     const char *run_name;
@@ -33,7 +33,7 @@ static run_table *add_table(scene_run *run, output_file *file, sink_type type, c
 static bool write_sample(const run_sampler *sampler, carom_simulation *simulation,
                          carom_error *error) {
     run_table *table = sampler->context;
-    csv_writer *csv = &table->rows.csv;
+    csv_writer *csv = &table->rows;
     if (sampler->sample_count == 0 && !table->run_name) {
         fputs(TRAJECTORY_COLUMNS, csv->stream);
     }

@@ -57,7 +57,7 @@ static bool write_files(const output_set *set, const comparison *study,
     for (size_t i = 0; ok && i < set->files.count; i++) {
         output_file *file = set->files.items[i];
         if (i == options->output_count) {
-            carom_comparison_table(csv_table_open(&(csv_table){0}, file->stream), &study->result);
+            carom_comparison_table(csv_table_open(&(csv_writer){0}, file->stream), &study->result);
         } else {
             ok = file->format == FORMAT_CSV
                      ? write_trajectories(file, &study->result, options, error)

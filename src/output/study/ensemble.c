@@ -12,8 +12,8 @@ typedef struct ensemble_files {
     ensemble_result *result;
     // The rest is rank 0's.
     output_set set;
-    csv_table *tables; // one for each of the options' outputs, used if it is a CSV
-    camera view;       // of the members' table
+    csv_writer *tables; // one for each of the options' outputs, used if it is a CSV
+    camera view;        // of the members' table
     output_file *by_view[ENSEMBLE_VIEWS]; // all but the overview
     section_file section;
     section_sample overview;
@@ -35,7 +35,7 @@ static bool write_rows(void *context, const carom_member *member, carom_error *e
     camera_see_state(&self->view, self->result->study.time, &seen.position, &seen.velocity);
     bool ok = true;
     for (size_t i = 0; ok && i < self->options->output_count; i++) {
-        if (self->tables[i].csv.stream) {
+        if (self->tables[i].stream) {
             carom_member_row(&self->tables[i].receiver, self->view.scene, self->options, &seen);
             ok = output_check(self->set.files.items[i], error);
         }
@@ -97,7 +97,7 @@ static bool write_view(const ensemble_files *self, output_file *file, ensemble_v
         [ENSEMBLE_SPREAD] = carom_spread_table};
     if (file->format == FORMAT_CSV) {
         if (tables[view]) {
-            tables[view](csv_table_open(&(csv_table){0}, file->stream), &self->result->kept);
+            tables[view](csv_table_open(&(csv_writer){0}, file->stream), &self->result->kept);
         }
         return true;
     }

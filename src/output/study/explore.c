@@ -56,7 +56,7 @@ static bool write_files(const output_set *set, const room_plan *plan, const caro
     for (size_t i = 0; ok && i < set->files.count; i++) {
         output_file *file = set->files.items[i];
         if (file->format == FORMAT_CSV) {
-            carom_exploration_table(csv_table_open(&(csv_table){0}, file->stream), found);
+            carom_exploration_table(csv_table_open(&(csv_writer){0}, file->stream), found);
         } else {
             ok = contact_sheet_figure(&figure, plan, &first->picture, found, error) &&
                  picture_write_figure(file, &figure, error);

@@ -35,7 +35,7 @@ static bool write_files(const output_set *set, const orbit_study *study, carom_e
         } else if (is_section) {
             ok = write_marks(file, study, error);
         } else {
-            carom_orbit_table(csv_table_open(&(csv_table){0}, file->stream), &study->list);
+            carom_orbit_table(csv_table_open(&(csv_writer){0}, file->stream), &study->list);
         }
     }
     figure_release(&figure);

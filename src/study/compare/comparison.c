@@ -4,17 +4,6 @@
 
 #include <stdlib.h>
 
-comparison *comparison_create(const carom_variant *variants, size_t count,
-                              const carom_compare_options *options, carom_error *error) {
-    comparison *study = calloc(1, sizeof *study);
-    if (!(study || out_of_memory(error)) ||
-        !comparison_prepare(study, variants, count, options, error)) {
-        comparison_close(study, false, error);
-        return NULL;
-    }
-    return study;
-}
-
 static void tell_ending(const carom_comparison *result, carom_error *error) {
     const carom_compared_run *first = NULL;
     size_t cut = 0;

@@ -1,4 +1,4 @@
-// Each run is one item of shared work, and hands in a track: where its balls were at every mark.
+// Each run is one item of shared work, and hands in a track: where its balls were at every reading.
 // Tracks arrive in order, so only the first needs keeping.
 #include "base/error.h"
 #include "study/compare/comparison.h"
@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum {
-    USUAL_MARKS = 1000,
-    SWEEP_MARKS = 250,
-    FEWEST_MARKS = 20,
+    USUAL_READINGS = 1000,
+    SWEEP_READINGS = 250,
+    FEWEST_READINGS = 20,
     MOST_BALL_READINGS = 1 << 20, // in one run
     MOST_TRACKED = 64,            // of many balls, spread evenly through them
 };
@@ -31,20 +31,21 @@ static double energy_of(carom_simulation *simulation, size_t ball_count) {
     return energy;
 }
 
-static bool pass_marks(const tracking *self, size_t number, carom_simulation *simulation,
-                       vec2 *track, study_thread *thread, carom_error *error) {
+static bool take_readings(const tracking *self, size_t number, carom_simulation *simulation,
+                          vec2 *track, study_thread *thread, carom_error *error) {
     const comparison *study = self->study;
     carom_compared_run *run = &study->result.runs[number];
     run->readings = readings_of(study, number);
-    run->reading_count = (size_t)study->marks + 1;
+    run->reading_count = (size_t)study->last_reading + 1;
     bool is_running = true;
-    for (int mark = 0; mark <= study->marks; mark++) {
-        double time = reading_time(study, mark);
+    for (int reading = 0; reading <= study->last_reading; reading++) {
+        double time = reading_time(study, reading);
         is_running = is_running &&
                      carom_simulation_advance(simulation, lesser(time, run->scene->time), error);
         bool is_there = is_running && time <= run->scene->time;
-        run->readings[mark].time = time;
-        run->readings[mark].energy = is_there ? energy_of(simulation, run->scene->ball_count) : NAN;
+        run->readings[reading].time = time;
+        run->readings[reading].energy =
+            is_there ? energy_of(simulation, run->scene->ball_count) : NAN;
         for (size_t i = 0; i < self->tracked; i++) {
             size_t ball = i * self->common / self->tracked;
             *track++ =
@@ -55,34 +56,24 @@ static bool pass_marks(const tracking *self, size_t number, carom_simulation *si
     return is_running;
 }
 
+static void *copy_of(const void *items, size_t size) {
+    void *copy = malloc(size + 1);
+    return copy && size > 0 ? memcpy(copy, items, size) : copy;
+}
+
 // A simulation takes far more memory than its results, and a sweep has thousands.
 static bool keep_results(carom_compared_run *run, carom_simulation *simulation,
                          carom_error *error) {
-    carom_summary summary = carom_simulation_summary(simulation);
-    int64_t *bins = calloc(summary.bin_count + 1, sizeof *bins);
-    run->summary = summary;
-    run->summary.bins = bins;
+    carom_summary *kept = &run->summary;
+    *kept = carom_simulation_summary(simulation);
+    kept->bins = copy_of(kept->bins, kept->bin_count * sizeof *kept->bins);
+    kept->surfaces = copy_of(kept->surfaces, kept->surface_count * sizeof *kept->surfaces);
+    kept->groups = copy_of(kept->groups, kept->group_count * sizeof *kept->groups);
     run->balls = calloc(run->scene->ball_count, sizeof *run->balls);
-    carom_surface *surfaces = calloc(summary.surface_count + 1, sizeof *surfaces);
-    run->summary.surfaces = surfaces;
-    carom_group *groups = calloc(summary.group_count + 1, sizeof *groups);
-    run->summary.groups = groups;
-    if (!bins || !run->balls || !surfaces || !groups) {
-        return out_of_memory(error);
-    }
-    for (size_t i = 0; i < summary.group_count; i++) {
-        groups[i] = summary.groups[i];
-    }
-    for (size_t i = 0; i < summary.surface_count; i++) {
-        surfaces[i] = summary.surfaces[i];
-    }
-    for (size_t i = 0; i < summary.bin_count; i++) {
-        bins[i] = summary.bins[i];
-    }
-    for (size_t i = 0; i < run->scene->ball_count; i++) {
+    for (size_t i = 0; run->balls && i < run->scene->ball_count; i++) {
         run->balls[i] = carom_simulation_ball(simulation, i);
     }
-    return true;
+    return (kept->bins && kept->surfaces && kept->groups && run->balls) || out_of_memory(error);
 }
 
 static bool run_one(void *context, void *workspace, int64_t item, void *track, study_thread *thread,
@@ -94,7 +85,7 @@ static bool run_one(void *context, void *workspace, int64_t item, void *track, s
     carom_simulation_options options = {.observer = {&watch, .keep_going = thread_watch_time},
                                         .threads = 1};
     carom_simulation *simulation = carom_simulation_create(run->scene, &options, error);
-    bool ok = simulation && pass_marks(self, (size_t)item, simulation, track, thread, error);
+    bool ok = simulation && take_readings(self, (size_t)item, simulation, track, thread, error);
     if (!ok && simulation && error->status == CAROM_CUT_SHORT) {
         run->ending = strdup(error->message);
         ok = run->ending || out_of_memory(error);
@@ -105,7 +96,7 @@ static bool run_one(void *context, void *workspace, int64_t item, void *track, s
 }
 
 static size_t track_size(const tracking *self) {
-    return (size_t)(self->study->marks + 1) * self->tracked * sizeof(vec2);
+    return (size_t)(self->study->last_reading + 1) * self->tracked * sizeof(vec2);
 }
 
 static bool measure_separation(void *context, int64_t item, const void *result,
@@ -120,17 +111,17 @@ static bool measure_separation(void *context, int64_t item, const void *result,
     const vec2 *track = result;
     const vec2 *first = self->first_track;
     run->parting_time = NAN;
-    for (int mark = 0; mark <= study->marks; mark++) {
+    for (int reading = 0; reading <= study->last_reading; reading++) {
         double squares = 0;
         for (size_t i = 0; i < self->tracked; i++) {
             vec2 apart = sub(*track++, *first++);
             squares += dot(apart, apart);
         }
         double separation = sqrt(squares / (double)self->tracked);
-        readings_of(study, (size_t)item)[mark].separation = separation;
+        readings_of(study, (size_t)item)[reading].separation = separation;
         run->separation = isnan(separation) ? run->separation : separation;
         if (isnan(run->parting_time) && separation > PARTED * study->result.runs[0].scene->length) {
-            run->parting_time = reading_time(study, mark);
+            run->parting_time = reading_time(study, reading);
         }
     }
     return true;
@@ -146,9 +137,9 @@ bool comparison_run(comparison *study, const carom_compare_options *options, car
         most_balls = greater(most_balls, (double)balls);
     }
     self.tracked = self.common < MOST_TRACKED ? self.common : MOST_TRACKED;
-    study->marks = (int)lesser(count > FEW_RUNS ? SWEEP_MARKS : USUAL_MARKS,
-                               greater(MOST_BALL_READINGS / most_balls, FEWEST_MARKS));
-    study->readings = calloc(count * (size_t)(study->marks + 1), sizeof(carom_reading));
+    study->last_reading = (int)lesser(count > FEW_RUNS ? SWEEP_READINGS : USUAL_READINGS,
+                                      greater(MOST_BALL_READINGS / most_balls, FEWEST_READINGS));
+    study->readings = calloc(count * (size_t)(study->last_reading + 1), sizeof(carom_reading));
     self.first_track = malloc(track_size(&self));
     shared_work job = {.item_count = (int64_t)count,
                        .result_size = track_size(&self),

@@ -107,8 +107,8 @@ static bool follow_first(carom_compared_run *run, const carom_draft *own, const 
     return ok;
 }
 
-bool comparison_prepare(comparison *study, const carom_variant *variants, size_t count,
-                        const carom_compare_options *options, carom_error *error) {
+static bool make_runs(comparison *study, const carom_variant *variants, size_t count,
+                      const carom_compare_options *options, carom_error *error) {
     if (count < 2 || count > CAROM_MOST_VARIANTS) {
         return report(error, CAROM_BAD_INPUT, "a comparison takes from 2 to %d runs",
                       CAROM_MOST_VARIANTS);
@@ -144,4 +144,11 @@ bool comparison_prepare(comparison *study, const carom_variant *variants, size_t
     bool shares_title = strcmp(runs[0].scene->title, runs[count - 1].scene->title) == 0;
     study->result.title = shares_title ? runs[0].scene->title : "Comparison";
     return true;
+}
+
+comparison *comparison_create(const carom_variant *variants, size_t count,
+                              const carom_compare_options *options, carom_error *error) {
+    comparison *study = calloc(1, sizeof *study);
+    bool ok = study ? make_runs(study, variants, count, options, error) : out_of_memory(error);
+    return ok ? study : (comparison *)comparison_close(study, false, error);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A census takes this many samples in all if the members move enough to give them, and more in
+// The density takes this many samples in all if the members move enough to give them, and more in
 // a long run, where they cost little beside the bounces.
 #define SAMPLES_WANTED 8e6
 #define MOST_SAMPLES_A_TRANSIT 300.0
@@ -15,8 +15,8 @@
 typedef struct member_run {
     start origin;
     int64_t member;
-    double energy[MOST_MARKS + 1];
-    double spread[MOST_MARKS + 1];
+    double energy[MOST_READINGS + 1];
+    double spread[MOST_READINGS + 1];
     int64_t samples; // counted so far
     phase_point end;
     ball_totals totals;
@@ -30,26 +30,26 @@ struct chunk_worker {
     batch *first_choice;
     batch *fallback; // the general solver, for a member that lanes give up
     uint64_t *counts;
-    int64_t samples_a_mark;
+    int64_t samples_a_reading;
     member_run runs[MOST_SLOTS];
     study_thread *thread;
     double done, done_rate; // the share of the chunk done at a time t is done + done_rate t
 };
 
-static int64_t samples_a_mark(const ensemble *study) {
-    if (!study->map.counts) {
+static int64_t samples_a_reading(const ensemble *study) {
+    if (!study->grid.counts) {
         return 0;
     }
     double transits = ensemble_transits(study);
     double each = lesser(SAMPLES_WANTED / (double)study->options->count,
                          MOST_SAMPLES_A_TRANSIT * greater(transits, 1));
     each = greater(each, FEWEST_SAMPLES_A_TRANSIT * transits);
-    return (int64_t)ceil(lesser(each, 1e15) / study->marks);
+    return (int64_t)ceil(lesser(each, 1e15) / study->last_reading);
 }
 
 chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error) {
     chunk_worker *worker = calloc(1, sizeof *worker);
-    uint64_t *counts = calloc(census_length(&study->map) + 1, sizeof *counts);
+    uint64_t *counts = calloc(occupancy_length(&study->grid) + 1, sizeof *counts);
     if (!worker || !counts) {
         free(worker);
         free(counts);
@@ -58,7 +58,7 @@ chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error) {
     }
     worker->study = study;
     worker->counts = counts;
-    worker->samples_a_mark = samples_a_mark(study);
+    worker->samples_a_reading = samples_a_reading(study);
     if (start_region_open(&study->starts, &worker->free_space, error)) {
         worker->first_choice = batch_create(&study->motion, error);
     }
@@ -70,7 +70,7 @@ chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error) {
 }
 
 void chunk_worker_hand_over(chunk_worker *worker, uint64_t *counts) {
-    for (size_t i = 0, length = census_length(&worker->study->map); i < length; i++) {
+    for (size_t i = 0, length = occupancy_length(&worker->study->grid); i < length; i++) {
         counts[i] += worker->counts[i];
         worker->counts[i] = 0;
     }
@@ -100,13 +100,18 @@ static bool report_time(void *context, double time, carom_error *error) {
     return thread_report(worker->thread, worker->done + worker->done_rate * time, error);
 }
 
-static size_t census_cell(const census *map, kinematics *walls, phase_point ball) {
-    vec2 p = map->see ? map->see(map->view, walls, ball) : ball.position;
-    vec2 size = box_size(map->window);
-    double across = (p.x - map->window.low.x) * (map->columns / size.x);
-    double up = (p.y - map->window.low.y) * (map->rows / size.y);
-    bool inside = across >= 0 && across < map->columns && up >= 0 && up < map->rows;
-    return inside ? (size_t)((int)up * map->columns + (int)across) : census_length(map) - 1;
+static size_t occupancy_cell(const occupancy *grid, kinematics *walls, phase_point ball) {
+    vec2 p = ball.position;
+    if (grid->view.turns) {
+        camera own = grid->view;
+        own.kinematics = walls;
+        p = camera_see(&own, p, ball.time);
+    }
+    vec2 size = box_size(grid->window);
+    double across = (p.x - grid->window.low.x) * (grid->columns / size.x);
+    double up = (p.y - grid->window.low.y) * (grid->rows / size.y);
+    bool inside = across >= 0 && across < grid->columns && up >= 0 && up < grid->rows;
+    return inside ? (size_t)((int)up * grid->columns + (int)across) : occupancy_length(grid) - 1;
 }
 
 // Samples each ball at a random time within the run's equal part `number`. Fixed times would keep
@@ -114,9 +119,9 @@ static size_t census_cell(const census *map, kinematics *walls, phase_point ball
 static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, int64_t number,
                         carom_error *error) {
     const ensemble *study = worker->study;
-    double parts = (double)(worker->samples_a_mark * study->marks);
+    double parts = (double)(worker->samples_a_reading * study->last_reading);
     for (int i = 0; i < balls->count; i++) {
-        double part = (double)number + random_between(&runs[i].origin.chance, 0, 1);
+        double part = (double)number + random_between(&runs[i].origin.random, 0, 1);
         balls->until[i] = scene_time_at(study->motion.scene, study->time, part / parts);
     }
     if (!batch_run(balls, report_time, worker, error)) {
@@ -126,23 +131,25 @@ static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, in
         if (!balls->has_failed[i] && runs[i].samples == number) {
             phase_point ball = balls->locate(balls, i);
             bool is_in_play = ball.time == balls->until[i];
-            worker->counts[census_cell(&study->map, worker->free_space.walls, ball)] += is_in_play;
+            worker->counts[occupancy_cell(&study->grid, worker->free_space.walls, ball)] +=
+                is_in_play;
             runs[i].samples++;
         }
     }
     return true;
 }
 
-static bool reach_mark(chunk_worker *worker, batch *balls, member_run *runs, int mark,
-                       carom_error *error) {
+static bool take_reading(chunk_worker *worker, batch *balls, member_run *runs, int reading,
+                         carom_error *error) {
     const ensemble *study = worker->study;
-    for (int64_t i = 0; mark > 0 && i < worker->samples_a_mark; i++) {
-        if (!take_sample(worker, balls, runs, (mark - 1) * worker->samples_a_mark + i, error)) {
+    for (int64_t i = 0; reading > 0 && i < worker->samples_a_reading; i++) {
+        if (!take_sample(worker, balls, runs, (reading - 1) * worker->samples_a_reading + i,
+                         error)) {
             return false;
         }
     }
     for (int i = 0; i < balls->count; i++) {
-        balls->until[i] = mark_time(study, mark);
+        balls->until[i] = ensemble_reading_time(study, reading);
     }
     if (!batch_run(balls, report_time, worker, error)) {
         return false;
@@ -150,12 +157,12 @@ static bool reach_mark(chunk_worker *worker, batch *balls, member_run *runs, int
     for (int i = 0; i < balls->count; i++) {
         if (!balls->has_failed[i]) {
             runs[i].totals = balls->totals(balls, i);
-            runs[i].energy[mark] = runs[i].totals.energy;
+            runs[i].energy[reading] = runs[i].totals.energy;
         }
         if (!balls->has_failed[i] && study->has_spread) {
             vec2 way = sub(sub(balls->locate(balls, i).position, runs[i].totals.wrapped),
                            runs[i].origin.position);
-            runs[i].spread[mark] = dot(way, way);
+            runs[i].spread[reading] = dot(way, way);
         }
     }
     return true;
@@ -176,8 +183,8 @@ static bool run_batch(chunk_worker *worker, batch *balls, member_run *runs, int 
     }
     // Only the solver knows the energy of a start within a soft wall or glass.
     bool asks = study->starts.in_walls || surfaces_include(&scene->surfaces, SURFACE_GLASS);
-    for (int mark = asks ? 0 : 1; mark <= study->marks; mark++) {
-        if (!reach_mark(worker, balls, runs, mark, error)) {
+    for (int reading = asks ? 0 : 1; reading <= study->last_reading; reading++) {
+        if (!take_reading(worker, balls, runs, reading, error)) {
             return false;
         }
     }
@@ -225,9 +232,9 @@ static void count_in(tally *sums, const member_run *run, int64_t member, const e
     for (int i = 0; i < run->exponents.count; i++) {
         moments_add(&sums->exponents[i], (moments){1, run->exponents.spectrum[i], 0});
     }
-    for (int mark = 0; mark <= study->marks; mark++) {
-        moments_add(&sums->energy[mark], (moments){1, run->energy[mark], 0});
-        moments_add(&sums->spread[mark], (moments){study->has_spread, run->spread[mark], 0});
+    for (int reading = 0; reading <= study->last_reading; reading++) {
+        moments_add(&sums->energy[reading], (moments){1, run->energy[reading], 0});
+        moments_add(&sums->spread[reading], (moments){study->has_spread, run->spread[reading], 0});
     }
     moments_add(&sums->exit_times, (moments){totals->exit != NULL, run->end.time, 0});
 }

@@ -16,7 +16,7 @@ chunk_worker *chunk_worker_create(const ensemble *study, carom_error *error);
 
 void chunk_worker_destroy(chunk_worker *worker);
 
-// Moves what its census has counted so far into `counts`.
+// Moves its counts for the density so far into `counts`.
 void chunk_worker_hand_over(chunk_worker *worker, uint64_t *counts);
 
 // A chunk knows an exit by its place among the world's walls. This gives its number and its label.

@@ -84,9 +84,9 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
         (ensemble){.options = options,
                    .motion = {.scene = scene, .solver = is_exact ? SOLVER_EXACT : scene->solver},
                    .time = scene->time,
-                   .marks = 1};
+                   .last_reading = 1};
     study->has_spread = scene_is_periodic(scene) || options->keeps_spread;
-    study->marks = study->has_spread ? SPREAD_MARKS : 1;
+    study->last_reading = study->has_spread ? SPREAD_READINGS : 1;
     study->motion.exponent_count = exponent_count_for(options->lyapunov, options->spectrum);
     if ((study->motion.exponent_count > 0 && !exponents_check(scene, error)) ||
         !check_request(scene, options->count, error) ||
@@ -139,21 +139,21 @@ static void *open_worker(void *context, carom_error *error) {
     return chunk_worker_create(context, error);
 }
 
-// A census is kept by each thread to the end, unless it must be saved: then each chunk brings its
-// own.
-static size_t census_offset(const ensemble *study) {
+// Each thread keeps its counts for the density to the end, unless they must be saved: then each
+// chunk brings its own.
+static size_t occupancy_offset(const ensemble *study) {
     return sizeof(chunk_result) +
            (needs_members(study) ? chunk_size(study) * sizeof(carom_member) : 0);
 }
 
 static size_t counts_a_chunk(const ensemble *study) {
-    return study->options->checkpoint ? census_length(&study->map) : 0;
+    return study->options->checkpoint ? occupancy_length(&study->grid) : 0;
 }
 
 static void close_worker(void *context, void *worker) {
     const ensemble *study = context;
     if (!counts_a_chunk(study)) {
-        chunk_worker_hand_over(worker, study->map.counts);
+        chunk_worker_hand_over(worker, study->grid.counts);
     }
     chunk_worker_destroy(worker);
 }
@@ -164,12 +164,12 @@ static bool run_chunk(void *context, void *worker, int64_t chunk, void *result,
     bool ok = chunk_run(worker, chunk * chunk_size(study), members_in(study, chunk), result, thread,
                         error);
     if (counts_a_chunk(study)) {
-        chunk_worker_hand_over(worker, (void *)((char *)result + census_offset(study)));
+        chunk_worker_hand_over(worker, (void *)((char *)result + occupancy_offset(study)));
     }
     return ok;
 }
 
-static void add_tally(tally *total, const tally *part, int marks) {
+static void add_tally(tally *total, const tally *part, int last_reading) {
     total->bounces += part->bounces;
     total->crossings += part->crossings;
     total->free_path += part->free_path;
@@ -178,9 +178,9 @@ static void add_tally(tally *total, const tally *part, int marks) {
     for (int i = 0; i < PHASE_DIMENSIONS; i++) {
         moments_add(&total->exponents[i], part->exponents[i]);
     }
-    for (int mark = 0; mark <= marks; mark++) {
-        moments_add(&total->energy[mark], part->energy[mark]);
-        moments_add(&total->spread[mark], part->spread[mark]);
+    for (int reading = 0; reading <= last_reading; reading++) {
+        moments_add(&total->energy[reading], part->energy[reading]);
+        moments_add(&total->spread[reading], part->spread[reading]);
     }
     moments_add(&total->exit_times, part->exit_times);
     if (total->failed == 0 && part->failed > 0) {
@@ -200,16 +200,16 @@ static bool take_chunk(void *context, int64_t chunk, const void *bytes, carom_er
             return false;
         }
     }
-    add_tally(&study->total, &result->sums, study->marks);
+    add_tally(&study->total, &result->sums, study->last_reading);
     for (const carom_member *row = result->members; row < result->members + rows; row++) {
         if (row->exit_wall >= 0) {
             escapes_add(&study->escapes, row->exit_time - study->motion.scene->start,
                         study->motion.duration);
         }
     }
-    const uint64_t *counts = (const void *)((const char *)bytes + census_offset(study));
+    const uint64_t *counts = (const void *)((const char *)bytes + occupancy_offset(study));
     for (size_t i = 0, length = counts_a_chunk(study); i < length; i++) {
-        study->map.counts[i] += counts[i];
+        study->grid.counts[i] += counts[i];
     }
     return true;
 }
@@ -225,7 +225,7 @@ bool ensemble_run(ensemble *study, carom_error *error) {
     int size = chunk_size(study);
     shared_work job = {
         .item_count = (options->count + size - 1) / size,
-        .result_size = census_offset(study) + counts_a_chunk(study) * sizeof(uint64_t),
+        .result_size = occupancy_offset(study) + counts_a_chunk(study) * sizeof(uint64_t),
         .threads = options->threads,
         .team = options->team,
         .progress = &options->progress,
@@ -238,8 +238,8 @@ bool ensemble_run(ensemble *study, carom_error *error) {
         .checkpoint = {options->checkpoint, options->draft, record_ensemble_options,
                        record_ensemble_totals, .result = study->receive ? record_chunk : NULL},
     };
-    return share_work(&job, error) &&
-           team_add_counts(options->team, study->map.counts, census_length(&study->map), error);
+    return share_work(&job, error) && team_add_counts(options->team, study->grid.counts,
+                                                      occupancy_length(&study->grid), error);
 }
 
 // A member that has shown no chaos may owe all of its exponent to shear, and more members do not
@@ -263,10 +263,10 @@ static void add_exponents(const ensemble *study, carom_ensemble_summary *summary
 static double diffusion_of(const ensemble *study) {
     double covariance = 0;
     double variance = 0;
-    for (int i = SPREAD_MARKS / 2; i <= SPREAD_MARKS; i++) {
-        double lead = study->motion.duration * ((double)i / SPREAD_MARKS - 0.75);
-        int mark = i * (study->marks / SPREAD_MARKS);
-        covariance += lead * moments_mean(study->total.spread[mark]);
+    for (int i = SPREAD_READINGS / 2; i <= SPREAD_READINGS; i++) {
+        double lead = study->motion.duration * ((double)i / SPREAD_READINGS - 0.75);
+        int reading = i * (study->last_reading / SPREAD_READINGS);
+        covariance += lead * moments_mean(study->total.spread[reading]);
         variance += lead * lead;
     }
     return 0.25 * covariance / variance;
@@ -297,8 +297,8 @@ carom_ensemble_summary ensemble_summary(const ensemble *study) {
         .diffusion = study->has_spread ? diffusion_of(study) : NAN,
         .mean_free_path = total->bounces > 0 ? total->free_path / (double)total->bounces : NAN,
         .energy_start = moments_mean(total->energy[0]),
-        .energy_mean = moments_mean(total->energy[study->marks]),
-        .energy_std = moments_std(total->energy[study->marks]),
+        .energy_mean = moments_mean(total->energy[study->last_reading]),
+        .energy_std = moments_std(total->energy[study->last_reading]),
         .drift = total->failed < study->options->count ? total->drift : NAN,
     };
     add_exponents(study, &summary);

@@ -3,24 +3,22 @@
 #define STUDY_ENSEMBLE_ENSEMBLE_H
 
 #include "solvers/batch/batch.h"
+#include "study/camera.h"
 #include "study/ensemble/escapes.h"
 #include "study/ensemble/starts.h"
 #include "study/ensemble/tally.h"
 #include "study/swings.h"
 
 // Where members are at random times. Whole counts add up the same in any order.
-typedef struct census {
+typedef struct occupancy {
     box window;
     int columns, rows;
-    // Where the census sees a ball, with a thread's own kinematics; NULL for where it is in the
-    // lab.
-    vec2 (*see)(const void *view, kinematics *walls, phase_point ball);
-    const void *view;
+    camera view;      // a thread gives it kinematics of its own
     uint64_t *counts; // row by row from the bottom, and last those outside the window
-} census;
+} occupancy;
 
-static inline size_t census_length(const census *map) {
-    return map->counts ? (size_t)map->columns * (size_t)map->rows + 1 : 0;
+static inline size_t occupancy_length(const occupancy *grid) {
+    return grid->counts ? (size_t)grid->columns * (size_t)grid->rows + 1 : 0;
 }
 
 typedef bool member_receiver(void *context, const carom_member *member, carom_error *error);
@@ -33,9 +31,9 @@ typedef struct ensemble {
     carom_error ending; // why they do
 
     // The caller may set these between ensemble_prepare and ensemble_run.
-    int marks;                // from 1 to MOST_MARKS
-    census map;               // none without counts, which start at zero and are the caller's
-    bool has_spread;          // then the marks are a multiple of SPREAD_MARKS
+    int last_reading;         // from 1 to MOST_READINGS
+    occupancy grid;           // none without counts
+    bool has_spread;          // then the readings are a multiple of SPREAD_READINGS
     member_receiver *receive; // may be NULL
     void *context;
 
@@ -60,8 +58,8 @@ static inline bool needs_members(const ensemble *study) {
     return study->receive || members_may_escape(study);
 }
 
-static inline double mark_time(const ensemble *study, int mark) {
-    return scene_time_at(study->motion.scene, study->time, (double)mark / study->marks);
+static inline double ensemble_reading_time(const ensemble *study, int reading) {
+    return scene_time_at(study->motion.scene, study->time, (double)reading / study->last_reading);
 }
 
 // About how often a member crosses the scene.

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_MARKS = SPREAD_MARKS };
+enum { FEWEST_READINGS = SPREAD_READINGS };
 
 carom_ensemble_options carom_default_ensemble_options(void) {
     return (carom_ensemble_options){.count = 1000};
@@ -21,8 +21,8 @@ static bool make_choices(ensemble_result *result, carom_error *error) {
     if (options->keeps_energy || options->keeps_spread) {
         // A reading costs about as much as a few bounces.
         bool is_long =
-            ensemble_transits(&result->study) >= FEWEST_MARKS || options->count <= 1000000;
-        result->study.marks = is_long ? MOST_MARKS : FEWEST_MARKS;
+            ensemble_transits(&result->study) >= FEWEST_READINGS || options->count <= 1000000;
+        result->study.last_reading = is_long ? MOST_READINGS : FEWEST_READINGS;
     }
     if (options->keeps_members && team_leads(options->team)) {
         size_t count = (size_t)options->count;
@@ -32,7 +32,7 @@ static bool make_choices(ensemble_result *result, carom_error *error) {
             return out_of_memory(error);
         }
     }
-    return !options->keeps_density || census_open(&result->study, &result->view, error);
+    return !options->keeps_density || occupancy_open(&result->study, error);
 }
 
 ensemble_result *ensemble_open(const carom_scene *scene, const carom_ensemble_options *options,
@@ -64,23 +64,24 @@ static bool take_member(void *context, const carom_member *member, carom_error *
 }
 
 static bool keep_energy(carom_ensemble_result *kept, const ensemble *study, carom_error *error) {
-    kept->energy_count = (size_t)study->marks + 1;
+    kept->energy_count = (size_t)study->last_reading + 1;
     kept->energy = calloc(kept->energy_count, sizeof *kept->energy);
-    for (int mark = 0; kept->energy && mark <= study->marks; mark++) {
-        moments energy = study->total.energy[mark];
-        kept->energy[mark] = (carom_energy_point){mark_time(study, mark), moments_mean(energy),
-                                                  moments_std(energy), moments_error(energy)};
+    for (int reading = 0; kept->energy && reading <= study->last_reading; reading++) {
+        moments energy = study->total.energy[reading];
+        kept->energy[reading] =
+            (carom_energy_point){ensemble_reading_time(study, reading), moments_mean(energy),
+                                 moments_std(energy), moments_error(energy)};
     }
     return kept->energy || out_of_memory(error);
 }
 
 static bool keep_spread(carom_ensemble_result *kept, const ensemble *study, carom_error *error) {
-    kept->spread_count = (size_t)study->marks + 1;
+    kept->spread_count = (size_t)study->last_reading + 1;
     kept->spread = calloc(kept->spread_count, sizeof *kept->spread);
-    for (int mark = 0; kept->spread && mark <= study->marks; mark++) {
-        moments spread = study->total.spread[mark];
-        kept->spread[mark] = (carom_spread_point){mark_time(study, mark), moments_mean(spread),
-                                                  moments_error(spread)};
+    for (int reading = 0; kept->spread && reading <= study->last_reading; reading++) {
+        moments spread = study->total.spread[reading];
+        kept->spread[reading] = (carom_spread_point){ensemble_reading_time(study, reading),
+                                                     moments_mean(spread), moments_error(spread)};
     }
     return kept->spread || out_of_memory(error);
 }
@@ -97,17 +98,18 @@ static bool keep_survival(carom_ensemble_result *kept, const ensemble *study, ca
     return kept->survival || out_of_memory(error);
 }
 
-static bool keep_density(carom_density *density, const census *map, carom_error *error) {
-    size_t cells = census_length(map) - 1;
-    *density = (carom_density){map->window, map->columns, map->rows, calloc(cells, sizeof(double))};
-    vec2 size = box_size(map->window);
-    double cell_area = size.x / map->columns * (size.y / map->rows);
-    double sightings = 0;
+static bool keep_density(carom_density *density, const occupancy *grid, carom_error *error) {
+    size_t cells = occupancy_length(grid) - 1;
+    *density =
+        (carom_density){grid->window, grid->columns, grid->rows, calloc(cells, sizeof(double))};
+    vec2 size = box_size(grid->window);
+    double cell_area = size.x / grid->columns * (size.y / grid->rows);
+    double samples = 0;
     for (size_t i = 0; i <= cells; i++) {
-        sightings += (double)map->counts[i];
+        samples += (double)grid->counts[i];
     }
     for (size_t i = 0; density->values && i < cells; i++) {
-        density->values[i] = (double)map->counts[i] / sightings / cell_area;
+        density->values[i] = (double)grid->counts[i] / samples / cell_area;
     }
     return density->values || out_of_memory(error);
 }
@@ -131,7 +133,7 @@ static bool keep_results(ensemble_result *result, carom_error *error) {
     return (!options->keeps_energy || keep_energy(&result->kept, study, error)) &&
            (!options->keeps_spread || keep_spread(&result->kept, study, error)) &&
            (!options->keeps_survival || keep_survival(&result->kept, study, error)) &&
-           (!options->keeps_density || keep_density(&result->kept.density, &study->map, error)) &&
+           (!options->keeps_density || keep_density(&result->kept.density, &study->grid, error)) &&
            (!options->keeps_section || ensemble_section(study, points, keep_point, result, error));
 }
 
@@ -182,8 +184,8 @@ carom_ensemble_result *carom_compute_ensemble(const carom_scene *scene,
 
 void carom_ensemble_result_destroy(carom_ensemble_result *result) {
     if (result) {
-        free(((ensemble_result *)result)->study.map.counts);
-        camera_close(&((ensemble_result *)result)->view);
+        free(((ensemble_result *)result)->study.grid.counts);
+        camera_close(&((ensemble_result *)result)->study.grid.view);
         free(((ensemble_result *)result)->starts_read);
         free(result->members);
         free(result->energy);

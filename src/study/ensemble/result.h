@@ -3,7 +3,6 @@
 #ifndef STUDY_ENSEMBLE_RESULT_H
 #define STUDY_ENSEMBLE_RESULT_H
 
-#include "study/camera.h"
 #include "study/ensemble/ensemble.h"
 
 enum { SECTION_TABLE_POINTS = 10000000 };
@@ -12,7 +11,6 @@ typedef struct ensemble_result {
     carom_ensemble_result kept; // first, so that each converts to the other
     carom_ensemble_options options;
     ensemble study;
-    camera view;              // with a density
     member_receiver *receive; // a writer's, set alike on every rank; may be NULL
     void *context;
     size_t section_capacity;
@@ -33,7 +31,7 @@ carom_ensemble_result *ensemble_close(ensemble_result *result, bool has_succeede
 // Reads the starts that the options name, if any, and checks them.
 bool ensemble_take_starts(ensemble_result *result, const carom_scene *scene, carom_error *error);
 
-// Sets up the census and the camera through which it looks.
-bool census_open(ensemble *study, camera *view, carom_error *error);
+// Sets up the grid of the density.
+bool occupancy_open(ensemble *study, carom_error *error);
 
 #endif

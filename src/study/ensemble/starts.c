@@ -179,23 +179,23 @@ void start_rule_give(const carom_scene *scene, const carom_state *starts, int64_
 
 // At one energy a ray is n times slower in glass, and n^2 times as likely to be there.
 static double square_speed_in_glass(const start_rule *rule, kinematics *walls, vec2 position,
-                                    random_stream *chance) {
+                                    random_stream *random) {
     const carom_scene *scene = rule->scene;
     double index = scene_index_at(scene, walls, position);
     double share = index / scene->surfaces.largest_index;
     double ratio = scene_index_at(scene, walls, scene->balls[0].position) / index;
-    return random_between(chance, 0, 1) < share * share ? ratio * ratio * rule->level : -1;
+    return random_between(random, 0, 1) < share * share ? ratio * ratio * rule->level : -1;
 }
 
 bool start_draw(const start_rule *rule, free_region *free_space, int64_t member, start *drawn,
                 carom_error *error) {
-    random_stream chance = random_open(rule->scene->seed, FIRST_MEMBER_STREAM + (uint64_t)member);
+    random_stream random = random_open(rule->scene->seed, FIRST_MEMBER_STREAM + (uint64_t)member);
     if (rule->given) {
-        *drawn = (start){rule->given[member].position, rule->given[member].velocity, chance};
+        *drawn = (start){rule->given[member].position, rule->given[member].velocity, random};
         return true;
     }
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        vec2 position = random_point(&chance, rule->region);
+        vec2 position = random_point(&random, rule->region);
         double square_speed = start_square_speed(rule, position);
         bool is_open =
             square_speed >= 0 && (rule->in_walls ? !is_behind_mirror(free_space, position)
@@ -204,12 +204,12 @@ bool start_draw(const start_rule *rule, free_region *free_space, int64_t member,
             square_speed -= 2 * wall_potential_at(free_space->probe, position);
         }
         if (is_open && surfaces_include(&rule->scene->surfaces, SURFACE_GLASS)) {
-            square_speed = square_speed_in_glass(rule, free_space->walls, position, &chance);
+            square_speed = square_speed_in_glass(rule, free_space->walls, position, &random);
         }
         if (is_open && square_speed >= 0) {
             vec2 velocity = add_times(frame_velocity(rule, position), sqrt(square_speed),
-                                      random_direction(&chance));
-            *drawn = (start){position, velocity, chance};
+                                      random_direction(&random));
+            *drawn = (start){position, velocity, random};
             return true;
         }
     }

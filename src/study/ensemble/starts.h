@@ -23,7 +23,7 @@ typedef struct start_rule {
 
 typedef struct start {
     vec2 position, velocity;
-    random_stream chance; // the rest of the member's own stream
+    random_stream random; // the rest of the member's own stream
 } start;
 
 // `region` is as in carom_ensemble_options.

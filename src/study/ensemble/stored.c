@@ -6,8 +6,8 @@ void record_ensemble_options(void *context, record *data) {
     const double settings[] = {
         (double)options->count,       options->region.low.x,  options->region.low.y,
         options->region.high.x,       options->region.high.y, options->lanes == CAROM_LANES_OFF,
-        study->motion.exponent_count, study->marks,           study->has_spread,
-        study->map.columns,           study->map.rows,        study->receive != NULL};
+        study->motion.exponent_count, study->last_reading,    study->has_spread,
+        study->grid.columns,          study->grid.rows,       study->receive != NULL};
     record_name(data, "ensemble");
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         record_setting(data, settings[i]);
@@ -37,16 +37,16 @@ void record_ensemble_totals(void *context, record *data) {
     record_number(data, &total->drift);
     record_integer(data, &total->chaotic, 0, count);
     record_moments(data, total->exponents, PHASE_DIMENSIONS);
-    record_moments(data, total->energy, study->marks + 1);
-    record_moments(data, total->spread, study->marks + 1);
+    record_moments(data, total->energy, study->last_reading + 1);
+    record_moments(data, total->spread, study->last_reading + 1);
     record_moments(data, &total->exit_times, 1);
     data->has_failed |= !(total->exit_times.count >= 0 && total->exit_times.count <= (double)count);
     for (int i = 0; members_may_escape(study) && i < ESCAPE_BINS; i++) {
         record_number(data, &study->escapes.counts[i]);
         record_number(data, &study->escapes.sums[i]);
     }
-    for (size_t i = 0; i < census_length(&study->map); i++) {
-        record_word(data, &study->map.counts[i]);
+    for (size_t i = 0; i < occupancy_length(&study->grid); i++) {
+        record_word(data, &study->grid.counts[i]);
     }
     record_integer(data, &total->failed, 0, count);
     record_integer(data, &total->first_failed, 0, count);

@@ -5,9 +5,9 @@
 
 #include "solvers/tangent_frame.h"
 
-enum { MOST_MARKS = 100 }; // times after the start at which the energy is read
+enum { MOST_READINGS = 100 }; // times after the start at which the energy is read
 
-enum { SPREAD_MARKS = 20 }; // those that the diffusion is fitted to; the marks are a multiple
+enum { SPREAD_READINGS = 20 }; // those that the diffusion is fitted to; the readings are a multiple
 
 typedef struct moments {
     double count, mean;
@@ -43,8 +43,8 @@ typedef struct tally {
     double free_path, drift;
     int64_t chaotic;
     moments exponents[PHASE_DIMENSIONS];
-    moments energy[MOST_MARKS + 1]; // from t = 0, at equal steps
-    moments spread[MOST_MARKS + 1]; // of the square displacement, if the ensemble measures it
+    moments energy[MOST_READINGS + 1]; // from t = 0, at equal steps
+    moments spread[MOST_READINGS + 1]; // of the square displacement, if the ensemble measures it
     moments exit_times;
     int64_t failed, first_failed;
     carom_error first_failure;

@@ -39,7 +39,7 @@ struct block_worker {
     double parts[PART_COUNT]; // the sample's
     bool is_aimed;            // by direction and speed
     bool has_time;
-    int holder; // the shape in whose solid the sample starts, or -1
+    int enclosing_shape; // the shape in whose solid the sample starts, or -1
     cell_start starts[LARGEST_BLOCK];
 
     chunk_worker *members; // NULL unless they have the measure
@@ -147,8 +147,8 @@ block_worker *block_worker_create(const map_plan *plan, carom_error *error) {
         block_worker_destroy(worker);
         return NULL;
     }
-    worker->holder = kinematics_blocker(worker->walls, worker->plan->scene->start,
-                                        plan->scene->balls->position, 0, false);
+    worker->enclosing_shape = kinematics_blocker(worker->walls, worker->plan->scene->start,
+                                                 plan->scene->balls->position, 0, false);
     return worker;
 }
 
@@ -176,7 +176,7 @@ static bool keeps_defaults(const block_worker *worker, const cell_start *cell) {
            (same_point(position, scene->balls->position) ||
             (scene_has_room(scene) && !field_has_potential(&scene->field))) &&
            (!is_auto_soft || kinematics_blocker(worker->walls, worker->plan->scene->start, position,
-                                                0, false) == worker->holder);
+                                                0, false) == worker->enclosing_shape);
 }
 
 static cell_start start_of(const block_worker *worker, int64_t number) {
@@ -242,7 +242,7 @@ bool block_run(block_worker *worker, int64_t first, int count, cell_block *block
     if (!run_members(worker, first, count, thread, error)) {
         return false;
     }
-    int refuser = -1; // a mirror that has refused a start, rather than turned soft for it
+    int refusing_mirror = -1; // a mirror that has refused a start, rather than turned soft for it
     for (int i = 0; i < count; i++) {
         const cell_start *start = &worker->starts[i];
         thread_watch watch = {thread, .from = (double)i / count, .to = (i + 1.0) / count};
@@ -250,7 +250,7 @@ bool block_run(block_worker *worker, int64_t first, int count, cell_block *block
         if (start->member < 0 && !thread_report(thread, watch.from, error)) {
             return false;
         }
-        if (refuser < 0 || start->mirror != refuser) {
+        if (refusing_mirror < 0 || start->mirror != refusing_mirror) {
             if (finish_cell(worker, first + i, start, &watch, &block->cells[i], &cause)) {
                 continue;
             }
@@ -259,7 +259,7 @@ bool block_run(block_worker *worker, int64_t first, int count, cell_block *block
             }
             if (start->mirror >= 0 && cause.status == CAROM_BAD_INPUT &&
                 strstr(cause.message, worker->plan->scene->shapes[start->mirror].origin)) {
-                refuser = start->mirror;
+                refusing_mirror = start->mirror;
             }
             if (block->failed == 0) {
                 block->first_failed = i;

@@ -70,8 +70,8 @@ static carom_simulation *start_run(const map_plan *plan, const carom_scene *scen
     return carom_simulation_create(scene, &options, error);
 }
 
-bool cell_rehearse(const map_plan *plan, const carom_scene *scene, const char *path, bool *has_path,
-                   carom_error *error) {
+bool cell_check_start(const map_plan *plan, const carom_scene *scene, const char *path,
+                      bool *has_path, carom_error *error) {
     thread_watch unwatched = {0};
     json_value found;
     if (plan->options->count == 0) {

@@ -64,8 +64,8 @@ int64_t next_named_cell(const map_plan *plan, int64_t cell);
 void blame_cell(const carom_map *map, int64_t cell, carom_error *cause);
 
 // Whether the scene can start, and if so, whether its summary then has `path`.
-bool cell_rehearse(const map_plan *plan, const carom_scene *scene, const char *path, bool *has_path,
-                   carom_error *error);
+bool cell_check_start(const map_plan *plan, const carom_scene *scene, const char *path,
+                      bool *has_path, carom_error *error);
 
 // Fills a cell from a summary. One that lacks the measure leaves it without a value.
 void cell_read(const map_plan *plan, json_members *put, void *subject, map_cell *cell);

@@ -40,7 +40,8 @@ static bool try_cell(map_plan *plan, int64_t cell, bool *has_measure, carom_erro
     plan->sample = cell;
     plan->draft = cell_draft(plan, cell, error);
     plan->scene = plan->draft ? carom_scene_create(plan->draft, error) : NULL;
-    return plan->scene && cell_rehearse(plan, plan->scene, plan->map->measure, has_measure, error);
+    return plan->scene &&
+           cell_check_start(plan, plan->scene, plan->map->measure, has_measure, error);
 }
 
 static int64_t common_divisor(int64_t a, int64_t b) {
@@ -105,7 +106,7 @@ static bool check_measure(const map_plan *plan, carom_error *error) {
     }
     char longer[256];
     snprintf(longer, sizeof longer, is_of_a_run ? "balls.0.%.200s" : "%.200s.mean", measure);
-    if (cell_rehearse(plan, plan->scene, longer, &has_measure, NULL) && has_measure) {
+    if (cell_check_start(plan, plan->scene, longer, &has_measure, NULL) && has_measure) {
         return report(error, CAROM_BAD_INPUT,
                       "the summary has no figure called '%.200s'; did you mean '%s'%s?", measure,
                       longer, is_of_a_run ? ", or an ensemble with --count" : "");

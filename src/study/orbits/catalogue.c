@@ -109,15 +109,15 @@ static void choose_shown_member(listed_orbit *orbit, return_map *map, const doub
 }
 
 // Whether its neighbours on one side have a bounce more or less, as where a soft corner begins.
-static bool lies_on_a_brink(return_map *map, const cycle *loop) {
+static bool changes_bounces_nearby(return_map *map, const cycle *loop) {
     bool is_even = true;
     for (int i = 0; is_even && i < 2 * PHASE_DIMENSIONS * loop->count; i++) {
         phase near = loop->nodes[i % loop->count];
         int axis = i / loop->count;
-        near.at[axis / 2] += axis % 2 ? BRINK : -BRINK;
+        near.at[axis / 2] += axis % 2 ? BOUNDARY_DISTANCE : -BOUNDARY_DISTANCE;
         leg next;
         is_even = leg_measure(map, near, &next) &&
-                  fabs(next.time / loop->times[i % loop->count] - 1) < sqrt(BRINK);
+                  fabs(next.time / loop->times[i % loop->count] - 1) < sqrt(BOUNDARY_DISTANCE);
     }
     return !is_even;
 }
@@ -154,7 +154,7 @@ bool catalogue_add(catalogue *known, return_map *map, const cycle *loop, bool *i
         return false;
     }
     added.is_singular =
-        !added.is_family && fabs(loop->trace - 2) < NEAR_TRACE && lies_on_a_brink(map, loop);
+        !added.is_family && fabs(loop->trace - 2) < NEAR_TRACE && changes_bounces_nearby(map, loop);
     alike->items[alike->count++] = added;
     *is_new = true;
     return true;

@@ -19,16 +19,16 @@ typedef struct branch {
 } branch;
 
 // The orbit at one value.
-typedef struct station {
+typedef struct branch_point {
     double value;
     carom_scene *scene;
     return_map map;
     cycle loop;
-} station;
+} branch_point;
 
-typedef struct follower {
+typedef struct branch_tracker {
     const orbit_study *study;
-    station here;
+    branch_point here;
     // The orbit before the last step, in the units of the present scene, and the length of that
     // step.
     cycle before;
@@ -36,22 +36,22 @@ typedef struct follower {
     bool is_family;
     double trace; // the last that was not marginal, or else the first
     branch *found;
-} follower;
+} branch_tracker;
 
-static void station_close(station *stop) {
-    return_map_close(&stop->map);
-    carom_scene_destroy(stop->scene);
+static void branch_point_close(branch_point *point) {
+    return_map_close(&point->map);
+    carom_scene_destroy(point->scene);
 }
 
 // False also where the value gives no scene.
-static bool station_open(station *stop, const orbit_study *study, double value,
-                         carom_error *error) {
-    *stop = (station){.value = value, .scene = scene_at_value(study, value, error)};
-    return stop->scene && return_map_open(&stop->map, stop->scene, NULL, error);
+static bool branch_point_open(branch_point *point, const orbit_study *study, double value,
+                              carom_error *error) {
+    *point = (branch_point){.value = value, .scene = scene_at_value(study, value, error)};
+    return point->scene && return_map_open(&point->map, point->scene, NULL, error);
 }
 
 // Each scene has units of its own.
-static cycle in_units(cycle loop, const station *from, const station *to) {
+static cycle in_units(cycle loop, const branch_point *from, const branch_point *to) {
     for (int i = 0; i < loop.count; i++) {
         carom_state node = state_of(from->scene, loop.nodes[i]);
         loop.nodes[i] = phase_of(to->scene, node.position, node.velocity);
@@ -60,14 +60,14 @@ static cycle in_units(cycle loop, const station *from, const station *to) {
 }
 
 // The nodes of a family, and those at a bifurcation itself, are not pinned down.
-static bool leads_back(follower *self, const station *next, bool is_loose) {
+static bool leads_back(branch_tracker *self, const branch_point *next, bool is_loose) {
     cycle back = in_units(next->loop, next, &self->here);
     return cycle_close(&self->here.map, &back, NULL) && same_period(&back, &self->here.loop) &&
            (is_loose || cycle_distance(&back, self->here.loop.nodes) < SAME_BRANCH);
 }
 
 // Closes the next orbit from the secant through the last two.
-static bool continues(follower *self, station *next, bool is_loose) {
+static bool continues(branch_tracker *self, branch_point *next, bool is_loose) {
     const cycle *now = &self->here.loop;
     double share = self->last_step != 0 && !self->is_family
                        ? (next->value - self->here.value) / self->last_step
@@ -89,13 +89,13 @@ static bool continues(follower *self, station *next, bool is_loose) {
            leads_back(self, next, is_loose);
 }
 
-static bool changes_kind(const follower *self, double trace) {
+static bool changes_kind(const branch_tracker *self, double trace) {
     carom_stability kind = stability_of(trace);
     return kind != CAROM_MARGINAL && (kind != stability_of(self->trace) ||
                                       (kind == CAROM_UNSTABLE && trace * self->trace < 0));
 }
 
-static void note_change(follower *self, carom_stability kind) {
+static void note_change(branch_tracker *self, carom_stability kind) {
     branch *found = self->found;
     if (found->change_count + (kind != CAROM_VANISHED) < MOST_CHANGES) {
         found->changes[found->change_count++] = (carom_orbit_change){
@@ -104,14 +104,14 @@ static void note_change(follower *self, carom_stability kind) {
 }
 
 // Takes the step, unless it fails or has a change in it that is still to be located.
-static bool try_step(follower *self, double value, bool is_finest, bool is_first) {
+static bool try_step(branch_tracker *self, double value, bool is_finest, bool is_first) {
     bool is_marginal = stability_of(self->here.loop.trace) == CAROM_MARGINAL;
-    station next;
-    bool ok = station_open(&next, self->study, value, NULL) &&
+    branch_point next;
+    bool ok = branch_point_open(&next, self->study, value, NULL) &&
               continues(self, &next, is_marginal && (is_first || self->is_family)) &&
               (is_finest || is_marginal || !changes_kind(self, next.loop.trace));
     if (!ok) {
-        station_close(&next);
+        branch_point_close(&next);
         return false;
     }
     carom_stability kind = stability_of(next.loop.trace);
@@ -122,13 +122,13 @@ static bool try_step(follower *self, double value, bool is_finest, bool is_first
     self->is_family = self->is_family && kind == CAROM_MARGINAL;
     self->before = in_units(self->here.loop, &self->here, &next);
     self->last_step = value - self->here.value;
-    station_close(&self->here);
+    branch_point_close(&self->here);
     self->here = next;
     return true;
 }
 
 // It stops short where the orbit vanishes.
-static bool go_to(follower *self, double goal, study_thread *thread, carom_error *error) {
+static bool go_to(branch_tracker *self, double goal, study_thread *thread, carom_error *error) {
     double from = self->here.value;
     double done = 0;
     double step = 1;
@@ -160,9 +160,9 @@ static bool follow(void *context, void *workspace, int64_t item, void *result, s
     (void)workspace;
     const orbit_study *study = context;
     const carom_variation *varied = study->list.variation;
-    follower self = {study, .is_family = study->list.orbits[item].is_family,
-                     .trace = study->cycles[item].trace, .found = result};
-    bool ok = station_open(&self.here, study, varied->values[0].number, error);
+    branch_tracker self = {study, .is_family = study->list.orbits[item].is_family,
+                           .trace = study->cycles[item].trace, .found = result};
+    bool ok = branch_point_open(&self.here, study, varied->values[0].number, error);
     self.here.loop = study->cycles[item];
     for (size_t i = 0; ok && i < varied->count; i++) {
         ok = i == 0 || go_to(&self, varied->values[i].number, thread, error);
@@ -173,7 +173,7 @@ static bool follow(void *context, void *workspace, int64_t item, void *result, s
         self.found->points[self.found->point_count++] =
             orbit_point_of(self.here.scene, &self.here.loop, self.here.value);
     }
-    station_close(&self.here);
+    branch_point_close(&self.here);
     return ok;
 }
 

@@ -140,7 +140,7 @@ static bool measure(const return_map *map, cycle *loop, const leg *legs,
             columns[k] = carried_on(&legs[(i + n - 1) % n], &legs[i], columns[k]);
         }
     }
-    loop->most_open = (longest + 1) % n;
+    loop->longest_flight = (longest + 1) % n;
     loop->trace = columns[0].x + columns[1].y;
     if (direction) {
         find_direction(n, legs, columns, direction);

@@ -17,7 +17,7 @@ typedef struct cycle {
     double times[MOST_NODES]; // from each node to the next
     double period, trace;
     int bounces;
-    int most_open; // the node in the longest flight
+    int longest_flight; // the node in the longest flight
 } cycle;
 
 // The offsets of the nodes that lead to another closed cycle, to first order, if the trace is 2.

@@ -63,9 +63,9 @@ bool sample_block_fill(sample_block *block, int64_t number, return_map *map, con
         phase best = phase_of(map->scene, drawn.position, drawn.velocity);
         int reached = try_start(map, best, sample);
         for (int i = 0; reached > 0 && reached < SAMPLED && i < NUDGES; i++, tries++) {
-            double size = ldexp(1, -(int)(random_bits(&drawn.chance) % FINEST_NUDGE));
+            double size = ldexp(1, -(int)(random_bits(&drawn.random) % FINEST_NUDGE));
             phase turned = phase_turned(
-                map, best, unit((vec2){1, random_between(&drawn.chance, -size, size)}));
+                map, best, unit((vec2){1, random_between(&drawn.random, -size, size)}));
             int now = try_start(map, turned, sample);
             best = now >= reached ? turned : best;
             reached = now >= reached ? now : reached;
@@ -109,19 +109,19 @@ void sampled_map_finish(sampled_map *table, return_map *map) {
 // The best of many walks is a good guess, but seldom one for a rare orbit, so their number varies.
 // Some go only to a rotated copy of their start, and are then repeated.
 cycle guess_cycle(const sampled_map *table, const return_map *map, int count,
-                  random_stream *chance) {
-    int fold = 1 + (int)(random_bits(chance) % (uint64_t)count);
+                  random_stream *random) {
+    int fold = 1 + (int)(random_bits(random) % (uint64_t)count);
     fold = count % fold == 0 && (table->folds >> fold & 1) ? fold : 1;
-    double turns = fold > 1 ? (double)(1 + random_bits(chance) % (uint64_t)(fold - 1)) / fold : 0;
-    uint64_t roughness = 2 + random_bits(chance) % (SUCCESSORS - 1);
+    double turns = fold > 1 ? (double)(1 + random_bits(random) % (uint64_t)(fold - 1)) / fold : 0;
+    uint64_t roughness = 2 + random_bits(random) % (SUCCESSORS - 1);
     int steps = count / fold;
     cycle best = {.count = count};
     double least = INFINITY;
-    for (int walks = 4 << random_bits(chance) % MOST_WALKS; walks > 0; walks--) {
+    for (int walks = 4 << random_bits(random) % MOST_WALKS; walks > 0; walks--) {
         const map_sample *path[MOST_NODES] = {
-            &table->samples[random_bits(chance) % (uint64_t)table->count]};
+            &table->samples[random_bits(random) % (uint64_t)table->count]};
         for (int i = 1; i < steps; i++) {
-            path[i] = &table->samples[path[i - 1]->successors[random_bits(chance) % roughness]];
+            path[i] = &table->samples[path[i - 1]->successors[random_bits(random) % roughness]];
         }
         double miss =
             phase_distance(path[steps - 1]->image,

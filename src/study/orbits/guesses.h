@@ -34,6 +34,6 @@ void sampled_map_finish(sampled_map *table, return_map *map);
 
 // The walk of `count` steps that comes nearest to closing, of a few. The table is not empty.
 cycle guess_cycle(const sampled_map *table, const return_map *map, int count,
-                  random_stream *chance);
+                  random_stream *random);
 
 #endif

@@ -91,11 +91,11 @@ carom_orbit_point orbit_point_of(const carom_scene *scene, const cycle *loop, do
                                state.position, state.velocity};
 }
 
-static cycle begun_in_the_open(const cycle *loop) {
+static cycle begun_in_longest_flight(const cycle *loop) {
     int n = loop->count;
-    int first = loop->most_open;
+    int first = loop->longest_flight;
     cycle turned = *loop;
-    turned.most_open = 0;
+    turned.longest_flight = 0;
     for (int i = 0; i < n; i++) {
         turned.nodes[i] = loop->nodes[(first + i) % n];
         turned.times[i] = loop->times[(first + i) % n];
@@ -141,7 +141,7 @@ static bool list_orbits(orbit_study *study, const catalogue *known, carom_error 
     qsort(sorted, list->count, sizeof(listed_orbit *), by_period);
     double value = list->variation ? list->variation->values[0].number : NAN;
     for (size_t i = 0; i < list->count; i++) {
-        study->cycles[i] = begun_in_the_open(&sorted[i]->loop);
+        study->cycles[i] = begun_in_longest_flight(&sorted[i]->loop);
         const cycle *loop = &study->cycles[i];
         list->orbits[i] = (carom_orbit){loop->bounces, sorted[i]->is_family,
                                         .found = orbit_point_of(list->scene, loop, value)};

@@ -76,11 +76,11 @@ static bool close_prime(return_map *map, cycle *loop) {
 static bool try_guess(void *context, void *workspace, int64_t item, void *result,
                       study_thread *thread, carom_error *error) {
     const orbit_search *self = context;
-    random_stream chance = random_open(
+    random_stream random = random_open(
         self->scene->seed, FIRST_GUESS_STREAM + (uint64_t)(item * MOST_ROUNDS + self->round));
     return_map *map = &((searcher *)workspace)->map;
     cycle *loop = result;
-    *loop = guess_cycle(&self->table, map, self->open_counts[item % self->open_count], &chance);
+    *loop = guess_cycle(&self->table, map, self->open_counts[item % self->open_count], &random);
     if (!close_prime(map, loop)) {
         loop->count = 0;
     }

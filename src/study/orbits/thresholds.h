@@ -11,9 +11,9 @@
 #define LEAST_SHEAR 1e-4 // of a family; with less, all its neighbours close
 #define SAME_PERIOD 1e-6 // of the period
 #define SAME_ORBIT 1e-3  // the distance within which two of the same period are one
-#define BRINK 1e-4       // how near to a change of its bounces an orbit counts as on it
-#define FAMILY_STEP 0.02 // between the members of a family that are kept
-#define SAME_BRANCH 1e-5 // the distance within which a step in a key and back must return
+#define BOUNDARY_DISTANCE 1e-4    // how near to a change of its bounces an orbit counts as on it
+#define FAMILY_STEP 0.02          // between the members of a family that are kept
+#define SAME_BRANCH 1e-5          // the distance within which a step in a key and back must return
 #define FINEST_VALUE_STEP 0x1p-24 // of the step between two values of a key
 
 #endif

@@ -4,21 +4,16 @@
 
 #include <stdlib.h>
 
-enum { CENSUS_CELLS = 256 }; // along the longer side
-
-static vec2 see_through(const void *view, kinematics *walls, phase_point ball) {
-    camera own = *(const camera *)view;
-    own.kinematics = walls;
-    return camera_see(&own, ball.position, ball.time);
-}
+enum { OCCUPANCY_CELLS = 256 }; // along the longer side
 
 // The walls and the starts, and as far as a ball can climb into a soft wall or against gravity.
-static box census_window(const ensemble *study, const camera *view) {
+static box occupancy_window(const ensemble *study) {
     const carom_scene *scene = study->motion.scene;
     if (scene->picture.has_window) {
         return scene->picture.window;
     }
-    box window = box_joined(camera_wall_bounds(view, study->time), study->starts.region);
+    box window =
+        box_joined(camera_wall_bounds(&study->grid.view, study->time), study->starts.region);
     double kinetic = 0.5 * greater(start_square_speed(&study->starts, study->starts.region.low),
                                    start_square_speed(&study->starts, study->starts.region.high));
     double depth =
@@ -34,19 +29,16 @@ static box census_window(const ensemble *study, const camera *view) {
     return box_padded(window, greater(depth, 0.02 * (size > 0 ? size : scene->length)));
 }
 
-bool census_open(ensemble *study, camera *view, carom_error *error) {
-    if (!camera_open(view, study->motion.scene, error)) {
+bool occupancy_open(ensemble *study, carom_error *error) {
+    occupancy *grid = &study->grid;
+    if (!camera_open(&grid->view, study->motion.scene, error)) {
         return false;
     }
-    box window = census_window(study, view);
-    vec2 size = box_size(window);
-    double cell = greater(size.x, size.y) / CENSUS_CELLS;
-    census *map = &study->map;
-    *map = (census){.window = window,
-                    .columns = (int)greater(round(size.x / cell), 2),
-                    .rows = (int)greater(round(size.y / cell), 2),
-                    .see = view->turns ? see_through : NULL,
-                    .view = view};
-    map->counts = calloc((size_t)map->columns * (size_t)map->rows + 1, sizeof *map->counts);
-    return map->counts || out_of_memory(error);
+    grid->window = occupancy_window(study);
+    vec2 size = box_size(grid->window);
+    double cell = greater(size.x, size.y) / OCCUPANCY_CELLS;
+    grid->columns = (int)greater(round(size.x / cell), 2);
+    grid->rows = (int)greater(round(size.y / cell), 2);
+    grid->counts = calloc((size_t)grid->columns * (size_t)grid->rows + 1, sizeof *grid->counts);
+    return grid->counts || out_of_memory(error);
 }
