@@ -23,6 +23,8 @@ static const struct {
     {FAST_RAY_LOOP, HARD "room: {random: 30, radius: 2}"},
     {FAST_CONVEX_LOOP, HARD "room: {regular: 7}"},
     {FAST_BISECTION, HARD "room: {regular: 90}"},
+    {FAST_STILL_LINES, "stiffness: 2\n" FALLING "room: {random: 30, radius: 2}"},
+    {FAST_STILL_LINES, "stiffness: 2\nroom: {random: 150, radius: 2}"},
     {FAST_STILL_LINES, SOFT FALLING "room: {regular: 8}"},
     {FAST_TURNING, SOFT FALLING "room: {regular: 8, spin: 0.5}"},
     {FAST_TURNING,

@@ -74,7 +74,7 @@ static void lay_out(active_set *set, char *block, bool has_lines) {
     set->takes_second = take(block, used, terms, sizeof(bool));
     set->parents = take(block, used, terms, sizeof(int));
     set->leaves = take(block, used, walls + terms, sizeof(int));
-    set->lines = take(block, used, has_lines ? lines_for_terms(terms) : 0, sizeof(double));
+    set->lines = take(block, used, has_lines, lines_size(terms));
     if (set->formula.terms != set->region->terms) {
         int *own_walls = take(block, used, walls, sizeof(int));
         term *own_terms = take(block, used, terms, sizeof(term));

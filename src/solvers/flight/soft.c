@@ -160,6 +160,33 @@ void soft_switch(workspace *workspace, ball_state *ball, active_set *active_set,
     }
 }
 
+bool soft_pass(const workspace *workspace, active_set *active_set, int changed) {
+    const term *terms = active_set->formula.terms;
+    const bool *deep = active_set->is_deep;
+    term own = terms[changed];
+    if (own.kind == TERM_WALL && (active_set->leaves[own.first] != changed ||
+                                  active_set->leaves[active_set->formula.wall_count + changed] >= 0)) {
+        return false; // its wall has other terms too
+    }
+    // The change stops at a TERM_MIN whose other part is the smaller, as one that is zero is.
+    for (int i = changed; i < active_set->formula.term_count - 1; i = active_set->parents[i]) {
+        int parent = active_set->parents[i];
+        term t = terms[parent];
+        bool is_passed_over = deep[parent] && active_set->takes_second[parent] != (i == t.second);
+        if (t.kind == TERM_MIN && (!deep[t.first + t.second - i] || is_passed_over)) {
+            bool *flag = own.kind == TERM_WALL ? &active_set->is_inside[own.first] : &active_set->takes_second[changed];
+            *flag = !*flag;
+            if (!pass_up(workspace, active_set, changed)) {
+                return true;
+            }
+            *flag = !*flag; // the two parts reach zero together
+            pass_up(workspace, active_set, changed);
+            return false;
+        }
+    }
+    return false;
+}
+
 double soft_strength(workspace *workspace, active_set *active_set, int i) {
     double exponent = region_exponent(workspace->world, active_set->region);
     if (active_set->region->is_plain_sum) {

@@ -19,6 +19,9 @@ void soft_cross(workspace *workspace, ball_state *ball, active_set *active_set, 
 // Makes the other part of a TERM_MIN the smaller.
 void soft_switch(workspace *workspace, ball_state *ball, active_set *active_set, int term);
 
+// Changes a term's flag, and returns true, if that leaves the forces as they are.
+bool soft_pass(const workspace *workspace, active_set *active_set, int term);
+
 // The force with which wall i would push if the ball were just inside it.
 double soft_strength(workspace *workspace, active_set *active_set, int i);
 

@@ -1,6 +1,6 @@
 #include "solvers/flight/still_formula.h"
 
-#include "geometry/curve.h"
+#include "solvers/flight/borders.h"
 #include "solvers/flight/soft.h"
 
 // The function slope.p + level.
@@ -9,18 +9,21 @@ typedef struct linear {
     double level;
 } linear;
 
-// Of two terms. A border is positive while the term's flag holds.
-typedef struct term_lines {
-    plane_pair x, y, level; // of the borders
-    linear values[2];
-} __attribute__((packed, aligned(sizeof(double)), may_alias)) term_lines;
-
-static term_lines *lines_of(const active_set *active_set, int term) {
-    return (term_lines *)active_set->lines + (unsigned)term / 2;
+// The pairs of borders come first, and then each term's value.
+static border_pair *borders_of(const active_set *active_set) {
+    return active_set->lines;
 }
 
-static linear value_of(const active_set *active_set, int term) {
-    return lines_of(active_set, term)->values[term & 1];
+static int pair_count(const active_set *active_set) {
+    return (active_set->formula.term_count + 1) / 2;
+}
+
+size_t lines_size(size_t term_count) {
+    return (term_count + 1) / 2 * sizeof(border_pair) + term_count * sizeof(linear);
+}
+
+static linear scaled(double factor, linear a) {
+return (linear){times(factor, a.slope), factor * a.level};
 }
 
 static linear plus_times(linear a, double factor, linear b) {
@@ -28,90 +31,76 @@ static linear plus_times(linear a, double factor, linear b) {
 }
 
 void renew_lines(const workspace *workspace, active_set *active_set, int i) {
+    linear *values = (linear *)(borders_of(active_set) + pair_count(active_set));
     term t = active_set->formula.terms[i];
+    border_pair *pair = &borders_of(active_set)[i / 2];
     double deep = active_set->is_deep[i];
-    linear value = {0};
-    linear border = {0};
+    linear border;
+    if (t.kind == TERM_SUM) {
+        values[i] = plus_times(values[t.first], 1, values[t.second]);
+        return;
+    }
     if (t.kind == TERM_WALL) {
         const wall *wall = wall_of_set(workspace, active_set, t.first);
         linear gap = {wall->normal, -wall->offset - active_set->radius};
-        value = plus_times(value, -deep, gap);
-        border = plus_times(border, 1 - 2 * deep, gap);
-    } else if (t.kind == TERM_SUM) {
-        value = plus_times(value_of(active_set, t.first), 1, value_of(active_set, t.second));
+        values[i] = scaled(-deep, gap);
+        border = scaled(1 - 2 * deep, gap);
+        pair->wall[i & 1] = active_set->formula.walls[t.first];
     } else {
         int taken = active_set->takes_second[i] ? t.second : t.first;
-        linear other = value_of(active_set, t.first + t.second - taken);
-        value = plus_times(value, deep, value_of(active_set, taken));
-        border = plus_times(border, deep, plus_times(other, -1, value));
+        values[i] = scaled(deep, values[taken]);
+        // A quarter of it has about the rounding of one wall.
+        border = scaled(0.25 * deep, plus_times(values[t.first + t.second - taken], -1, values[taken]));
+        pair->wall[i & 1] = -2;
     }
-    term_lines *lines = lines_of(active_set, i);
-    lines->values[i & 1] = value;
-    lines->x[i & 1] = border.slope.x;
-    lines->y[i & 1] = border.slope.y;
-    lines->level[i & 1] = border.level;
+    pair->x[i & 1] = border.slope.x;
+    pair->y[i & 1] = border.slope.y;
+    pair->level[i & 1] = border.level;
 }
 
-// A parabola stays within the triangle of its control points. Lists the terms whose borders pass
-// through that of the flight's first `span`, or all that have one if it is endless.
-static int list_near(const search *search, const active_set *active_set, double span, int *near) {
-    const ball_state *ball = search->ball;
-    vec2 middle = add_times(ball->position, 0.5 * span, ball->velocity);
-    vec2 end = parabola_at(ball->position, ball->velocity, ball->flight.accel, span);
-    int count = 0;
-    for (int i = 0; i < active_set->formula.term_count; i += 2) {
-        const term_lines *lines = lines_of(active_set, i);
-        plane_pair floor = -lines->level;
-        __auto_type is_clear = (lines->x * middle.x + lines->y * middle.y >= floor) &
-                               (lines->x * end.x + lines->y * end.y >= floor);
-        near[count] = i;
-        count += 1 + (int)is_clear[0];
-        near[count] = i + 1;
-        count += 1 + (int)is_clear[1];
+static meeting next_border(active_set *active_set, const parabolic_flight *flight, double limit) {
+    const border_pair *borders = borders_of(active_set);
+    double span = lesser(active_set->look_ahead, limit);
+    meeting first = first_border_crossed(borders, pair_count(active_set), flight, span);
+    if (first.time > span && span < limit) {
+        span = lesser(2 * first.time, limit);
+        first = first_border_crossed(borders, pair_count(active_set), flight, span);
     }
-    return count;
+    if (first.time < limit) {
+        active_set->look_ahead += 0.125 * (3 * first.time - active_set->look_ahead);
+    }
+    return first;
 }
 
-static double crossing_time(const search *search, const active_set *active_set, int i) {
-    const ball_state *ball = search->ball;
-    const term_lines *lines = lines_of(active_set, i);
-    term t = active_set->formula.terms[i];
-    vec2 slope = {lines->x[i & 1], lines->y[i & 1]};
-    bool is_wall = t.kind == TERM_WALL;
-    bool is_on = is_wall && wall_of_set(search->workspace, active_set, t.first) ==
-                                ball->contacts->just_crossed;
-    double terms = is_wall ? 1 : 4; // whose rounding adds up
-    return closing_time(
-        is_on ? 0 : dot(slope, ball->position) + lines->level[i & 1],
-        denoised(dot(slope, ball->velocity),
-                 terms * rate_noise(search->workspace, taxicab(ball->velocity))),
-        denoised(dot(slope, ball->flight.accel), terms * accel_noise(ball->flight.accel)));
+// Whether nothing but this search can end the flight, so that flags may be set ahead of time.
+static bool decides_alone(const search *search, const active_set *active_set) {
+    const carom_scene *scene = search->workspace->scene;
+    return follows_every_wall(search->workspace, search->ball) && active_set->reach == 0 &&
+           field_is_uniform(&scene->field) && !scene_has_collisions(scene) && scene->solver != SOLVER_RELAX;
 }
 
 void search_still_formula(search *search, active_set *active_set, int index) {
-    flight *flight = &search->ball->flight;
-    int *near = search->workspace->term_list;
-    double first = INFINITY;
-    int found = 0;
-    double span = active_set->look_ahead > 0 ? active_set->look_ahead : flight->duration;
-    for (int tries = 0;; tries++) {
-        span = tries < 3 ? lesser(span, flight->duration) : flight->duration;
-        int count = list_near(search, active_set, span, near);
-        for (int i = 0; i < count && near[i] < active_set->formula.term_count; i++) {
-            double time = crossing_time(search, active_set, near[i]);
-            found = time < first ? near[i] : found;
-            first = lesser(time, first);
+    enum { MOST_PASSED = 64 }; // a ball that gets nowhere must come back to be told so
+    workspace *workspace = search->workspace;
+    const ball_state *ball = search->ball;
+    const wall *crossed = ball->contacts->just_crossed;
+    parabolic_flight flight = {ball->position, ball->velocity, ball->flight.accel,
+        .rate_noise = rate_noise(workspace, taxicab(ball->velocity)),
+        .accel_noise = accel_noise(ball->flight.accel),
+        .just_crossed = crossed ? (int)(crossed - workspace->world->walls) : -1};
+    int passes = decides_alone(search, active_set) ? MOST_PASSED : 0;
+    for (double time = 0;; passes--) {
+        meeting next = next_border(active_set, &flight, ball->flight.duration - time);
+        term t = active_set->formula.terms[next.wall];
+        bool is_wall = t.kind == TERM_WALL;
+        time += next.time;
+        if (passes == 0 || time >= ball->flight.duration || !soft_pass(workspace, active_set, next.wall)) {
+            search_offer(search, (safe_step){time, true}, is_wall ? END_CROSSES : END_SWITCHES,
+                         index, is_wall ? t.first : next.wall);
+            return;
         }
-        if (first <= span || span == flight->duration) {
-            break;
-        }
-        span = lesser(first, 4 * span);
-    }
-    term t = active_set->formula.terms[found];
-    if (first < flight->duration) {
-        active_set->look_ahead += 0.125 * (2.5 * first - active_set->look_ahead);
-        search_offer(search, (safe_step){first, true},
-                     t.kind == TERM_WALL ? END_CROSSES : END_SWITCHES, index,
-                     t.kind == TERM_WALL ? t.first : found);
+        flight.position = parabola_at(ball->position, ball->velocity, flight.accel, time);
+        flight.velocity = add_times(ball->velocity, time, flight.accel);
+        flight.just_crossed = time > 0 ? -1 : flight.just_crossed;
     }
 }

@@ -13,10 +13,7 @@ static inline bool keeps_lines(const workspace *workspace, const region *region)
            region_exponent(workspace->world, region) == 1;
 }
 
-// The doubles that they take: a value and a border for each term, in pairs of terms.
-static inline size_t lines_for_terms(size_t count) {
-    return 6 * (count + 1);
-}
+size_t lines_size(size_t term_count); // in bytes
 
 // For a term whose flags, and whose parts' lines, are up to date.
 void renew_lines(const workspace *workspace, active_set *active_set, int term);
