@@ -31,19 +31,35 @@ static vec2 point_near(const shaker *shaker, size_t vertex, int offset) {
     return shaker->points[(vertex + shaker->count + offset) % shaker->count];
 }
 
+// Whether the edge from a to b lies wholly beyond one side of a rectangle round another edge.
+static bool is_clear_of(const wall *edge, double margin, vec2 a, vec2 b) {
+    vec2 axis = edge->normal;
+    bool is_clear = false;
+    for (int i = 0; i < 4; i++, axis = left_of(axis)) {
+        is_clear |= lesser(dot(axis, a), dot(axis, b)) >
+                    greater(dot(axis, edge->from), dot(axis, edge->to)) + margin;
+    }
+    return is_clear;
+}
+
 static bool narrow_neck(void *context, int item) {
     shaker *shaker = context;
     size_t ahead = (item + shaker->count + 1 - shaker->moved) % shaker->count;
     if (ahead < 2) {
         return true;
     }
-    wall other = wall_between(shaker->points[item], point_near(shaker, item, 1), 0);
-    const wall *sides = shaker->sides;
-    approach first = ahead == shaker->count - 1 ? neighbours_approach(&other, &sides[0])
-                                                : walls_approach(&other, &sides[0]);
-    approach second =
-        ahead == 2 ? neighbours_approach(&sides[1], &other) : walls_approach(&sides[1], &other);
-    shaker->neck = lesser(shaker->neck, lesser(first.distance, second.distance));
+    vec2 from = shaker->points[item];
+    vec2 to = point_near(shaker, item, 1);
+    for (int i = 0; i < 2; i++) {
+        const wall *side = &shaker->sides[i];
+        if (!is_clear_of(side, 1.01 * shaker->neck, from, to)) {
+            wall other = wall_between(from, to, 0);
+            approach near = i == 0 && ahead == shaker->count - 1 ? neighbours_approach(&other, side)
+                            : i == 1 && ahead == 2               ? neighbours_approach(side, &other)
+                                                                 : walls_approach(&other, side);
+            shaker->neck = lesser(shaker->neck, near.distance);
+        }
+    }
     return true;
 }
 

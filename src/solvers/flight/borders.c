@@ -20,7 +20,8 @@ meeting first_border_crossed(const border_pair *pairs, int count, const paraboli
     for (int done = 0; done < count;) {
         int near[PAIRS_AT_ONCE];
         int near_count = 0;
-        for (int last = count < done + PAIRS_AT_ONCE ? count : done + PAIRS_AT_ONCE; done < last; done++) {
+        for (int last = count < done + PAIRS_AT_ONCE ? count : done + PAIRS_AT_ONCE; done < last;
+             done++) {
             const border_pair *pair = &pairs[done];
             real least = real_min(along(pair, middle), along(pair, end)) + real_load(pair->level);
             near[near_count] = done;
@@ -30,8 +31,9 @@ meeting first_border_crossed(const border_pair *pairs, int count, const paraboli
             const border_pair *pair = &pairs[near[i]];
             real gap = pick(real_load(pair->wall) == (double)flight->just_crossed, real_of(0),
                             along(pair, flight->position) + real_load(pair->level));
-            real time = closing_time(gap, denoised(along(pair, flight->velocity), real_of(flight->rate_noise)),
-                                     denoised(along(pair, flight->accel), real_of(flight->accel_noise)));
+            real time = closing_time(
+                gap, denoised(along(pair, flight->velocity), real_of(flight->rate_noise)),
+                denoised(along(pair, flight->accel), real_of(flight->accel_noise)));
             found = pick(time < first, (real){0, 1} + 2.0 * near[i], found);
             first = real_min(time, first);
         }

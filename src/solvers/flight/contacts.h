@@ -20,7 +20,7 @@ typedef struct active_set {
     bool *takes_second; // by term: which part of a TERM_MIN is the smaller
     int *parents;       // by term; the last has none
     int *leaves;        // by wall, its first term, and by term the next; -1 ends the list
-    void *lines;      // see still_formula.h; NULL unless the region is such
+    void *lines;        // see still_formula.h; NULL unless the region is such
     double radius;      // of the ball
     double look_ahead;  // the time within which its next crossing is sought first
     size_t size;        // of the block that starts at `weights`, and holds all these arrays

@@ -164,8 +164,9 @@ bool soft_pass(const workspace *workspace, active_set *active_set, int changed) 
     const term *terms = active_set->formula.terms;
     const bool *deep = active_set->is_deep;
     term own = terms[changed];
-    if (own.kind == TERM_WALL && (active_set->leaves[own.first] != changed ||
-                                  active_set->leaves[active_set->formula.wall_count + changed] >= 0)) {
+    if (own.kind == TERM_WALL &&
+        (active_set->leaves[own.first] != changed ||
+         active_set->leaves[active_set->formula.wall_count + changed] >= 0)) {
         return false; // its wall has other terms too
     }
     // The change stops at a TERM_MIN whose other part is the smaller, as one that is zero is.
@@ -174,7 +175,8 @@ bool soft_pass(const workspace *workspace, active_set *active_set, int changed) 
         term t = terms[parent];
         bool is_passed_over = deep[parent] && active_set->takes_second[parent] != (i == t.second);
         if (t.kind == TERM_MIN && (!deep[t.first + t.second - i] || is_passed_over)) {
-            bool *flag = own.kind == TERM_WALL ? &active_set->is_inside[own.first] : &active_set->takes_second[changed];
+            bool *flag = own.kind == TERM_WALL ? &active_set->is_inside[own.first]
+                                               : &active_set->takes_second[changed];
             *flag = !*flag;
             if (!pass_up(workspace, active_set, changed)) {
                 return true;

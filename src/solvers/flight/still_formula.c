@@ -23,7 +23,7 @@ size_t lines_size(size_t term_count) {
 }
 
 static linear scaled(double factor, linear a) {
-return (linear){times(factor, a.slope), factor * a.level};
+    return (linear){times(factor, a.slope), factor * a.level};
 }
 
 static linear plus_times(linear a, double factor, linear b) {
@@ -50,7 +50,8 @@ void renew_lines(const workspace *workspace, active_set *active_set, int i) {
         int taken = active_set->takes_second[i] ? t.second : t.first;
         values[i] = scaled(deep, values[taken]);
         // A quarter of it has about the rounding of one wall.
-        border = scaled(0.25 * deep, plus_times(values[t.first + t.second - taken], -1, values[taken]));
+        border =
+            scaled(0.25 * deep, plus_times(values[t.first + t.second - taken], -1, values[taken]));
         pair->wall[i & 1] = -2;
     }
     pair->x[i & 1] = border.slope.x;
@@ -76,7 +77,8 @@ static meeting next_border(active_set *active_set, const parabolic_flight *fligh
 static bool decides_alone(const search *search, const active_set *active_set) {
     const carom_scene *scene = search->workspace->scene;
     return follows_every_wall(search->workspace, search->ball) && active_set->reach == 0 &&
-           field_is_uniform(&scene->field) && !scene_has_collisions(scene) && scene->solver != SOLVER_RELAX;
+           field_is_uniform(&scene->field) && !scene_has_collisions(scene) &&
+           scene->solver != SOLVER_RELAX;
 }
 
 void search_still_formula(search *search, active_set *active_set, int index) {
@@ -84,17 +86,21 @@ void search_still_formula(search *search, active_set *active_set, int index) {
     workspace *workspace = search->workspace;
     const ball_state *ball = search->ball;
     const wall *crossed = ball->contacts->just_crossed;
-    parabolic_flight flight = {ball->position, ball->velocity, ball->flight.accel,
-        .rate_noise = rate_noise(workspace, taxicab(ball->velocity)),
-        .accel_noise = accel_noise(ball->flight.accel),
-        .just_crossed = crossed ? (int)(crossed - workspace->world->walls) : -1};
+    parabolic_flight flight = {ball->position,
+                               ball->velocity,
+                               ball->flight.accel,
+                               .rate_noise = rate_noise(workspace, taxicab(ball->velocity)),
+                               .accel_noise = accel_noise(ball->flight.accel),
+                               .just_crossed =
+                                   crossed ? (int)(crossed - workspace->world->walls) : -1};
     int passes = decides_alone(search, active_set) ? MOST_PASSED : 0;
     for (double time = 0;; passes--) {
         meeting next = next_border(active_set, &flight, ball->flight.duration - time);
         term t = active_set->formula.terms[next.wall];
         bool is_wall = t.kind == TERM_WALL;
         time += next.time;
-        if (passes == 0 || time >= ball->flight.duration || !soft_pass(workspace, active_set, next.wall)) {
+        if (passes == 0 || time >= ball->flight.duration ||
+            !soft_pass(workspace, active_set, next.wall)) {
             search_offer(search, (safe_step){time, true}, is_wall ? END_CROSSES : END_SWITCHES,
                          index, is_wall ? t.first : next.wall);
             return;
