@@ -176,16 +176,18 @@ static void try_shape(place_query *query, int number) {
                          .points = world->layouts[number].points,
                          .edges = solid->edges,
                          .pose = kinematics_shape_pose(query->kinematics, number, query->time)};
-    box bounds = solid->bounds;
     if (world->layouts[number].deforms && query->time != 0) {
         kinematics_fill_points(query->kinematics, shape, query->time);
         local.points = query->kinematics->points;
         local.edges = NULL;
-        bounds = own_bounds(shape, local.points, query->time);
     }
-    const box_index *copies = shape->is_room || shape->kind == SHAPE_LINE ? NULL : solid->copies;
-    visit_near(copies, shape->copy_count, copies ? offsets_near(&local, bounds) : bounds, try_copy,
-               &local);
+    box offsets = empty_box();
+    if (solid->copies) {
+        offsets = offsets_near(&local, local.points == world->layouts[number].points
+                                           ? solid->bounds
+                                           : own_bounds(shape, local.points, query->time));
+    }
+    visit_near(solid->copies, shape->copy_count, offsets, try_copy, &local);
     query->blocker = local.is_blocked ? number : query->blocker;
 }
 

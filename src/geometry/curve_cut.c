@@ -180,6 +180,7 @@ static bool add_edge(cutter *cutter, const part *part, const curve_piece *piece)
         measure_piece(cutter, kept);
         kept->next = cutter->store->pieces;
         cutter->store->pieces = kept;
+        cutter->store->piece_count++;
         join_pieces(cutter->list->count ? cutter->list->items[cutter->list->count - 1].curve : NULL,
                     kept);
     }

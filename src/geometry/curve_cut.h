@@ -11,6 +11,7 @@ typedef LIST_OF(vertex) vertex_list;
 // Owns the pieces and formulas that vertices point to. Zeroed, it is empty.
 typedef struct curve_store {
     curve_piece *pieces;
+    size_t piece_count;
     struct curve_formula *formulas;
 } curve_store;
 

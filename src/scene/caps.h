@@ -26,7 +26,8 @@ enum {
     MOST_DRAWN_NESTING = 100,
     MOST_DRAWING_TESTS = 200000000, // of selectors on elements, or of rings for holding each other
     MOST_FUNCTIONS = 20000,
-    MOST_EDGES = SIZE_CAP(2000000), // of all shapes and their copies; a circle counts as one
+    MOST_EDGES = SIZE_CAP(2000000),       // of all shapes and their copies; a circle counts as one
+    MOST_CURVE_PIECES = SIZE_CAP(200000), // which copies share
     MOST_RANDOM_VERTICES = 100000,
     MOST_BALLS = SIZE_CAP(10000000),
     MOST_COMPARTMENTS = 100000,

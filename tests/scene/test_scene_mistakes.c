@@ -104,6 +104,7 @@ static const char *const mistakes[][2] = {
     {"room: {circle: 1, transmit: t > 5 ? 1 : 0}", "quote"},
     {"room: {circle: 1, angle: t > 5 ? 1 : 0}", "quote"},
     {"room: {circle: 1, shrink: 0.1}\nstart: 20", "s.yaml:2: start: a shape has shrunk away"},
+    {"room: {polar: 2 + sin(1e9*u)}", "limit of 20000 pieces"},
     {"time: *missing", "no anchor"},
     {"balls: &a [*a]", "no anchor"},
     {"\"\\e[2J\": 1", "s.yaml:1:  [2j: unknown key"},
@@ -145,6 +146,8 @@ static void yaml_has_limits(void **state) {
     assert_repeats_refused("", "a@: 1\n", 1001, "limit of 1000 keys");
     assert_repeats_refused("title: ", "x", 5000, "limit of 4000 bytes");
     assert_repeats_refused("time: ", "1+", 2001, "limit of 4000 bytes");
+    assert_repeats_refused("room:\n  path: M 0 0", " q1 1 2 0", MOST_CURVE_PIECES + 9,
+                           "200000 curves");
     assert_repeats_refused("", "%TAG !a@! b\n", 100000, "directives");
     assert_repeats_refused("walls: [", "1,", MOST_VALUES + 9, "limit of 2000000 values");
 }

@@ -13,6 +13,7 @@ bool drawing_add_edge(drawing *drawing, drawn_edge edge) {
         return false;
     }
     drawing->edges.items[drawing->edges.count++] = edge;
+    drawing->curve_count += edge.kind != DRAWN_ARC;
     return true;
 }
 

@@ -36,6 +36,7 @@ typedef struct drawn_outline {
 typedef struct drawing {
     LIST_OF(drawn_edge) edges;
     LIST_OF(drawn_outline) outlines;
+    size_t curve_count; // of the edges that are neither straight nor circular
 } drawing;
 
 void drawing_release(drawing *drawing);

@@ -21,8 +21,10 @@ static void add_edge(plotter *plotter, drawn_edge edge, vec2 to) {
                   taxicab(edge.controls[1]) + fabs(edge.bulge);
     if (!(size <= LARGEST_NUMBER)) {
         fail(plotter, "the outline reaches beyond the limit of %g", LARGEST_NUMBER);
-    } else if (plotter->drawing->edges.count >= MOST_DRAWN_EDGES) {
-        fail(plotter, "the drawing has more than the limit of %d edges", MOST_DRAWN_EDGES);
+    } else if (plotter->drawing->edges.count >= MOST_DRAWN_EDGES ||
+               plotter->drawing->curve_count > MOST_CURVE_PIECES) {
+        fail(plotter, "the drawing has more than the limit of %d edges or %d curves",
+             MOST_DRAWN_EDGES, MOST_CURVE_PIECES);
     } else {
         plotter->has_failed =
             !drawing_add_edge(plotter->drawing, edge) && !out_of_memory(plotter->error);

@@ -12,7 +12,9 @@ bool count_edges(loader *load, field cause, double count) {
                         MOST_EDGES);
     }
     load->edge_count += (size_t)count;
-    return true;
+    return load->scene->curves.piece_count <= MOST_CURVE_PIECES ||
+           complain(cause, "the scene's curves have more than the limit of %d pieces",
+                    MOST_CURVE_PIECES);
 }
 
 bool make_vertices(loader *load, field cause, shape_kind kind, size_t count, shape *shape) {
