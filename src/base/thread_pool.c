@@ -6,11 +6,9 @@
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #define IDLE INT64_MAX
-#define SPIN_SECONDS 30e-6 // most waits between short jobs are shorter than waking a thread
 
 typedef struct pool_thread {
     thread_pool *pool;
@@ -20,13 +18,12 @@ typedef struct pool_thread {
 
 struct thread_pool {
     int size;
-    pthread_mutex_t lock; // guards the rest; the atomics may be watched without it
+    pthread_mutex_t lock; // guards the rest
     pthread_cond_t has_items, has_finished;
     pool_job *job;
     void *context;
     int64_t count, taken;
-    int64_t awaited;                  // by the owner, or IDLE
-    atomic_bool is_wanted, is_at_end; // there are items to take; all are finished
+    int64_t awaited; // by the owner, or IDLE
     bool is_closing;
     pool_thread threads[]; // the owner's is the last
 };
@@ -41,11 +38,6 @@ int thread_count(int wanted) {
     return wanted > 0 ? wanted : 1;
 }
 
-static void spin_until(const atomic_bool *flag) {
-    for (double end = clock_seconds() + SPIN_SECONDS; !*flag && clock_seconds() < end;) {
-    }
-}
-
 static int64_t finished_in_a_row(const thread_pool *pool) {
     int64_t first_open = pool->taken;
     for (int i = 0; i <= pool->size; i++) {
@@ -57,35 +49,27 @@ static int64_t finished_in_a_row(const thread_pool *pool) {
 // The lock is held on entry and on return.
 static void do_item(thread_pool *pool, pool_thread *self) {
     int64_t item = self->item = pool->taken++;
-    pool->is_wanted = pool->taken < pool->count || pool->is_closing;
     pthread_mutex_unlock(&pool->lock);
     pool->job(pool->context, item, (int)(self - pool->threads));
     pthread_mutex_lock(&pool->lock);
     self->item = IDLE;
-    if (pool->taken == pool->count || pool->taken >= pool->awaited) {
-        int64_t finished = finished_in_a_row(pool);
-        pool->is_at_end = finished == pool->count;
-        if (finished >= pool->awaited) {
-            pthread_cond_signal(&pool->has_finished);
-        }
+    if (pool->taken >= pool->awaited && finished_in_a_row(pool) >= pool->awaited) {
+        pthread_cond_signal(&pool->has_finished);
     }
 }
 
 static void *serve(void *context) {
     pool_thread *self = context;
     thread_pool *pool = self->pool;
-    for (bool is_open = true; is_open;) {
-        spin_until(&pool->is_wanted);
-        pthread_mutex_lock(&pool->lock);
-        while (!pool->is_wanted) {
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->is_closing) {
+        if (pool->taken < pool->count) {
+            do_item(pool, self);
+        } else {
             pthread_cond_wait(&pool->has_items, &pool->lock);
         }
-        while (pool->taken < pool->count && !pool->is_closing) {
-            do_item(pool, self);
-        }
-        is_open = !pool->is_closing;
-        pthread_mutex_unlock(&pool->lock);
     }
+    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
@@ -118,7 +102,7 @@ void pool_destroy(thread_pool *pool) {
         return;
     }
     pthread_mutex_lock(&pool->lock);
-    pool->is_wanted = pool->is_closing = true;
+    pool->is_closing = true;
     pthread_cond_broadcast(&pool->has_items);
     pthread_mutex_unlock(&pool->lock);
     for (int i = 0; i < pool->size; i++) {
@@ -138,8 +122,6 @@ void pool_extend(thread_pool *pool, int64_t count) {
     pthread_mutex_lock(&pool->lock);
     if (count > pool->count) {
         pool->count = count;
-        pool->is_wanted = true;
-        pool->is_at_end = false;
         pthread_cond_broadcast(&pool->has_items);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -183,21 +165,4 @@ int64_t pool_wait(thread_pool *pool, int64_t count, double seconds) {
 
 bool pool_finish(thread_pool *pool, double seconds) {
     return pool_wait(pool, pool->count, seconds) == pool->count;
-}
-
-void pool_run(thread_pool *pool, int64_t count, pool_job *job, void *context) {
-    if (pool->size == 0 || count <= 1) {
-        for (int64_t item = 0; item < count; item++) {
-            job(context, item, pool->size);
-        }
-        return;
-    }
-    pool_start(pool, count, job, context);
-    pthread_mutex_lock(&pool->lock);
-    while (pool->taken < count) {
-        do_item(pool, &pool->threads[pool->size]);
-    }
-    pthread_mutex_unlock(&pool->lock);
-    spin_until(&pool->is_at_end);
-    pool_finish(pool, INFINITY);
 }

@@ -7,7 +7,7 @@
 
 typedef struct thread_pool thread_pool;
 
-// `thread` runs from 0 to pool_size, which is the owner's own number.
+// `thread` is below pool_size, or 0 for the owner of a pool with no threads.
 typedef void pool_job(void *context, int64_t item, int thread);
 
 // `wanted`, or for 0 the number of cores that this process may use.
@@ -20,11 +20,7 @@ thread_pool *pool_create(int threads, carom_error *error);
 void pool_destroy(thread_pool *pool);
 int pool_size(const thread_pool *pool);
 
-// Does items 0 to count - 1. The owner works too, and waits only for items that another thread has
-// begun, so short jobs do not crawl on a busy machine.
-void pool_run(thread_pool *pool, int64_t count, pool_job *job, void *context);
-
-// Starts on those items and returns. The last job must be finished.
+// Starts on items 0 to count - 1, and returns. The last job must be finished.
 void pool_start(thread_pool *pool, int64_t count, pool_job *job, void *context);
 // Lets the job go on up to a higher count, as its results are taken away.
 void pool_extend(thread_pool *pool, int64_t count);

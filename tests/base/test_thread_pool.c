@@ -30,7 +30,8 @@ static void each_item_of_each_job_is_done_once(void **state) {
         thread_pool *pool = pool_create(threads, NULL);
         record seen = {0};
         for (int count = 0; count <= ITEMS; count++) {
-            pool_run(pool, count, visit, &seen);
+            pool_start(pool, count, visit, &seen);
+            assert_true(pool_finish(pool, INFINITY));
         }
         for (int item = 0; item < ITEMS; item++) {
             assert_int_equal(seen.visits[item], ITEMS - item);
