@@ -1,5 +1,5 @@
 # The package carom, with its own copy of the library. It is installed only by
-# `cmake --install FOLDER --component python --prefix SITE`, as build_backend.py does for pip.
+# `cmake --install FOLDER --component python --prefix SITE`, as pip has it done.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 
 # Under a name of its own, so that an installed libcarom of another release never stands in for it.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import sys
@@ -40,19 +41,22 @@ def copy_checkout(to: Path) -> None:
 
 @pytest.mark.parametrize("way", ["checkout", "git", "wheel"])
 def test_install(way: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.delenv("PYTHONPATH", raising=False)
+    # scripts/test names a folder that holds scikit-build-core, which pip then need not fetch.
+    monkeypatch.setenv("PYTHONPATH", os.environ.get("CAROM_BUILD_TOOLS", ""))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     if way != "wheel":
-        monkeypatch.setenv("CMAKE_BUILD_TYPE", "None")  # unoptimised, which builds in half the time
+        monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "None")  # builds in half the time
     source = tmp_path / "source"
     copy_checkout(source)
     call(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "new")
-    pip = ["new/bin/python", "-m", "pip"]
+    pip = ["new/bin/python", "-m", "pip", "--no-cache-dir"]
     if way == "wheel":
-        call(*pip, "wheel", "--no-deps", source / "python")
+        call(*pip, "wheel", "--no-build-isolation", "--no-deps", source)
         shutil.rmtree(source)
-        call(*pip, "install", *Path().glob("carom-*.whl"))
+        call(*pip, "install", *Path().glob("carom-*-cp39-abi3-*.whl"))
     else:
-        call(*pip, "install", "--no-cache-dir", f"git+file://{source}" if way == "git" else source)
+        address = f"git+file://{source}" if way == "git" else source
+        call(*pip, "install", "--no-build-isolation", address)
         shutil.rmtree(source)
+    monkeypatch.delenv("PYTHONPATH")
     assert call("new/bin/python", "-c", CHECK) == f"{carom.run('stadium').summary}\n"
