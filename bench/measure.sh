@@ -70,7 +70,8 @@ scene() {
     echo "{seed: $SEED, $1}" >scene.yaml
 }
 
-# Equal discs at 30% packing.
+# gas COUNT [ROOM_KEYS]: equal discs at 30% packing.
 gas() {
-    echo "room: {box: [sqrt($1*pi/0.3), sqrt($1*pi/0.3)]}, balls: [{count: $1, radius: 1, speed: 1}]"
+    echo "room: {box: [sqrt($1*pi/0.3), sqrt($1*pi/0.3)], ${2:-}}," \
+        "balls: [{count: $1, radius: 1, speed: 1}]"
 }

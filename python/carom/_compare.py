@@ -16,7 +16,7 @@ from ._errors import SceneError, warn_of
 from ._result import Result
 from ._run import Run
 from ._scene import Built, Scene, SceneLike, Settings
-from ._values import Outputs, Path, Variation, paths, text, variation
+from ._values import Options, Outputs, Path, Variation, paths, text, variation
 
 
 class _BuiltTogether(Built):
@@ -38,11 +38,13 @@ class Comparison(Result):
     _names: tuple[bytes, ...]
     _vary: bytes
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
         first = self._built
         assert isinstance(first, _BuiltTogether)
         drafts = [(each.draft, name) for each, name in zip([first, *first.others], self._files)]
-        return _core.compare(drafts, first.failures, options, paths, self._vary, self._names)
+        return _core.compare(
+            drafts, first.failures, options, paths, self._vary, self._names, *finished
+        )
 
     def _build_run(self, index: int) -> Built:
         built = copy.copy(self._built)
@@ -72,7 +74,7 @@ class Comparison(Result):
 class _ComparedRun(Run):
     """The library has the scene of such a run, but not its draft."""
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
         return _core.run(self._built.scene, None, self._built.failures, options, paths, False)
 
     def continuation(self) -> Scene:

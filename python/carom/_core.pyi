@@ -59,6 +59,7 @@ def ensemble(
     options: Options,
     paths: Paths,
     starts: bytes | None,
+    finished: Handle = ...,
     /,
 ) -> Found: ...
 def compare(
@@ -68,6 +69,7 @@ def compare(
     paths: Paths,
     vary: bytes,
     names: tuple[bytes, ...],
+    finished: Handle = ...,
     /,
 ) -> Found: ...
 def compared_run(comparison: Handle, index: int, /) -> tuple[Handle, Packed]: ...

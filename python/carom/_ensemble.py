@@ -14,7 +14,7 @@ from ._arrays import Table
 from ._errors import SceneError, warn_of
 from ._result import ResultOfScene
 from ._scene import Built, Scene, SceneLike, Settings
-from ._values import Outputs, Path, as_floats, box, choice, kept_or_written, paths, text
+from ._values import Options, Outputs, Path, as_floats, box, choice, kept_or_written, paths, text
 
 
 class Ensemble(ResultOfScene):
@@ -22,10 +22,10 @@ class Ensemble(ResultOfScene):
 
     _starts: bytes | None = None
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
         built = self._built
         return _core.ensemble(
-            built.scene, built.draft, built.failures, options, paths, self._starts
+            built.scene, built.draft, built.failures, options, paths, self._starts, *finished
         )
 
     @property
@@ -99,7 +99,7 @@ def ensemble(
     """
     if starts is not None and count is not None:
         raise SceneError("starts has a member for each row, so leave out count")
-    options: dict[str, object] = {
+    options: Options = {
         "count": count,
         "region": box("region", region),
         "lyapunov": lyapunov,

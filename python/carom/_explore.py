@@ -9,17 +9,14 @@ from . import _core
 from ._errors import SceneError, warn_of
 from ._result import Result
 from ._scene import Built, Scene, Settings
-from ._values import Outputs, Path, choice, paths, text
+from ._values import Options, Outputs, Path, choice, paths, text
 
 
 class Exploration(Result):
     """A `table` with a row for each room."""
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
-        return _core.explore(self._built.draft, self._built.failures, options, paths)
-
-    def _write(self, options: dict[str, object], paths: _core.Paths) -> None:
-        _core.explore(self._built.draft, self._built.failures, options, paths, self._handle)
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
+        return _core.explore(self._built.draft, self._built.failures, options, paths, *finished)
 
     def scene(self, seed: int) -> Scene:
         """The room with this seed, which carom.run repeats exactly."""
@@ -48,7 +45,7 @@ def explore(
 
     `save` is a folder for their scene files. `set` and other keywords are as in Scene.
     """
-    options: dict[str, object] = {
+    options: Options = {
         "count": count,
         "distance": distance,
         "speed": speed,

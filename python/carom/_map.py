@@ -13,7 +13,7 @@ from ._arrays import Table, joined
 from ._errors import warn_of
 from ._result import ResultOfScene
 from ._scene import Built, Scene, SceneLike, Settings
-from ._values import Outputs, Path, Variation, box, paths, text, variation
+from ._values import Options, Outputs, Path, Variation, box, paths, text, variation
 
 
 class Map(ResultOfScene):
@@ -27,11 +27,8 @@ class Map(ResultOfScene):
     values: NDArray[Any]
     errors: NDArray[Any] | None  # of an ensemble's means and shares
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
-        return _core.map(self._built.draft, self._built.failures, options, paths)
-
-    def _write(self, options: dict[str, object], paths: _core.Paths) -> None:
-        _core.map(self._built.draft, self._built.failures, options, paths, self._handle)
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
+        return _core.map(self._built.draft, self._built.failures, options, paths, *finished)
 
     @property
     def table(self) -> Table:
@@ -68,7 +65,7 @@ def map(
     `x` and `y` are such as ("room.spin", [0, 0.5]) or "room.spin=0:1:21". With `count`, each cell
     is an ensemble. `set` and other keywords are as in Scene.
     """
-    options: dict[str, object] = {
+    options: Options = {
         "x": variation("x", x),
         "y": variation("y", y),
         "measure": text(measure),

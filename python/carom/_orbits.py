@@ -8,17 +8,14 @@ from typing import Any
 from . import _core
 from ._result import ResultOfScene
 from ._scene import Built, Scene, SceneLike, Settings
-from ._values import Outputs, Path, Variation, paths, text, variation
+from ._values import Options, Outputs, Path, Variation, paths, text, variation
 
 
 class Orbits(ResultOfScene):
     """A `table` with a row for each orbit, at each value if a key was varied."""
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
-        return _core.orbits(self._built.draft, self._built.failures, options, paths)
-
-    def _write(self, options: dict[str, object], paths: _core.Paths) -> None:
-        _core.orbits(self._built.draft, self._built.failures, options, paths, self._handle)
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
+        return _core.orbits(self._built.draft, self._built.failures, options, paths, *finished)
 
     def scene(self, orbit: int) -> Scene:
         """A scene that runs once round the orbit with this number."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import pathlib
 import pickle
 import tempfile
@@ -14,7 +13,7 @@ from . import _core
 from ._arrays import Floats, Table, unpacked
 from ._errors import SceneError
 from ._scene import Built
-from ._values import Path, text
+from ._values import Options, Path, paths, text
 
 if TYPE_CHECKING:
     import pandas
@@ -29,25 +28,21 @@ class Result:
 
     ending: str | None  # why the physics ended some of the work early
 
-    def __init__(self, build: Callable[[], Built], options: dict[str, object]) -> None:
+    def __init__(self, build: Callable[[], Built], options: Options) -> None:
         self._build = build
         self._options = options  # those that decide the numbers
         self._tables: dict[str, Table] = {}
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
-        """Runs the command."""
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
+        """Runs the command, or only writes the files of a finished one."""
         raise NotImplementedError
 
-    def _write(self, options: dict[str, object], paths: _core.Paths) -> None:
-        self._call(options, paths)
-
-    def _compute(self, extras: dict[str, object], paths: _core.Paths, *tables: str) -> _core.Found:
+    def _compute(self, extras: Options, paths: _core.Paths, *tables: str) -> _core.Found:
         found = self._call({**self._options, **extras}, paths)
         self.ending = found["ending"]
         self._json: str = found["summary"]
         self._tables = {name: unpacked(found[name]) for name in tables if found[name]}
-        if "handle" in found:
-            vars(self)["_handle"] = found["handle"]
+        vars(self)["_handle"] = found["handle"]
         return found
 
     # A pickle leaves out these two, and they are made again if they are needed.
@@ -94,7 +89,8 @@ class Result:
     def save(self, *output: Path, **files: Path) -> None:
         """Writes what -o would. A keyword is another of the command's files, such as `section`."""
         named = {name: text(path) for name, path in files.items()}
-        self._write({**self._options, **named}, tuple(os.fsencode(path) for path in output))
+        finished = [self._handle] if "_handle" in vars(self) else []
+        self._call({**self._options, **named}, paths(output), *finished)
 
     @cached_property
     def _png(self) -> bytes:

@@ -12,7 +12,7 @@ from ._arrays import Floats, Table, floats, joined
 from ._errors import warn_of
 from ._result import ResultOfScene
 from ._scene import Built, Scene, SceneLike, Settings
-from ._values import Outputs, Path, kept_or_written, paths, text
+from ._values import Options, Outputs, Path, kept_or_written, paths, text
 
 
 class Run(ResultOfScene):
@@ -25,12 +25,13 @@ class Run(ResultOfScene):
     mass: Floats  # (balls,)
     radius: Floats
 
-    def _call(self, options: dict[str, object], paths: _core.Paths) -> _core.Found:
+    def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
+        # Its files are written as it goes, which takes longer than the physics itself.
         built, options = self._built, dict(options)
         keeps_section = options.pop("keeps_section", False)
         return _core.run(built.scene, built.draft, built.failures, options, paths, keeps_section)
 
-    def _sample(self, extras: dict[str, object], paths: _core.Paths) -> None:
+    def _sample(self, extras: Options, paths: _core.Paths) -> None:
         found = self._compute(extras, paths, "events", "section")
         self.mass, self.radius = np.frombuffer(_core.ball_sizes(self._handle)).reshape(-1, 2).T
         self.t, position, velocity, energy = (floats(block) for block in found["samples"])
@@ -84,7 +85,7 @@ def run(
     the run at that one. `samples=False` keeps none. `set` and other keywords are as in Scene.
     """
     described = Scene(scene, set, **keys)
-    options: dict[str, object] = {
+    options: Options = {
         "every": every,
         "section_axes": text(section_axes),
         "bounces": bounces,

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from ._errors import SceneError
 
 Path = Union[str, "os.PathLike[str]"]
+Options = dict[str, object]
 Outputs = Union[Path, Iterable[Path], None]
 Variation = Union[str, tuple[str, Iterable[Any]], Mapping[str, Iterable[Any]]]
 
@@ -95,9 +96,9 @@ def paths(output: Outputs) -> tuple[bytes, ...]:
     return tuple(os.fsencode(path) for path in output or ())
 
 
-def kept_or_written(**choices: bool | Path) -> dict[str, object]:
+def kept_or_written(**choices: bool | Path) -> Options:
     """The options for tables that True keeps in the result, and that a path writes."""
-    options: dict[str, object] = {}
+    options: Options = {}
     for name, choice in choices.items():
         if isinstance(choice, (str, os.PathLike)):
             options[name] = text(choice)

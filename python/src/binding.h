@@ -38,6 +38,7 @@ PyObject *new_handle(void *object, const char *type, destroyer *destroy, PyObjec
 HANDLE_TYPE(draft)
 HANDLE_TYPE(scene)
 HANDLE_TYPE(run_result)
+HANDLE_TYPE(ensemble_result)
 HANDLE_TYPE(comparison)
 HANDLE_TYPE(exploration)
 HANDLE_TYPE(map)
@@ -67,6 +68,8 @@ typedef struct library_call {
 carom_progress begin_call(library_call *call, PyObject *failures);
 // Takes the lock back. False, with an exception set, if the call failed or Python code raised one.
 bool end_call(library_call *call, bool has_succeeded);
+// The same for a call that only wrote files. It gives an empty dict, or NULL.
+PyObject *end_saving(library_call *call, bool has_succeeded);
 // Why the physics ended the work early, or None.
 PyObject *ending_of(const library_call *call);
 

@@ -72,6 +72,10 @@ bool end_call(library_call *call, bool has_succeeded) {
     return has_succeeded && !raised;
 }
 
+PyObject *end_saving(library_call *call, bool has_succeeded) {
+    return end_call(call, has_succeeded) ? PyDict_New() : NULL;
+}
+
 PyObject *ending_of(const library_call *call) {
     return text_of(call->error.status == CAROM_CUT_SHORT ? call->error.message : NULL);
 }

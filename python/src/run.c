@@ -114,15 +114,18 @@ static PyObject *kept_table(bool is_kept, const carom_ensemble_result *result,
     return table_take(&table);
 }
 
+// Given a finished one, it only writes its files.
 static PyObject *ensemble(PyObject *Py_UNUSED(module), PyObject *arguments) {
     carom_scene *scene;
-    PyObject *failures, *dict, *paths;
+    carom_ensemble_result *result = NULL;
+    PyObject *owner, *failures, *dict, *paths;
     const char *starts;
     Py_ssize_t size;
     carom_ensemble_options options = carom_default_ensemble_options();
     library_call call = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&OOOz#", to_scene, &scene, to_draft, &options.draft,
-                          &failures, &dict, &paths, &starts, &size) ||
+    if (!PyArg_ParseTuple(arguments, "OO&OOOz#|O&", &owner, to_draft, &options.draft,
+                          &failures, &dict, &paths, &starts, &size, to_ensemble_result, &result) ||
+        !to_scene(owner, &scene) ||
         !READ_OPTIONS(&call, dict, paths, ensemble_fields, options)) {
         return NULL;
     }
@@ -130,15 +133,20 @@ static PyObject *ensemble(PyObject *Py_UNUSED(module), PyObject *arguments) {
     options.count = starts ? size / (Py_ssize_t)sizeof(carom_state) : options.count;
     member_table members = {.scene = scene, .options = &options};
     options.progress = begin_call(&call, failures);
+    if (result) {
+        return end_saving(&call, carom_save_ensemble(result, &options, &call.error));
+    }
     call.error = (carom_error){
         CAROM_FAILED, "the table of members does not fit in memory; table=False leaves it out"};
-    carom_ensemble_result *result =
+    result =
         open_members(&members, &options) ? carom_ensemble(scene, &options, &call.error) : NULL;
     char *json = result ? carom_ensemble_json(&result->summary, &call.error) : NULL;
+    end_call(&call, json);
+    PyObject *handle = ensemble_result_handle(result, owner);
     PyObject *found = NULL;
-    if (end_call(&call, json) && result) {
+    if (handle && result) {
         found = Py_BuildValue(
-            "{sN sN sN sN sN sN sN sN si}", "ending", ending_of(&call), "summary", text_of(json),
+            "{sN sN sN sN sN sN sN sN sN si}", "handle", handle, "ending", ending_of(&call), "summary", text_of(json),
             "table", options.on_member ? table_take(&members.rows) : Py_BuildValue(""), "energy",
             kept_table(options.keeps_energy, result, carom_energy_table), "survival",
             kept_table(options.keeps_survival, result, carom_survival_table), "spread",
@@ -149,7 +157,6 @@ static PyObject *ensemble(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     free(json);
     table_close(&members.rows);
-    carom_ensemble_result_destroy(result);
     return found;
 }
 

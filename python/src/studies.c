@@ -1,5 +1,5 @@
 // The commands that take drafts: compare, explore, map and orbits. Each gives a dict of what it
-// found. Given a finished study, the last three only write its files.
+// found. Given a finished study, it only writes its files.
 #include "binding.h"
 
 #include <math.h>
@@ -39,10 +39,6 @@ static PyObject *findings(const library_call *call, PyObject *handle, char *json
     return Py_BuildValue("{sN sN sN sN}", "handle", handle, "ending", ending_of(call), "summary",
                          take_text(json), "table",
                          table->has_header ? table_take(table) : Py_BuildValue(""));
-}
-
-static PyObject *saved(library_call *call, bool has_succeeded) {
-    return end_call(call, has_succeeded) ? PyDict_New() : NULL;
 }
 
 // From a list of (draft, name), in which an empty name stands for the scene's title.
@@ -92,10 +88,21 @@ static carom_comparison *compare_with_itself(const carom_draft *model, const cha
     return found;
 }
 
+static bool save_comparison(const carom_comparison *finished, const char *vary,
+                            carom_compare_options options, carom_error *error) {
+    carom_variation *varied = *vary ? carom_variation_parse(vary, "vary", error) : NULL;
+    options.parameter = varied ? varied->key : NULL;
+    bool ok = (varied || !*vary) && carom_save_comparison(finished, &options, error);
+    carom_variation_destroy(varied);
+    return ok;
+}
+
 static PyObject *compare(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *list, *failures, *dict, *paths, *names;
     const char *vary;
-    if (!PyArg_ParseTuple(arguments, "OOOOyO", &list, &failures, &dict, &paths, &vary, &names)) {
+    carom_comparison *finished = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOOOyO|O&", &list, &failures, &dict, &paths, &vary, &names,
+                          to_comparison, &finished)) {
         return NULL;
     }
     carom_variant_list all = {(size_t)PyList_Size(list), read_variants(list)};
@@ -108,11 +115,15 @@ static PyObject *compare(PyObject *Py_UNUSED(module), PyObject *arguments) {
         return NULL;
     }
     asked.options.progress = begin_call(&call, failures);
-    carom_comparison *found =
+    bool is_saved = finished && save_comparison(finished, vary, asked.options, &call.error);
+    carom_comparison *found = finished ? NULL :
         all.count == 1 ? compare_with_itself(all.variants->draft, vary, asked, &call.error)
                        : compare_named(&all, &asked, &call.error);
     free(texts);
     free(all.variants);
+    if (finished) {
+        return end_saving(&call, is_saved);
+    }
     char *json = found ? carom_comparison_json(found, &call.error) : NULL;
     packed_table table;
     carom_comparison_table(table_open(&table), found);
@@ -154,7 +165,7 @@ static PyObject *explore(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     options.progress = begin_call(&call, failures);
     if (found) {
-        return saved(&call, carom_save_exploration(found, model, &options, &call.error));
+        return end_saving(&call, carom_save_exploration(found, model, &options, &call.error));
     }
     found = carom_explore(model, &options, &call.error);
     char *json = found ? carom_exploration_json(found, &call.error) : NULL;
@@ -193,7 +204,7 @@ static PyObject *map(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     options.progress = begin_call(&call, failures);
     if (found) {
-        return saved(&call, carom_save_map(found, model, &options, &call.error));
+        return end_saving(&call, carom_save_map(found, model, &options, &call.error));
     }
     found = carom_run_map(model, &options, &call.error);
     char *json = found ? carom_map_json(found, &call.error) : NULL;
@@ -214,7 +225,7 @@ static PyObject *orbits(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     options.progress = begin_call(&call, failures);
     if (found) {
-        return saved(&call, carom_save_orbits(found, &options, &call.error));
+        return end_saving(&call, carom_save_orbits(found, &options, &call.error));
     }
     found = carom_orbits(draft, &options, &call.error);
     char *json = found ? carom_orbits_json(found, &call.error) : NULL;

@@ -212,3 +212,20 @@ def test_saving_heeds_no_later_change() -> None:
     result.save(Path("a.csv"), events="e.csv")
     assert_same_table(result.table, "a.csv")
     assert_same_table(result.events, "e.csv")
+
+
+@pytest.mark.parametrize("name", ["ensemble", "compare"])
+def test_saving_what_was_kept_runs_nothing_again(name: str) -> None:
+    options: Any = {"count": 20, "energy": True} if name == "ensemble" else {}
+    keyword = "energy" if name == "ensemble" else "table"
+    times: list[float] = []
+
+    def angle(t: float) -> float:
+        times.append(t)
+        return math.sin(t) / 9
+
+    result = getattr(carom, name)(SQUARE, set={"room.angle": angle}, **options)
+    times.clear()
+    result.save(**{keyword: "kept.csv"})
+    assert not any(times)
+    assert_same_table(getattr(result, keyword), "kept.csv")

@@ -74,7 +74,8 @@ function connectHistory(scenes: SceneDocument, viewing: Viewing): void {
 }
 
 async function start(): Promise<void> {
-  const code = await WebAssembly.compile(await inflated(fromBase64(packedCore)).arrayBuffer());
+  const core = await inflated(fromBase64(packedCore));
+  const code = await WebAssembly.compile(await core.arrayBuffer());
   const library = await Library.load(glue, code);
   const { examples } = library.json<{ examples: Example[] }>("web_examples");
   const example = (name: string) => sceneOf(examples.find((each) => each.name === name)!);

@@ -1,18 +1,32 @@
-// The page in real Chromium, opened from the disk.
+// The page in a real browser, opened from the disk: Chromium, or the program that CAROM_BROWSER
+// names, such as firefox-esr.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import {
+  chromium,
+  firefox,
+  type Browser,
+  type BrowserContextOptions,
+  type Page,
+} from "playwright-core";
 
 export const PAGE = pathToFileURL(resolve("../build/web/carom.html")).href;
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
+const PROGRAM = process.env.CAROM_BROWSER ?? "chromium";
+const IS_FIREFOX = PROGRAM.includes("firefox");
+/** For a test that Playwright cannot drive in Firefox: touches, downloads and filling the editor. */
+export const IN_CHROMIUM = { skip: IS_FIREFOX };
+
 export function launch(): Promise<Browser> {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const executablePath = execFileSync("which", [PROGRAM]).toString().trim();
+  return IS_FIREFOX
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** Runs `use` on a new page, and fails if that throws an error or makes any request. */

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import type { Page } from "playwright-core";
 import {
+  IN_CHROMIUM,
   PHONE,
   eventually,
   launch,
@@ -193,7 +194,7 @@ test("the keyboard moves and adds things", () =>
     await eventually(async () => assert.equal(await readout(page, "kinetic energy"), 0.5));
   }));
 
-test("a finger stops the run and drags a ball", () =>
+test("a finger stops the run and drags a ball", IN_CHROMIUM, () =>
   withPage(
     browser,
     async (page) => {
@@ -216,9 +217,10 @@ test("a finger stops the run and drags a ball", () =>
       await showsText(page, /position: \[0\.1, -0\.\d+]/);
     },
     PHONE,
-  ));
+  ),
+);
 
-test("typed text runs, and a mistake is shown at its line", () =>
+test("typed text runs, and a mistake is shown at its line", IN_CHROMIUM, () =>
   withPage(browser, async (page) => {
     await openScene(page, SCENE);
     await sceneText(page);
@@ -230,4 +232,5 @@ test("typed text runs, and a mistake is shown at its line", () =>
     await page.locator(".cm-content").fill(SCENE.replace("[1, 0]", "[3, 0]"));
     await eventually(async () => assert.equal(await readout(page, "kinetic energy"), 4.5));
     assert.equal(await page.locator(".cm-lintRange-error").count(), 0);
-  }));
+  }),
+);

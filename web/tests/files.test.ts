@@ -7,6 +7,7 @@ import { after, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import {
+  IN_CHROMIUM,
   LAPTOP,
   PAGE,
   drop,
@@ -69,7 +70,7 @@ test("a table, a drawing, and a scene with its table are dropped in", () =>
     await eventually(async () => near(await readout(page, "x"), 50, 9));
   }));
 
-test("the scene, a PNG and a CSV are saved", () =>
+test("the scene, a PNG and a CSV are saved", IN_CHROMIUM, () =>
   withPage(browser, async (page) => {
     const text = "# Kept\ntime: 2\nballs: [{position: [0, 1], velocity: [3, 0]}]\n";
     await openScene(page, text);
@@ -79,7 +80,8 @@ test("the scene, a PNG and a CSV are saved", () =>
     near(png.readUint32BE(16), (await page.locator("#room").boundingBox())!.width, 1);
     const rows = (await saved(page, "Save CSV")).toString().trim().split("\n");
     assert.deepEqual([rows[0], rows.at(-1)], ["t,ball,x,y,vx,vy,energy", "2,0,6,1,3,0,4.5"]);
-  }));
+  }),
+);
 
 test("a link holds the scene and its table, which stay text", async () => {
   let link = "";

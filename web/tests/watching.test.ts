@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
 import {
+  IN_CHROMIUM,
   PHONE,
   drop,
   eventually,
@@ -208,7 +209,7 @@ test("a slow scene can be stopped, and the page goes on", () =>
     await scrub(page, 0.1, 1);
   }));
 
-test("on a dark phone, nothing is wider than the screen", () =>
+test("on a dark phone, nothing is wider than the screen", IN_CHROMIUM, () =>
   withPage(
     browser,
     async (page) => {
@@ -231,4 +232,5 @@ test("on a dark phone, nothing is wider than the screen", () =>
       );
     },
     { ...PHONE, colorScheme: "dark" },
-  ));
+  ),
+);

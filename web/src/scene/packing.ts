@@ -22,16 +22,22 @@ function toBase64(bytes: Uint8Array): string {
 }
 
 /** Fails once more than `limit` bytes have come out. */
-export function inflated(bytes: Uint8Array<ArrayBuffer>, limit = Infinity): Response {
+export async function inflated(bytes: Uint8Array<ArrayBuffer>, limit = Infinity): Promise<Blob> {
+  const chunks: BlobPart[] = [];
   let count = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, out) {
-      count += chunk.length;
-      return count > limit ? out.error() : out.enqueue(chunk);
+  const collector = new WritableStream<Uint8Array<ArrayBuffer>>({
+    write(chunk) {
+      if ((count += chunk.length) > limit) {
+        throw new RangeError("too long");
+      }
+      chunks.push(chunk);
     },
   });
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream.pipeThrough(meter));
+  await new Blob([bytes])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"))
+    .pipeTo(collector);
+  return new Blob(chunks);
 }
 
 function asText(value: unknown): string {
@@ -70,7 +76,8 @@ export async function hashOf(scene: SceneFile): Promise<string> {
 }
 
 async function unpacked(base64: string): Promise<SceneFile> {
-  return sceneFromJson(await inflated(fromBase64(base64), MOST_LINK_BYTES).text());
+  const json = await inflated(fromBase64(base64), MOST_LINK_BYTES);
+  return sceneFromJson(await json.text());
 }
 
 export async function sceneFromHash(hash: string): Promise<SceneFile> {
