@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Table, joined
+from ._arrays import Floats, Table, floats, joined
 from ._errors import warn_of
 from ._result import ResultOfScene
 from ._scene import Built, Scene, SceneLike, Settings
@@ -27,23 +27,44 @@ class Map(ResultOfScene):
     values: NDArray[Any]
     errors: NDArray[Any] | None  # of an ensemble's means and shares
 
+    _measure: str
+    _keys: list[str]
+
     def _call(self, options: Options, paths: _core.Paths, *finished: _core.Handle) -> _core.Found:
         return _core.map(self._built.draft, self._built.failures, options, paths, *finished)
+
+    @cached_property
+    def _json(self) -> str:
+        return _core.map_json(self._handle)
 
     @property
     def table(self) -> Table:
         """A structured array with a row for each cell."""
-        columns = {self.summary["x_key"]: self.x}
+        columns = {self._keys[0]: self.x}
         if self.y is not None:
-            columns[self.summary["y_key"]] = self.y[:, None]
-        measure = self.summary["measure"]
+            columns[self._keys[1]] = self.y[:, None]
+        measure = self._measure
         columns[f"{measure} at the end" if measure in columns else measure] = self.values
         return joined(columns if self.errors is None else {**columns, "error": self.errors})
 
 
-def _array(items: list[Any]) -> NDArray[Any]:
-    objects = np.array(items, dtype=object)
-    return objects if any(isinstance(item, str) for item in objects.flat) else objects.astype(float)
+def _mixed(numbers: Floats, texts: ArrayLike) -> NDArray[Any]:
+    """With the texts in the places of the NaNs."""
+    objects = numbers.astype(object)
+    objects[np.isnan(numbers)] = texts
+    return objects
+
+
+def _axis(numbers: bytearray, texts: list[str]) -> NDArray[Any]:
+    return _mixed(np.frombuffer(numbers), texts) if texts else np.frombuffer(numbers)
+
+
+def _cells(found: _core.Found) -> NDArray[Any]:
+    values = floats(found["values"]).copy()
+    if not found["categories"]:
+        return values
+    places = np.frombuffer(found["category_of"], np.intc)[np.isnan(values)]
+    return _mixed(values, np.array([*found["categories"], None], dtype=object)[places])
 
 
 def map(
@@ -74,14 +95,17 @@ def map(
         "threads": threads,
     }
     result = Map(partial(Built, Scene(scene, set, **keys)), options)
-    result._compute({"checkpoint": text(checkpoint)}, paths(output))
-    summary = result.summary
-    result.x, result.values = _array(summary["x"]), _array(summary["values"])
-    result.y, result.errors = (
-        _array(summary[k]) if k in summary else None for k in ("y", "errors")
-    )
-    if summary["failed"]:
-        share = f"{summary['failed']} of {result.values.size}"
-        result.ending = f"{share} cells cannot run. The first has {summary['failure']}"
+    found = result._compute({"checkpoint": text(checkpoint)}, paths(output))
+    axes = [found[name] for name in "xy" if found[name]]
+    result._measure, result._keys = measure, [key for key, *_ in axes]
+    result.x = _axis(*found["x"][1:])
+    result.y = _axis(*found["y"][1:]) if found["y"] else None
+    shape = (-1,) if result.y is None else (len(result.y), -1)
+    errors = floats(found["errors"])
+    result.values = _cells(found).reshape(shape)
+    result.errors = errors.reshape(shape).copy() if errors.size else None
+    if found["failed"]:
+        share = f"{found['failed']} of {result.values.size}"
+        result.ending = f"{share} cells cannot run. The first has {found['failure']}"
     warn_of(result.ending)
     return result

@@ -37,10 +37,16 @@ class Result:
         """Runs the command, or only writes the files of a finished one."""
         raise NotImplementedError
 
+    @cached_property
+    def _json(self) -> str:
+        """The summary, for a command that leaves it until it is asked for."""
+        raise NotImplementedError
+
     def _compute(self, extras: Options, paths: _core.Paths, *tables: str) -> _core.Found:
         found = self._call({**self._options, **extras}, paths)
-        self.ending = found["ending"]
-        self._json: str = found["summary"]
+        self.ending = found.get("ending")
+        if "summary" in found:
+            vars(self)["_json"] = found["summary"]
         self._tables = {name: unpacked(found[name]) for name in tables if found[name]}
         vars(self)["_handle"] = found["handle"]
         return found
@@ -57,6 +63,7 @@ class Result:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {k: v for k, v in vars(self).items() if k not in ("_built", "_handle")}
+        state["_json"] = self._json
         try:
             pickle.dumps(self._build)
         except (pickle.PicklingError, AttributeError, TypeError):

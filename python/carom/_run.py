@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,10 @@ class Run(ResultOfScene):
         built, options = self._built, dict(options)
         keeps_section = options.pop("keeps_section", False)
         return _core.run(built.scene, built.draft, built.failures, options, paths, keeps_section)
+
+    @cached_property
+    def _json(self) -> str:
+        return _core.summary(self._handle, self._built.failures)
 
     def _sample(self, extras: Options, paths: _core.Paths) -> None:
         found = self._compute(extras, paths, "events", "section")

@@ -61,16 +61,15 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments) {
     options.section_receiver = keeps_section ? &section.receiver : NULL;
     options.progress = begin_call(&call, failures);
     carom_run_result *result = carom_run(scene, &options, &call.error);
-    char *json = result ? carom_summary_json(result->simulation, &call.error) : NULL;
-    end_call(&call, json);
+    end_call(&call, result);
     PyObject *handle = run_result_handle(result, owner);
     if (!handle || !result) {
         table_close(&section);
-        return take_text(json);
+        return NULL;
     }
     PyObject *samples = samples_of(&result->samples, handle);
-    return Py_BuildValue("{sN sN sN sN sN sN}", "handle", handle, "ending", ending_of(&call),
-                         "summary", take_text(json), "samples", samples, "events",
+    return Py_BuildValue("{sN sN sN sN sN}", "handle", handle, "ending", ending_of(&call),
+                         "samples", samples, "events",
                          options.keeps_events
                              ? event_table(scene, result->events, result->event_count)
                              : Py_BuildValue(""),

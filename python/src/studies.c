@@ -37,8 +37,7 @@ static PyObject *findings(const library_call *call, PyObject *handle, char *json
         return take_text(json);
     }
     return Py_BuildValue("{sN sN sN sN}", "handle", handle, "ending", ending_of(call), "summary",
-                         take_text(json), "table",
-                         table->has_header ? table_take(table) : Py_BuildValue(""));
+                         take_text(json), "table", table_take(table));
 }
 
 // From a list of (draft, name), in which an empty name stands for the scene's title.
@@ -191,6 +190,46 @@ static PyObject *explored_room(PyObject *Py_UNUSED(module), PyObject *arguments)
     return draft_handle(room, NULL);
 }
 
+// Appends to a list, which is gone if that fails.
+static PyObject *with_text(PyObject *list, const char *text) {
+    PyObject *item = list ? text_of(text) : NULL;
+    if (!item || PyList_Append(list, item) != 0) {
+        Py_CLEAR(list);
+    }
+    Py_XDECREF(item);
+    return list;
+}
+
+// (key, the numbers, a text for each that is NAN), or None.
+static PyObject *axis_of(const carom_variation *varied) {
+    if (!varied) {
+        Py_RETURN_NONE;
+    }
+    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(varied->count * sizeof(double)));
+    double *numbers = bytes ? (double *)PyByteArray_AsString(bytes) : NULL;
+    PyObject *texts = PyList_New(0);
+    for (size_t i = 0; numbers && i < varied->count; i++) {
+        numbers[i] = varied->values[i].number;
+        texts = isnan(numbers[i]) ? with_text(texts, varied->values[i].yaml) : texts;
+    }
+    return Py_BuildValue("NNN", text_of(varied->key), bytes, texts);
+}
+
+// A large map's JSON costs half as much as its runs, so that waits for map_json.
+static PyObject *cells_of(const carom_map *map, PyObject *handle) {
+    size_t count = map->rows * map->columns;
+    PyObject *categories = PyList_New(0);
+    for (size_t i = 0; i < map->category_count; i++) {
+        categories = with_text(categories, map->categories[i]);
+    }
+    return Py_BuildValue(
+        "{sN sN sN sN sN sN sy# sn sN}", "handle", handle, "x", axis_of(map->x), "y", axis_of(map->y),
+        "values", block_of(map->values, count * sizeof(double), handle), "errors",
+        block_of(map->errors, map->errors ? count * sizeof(double) : 0, handle), "categories",
+        categories, "category_of", map->category_of, (Py_ssize_t)(count * sizeof(int)), "failed",
+        (Py_ssize_t)map->failed, "failure", text_of(map->failure));
+}
+
 static PyObject *map(PyObject *Py_UNUSED(module), PyObject *arguments) {
     carom_draft *model;
     PyObject *failures, *dict, *paths;
@@ -207,9 +246,19 @@ static PyObject *map(PyObject *Py_UNUSED(module), PyObject *arguments) {
         return end_saving(&call, carom_save_map(found, model, &options, &call.error));
     }
     found = carom_run_map(model, &options, &call.error);
-    char *json = found ? carom_map_json(found, &call.error) : NULL;
-    end_call(&call, json);
-    return findings(&call, map_handle(found, NULL), json, &(packed_table){0});
+    end_call(&call, found);
+    PyObject *handle = map_handle(found, NULL);
+    return handle && found ? cells_of(found, handle) : NULL;
+}
+
+static PyObject *map_json(PyObject *Py_UNUSED(module), PyObject *handle) {
+    carom_map *found;
+    carom_error error;
+    if (!to_map(handle, &found)) {
+        return NULL;
+    }
+    char *json = carom_map_json(found, &error);
+    return json ? take_text(json) : raise_error(&error);
 }
 
 static PyObject *orbits(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -252,6 +301,7 @@ PyMethodDef study_functions[] = {
     {"explore", explore, METH_VARARGS, NULL},
     {"explored_room", explored_room, METH_VARARGS, NULL},
     {"map", map, METH_VARARGS, NULL},
+    {"map_json", map_json, METH_O, NULL},
     {"orbits", orbits, METH_VARARGS, NULL},
     {"orbit_draft", orbit_draft, METH_VARARGS, NULL},
     {0},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import pickle
 import re
 import subprocess
 from pathlib import Path
@@ -159,6 +160,12 @@ def test_a_map_has_a_row_for_each_y() -> None:
 def test_a_map_has_texts_and_gaps() -> None:
     doors = carom.map(DOOR, x=("time", [0.5, 2]), measure="balls.0.exit")
     assert list(doors.values) == [None, "Tür 🚪"]
+    walls = carom.map(SQUARE, x=("stiffness", [1e9, "hard"]), measure="stiffness")
+    assert list(walls.x) == list(walls.values) == walls.summary["values"] == [1e9, "hard"]
+    shares = carom.map(DOOR, x="time=1,2", y="seed=1,2,3", count=50, measure="absorbed")
+    assert_array_equal(shares.values, shares.summary["values"])
+    assert shares.errors is not None
+    assert_array_equal(shares.errors, pickle.loads(pickle.dumps(shares)).summary["errors"])
     with pytest.warns(carom.CutShortWarning, match="1 of 2 cells"):
         found = carom.map(SQUARE, x=("balls.0.position.0", [0, 5]), measure="bounces")
     assert_array_equal(found.values, [5, np.nan])

@@ -15,22 +15,31 @@ static double room_length(const carom_simulation *simulation, double time) {
     return length;
 }
 
-// The golden ratio keeps the looks out of step with a wall's rhythm.
-static double mean_room_length(const carom_simulation *simulation, double length, double duration) {
-    enum { MOST_LOOKS = 256, MOST_EDGES = 1 << 14 };
+// Proportional to the room's length.
+static double room_size(const carom_simulation *simulation, double time) {
+    return simulation->scene->world->layouts[0].deforms
+               ? room_length(simulation, time)
+               : kinematics_shape_pose(simulation->kinematics, 0, time).scale;
+}
+
+// One sample in each cell of time. A cell's width is a power of two, so later summaries reuse the
+// sum. The golden ratio keeps the samples out of step with a wall's rhythm.
+static double mean_room_length(carom_simulation *simulation, double length, double duration) {
+    enum { MOST_CELLS = 256, MOST_EDGES = 1 << 14 };
     size_t edges = shape_edge_count(&simulation->scene->shapes[0]);
-    int looks = (int)greater(lesser(MOST_LOOKS, MOST_EDGES / (double)edges), 4);
-    kinematics *kinematics = simulation->kinematics;
-    double unscaled = length / kinematics_shape_pose(kinematics, 0, simulation->now).scale;
-    double sum = 0;
-    for (int i = 0; i < looks; i++) {
-        double share = (i + fmod(0.5 + i * (sqrt(5) - 1) / 2, 1)) / looks;
-        double time = simulation->now - share * duration;
-        sum += simulation->scene->world->layouts[0].deforms
-                   ? room_length(simulation, time)
-                   : unscaled * kinematics_shape_pose(kinematics, 0, time).scale;
+    double most = greater(lesser(MOST_CELLS, MOST_EDGES / (double)edges), 8);
+    double width = ldexp(2, ilogb(greater(duration / most, DBL_MIN)));
+    size_samples *known = &simulation->room_sizes;
+    if (known->width != width) {
+        *known = (size_samples){.width = width};
     }
-    return sum / looks;
+    for (; (known->count + 1) * width <= duration; known->count++) {
+        double cell = known->count + fmod(0.5 + known->count * (sqrt(5) - 1) / 2, 1);
+        known->sum += room_size(simulation, simulation->first.time + cell * width);
+    }
+    double rest = duration - known->count * width;
+    double integral = known->sum * width + rest * room_size(simulation, simulation->now - rest / 2);
+    return integral / duration * length / room_size(simulation, simulation->now);
 }
 
 void measure_pressure(carom_simulation *simulation, double push, carom_summary *summary) {

@@ -11,6 +11,12 @@ typedef struct collision_note {
     vec2 incoming_velocity;
 } collision_note;
 
+// The sum over `count` cells of time, each `width` long, from the start.
+typedef struct size_samples {
+    double width, sum;
+    int count;
+} size_samples;
+
 struct carom_simulation {
     const carom_scene *scene;
     carom_simulation_options options;
@@ -25,6 +31,7 @@ struct carom_simulation {
     double lifetime;
     carom_error ending; // why the run cannot go past `lifetime`
     carom_summary first;
+    size_samples room_sizes; // for the pressure; only a cache
     double energy_set, jacobi_set; // by carom_simulation_set_ball
     double energy_released;
     LIST_OF(release_queue) queues;

@@ -33,6 +33,24 @@ static void a_floor_carries_the_weight_and_a_ring_the_centripetal_force(void **s
     assert_near(ring.summary.pressure, 9 / 1.5 / (4 * M_PI), 1e-6);
 }
 
+// A circle of radius 2 + sin(t) / 2 has the mean length 2 pi (2 + (1 - cos(t)) / 2t).
+static void the_mean_length_heeds_no_earlier_summary(void **state) {
+    (void)state;
+    const char *scene = "time: 3\nroom: {ellipse: [2 + sin(t)/2, 2 + sin(t)/2]}\n"
+                        "balls: [{position: [0, 0], velocity: [3, 0]}]";
+    carom_scene *circle = trial_scene(scene);
+    carom_simulation *simulation = carom_simulation_create(circle, NULL, NULL);
+    carom_summary last = {0};
+    for (int i = 1; i <= 12; i++) {
+        assert_true(carom_simulation_advance(simulation, i / 4.0, NULL));
+        last = carom_simulation_summary(simulation);
+    }
+    assert_near(last.room_impulse / 3 / last.pressure, 2 * M_PI * (2 + (1 - cos(3)) / 6), 1e-3);
+    assert_near(last.pressure, trial_of("%s", scene).summary.pressure, 0);
+    carom_simulation_destroy(simulation);
+    carom_scene_destroy(circle);
+}
+
 // Henderson's equation of state: P A / N kT = (1 + f^2 / 8) / (1 - f)^2 at an area fraction f.
 static void the_virial_gives_the_equation_of_state(void **state) {
     (void)state;
@@ -157,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_wall_feels_the_same_push),
         cmocka_unit_test(a_floor_carries_the_weight_and_a_ring_the_centripetal_force),
+        cmocka_unit_test(the_mean_length_heeds_no_earlier_summary),
         cmocka_unit_test(the_virial_gives_the_equation_of_state),
         cmocka_unit_test(items_with_one_label_are_one_group),
         cmocka_unit_test(a_ball_waits_for_its_place),
