@@ -29,7 +29,8 @@ static const void *call(const char *command, const carom_draft *draft, const cha
         carom_run_options options = {.every = number, .threads = 1, .keeps_samples = true};
         return carom_compute_run(scene, &options, error);
     }
-    carom_ensemble_options options = {.count = (int64_t)number, .threads = 1, .keeps_members = true};
+    carom_ensemble_options options = {
+        .count = (int64_t)number, .threads = 1, .keeps_members = true};
     return carom_compute_ensemble(scene, &options, error);
 }
 

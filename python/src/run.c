@@ -122,10 +122,9 @@ static PyObject *ensemble(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t size;
     carom_ensemble_options options = carom_default_ensemble_options();
     library_call call = {0};
-    if (!PyArg_ParseTuple(arguments, "OO&OOOz#|O&", &owner, to_draft, &options.draft,
-                          &failures, &dict, &paths, &starts, &size, to_ensemble_result, &result) ||
-        !to_scene(owner, &scene) ||
-        !READ_OPTIONS(&call, dict, paths, ensemble_fields, options)) {
+    if (!PyArg_ParseTuple(arguments, "OO&OOOz#|O&", &owner, to_draft, &options.draft, &failures,
+                          &dict, &paths, &starts, &size, to_ensemble_result, &result) ||
+        !to_scene(owner, &scene) || !READ_OPTIONS(&call, dict, paths, ensemble_fields, options)) {
         return NULL;
     }
     options.starts = (const carom_state *)starts;
@@ -137,16 +136,16 @@ static PyObject *ensemble(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     call.error = (carom_error){
         CAROM_FAILED, "the table of members does not fit in memory; table=False leaves it out"};
-    result =
-        open_members(&members, &options) ? carom_ensemble(scene, &options, &call.error) : NULL;
+    result = open_members(&members, &options) ? carom_ensemble(scene, &options, &call.error) : NULL;
     char *json = result ? carom_ensemble_json(&result->summary, &call.error) : NULL;
     end_call(&call, json);
     PyObject *handle = ensemble_result_handle(result, owner);
     PyObject *found = NULL;
     if (handle && result) {
         found = Py_BuildValue(
-            "{sN sN sN sN sN sN sN sN sN si}", "handle", handle, "ending", ending_of(&call), "summary", text_of(json),
-            "table", options.on_member ? table_take(&members.rows) : Py_BuildValue(""), "energy",
+            "{sN sN sN sN sN sN sN sN sN si}", "handle", handle, "ending", ending_of(&call),
+            "summary", text_of(json), "table",
+            options.on_member ? table_take(&members.rows) : Py_BuildValue(""), "energy",
             kept_table(options.keeps_energy, result, carom_energy_table), "survival",
             kept_table(options.keeps_survival, result, carom_survival_table), "spread",
             kept_table(options.keeps_spread, result, carom_spread_table), "density",

@@ -115,9 +115,10 @@ static PyObject *compare(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     asked.options.progress = begin_call(&call, failures);
     bool is_saved = finished && save_comparison(finished, vary, asked.options, &call.error);
-    carom_comparison *found = finished ? NULL :
-        all.count == 1 ? compare_with_itself(all.variants->draft, vary, asked, &call.error)
-                       : compare_named(&all, &asked, &call.error);
+    carom_comparison *found =
+        finished         ? NULL
+        : all.count == 1 ? compare_with_itself(all.variants->draft, vary, asked, &call.error)
+                         : compare_named(&all, &asked, &call.error);
     free(texts);
     free(all.variants);
     if (finished) {
@@ -205,7 +206,8 @@ static PyObject *axis_of(const carom_variation *varied) {
     if (!varied) {
         Py_RETURN_NONE;
     }
-    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(varied->count * sizeof(double)));
+    PyObject *bytes =
+        PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(varied->count * sizeof(double)));
     double *numbers = bytes ? (double *)PyByteArray_AsString(bytes) : NULL;
     PyObject *texts = PyList_New(0);
     for (size_t i = 0; numbers && i < varied->count; i++) {
@@ -223,8 +225,8 @@ static PyObject *cells_of(const carom_map *map, PyObject *handle) {
         categories = with_text(categories, map->categories[i]);
     }
     return Py_BuildValue(
-        "{sN sN sN sN sN sN sy# sn sN}", "handle", handle, "x", axis_of(map->x), "y", axis_of(map->y),
-        "values", block_of(map->values, count * sizeof(double), handle), "errors",
+        "{sN sN sN sN sN sN sy# sn sN}", "handle", handle, "x", axis_of(map->x), "y",
+        axis_of(map->y), "values", block_of(map->values, count * sizeof(double), handle), "errors",
         block_of(map->errors, map->errors ? count * sizeof(double) : 0, handle), "categories",
         categories, "category_of", map->category_of, (Py_ssize_t)(count * sizeof(int)), "failed",
         (Py_ssize_t)map->failed, "failure", text_of(map->failure));

@@ -31,7 +31,7 @@ struct carom_simulation {
     double lifetime;
     carom_error ending; // why the run cannot go past `lifetime`
     carom_summary first;
-    size_samples room_sizes; // for the pressure; only a cache
+    size_samples room_sizes;       // for the pressure; only a cache
     double energy_set, jacobi_set; // by carom_simulation_set_ball
     double energy_released;
     LIST_OF(release_queue) queues;
