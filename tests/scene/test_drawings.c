@@ -121,6 +121,16 @@ static void each_programs_manner_gives_the_same_room(void **state) {
     }
 }
 
+static void a_clear_colour_hides_a_shape(void **state) {
+    (void)state;
+    write_drawing("<rect width=' 40px ' height='30'/><circle cx='3' cy='9' r='1' fill='#ff000000'/>"
+                  "<circle cx='6' cy='9' r='1' style='fill: rgba(9, 9, 9, 0); stroke: #f000'/>"
+                  "<circle cx='9' cy='9' r='1' fill='rgb(9 9 9 / 0%)'/>"
+                  "<circle cx='12' cy='9' r='1' style='fill: rgb(0, 0, 0); x: 1, 0'/>"
+                  "<circle cx='15' cy='9' r='1' fill='#000000'/>");
+    assert_int_equal(survey_file("d.svg").count, 3);
+}
+
 static void an_unclear_room_is_picked(void **state) {
     (void)state;
     write_drawing("<rect id='hall' width='40' height='30'/>\n<circle cx='70' cy='9' r='9'/>"
@@ -270,6 +280,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_command_of_a_path_draws),
                                        folder_test(elements_stand_where_they_are_drawn),
                                        cmocka_unit_test(each_programs_manner_gives_the_same_room),
+                                       folder_test(a_clear_colour_hides_a_shape),
                                        folder_test(an_unclear_room_is_picked),
                                        folder_test(mistakes_are_named),
                                        folder_test(nothing_is_expanded_without_limit),

@@ -28,12 +28,26 @@ static void override(css_style *style, css_style later) {
     style->important |= later.important;
 }
 
+// A colour with an alpha of 0, as in #rrggbb00 or rgba(0, 0, 0, 0).
+static bool is_clear(const char *color) {
+    size_t length = strcspn(color, *color == '#' ? " ;}!" : ");}");
+    if (*color == '#') {
+        return (length == 5 && color[4] == '0') || (length == 9 && starts_with(color + 7, "00"));
+    }
+    const char *alpha = NULL;
+    for (size_t i = 0, commas = 0; i < length; i++) {
+        alpha = color[i] == '/' || (color[i] == ',' && ++commas == 3) ? color + i + 1 : alpha;
+    }
+    double share = 1;
+    return alpha && scan_number(&alpha, &share) && share == 0;
+}
+
 static void declare(css_style *style, int property, const char *value, bool is_important) {
     double number = 1;
     value = after_spaces(value);
     bool is_off = starts_with_word(value, "none") || starts_with_word(value, "hidden") ||
                   starts_with_word(value, "collapse") || starts_with_word(value, "transparent") ||
-                  (scan_number(&value, &number) && number == 0);
+                  is_clear(value) || (scan_number(&value, &number) && number == 0);
     unsigned bit = starts_with_word(value, "inherit") ? 0 : 1U << property;
     override(style, (css_style){bit, is_off ? bit : 0, is_important ? bit : 0});
 }

@@ -56,6 +56,9 @@ static bool copy_texts(xml_element *element, const char *name, const char **attr
     for (size_t i = 0; i < count; i++) {
         element->attributes[i] = next;
         next = stpcpy(next, attributes[i]) + 1;
+        for (char *end = next - 1; end > element->attributes[i] && end[-1] == ' ';) {
+            *--end = 0;
+        }
     }
     const char *id = xml_attribute(element, "id"), *classes = xml_attribute(element, "class");
     element->id = id ? id : "";

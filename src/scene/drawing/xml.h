@@ -27,7 +27,7 @@ bool xml_read(const char *text, size_t length, const char *origin, xml_document 
               carom_error *error);
 void xml_release(xml_document *document);
 
-// NULL if it has none.
+// Without the spaces at its end; NULL if it has none.
 const char *xml_attribute(const xml_element *element, const char *name);
 
 #endif
