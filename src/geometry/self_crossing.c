@@ -46,10 +46,28 @@ approach edges_approach(const shape *outline, const vec2 *points, size_t first, 
                                                 : walls_approach(&a, &b);
 }
 
+// Settles most pairs of straight edges: one lies wholly above the other, or goes on from it.
+static bool are_clear(const sweeper *sweeper, const strand *a, const strand *b) {
+    if (a->radius != 0 || b->radius != 0) {
+        return false;
+    }
+    const vec2 *points = sweeper->points;
+    size_t after_a = shape_next(sweeper->outline, a->edge),
+           after_b = shape_next(sweeper->outline, b->edge);
+    if (after_a == (size_t)b->edge || after_b == (size_t)a->edge) {
+        return dot(sub(points[after_a], points[a->edge]), sub(points[after_b], points[b->edge])) >
+               0;
+    }
+    double gap = greater(lesser(a->left.y, a->right.y) - greater(b->left.y, b->right.y),
+                         lesser(b->left.y, b->right.y) - greater(a->left.y, a->right.y));
+    return gap > 2 * sweeper->tolerance;
+}
+
 static void test_pair(sweeper *sweeper, int first, int second) {
     const strand *a = &sweeper->strands[first];
     const strand *b = &sweeper->strands[second];
-    if (first == HEAD || second == HEAD || a->edge == b->edge || sweeper->crossing->found) {
+    if (first == HEAD || second == HEAD || a->edge == b->edge || sweeper->crossing->found ||
+        are_clear(sweeper, a, b)) {
         return;
     }
     approach nearest = edges_approach(sweeper->outline, sweeper->points, a->edge, b->edge);

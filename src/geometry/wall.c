@@ -5,7 +5,7 @@
 wall wall_between(vec2 from, vec2 to, double bulge) {
     vec2 chord = sub(to, from);
     double length = norm(chord);
-    vec2 left = length > 0 ? left_of(unit(chord)) : (vec2){0, 1};
+    vec2 left = length > 0 ? (vec2){-chord.y / length, chord.x / length} : (vec2){0, 1};
     wall made = {.kind = WALL_EDGE, .from = from, .to = to};
     if (fabs(bulge) < LEAST_BULGE || length == 0) {
         made.normal = left;
