@@ -3,7 +3,7 @@
 #define FUZZ_OUTLINES_H
 
 #include "fuzz.h"
-#include "scene/drawing/nesting.h"
+#include "scene/drawing/drawing.h"
 
 // Releases the drawing.
 static inline void check_outlines(bool was_read, drawing *drawing, carom_error *error) {

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "scene/caps.h"
 #include "scene/drawing/svg.h"
-#include "scene/table/foreign.h"
+#include "scene/table/table.h"
 #include "scene/words.h"
 
 #include <errno.h>

@@ -73,4 +73,11 @@ drawn_edge edge_reversed(drawn_edge edge);
 // Closes a small gap, and keeps a cubic's direction at that end.
 void edge_move_end(drawn_edge *edge, vec2 end);
 
+// Drops the outlines that only go over others' edges again, and joins open ones wherever just two
+// ends meet. False if memory ran out.
+bool join_outlines(drawing *drawing);
+
+// Fills in each ring's `parent` and `is_enclosed`. `origin` starts the message of an error.
+bool find_parents(drawing *drawing, const char *origin, carom_error *error);
+
 #endif

@@ -1,6 +1,6 @@
-#include "scene/drawing/joining.h"
-
+// Making walls of what a drawing program saved in pieces.
 #include "geometry/index.h"
+#include "scene/drawing/drawing.h"
 
 #include <stdint.h>
 #include <stdlib.h>

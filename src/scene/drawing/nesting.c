@@ -1,8 +1,8 @@
-#include "scene/drawing/nesting.h"
-
+// Which rings lie inside which.
 #include "base/error.h"
 #include "geometry/index.h"
 #include "scene/caps.h"
+#include "scene/drawing/drawing.h"
 
 #include <stdlib.h>
 

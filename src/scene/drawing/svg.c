@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "scene/caps.h"
+#include "scene/drawing/drawing.h"
 #include "scene/drawing/elements.h"
-#include "scene/drawing/joining.h"
 #include "scene/drawing/path.h"
 #include "scene/drawing/style.h"
 #include "scene/words.h"

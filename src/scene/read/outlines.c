@@ -1,10 +1,10 @@
 // The forms that may hold several outlines: `path` and `file`.
 #include "scene/caps.h"
-#include "scene/drawing/nesting.h"
+#include "scene/drawing/drawing.h"
 #include "scene/drawing/path.h"
 #include "scene/drawing/svg.h"
 #include "scene/loader.h"
-#include "scene/table/rings.h"
+#include "scene/table/table.h"
 #include "scene/words.h"
 
 #include <stdio.h>

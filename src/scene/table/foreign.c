@@ -1,7 +1,7 @@
-#include "scene/table/foreign.h"
-
+// Formats that people take for vertex tables, and that Carom does not read.
 #include "base/error.h"
 #include "scene/table/cells.h"
+#include "scene/table/table.h"
 #include "scene/words.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// Which rows and columns of a table hold the vertices.
+// Which rows and columns of a table hold the vertices, and which are titles or notes.
 #ifndef SCENE_TABLE_LAYOUT_H
 #define SCENE_TABLE_LAYOUT_H
 
@@ -19,5 +19,17 @@ bool find_layout(const char *text, const char *origin, column_layout *layout, ca
 // For a table with the columns x, y, vx and vy.
 bool find_start_layout(const char *text, const char *origin, column_layout *layout,
                        carom_error *error);
+
+typedef enum row_place {
+    ABOVE_VERTICES,
+    AFTER_VERTEX, // on the very next line
+    AFTER_GAP,    // below the vertices so far, and apart from them
+    AFTER_NOTE,
+} row_place;
+
+// In doubt a row is a vertex, since dropping one would change the room without a word.
+bool is_prose(const column_layout *layout, const row *row, row_place place);
+
+bool has_extra_number(const column_layout *layout, const row *row);
 
 #endif

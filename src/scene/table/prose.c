@@ -1,5 +1,5 @@
-#include "scene/table/prose.h"
-
+// Telling a table's titles, units, rules and notes from its vertices, which may be faulty.
+#include "scene/table/layout.h"
 #include "scene/words.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
-#include "scene/table/rings.h"
-
+// The rings of a table. Without a `ring` column, its blocks make one outline.
 #include "base/error.h"
-#include "scene/drawing/nesting.h"
+#include "scene/table/table.h"
 
 #include <limits.h>
 

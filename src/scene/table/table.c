@@ -3,9 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "scene/caps.h"
-#include "scene/table/foreign.h"
-#include "scene/table/prose.h"
-#include "scene/table/rings.h"
+#include "scene/table/layout.h"
 #include "scene/words.h"
 
 #include <math.h>
