@@ -180,6 +180,8 @@ static void print_balls(FILE *stream, carom_simulation *simulation, size_t count
                 ball.position.y, ball.velocity.x, ball.velocity.y, ball.energy);
         if (!isnan(ball.exit_time)) {
             fprintf(stream, "  absorbed at t = %.6g", ball.exit_time);
+        } else if (!ball.is_in_play) {
+            fputs("  waiting", stream);
         }
         fputc('\n', stream);
     }

@@ -183,6 +183,7 @@ output_file *output_set_add(output_set *set, const char *path, unsigned formats,
         set_error(error, CAROM_BAD_INPUT, "an output's name is empty");
         return NULL;
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers
     output *out = list_reserve(set->files, 1) ? malloc(sizeof *out + strlen(path) + 1) : NULL;
     if (!out) {
         out_of_memory(error);

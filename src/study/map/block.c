@@ -111,7 +111,8 @@ static bool ignore_member(void *context, const carom_member *member, carom_error
 }
 
 // A scene that an ensemble refuses or ends early, or whose members would draw other random numbers
-// than a run, is left to single runs.
+// than a run or
+// not wait for their release, is left to single runs.
 static bool open_ensemble(block_worker *worker, carom_error *error) {
     const map_plan *plan = worker->plan;
     json_value found;
@@ -120,7 +121,7 @@ static bool open_ensemble(block_worker *worker, carom_error *error) {
                                                .starts = worker->given,
                                                .lyapunov = plan->lyapunov,
                                                .spectrum = plan->spectrum};
-    if (plan->scene->surfaces.is_random ||
+    if (plan->scene->surfaces.is_random || plan->scene->has_releases ||
         !json_look_up(plan->map->measure, &found, put_member, &(carom_member){0}) ||
         !ensemble_prepare(&worker->study, plan->scene, &worker->options, NULL) ||
         worker->study.ending.status) {

@@ -59,6 +59,8 @@ static void cells_that_share_a_scene_are_those_of_their_own(void **state) {
         {"three-doors", "speed=0.1,1", "direction=1,2", "surfaces.left.impulse"},
         {"three-doors --set room.surface=diffuse --time 9", "speed=1,2", "direction=1,2",
          "balls.0.x"},
+        {"triangle --time 2 --set balls.0.release_from=1", "velocity.0=0.5,1", "position.1=0,0.1",
+         "balls.0.x"},
         {"triangle --set time=null", "velocity.0=0.5,1,2", "position.1=0,0.1", "bounces"},
         {"bound-state --time 5 --set stiffness=auto", "position.0=-2:2:5", "position.1=0,1",
          "balls.0.y"},
