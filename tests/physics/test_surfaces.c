@@ -285,6 +285,15 @@ static trial among_pegs(double center, double radius) {
 
 static void an_obstacle_stands_in_every_cell(void **state) {
     (void)state;
+    trial drawn = trial_of(
+        "time: 4\nroom: {path: M 0 0 H 4 V 4 H 0 Z M 1 1 h 1 v 1 h -1 z, surface: periodic}\n"
+        "balls: [{position: [2.5, 1.5], direction: 0}]");
+    assert_near(drawn.ball.position.x, 3.5, 1e-12);
+    // It reaches across the edge only once it has turned.
+    trial swept = trial_of("time: 3\nroom: {box: [4, 4], surface: periodic}\n"
+                           "obstacles: {box: [0.1, 2], center: [1.5, 0], spin: 1}\n"
+                           "balls: [{position: [-1.9, 0]}]");
+    assert_true(swept.summary.bounces > 0);
     for (int is_disc = 0; is_disc < 2; is_disc++) {
         trial middle = among_pegs(0, 0.1 * is_disc);
         trial corner = among_pegs(0.5, 0.1 * is_disc);

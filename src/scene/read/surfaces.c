@@ -196,6 +196,14 @@ bool read_surfaces(loader *load, const field *item, shape *shapes, size_t count)
         return false;
     }
     for (size_t i = 0; i < count; i++) {
+        // The holes in a periodic room are mirrors.
+        surface made = load->scene->surfaces.items[whole.number];
+        if (i == 1 && shapes->is_room && made.law == SURFACE_PERIODIC) {
+            made.law = SURFACE_MIRROR;
+            if (!add_surface(load, made, &whole.number)) {
+                return false;
+            }
+        }
         shapes[i].surface = whole;
         for (size_t j = 0; j < shapes[i].vertex_count; j++) {
             shapes[i].vertices[j].surface = whole;
