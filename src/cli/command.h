@@ -106,6 +106,10 @@ extern const command orbits_command;
 extern const command view_command;
 extern const command examples_command;
 
+// Runs a command, with the job's team if mpirun or srun started this program, or else alone and
+// without starting MPI. Only rank 0 should print. A failure on one rank ends them all.
+bool run_on_ranks(const command *chosen, request *asked, carom_error *error);
+
 // Applies the command line's settings to a draft.
 bool apply_settings(const request *asked, carom_draft *draft, carom_error *error);
 

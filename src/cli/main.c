@@ -1,6 +1,5 @@
 // The carom program: picks a command, and turns its outcome into a message and an exit status.
 #include "options.h"
-#include "ranks.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -1,7 +1,6 @@
-// MPI's own waits spin and cannot be interrupted, so every message is polled for.
-#include "ranks.h"
-
-#include "terminal.h"
+// The ranks of an MPI job. MPI's own waits spin and cannot be interrupted, so every message is
+// polled for.
+#include "command.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,4 @@
 // Marching squares, at equally spaced levels, so that the lines crowd where the force is strong.
-#include "figure/contours.h"
-
 #include "base/sort.h"
 #include "figure/walls.h"
 

@@ -1,4 +1,4 @@
-// The walls of a scene, as a camera sees them.
+// The floor and the walls of a scene, as a camera sees them.
 #ifndef FIGURE_WALLS_H
 #define FIGURE_WALLS_H
 
@@ -12,6 +12,9 @@ void draw_walls(figure *figure, const camera *camera, double time);
 
 // From t = 0 to `end_time`, in outlines that go from pink to yellow for the walls that move.
 void draw_wall_history(figure *figure, const camera *camera, double end_time);
+
+// The potential, if there is one, as faint lines of equal value over the floor.
+void draw_contours(figure *figure, const camera *camera, double time);
 
 color floor_color(const theme *theme, const carom_scene *scene);
 

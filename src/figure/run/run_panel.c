@@ -2,7 +2,6 @@
 #include "figure/run/run_panel.h"
 
 #include "base/error.h"
-#include "figure/contours.h"
 #include "figure/run/drawing_context.h"
 #include "figure/surfaces.h"
 

@@ -1,6 +1,5 @@
 #include "figure/study/ensemble_page.h"
 
-#include "figure/contours.h"
 #include "figure/density.h"
 
 #define LOG_SPAN 1e3 // a mean energy that changes by more than this factor gets a log scale

@@ -91,7 +91,7 @@ static void a_board_coloured_by_its_end_sorts_itself_into_stripes(void **state) 
     assert_true(3 * find_color(&random.picture, lowest, rainbow_color(0), 6).count <
                 find_color(&final.picture, lowest, rainbow_color(0), 6).count);
     char *svg = read_file("s.svg", NULL);
-    assert_contains(svg, "60 landed");
+    assert_contains(svg, "60 balls landed");
     assert_contains(svg, "standard deviation = ");
     free(final.picture.rgb);
     free(random.picture.rgb);
