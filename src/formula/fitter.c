@@ -246,12 +246,15 @@ static inline jet sum_series(const piece *piece, double x) {
     term_pair next[3] = {{0}};
     term_pair after[3] = {{0}};
     double twice = 4 * x * x - 2;
-    for (int k = piece->last_pair; k > 0; k--) {
+    int k = piece->last_pair;
+    if (k % 2) {
+        memcpy(next, piece->series[k--], sizeof next);
+    }
+    for (; k > 0; k -= 2) { // two steps, after which the sums are back in their places
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
-            term_pair sum = (piece->series[k][i] - after[i]) + twice * next[i];
-            after[i] = next[i];
-            next[i] = sum;
+            after[i] = (piece->series[k][i] - after[i]) + twice * next[i];
+            next[i] = (piece->series[k - 1][i] - next[i]) + twice * after[i];
         }
     }
     double sums[3];

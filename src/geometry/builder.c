@@ -71,7 +71,9 @@ static int add_edge_body(builder *builder, size_t edge, double length) {
                            (is_steady && cross(chord, rate) == 0);
     bool is_uniform = keeps_direction && is_steady && !a->x.function && !a->y.function &&
                       keeps_its_form(shape) && moves_uniformly(shape);
+    bool only_shifts = is_steady && taxicab(rate) == 0 && keeps_its_form(shape);
     return add_body(builder, (body){.is_uniform = is_uniform,
+                                    .edge_turn = only_shifts ? unit(chord) : (vec2){0, 0},
                                     .turns = shape_turns(shape) || !keeps_direction,
                                     .edge = (int)edge,
                                     .copy = builder->copy,

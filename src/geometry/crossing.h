@@ -102,4 +102,19 @@ static ALWAYS_INLINE safe_step safe_step_within(real gap, real rate, real accel,
     }
 }
 
+// The same in less time for a gap that is closing and soon to be shut. Up to its root the parabola
+// errs by at most jerk root^3 / 6, which its least slope turns into a time. Where that is much of
+// the way, or there is no root within the horizon, the step is negative.
+static ALWAYS_INLINE safe_step closing_step(real gap, real rate, real accel, real jerk,
+                                            real horizon, real resolution) {
+    real square = rate * rate - 2 * accel * gap;
+    real last_speed = real_sqrt(real_max(square, real_of(0)));
+    real root = real_max(2 * gap / (last_speed - rate), real_of(0));
+    real error = jerk * root * (root * root);
+    real margin = error * ((1.0 / 6) / real_min(-rate, last_speed));
+    verdict holds = (rate < 0) & (square > 0) & (root < horizon) & (4 * margin <= root);
+    verdict arrives = error <= 6 * resolution;
+    return (safe_step){pick(holds, pick(arrives, root, root - margin), real_of(-1)), arrives};
+}
+
 #endif

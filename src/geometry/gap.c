@@ -54,32 +54,44 @@ gap curve_gap(const body_view *view, const wall *wall) {
     return curve_approach_of(view, wall).gap;
 }
 
-gap arc_gap(const body_view *view, const wall *wall) {
-    double r = view->scale * wall->radius + wall->side * view->radius;
+// `most` bounds the derivatives of the ball's position up to the horizon.
+static ALWAYS_INLINE gap circle_gap(const body_view *view, vec2 center, double radius, double side,
+                                    const double most[3], double horizon) {
+    double r = view->scale * radius + side * view->radius;
     if (r <= 0) {
         return (gap){-view->radius, 0, 0, 0}; // a disc too large to be inside the circle
     }
-    double r1 = view->scale_rate * wall->radius;
-    double r2 = view->scale_accel * wall->radius;
-    vec2 arm = add_times(view->position, -view->scale, wall->center);
-    vec2 arm1 = add_times(view->velocity, -view->scale_rate, wall->center);
-    vec2 arm2 = add_times(view->accel, -view->scale_accel, wall->center);
-    double factor = wall->side / r;
+    double r1 = view->scale_rate * radius;
+    double r2 = view->scale_accel * radius;
+    vec2 arm = add_times(view->position, -view->scale, center);
+    vec2 arm1 = add_times(view->velocity, -view->scale_rate, center);
+    vec2 arm2 = add_times(view->accel, -view->scale_accel, center);
+    double factor = side / r;
     gap g = {
         0.5 * factor * (dot(arm, arm) - r * r),
         denoised(factor * (dot(arm, arm1) - r * r1), view->rate_noise),
         denoised(factor * (dot(arm1, arm1) + dot(arm, arm2) - r1 * r1 - r * r2), view->accel_noise),
         0};
-    if (isfinite(view->horizon)) {
+    if (isfinite(horizon)) {
         const double *s = view->most_scale;
-        double off_center = taxicab(wall->center);
-        double a1 = view->most_speed + s[0] * off_center;
-        double a2 = view->most_accel + s[1] * off_center;
-        double a3 = view->most_jerk + s[2] * off_center;
-        double most_r = r + s[0] * wall->radius * view->horizon;
-        g.jerk = (3 * a1 * a2 + (taxicab(arm) + a1 * view->horizon) * a3 +
-                  wall->radius * (3 * s[0] * s[1] * wall->radius + most_r * s[2])) /
-                 r;
+        double off_center = taxicab(center);
+        double a1 = most[0] + s[0] * off_center;
+        double a2 = most[1] + s[1] * off_center;
+        double a3 = most[2] + s[2] * off_center;
+        double most_r = r + s[0] * radius * horizon;
+        g.jerk = (3 * a1 * a2 + (taxicab(arm) + a1 * horizon) * a3 +
+                  radius * (3 * s[0] * s[1] * radius + most_r * s[2])) *
+                 fabs(factor);
     }
     return g;
+}
+
+gap arc_gap(const body_view *view, const wall *wall) {
+    double most[] = {view->most_speed, view->most_accel, view->most_jerk};
+    return circle_gap(view, wall->center, wall->radius, wall->side, most, view->horizon);
+}
+
+gap inner_circle_gap(const body_view *view, const body *body) {
+    return circle_gap(view, body->inner_center, body->inner_radius, -1, view->most_unturned,
+                      view->unturned_horizon);
 }

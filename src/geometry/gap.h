@@ -2,23 +2,10 @@
 #ifndef GEOMETRY_GAP_H
 #define GEOMETRY_GAP_H
 
+#include "geometry/body_view.h"
 #include "geometry/crossing.h"
 #include "geometry/ellipse.h"
 #include "geometry/kinematics.h"
-
-// A ball as a body sees it: from the body's center and turning with it, but not scaled.
-typedef struct body_view {
-    vec2 position, velocity, accel;
-    double scale, scale_rate, scale_accel;
-    double radius, time;
-    double rate_noise, accel_noise;
-    // Up to the horizon, these bound the size of the position and of its derivatives, and the
-    // derivatives of the scale.
-    double horizon;
-    double most_distance, most_speed, most_accel, most_jerk;
-    double most_scale[3];
-    const curve_limits *deformation; // of the body's curve, if that changes with t
-} body_view;
 
 typedef struct gap {
     double size, rate, accel;
@@ -76,6 +63,10 @@ static inline gap line_gap(const body_view *view, vec2 normal, double offset, do
 
 // side (|arm|^2 - R^2) / 2R, which equals the gap near the circle and is smooth everywhere.
 gap arc_gap(const body_view *view, const wall *wall);
+
+// The same from within a room's inner circle, which no turning moves. Its jerk holds up to the
+// view's unturned_horizon.
+gap inner_circle_gap(const body_view *view, const body *body);
 
 // Its jerk holds only for the span that curve_approach_of gives.
 gap curve_gap(const body_view *view, const wall *wall);

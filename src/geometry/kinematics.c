@@ -143,50 +143,69 @@ static ALWAYS_INLINE void set_turn(kinematics *kinematics, function_of_time angl
         turn_by(kinematics, product, (error + angle.rate * (start.low + ahead)) + rest.value);
 }
 
-static ALWAYS_INLINE void set_scale(pose *pose, jet a, jet b) {
-    pose->scale = a.value * b.value;
-    pose->scale_rate = a.rate * b.value + a.value * b.rate;
-    pose->scale_accel = a.accel * b.value + 2 * a.rate * b.rate + a.value * b.accel;
+static ALWAYS_INLINE jet jet_product(jet a, jet b) {
+    return (jet){a.value * b.value, a.rate * b.value + a.value * b.rate,
+                 a.accel * b.value + 2 * a.rate * b.rate + a.value * b.accel};
 }
 
-static ALWAYS_INLINE pose drift_pose(kinematics *kinematics, const shape *shape, vec2 copy,
-                                     instant start, double ahead) {
-    plane_jet center = plane_jet_of(function_jet(kinematics, shape->center_x, start, ahead),
-                                    function_jet(kinematics, shape->center_y, start, ahead));
-    return (pose){.center = add(center.value, copy),
-                  .center_rate = center.rate,
-                  .center_accel = center.accel,
-                  .turn = {1, 0},
-                  .scale = 1,
-                  .time = start.high + (start.low + ahead)};
+static ALWAYS_INLINE void set_scale(pose *pose, jet scale) {
+    pose->scale = scale.value;
+    pose->scale_rate = scale.rate;
+    pose->scale_accel = scale.accel;
 }
 
-static ALWAYS_INLINE pose rigid_pose(kinematics *kinematics, int number, vec2 copy, bool turns,
-                                     instant start, double ahead) {
+// Sets all that a shift does. Each part of a pose is stored as soon as it is known, which spares
+// keeping it across the calls for the others.
+static ALWAYS_INLINE void set_drift(kinematics *kinematics, const shape *shape, vec2 copy,
+                                    instant start, double ahead, pose *pose) {
+    *pose = (struct pose){.center = add((vec2){shape->center_x.start, shape->center_y.start}, copy),
+                          .turn = {1, 0},
+                          .scale = 1,
+                          .time = start.high + (start.low + ahead)};
+    if (shape_drifts(shape)) {
+        plane_jet center = plane_jet_of(function_jet(kinematics, shape->center_x, start, ahead),
+                                        function_jet(kinematics, shape->center_y, start, ahead));
+        pose->center = add(center.value, copy);
+        pose->center_rate = center.rate;
+        pose->center_accel = center.accel;
+    }
+}
+
+static ALWAYS_INLINE void set_shape_pose(kinematics *kinematics, int number, vec2 copy, bool turns,
+                                         instant start, double ahead, pose *pose) {
     const shape *shape = &kinematics->world->plan.shapes[number];
-    pose pose = drift_pose(kinematics, shape, copy, start, ahead);
-    pose.turn = kinematics->world->layouts[number].placement.turn;
-    pose.scale = shape->scale.start;
+    set_drift(kinematics, shape, copy, start, ahead, pose);
     if (turns) {
-        set_turn(kinematics, shape->angle, start, ahead, &pose);
+        set_turn(kinematics, shape->angle, start, ahead, pose);
+    } else {
+        pose->turn = kinematics->world->layouts[number].placement.turn;
     }
-    if (shape_resizes(shape)) {
-        set_scale(&pose, function_jet(kinematics, shape->scale, start, ahead),
-                  function_jet(kinematics, (function_of_time){1, -shape->shrink, 0}, start, ahead));
+    jet scale = {shape->scale.start, 0, 0};
+    if (!function_is_constant(shape->scale)) {
+        scale = function_jet(kinematics, shape->scale, start, ahead);
     }
-    return pose;
+    if (shape->shrink != 0) {
+        function_of_time shrinking = {1, -shape->shrink, 0};
+        scale = jet_product(scale, function_jet(kinematics, shrinking, start, ahead));
+    }
+    set_scale(pose, scale);
 }
 
 // Moves a pose's center to a point that itself moves in the pose's coordinates. In complex numbers
 // that is center + z p, with z = scale turn.
-static void move_center(pose *pose, plane_jet p) {
-    vec2 z = {pose->scale, 0};
-    vec2 z_rate = {pose->scale_rate, pose->scale * pose->spin};
-    vec2 z_accel = {pose->scale_accel - pose->scale * pose->spin * pose->spin,
-                    2 * pose->scale_rate * pose->spin + pose->scale * pose->spin_accel};
-    vec2 rate = add(rotate(z_rate, p.value), rotate(z, p.rate));
-    vec2 accel =
-        add_times(add(rotate(z_accel, p.value), rotate(z, p.accel)), 2, rotate(z_rate, p.rate));
+static ALWAYS_INLINE void move_center(pose *pose, plane_jet p) {
+    double s = pose->scale;
+    vec2 rate = times(s, p.rate);
+    vec2 accel = times(s, p.accel);
+    if (fabs(pose->spin) + fabs(pose->spin_accel) + fabs(pose->scale_rate) +
+            fabs(pose->scale_accel) >
+        0) {
+        vec2 z_rate = {pose->scale_rate, s * pose->spin};
+        vec2 z_accel = {pose->scale_accel - s * pose->spin * pose->spin,
+                        2 * pose->scale_rate * pose->spin + s * pose->spin_accel};
+        rate = add(rotate(z_rate, p.value), rate);
+        accel = add_times(add(rotate(z_accel, p.value), accel), 2, rotate(z_rate, p.rate));
+    }
     pose->center = pose_to_world(pose, p.value);
     pose->center_rate = add(pose->center_rate, rotate(pose->turn, rate));
     pose->center_accel = add(pose->center_accel, rotate(pose->turn, accel));
@@ -204,86 +223,83 @@ static ALWAYS_INLINE jet difference_jet(kinematics *kinematics, function_of_time
 }
 
 // With e the edge as a complex number, it adds Im log e to the angle and scales by |e|.
-static pose edge_pose(kinematics *kinematics, const body *body, instant start, double ahead) {
-    const shape *shape = &kinematics->world->plan.shapes[body->shape];
-    const vertex *from = &shape->vertices[body->edge];
-    const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
-    pose pose = rigid_pose(kinematics, body->shape, body->copy, shape_turns(shape), start, ahead);
-    if (shape->formula) {
-        double s = body->end ? from->bulge : -from->bulge;
-        s *= 1 + from->curve->trimmed[s > 0];
-        curve_motion motion = formula_motion(from->curve, s, pose.time);
-        move_center(&pose,
-                    (plane_jet){formula_place(from->curve, s, pose.time), motion.dt, motion.dtt});
-        return pose;
-    }
-    move_center(&pose, vertex_jet(kinematics, from, start, ahead));
-    plane_jet edge = plane_jet_of(difference_jet(kinematics, to->x, from->x, start, ahead),
-                                  difference_jet(kinematics, to->y, from->y, start, ahead));
+static ALWAYS_INLINE void follow_edge(const body *body, plane_jet edge, pose *pose) {
     if (dot(edge.value, edge.value) < DBL_MIN) {
         edge = (plane_jet){.value = {DBL_EPSILON * body->edge_length, 0}};
     }
     double length = norm(edge.value);
-    double inverse = 1 / length;
     vec2 along = {edge.value.x / length, edge.value.y / length};
     vec2 rate = unrotate(along, edge.rate);
     vec2 accel = unrotate(along, edge.accel);
-    double spin = body->turns ? rate.y * inverse : 0;
-    pose.turn = rotate(pose.turn, along);
-    pose.spin += spin;
-    pose.spin_accel += body->turns ? (accel.y - 2 * rate.x * spin) * inverse : 0;
+    pose->turn = rotate(pose->turn, along);
+    if (body->turns) {
+        double spin = rate.y / length;
+        pose->spin += spin;
+        pose->spin_accel += (accel.y - 2 * rate.x * spin) / length;
+        accel.x += rate.y * spin;
+    }
     double own = body->edge_length;
-    set_scale(&pose, (jet){pose.scale / own, pose.scale_rate / own, pose.scale_accel / own},
-              (jet){length, rate.x, accel.x + rate.y * spin});
-    return pose;
+    set_scale(pose,
+              jet_product((jet){pose->scale / own, pose->scale_rate / own, pose->scale_accel / own},
+                          (jet){length, rate.x, accel.x}));
 }
 
-static ALWAYS_INLINE pose shifting_edge_pose(kinematics *kinematics, const body *body,
-                                             instant start, double ahead) {
+// From the pose of its shape to that of an edge, or of an end of a curve.
+static void move_to_edge(kinematics *kinematics, const body *body, instant start, double ahead,
+                         pose *pose) {
     const shape *shape = &kinematics->world->plan.shapes[body->shape];
     const vertex *from = &shape->vertices[body->edge];
     const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
-    pose pose = rigid_pose(kinematics, body->shape, body->copy, false, start, ahead);
-    plane_jet p = vertex_jet(kinematics, from, start, ahead);
-    vec2 z = times(pose.scale, pose.turn);
-    pose.center = pose_to_world(&pose, p.value);
-    pose.center_rate = add(pose.center_rate, rotate(z, p.rate));
-    pose.center_accel = add(pose.center_accel, rotate(z, p.accel));
-    vec2 edge = {to->x.start - from->x.start, to->y.start - from->y.start};
-    double length = norm(edge);
-    pose.turn = rotate(pose.turn, (vec2){edge.x / length, edge.y / length});
-    pose.scale *= length / body->edge_length;
-    return pose;
+    if (shape->formula) {
+        double s = body->end ? from->bulge : -from->bulge;
+        s *= 1 + from->curve->trimmed[s > 0];
+        curve_motion motion = formula_motion(from->curve, s, pose->time);
+        move_center(pose,
+                    (plane_jet){formula_place(from->curve, s, pose->time), motion.dt, motion.dtt});
+        return;
+    }
+    move_center(pose, vertex_jet(kinematics, from, start, ahead));
+    follow_edge(body,
+                plane_jet_of(difference_jet(kinematics, to->x, from->x, start, ahead),
+                             difference_jet(kinematics, to->y, from->y, start, ahead)),
+                pose);
 }
 
-static ALWAYS_INLINE pose body_pose(kinematics *kinematics, int body, instant start, double ahead) {
-    const struct body *moving = &kinematics->world->bodies[body];
-    if (body == STILL_BODY) {
-        return (pose){.turn = {1, 0}, .scale = 1};
+static ALWAYS_INLINE void set_pose(kinematics *kinematics, int number, instant start, double ahead,
+                                   pose *pose) {
+    const body *body = &kinematics->world->bodies[number];
+    if (number == STILL_BODY) {
+        *pose = (struct pose){.turn = {1, 0}, .scale = 1};
+        return;
     }
-    if (is_shifting_edge(moving, &kinematics->world->plan.shapes[moving->shape])) {
-        return shifting_edge_pose(kinematics, moving, start, ahead);
+    const shape *shape = &kinematics->world->plan.shapes[body->shape];
+    if (body->only_drifts) {
+        set_drift(kinematics, shape, body->copy, start, ahead, pose);
+        return;
     }
-    if (moving->edge >= 0) {
-        return edge_pose(kinematics, moving, start, ahead);
+    set_shape_pose(kinematics, body->shape, body->copy, body->turns && shape_turns(shape), start,
+                   ahead, pose);
+    if (body->edge >= 0 && is_shifting_edge(body)) {
+        move_center(pose, vertex_jet(kinematics, &shape->vertices[body->edge], start, ahead));
+        pose->turn = rotate(pose->turn, body->edge_turn);
+        pose->scale = 1;
+    } else if (body->edge >= 0) {
+        move_to_edge(kinematics, body, start, ahead, pose);
     }
-    if (moving->only_drifts) {
-        return drift_pose(kinematics, &kinematics->world->plan.shapes[moving->shape], moving->copy,
-                          start, ahead);
-    }
-    return rigid_pose(kinematics, moving->shape, moving->copy, moving->turns, start, ahead);
 }
 
 pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead) {
-    return body_pose(kinematics, body, start, ahead);
+    pose pose;
+    set_pose(kinematics, body, start, ahead, &pose);
+    return pose;
 }
 
 const pose *kinematics_pose_at(kinematics *kinematics, int body, instant time) {
     kept_pose *last = &kinematics->last;
-    if (last->body != body || last->time.high != time.high || last->time.low != time.low) {
+    if (last->time.high != time.high || last->time.low != time.low || last->body != body) {
         last->body = body;
         last->time = time;
-        last->pose = body_pose(kinematics, body, time, 0);
+        set_pose(kinematics, body, time, 0, &last->pose);
     }
     return &last->pose;
 }
@@ -295,8 +311,10 @@ vec2 kinematics_rocking(kinematics *kinematics, int function, instant start, dou
 
 pose kinematics_shape_pose(kinematics *kinematics, int shape, double time) {
     const struct shape *described = &kinematics->world->plan.shapes[shape];
-    return rigid_pose(kinematics, shape, described->copies[0],
-                      !function_is_constant(described->angle), instant_at(time), 0);
+    pose pose;
+    set_shape_pose(kinematics, shape, described->copies[0], !function_is_constant(described->angle),
+                   instant_at(time), 0, &pose);
+    return pose;
 }
 
 vec2 kinematics_vertex(kinematics *kinematics, int shape, size_t vertex, double time) {

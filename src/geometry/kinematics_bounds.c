@@ -133,7 +133,7 @@ static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, ins
         .scale = scale_envelope(kinematics, shape, start)};
     if (shape->formula) {
         add_deformation(kinematics, body, start, &pose);
-    } else if (is_shifting_edge(body, shape)) {
+    } else if (is_shifting_edge(body)) {
         envelope arm =
             vertices_envelope(kinematics, &shape->vertices[body->edge], &(vertex){0}, start);
         pose.center = sum_of(pose.center, scaled_by(arm, pose.scale.size[0]));

@@ -70,18 +70,6 @@ static ALWAYS_INLINE plane_jet vertex_jet(kinematics *kinematics, const vertex *
                         function_jet(kinematics, vertex->y, start, ahead));
 }
 
-// Whether a body is an edge that keeps its length and direction, as a piston or a shaken floor
-// does.
-static inline bool is_shifting_edge(const body *body, const shape *shape) {
-    if (body->edge < 0 || body->turns || shape->formula || shape_resizes(shape)) {
-        return false;
-    }
-    const vertex *a = &shape->vertices[body->edge];
-    const vertex *b = &shape->vertices[shape_next(shape, body->edge)];
-    return a->x.function == b->x.function && a->y.function == b->y.function &&
-           a->x.rate == b->x.rate && a->y.rate == b->y.rate;
-}
-
 // That of a shape whose curve changes with t.
 const curve_window *kinematics_window(kinematics *kinematics, int shape, double time);
 

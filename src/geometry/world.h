@@ -23,9 +23,16 @@ typedef struct body {
     // Of a curve that deforms, the body is instead the point at one end of that edge.
     int end;
     double edge_length; // that edge runs from the body's origin to (edge_length, 0)
+    // The edge's direction in its shape, if it keeps that and its length, as a piston does; else 0.
+    vec2 edge_turn;
+    // None of a room's walls comes within this circle. Its center is 0 if the body turns.
+    vec2 inner_center;
+    double inner_radius;
     // Its pose is a shift alone, and its walls stand as the shape's angle, scale and copies say.
     bool only_drifts;
 } body;
+
+#define INNER_MARGIN 1e-4 // the share by which that circle is smaller than it could be
 
 enum { STILL_BODY = 0 }; // every wall that never moves, in the scene's own coordinates
 
@@ -99,6 +106,10 @@ void world_destroy(world *world);
 // That of the body's curve, if it changes with t. Its `bounds` then hold at t = 0 only.
 static inline const struct curve_formula *body_formula(const world *world, const body *body) {
     return body->shape >= 0 ? world->plan.shapes[body->shape].formula : NULL;
+}
+
+static inline bool is_shifting_edge(const body *body) {
+    return body->edge_turn.x != 0 || body->edge_turn.y != 0;
 }
 
 static inline bool world_moves(const world *world) {

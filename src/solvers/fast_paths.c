@@ -22,6 +22,7 @@ typedef enum scene_trait {
     ONLY_MAGNETIC = 1 << 28,  // flights are circles
     LINES_AND_ARCS = 1 << 29,
     NO_FRICTION = 1 << 10,
+    STEADY = 1 << 11, // still, or all mirrors that only drift and shrink uniformly
 } scene_trait;
 
 static const struct {
@@ -29,7 +30,7 @@ static const struct {
     unsigned needs;
 } TABLE[] = {
     {FAST_PARABOLAS, UNIFORM_FIELD},
-    {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | NO_SPRINGS | STILL | CONVEX | FEW_WALLS},
+    {FAST_ENDLESS_FLIGHTS, UNIFORM_FIELD | NO_SPRINGS | STEADY | CONVEX | FEW_WALLS},
     {FAST_RAYS, UNIFORM_FIELD | STILL | TRACEABLE},
     {FAST_RAY_LOOP, NO_FIELD | STILL | TRACEABLE | MIRRORS | MET_BY_RIMS},
     {FAST_CONVEX_LOOP, NO_FIELD | STILL | CONVEX | FEW_WALLS | MIRRORS | ELASTIC | BARE},
@@ -40,6 +41,7 @@ static const struct {
     {FAST_LANES, NO_FRICTION | CONICS | ELASTIC | POINTS | PLAIN_OPENINGS},
     {FAST_NEIGHBOURS, 0},
     {FAST_CARRIED, UNIFORM_FIELD},
+    {FAST_PLAIN_BOUNCES, UNIFORM_FIELD | MIRRORS | BARE},
     {FAST_MOVING_LINES, 0},
     {FAST_LINEAR, 0},
     {FAST_BRIEF_VARYING, 0},
@@ -63,7 +65,11 @@ static unsigned traits_of(const carom_scene *scene) {
         has_curves |= wall->kind == WALL_CURVE;
         are_conics &= wall->kind != WALL_CURVE || wall_is_elliptic(wall);
     }
-    return trait_if(field_is_uniform(&scene->field), UNIFORM_FIELD) |
+    bool is_steady = world->region_count == 0 || !world_moves(world);
+    for (const body *body = world->bodies + 1; body < world->bodies + world->body_count; body++) {
+        is_steady &= body->is_uniform && !body->turns && body->edge < 0 && !body->index;
+    }
+    return trait_if(is_steady, STEADY) | trait_if(field_is_uniform(&scene->field), UNIFORM_FIELD) |
            trait_if(field_is_zero(&scene->field), NO_FIELD) | trait_if(!world_moves(world), STILL) |
            trait_if(are_conics, CONICS) | trait_if(!has_curves || !scene->has_discs, TRACEABLE) |
            trait_if(world->is_convex, CONVEX) | trait_if(!is_indexed, FEW_WALLS) |

@@ -18,6 +18,7 @@ typedef enum fast_path {
     FAST_LANES = 1 << 9,           // an ensemble's members move side by side in vectors
     FAST_NEIGHBOURS = 1 << 10,    // a disc tries only the balls in nearby cells, or boxes of a tree
     FAST_CARRIED = 1 << 11,       // a ball that moving walls hold follows their pose
+    FAST_PLAIN_BOUNCES = 1 << 12, // an ordinary bounce that nobody watches takes no other steps
     FAST_MOVING_LINES = 1 << 20,  // endless walls are searched two at a time, over several steps
     FAST_LINEAR = 1 << 27,        // a flight whose equations are linear has a closed form
     FAST_CIRCLES = 1 << 28,       // a free flight in a magnetic field is a circle

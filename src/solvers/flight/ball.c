@@ -204,6 +204,37 @@ bool ball_finish(workspace *workspace, ball_state *ball, carom_error *error) {
     return true;
 }
 
+// ball_finish for the commonest flight among mirrors that move or under gravity. Returns false,
+// having done nothing, for any other.
+static inline bool finishes_plainly(workspace *workspace, ball_state *ball) {
+    const flight *flight = &ball->flight;
+    if (flight->ending != END_NEARS || flight->kind != FLIGHT_PARABOLA || ball->contacts ||
+        ball->tangents) {
+        return false;
+    }
+    const wall *wall = &workspace->world->walls[flight->target];
+    flight_point end = parabola(ball, flight->accel, flight->duration);
+    const pose *pose =
+        moving_pose_at(workspace, wall->body, instant_after(ball->time, flight->duration));
+    if (!acts_endless(workspace->world, wall) && wall_has_ends(wall) &&
+        (pose ? wall_excess_posed(wall, pose, end.position) : wall_excess(wall, end.position, 1)) >
+            -JOINT_STEP * length_tolerance_at(workspace, end.position)) {
+        return false;
+    }
+    touch touch = pose ? wall_touch_posed(wall, pose, end.position, ball->radius)
+                       : wall_touch(wall, end.position, 1, ball->radius);
+    double rate = dot(touch.normal, end.velocity) - touch.speed;
+    double restitution = workspace->scene->surfaces.items->restitution;
+    if (!is_plain_bounce(workspace, ball, end.position, &touch, rate, restitution) ||
+        !is_too_fast_to_stick(workspace, end.velocity, restitution * rate)) {
+        return false;
+    }
+    fly_plainly(workspace, ball, end);
+    bounce_plainly(workspace, ball, &touch, rate, restitution);
+    workspace->tally.bounces++;
+    return true;
+}
+
 bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t bounce_limit,
               int flight_budget, carom_error *error) {
     while (flight_budget > 0 && !ball_reaches(ball, until) &&
@@ -221,7 +252,9 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
         if (rays > 0) {
             continue;
         }
-        if (!ball_finish(workspace, ball, error)) {
+        if (takes(workspace, FAST_PLAIN_BOUNCES) && finishes_plainly(workspace, ball)
+                ? !crush_check(workspace, ball, error)
+                : !ball_finish(workspace, ball, error)) {
             return false;
         }
         ball_plan(workspace, ball);

@@ -3,6 +3,7 @@
 #define SOLVERS_FLIGHT_BOUNCE_H
 
 #include "solvers/flight/gap.h"
+#include "solvers/flight/pressure.h"
 
 // Only a rare overshoot is taken back: doing so every time would always round one way.
 static inline bool has_overshot(const workspace *workspace, vec2 position, const touch *touch) {
@@ -32,6 +33,28 @@ static inline bool is_plain_bounce(const workspace *workspace, const ball_state 
     return rate < 0 && is_too_fast_to_stick(workspace, ball->velocity, restitution * rate) &&
            !has_overshot(workspace, place, touch) &&
            !is_stall(workspace, ball->velocity, ball->radius, ball->flight.duration);
+}
+
+// What ball_cut does for a free ball that nobody watches, on a flight that gets it somewhere.
+static inline void fly_plainly(workspace *workspace, ball_state *ball, flight_point end) {
+    if (workspace->measures_path) {
+        ball->free_path = ball_free_path(ball, ball->flight.duration, &end);
+    }
+    note_kinetic(workspace, ball->mass, end.velocity);
+    ball->position = end.position;
+    ball->velocity = end.velocity;
+    ball->time = instant_after(ball->time, ball->flight.duration);
+    ball->stalls = 0;
+}
+
+// What bounce_off then does for a plain bounce off the flight's target, except to count it.
+static inline void bounce_plainly(const workspace *workspace, ball_state *ball, const touch *touch,
+                                  double rate, double restitution) {
+    vec2 incoming = ball->velocity;
+    reflect(ball, touch, rate, restitution);
+    ball->last_mirror = ball->flight.target;
+    ball->push += push_of_bounce(workspace->scene, ball,
+                                 &workspace->world->walls[ball->flight.target], incoming);
 }
 
 // The ball touches the mirror: it bounces, or comes to rest on it. Fails only if memory runs out.

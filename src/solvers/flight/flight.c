@@ -6,7 +6,6 @@
 #include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/linear.h"
-#include "solvers/flight/moving_lines.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/turning.h"
 #include "solvers/flight/varying.h"
@@ -194,8 +193,7 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     // In these two cases every gap is a parabola, whose root is exact however far off.
     if (flight->kind > FLIGHT_STEADY ||
         !(takes(workspace, FAST_ENDLESS_FLIGHTS) || flies_a_ray(workspace, ball))) {
-        double horizon = flight_horizon(workspace, ball) * horizons_in_sight(workspace, ball);
-        flight->duration = lesser(flight->duration, horizon);
+        flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
     }
     if (flight->kind <= FLIGHT_STEADY) {
         return;

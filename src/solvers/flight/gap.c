@@ -1,71 +1,56 @@
 #include "solvers/flight/gap.h"
 
-// With p = rotate(-angle, u) and J a quarter turn:
-// p' = u' - w J u,  p'' = u'' - 2 w J u' - w' J u - w^2 u.
-static ALWAYS_INLINE void enter_frame(body_view *view, const workspace *workspace,
-                                      const pose *pose) {
-    vec2 u = unrotate(pose->turn, sub(view->position, pose->center));
-    vec2 u1 = unrotate(pose->turn, sub(view->velocity, pose->center_rate));
-    vec2 u2 = unrotate(pose->turn, sub(view->accel, pose->center_accel));
-    double w = pose->spin;
-    vec2 swirl = left_of(add_times(times(2 * w, u1), pose->spin_accel, u));
-    double stretch = fabs(pose->scale_rate / pose->scale);
-    view->rate_noise =
-        2 * rate_noise(workspace, taxicab(view->velocity) + taxicab(pose->center_rate) +
-                                      (fabs(w) + stretch) * taxicab(u));
-    view->position = u;
-    view->velocity = add_times(u1, -w, left_of(u));
-    view->accel = sub(add_times(u2, -w * w, u), swirl);
-    double bend = w * w + fabs(pose->spin_accel) + fabs(pose->scale_accel / pose->scale);
-    view->accel_noise += 4 * (accel_noise(pose->center_accel) + 2 * fabs(w) * accel_noise(u1) +
-                              bend * accel_noise(u));
-    view->scale = pose->scale;
-    view->time = pose->time;
-    view->scale_rate = pose->scale_rate;
-    view->scale_accel = pose->scale_accel;
-}
-
-static ALWAYS_INLINE void fill_view(body_view *view, workspace *workspace, const ball_state *ball,
-                                    int body, instant start, double ahead, vec2 position,
+// That of the terms which make up the view's velocity and acceleration.
+static ALWAYS_INLINE void set_noise(body_view *view, const workspace *workspace, const pose *pose,
                                     vec2 velocity, vec2 accel) {
-    view->position = position;
-    view->velocity = velocity;
-    view->accel = accel;
-    view->scale = 1;
-    view->scale_rate = view->scale_accel = 0;
-    view->radius = ball->radius;
     view->rate_noise = rate_noise(workspace, taxicab(velocity));
     view->accel_noise = accel_noise(accel);
-    view->time = 0;
-    view->deformation = NULL;
-    view->horizon = INFINITY;
-    view->most_jerk = view->most_scale[2] = 0;
-    if (body != STILL_BODY) {
-        pose later;
-        enter_frame(view, workspace, pose_ahead(workspace, body, start, ahead, &later));
+    if (pose) {
+        double w = fabs(pose->spin);
+        double arm = taxicab(view->position);
+        double own_arm = arm / fabs(pose->scale);
+        double speeds = taxicab(velocity) + taxicab(pose->center_rate);
+        double bends = (w * w + fabs(pose->spin_accel)) * arm + fabs(pose->scale_accel) * own_arm;
+        view->rate_noise =
+            2 * rate_noise(workspace, speeds + w * arm + fabs(pose->scale_rate) * own_arm);
+        view->accel_noise +=
+            8 * RATE_NOISE * (taxicab(pose->center_accel) + 2 * w * speeds + bends);
     }
+}
+
+static inline void clear_bounds(body_view *view) {
+    view->deformation = NULL;
+    view->horizon = view->unturned_horizon = INFINITY;
+    view->most_distance = view->most_jerk = view->most_scale[2] = 0;
 }
 
 void view_of(body_view *view, workspace *workspace, const ball_state *ball, int body, double ahead,
              vec2 position, vec2 velocity, vec2 accel) {
-    fill_view(view, workspace, ball, body, ball->time, ahead, position, velocity, accel);
-}
-
-void view_at(body_view *view, workspace *workspace, const ball_state *ball, int body, instant now,
-             vec2 position, vec2 velocity) {
-    fill_view(view, workspace, ball, body, now, 0, position, velocity, ball->flight.accel);
+    pose later;
+    const pose *pose =
+        body == STILL_BODY ? NULL : pose_ahead(workspace, body, ball->time, ahead, &later);
+    view_move(view, pose, position, velocity, accel);
+    view->radius = ball->radius;
+    set_noise(view, workspace, pose, velocity, accel);
+    clear_bounds(view);
 }
 
 void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
                 double horizon) {
-    view_at(view, workspace, ball, body, ball->time, ball->position, ball->velocity);
-    if (isfinite(horizon)) { // or else every gap is a parabola, which needs no bounds
-        view_bound(view, workspace, &ball->flight, body, ball->time, ball->velocity, horizon);
-    }
+    const pose *pose = moving_pose_at(workspace, body, ball->time);
+    view_move(view, pose, ball->position, ball->velocity, ball->flight.accel);
+    view_bound(view, workspace, ball, body, pose, ball->time, ball->velocity, horizon);
 }
 
-double view_bound(body_view *view, workspace *workspace, const flight *flight, int body,
-                  instant now, vec2 velocity, double horizon) {
+void view_bound(body_view *view, workspace *workspace, const ball_state *ball, int body,
+                const pose *pose, instant now, vec2 velocity, double horizon) {
+    const flight *flight = &ball->flight;
+    view->radius = ball->radius;
+    set_noise(view, workspace, pose, velocity, flight->accel);
+    clear_bounds(view);
+    if (isinf(horizon)) { // every gap is a parabola, which needs no bounds
+        return;
+    }
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
         bounds = kinematics_bounds(workspace->kinematics, body, now);
@@ -75,13 +60,17 @@ double view_bound(body_view *view, workspace *workspace, const flight *flight, i
     }
     double w1 = bounds.angle[0];
     double h = lesser(horizon, bounds.span);
-    h = w1 * h > 1 ? 1 / w1 : h;
     // Bounds on the derivatives of u = x - center, then Leibniz's rule with those of the turn.
     double u3 = flight->jerk + bounds.center[2];
     double u2 = norm(flight->accel) + flight->jerk * h + bounds.center[1];
     vec2 later = add_times(velocity, h, flight->accel);
     double u1 = sqrt(greater(dot(velocity, velocity), dot(later, later))) + bounds.center[0] +
                 0.5 * flight->jerk * h * h;
+    view->unturned_horizon = h;
+    view->most_unturned[0] = u1;
+    view->most_unturned[1] = u2;
+    view->most_unturned[2] = u3;
+    h = w1 > 0 ? lesser(1 / w1, h) : h;
     double u0 = norm(view->position) + u1 * h;
     double w2 = bounds.angle[1] + w1 * w1;
     double w3 = bounds.angle[2] + w1 * (3 * bounds.angle[1] + w1 * w1);
@@ -93,6 +82,4 @@ double view_bound(body_view *view, workspace *workspace, const flight *flight, i
     for (int i = 0; i < 3; i++) {
         view->most_scale[i] = bounds.scale[i];
     }
-    double others = taxicab(field_uniform_accel(&workspace->scene->field)) + bounds.center[1];
-    return bounds.center[2] + 3 * (w1 * others + w2 * u1) + w3 * u0;
 }

@@ -13,14 +13,41 @@ void view_of(body_view *view, workspace *workspace, const ball_state *ball, int 
 void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
                 double horizon);
 
-// Its two halves, for any time of a flight on a parabola. The second returns a bound on the jerk
-// along the normal of one of the body's flat walls, if only that wall's constant force and a
-// uniform field act. That force turns with the body, so its own part of the jerk lies along the
-// wall.
-void view_at(body_view *view, workspace *workspace, const ball_state *ball, int body, instant now,
-             vec2 position, vec2 velocity);
-double view_bound(body_view *view, workspace *workspace, const flight *flight, int body,
-                  instant now, vec2 velocity, double horizon);
+// Its two halves, for any time of a flight on a parabola. The pose is NULL for the still body.
+// With p = rotate(-angle, u) and J a quarter turn:
+//     p' = u' - w J u,   p'' = u'' - 2 w J u' - w' J u - w^2 u
+static ALWAYS_INLINE void view_move(body_view *view, const pose *pose, vec2 u, vec2 u1, vec2 u2) {
+    view->scale = pose ? pose->scale : 1;
+    view->scale_rate = pose ? pose->scale_rate : 0;
+    view->scale_accel = pose ? pose->scale_accel : 0;
+    view->time = pose ? pose->time : 0;
+    if (pose) {
+        u = sub(u, pose->center);
+        u1 = sub(u1, pose->center_rate);
+        u2 = sub(u2, pose->center_accel);
+    }
+    if (pose && fabs(pose->spin) + fabs(pose->spin_accel) > 0) {
+        double w = pose->spin;
+        u2 = sub(add_times(u2, -w * w, u),
+                 left_of(add_times(times(2 * w, u1), pose->spin_accel, u)));
+        u1 = add_times(u1, -w, left_of(u));
+    }
+    if (pose && (pose->turn.x < 0 || pose->turn.y != 0)) {
+        u = unrotate(pose->turn, u);
+        u1 = unrotate(pose->turn, u1);
+        u2 = unrotate(pose->turn, u2);
+    }
+    view->position = u;
+    view->velocity = u1;
+    view->accel = u2;
+}
+
+void view_bound(body_view *view, workspace *workspace, const ball_state *ball, int body,
+                const pose *pose, instant now, vec2 velocity, double horizon);
+
+static inline const pose *moving_pose_at(workspace *workspace, int body, instant time) {
+    return body == STILL_BODY ? NULL : kinematics_pose_at(workspace->kinematics, body, time);
+}
 
 // `later` is room for a pose that is not kept.
 static ALWAYS_INLINE const pose *pose_ahead(workspace *workspace, int body, instant start,

@@ -195,64 +195,112 @@ meeting first_line_circled(const line_pair *pairs, int pair_count, const parabol
     return earliest_of_both(best);
 }
 
-static ALWAYS_INLINE meeting fill_gaps(const line_list *lines, const line_view *view,
-                                       line_gaps *gaps, bool is_soft) {
-    static const double sides[] = {1, -1};
-    const parabolic_flight *flight = &view->flight;
-    earliest best = no_meeting();
-    real farthest = real_of(0);
-    real least_haste = real_of(INFINITY);
-    for (int i = 0; i < lines->count; i += 2) {
-        int j = i + 1 < lines->count ? i + 1 : i;
-        const wall *a = &lines->walls[is_soft ? lines->numbers[i] : i];
-        const wall *b = &lines->walls[is_soft ? lines->numbers[j] : j];
-        real_vec normal = {{a->normal.x, b->normal.x}, {a->normal.y, b->normal.y}};
-        real offset = {a->offset, b->offset};
-        real size = real_dot(normal, real_vec_of(flight->position)) - view->scale[0] * offset -
-                    flight->radius;
-        real rate = real_dot(normal, real_vec_of(flight->velocity)) - view->scale[1] * offset;
-        real accel = real_dot(normal, real_vec_of(flight->accel)) - view->scale[2] * offset;
-        if (is_soft) {
-            real side = {sides[lines->is_inside[i]], sides[lines->is_inside[j]]};
-            real numbers = {lines->numbers[i], lines->numbers[j]};
-            size = pick(numbers == (double)flight->just_crossed, real_of(0), side * size);
-            rate *= side;
-            accel *= side;
-        }
-        accel = denoised(accel, real_of(flight->accel_noise));
-        rate = denoised(rate, real_of(flight->rate_noise));
-        real haste = rate * rate - real_abs(accel) * view->near;
-        least_haste = real_min(least_haste, pick(size <= view->near, haste, real_of(INFINITY)));
-        farthest = real_max(farthest, real_abs(offset));
-        real_store(gaps->size + i, size);
-        real_store(gaps->rate + i, rate);
-        real_store(gaps->accel + i, accel);
-        best = earlier(best, (earliest){.time = closing_time(size, rate, accel), .wall = {i, j}});
+typedef enum line_kind { BACKLESS_LINES, SOFT_LINES, SLABS } line_kind;
+typedef enum gap_form { STRAIGHT, PARABOLIC, BOUNDED } gap_form;
+
+// A body_view and what goes with it, the same in both lanes.
+typedef struct view_lanes {
+    real_vec position, velocity, accel;
+    real scale[3], radius;
+    real jerk, scale_jerk, horizon;
+    real near, slow; // the square of a rate at which a near ball lingers
+} view_lanes;
+
+static ALWAYS_INLINE slab line_of(line_kind kind, const line_list *lines, int i) {
+    if (kind == SLABS) {
+        return lines->slabs[i];
     }
-    gaps->farthest = greater(farthest[0], farthest[1]);
-    gaps->lingers = lesser(least_haste[0], least_haste[1]) <= view->slow * view->slow;
-    return earliest_of_both(best);
+    const wall *wall = &lines->walls[kind == SOFT_LINES ? lines->numbers[i] : i];
+    return (slab){wall->normal, wall->offset, INFINITY};
 }
 
-meeting find_line_gaps(const line_list *lines, const line_view *view, line_gaps *gaps) {
-    return lines->numbers ? fill_gaps(lines, view, gaps, true)
-                          : fill_gaps(lines, view, gaps, false);
+static ALWAYS_INLINE real time_pair(line_kind kind, gap_form form, const line_list *lines, int i,
+                                    int j, const view_lanes *view) {
+    static const double sides[] = {1, -1};
+    slab a = line_of(kind, lines, i);
+    slab b = line_of(kind, lines, j);
+    real_vec normal = {{a.normal.x, b.normal.x}, {a.normal.y, b.normal.y}};
+    real offset = {a.offset, b.offset};
+    real size = real_dot(normal, view->position) - view->scale[0] * offset - view->radius;
+    real rate = real_dot(normal, view->velocity) - view->scale[1] * offset;
+    real accel = real_dot(normal, view->accel);
+    accel = form == BOUNDED ? accel - view->scale[2] * offset : accel;
+    if (kind != BACKLESS_LINES) {
+        real side = {1, 1};
+        if (kind == SOFT_LINES) {
+            side = (real){sides[lines->is_inside[i]], sides[lines->is_inside[j]]};
+            real numbers = {lines->numbers[i], lines->numbers[j]};
+            size = pick(numbers == (double)lines->just_crossed, real_of(0), size);
+        } else {
+            real back = size + (real){a.depth, b.depth};
+            side = pick(back < 0, -side, side);
+            size = pick(back < 0, back, size);
+        }
+        size *= side;
+        rate *= side;
+        accel *= side;
+    }
+    real doubt = real_max(size - view->near, rate * rate - view->slow);
+    doubt = kind == SLABS ? real_min(size + view->near, doubt) : doubt;
+    real jerk = view->jerk + view->scale_jerk * real_abs(offset);
+    real time = form == BOUNDED     ? safe_time(size, rate, accel, jerk, view->horizon)
+                : form == PARABOLIC ? closing_time(size, rate, accel)
+                                    : straight_closing_time(size, rate, real_of(0));
+    return pick(doubt > 0, time, real_of(0));
 }
 
-line_steps line_steps_within(const line_gaps *gaps, int count, double jerk, double horizon) {
-    real first = real_of(horizon);
+static ALWAYS_INLINE void time_pairs(line_kind kind, gap_form form, line_list lines,
+                                     const body_view *view, double horizon, line_times *times) {
+    double pull = taxicab(view->accel) + fabs(view->scale_accel) * lines.length;
+    view_lanes lanes = {
+        real_vec_of(view->position),
+        real_vec_of(view->velocity),
+        real_vec_of(view->accel),
+        {real_of(view->scale), real_of(view->scale_rate), real_of(view->scale_accel)},
+        real_of(view->radius),
+        real_of(view->most_jerk),
+        real_of(view->most_scale[2]),
+        real_of(horizon),
+        real_of(lines.near),
+        real_of(lines.slow * lines.slow + pull * lines.near)};
+    real first = real_of(INFINITY);
     real second = first;
-    real wall = real_of(0);
+    real nearest = real_of(0);
     real numbers = {0, 1};
-    for (int i = 0; i < count; i += 2, numbers += 2) {
-        real time = safe_time(real_load(gaps->size + i), real_load(gaps->rate + i),
-                              real_load(gaps->accel + i), real_of(jerk), real_of(horizon));
-        time = pick(numbers < (double)count, time, real_of(horizon));
+    real limit = real_of(0);
+    for (int i = 0, j = 1; i < lines.count; i += 2, j += 2, numbers += 2) {
+        if (j == lines.count) { // an odd one out
+            limit[1] = INFINITY;
+            j = i;
+        }
+        real time = real_max(time_pair(kind, form, &lines, i, j, &lanes), limit);
+        real_store(times->each + i, time);
         second = real_min(second, real_max(first, time));
-        wall = pick(time < first, numbers, wall);
+        nearest = real_max(nearest, pick(time < first, numbers, real_of(0)));
         first = real_min(first, time);
     }
-    return (line_steps){lesser(first[0], first[1]),
-                        lesser(greater(first[0], first[1]), lesser(second[0], second[1])),
-                        (int)wall[first[1] < first[0]]};
+    times->first = lesser(first[0], first[1]);
+    times->second = lesser(greater(first[0], first[1]), lesser(second[0], second[1]));
+    times->nearest = (int)pick(real_of(first[1]) < first, real_of(nearest[1]), nearest)[0];
+}
+
+static ALWAYS_INLINE void time_kind(line_kind kind, const line_list *lines, const body_view *view,
+                                    double horizon, line_times *times) {
+    if (view->most_jerk + view->most_scale[2] + fabs(view->scale_accel) > 0) {
+        time_pairs(kind, BOUNDED, *lines, view, horizon, times);
+    } else if (taxicab(view->accel) > 0) {
+        time_pairs(kind, PARABOLIC, *lines, view, horizon, times);
+    } else {
+        time_pairs(kind, STRAIGHT, *lines, view, horizon, times);
+    }
+}
+
+void time_lines(const line_list *lines, const body_view *view, double horizon, line_times *times) {
+    if (lines->slabs) {
+        time_kind(SLABS, lines, view, horizon, times);
+    } else if (lines->numbers) {
+        time_kind(SOFT_LINES, lines, view, horizon, times);
+    } else {
+        time_kind(BACKLESS_LINES, lines, view, horizon, times);
+    }
 }

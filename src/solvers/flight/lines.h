@@ -4,6 +4,7 @@
 #define SOLVERS_FLIGHT_LINES_H
 
 #include "base/instant.h"
+#include "geometry/body_view.h"
 #include "geometry/wall.h"
 
 typedef struct meeting {
@@ -69,41 +70,34 @@ meeting first_line_circled(const line_pair *pairs, int pair_count, const parabol
 
 enum { MOST_LINES = 16 };
 
-// Walls of one body, each seen from the side that the ball is on.
+// A wall is met only between its line and a parallel one that is `depth` behind.
+typedef struct slab {
+    vec2 normal;
+    double offset, depth;
+} slab;
+
+// Straight walls of one body: consecutive mirrors with no back, soft walls that are each seen from
+// the side that the ball is on, or slabs.
 typedef struct line_list {
-    const wall *walls;
-    const int *numbers; // in `walls`; this and the next are NULL for mirrors, which come in order
-    const bool *is_inside;
     int count;
+    const wall *walls;
+    const int *numbers; // of the soft ones in `walls`
+    const bool *is_inside;
     int just_crossed;
+    const slab *slabs;
+    double near, slow; // a gap and a rate that are next to nothing
+    double length;     // of the scene
 } line_list;
 
-static inline const wall *listed_line(const line_list *lines, int i) {
-    return &lines->walls[lines->numbers ? lines->numbers[i] : i];
-}
+// How long each is sure to stay clear. That is 0 where the ball is within a slab, or lingers: it is
+// near, and neither clearly leaves nor runs in.
+typedef struct line_times {
+    double each[MOST_LINES];
+    double first, second; // the two shortest
+    int nearest;
+} line_times;
 
-// A flight in the frame of that body.
-typedef struct line_view {
-    parabolic_flight flight;
-    double scale[3];   // and its first two derivatives
-    double near, slow; // a gap and a rate that are next to nothing
-} line_view;
-
-typedef struct line_gaps {
-    double size[MOST_LINES], rate[MOST_LINES], accel[MOST_LINES];
-    double farthest; // the largest offset
-    bool lingers;    // the ball is near some wall, and neither clearly leaves it nor runs into it
-} line_gaps;
-
-// Returns the first gap to close, if each were a parabola.
-meeting find_line_gaps(const line_list *lines, const line_view *view, line_gaps *gaps);
-
-// The two shortest safe steps within a horizon, and the wall of the first.
-typedef struct line_steps {
-    double first, second;
-    int wall;
-} line_steps;
-
-line_steps line_steps_within(const line_gaps *gaps, int count, double jerk, double horizon);
+// Valid up to `horizon`, which the view's bounds must reach.
+void time_lines(const line_list *lines, const body_view *view, double horizon, line_times *times);
 
 #endif

@@ -3,6 +3,7 @@
 #include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/flight.h"
+#include "solvers/flight/look.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
 #include "solvers/flight/surfaces.h"
@@ -70,6 +71,13 @@ static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball,
     search.ball = ball;
     search.length_tolerance = length_tolerance_at(workspace, ball->position);
     search.body = -1;
+    search.is_later = false;
+    search.sight = 0.5 * described;
+    // Each look has bounds of its own, which a long flight does not loosen.
+    if (workspace->world->is_convex && workspace->world->region_count == 0 && !shortlist &&
+        !ball->surfaces && may_look_further(workspace, ball)) {
+        flight->duration *= MOST_LOOKS;
+    }
     if (ball->contacts) {
         search_soft_walls(&search);
     }

@@ -11,7 +11,21 @@ typedef struct search {
     double length_tolerance;
     int body; // the one that `view` is from, or -1
     body_view view;
+    double sight;  // the longest time for which bounds are worth taking
+    bool is_later; // the view is not that of the flight's start
 } search;
+
+// A safe step toward a wall, and what happens if it arrives. END_NEARS also says that it closes in
+// on the wall's front.
+typedef struct wall_step {
+    double time;
+    bool arrives;
+    flight_ending ending;
+} wall_step;
+
+static inline wall_step clear_for(double time) {
+    return (wall_step){time, false, END_WAYPOINT};
+}
 
 // Shortens the flight to the step, if that is shorter.
 static inline void search_offer(search *search, safe_step step, flight_ending ending, int target,
@@ -40,6 +54,14 @@ static inline const body_view *search_view(search *search, int body) {
     return &search->view;
 }
 
+static inline double mirror_resolution(const search *search) {
+    return 0.25 * search->length_tolerance;
+}
+
+static ALWAYS_INLINE safe_step step_for(const search *search, gap g, double limit) {
+    return gap_step(g, limit, mirror_resolution(search));
+}
+
 // The walls of the soft regions that the ball follows, and the ridges of their formulas.
 void search_soft_walls(search *search);
 
@@ -51,15 +73,16 @@ void search_shortlist(search *search, const wall_shortlist *shortlist);
 // that wall has been dealt with.
 bool search_beside_slide(search *search, const wall *wall, gap *g);
 
-// A piece of a curve, in the present view. The ball cannot touch it before `entry`.
-void search_curve(search *search, int index, double entry);
+// These four are in the present view, and need not look beyond `limit`.
+wall_step step_to_wall(search *search, const wall *wall, double limit);
+wall_step step_to_curve(search *search, const wall *wall, double limit);
 
 // How long the ball is sure to stay beyond a wall's ends, given its gaps to those.
-double search_time_beyond(const search *search, const wall *wall, gap beyond[2]);
+double time_beyond(const search *search, const wall *wall, gap beyond[2], double limit);
 
-// Ends the flight just past the wall's ends, where constraints_review lets go and the wall is out
-// of reach.
-void search_stop_past_ends(search *search, const wall *wall);
+// When it is just past the wall's ends, where constraints_review lets go and the wall is out of
+// reach.
+double time_past_ends(const search *search, const wall *wall, double limit);
 
 // The ends of the mirrors that the ball slides on.
 void search_slips(search *search);

@@ -39,7 +39,7 @@ static bool is_on_other_face(search *search, const wall *wall, double size, doub
 }
 
 static safe_step step_toward(const search *search, const wall *wall, const curve_approach *near,
-                             gap g, double zone) {
+                             gap g, double zone, double limit) {
     double tolerance = search->length_tolerance;
     bool is_behind = g.size < -zone;
     if (is_behind) { // it must come round to the front first
@@ -57,10 +57,9 @@ static safe_step step_toward(const search *search, const wall *wall, const curve
     if (!is_behind && !curve_deforms(wall)) {
         // It stops a little short of the shield, which may be the wall itself.
         gap shield = curve_shield_gap(&search->view, wall, near);
-        double limit = 2 * search->ball->flight.duration;
         time = shield.size < -tolerance
                    ? time
-                   : greater(SHIELD_SHARE * gap_step(shield, limit, tolerance).time, time);
+                   : greater(SHIELD_SHARE * gap_step(shield, 2 * limit, tolerance).time, time);
     }
     return (safe_step){time, false};
 }
@@ -77,55 +76,46 @@ static bool may_hide_bend(const body_view *view, const wall *wall) {
     return may;
 }
 
-void search_curve(search *search, int index, double entry) {
-    const wall *wall = &search->workspace->world->walls[index];
+wall_step step_to_curve(search *search, const wall *wall, double limit) {
     const body_view *view = &search->view;
     const ball_state *ball = search->ball;
-    double limit = ball->flight.duration;
     double tolerance = search->length_tolerance;
     double blur = curve_blur(view);
     double zone = touching_zone(tolerance, ball->radius) + blur;
     curve_clearance outside = curve_clearance_of(view, wall, 4 * (tolerance + blur), limit);
-    double clear = greater(entry, outside.time);
+    double clear = outside.time;
     gap beyond[2];
     if (clear >= limit || outside.is_far) {
-        search_stop_at(search, clear);
-        return;
+        return clear_for(clear);
     }
     if (!curve_end_gaps(view, wall, beyond)) {
         // It is too tight for the disc, at least until it has had time to change.
         double change = curve_approach_of(view, wall).most_speed - view->most_speed;
-        search_stop_at(search, greater(TIGHT_CHANGE * ball->radius / change, clear));
-        return;
+        return clear_for(greater(TIGHT_CHANGE * ball->radius / change, clear));
     }
-    double beside = search_time_beyond(search, wall, beyond);
+    double beside = time_beyond(search, wall, beyond, limit);
     if (beside > 0 && !may_hide_bend(view, wall)) {
-        search_stop_at(search, greater(clear, beside));
-        return;
+        return clear_for(greater(clear, beside));
     }
     curve_approach near = curve_approach_of(view, wall);
     gap g = near.gap;
-    if (near.excess >
-        1.5 * tolerance) { // in a tight bend, a disc between the ends may have no foot
-        search_stop_at(search, greater(near.span, clear));
-        return;
+    // In a tight bend, a disc between the ends may have no foot.
+    if (near.excess > 1.5 * tolerance) {
+        return clear_for(greater(near.span, clear));
     }
     if (is_on_other_face(search, wall, g.size, zone) || is_flush(search, wall, g, blur)) {
-        search_stop_past_ends(search, wall);
-        return;
+        return clear_for(time_past_ends(search, wall, limit));
     }
     if (constraint_count(ball) > 0 && search_beside_slide(search, wall, &g)) {
-        search_stop_at(search, near.span);
-        return;
+        return clear_for(near.span);
     }
     if (is_only_a_brush(g.size, g.rate, g.accel, tolerance + blur)) {
         g.rate = 0;
     }
     if (g.size >= -zone && g.size <= tolerance + blur && g.jerk > 0 &&
         constraints_can_rest(search->workspace, ball, wall, g)) {
-        search_offer(search, (safe_step){0, true}, END_RESTS, index, 0);
-        return;
+        return (wall_step){0, !search->is_later, END_RESTS};
     }
-    safe_step step = step_toward(search, wall, &near, g, zone);
-    search_offer(search, clear > step.time ? (safe_step){clear, false} : step, END_NEARS, index, 0);
+    safe_step step = step_toward(search, wall, &near, g, zone, limit);
+    return clear > step.time ? clear_for(clear) : (wall_step){step.time, step.arrives, END_NEARS};
 }

@@ -1,163 +1,48 @@
-// A wall is hit only from its free side and between its ends. Both conditions are gaps, and the
-// ball is safe for as long as either is sure to fail.
-#include "base/inlining.h"
-#include "geometry/curve_gap.h"
-#include "solvers/flight/constraints.h"
-#include "solvers/flight/moving_lines.h"
+// The search for mirrors, body by body. An index or a test of several lines at once says which of a
+// body's walls are worth a step of their own.
+#include "solvers/flight/look.h"
 
 #include <limits.h>
 
 // A sweep that meets more walls than this was too wide.
 enum { MOST_VISITS = 6 };
 
-static ALWAYS_INLINE safe_step step_for(const search *search, gap g) {
-    return gap_step(g, search->ball->flight.duration, 0.25 * search->length_tolerance);
-}
-
-// False if the ball can touch the wall nowhere.
-static inline bool end_gaps(const body_view *view, const wall *wall, gap beyond[2]) {
-    if (wall->kind == WALL_CURVE) {
-        return curve_end_gaps(view, wall, beyond);
-    }
-    wall_end ends[2];
-    wall_ends(wall, ends);
-    for (int i = 0; i < 2; i++) {
-        beyond[i] = line_gap(view, ends[i].normal, ends[i].offset, 0);
-    }
-    return true;
-}
-
-double search_time_beyond(const search *search, const wall *wall, gap beyond[2]) {
-    double times[2];
-    for (int i = 0; i < 2; i++) {
-        // Stopping just short of the end leaves time for a hit that rounding has put beyond it.
-        beyond[i].size -= 0.75 * search->length_tolerance;
-        times[i] =
-            beyond[i].size > 0.25 * search->length_tolerance ? step_for(search, beyond[i]).time : 0;
-    }
-    return wall_is_wide(wall) ? lesser(times[0], times[1]) : greater(times[0], times[1]);
-}
-
-static double time_beyond_ends(const search *search, const wall *wall) {
-    gap beyond[2];
-    end_gaps(&search->view, wall, beyond);
-    return search_time_beyond(search, wall, beyond);
-}
-
-void search_stop_past_ends(search *search, const wall *wall) {
-    gap beyond[2];
-    bool has_ends = end_gaps(&search->view, wall, beyond);
-    for (int end = 0; has_ends && end < 2; end++) {
-        // For a ball that stays at the very end, a look after each flight is enough.
-        bool stays =
-            constraint_count(search->ball) == 2 || is_level(search->workspace, beyond[end]);
-        bool is_pinned = stays && beyond[end].size > -4 * search->length_tolerance;
-        if (beyond[end].size < 3 * search->length_tolerance && !is_pinned) {
-            beyond[end].size -= 4 * search->length_tolerance;
-            search_stop_at(search, step_for(search, gap_negated(beyond[end])).time);
-        }
-    }
-}
-
-// Far from where it began, rounding outgrows the thickness of a segment. The face behind the one
-// that a point last touched then seems to touch it too, but can be hit only from round an end.
-static bool is_back_face(search *search, const wall *wall, double size, double zone) {
-    ball_state *ball = search->ball;
-    const struct wall *last =
-        ball->last_mirror < 0 ? wall : &search->workspace->world->walls[ball->last_mirror];
-    if (ball->radius > 0 || last == wall || last->number != wall->number ||
-        last->kind != WALL_EDGE || wall->kind != WALL_EDGE ||
-        dot(last->normal, wall->normal) > -0.5) {
-        return false;
-    }
-    ball->last_mirror = size > zone ? -1 : ball->last_mirror;
-    return fabs(size) <= zone && wall_excess(wall, search->view.position, search->view.scale) <=
-                                     2 * search->length_tolerance;
-}
-
-// A ball that runs along a wall stops to be put back on it before it can creep far behind.
-static safe_step step_along(const search *search, gap g) {
-    double zone = touching_zone(search->length_tolerance, search->ball->radius);
-    safe_step step = step_for(search, g);
-    double creeping = guarded_closing_time(g.size, 0, search->view.rate_noise, zone);
-    return g.size < -0.55 * zone  ? (safe_step){0, true}
-           : creeping < step.time ? (safe_step){creeping, false}
-                                  : step;
-}
-
 // The ball cannot touch the wall before `entry`.
-static ALWAYS_INLINE void search_wall(search *search, int index, double entry) {
+static inline void look_at_wall(look *look, int index, double entry) {
+    search *search = look->search;
     const wall *wall = &search->workspace->world->walls[index];
-    if (is_followed(search->workspace, search->ball, wall)) {
-        return;
+    if (!is_followed(search->workspace, search->ball, wall)) {
+        wall_step step = step_to_wall(search, wall, look->clear);
+        look_note(look, entry > step.time ? clear_for(entry) : step, index);
     }
-    if (wall->kind == WALL_CURVE) {
-        search_curve(search, index, entry);
-        return;
-    }
-    gap g = wall_gap(&search->view, wall);
-    double zone = touching_zone(search->length_tolerance, search->ball->radius);
-    bool is_endless = acts_endless(search->workspace->world, wall);
-    if (!is_endless && is_back_face(search, wall, g.size, zone)) {
-        search_stop_past_ends(search, wall);
-        return;
-    }
-    if (constraint_count(search->ball) > 0 && search_beside_slide(search, wall, &g)) {
-        return;
-    }
-    if (is_only_a_brush(g.size, g.rate, g.accel, search->length_tolerance)) {
-        g.rate = 0;
-    }
-    safe_step step;
-    flight_ending ending = END_NEARS;
-    if (g.size < -zone && !is_endless) {
-        g.size += 0.5 * zone; // behind the wall: it must come round to the front first
-        step = (safe_step){step_for(search, gap_negated(g)).time, false};
-    } else if (g.jerk > 0 &&
-               g.size <= greater(search->length_tolerance,
-                                 FAINT_GAP * search->workspace->scene->length) &&
-               wall->region < 0 && constraints_can_rest(search->workspace, search->ball, wall, g)) {
-        step = (safe_step){0, true};
-        ending = END_RESTS;
-    } else if (g.size <= search->length_tolerance && g.rate == 0 && !is_endless) {
-        step = step_along(search, g);
-    } else {
-        step = step_for(search, g);
-    }
-    if (step.time >= search->ball->flight.duration) {
-        return;
-    }
-    double clear =
-        is_endless || !wall_has_ends(wall) ? entry : greater(entry, time_beyond_ends(search, wall));
-    search_offer(search, clear > step.time ? (safe_step){clear, false} : step, ending, index, 0);
 }
 
-typedef struct indexed_search {
-    search *search;
+typedef struct indexed_look {
+    look *look;
     int first, stride; // item i stands for the walls or bodies from first + i stride
     int visits_left;
-} indexed_search;
+} indexed_look;
 
-// A sweep widens as it goes. Once it meets many walls, a new flight with a new one is cheaper.
-static bool stops_at_many(indexed_search *indexed, double entry) {
+// A sweep widens as it goes. Once it meets many walls, a new one is cheaper.
+static bool stops_at_many(indexed_look *indexed, double entry) {
     bool stops = --indexed->visits_left < 0 && entry > 0;
     if (stops) {
-        search_stop_at(indexed->search, entry);
+        look_note(indexed->look, clear_for(entry), -1);
     }
     return stops;
 }
 
 static double visit_wall(void *context, int item, double entry, double limit) {
     (void)limit;
-    indexed_search *indexed = context;
+    indexed_look *indexed = context;
     if (!stops_at_many(indexed, entry)) {
-        search_wall(indexed->search, indexed->first + item, entry);
+        look_at_wall(indexed->look, indexed->first + item, entry);
     }
-    return indexed->search->ball->flight.duration;
+    return indexed->look->clear;
 }
 
 // The ball's path in the body's own coordinates, y = p / scale. Leibniz's rule bounds its jerk.
-static sweep path_in_view(const search *search) {
+static sweep path_in_view(const search *search, double limit) {
     const body_view *view = &search->view;
     const double *s = view->most_scale;
     double inverse = 1 / view->scale;
@@ -174,123 +59,291 @@ static sweep path_in_view(const search *search) {
         .velocity = velocity,
         .accel = times(inverse, sub(view->accel, stretching)),
         .pad = times((view->radius + 2 * search->length_tolerance) * most_inverse, (vec2){1, 1}),
-        .bend = y3 * search->ball->flight.duration * (1.0 / 3)};
+        .bend = y3 * limit * (1.0 / 3)};
 }
 
-static void search_index(search *search, const box_index *index, const sweep *path, int first,
-                         int stride, index_visitor *visit) {
+static void look_in_index(look *look, const box_index *index, const sweep *path, int first,
+                          int stride, index_visitor *visit) {
     bool widens = path->spread > 0 || path->bend > 0;
-    indexed_search indexed = {search, first, stride, widens ? MOST_VISITS : INT_MAX};
-    search_stop_at(search,
-                   index_sweep(index, path, search->ball->flight.duration, visit, &indexed));
+    indexed_look indexed = {look, first, stride, widens ? MOST_VISITS : INT_MAX};
+    look_note(look, clear_for(index_sweep(index, path, look->clear, visit, &indexed)), -1);
 }
 
-static void search_body(search *search, int index) {
-    const body *body = &search->workspace->world->bodies[index];
-    if (body->endless_count + body->finite_count == 0 || search_mirror_lines(search, index)) {
+// The walls of a body that no index holds. Those that are timed together come first.
+typedef struct body_walls {
+    const body *body;
+    line_list lines;
+    int first, count;
+    double after_circle;     // the horizon of a look that follows a step across the inner circle
+    int numbers[MOST_LINES]; // from `first`, if there are slabs
+    slab slabs[MOST_LINES];
+} body_walls;
+
+static void list_slabs(const search *search, body_walls *walls) {
+    const world *world = search->workspace->world;
+    double zone = touching_zone(search->length_tolerance, search->ball->radius);
+    int last = walls->count;
+    walls->lines.slabs = walls->slabs;
+    for (int i = 0; i < walls->count; i++) {
+        const wall *wall = &world->walls[walls->first + i];
+        if (wall_is_straight(wall)) {
+            walls->numbers[walls->lines.count] = i;
+            walls->slabs[walls->lines.count++] =
+                (slab){wall->normal, wall->offset, acts_endless(world, wall) ? INFINITY : zone};
+        } else {
+            walls->numbers[--last] = i;
+        }
+    }
+}
+
+static ALWAYS_INLINE void list_walls(const search *search, const body *body, body_walls *walls) {
+    const world *world = search->workspace->world;
+    walls->body = body;
+    walls->after_circle = INFINITY;
+    walls->first = body->first_wall + body->watched_count;
+    walls->count = body->endless_count + (body->index ? 0 : body->finite_count);
+    walls->lines = empty_line_list(search);
+    walls->lines.walls = &world->walls[walls->first];
+    if (!takes(search->workspace, FAST_MOVING_LINES) || constraint_count(search->ball) > 0 ||
+        walls->count < 3 || walls->count > MOST_LINES) {
         return;
     }
-    search_view(search, index);
-    int first_endless = body->first_wall + body->watched_count;
-    int unindexed = body->endless_count + (body->index ? 0 : body->finite_count);
-    // The wall that ended the last flight goes first, as among soft walls.
-    int likeliest = search->ball->flight.target - first_endless;
-    for (int done = 0, i = likeliest > 0 && likeliest < unindexed ? likeliest : 0; done < unindexed;
-         done++) {
-        search_wall(search, first_endless + i, 0);
-        i = i + 1 < unindexed ? i + 1 : 0;
+    if (acts_endless(world, &walls->lines.walls[walls->count - 1])) {
+        walls->lines.count = walls->count;
+    } else {
+        list_slabs(search, walls);
+    }
+}
+
+static inline int listed_wall(const body_walls *walls, int i) {
+    return walls->first + (walls->lines.slabs ? walls->numbers[i] : i);
+}
+
+// Where a line has no ends to watch, its time is as good as its step.
+static ALWAYS_INLINE void look_at_lines(look *look, const body_walls *walls) {
+    search *search = look->search;
+    const world *world = search->workspace->world;
+    double horizon = line_horizon(look, walls->body);
+    line_times times;
+    time_lines(&walls->lines, &search->view, horizon, &times);
+    if (times.first >= horizon) {
+        look_note(look, clear_for(horizon < DBL_MAX ? horizon : INFINITY), -1);
+        return;
+    }
+    int index = listed_wall(walls, times.nearest);
+    const wall *wall = &world->walls[index];
+    if (times.first > 0 && acts_endless(world, wall) &&
+        !is_followed(search->workspace, search->ball, wall)) {
+        gap g = line_gap(&search->view, wall->normal, wall->offset, search->view.radius);
+        safe_step step = step_to_nearest(g, &times, horizon, mirror_resolution(search));
+        look_note(look, (wall_step){step.time, step.arrives, END_NEARS}, index);
+    } else {
+        look_at_wall(look, index, 0);
+    }
+    look_note(look, clear_for(horizon), -1);
+    for (int i = 0; times.second < look->clear && i < walls->lines.count; i++) {
+        if (times.each[i] >= look->clear || i == times.nearest) {
+            continue;
+        }
+        index = listed_wall(walls, i);
+        if (times.each[i] > look->step.time && acts_endless(world, &world->walls[index])) {
+            look->clear = times.each[i];
+        } else {
+            look_at_wall(look, index, 0);
+        }
+    }
+}
+
+static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
+    const body_walls *walls = context;
+    const body *body = walls->body;
+    if (walls->lines.count > 0) {
+        look_at_lines(look, walls);
+    }
+    for (int i = walls->lines.count; i < walls->count; i++) {
+        look_at_wall(look, listed_wall(walls, i), 0);
     }
     if (body->index) {
-        sweep path = path_in_view(search);
-        search_index(search, body->index, &path, first_endless + body->endless_count, 1,
-                     visit_wall);
+        sweep path = path_in_view(look->search, look->clear);
+        look_in_index(look, body->index, &path, walls->first + walls->count, 1, visit_wall);
+    }
+}
+
+// Whether the bounds on the walls are too loose for one step across the room. An index needs them
+// far tighter, or it offers many walls.
+static inline bool needs_inner_circle(const body_view *view, const body *body, double radius) {
+    double speed = taxicab(view->velocity);
+    double jerk = view->most_jerk + view->most_scale[2] * body->inner_radius;
+    return jerk * radius * radius > (body->index ? 1e-3 : 0.15) * speed * speed * speed;
+}
+
+// The walls need a look only until the ball is within the room's inner circle, and after it.
+static ALWAYS_INLINE void look_across_room(look *look, void *context) {
+    body_walls *walls = context;
+    const body_view *view = &look->search->view;
+    double radius = view->scale * walls->body->inner_radius;
+    double enters = INFINITY;
+    double leaves = 0;
+    if (walls->after_circle == INFINITY && needs_inner_circle(view, walls->body, radius)) {
+        gap g = inner_circle_gap(view, walls->body);
+        if (g.rate > 0 || g.size > 0.1 * radius) {
+            leaves = safe_step_within(g.size, g.rate, g.accel, g.jerk, view->unturned_horizon,
+                                      0.25 * INNER_MARGIN * radius)
+                         .time;
+            double least_accel = g.accel - g.jerk * leaves * (1.0 / 3);
+            enters = g.size > 0 ? 0 : closing_time(-g.size, -g.rate, -least_accel);
+        }
+    }
+    bool crosses = enters < leaves;
+    look->step.time = look->clear = lesser(crosses ? enters : walls->after_circle, look->clear);
+    if (look->clear > 0) {
+        look_at_walls(look, walls);
+    }
+    crosses &= look->step.time >= enters;
+    look->step = crosses ? clear_for(leaves) : look->step;
+    walls->after_circle = crosses ? 0.3 * leaves : INFINITY;
+}
+
+static ALWAYS_INLINE safe_step close_in_on_wall(look *look, void *context, double *horizon) {
+    (void)context;
+    search *search = look->search;
+    const wall *wall = &search->workspace->world->walls[look->wall];
+    if (wall->kind == WALL_CURVE) {
+        return (safe_step){-1, false};
+    }
+    return close_in_on_gap(look, wall_gap(&search->view, wall), mirror_resolution(search), horizon);
+}
+
+static inline void offer_look(const look *look) {
+    search_offer(look->search, (safe_step){look->step.time, look->step.arrives}, look->step.ending,
+                 look->wall, 0);
+}
+
+static void look_once(search *search, int body, body_walls *walls) {
+    look look = first_look(search, body);
+    look_at_walls(&look, walls);
+    offer_look(&look);
+}
+
+// Where every gap is a parabola there is nothing to bound. False if the ball lingers at a wall.
+static inline bool meets_lines_exactly(search *search, int body, const body_walls *walls) {
+    const ball_state *ball = search->ball;
+    body_view view;
+    view_move(&view, moving_pose_at(search->workspace, body, ball->time), ball->position,
+              ball->velocity, ball->flight.accel);
+    view.radius = ball->radius;
+    view.most_jerk = view.most_scale[2] = 0;
+    line_times times;
+    time_lines(&walls->lines, &view, INFINITY, &times);
+    if (times.first > 0) {
+        search_offer(search, (safe_step){times.first, true}, END_NEARS,
+                     walls->first + times.nearest, 0);
+    }
+    return times.first > 0;
+}
+
+// The ball cannot touch it before `entry`.
+static void search_body(search *search, int index, double entry) {
+    const ball_state *ball = search->ball;
+    const body *body = &search->workspace->world->bodies[index];
+    body_walls walls;
+    list_walls(search, body, &walls);
+    if (takes(search->workspace, FAST_ENDLESS_FLIGHTS) && walls.lines.count > 0 &&
+        !ball->surfaces && !ball->contacts && meets_lines_exactly(search, index, &walls)) {
+        return;
+    }
+    if (may_look_further(search->workspace, ball) &&
+        !(ball->surfaces && ball->surfaces->passing.count > 0)) {
+        look look = follow_body(search, index, entry, look_across_room, close_in_on_wall, &walls);
+        offer_look(&look);
+    } else {
+        look_once(search, index, &walls);
     }
 }
 
 static double visit_bodies(void *context, int item, double entry, double limit) {
     (void)limit;
-    indexed_search *indexed = context;
+    indexed_look *indexed = context;
+    search *search = indexed->look->search;
     int count = stops_at_many(indexed, entry) ? 0 : indexed->stride;
     for (int i = 0; i < count; i++) {
-        search_body(indexed->search, indexed->first + item * indexed->stride + i);
+        search_body(search, indexed->first + item * indexed->stride + i, entry);
     }
-    return indexed->search->ball->flight.duration;
+    return lesser(indexed->look->clear, search->ball->flight.duration);
 }
 
-// The ball can touch a copy only if the first copy's box, about the ball, holds that one's shift.
-static void search_lattice(search *search, const moving_lattice *lattice) {
-    extent first = kinematics_extent(search->workspace->kinematics, lattice->first_body,
-                                     lattice->bodies_a_copy, search->ball->time);
-    search_stop_at(search, first.span);
-    search_view(search, STILL_BODY);
-    sweep path = path_in_view(search);
-    path.start = sub(path.start, box_middle(first.bounds));
-    path.pad = add_times(path.pad, 0.5, box_size(first.bounds));
-    path.spread = first.spread;
-    search_index(search, lattice->copies, &path, lattice->first_body, lattice->bodies_a_copy,
-                 visit_bodies);
+// The boxes of the index are `size` too small, stand off by `shift`, and grow at `spread`.
+static void search_bodies(search *search, const box_index *index, extent more, int first,
+                          int stride) {
+    search_stop_at(search, more.span);
+    look look = first_look(search, STILL_BODY);
+    sweep path = path_in_view(search, look.clear);
+    path.start = sub(path.start, box_middle(more.bounds));
+    path.pad = add_times(path.pad, 0.5, box_size(more.bounds));
+    path.spread = more.spread;
+    look_in_index(&look, index, &path, first, stride, visit_bodies);
+    search_stop_at(search, look.clear);
 }
 
-// A search of its walls sees only a radian ahead, however far off the ball is. Returns whether the
-// flight now ends before the ball can come near.
-static bool keeps_clear_of_turning_body(search *search, int index) {
+// A look at its walls sees only a radian ahead, however far off the ball is. This is how long the
+// ball keeps clear of the circle that they turn in.
+static double time_outside_turn(search *search, int index) {
     const workspace *workspace = search->workspace;
     const ball_state *ball = search->ball;
     const body *body = &workspace->world->bodies[index];
     if (!body->turns || body->edge >= 0 || body->endless_count > 0 ||
         workspace->world->plan.shapes[body->shape].is_room) {
-        return false;
+        return 0;
     }
     extent reach = kinematics_extent(workspace->kinematics, index, 1, ball->time);
     vec2 arm = sub(ball->position, box_middle(reach.bounds));
     double size =
         norm(arm) - 0.5 * box_longer_side(reach.bounds) - ball->radius - search->length_tolerance;
     if (size <= 0) {
-        return false;
+        return 0;
     }
     vec2 away = unit(arm);
     gap g = {size, dot(away, ball->velocity) - reach.spread, dot(away, ball->flight.accel),
              ball->flight.jerk};
-    double clear = lesser(step_for(search, g).time, reach.span);
-    if (clear < ball->flight.duration &&
-        clear * kinematics_bounds(workspace->kinematics, index, ball->time).angle[0] < 1) {
-        return false;
-    }
-    search_stop_at(search, clear);
-    return true;
+    return lesser(step_for(search, g, ball->flight.duration).time, reach.span);
 }
 
 void search_mirrors(search *search) {
-    const world *world = search->workspace->world;
-    for (int body = STILL_BODY; body <= world->lone_count; body++) {
-        if (!keeps_clear_of_turning_body(search, body)) {
-            search_body(search, body);
+    const workspace *workspace = search->workspace;
+    const world *world = workspace->world;
+    const ball_state *ball = search->ball;
+    for (int i = STILL_BODY; i <= world->lone_count; i++) {
+        if (world->bodies[i].endless_count + world->bodies[i].finite_count == 0) {
+            continue;
+        }
+        double entry = time_outside_turn(search, i);
+        if (entry >= ball->flight.duration ||
+            (entry > 0 &&
+             entry * kinematics_bounds(workspace->kinematics, i, ball->time).angle[0] >= 1)) {
+            search_stop_at(search, entry);
+        } else {
+            search_body(search, i, entry);
         }
     }
+    // The ball can touch a copy only if the first copy's box, about the ball, holds that one's
+    // shift.
     for (int i = 0; i < world->lattice_count; i++) {
-        search_lattice(search, &world->lattices[i]);
+        const moving_lattice *lattice = &world->lattices[i];
+        search_bodies(search, lattice->copies,
+                      kinematics_extent(workspace->kinematics, lattice->first_body,
+                                        lattice->bodies_a_copy, ball->time),
+                      lattice->first_body, lattice->bodies_a_copy);
     }
     if (world->confined) {
-        search_view(search, STILL_BODY);
-        sweep path = path_in_view(search);
-        search_index(search, world->confined, &path, 1 + world->unconfined_count, 1, visit_bodies);
+        search_bodies(search, world->confined, (extent){.span = INFINITY},
+                      1 + world->unconfined_count, 1);
     }
 }
 
 void search_shortlist(search *search, const wall_shortlist *shortlist) {
     for (int i = 0; i < shortlist->count; i++) {
-        search_view(search, search->workspace->world->walls[shortlist->walls[i]].body);
-        search_wall(search, shortlist->walls[i], 0);
-    }
-}
-
-void search_slips(search *search) {
-    for (int i = 0; i < constraint_count(search->ball); i++) {
-        const wall *wall = search->ball->contacts->constraints[i].wall;
-        if (wall->region < 0 && !acts_endless(search->workspace->world, wall) &&
-            wall_has_ends(wall)) {
-            search_view(search, wall->body);
-            search_stop_past_ends(search, wall);
-        }
+        look look = first_look(search, search->workspace->world->walls[shortlist->walls[i]].body);
+        look_at_wall(&look, shortlist->walls[i], 0);
+        offer_look(&look);
     }
 }

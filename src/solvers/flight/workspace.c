@@ -14,7 +14,8 @@ static int survey_walls(workspace *workspace) {
     const world *world = workspace->world;
     workspace->fast_paths = fast_paths_for(workspace->scene);
     if (workspace->observer.on_event || workspace->observer.on_flight) {
-        workspace->fast_paths &= ~(unsigned)(FAST_RAY_LOOP | FAST_CONVEX_LOOP | FAST_CIRCLE_LOOP);
+        workspace->fast_paths &=
+            ~(unsigned)(FAST_RAY_LOOP | FAST_CONVEX_LOOP | FAST_PLAIN_BOUNCES | FAST_CIRCLE_LOOP);
     }
     if (world->bounds.low.x <= world->bounds.high.x) {
         workspace->middle = box_middle(world->bounds);

@@ -1,0 +1,148 @@
+// A ball on a parabola is known at any time without flying there. So its safe steps toward a body
+// are all taken within one flight. A look at all the body's walls finds the nearest, and while the
+// others are sure to be clear, the steps close in on that one alone.
+#ifndef SOLVERS_FLIGHT_LOOK_H
+#define SOLVERS_FLIGHT_LOOK_H
+
+#include "solvers/flight/contacts.h"
+#include "solvers/flight/search.h"
+
+enum { MOST_LOOKS = 16 };
+
+// Its times count from that of the search's view.
+typedef struct look {
+    search *search;
+    wall_step step; // the shortest
+    int wall;       // the one that it is for
+    double clear;   // no other can be met before this
+    double reach;   // in steps: `clear` is not worth finding beyond it
+} look;
+
+static inline void look_note(look *look, wall_step step, int wall) {
+    if (step.time < look->step.time) {
+        look->clear = lesser(look->step.time, step.arrives ? step.time : look->reach * step.time);
+        look->step = step;
+        look->wall = wall;
+    } else {
+        look->clear = lesser(step.time, look->clear);
+    }
+}
+
+// The stretch over which to time several lines: one in which the bounds' error stays well within
+// the scene, since they lose in proportion to it.
+static inline double line_horizon(const look *look, const body *body) {
+    const body_view *view = &look->search->view;
+    double length = look->search->workspace->scene->length;
+    double jerk = view->most_jerk + view->most_scale[2] * box_magnitude(body->bounds);
+    double horizon = lesser(look->clear, jerk > 0 ? 2 * look->search->sight : DBL_MAX);
+    while (jerk * (horizon * horizon * horizon) > length) {
+        horizon *= 0.75;
+    }
+    return horizon;
+}
+
+static inline line_list empty_line_list(const search *search) {
+    return (line_list){
+        .near = greater(search->length_tolerance, FAINT_GAP * search->workspace->scene->length),
+        .slow = IDLE_RATE * search->workspace->scene->speed,
+        .length = search->workspace->scene->length};
+}
+
+// For the nearest of several lines, which was timed over a horizon that may be far longer.
+static ALWAYS_INLINE safe_step step_to_nearest(gap g, const line_times *times, double horizon,
+                                               double resolution) {
+    if (g.jerk == 0) {
+        return (safe_step){times->first, times->first < horizon};
+    }
+    if (times->first > 0.25 * horizon) {
+        return (safe_step){times->first, false};
+    }
+    safe_step step = closing_step(g.size, g.rate, g.accel, g.jerk, horizon, resolution);
+    return step.time >= 0 ? step
+                          : safe_step_within(g.size, g.rate, g.accel, g.jerk, horizon, resolution);
+}
+
+// Looking further pays only if no collision is likely to end the flight sooner.
+static inline bool may_look_further(const workspace *workspace, const ball_state *ball) {
+    return takes(workspace, FAST_MOVING_LINES) && ball->flight.kind <= FLIGHT_STEADY &&
+           constraint_count(ball) == 0 && ball->flight.grip != GRIP_STICKS &&
+           (!workspace->scene->has_discs || workspace->scene->ball_count == 1);
+}
+
+// For a flight that gets no other.
+static inline look first_look(search *search, int body) {
+    search_view(search, body);
+    double limit = search->ball->flight.duration;
+    return (look){search, clear_for(limit), .clear = limit, .reach = 1};
+}
+
+typedef void look_at_all(look *look, void *walls);
+
+// The step toward the nearest wall alone; negative if that needs a look at all. It may then lower
+// the horizon for that look.
+typedef safe_step close_in(look *look, void *walls, double *horizon);
+
+static ALWAYS_INLINE safe_step close_in_on_gap(const look *look, gap g, double resolution,
+                                               double *horizon) {
+    safe_step step = closing_step(g.size, g.rate, g.accel, g.jerk, look->clear, resolution);
+    if (step.time < 0 && look->clear > 0.5 * look->step.time &&
+        g.size > FAINT_GAP * look->search->workspace->scene->length) {
+        return safe_step_within(g.size, g.rate, g.accel, g.jerk, look->clear, resolution);
+    }
+    if (step.time < 0 && g.rate < 0) {
+        *horizon = lesser(1.5 * g.size / -g.rate + 1e-3 * *horizon, *horizon);
+    }
+    return step;
+}
+
+// From a time `ahead` into the flight, before which the body is clear. In the result the step
+// counts from the flight's start.
+static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, look_at_all *at_all,
+                                      close_in *at_nearest, void *walls) {
+    workspace *workspace = search->workspace;
+    const ball_state *ball = search->ball;
+    const flight *flight = &ball->flight;
+    body_view *view = &search->view;
+    const struct body *own = &workspace->world->bodies[body];
+    // The bounds for a lone line that does not turn are the same for any horizon.
+    bool is_flat = !own->turns && own->finite_count + own->watched_count == 0;
+    look look = {search, .reach = own->index ? 2 : DBL_MAX};
+    search->body = -1;
+    for (int looks = 0; looks < MOST_LOOKS; looks++) {
+        instant now = ahead > 0 ? instant_after(ball->time, ahead) : ball->time;
+        const pose *pose = moving_pose_at(workspace, body, now);
+        vec2 velocity = add_times(ball->velocity, ahead, flight->accel);
+        view_move(view, pose, parabola_at(ball->position, ball->velocity, flight->accel, ahead),
+                  velocity, flight->accel);
+        double left = flight->duration - ahead;
+        double horizon = is_flat ? left : lesser(search->sight, left);
+        safe_step step = {-1, false};
+        if (look.step.ending == END_NEARS) {
+            step = at_nearest(&look, walls, &horizon);
+        }
+        if (step.time >= 0) {
+            look.step = (wall_step){step.time, step.arrives, END_NEARS};
+        } else {
+            view_bound(view, workspace, ball, body, pose, now, velocity, horizon);
+            search->is_later = ahead > 0;
+            look.clear = view->horizon;
+            look.step = (wall_step){look.clear, false, END_WAYPOINT};
+            at_all(&look, walls);
+        }
+        if (look.step.time >= left) {
+            ahead = INFINITY;
+            break;
+        }
+        ahead += look.step.time;
+        if (look.step.arrives || look.step.time == 0) {
+            break;
+        }
+        look.clear -= look.step.time;
+        view->horizon = look.clear;
+    }
+    search->is_later = false;
+    look.step.time = ahead;
+    return look;
+}
+
+#endif
