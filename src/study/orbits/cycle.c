@@ -24,7 +24,7 @@ static vec2 carried_on(const leg *before, const leg *after, vec2 d) {
 static bool fly_legs(return_map *map, const cycle *loop, leg *legs) {
     bool ok = true;
     for (int i = 0; ok && i < loop->count; i++) {
-        ok = leg_fly(map, loop->nodes[i], &legs[i]);
+        ok = leg_fly(map, loop->nodes[i], true, &legs[i]);
     }
     return ok;
 }

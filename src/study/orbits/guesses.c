@@ -15,11 +15,11 @@ enum { SAMPLED = 4 };
 
 static int try_start(return_map *map, phase start, map_sample *sample) {
     leg next;
-    if (!leg_fly(map, start, &next)) {
+    if (!leg_fly(map, start, false, &next)) {
         return next.bounces > 0;
     }
     sample->node = next.end;
-    if (!leg_fly(map, sample->node, &next)) {
+    if (!leg_fly(map, sample->node, false, &next)) {
         return 2 + (next.bounces > 0);
     }
     sample->image = next.end;

@@ -232,16 +232,18 @@ static void end_leg_here(return_map *map, leg *leg) {
     leg->across[1] = basis[3];
 }
 
-bool leg_fly(return_map *map, phase start, leg *leg) {
+bool leg_fly(return_map *map, phase start, bool with_gradients, leg *leg) {
     const carom_scene *scene = map->scene;
     bool is_placed = leg_measure(map, start, leg) && place(map, state_of(scene, start)) &&
-                     ball_carry_matrix(&map->ball, NULL);
+                     (!with_gradients || ball_carry_matrix(&map->ball, NULL));
     double ahead = is_placed ? run_until(map, leg->time) : NAN;
     if (isnan(ahead)) {
         return false;
     }
-    tangent columns[PHASE_DIMENSIONS];
-    ball_matrix(map->workspace, &map->ball, ahead, columns);
+    tangent columns[PHASE_DIMENSIONS] = {0};
+    if (with_gradients) {
+        ball_matrix(map->workspace, &map->ball, ahead, columns);
+    }
     flight_point end = ball_read(map->workspace, &map->ball, ahead);
     vec2 turn = {cos(map->spin * leg->time), sin(map->spin * leg->time)};
     vec2 position = add(scene->world->pivot, unrotate(turn, arm_of(map, end.position)));

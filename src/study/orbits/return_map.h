@@ -48,7 +48,7 @@ void return_map_close(return_map *map);
 // Both are false if the ball cannot start there or reaches no node. The first fills in only the
 // times and the bounces, of which it counts those so far even then.
 bool leg_measure(return_map *map, phase start, leg *leg);
-bool leg_fly(return_map *map, phase start, leg *leg);
+bool leg_fly(return_map *map, phase start, bool with_gradients, leg *leg);
 
 // Flies for a time and tells the observer, also of the last, unfinished flight.
 void leg_replay(return_map *map, phase start, double time);

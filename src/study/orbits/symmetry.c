@@ -38,7 +38,7 @@ cycle cycle_image(return_map *map, const cycle *loop, orbit_image image, uint64_
                             ? phase_turned(map, back, (vec2){-1, 0})
                             : mirrored(map, back, image == IMAGE_MIRRORED_IN_Y);
         leg next; // a reversed node lies elsewhere in its flight, but the end of its leg is right
-        made.nodes[i] = leg_fly(map, made.nodes[i], &next) ? next.end : made.nodes[i];
+        made.nodes[i] = leg_fly(map, made.nodes[i], false, &next) ? next.end : made.nodes[i];
     }
     return made;
 }
