@@ -217,8 +217,9 @@ void figure_color_bar(figure *figure, box place, const ramp *ramp, double low, d
         bar->levels[cell] = (uint8_t)(cell | 1);
     }
     if (title) {
-        figure_text(figure, (vec2){place.low.x, place.high.y + 1.1 * figure->em},
-                    (lettering){figure->theme->faint_ink, .size = 0.85}, title);
+        figure_fitted_text(figure, (vec2){place.low.x, place.high.y + 1.1 * figure->em},
+                           4.1 * figure->em, (lettering){figure->theme->faint_ink, .size = 0.85},
+                           title);
     }
     if (high > low) {
         put_bar_numbers(figure, low, high);

@@ -88,7 +88,7 @@ static void trace_sweep(tracer *tracer, size_t index, int samples, double end_ti
 }
 
 color floor_color(const theme *theme, const carom_scene *scene) {
-    return scene->picture.has_floor ? scene->picture.floor_rgb : theme->floor;
+    return scene->picture.has_floor && !theme->is_print ? scene->picture.floor_rgb : theme->floor;
 }
 
 // An obstacle of a few pixels, such as a peg, is all wall: it is filled, and has no outline.
@@ -139,8 +139,9 @@ static void draw_hollow_obstacles(tracer *tracer, pen solid, pen floor) {
 void draw_floor(figure *figure, const camera *camera, double time, bool since_start) {
     const carom_scene *scene = camera->scene;
     pen floor = {MARK_AREA, .color = floor_color(figure->theme, scene)};
-    pen solid = {MARK_AREA, .color = scene->picture.has_floor ? color_between(floor.color, 0, 0.45)
-                                                              : figure->theme->solid};
+    pen solid = {MARK_AREA, .color = floor.color != figure->theme->floor
+                                         ? color_between(floor.color, 0, 0.45)
+                                         : figure->theme->solid};
     tracer tracer = {camera, time, .figure = figure};
     figure_fill(figure, scene_has_room(scene) ? solid.color : floor.color, figure->panel.window);
     if (scene_has_room(scene)) {

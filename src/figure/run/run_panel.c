@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "figure/run/drawing_context.h"
+#include "figure/run/units.h"
 #include "figure/surfaces.h"
 
 #include <stdlib.h>
@@ -248,14 +249,15 @@ void run_panel_draw_color_bar(figure *figure, const run_panel *run_panel, box pl
                          "density");
         return;
     }
+    short_text title = name_with_unit(run_panel->scene, "time", OF_TIME);
     if (colors_by_time(run_panel) && run_panel->shows_history) {
         box left = {place.low, {box_middle(place).x, place.high.y}};
-        figure_color_bar(figure, left, &theme->outlines, 0, 0, "time");
+        figure_color_bar(figure, left, &theme->outlines, 0, 0, title.text);
         place.low.x = left.high.x;
         figure_color_bar(figure, place, &theme->time, run_panel->scene->start, run_panel->end_time,
                          NULL);
     } else if (colors_by_time(run_panel) || run_panel->shows_history) {
         figure_color_bar(figure, place, run_panel->shows_history ? &theme->outlines : &theme->time,
-                         run_panel->scene->start, run_panel->end_time, "time");
+                         run_panel->scene->start, run_panel->end_time, title.text);
     }
 }

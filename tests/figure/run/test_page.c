@@ -112,11 +112,13 @@ static void a_worksheet_has_no_answers_and_no_colour(void **state) {
     figure figure =
         figure_of("time: 1\nroom: {box: [9, 9]}\n"
                   "balls: [{count: 50, radius: 0.1, speed: 3, label: argon, color: red}]\n"
-                  "picture: {theme: print, charts: none, subtitle: none, axes: false, notes: [{at: "
+                  "picture: {theme: print, floor: green, charts: none, subtitle: none, axes: "
+                  "false, notes: [{at: "
                   "[0, 0], text: Why?}]}");
     assert_int_equal(figure.panels.count, 1);
     assert_int_equal(room_of(&figure)->axes, AXES_NONE);
-    assert_int_equal(figure.labels.count, 3); // with the title
+    assert_int_equal(figure.layers.items[1].pen.color, 0xffffff); // the floor
+    assert_int_equal(figure.labels.count, 3);                     // with the title
     assert_int_equal(count_text(&figure, "argon") + count_text(&figure, "Why?"), 2);
     for (size_t i = 0; i < figure.points.count; i++) {
         color own = figure.points.items[i].color;
