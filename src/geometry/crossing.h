@@ -20,16 +20,23 @@ static inline real length_tolerance_far_out(double length_tolerance, real x, rea
     return real_max(real_of(length_tolerance), 8 * DBL_EPSILON * (real_abs(x) + real_abs(y)));
 }
 
-// The first s >= 0 at which gap + rate s + accel s^2 / 2 falls through zero, or INFINITY. Each
-// branch is the form of the root that does not cancel. Rounding may have left the gap just below
-// zero: do not clamp it, or every contact would gain energy and the drift would grow linearly.
-static inline real closing_time(real gap, real rate, real accel) {
-    real square = rate * rate - 2 * accel * gap;
-    real root = real_sqrt(real_max(square, real_of(0)));
+// How fast  gap + rate s + accel s^2 / 2  passes through zero; 0 if it never does.
+static inline real closing_speed(real gap, real rate, real accel) {
+    return real_sqrt(real_max(rate * rate - 2 * accel * gap, real_of(0)));
+}
+
+// When it falls through zero at that speed, but no sooner than `earliest`, or else INFINITY. Each
+// branch is the form of the root that does not cancel.
+static inline real closing_root(real gap, real rate, real accel, real speed, real earliest) {
     verdict closing = rate < 0;
-    real time = pick(closing, 2 * gap, rate + root) / pick(closing, root - rate, -accel);
-    return pick((closing & (square > 0)) | (accel < 0), real_max(time, real_of(0)),
-                real_of(INFINITY));
+    real time = pick(closing, 2 * gap, rate + speed) / pick(closing, speed - rate, -accel);
+    return pick((closing & (speed > 0)) | (accel < 0), real_max(time, earliest), real_of(INFINITY));
+}
+
+// The first such s >= 0. Rounding may have left the gap just below zero: do not clamp it, or every
+// contact would gain energy and the drift would grow linearly.
+static inline real closing_time(real gap, real rate, real accel) {
+    return closing_root(gap, rate, accel, closing_speed(gap, rate, accel), real_of(0));
 }
 
 // The same without acceleration, for a rate known to within `noise`.

@@ -7,7 +7,7 @@
 
 #include <carom/ensemble.h>
 
-enum { MOST_SLOTS = 32, WIDEST_VECTOR = 64 }; // the latter in bytes
+enum { MOST_SLOTS = 64, WIDEST_VECTOR = 64 }; // the latter in bytes
 
 // A number for each slot.
 typedef double column[MOST_SLOTS];

@@ -165,15 +165,26 @@ static ALWAYS_INLINE lane_flight plan_among_soft_walls(const lane_room *room,
                                                        const lane_ball *ball, bool are_free) {
     lane_flight flight = endless_flight();
     real crossed = wall_just_crossed(balls, slot);
-    for (int i = 0; i < room->edge_count; i++) {
+    struct {
+        real gap, rate, accel, speed;
+    } walls[MOST_LANE_WALLS];
+    // The roots have a pass of their own, since the processor overlaps only short chains well.
+    for (int i = 0; !are_free && i < room->edge_count; i++) {
         const lane_edge *edge = &room->edges[i];
         real side = real_load(balls->side[i] + slot);
-        real gap = edge_gap(edge, ball->position);
+        walls[i].gap =
+            pick(crossed == edge->index, real_of(0), side * edge_gap(edge, ball->position));
+        walls[i].rate = side * real_dot(real_vec_of(edge->normal), ball->velocity);
+        walls[i].accel = side * real_dot(real_vec_of(edge->normal), ball->accel);
+        walls[i].speed = closing_speed(walls[i].gap, walls[i].rate, walls[i].accel);
+    }
+    for (int i = 0; i < room->edge_count; i++) {
+        const lane_edge *edge = &room->edges[i];
         real rate = real_dot(real_vec_of(edge->normal), ball->velocity);
-        real accel = real_dot(real_vec_of(edge->normal), ball->accel);
-        real time = are_free ? straight_closing_time(gap, rate, real_of(0))
-                             : closing_time(pick(crossed == edge->index, real_of(0), side * gap),
-                                            side * rate, side * accel);
+        real time = are_free
+                        ? straight_closing_time(edge_gap(edge, ball->position), rate, real_of(0))
+                        : closing_root(walls[i].gap, walls[i].rate, walls[i].accel, walls[i].speed,
+                                       real_of(0));
         end_sooner(&flight, time < flight.tau, time, edge->index, flight.normal);
     }
     flight.duration = flight.tau;

@@ -206,7 +206,7 @@ static ALWAYS_INLINE void step_free_balls(bool has_tangents, const lane_room *ro
 // The vectors take turns, so that the processor has work while a division is under way.
 static ALWAYS_INLINE bool run(room_kind kind, bool has_tangents, const lane_room *room,
                               lane_balls *balls, int flights) {
-    unsigned moving = (1U << (balls->count + LANES - 1) / LANES) - 1;
+    unsigned moving = vectors_in_use(balls);
     for (int flight = 0; moving && flight < flights; flight++) {
         for (unsigned rest = moving; rest; rest &= rest - 1) {
             int vector = __builtin_ctz(rest);

@@ -8,7 +8,7 @@
 
 #include <stdalign.h>
 
-enum { SEARCH_COLUMNS = 1536 };
+enum { SEARCH_COLUMNS = 512 };
 
 typedef struct lane_tangent {
     column x, y, vx, vy, rescalings; // as in tangent_frame
@@ -41,6 +41,7 @@ typedef struct lane_balls {
     lane_motion motion;
     // For the search alone, which lays them out vector by vector. They begin as zeros.
     column *workings; // SEARCH_COLUMNS of them, and then the rows of a potential's series
+    bool has_rows;    // those have been opened
 } lane_balls;
 
 // Finishes at most `flights` flights a ball. True if all have halted.

@@ -1,14 +1,14 @@
 // A batch in vector lanes: what is done a ball at a time, around the kernel.
 #include "base/error.h"
-#include "formula/series.h"
 #include "physics/ledger.h"
+#include "physics/potential_series.h"
 #include "physics/reflection.h"
 #include "solvers/batch/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLIGHTS_BETWEEN_POLLS = 4096, FLIGHTS_A_ROUND = 64 };
+enum { FLIGHTS_BETWEEN_POLLS = 4096, FLIGHTS_A_ROUND = 64, SEARCHES_A_ROUND = 16 };
 
 typedef struct lane_batch {
     batch base;
@@ -163,10 +163,11 @@ static bool run_packed(lane_batch *self) {
     int swap_count = 0;
     int moving = self->balls.count;
     bool halted = false;
-    for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights += FLIGHTS_A_ROUND) {
+    int each = self->room.kind == SEARCHED ? SEARCHES_A_ROUND : FLIGHTS_A_ROUND;
+    for (int flights = 0; flights < FLIGHTS_BETWEEN_POLLS && !halted; flights += each) {
         column before;
         memcpy(before, self->balls.high, sizeof before);
-        halted = self->kernel(&self->room, &self->balls, FLIGHTS_A_ROUND);
+        halted = self->kernel(&self->room, &self->balls, each);
         for (int slot = moving - 1; !halted && slot >= 0; slot--) {
             if (self->balls.high[slot] == before[slot]) {
                 swaps[swap_count][0] = slot;
@@ -286,8 +287,12 @@ static void destroy(batch *base) {
 }
 
 static bool allocate_workings(lane_batch *self) {
-    size_t rows = potential_row_count(self->room.field.potential);
-    size_t size = (SEARCH_COLUMNS + rows * MOST_TERMS) * sizeof(column);
+    size_t size = SEARCH_COLUMNS * sizeof(column);
+    if (self->room.field.potential) {
+        const potential_series *potential = potential_series_of(self->room.field.potential);
+        size_t rows = tape_length(potential->formulas.tape) + tape_length(potential->second.tape);
+        size += rows * MOST_TERMS * WIDEST_VECTOR;
+    }
     self->balls.workings = aligned_alloc(WIDEST_VECTOR, size);
     return self->balls.workings && memset(self->balls.workings, 0, size);
 }

@@ -6,6 +6,11 @@
 #include "physics/wall_potential.h"
 #include "solvers/batch/kernel.h"
 
+// A bit for each.
+static inline unsigned vectors_in_use(const lane_balls *balls) {
+    return (unsigned)((UINT64_C(1) << (balls->count + LANES - 1) / LANES) - 1);
+}
+
 static inline void store_if(verdict which, double *to, real value) {
     real_store(to, pick(which, value, real_load(to)));
 }

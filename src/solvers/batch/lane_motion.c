@@ -1,11 +1,15 @@
 #include "solvers/batch/lane_motion.h"
 
-#include "geometry/kinematics_parts.h"
+#include "geometry/envelope.h"
 
 #include <stdlib.h>
 
 // In times to cross the scene. A steady drift would otherwise have one endless window.
 #define LONGEST_WINDOW 64
+// Where the motion is smooth, a flight seldom has to stop at the end of a window.
+#define WINDOW_OVERLAP 0.25
+// The turn is an exponential of the angle, whose terms this keeps within twice the same powers.
+#define SERIES_MARGIN 1.25
 
 bool lane_motion_open(lane_motion *motion, const lane_room *room, const world *world) {
     *motion = (lane_motion){room,
@@ -56,37 +60,46 @@ static void expand(kinematics *kinematics, function_of_time function, double sta
     terms[1] += function.rate * half;
 }
 
-// By Cauchy's estimate, from a complex distance within which no part of the pose changes by much.
-static double series_rate(const lane_motion *motion, const lane_window *window) {
-    double units[] = {motion->room->length, motion->room->length, 1, window->terms[POSE_SCALE][0]};
-    double distance = 4;
-    for (double change = INFINITY; change > 1; distance *= change > 1 ? 0.5 : 1) {
-        change = 0;
-        for (int part = 0; part < POSE_PARTS; part++) {
-            double near = 0;
-            double far = 0;
-            for (int k = motion->term_counts[part] - 1; k > 0; k--) {
-                near += fabs(window->terms[part][k]);
-                far = (far + fabs(window->terms[part][k])) * (1 + distance);
-            }
-            change += (far - near) / units[part];
+// A rate r for which each Taylor term k > 1 of a function is at most unit r^k, throughout its
+// piece, or else `rate` if that is more.
+static double series_rate(kinematics *kinematics, int function, double start, double unit,
+                          double rate) {
+    const piece *piece = fitter_piece_from(kinematics->fitter, function, instant_at(start));
+    double terms[2][WINDOW_TERMS];
+    int degree = 2 * piece->last_pair + 1;
+    for (int k = 0; k <= degree; k++) {
+        terms[0][k] = piece->series[k / 2][0][k % 2] / unit;
+    }
+    double own = 0; // in the piece's own x
+    double power = 0;
+    for (int k = 1; k <= degree; k++, power *= own) {
+        chebyshev_differentiate(terms[(k - 1) % 2], degree + 1 - k, 1.0 / k, terms[k % 2]);
+        double size = chebyshev_bound(terms[k % 2], degree - k, 0);
+        if (k > 1 && size > power) {
+            own = pow(size, 1.0 / k);
+            power = size;
         }
     }
-    return window->rate / distance;
+    return greater(SERIES_MARGIN * own * piece->scale, rate);
 }
 
 // Leibniz's rule on  gap = normal . exp(-i angle) r - scale offset
-static void bound_jerk(const lane_room *room, const pose_bounds *bounds, lane_window *window) {
-    const double *w = bounds->angle;
+static void bound_jerk(const lane_room *room, const envelope *parts, double shrink,
+                       lane_window *window) {
     double farthest = 0;
     for (int i = 0; i < room->edge_count; i++) {
         farthest = greater(fabs(room->edges[i].offset), farthest);
     }
-    window->center_accel = bounds->center[1];
-    window->jerk = bounds->center[2] + farthest * bounds->scale[2];
-    window->jerk_factors[0] = w[2] + w[0] * (3 * w[1] + w[0] * w[0]);
-    window->jerk_factors[1] = 3 * (w[1] + w[0] * w[0]);
-    window->jerk_factors[2] = 3 * w[0];
+    envelope center = plane_envelope(parts[POSE_X], parts[POSE_Y]);
+    const double *w = parts[POSE_ANGLE].size;
+    const double *s = parts[POSE_SCALE].size;
+    double shrinking = greater(fabs(1 - shrink * window->start), fabs(1 - shrink * window->end));
+    window->spin = w[1];
+    window->center_accel = center.size[2];
+    window->jerk = center.size[3] + farthest * (shrinking * s[3] + 3 * fabs(shrink) * s[2]);
+    window->jerk_factors[0] = w[3] + w[1] * (3 * w[2] + w[1] * w[1]);
+    window->jerk_factors[1] = 3 * (w[2] + w[1] * w[1]);
+    window->jerk_factors[2] = 3 * w[1];
 }
 
 static void describe_window(lane_motion *motion, double start, lane_window *window) {
@@ -94,18 +107,32 @@ static void describe_window(lane_motion *motion, double start, lane_window *wind
     kinematics *kinematics = motion->kinematics;
     const body *moving = &kinematics->world->bodies[room->body];
     const shape *shape = &kinematics->world->plan.shapes[moving->shape];
-    pose_bounds bounds = kinematics_bounds(kinematics, room->body, instant_at(start));
-    double span = lesser(lesser(bounds.span, 2 * WINDOW_TURN / bounds.angle[0]),
+    function_of_time parts[] = {shape->center_x, shape->center_y,
+                                room->turns ? shape->angle : (function_of_time){0}, shape->scale};
+    envelope bounds[POSE_PARTS];
+    double smooth = INFINITY;
+    for (int part = 0; part < POSE_PARTS; part++) {
+        bounds[part] = function_envelope(kinematics, parts[part], instant_at(start));
+        smooth = lesser(bounds[part].span, smooth);
+    }
+    double span = lesser(2 * WINDOW_TURN / bounds[POSE_ANGLE].size[1],
                          LONGEST_WINDOW * room->length / room->speed);
-    double end = greater(start + span, nextafter(start, INFINITY));
+    double soonest = nextafter(start, INFINITY);
+    double end = greater(start + lesser(span, smooth), soonest);
+    double next = span < smooth ? greater(start + (1 - WINDOW_OVERLAP) * span, soonest) : end;
     double half = 0.5 * (end - start);
     pose middle = kinematics_pose(kinematics, room->body, instant_at(start), half);
-    *window = (lane_window){start, end, 1 / half, .turn = middle.turn};
-    function_of_time parts[] = {
-        shape->center_x, shape->center_y, room->turns ? shape->angle : (function_of_time){0},
-        shape_resizes(shape) ? shape->scale : (function_of_time){.start = middle.scale}};
+    *window = (lane_window){start, end, next, 1 / half, .turn = middle.turn};
+    if (!room->resizes) {
+        parts[POSE_SCALE] = (function_of_time){.start = middle.scale};
+    }
     for (int part = 0; part < POSE_PARTS; part++) {
         expand(kinematics, parts[part], start, half, window->terms[part]);
+        double units[] = {room->length, room->length, 1, fabs(window->terms[POSE_SCALE][0])};
+        if (room->is_soft && parts[part].function) {
+            window->series_rate = series_rate(kinematics, parts[part].function, start, units[part],
+                                              window->series_rate);
+        }
     }
     window->terms[POSE_X][0] += moving->copy.x;
     window->terms[POSE_Y][0] += moving->copy.y;
@@ -118,8 +145,7 @@ static void describe_window(lane_motion *motion, double start, lane_window *wind
                 window->terms[part][k] != 0 ? k + 1 : motion->term_counts[part];
         }
     }
-    window->series_rate = room->is_soft ? series_rate(motion, window) : 0;
-    bound_jerk(room, &bounds, window);
+    bound_jerk(room, bounds, shape->shrink, window);
 }
 
 void lane_motion_load(lane_motion *motion, int64_t number, double start, double *lane, int lanes) {

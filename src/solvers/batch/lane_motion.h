@@ -14,10 +14,12 @@ enum { WINDOW_TERMS = MOST_DEGREE + 2, KEPT_WINDOWS = 512 };
 
 typedef struct lane_window {
     real start, end;
+    real next;     // the start of the next window, which may overlap this one
     real rate;     // the polynomials are in u = (t - start) rate - 1, which runs from -1 to 1
     real_vec turn; // at u = 0, from which the angle counts
-    // Term k of the pose's Taylor series about any time is at most about this to the power k.
-    real series_rate;
+    // About any time, the turn's Taylor terms are at most those of exp(spin s) / (1 - series_rate
+    // s). The latter factor also bounds those of the center and the scale.
+    real spin, series_rate;
     // With r the ball's place from the center, the third derivative of a gap is at most
     //     |x'''| + jerk + jerk_factors . (|r|, |r'|, |r''|)
     real center_accel, jerk, jerk_factors[3];

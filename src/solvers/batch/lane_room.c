@@ -6,9 +6,6 @@
 #include "solvers/batch/batch.h"
 #include "solvers/fast_paths.h"
 
-// Each takes 6 kB for each thread.
-enum { MOST_POTENTIAL_ROWS = 2048 };
-
 // Whether the edge's line touches the room only along the edge. A ball in the room then meets the
 // line nowhere else.
 static bool bounds_whole_room(const world *walls, const wall *edge) {
@@ -91,19 +88,14 @@ static bool is_one_small_body(const world *walls) {
     return is_one;
 }
 
-size_t potential_row_count(const potential *potential) {
-    const potential_series *expanded = potential ? potential_series_of(potential) : NULL;
-    return expanded ? tape_length(expanded->formulas.tape) + tape_length(expanded->second.tape) : 0;
-}
-
 // Whether its series need no watch for kinks.
-static bool is_smooth_and_short(const potential *potential) {
+static bool is_smooth(const potential *potential) {
     const tape_series *formulas = &potential_series_of(potential)->formulas;
-    bool is_smooth = true;
+    bool has_steps = false;
     for (int i = 0; i < formulas->step_count; i++) {
-        is_smooth &= formulas->steps[i].rule != RULE_STEP;
+        has_steps |= formulas->steps[i].rule == RULE_STEP;
     }
-    return is_smooth && potential_row_count(potential) <= MOST_POTENTIAL_ROWS;
+    return !has_steps;
 }
 
 static void add_openings(lane_room *room, const carom_scene *scene, surface_law law) {
@@ -129,7 +121,7 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const world *walls = scene->world;
     const force_field *field = &scene->field;
     if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls) ||
-        (field->potential && !is_smooth_and_short(field->potential))) {
+        (field->potential && !is_smooth(field->potential))) {
         return false;
     }
     const scene_ball *ball = &scene->balls[0];
@@ -140,8 +132,11 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
                         .is_soft = exponent > 0,
                         .moves = body != STILL_BODY,
                         .turns = body != STILL_BODY && walls->bodies[body].turns,
+                        .resizes = body != STILL_BODY &&
+                                   shape_resizes(&walls->plan.shapes[walls->bodies[body].shape]),
                         .exponent = exponent,
                         .field = *field,
+                        .is_steady = field_is_steady(field),
                         .cyclotron = cyclotron_frequency(field->magnetic, ball->charge, ball->mass),
                         .length_tolerance = walls->length_tolerance,
                         .stall_time = LANE_STALL_TIME * scene->length / scene->speed,

@@ -50,9 +50,10 @@ typedef struct lane_opening {
 typedef struct lane_room {
     room_kind kind;
     int body;
-    bool is_closed, is_soft, moves, turns;
+    bool is_closed, is_soft, moves, turns, resizes;
     double exponent; // of soft walls: 1 or 2
     force_field field;
+    bool is_steady; // that field
     double cyclotron;
     double length_tolerance;
     double stall_time;               // a shorter flight gets a ball nowhere
@@ -65,9 +66,6 @@ typedef struct lane_room {
     int glued_count, opening_count; // the glued ones come first
     lane_opening openings[MOST_LANE_WALLS];
 } lane_room;
-
-// That the series of a potential need, with those of the tangent map.
-size_t potential_row_count(const potential *potential);
 
 // False if lanes cannot take the scene.
 bool lane_room_describe(const carom_scene *scene, lane_room *room);

@@ -4,7 +4,6 @@
 #define LANES 2
 #endif
 
-#include "base/gauss.h"
 #include "geometry/parabola_length.h"
 #include "solvers/batch/lane_tangents.h"
 #include "solvers/batch/search_walls.h"
@@ -13,14 +12,14 @@ _Static_assert(sizeof(lane_search) <= SEARCH_COLUMNS * sizeof(real), "it must fi
 
 // A little over the time to cross the room, or for walls to turn the ball round. A longer flight
 // would have looser bounds and more terms.
-static inline real horizon_of(const lane_round *round, const lane_search *each, real speed) {
+static inline real horizon_of(const lane_round *round, const lane_search *each) {
     const lane_room *room = round->room;
-    speed += 0.1 * room->speed;
+    real speed = each->speed;
     real length =
-        room->is_closed ? real_of(room->length) : room->length + real_taxicab(each->seen.position);
-    real horizon = length / speed;
+        room->is_closed ? real_of(room->length) : room->length + norm_bound(each->seen.position);
+    real horizon = (room->turns || !field_is_uniform(&room->field) ? 1.5 : 16) * length / speed;
     if (round->meets_inside && room->exponent == 1) {
-        horizon = real_min(2 * speed / real_norm(each->path.push[0]), horizon);
+        horizon = real_min(2 * speed / norm_bound(each->contact.push), horizon);
     }
     return horizon;
 }
@@ -35,19 +34,15 @@ static inline void begin_flight(const lane_round *round, lane_search *each) {
                      real_vec_of(field_uniform_accel(&room->field))};
     each->seen = seen_from_body(room, &each->pose, *start);
     if (round->meets_inside) {
-        each->first_place = each->seen.position;
-        each->shift = real_vec_of((vec2){0, 0});
-        each->first_pose = each->pose;
-        each->path.push[0] = load_vector(balls->ax, balls->ay, slot);
-        if (room->moves || room->exponent > 1) {
-            sum_walls(round, each);
-        }
-        start->accel = real_add(start->accel, real_rotate(each->pose.turn, each->path.push[0]));
+        each->shift = ZERO_VECTOR;
+        find_contact(round, each);
+        start->accel = real_add(start->accel, real_rotate(each->pose.turn, each->contact.push));
     }
-    each->limit = horizon_of(round, each, real_norm(each->seen.velocity));
+    each->speed = norm_bound(each->seen.velocity) + 0.1 * room->speed;
+    each->limit = horizon_of(round, each);
     if (room->moves) {
-        each->window_left = time_until(balls, slot, each->window.end);
-        each->limit = real_min(real_max(each->window_left, real_of(0)), each->limit);
+        real left = real_max(time_until(balls, slot, each->window.end), real_of(0));
+        each->limit = real_min(left, each->limit);
     }
     each->jerk = real_of(0);
 }
@@ -61,18 +56,18 @@ static inline void begin_search(const lane_round *round, lane_search *each) {
     }
     if (room->turns) {
         real time = each->limit;
-        real accel = real_norm(each->start.accel) + window->center_accel + each->jerk * time;
-        real speed = real_norm(real_sub(each->start.velocity, center_of(&each->pose).velocity)) +
+        real accel = norm_bound(each->start.accel) + window->center_accel + each->jerk * time;
+        real speed = norm_bound(real_sub(each->start.velocity, center_of(&each->pose).velocity)) +
                      accel * time;
-        real distance = real_norm(each->seen.position) + speed * time;
+        real distance = norm_bound(each->seen.position) + speed * time;
         each->jerk += window->jerk_factors[0] * distance + window->jerk_factors[1] * speed +
                       window->jerk_factors[2] * accel;
     }
     each->jerk += window->jerk;
     each->ahead = real_of(0);
-    each->span = each->limit;
-    each->searches = each->needs_wall = each->flies;
-    each->arrives = real_of(0) != 0;
+    each->span = real_min(real_sqrt(1.5 * each->speed / each->jerk), each->limit);
+    each->searches = each->looks = each->flies;
+    each->arrives = each->needs_proof = real_of(0) != 0;
 }
 
 static real path_length(const lane_round *round, const lane_search *each, real time) {
@@ -83,12 +78,7 @@ static real path_length(const lane_round *round, const lane_search *each, real t
     if (field_is_magnetic_alone(field)) {
         return time * real_norm(each->start.velocity);
     }
-    gauss_rule rule = gauss_rule_of(false);
-    real speed = real_of(0);
-    for (const gauss_node *node = rule.nodes; node < rule.nodes + rule.count; node++) {
-        speed += node->weight * real_norm(flown(round, each, node->share * time).velocity);
-    }
-    return time * speed;
+    return series_length(round, each, time);
 }
 
 // To the end of the flight, or to a reading that comes first.
@@ -97,16 +87,17 @@ static inline void move_clocks(const lane_round *round, lane_search *each) {
     int slot = each->slot;
     real left = time_until(balls, slot, real_load(balls->until + slot));
     verdict stops = is_given_up(balls, slot);
-    each->goes = each->flies & (each->ahead < left) & ~stops;
-    each->time = pick(each->goes, each->ahead, pick(each->flies & ~stops, left, real_of(0)));
+    real duration = pick(each->arrives, each->time, each->safe);
+    each->goes = each->flies & (duration < left) & ~stops;
+    each->time = pick(each->goes, duration, pick(each->flies & ~stops, left, real_of(0)));
     each->arrives &= each->goes;
     count_stalls(round->room, balls, slot, each->time, each->goes);
+    verdict leaves = each->goes & (each->time >= time_until(balls, slot, each->window.next));
     lane_clock clock = clock_after(balls, slot, each->time);
     store_if(each->goes, balls->high + slot, clock.high);
     store_if(each->goes, balls->low + slot, clock.low);
     if (round->room->moves) {
-        verdict leaves = each->goes & (each->time >= each->window_left);
-        store_if(leaves, balls->window_start + slot, each->window.end);
+        store_if(leaves, balls->window_start + slot, each->window.next);
         add_to(balls->window_number + slot, one_if(leaves));
         load_windows(balls, each);
         each->into_window = time_into_window(&each->window, clock);
@@ -116,21 +107,21 @@ static inline void move_clocks(const lane_round *round, lane_search *each) {
 
 // What the walls and the field do on the way.
 static inline real flight_work(const lane_round *round, const lane_search *each) {
-    if (round->term_count > 0 && has_work(round)) {
-        return total_at(each->work, round->term_count, each->time * each->per_unit);
+    if (round->term_count > 0 && (walls_work(round) || !round->room->is_steady)) {
+        return total_of(round, each, each->work);
     }
     if (!walls_work(round)) {
         return real_of(0);
     }
-    real_vec way = real_sub(center_of(&each->pose).position, center_of(&each->first_pose).position);
-    real growth = each->pose.parts[POSE_SCALE].value - each->first_pose.parts[POSE_SCALE].value;
-    return real_dot(real_rotate(each->pose.turn, each->path.push[0]), way) +
-           each->walls.lever[0] * growth;
+    const lane_contact *contact = &each->contact;
+    real_vec way = real_sub(center_of(&each->pose).position, contact->center);
+    return real_dot(real_rotate(each->pose.turn, contact->push), way) +
+           contact->lever * (each->pose.parts[POSE_SCALE].value - contact->scale);
 }
 
 // A ball that halts has no event, so its tangents stay as they are at the time of its reading.
-static void carry_tangents(const lane_round *round, lane_search *each, lane_point end,
-                           real_vec push_jump) {
+static STAGE void carry_tangents(const lane_round *round, lane_search *each, lane_point end,
+                                 real_vec push_jump) {
     const lane_room *room = round->room;
     lane_balls *balls = round->balls;
     const lane_pose *pose = &each->pose;
@@ -141,12 +132,12 @@ static void carry_tangents(const lane_round *round, lane_search *each, lane_poin
     lane_jet gap = gap_to_line(&seen, &pose->parts[POSE_SCALE], each->normal, each->offset, true);
     wall_approach mirror = {real_rotate(pose->turn, each->normal), real_of(0),
                             pose->parts[POSE_ANGLE].rate, gap.rate, gap.accel};
+    expand_curvature(round, each);
     tangent_frame frame;
     load_frame(&frame, balls->tangents, each->slot, count);
     for (tangent *offset = frame.vectors; offset < frame.vectors + count; offset++) {
-        *offset = round->term_count > 0
-                      ? offset_flown(round, each, *offset, each->time * each->per_unit)
-                      : tangent_flown(*offset, each->time);
+        *offset = round->term_count > 0 ? offset_flown(round, each, *offset)
+                                        : tangent_flown(*offset, each->time);
         *offset = room->is_soft ? tangent_crossed(*offset, jump, power_jump, end.velocity)
                                 : tangent_bounced(room, true, *offset, &mirror, each->arrives);
     }
@@ -159,8 +150,8 @@ typedef struct lane_totals {
     real work, lost, free_path;
 } lane_totals;
 
-static void take_reading(const lane_round *round, const lane_search *each, const lane_point *end,
-                         const lane_totals *totals) {
+static STAGE void take_reading(const lane_round *round, const lane_search *each,
+                               const lane_point *end, const lane_totals *totals) {
     lane_balls *balls = round->balls;
     int slot = each->slot;
     verdict halts = each->flies & ~each->goes;
@@ -178,10 +169,9 @@ static void take_reading(const lane_round *round, const lane_search *each, const
 }
 
 static void note_pull(const lane_round *round, const lane_search *each) {
-    const potential_series *potential = potential_series_of(round->room->field.potential);
-    real_vec pull = real_vec_of((vec2){0, 0});
+    real_vec pull = ZERO_VECTOR;
     for (int k = round->term_count - 1; k >= 0; k--) {
-        pull = real_add_times(pull_term(potential, each, k), each->time * each->per_unit, pull);
+        pull = real_add_times(each->pull[k], each->time * each->per_unit, pull);
     }
     store_vector_if(each->goes, round->balls->pull_x, round->balls->pull_y, each->slot, pull);
 }
@@ -203,7 +193,7 @@ static inline void end_flight(const lane_round *round, lane_search *each) {
     lane_totals totals = {real_load(balls->work + slot) + flight_work(round, each),
                           real_load(balls->lost + slot), real_load(balls->free_path + slot)};
     if (room->field.drag > 0) {
-        totals.lost += total_at(each->loss, round->term_count, each->time * each->per_unit);
+        totals.lost += total_of(round, each, each->loss);
         store_if(goes, balls->lost + slot, totals.lost);
     }
     if (any(each->flies & ~each->is_inside)) {
@@ -236,7 +226,7 @@ static inline void end_flight(const lane_round *round, lane_search *each) {
     store_vector_if(goes, balls->vx, balls->vy, slot, end.velocity);
 }
 
-static void fly_round(lane_round *round) {
+static STAGE void fly_round(lane_round *round) {
     const lane_room *room = round->room;
     lane_search *each = NULL;
     round->term_count = 0;
@@ -255,7 +245,7 @@ static void fly_round(lane_round *round) {
         move_clocks(round, each);
     }
     if (room->moves) {
-        find_poses(round, round->vectors);
+        find_poses(round, round->vectors, true);
     }
     EACH_VECTOR(each, round, round->vectors) {
         end_flight(round, each);
@@ -284,19 +274,7 @@ static void choose_balls(lane_round *round, unsigned vectors, double last_window
 
 static void open_search(const lane_round *round, lane_search *each) {
     lane_balls *balls = round->balls;
-    const potential *potential = round->room->field.potential;
-    int vector = (int)(each - round->searches);
-    each->slot = vector * LANES;
-    if (potential && !each->rows) {
-        const potential_series *expanded = potential_series_of(potential);
-        each->rows =
-            (series *)(balls->workings + SEARCH_COLUMNS) + vector * potential_row_count(potential);
-        tape_series_open(&expanded->formulas, each->rows);
-        if (balls->tangent_count > 0) {
-            each->second_rows = each->rows + tape_length(expanded->formulas.tape);
-            tape_series_open(&expanded->second, each->second_rows);
-        }
-    }
+    each->slot = (int)(each - round->searches) * LANES;
     each->pose.turn = real_vec_of((vec2){1, 0});
     each->pose.parts[POSE_SCALE].value = real_of(1);
     if (round->room->moves) {
@@ -304,6 +282,18 @@ static void open_search(const lane_round *round, lane_search *each) {
         each->into_window =
             time_into_window(&each->window, clock_after(balls, each->slot, real_of(0)));
         each->ahead = real_of(0);
+    }
+}
+
+static void open_rows(lane_round *round) {
+    lane_balls *balls = round->balls;
+    round->potential = potential_series_of(round->room->field.potential);
+    round->rows = (series *)(balls->workings + SEARCH_COLUMNS);
+    round->second_rows = round->rows + tape_length(round->potential->formulas.tape);
+    if (!balls->has_rows) {
+        tape_series_open(&round->potential->formulas, round->rows);
+        tape_series_open(&round->potential->second, round->second_rows);
+        balls->has_rows = true;
     }
 }
 
@@ -317,14 +307,17 @@ static double first_window(const lane_balls *balls) {
 
 bool KERNEL_NAME(search, LANES)(const lane_room *room, lane_balls *balls, int flights) {
     lane_round round = {room, balls, (lane_search *)balls->workings, .meets_inside = true};
-    unsigned vectors = (1U << (balls->count + LANES - 1) / LANES) - 1;
+    unsigned vectors = vectors_in_use(balls);
     double last_window = first_window(balls) + KEPT_WINDOWS - 2;
     lane_search *each = NULL;
+    if (room->field.potential) {
+        open_rows(&round);
+    }
     EACH_VECTOR(each, &round, vectors) {
         open_search(&round, each);
     }
     if (room->moves) {
-        find_poses(&round, vectors);
+        find_poses(&round, vectors, true);
     }
     for (int flight = 0; flight < flights; flight++) {
         choose_balls(&round, vectors, last_window);

@@ -2,8 +2,8 @@
 #ifndef SOLVERS_BATCH_SEARCH_POSE_H
 #define SOLVERS_BATCH_SEARCH_POSE_H
 
+#include "base/real_functions.h"
 #include "solvers/batch/search_state.h"
-#include "solvers/turning_force.h"
 
 // Gives the lanes that lack it the window in their column.
 static inline void load_windows(lane_balls *balls, lane_search *each) {
@@ -21,46 +21,51 @@ static inline real time_into_window(const lane_window *window, lane_clock clock)
     return (clock.high - window->start) + clock.low;
 }
 
-// Horner's rule. Lanes whose polynomial is shorter have zeros in front.
-static ALWAYS_INLINE lane_jet polynomial_at(const real *terms, int count, real u, real rate) {
-    lane_jet sum = {terms[count - 1], real_of(0), real_of(0)};
-    for (int k = count - 2; k >= 0; k--) {
-        sum = (lane_jet){sum.value * u + terms[k], sum.rate * u + sum.value,
-                         sum.accel * u + sum.rate};
+static inline lane_jet horner_step(lane_jet sum, real x, real term) {
+    return (lane_jet){sum.value * x + term, sum.rate * x + sum.value, sum.accel * x + sum.rate};
+}
+
+// Horner's rule in u^2, for the even and the odd terms side by side. Lanes whose polynomial is
+// shorter have zeros in front.
+static inline lane_jet polynomial_at(const real *terms, int count, real u, real rate) {
+    if (count == 2) {
+        return (lane_jet){terms[0] + u * terms[1], rate * terms[1], real_of(0)};
     }
-    return (lane_jet){sum.value, rate * sum.rate, 2 * rate * rate * sum.accel};
+    real square = u * u;
+    int last = (count - 1) / 2 * 2;
+    lane_jet even = {terms[last], real_of(0), real_of(0)};
+    lane_jet odd = {terms[last + 1], real_of(0), real_of(0)};
+    for (int k = last - 2; k >= 0; k -= 2) {
+        even = horner_step(even, square, terms[k]);
+        odd = horner_step(odd, square, terms[k + 1]);
+    }
+    real slope = even.rate + u * odd.rate;
+    real bend = slope + 2 * u * odd.rate + 4 * square * (even.accel + u * odd.accel);
+    return (lane_jet){even.value + u * odd.value, rate * (odd.value + 2 * u * slope),
+                      2 * rate * rate * bend};
 }
 
-// Doubles a quarter of the angle twice, and restores the length.
-static inline real_vec turned_by(real_vec first, real angle) {
-    real_vec turn = turning_force_over(TURNING_LIMIT / WINDOW_TURN * angle).force;
-    turn = real_rotate(turn, turn);
-    turn = real_rotate(real_rotate(turn, turn), first);
-    return real_times(1.5 - 0.5 * real_dot(turn, turn), turn);
-}
-
-// At the time `ahead`.
-static void find_poses(const lane_round *round, unsigned vectors) {
+// At the time `ahead`. What is constant within windows is left as it is, unless `is_new`.
+static STAGE void find_poses(const lane_round *round, unsigned vectors, bool is_new) {
     const int *counts = round->balls->motion.term_counts;
     lane_search *each = NULL;
-    EACH_VECTOR(each, round, vectors) {
-        const lane_window *window = &each->window;
-        real u = (each->into_window + each->ahead) * window->rate - 1;
-#pragma GCC unroll 4
+    EACH_VECTOR(each, round, is_new ? vectors : 0) {
         for (int part = 0; part < POSE_PARTS; part++) {
-            if (counts[part] > 1) {
-                each->pose.parts[part] =
-                    polynomial_at(window->terms[part], counts[part], u, window->rate);
-            } else {
-                each->pose.parts[part].value = window->terms[part][0];
-            }
+            each->pose.parts[part].value = each->window.terms[part][0];
+        }
+        each->pose.turn = each->window.turn;
+    }
+    for (int part = 0; part < POSE_PARTS; part++) {
+        EACH_VECTOR(each, round, counts[part] > 1 ? vectors : 0) {
+            const lane_window *window = &each->window;
+            real u = (each->into_window + each->ahead) * window->rate - 1;
+            each->pose.parts[part] =
+                polynomial_at(window->terms[part], counts[part], u, window->rate);
         }
     }
     EACH_VECTOR(each, round, round->room->turns ? vectors : 0) {
-        each->pose.turn = turned_by(each->window.turn, each->pose.parts[POSE_ANGLE].value);
-    }
-    EACH_VECTOR(each, round, round->room->turns ? 0 : vectors) {
-        each->pose.turn = each->window.turn;
+        real angle = each->pose.parts[POSE_ANGLE].value;
+        each->pose.turn = real_rotate(real_turn(angle), each->window.turn);
     }
 }
 

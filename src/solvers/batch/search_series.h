@@ -1,416 +1,292 @@
 // Flights under forces that vary, as Taylor series. Term k of the acceleration follows from the
-// laws and from terms 0 to k of the path, and gives the next terms of the path.
+// laws and from terms 0 to k of the path, and gives the next term of the path.
 #ifndef SOLVERS_BATCH_SEARCH_SERIES_H
 #define SOLVERS_BATCH_SEARCH_SERIES_H
 
-#include "solvers/batch/search_pose.h"
+#include "base/gauss.h"
+#include "solvers/batch/search_contact.h"
 
 // Under linear laws of the rate w, term k of a flight of the time h is about (w h)^k / k!, and a
-// moving wall adds powers of its window's rate. So long a flight needs all the FORCE_TERMS.
+// moving wall adds powers of its series_rate times h. Either of these needs all the FORCE_TERMS.
 #define LONGEST_PHASE 3.5
-#define LONGEST_WINDOW_SHARE 0.25
-#define FAINTEST_TERM 2e-16
-#define LANE_SERIES_TOLERANCE 1e-3
-#define LANE_PULL_MISS 1e-8
-#define LANE_RESOLUTION 0.0625
+#define LONGEST_RATIO 0.25
 
 // A potential's terms have no such bound. It gets so many, and the last two set the flight's limit.
 enum { POTENTIAL_TERMS = 17 };
-#define POTENTIAL_SHORTENING 3
-
-static inline bool has_springs(const lane_round *round) {
-    return round->meets_inside && round->room->exponent > 1;
-}
-
-static inline bool walls_work(const lane_round *round) {
-    return round->meets_inside && round->room->moves;
-}
-
-// Term 0 of the push and the lever, and what springs need for the later terms.
-static void sum_walls(const lane_round *round, lane_search *each) {
-    const lane_room *room = round->room;
-    real_vec zero = real_vec_of((vec2){0, 0});
-    real_vec stiffness[2] = {zero, zero};
-    real_vec push = zero;
-    real_vec preload = zero;
-    real lever = real_of(0);
-    real preload_lever = real_of(0);
-    for (int i = 0; i < room->edge_count; i++) {
-        const lane_edge *edge = &room->edges[i];
-        real_vec normal = real_vec_of(edge->normal);
-        real accel =
-            pick(real_load(round->balls->side[i] + each->slot) < 0, real_of(edge->accel), zero.x);
-        preload_lever += accel * edge->offset * edge->offset;
-        if (room->exponent > 1) {
-            stiffness[0] = real_add_times(stiffness[0], accel * normal.x, normal);
-            stiffness[1] = real_add_times(stiffness[1], accel * normal.y, normal);
-            preload = real_add_times(preload, accel * edge->offset, normal);
-            accel *= each->pose.parts[POSE_SCALE].value * edge->offset -
-                     real_dot(normal, each->seen.position);
-            push = real_add_times(push, accel, normal);
-        }
-        lever += accel * edge->offset;
-    }
-    wall_series *walls = &each->walls;
-    walls->lever[0] = lever;
-    if (room->exponent > 1) {
-        each->path.push[0] = push;
-        walls->stiffness[0] = stiffness[0];
-        walls->stiffness[1] = stiffness[1];
-        walls->preload = preload;
-        walls->preload_lever = preload_lever;
-    }
-}
+#define POTENTIAL_SHARE (1.0 / 3) // of the longest flight above, for which that many are enough
 
 // The rate w of the linear laws.
 static inline real linear_rate(const lane_round *round, const lane_search *each) {
     real rate = real_of(field_velocity_rate(&round->room->field, round->room->cyclotron));
-    const real_vec *stiffness = each->walls.stiffness;
+    const real_vec *stiffness = each->contact.stiffness;
     return has_springs(round) ? rate + real_sqrt(stiffness[0].x + stiffness[1].y) : rate;
 }
 
-// Shortens each flight to what a series can span, and counts the terms that it needs.
-static void choose_terms(lane_round *round) {
+// Shortens the flights to what a series can span, and returns the most terms that one needs.
+static inline int choose_terms(const lane_round *round, lane_search *each) {
     const lane_room *room = round->room;
-    // The ledger multiplies two series, whose rates add up.
-    double squaring = room->field.drag > 0 || (has_springs(round) && room->moves) ? 2 : 1;
-    lane_search *each = NULL;
-    round->term_count = room->field.potential ? POTENTIAL_TERMS : 1;
-    EACH_VECTOR(each, round, round->vectors) {
-        real rate = linear_rate(round, each);
-        rate = pick(each->is_inside | (room->field.drag > 0 ? -1 : 0), squaring * rate, rate);
-        real window_rate = pick(each->is_inside, each->window.series_rate, real_of(0));
-        real haste = rate * (1 / LONGEST_PHASE) + window_rate * (1 / LONGEST_WINDOW_SHARE);
-        each->limit =
-            real_min((room->field.potential ? 1.0 / POTENTIAL_SHORTENING : 1) / haste, each->limit);
-        each->unit = pick(each->limit > 0, each->limit, real_of(room->stall_time));
-        each->per_unit = 1 / each->unit;
-        real size = one_if(each->flies);
-        real count = real_of(room->field.potential ? POTENTIAL_TERMS : 1);
-        for (int k = 1; !room->field.potential && k < FORCE_TERMS; k++) {
-            size *= each->unit * real_max(rate * (1.0 / k), window_rate);
-            verdict matters = size > k * FAINTEST_TERM;
-            if (!any(matters)) {
-                break;
-            }
-            count += one_if(matters);
-            round->term_count = k < round->term_count ? round->term_count : k + 1;
+    real rate = linear_rate(round, each) + pick(each->is_inside, each->window.spin, real_of(0));
+    real ratio = pick(each->is_inside, each->window.series_rate, real_of(0));
+    if (room->field.drag > 0 || (has_springs(round) && room->moves)) {
+        rate *= 2; // the ledger multiplies two series, whose rates add up
+    }
+    real haste = rate * (1 / LONGEST_PHASE) + ratio * (1 / LONGEST_RATIO);
+    each->limit = real_min((round->potential ? POTENTIAL_SHARE : 1) / haste, each->limit);
+    each->unit = pick(each->limit > 0, each->limit, real_of(room->stall_time));
+    each->per_unit = 1 / each->unit;
+    int most = round->potential ? POTENTIAL_TERMS : 1;
+    real count = real_of(most);
+    real size = one_if(each->flies);
+    rate *= each->unit;
+    ratio *= each->unit;
+    for (; !round->potential && most < FORCE_TERMS; most++) {
+        size *= real_max(rate * (1.0 / most), ratio);
+        verdict matters = size > most * LANE_FAINT_TERM;
+        if (!any(matters)) {
+            break;
         }
-        each->term_count = count;
+        count += one_if(matters);
     }
+    each->term_count = count;
+    return most;
 }
 
-// Shifts each polynomial of the window to the start of the flight, by repeated Horner's rules.
-static void expand_pose(const lane_round *round, lane_search *each) {
-    const lane_window *window = &each->window;
-    real u = each->into_window * window->rate - 1;
-    for (int part = 0; part < POSE_PARTS; part++) {
-        int count = round->balls->motion.term_counts[part];
-        real *terms = each->walls.parts[part];
-        const real *from = window->terms[part];
-        real power = real_of(1);
-        for (int k = 0; k < count && k <= round->term_count; k++, from = terms) {
-            real sum = terms[count - 1] = from[count - 1];
-            for (int j = count - 2; j >= k; j--) {
-                terms[j] = sum = sum * u + from[j];
-            }
-            terms[k] = power * sum;
-            if (k > 0) {
-                each->walls.rates[part][k - 1] = (double)k * terms[k];
-            }
-            power *= each->unit * window->rate;
-        }
-    }
+// Term k + 1 of a series' integral. A lane drops the terms that only its neighbours need.
+static inline real integrated(const lane_search *each, int k, real term) {
+    return pick(each->term_count > (double)k, term * (1.0 / (k + 1)), real_of(0));
 }
 
-static inline real pose_term(const lane_round *round, const lane_search *each, int part, int k) {
-    return k < round->balls->motion.term_counts[part] ? each->walls.parts[part][k] : real_of(0);
-}
-
-// How many terms of a part's rate count toward term k of a product.
-static inline int rate_count(const lane_round *round, int part, int k) {
-    int count = round->balls->motion.term_counts[part] - 1;
-    return count <= k ? count : k + 1;
-}
-
-// For k > 0, from  turn' = i angle' turn
-static inline void expand_turn(const lane_round *round, wall_series *walls, int k) {
-    real_vec sum = real_vec_of((vec2){0, 0});
-    for (int j = rate_count(round, POSE_ANGLE, k - 1) - 1; j >= 0; j--) {
-        sum = real_add_times(sum, walls->rates[POSE_ANGLE][j], walls->turn[k - 1 - j]);
-    }
-    walls->turn[k] = real_times(real_of(1.0 / k), real_left_of(sum));
-}
-
-// Term k of the place along the body's axes.
-static inline real_vec place_term(const lane_room *room, const wall_series *walls,
-                                  const path_series *path, int k) {
-    real_vec sum = room->moves ? real_unrotate(walls->turn[0], path->arm[k]) : path->arm[k];
-    for (int j = 1; room->turns && j <= k; j++) {
-        sum = real_add(sum, real_unrotate(walls->turn[j], path->arm[k - j]));
-    }
-    return sum;
-}
-
-// Term k of the springs' push, in the lab.
-static inline real_vec force_term(const lane_room *room, const wall_series *walls,
-                                  const path_series *path, int k) {
-    real_vec sum = room->moves ? real_rotate(walls->turn[0], path->push[k]) : path->push[k];
-    for (int j = 1; room->turns && j <= k; j++) {
-        sum = real_add(sum, real_rotate(walls->turn[j], path->push[k - j]));
-    }
-    return sum;
-}
-
-static inline real_vec spring_push(const wall_series *walls, real_vec place) {
-    return (real_vec){-real_dot(walls->stiffness[0], place), -real_dot(walls->stiffness[1], place)};
-}
-
-// Term k of the soft walls' acceleration.
-static ALWAYS_INLINE real_vec walls_term(const lane_round *round, lane_search *each, int k) {
-    const lane_room *room = round->room;
-    wall_series *walls = &each->walls;
-    path_series *path = &each->path;
-    path->arm[k] = path->position[k];
-    if (room->moves) {
-        path->arm[k].x -= pose_term(round, each, POSE_X, k);
-        path->arm[k].y -= pose_term(round, each, POSE_Y, k);
-    }
-    if (room->turns && k > 0) {
-        expand_turn(round, walls, k);
-    }
-    if (room->exponent == 1) {
-        return room->turns || k == 0 ? real_rotate(walls->turn[k], path->push[0])
-                                     : real_vec_of((vec2){0, 0});
-    }
-    if (k > 0) {
-        real_vec place = place_term(room, walls, path, k);
-        path->push[k] = spring_push(walls, place);
-        if (room->moves) {
-            real scale = pose_term(round, each, POSE_SCALE, k);
-            path->push[k] = real_add_times(path->push[k], scale, walls->preload);
-            walls->lever[k] = scale * walls->preload_lever - real_dot(walls->preload, place);
-        }
-    }
-    return force_term(room, walls, path, k);
-}
-
-// Term k of their power, times the unit:  force . center' + torque angle' + lever scale'
-static ALWAYS_INLINE real power_term(const lane_round *round, lane_search *each, int k) {
-    wall_series *walls = &each->walls;
-    real torque = real_of(0);
-    for (int j = 0; round->room->turns && j <= k; j++) {
-        torque += real_cross(each->path.arm[j], walls->force[k - j]);
-    }
-    walls->torque[k] = torque;
-    if (k > 0 && round->room->exponent == 1) {
-        walls->lever[k] = real_of(0);
-    }
-    real power = real_of(0);
-#pragma GCC unroll 4
-    for (int part = 0; part < POSE_PARTS; part++) {
-        for (int j = 0, count = rate_count(round, part, k); j < count; j++) {
-            power += walls->rates[part][j] * (part == POSE_X       ? walls->force[k - j].x
-                                              : part == POSE_Y     ? walls->force[k - j].y
-                                              : part == POSE_ANGLE ? walls->torque[k - j]
-                                                                   : walls->lever[k - j]);
-        }
-    }
-    return power;
-}
-
-// Takes term k of the acceleration. A lane drops those that only its neighbours need.
-static ALWAYS_INLINE void extend_path(const lane_search *each, path_series *path, int k,
-                                      real_vec accel) {
-    path->accel[k] = real_vec_pick(each->term_count > (double)k, accel, real_vec_of((vec2){0, 0}));
-    path->velocity[k + 1] = real_times(each->unit / (double)(k + 1), path->accel[k]);
-    path->position[k + 2] = real_times(each->unit / (double)(k + 2), path->velocity[k + 1]);
-}
-
-static inline void begin_path(const lane_search *each, path_series *path, real_vec position,
-                              real_vec velocity) {
-    path->position[0] = position;
-    path->position[1] = real_times(each->unit, velocity);
-    path->velocity[0] = velocity;
-}
-
-static inline bool has_work(const lane_round *round) {
-    return walls_work(round) || !field_is_steady(&round->room->field);
+// Takes term k of the acceleration, and returns term k + 1 of the velocity. It divides, since a
+// rounded 1 / k would err the same way in every flight.
+static inline real_vec extend_path(const lane_search *each, real_vec *path, int k, real_vec accel) {
+    real_vec velocity = real_vec_pick(each->term_count > (double)k,
+                                      real_times(each->unit / (double)(k + 1), accel), ZERO_VECTOR);
+    path[k + 2] = real_times(each->unit / (double)(k + 2), velocity);
+    return velocity;
 }
 
 static inline real time_term(const lane_search *each, int k) {
     return k == 0 ? each->now : k == 1 ? each->unit : real_of(0);
 }
 
-static ALWAYS_INLINE void expand_term(const lane_round *round, lane_search *each, int k,
-                                      const potential_series *potential, bool works) {
-    const force_field *field = &round->room->field;
-    path_series *path = &each->path;
-    real_vec accel = real_vec_of(k == 0 ? field_uniform_accel(field) : (vec2){0, 0});
-    real power = real_of(0);
-    if (field->magnetic != 0 || field->drag > 0) {
-        accel =
-            real_add(accel, field_velocity_accel(field, round->room->cyclotron, path->velocity[k]));
+// Term k of the power that drag takes.
+static inline real loss_term(const force_field *field, const real_vec *velocities, int k) {
+    real loss = real_of(0);
+    for (int j = 0; j <= k; j++) {
+        loss -= real_dot(drag_accel(field->drag, velocities[j]), velocities[k - j]);
     }
-    if (round->meets_inside) {
-        each->walls.force[k] = walls_term(round, each, k);
-        accel = real_add(accel, each->walls.force[k]);
-        power = round->room->moves ? power_term(round, each, k) : power;
-    }
-    if (potential) {
-        field_load load =
-            potential_term(potential, each->rows, k, path->position[k], time_term(each, k));
-        accel = real_add(accel, load.accel);
-        power += each->unit * load.power;
-    }
-    extend_path(each, path, k, accel);
-    if (works) {
-        each->work[k] = pick(each->term_count > (double)k, power / (double)(k + 1), real_of(0));
-    }
-    if (field->drag > 0) {
-        real loss = real_of(0);
-        for (int j = 0; j <= k; j++) {
-            loss -= real_dot(drag_accel(field->drag, path->velocity[j]), path->velocity[k - j]);
+    return loss;
+}
+
+// The start's acceleration is as yet that of gravity and the walls. `walls` is NULL unless they
+// move, and either argument is a constant, so that each case gets its own loop.
+static ALWAYS_INLINE void expand_path(const lane_round *round, lane_search *each,
+                                      wall_series *walls, const potential_series *potential) {
+    const lane_room *room = round->room;
+    const force_field field = room->field;
+    double cyclotron = room->cyclotron;
+    bool springs = has_springs(round);
+    real_vec velocities[PATH_TERMS];
+    real_vec velocity = each->start.velocity;
+    real_vec position = each->path[0] = each->start.position;
+    real_vec next = each->path[1] = real_times(each->unit, velocity);
+    for (int k = 0, count = round->term_count; k < count; k++) {
+        real_vec accel = walls     ? force_term(room, each, walls, k, position)
+                         : springs ? spring_push(&each->contact, position)
+                                   : ZERO_VECTOR;
+        real power = walls ? power_term(room, walls, k) : real_of(0);
+        accel = k == 0 ? each->start.accel : accel;
+        if (cyclotron != 0 || field.drag > 0) {
+            accel = real_add(accel, field_velocity_accel(&field, cyclotron, velocity));
         }
-        each->loss[k] =
-            pick(each->term_count > (double)k, loss * each->unit / (double)(k + 1), real_of(0));
+        if (potential) {
+            field_load load =
+                potential_term(potential, round->rows, k, position, time_term(each, k));
+            each->pull[k] = load.accel;
+            accel = real_add(accel, load.accel);
+            power += each->unit * load.power;
+        }
+        if (k == 0) {
+            each->start.accel = accel;
+        }
+        if (walls || (potential && !room->is_steady)) {
+            each->work[k] = integrated(each, k, power);
+        }
+        if (field.drag > 0) {
+            velocities[k] = velocity;
+            each->loss[k] = integrated(each, k, each->unit * loss_term(&field, velocities, k));
+        }
+        velocity = extend_path(each, each->path, k, accel);
+        position = next;
+        next = each->path[k + 2];
     }
 }
 
-static inline real real_taxicab(real_vec a) {
-    return real_abs(a.x) + real_abs(a.y);
-}
-
-static inline real_vec pull_term(const potential_series *potential, const lane_search *each,
-                                 int k) {
-    return (real_vec){each->rows[potential->slopes[0]][k], each->rows[potential->slopes[1]][k]};
+// Halves each flight until no narrow bump can hide in it.
+static inline void limit_by_bumps(const lane_round *round, lane_search *each) {
+    for (int i = 0; round->potential->formulas.has_elementaries && i < LANES; i++) {
+        while (each->flies[i] && each->limit[i] > 0 &&
+               tape_series_may_hide(&round->potential->formulas, &LANE(round->rows[0][0], i), LANES,
+                                    POTENTIAL_TERMS, each->limit[i] * each->per_unit[i])) {
+            each->limit[i] *= 0.5;
+        }
+    }
 }
 
 // Ends the flight while its last terms are still negligible. A ball is given up if they are no
 // numbers, or if its last series has missed the pull that this one begins with, as it does beyond a
 // kink such as that of sqrt(x^2).
-static void limit_by_last_terms(const lane_round *round, lane_search *each,
-                                const potential_series *potential) {
+static inline void limit_by_last_terms(const lane_round *round, lane_search *each) {
     const lane_room *room = round->room;
     lane_balls *balls = round->balls;
-    const real_vec *velocity = each->path.velocity;
-    real speed = real_taxicab(velocity[0]) + LEAST_SPEED * room->speed;
-    real last =
-        real_taxicab(velocity[POTENTIAL_TERMS - 1]) + real_taxicab(velocity[POTENTIAL_TERMS]);
-    real share = real_min(LANE_SERIES_TOLERANCE * room->tolerance * speed / last, real_of(1));
+    real speed = norm_bound(each->start.velocity) + LEAST_SPEED * room->speed;
+    const real_vec *tail = &each->path[POTENTIAL_TERMS];
+    real last = (norm_bound(tail[0]) + norm_bound(tail[1])) * POTENTIAL_TERMS * each->per_unit;
+    real share = real_min(LANE_LAST_TERMS * room->tolerance * speed / last, real_of(1));
     for (int power = POTENTIAL_TERMS - 1; power > 1; power /= 2) {
         share = real_sqrt(share);
     }
-    for (int i = 0; potential->formulas.has_elementaries && i < LANES; i++) {
-        while (each->flies[i] && share[i] > 0 &&
-               tape_series_may_hide(&potential->formulas, &LANE(each->rows[0][0], i), LANES,
-                                    POTENTIAL_TERMS, share[i])) {
-            share[i] *= 0.5;
-        }
-    }
     each->limit = real_min(share * each->unit, each->limit);
-    real_vec pull = pull_term(potential, each, 0);
-    real miss = real_taxicab(real_sub(pull, load_vector(balls->pull_x, balls->pull_y, each->slot)));
-    real usual = real_taxicab(pull) + speed * speed / room->length + room->field.usual_strength;
-    give_up(balls, each->slot,
-            each->flies & (~(last < INFINITY) | (miss > LANE_PULL_MISS * usual)));
+    real_vec miss = real_sub(each->pull[0], load_vector(balls->pull_x, balls->pull_y, each->slot));
+    real usual =
+        norm_bound(each->pull[0]) + speed * speed / room->length + room->field.usual_strength;
+    verdict misses = real_abs(miss.x) + real_abs(miss.y) > LANE_PULL_MISS * room->tolerance * usual;
+    verdict is_finite = real_abs(tail[1].x) + real_abs(tail[1].y) < INFINITY;
+    give_up(balls, each->slot, each->flies & (misses | ~is_finite));
 }
 
 // Bounds |a'| over the flight. Under linear laws in a still room  a^2 + v . stiffness v  never
 // grows, which is far tighter than the sum of the terms.
 static inline real series_jerk(const lane_round *round, const lane_search *each) {
-    const path_series *path = &each->path;
-    if (!walls_work(round) && !round->room->field.potential) {
-        real square = real_dot(path->accel[0], path->accel[0]);
+    const lane_point *start = &each->start;
+    if (!walls_work(round) && !round->potential) {
+        real square = real_dot(start->accel, start->accel);
         if (has_springs(round)) {
-            square -= real_dot(path->velocity[0], spring_push(&each->walls, path->velocity[0]));
+            square -= real_dot(start->velocity, spring_push(&each->contact, start->velocity));
         }
         return linear_rate(round, each) * real_sqrt(real_abs(square));
     }
     real share = each->limit * each->per_unit;
-    real_vec sum = real_vec_of((vec2){0, 0});
-    for (int k = round->term_count - 1; k > 0; k--) {
-        real_vec size = {real_abs(path->accel[k].x), real_abs(path->accel[k].y)};
-        sum = real_add_times(real_times(share, sum), real_of(k), size);
+    real_vec sum = ZERO_VECTOR;
+    for (int k = round->term_count + 1; k > 2; k--) {
+        real_vec size = {real_abs(each->path[k].x), real_abs(each->path[k].y)};
+        sum = real_add_times(real_times(share, sum), real_of(k * (k - 1) * (k - 2)), size);
     }
-    return real_norm(sum) * each->per_unit;
+    return norm_bound(sum) * each->per_unit * each->per_unit * each->per_unit;
 }
 
-static void expand_flights(lane_round *round) {
-    const force_field *field = &round->room->field;
-    const potential_series *potential =
-        field->potential ? potential_series_of(field->potential) : NULL;
-    bool works = has_work(round);
+static STAGE void expand_flights(lane_round *round) {
     lane_search *each = NULL;
-    choose_terms(round);
     EACH_VECTOR(each, round, round->vectors) {
-        begin_path(each, &each->path, each->start.position, each->start.velocity);
-        each->walls.turn[0] = each->pose.turn;
+        int count = choose_terms(round, each);
+        round->term_count = count > round->term_count ? count : round->term_count;
         each->now = -time_until(round->balls, each->slot, real_of(0));
-        if (walls_work(round)) {
-            expand_pose(round, each);
-        }
     }
-    for (int k = 0; k < round->term_count; k++) {
-        EACH_VECTOR(each, round, round->vectors) {
-            expand_term(round, each, k, potential, works);
+    EACH_VECTOR(each, round, round->vectors) {
+        if (walls_work(round)) {
+            wall_series walls;
+            expand_pose(round, each, &walls);
+            expand_path(round, each, &walls, round->potential);
+        } else if (round->potential) {
+            expand_path(round, each, NULL, round->potential);
+        } else {
+            expand_path(round, each, NULL, NULL);
+        }
+        if (round->potential) {
+            limit_by_last_terms(round, each);
+            limit_by_bumps(round, each);
         }
     }
     EACH_VECTOR(each, round, round->vectors) {
-        if (potential) {
-            limit_by_last_terms(round, each, potential);
-        }
-        for (int k = 0; potential && each->second_rows && k < round->term_count; k++) {
-            potential_rows(&potential->second, each->second_rows, k, each->path.position[k],
-                           time_term(each, k));
-        }
-        each->start.accel = each->path.accel[0];
         each->jerk = series_jerk(round, each);
     }
 }
 
-// Where a path is at a share of the unit, with the position counted from its start.
-static ALWAYS_INLINE lane_point path_at(const path_series *path, int count, real share) {
-    lane_point sum = {path->position[count + 1], path->velocity[count], path->accel[count - 1]};
-    for (int k = count - 2; k >= 0; k--) {
-        sum = (lane_point){real_add_times(path->position[k + 2], share, sum.position),
-                           real_add_times(path->velocity[k + 1], share, sum.velocity),
-                           real_add_times(path->accel[k], share, sum.accel)};
+// Where a path is a `time` after it began at a velocity, with the position counted from there.
+// Horner's rule sums the terms from the third on, and two derivatives.
+static inline lane_point path_at(const lane_round *round, const lane_search *each,
+                                 const real_vec *path, real_vec velocity, real time) {
+    real s = time * each->per_unit;
+    real_vec value = path[round->term_count + 1];
+    real_vec slope = ZERO_VECTOR;
+    real_vec bend = ZERO_VECTOR;
+    for (int k = round->term_count; k > 1; k--) {
+        bend = real_add_times(slope, s, bend);
+        slope = real_add_times(value, s, slope);
+        value = real_add_times(path[k], s, value);
     }
-    return (lane_point){real_times(share, real_add_times(path->position[1], share, sum.position)),
-                        real_add_times(path->velocity[0], share, sum.velocity), sum.accel};
+    bend = real_add_times(value, s, real_add_times(real_add(slope, slope), s, bend));
+    slope = real_add_times(real_add(value, value), s, slope);
+    return (lane_point){real_add_times(real_times(time, velocity), s * s, value),
+                        real_add_times(velocity, s * each->per_unit, slope),
+                        real_times(2 * each->per_unit * each->per_unit, bend)};
 }
 
-// Of a series whose term k is in terms[k - 1].
-static inline real total_at(const real *terms, int count, real share) {
+// By a Gauss rule. A potential's terms fall so fast that half of them will do for a statistic.
+static inline real series_length(const lane_round *round, const lane_search *each, real time) {
+    enum { NODES = 6 };
+    const gauss_node *nodes = gauss_rule_of(false).nodes;
+    real shares[NODES];
+    real_vec velocities[NODES];
+#pragma GCC unroll 6
+    for (int i = 0; i < NODES; i++) {
+        shares[i] = nodes[i].share * time * each->per_unit;
+        velocities[i] = ZERO_VECTOR;
+    }
+    for (int k = round->potential ? POTENTIAL_TERMS / 2 : round->term_count + 1; k > 0; k--) {
+        real_vec term = real_times(real_of(k), each->path[k]);
+#pragma GCC unroll 6
+        for (int i = 0; i < NODES; i++) {
+            velocities[i] = real_add_times(term, shares[i], velocities[i]);
+        }
+    }
     real sum = real_of(0);
-    for (int k = count - 1; k >= 0; k--) {
-        sum = (sum + terms[k]) * share;
+#pragma GCC unroll 6
+    for (int i = 0; i < NODES; i++) {
+        sum += nodes[i].weight * real_norm(velocities[i]);
+    }
+    return sum * time * each->per_unit;
+}
+
+// Of the work or the loss, over the time flown.
+static inline real total_of(const lane_round *round, const lane_search *each, const real *terms) {
+    real sum = real_of(0);
+    for (int k = round->term_count - 1; k >= 0; k--) {
+        sum = (sum + terms[k]) * (each->time * each->per_unit);
     }
     return sum;
 }
 
-// The variational equations, along the flight that has just been expanded.
-static tangent offset_flown(const lane_round *round, lane_search *each, tangent offset,
-                            real share) {
-    const lane_room *room = round->room;
-    path_series *path = &each->offset_path;
-    begin_path(each, path, offset.position, offset.velocity);
-    for (int k = 0; k < round->term_count; k++) {
-        real_vec accel = field_velocity_accel(&room->field, room->cyclotron, path->velocity[k]);
-        if (has_springs(round)) {
-            path->arm[k] = path->position[k];
-            path->push[k] = spring_push(&each->walls, place_term(room, &each->walls, path, k));
-            accel = real_add(accel, force_term(room, &each->walls, path, k));
-        }
-        if (room->field.potential) {
-            accel =
-                real_add(accel, potential_change_term(potential_series_of(room->field.potential),
-                                                      each->second_rows, path->position, k));
-        }
-        extend_path(each, path, k, accel);
+// What offset_flown needs of a potential.
+static inline void expand_curvature(const lane_round *round, const lane_search *each) {
+    for (int k = 0; round->potential && k < round->term_count; k++) {
+        potential_rows(&round->potential->second, round->second_rows, k, each->path[k],
+                       time_term(each, k));
     }
-    lane_point end = path_at(path, round->term_count, share);
+}
+
+// The variational equations, over the time flown.
+static inline tangent offset_flown(const lane_round *round, const lane_search *each,
+                                   tangent offset) {
+    const lane_room *room = round->room;
+    real_vec path[PATH_TERMS];
+    real_vec pushes[PATH_TERMS];
+    real_vec velocity = offset.velocity;
+    path[0] = offset.position;
+    path[1] = real_times(each->unit, velocity);
+    for (int k = 0; k < round->term_count; k++) {
+        real_vec accel = field_velocity_accel(&room->field, room->cyclotron, velocity);
+        if (has_springs(round)) {
+            pushes[k] = spring_push(&each->contact, turned_term(room, each->turn, path, k, -1));
+            accel = real_add(accel, turned_term(room, each->turn, pushes, k, 1));
+        }
+        if (round->potential) {
+            accel = real_add(accel,
+                             potential_change_term(round->potential, round->second_rows, path, k));
+        }
+        velocity = extend_path(each, path, k, accel);
+    }
+    lane_point end = path_at(round, each, path, offset.velocity, each->time);
     return (tangent){real_add(offset.position, end.position), end.velocity};
 }
 

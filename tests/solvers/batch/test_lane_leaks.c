@@ -53,7 +53,8 @@ static void shoot(range *at, vec2 from, vec2 target, double width) {
     vec2 aim = sub(target, from);
     at->balls->count = MOST_SLOTS;
     for (int slot = 0; slot < MOST_SLOTS; slot++) {
-        vec2 velocity = add_times(aim, width * (slot - 16) / MOST_SLOTS, left_of(aim));
+        vec2 velocity =
+            add_times(aim, width * (slot - 0.5 * MOST_SLOTS) / MOST_SLOTS, left_of(aim));
         at->balls->place(at->balls, slot, (phase_point){0, from, velocity});
     }
     for (int reading = 0; reading < 6; reading++) {
