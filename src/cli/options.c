@@ -34,7 +34,7 @@ static const option scene_options[] = {
     {"set", "KEY=VALUE", "change any key, as in room.spin=0 or 'balls.0.velocity=[1,0]'",
      .kind = OPTION_SET},
     {"time", "T", "end at time T", OPTION_KEY, .key = "time"},
-    {"solver", "NAME", "rk8pd, rkf45, rkck, rk4, rk2, msadams, exact or relax", OPTION_KEY,
+    {"solver", "NAME", "rk8pd, rkf45, rkck, rk4, rk2, msadams, taylor, exact or relax", OPTION_KEY,
      .key = "solver"},
     {"tolerance", "E", "the error that a GSL stepper allows", OPTION_KEY, .key = "tolerance"},
     {"seed", "N", "the source of all randomness", OPTION_KEY, .key = "seed"},

@@ -31,8 +31,8 @@ const char *const shape_keys[] = {"regular", "vertices", "box",       "circle", 
                                   "open",    "outline",  "edges",     EDGE_KEYS,  NULL};
 const char *const edge_keys[] = {EDGE_KEYS, NULL};
 
-const char *const solver_names[] = {"rk8pd",   "rkf45", "rkck",  "rk4", "rk2",
-                                    "msadams", "exact", "relax", NULL};
+const char *const solver_names[] = {"rk8pd",   "rkf45",  "rkck",  "rk4",   "rk2",
+                                    "msadams", "taylor", "exact", "relax", NULL};
 const char *const surface_names[] = {"mirror", "absorb", "diffuse", "periodic", NULL};
 const char *const theme_names[] = {"light", "dark", "print", NULL};
 const char *const frame_names[] = {"lab", "room", "unfolded", "center_of_mass", NULL};

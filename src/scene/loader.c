@@ -51,16 +51,25 @@ static bool prepare_outlines(const loader *load) {
     return ok;
 }
 
-// In a field or a spring a stepper would take many steps a flight, so `exact` is the default there.
+// Whether a force changes within a flight, other than in a slide.
+static bool has_varying_forces(const carom_scene *scene) {
+    const world *world = scene->world;
+    bool varies = !field_is_uniform(&scene->field) || world_has_springs(world);
+    for (const wall *wall = world->walls; wall < world->walls + world->wall_count; wall++) {
+        varies |= wall->region >= 0 && (wall->body != STILL_BODY || !wall_is_straight(wall));
+    }
+    return varies;
+}
+
+// A GSL stepper would take many steps for such a force, so it is not the default there.
 static bool settle_solver(const loader *load) {
     carom_scene *scene = load->scene;
-    if (!scene->solver_is_named && !scene_lacks_closed_form(scene) &&
-        (!field_is_uniform(&scene->field) || world_has_springs(scene->world))) {
-        scene->solver = SOLVER_EXACT;
+    if (!scene->solver_is_named && has_varying_forces(scene)) {
+        scene->solver = scene_lacks_closed_form(scene) ? SOLVER_TAYLOR : SOLVER_EXACT;
     }
     const char *lack = scene->solver == SOLVER_EXACT ? scene_lacks_closed_form(scene) : NULL;
     return !lack || complain(field_at(&load->root, "solver"),
-                             "exact has no closed form for this scene, since %s; use rk8pd", lack);
+                             "exact has no closed form for this scene, since %s; use taylor", lack);
 }
 
 // The scales come before the walls are held still, so that both forms of a scene share them.

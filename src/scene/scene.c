@@ -77,13 +77,16 @@ const char *scene_method(const carom_scene *scene, solver_kind solver, bool has_
         return "from event to event, with the time steps of relax while balls stayed in contact";
     }
     if (!field_is_uniform(&scene->field) && scene_lacks_closed_form(scene)) {
-        return "stepped from event to event";
+        return solver == SOLVER_TAYLOR ? "from event to event by Taylor series"
+                                       : "stepped from event to event";
     }
     if (isinf(scene->stiffness)) {
         return "from event to event in closed form; a stepper serves only for sliding on curves";
     }
-    return solver == SOLVER_EXACT ? "from event to event in closed form"
-                                  : "stepped inside soft walls, in closed form between them";
+    return solver == SOLVER_TAYLOR
+               ? "by Taylor series inside soft walls, in closed form between them"
+           : solver == SOLVER_EXACT ? "from event to event in closed form"
+                                    : "stepped inside soft walls, in closed form between them";
 }
 
 bool scenes_start_alike(const carom_scene *a, const carom_scene *b) {

@@ -17,9 +17,14 @@ typedef enum solver_kind {
     SOLVER_RK4,
     SOLVER_RK2,
     SOLVER_MSADAMS,
+    SOLVER_TAYLOR,
     SOLVER_EXACT,
     SOLVER_RELAX,
 } solver_kind;
+
+static inline bool solver_is_stepper(solver_kind solver) {
+    return solver < SOLVER_TAYLOR;
+}
 
 // Why the walls have the stiffness that they have. scene.c puts each into words.
 typedef enum stiffness_reason {

@@ -5,6 +5,7 @@
 #define STADIUM "vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]]"
 #define HARD "stiffness: hard\n"
 #define SOFT "stiffness: 100\n"
+#define STEPPED "solver: rk8pd\n"
 #define FALLING "gravity: [0.3, -2]\n"
 
 static const struct {
@@ -26,12 +27,12 @@ static const struct {
     {FAST_STILL_LINES, "stiffness: 2\n" FALLING "room: {random: 30, radius: 2}"},
     {FAST_STILL_LINES, "stiffness: 2\nroom: {random: 150, radius: 2}"},
     {FAST_STILL_LINES, SOFT FALLING "room: {regular: 8}"},
-    {FAST_TURNING, SOFT FALLING "room: {regular: 8, spin: 0.5}"},
+    {FAST_TURNING, STEPPED SOFT FALLING "room: {regular: 8, spin: 0.5}"},
+    {FAST_TURNING, STEPPED SOFT "room: {regular: 4, spin: -1, shrink: 0.03, center: [t/9, 0]}"},
     {FAST_TURNING,
-     SOFT "solver: exact\nroom: {regular: 4, spin: -1, shrink: 0.03, center: [t/9, 0]}"},
-    {FAST_TURNING, SOFT FALLING "room: {regular: 5, spin: 0.2, angle: sin(3*t), center: [t/9, 0]}"},
-    {FAST_BRIEF, SOFT "room: {regular: 5, angle: 0.3*sin(t)}"},
-    {FAST_BRIEF, SOFT "room: {circle: 1, scale: 1 + sin(t)/9}"},
+     STEPPED SOFT FALLING "room: {regular: 5, spin: 0.2, angle: sin(3*t), center: [t/9, 0]}"},
+    {FAST_BRIEF, STEPPED SOFT "room: {regular: 5, angle: 0.3*sin(t)}"},
+    {FAST_BRIEF, STEPPED SOFT "room: {circle: 1, scale: 1 + sin(t)/9}"},
     {FAST_CARRIED, HARD "restitution: 0.2\nroom: {regular: 6, spin: 2}"},
     {FAST_CARRIED, HARD FALLING "restitution: 0\nroom: {regular: 4, spin: 0.7}"},
     {FAST_CARRIED,
@@ -43,18 +44,29 @@ static const struct {
     {FAST_MOVING_LINES, HARD "room: {regular: 3, radius: 2, scale: 1 + abs(sin(2*t))/5}"},
     {FAST_MOVING_LINES, SOFT FALLING "room: {regular: 6, scale: 1 + sin(3*t)/9}"},
     {FAST_MOVING_LINES, SOFT "room: {box: [2, 1], center: [sin(4*t)/9, abs(sin(t))/5]}"},
-    {FAST_LINEAR, HARD FALLING "magnetic: 3\ndrag: 0.1\nroom: {" STADIUM "}"},
-    {FAST_LINEAR, HARD "magnetic: 1\nfriction: 0.2\ndrag: 0.1\nroom: {regular: 4, radius: 0.6}"},
-    {FAST_LINEAR, SOFT FALLING "magnetic: 1\nexponent: 2\nroom: {regular: 5}"},
-    {FAST_LINEAR, SOFT FALLING "drag: 0.2\nroom: {regular: 5, spin: 0.4}"},
+    {FAST_SERIES, HARD FALLING "magnetic: 3\ndrag: 0.1\nroom: {" STADIUM "}"},
+    {FAST_SERIES, HARD "magnetic: 1\nfriction: 0.2\ndrag: 0.1\nroom: {regular: 4, radius: 0.6}"},
+    {FAST_SERIES, SOFT FALLING "magnetic: 1\nexponent: 2\nroom: {regular: 5}"},
+    {FAST_SERIES, SOFT FALLING "drag: 0.2\nroom: {regular: 5, spin: 0.4}"},
+    {FAST_SERIES, SOFT "room: {regular: 4, spin: -1, shrink: 0.03, center: [t/9, 0]}"},
+    {FAST_SERIES, SOFT FALLING "room: {regular: 5, angle: abs(sin(3*t)), center: [sin(t)/9, t/9]}"},
+    {FAST_SERIES,
+     SOFT "exponent: 2\nroom: {regular: 6, angle: sin(t), scale: 1 + sin(2*t)/9, shrink: 0.02}"},
+    {FAST_SERIES, SOFT "exponent: 4\nfriction: 0.1\nroom: {random: 9, spin: 0.3}"},
+    {FAST_SERIES, SOFT FALLING "room: {circle: 1, scale: 1 + sin(t)/9, center: [0, cos(t)/9]}"},
+    {FAST_SERIES,
+     SOFT "exponent: 3\nroom: {circle: 1}\nobstacles: [{circle: 0.3, center: [0.5*sin(t), 0]}]"},
+    {FAST_SERIES, SOFT "potential: x^4 + y*sin(t)\nmagnetic: 1\ndrag: 0.1\nroom: {regular: 6}"},
+    {FAST_SERIES, HARD "potential: exp(-9*x^2)/3 + abs(y)/2\nroom: {" STADIUM "}"},
+    {FAST_SERIES, HARD "potential: -1/hypot(x, y + 2)\nroom: {ellipse: [1, 0.6], spin: 0.3}"},
     {FAST_CIRCLES, SOFT "magnetic: 1.4\nroom: {regular: 8}"},
     {FAST_CIRCLE_HITS, HARD "magnetic: -1.5\nroom: {" STADIUM "}"},
     {FAST_CIRCLE_HITS,
      HARD "magnetic: 2\nroom: {random: 7}\nobstacles: [{segment: [[0, 0], [0.3, 0.2]]}]"},
     {FAST_CIRCLE_LOOP,
      HARD "magnetic: 2\nrestitution: 0.9\nroom: {box: [2, 2]}\nobstacles: [{circle: 0.3}]"},
-    {FAST_BRIEF_VARYING,
-     SOFT "potential: x^4 + y*sin(t)\nmagnetic: 1\ndrag: 0.1\nroom: {regular: 6}"},
+    {FAST_BRIEF,
+     STEPPED SOFT "potential: x^4 + y*sin(t)\nmagnetic: 1\ndrag: 0.1\nroom: {regular: 6}"},
     {FAST_NEIGHBOURS, HARD "room: {box: [2, 2]}"},
 };
 

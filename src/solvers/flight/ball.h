@@ -24,8 +24,11 @@ typedef struct flight {
     int kind;        // how it is flown
     int ending;      // what happens at its end, and to which wall or term
     int target, detail;
-    int grip;        // how friction acts
-    float frequency; // of a potential or springs, in V / L: the stepper's first guess
+    int grip; // how friction acts
+    union {
+        float frequency; // of a potential or springs, in V / L: the stepper's first guess
+        float span;      // the h of a Taylor series, in L / V
+    };
     union {
         vec2 heading; // against which it does, unless the ball slides
         struct {

@@ -5,7 +5,7 @@
 #include "geometry/parabola_length.h"
 #include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
-#include "solvers/flight/linear.h"
+#include "solvers/flight/series_flight.h"
 #include "solvers/flight/stepper.h"
 #include "solvers/flight/turning.h"
 #include "solvers/flight/varying.h"
@@ -150,8 +150,8 @@ static vec2 steady_accel(workspace *workspace, ball_state *ball, vec2 accel) {
 
 // Each of those walls does its force times the way that it has come.
 static flight_point fly_steadily(workspace *workspace, const ball_state *ball, double ahead) {
-    flight_point end = workspace->is_exact ? parabola(ball, ball->flight.accel, ahead)
-                                           : stepper_fly(workspace, ball, ahead);
+    flight_point end = workspace->steps ? stepper_fly(workspace, ball, ahead)
+                                        : parabola(ball, ball->flight.accel, ahead);
     for (int i = 0; i < active_wall_count(ball); i++) {
         const active_wall *active = &ball->contacts->active_walls[i];
         if (active->wall->body != STILL_BODY) {
@@ -180,6 +180,13 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     load load = {.accel = field_uniform_accel(field)};
     if (active_wall_count(ball) + constraint_count(ball) > 0 || !takes(workspace, FAST_PARABOLAS)) {
         flight->kind = (int)kind_of_flight(workspace, ball);
+        if (flight->kind > FLIGHT_STEADY && !workspace->steps && taylor_takes(workspace, ball)) {
+            flight->accel = load_at(workspace, ball, 0, ball->position, ball->velocity).accel;
+            flight->duration = lesser(flight->duration, flight_horizon(workspace, ball));
+            if (series_describe(workspace, ball, 0)) {
+                return;
+            }
+        }
         if (flight->kind == FLIGHT_TURNING) {
             turning_prepare(workspace, ball);
             load = turning_load(workspace, ball, 0, ball->position);
@@ -207,44 +214,6 @@ void flight_describe(workspace *workspace, ball_state *ball) {
     if (constraint_count(ball) > 0) {
         flight_add_constraint_jerk(workspace, ball, &load, forces);
     }
-}
-
-// The steps that close in on a crossing are usually this short.
-void flight_check_brief(workspace *workspace, ball_state *ball) {
-    flight *flight = &ball->flight;
-    double accel = taxicab(flight->accel);
-    bool is_brief = constraint_count(ball) == 0 &&
-                    flight->jerk * flight->duration <= BRIEF_FORCE_CHANGE * accel &&
-                    accel * flight->duration <= BRIEF_SPEED_CHANGE * taxicab(ball->velocity);
-    for (int i = 0; is_brief && i < active_wall_count(ball); i++) {
-        int body = ball->contacts->active_walls[i].wall->body;
-        is_brief = (flight->kind == FLIGHT_TURNING && !ball->contacts->active_walls[i].rocking) ||
-                   flight->duration <=
-                       BRIEF_SPAN * kinematics_bounds(workspace->kinematics, body, ball->time).span;
-    }
-    if (is_brief) {
-        flight->kind = flight->kind == FLIGHT_CURVED ? FLIGHT_BRIEF : FLIGHT_BRIEF_TURNING;
-    }
-}
-
-static load brief_load(workspace *workspace, const ball_state *ball, vec2 accel, double ahead) {
-    flight_point state = parabola(ball, accel, ahead);
-    return ball->flight.kind == FLIGHT_BRIEF_TURNING
-               ? turning_load(workspace, ball, ahead, state.position)
-               : load_at(workspace, ball, ahead, state.position, state.velocity);
-}
-
-// Nystrom's fourth-order rule, for a force that does not depend on the velocity.
-static flight_point fly_briefly(workspace *workspace, const ball_state *ball, double ahead) {
-    load first = brief_load(workspace, ball, ball->flight.accel, 0);
-    load middle = brief_load(workspace, ball, first.accel, 0.5 * ahead);
-    load last = brief_load(workspace, ball, middle.accel, ahead);
-    vec2 early = add_times(first.accel, 2, middle.accel);
-    vec2 late = add_times(last.accel, 2, middle.accel);
-    return (flight_point){parabola(ball, times(1.0 / 3, early), ahead).position,
-                          add_times(ball->velocity, ahead / 6, add(early, late)),
-                          ball->work + ahead / 6 * (first.power + 4 * middle.power + last.power),
-                          0};
 }
 
 // Whether the ball's constraints alone say where it goes: straight walls that do not turn leave it
@@ -293,17 +262,14 @@ flight_point flight_in_walls(workspace *workspace, const ball_state *ball, doubl
     if (flight->kind == FLIGHT_CIRCLE) {
         return circle_fly(ball, ahead);
     }
-    if (flight->kind == FLIGHT_BRIEF_VARYING) {
-        return varying_fly_briefly(workspace, ball, ahead);
+    if (flight->kind == FLIGHT_BRIEF) {
+        return stepper_fly_briefly(workspace, ball, ahead);
     }
-    if (flight->kind >= FLIGHT_BRIEF) {
-        return fly_briefly(workspace, ball, ahead);
+    if (flight->kind == FLIGHT_SERIES) {
+        return taylor_sum(series_of(workspace, ball), ball, ahead);
     }
-    if (flight->kind == FLIGHT_LINEAR) {
-        return linear_fly(workspace, ball, ahead);
-    }
-    if (workspace->is_exact && flight->kind == FLIGHT_TURNING) {
-        return turning_fly(workspace, ball, ahead);
+    if (flight->kind == FLIGHT_CONSTANT) {
+        return varying_fly_constantly(workspace, ball, ahead);
     }
     return is_carried(workspace, ball) ? fly_carried(workspace, ball, ahead)
                                        : stepper_fly(workspace, ball, ahead);

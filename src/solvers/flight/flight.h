@@ -15,9 +15,6 @@ double flight_turning_jerk(workspace *workspace, ball_state *ball, double forces
 void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const load *load,
                                 double forces);
 
-// Marks a planned flight as brief if it is.
-void flight_check_brief(workspace *workspace, ball_state *ball);
-
 // Not for a sliding point, whose way may be barred by a wall that only touches its own.
 static inline bool flies_a_ray(const workspace *workspace, const ball_state *ball) {
     return takes(workspace, FAST_RAYS) && ball->flight.kind <= FLIGHT_STEADY &&

@@ -39,14 +39,15 @@ void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, i
                 double horizon) {
     const pose *pose = moving_pose_at(workspace, body, ball->time);
     view_move(view, pose, ball->position, ball->velocity, ball->flight.accel);
-    view_bound(view, workspace, ball, body, pose, ball->time, ball->velocity, horizon);
+    view_bound(view, workspace, ball, body, pose, ball->time, ball->velocity, ball->flight.accel,
+               horizon);
 }
 
 void view_bound(body_view *view, workspace *workspace, const ball_state *ball, int body,
-                const pose *pose, instant now, vec2 velocity, double horizon) {
+                const pose *pose, instant now, vec2 velocity, vec2 accel, double horizon) {
     const flight *flight = &ball->flight;
     view->radius = ball->radius;
-    set_noise(view, workspace, pose, velocity, flight->accel);
+    set_noise(view, workspace, pose, velocity, accel);
     clear_bounds(view);
     if (isinf(horizon)) { // every gap is a parabola, which needs no bounds
         return;
@@ -62,8 +63,8 @@ void view_bound(body_view *view, workspace *workspace, const ball_state *ball, i
     double h = lesser(horizon, bounds.span);
     // Bounds on the derivatives of u = x - center, then Leibniz's rule with those of the turn.
     double u3 = flight->jerk + bounds.center[2];
-    double u2 = norm(flight->accel) + flight->jerk * h + bounds.center[1];
-    vec2 later = add_times(velocity, h, flight->accel);
+    double u2 = norm(accel) + flight->jerk * h + bounds.center[1];
+    vec2 later = add_times(velocity, h, accel);
     double u1 = sqrt(greater(dot(velocity, velocity), dot(later, later))) + bounds.center[0] +
                 0.5 * flight->jerk * h * h;
     view->unturned_horizon = h;

@@ -13,7 +13,7 @@ void view_of(body_view *view, workspace *workspace, const ball_state *ball, int 
 void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, int body,
                 double horizon);
 
-// Its two halves, for any time of a flight on a parabola. The pose is NULL for the still body.
+// Its two halves, for any time of a flight. The pose is NULL for the still body.
 // With p = rotate(-angle, u) and J a quarter turn:
 //     p' = u' - w J u,   p'' = u'' - 2 w J u' - w' J u - w^2 u
 static ALWAYS_INLINE void view_move(body_view *view, const pose *pose, vec2 u, vec2 u1, vec2 u2) {
@@ -43,7 +43,7 @@ static ALWAYS_INLINE void view_move(body_view *view, const pose *pose, vec2 u, v
 }
 
 void view_bound(body_view *view, workspace *workspace, const ball_state *ball, int body,
-                const pose *pose, instant now, vec2 velocity, double horizon);
+                const pose *pose, instant now, vec2 velocity, vec2 accel, double horizon);
 
 static inline const pose *moving_pose_at(workspace *workspace, int body, instant time) {
     return body == STILL_BODY ? NULL : kinematics_pose_at(workspace->kinematics, body, time);

@@ -3,8 +3,13 @@
 #include "physics/wall_potential.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { NONE = -1 };
+
+// A cell is parted while its formula has more terms than the first. All cells are forgotten once
+// they hold the second for each wall of the world.
+enum { FEW_TERMS = 48, KEPT_TERMS = 128, CELL_SIDE = 4 };
 
 // What a term can be within reach.
 typedef struct range {
@@ -13,11 +18,23 @@ typedef struct range {
     int kept_as;  // its place in the pruned formula, or NONE
 } range;
 
+// A square of a tree over a region, with the formula that holds within half its width of it. Cells
+// are made as balls come to them, each from its parent's formula.
+typedef struct cell {
+    formula formula;
+    vec2 corner;
+    double width;
+    struct cell *parts[CELL_SIDE * CELL_SIDE];
+} cell;
+
 struct pruner {
+    cell **roots; // by region
+    int region_count;
+    size_t kept_terms;
     range *ranges;
     term *terms;
     int *walls;
-    int *wall_places; // in `walls`, by the region's wall
+    int *wall_places; // in `walls`, by the wall of the formula that is being pruned
 };
 
 pruner *pruner_create(int most_walls) {
@@ -37,8 +54,26 @@ pruner *pruner_create(int most_walls) {
     return pruner;
 }
 
+static void forget(cell *cell) {
+    for (int i = 0; cell && i < CELL_SIDE * CELL_SIDE; i++) {
+        forget(cell->parts[i]);
+    }
+    free(cell);
+}
+
+static void forget_cells(pruner *pruner) {
+    for (int i = 0; i < pruner->region_count; i++) {
+        forget(pruner->roots[i]);
+    }
+    free(pruner->roots);
+    pruner->roots = NULL;
+    pruner->region_count = 0;
+    pruner->kept_terms = 0;
+}
+
 void pruner_destroy(pruner *pruner) {
     if (pruner) {
+        forget_cells(pruner);
         free(pruner->ranges);
         free(pruner->terms);
         free(pruner->walls);
@@ -56,13 +91,12 @@ static range joined(term_kind kind, range a, range b, int self) {
     return a.most <= b.least ? a : b.most <= a.least ? b : either;
 }
 
-static void find_ranges(range *ranges, const world *world, const region *region, vec2 point,
-                        double reach) {
-    double exponent = region_exponent(world, region);
-    for (int i = 0; i < region->term_count; i++) {
-        term t = region->terms[i];
+static void find_ranges(range *ranges, const world *world, const formula *whole, double exponent,
+                        vec2 point, double reach) {
+    for (int i = 0; i < whole->term_count; i++) {
+        term t = whole->terms[i];
         if (t.kind == TERM_WALL) {
-            const wall *wall = &world->walls[region->walls[t.first]];
+            const wall *wall = &world->walls[whole->walls[t.first]];
             double depth = wall->offset - dot(wall->normal, point);
             ranges[i] = (range){depth_power(greater(depth - reach, 0), exponent),
                                 depth_power(greater(depth + reach, 0), exponent),
@@ -73,18 +107,18 @@ static void find_ranges(range *ranges, const world *world, const region *region,
     }
 }
 
-formula pruner_near(pruner *pruner, const world *world, const region *region, vec2 point,
-                    double reach) {
+static formula prune(pruner *pruner, const world *world, const formula *whole, double exponent,
+                     vec2 point, double reach) {
     range *ranges = pruner->ranges;
-    find_ranges(ranges, world, region, point, reach);
+    find_ranges(ranges, world, whole, exponent, point, reach);
     formula pruned = {pruner->walls, pruner->terms, 0, 0};
-    int root = ranges[region->term_count - 1].stand_in;
+    int root = whole->term_count > 0 ? ranges[whole->term_count - 1].stand_in : NONE;
     if (root == NONE) {
         return pruned;
     }
     ranges[root].kept_as = 0; // a mark, until the last loop gives the places
     for (int i = root; i >= 0; i--) {
-        term t = region->terms[i];
+        term t = whole->terms[i];
         if (ranges[i].kept_as != NONE && t.kind == TERM_WALL) {
             pruner->wall_places[t.first] = NONE;
         } else if (ranges[i].kept_as != NONE) {
@@ -96,14 +130,14 @@ formula pruner_near(pruner *pruner, const world *world, const region *region, ve
         if (ranges[i].kept_as == NONE) {
             continue;
         }
-        term t = region->terms[i];
+        term t = whole->terms[i];
         if (t.kind != TERM_WALL) {
             t.first = ranges[ranges[t.first].stand_in].kept_as;
             t.second = ranges[ranges[t.second].stand_in].kept_as;
         } else {
             if (pruner->wall_places[t.first] == NONE) {
                 pruner->wall_places[t.first] = pruned.wall_count;
-                pruner->walls[pruned.wall_count++] = region->walls[t.first];
+                pruner->walls[pruned.wall_count++] = whole->walls[t.first];
             }
             t.first = pruner->wall_places[t.first];
         }
@@ -111,4 +145,68 @@ formula pruner_near(pruner *pruner, const world *world, const region *region, ve
         pruner->terms[pruned.term_count++] = t;
     }
     return pruned;
+}
+
+// NULL if memory ran out.
+static cell *make_root(const world *world, const region *region, formula whole) {
+    box bounds = empty_box();
+    for (int i = 0; i < region->wall_count; i++) {
+        bounds = box_with(bounds, world->walls[region->walls[i]].from);
+    }
+    double size = box_longer_side(bounds);
+    cell *root = malloc(sizeof *root);
+    if (root) {
+        *root = (cell){whole, sub(box_middle(bounds), (vec2){size, size}), .width = 2 * size};
+    }
+    return root;
+}
+
+// One block holds the cell and its formula. NULL if memory ran out.
+static cell *make_part(pruner *pruner, const world *world, const cell *parent, double exponent,
+                       vec2 place) {
+    double width = parent->width / CELL_SIDE;
+    vec2 corner = add_times(parent->corner, width, place);
+    formula near = prune(pruner, world, &parent->formula, exponent,
+                         add_times(corner, 0.5, (vec2){width, width}), (M_SQRT1_2 + 0.5) * width);
+    size_t terms_size = near.term_count * sizeof(term);
+    cell *part = malloc(sizeof *part + terms_size + near.wall_count * sizeof(int));
+    if (part) {
+        near.terms = memcpy(part + 1, near.terms, terms_size);
+        near.walls =
+            memcpy((char *)(part + 1) + terms_size, near.walls, near.wall_count * sizeof(int));
+        *part = (cell){near, corner, .width = width};
+        pruner->kept_terms += near.term_count + sizeof *part / sizeof(term);
+    }
+    return part;
+}
+
+// Cells only save time, so a want of memory just leaves more to prune.
+formula pruner_near(pruner *pruner, const world *world, const region *region, vec2 point,
+                    double reach) {
+    double exponent = region_exponent(world, region);
+    formula whole = {region->walls, region->terms, region->wall_count, region->term_count};
+    if (pruner->kept_terms > (size_t)KEPT_TERMS * world->wall_count) {
+        forget_cells(pruner);
+    }
+    if (!pruner->roots) {
+        pruner->roots = calloc(world->region_count, sizeof(cell *));
+        pruner->region_count = pruner->roots ? world->region_count : 0;
+    }
+    cell **at = pruner->roots ? &pruner->roots[region - world->regions] : &(cell *){NULL};
+    if (pruner->roots && !*at) {
+        *at = make_root(world, region, whole);
+    }
+    while (*at) {
+        cell *around = *at;
+        whole = around->formula;
+        vec2 place = times(CELL_SIDE / around->width, sub(point, around->corner));
+        place = (vec2){floor(place.x), floor(place.y)};
+        if (whole.term_count <= FEW_TERMS || 2 * CELL_SIDE * reach > around->width ||
+            !box_holds((box){{0, 0}, {CELL_SIDE - 1, CELL_SIDE - 1}}, place)) {
+            break;
+        }
+        at = &around->parts[(int)(place.x + CELL_SIDE * place.y)];
+        *at = *at ? *at : make_part(pruner, world, around, exponent, place);
+    }
+    return prune(pruner, world, &whole, exponent, point, reach);
 }

@@ -1,5 +1,5 @@
 // The part of a large depth formula that can matter near one point. Following only its walls makes
-// a contact cost one pass over the outline, rather than one for every line that the ball crosses.
+// the cost of a contact depend on the walls near it, and not on the whole outline.
 #ifndef SOLVERS_FLIGHT_LOCAL_FORMULA_H
 #define SOLVERS_FLIGHT_LOCAL_FORMULA_H
 

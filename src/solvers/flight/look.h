@@ -1,11 +1,11 @@
-// A ball on a parabola is known at any time without flying there. So its safe steps toward a body
-// are all taken within one flight. A look at all the body's walls finds the nearest, and while the
-// others are sure to be clear, the steps close in on that one alone.
+// A ball on a parabola or a series is known at any time without flying there. So its safe steps
+// toward a body are all taken within one flight. A look at all the body's walls finds the nearest,
+// and while the others are sure to be clear, the steps close in on that one alone.
 #ifndef SOLVERS_FLIGHT_LOOK_H
 #define SOLVERS_FLIGHT_LOOK_H
 
 #include "solvers/flight/contacts.h"
-#include "solvers/flight/search.h"
+#include "solvers/flight/series_flight.h"
 
 enum { MOST_LOOKS = 16 };
 
@@ -64,7 +64,8 @@ static ALWAYS_INLINE safe_step step_to_nearest(gap g, const line_times *times, d
 
 // Looking further pays only if no collision is likely to end the flight sooner.
 static inline bool may_look_further(const workspace *workspace, const ball_state *ball) {
-    return takes(workspace, FAST_MOVING_LINES) && ball->flight.kind <= FLIGHT_STEADY &&
+    return takes(workspace, FAST_MOVING_LINES) &&
+           (ball->flight.kind <= FLIGHT_STEADY || ball->flight.kind == FLIGHT_SERIES) &&
            constraint_count(ball) == 0 && ball->flight.grip != GRIP_STICKS &&
            (!workspace->scene->has_discs || workspace->scene->ball_count == 1);
 }
@@ -111,9 +112,14 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
     for (int looks = 0; looks < MOST_LOOKS; looks++) {
         instant now = ahead > 0 ? instant_after(ball->time, ahead) : ball->time;
         const pose *pose = moving_pose_at(workspace, body, now);
+        vec2 position = parabola_at(ball->position, ball->velocity, flight->accel, ahead);
         vec2 velocity = add_times(ball->velocity, ahead, flight->accel);
-        view_move(view, pose, parabola_at(ball->position, ball->velocity, flight->accel, ahead),
-                  velocity, flight->accel);
+        vec2 accel = flight->accel;
+        if (flight->kind == FLIGHT_SERIES && ahead > 0) {
+            series_point point = series_point_at(workspace, ball, ahead);
+            position = point.position, velocity = point.velocity, accel = point.accel;
+        }
+        view_move(view, pose, position, velocity, accel);
         double left = flight->duration - ahead;
         double horizon = is_flat ? left : lesser(search->sight, left);
         safe_step step = {-1, false};
@@ -123,7 +129,7 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
         if (step.time >= 0) {
             look.step = (wall_step){step.time, step.arrives, END_NEARS};
         } else {
-            view_bound(view, workspace, ball, body, pose, now, velocity, horizon);
+            view_bound(view, workspace, ball, body, pose, now, velocity, accel, horizon);
             search->is_later = ahead > 0;
             look.clear = view->horizon;
             look.step = (wall_step){look.clear, false, END_WAYPOINT};

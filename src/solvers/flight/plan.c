@@ -6,8 +6,8 @@
 #include "solvers/flight/look.h"
 #include "solvers/flight/ray.h"
 #include "solvers/flight/search.h"
+#include "solvers/flight/stepper.h"
 #include "solvers/flight/surfaces.h"
-#include "solvers/flight/varying.h"
 
 static void search_ray(search *search) {
     const workspace *workspace = search->workspace;
@@ -72,10 +72,10 @@ static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball,
     search.length_tolerance = length_tolerance_at(workspace, ball->position);
     search.body = -1;
     search.is_later = false;
-    search.sight = 0.5 * described;
+    search.sight = flight->kind == FLIGHT_SERIES ? described : 0.5 * described;
     // Each look has bounds of its own, which a long flight does not loosen.
     if (workspace->world->is_convex && workspace->world->region_count == 0 && !shortlist &&
-        !ball->surfaces && may_look_further(workspace, ball)) {
+        !ball->surfaces && flight->kind != FLIGHT_SERIES && may_look_further(workspace, ball)) {
         flight->duration *= MOST_LOOKS;
     }
     if (ball->contacts) {
@@ -99,10 +99,8 @@ static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball,
         !takes(workspace, FAST_ENDLESS_FLIGHTS) && isfinite(flight->duration)) {
         search_lapses(workspace, ball);
     }
-    if (flight->kind >= FLIGHT_TURNING && takes(workspace, FAST_BRIEF)) {
-        flight_check_brief(workspace, ball);
-    } else if (flight->duration < BRIEF_SPAN * described && workspace->forces_vary) {
-        varying_check_brief(workspace, ball);
+    if (flight->duration < BRIEF_SPAN * described) {
+        stepper_check_brief(workspace, ball);
     }
 }
 

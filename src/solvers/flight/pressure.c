@@ -92,7 +92,7 @@ double lasting_push(workspace *workspace, const ball_state *ball, int label, dou
     if (varies && !scene_is_periodic(scene) && pushes_alone(&scene->field, ball)) {
         return lone_push(&scene->field, ball, ahead, end);
     }
-    gauss_rule rule = gauss_rule_of(ball->flight.kind != FLIGHT_LINEAR);
+    gauss_rule rule = gauss_rule_of(ball->flight.kind != FLIGHT_SERIES);
     for (int i = 0; varies && ahead > 0 && i < rule.count; i++) {
         double share = rule.nodes[i].share;
         flight_point state = constraint_count(ball) > 0

@@ -2,6 +2,7 @@
 #include "solvers/flight/circle.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/moving_lines.h"
+#include "solvers/flight/series_flight.h"
 #include "solvers/flight/soft.h"
 #include "solvers/flight/still_formula.h"
 
@@ -147,7 +148,13 @@ static ALWAYS_INLINE void search_wall(search *search, active_set *active_set, in
         search_level_wall(search, active_set, index, i, g);
         return;
     }
-    safe_step step = gap_step(g, search->ball->flight.duration, resolution(search));
+    if (stays_open(g, search->ball->flight.duration)) {
+        return;
+    }
+    safe_step step =
+        search->ball->flight.kind == FLIGHT_SERIES
+            ? series_step_to(search, wall, g, active_set->is_inside[i], resolution(search))
+            : gap_step(g, search->ball->flight.duration, resolution(search));
     search_offer(search, step, END_CROSSES, index, i);
 }
 
@@ -191,6 +198,25 @@ static void search_any_walls(search *search, active_set *active_set, int index) 
     }
 }
 
+static void search_one_wall(search *search, active_set *active_set, int index, int i) {
+    search_wall(search, active_set, index, i);
+}
+
+// The same for a series among the lines of a convex region, most of which are cleared at a glance.
+static void search_series_lines(search *search, active_set *active_set, int index) {
+    const wall *walls = search->workspace->world->walls;
+    search_one_wall(search, active_set, index, active_set->likeliest);
+    const body_view view = search->view; // a copy that can stay in registers
+    for (int i = 0; i < active_set->formula.wall_count; i++) {
+        gap g = rough_gap(&view, &walls[active_set->formula.walls[i]], active_set->is_inside[i]);
+        g.size -= search->length_tolerance;
+        g.rate -= view.rate_noise;
+        if (!stays_open(g, search->ball->flight.duration) && i != active_set->likeliest) {
+            search_one_wall(search, active_set, index, i);
+        }
+    }
+}
+
 // A pruned formula holds only within a square.
 static void search_reach(search *search, const active_set *active_set) {
     const body_view *view =
@@ -217,6 +243,11 @@ void search_soft_walls(search *search) {
             search_still_lines(search, active_set, index);
         } else if (is_parabola && active_set->lines && search->ball->flight.kind != FLIGHT_CIRCLE) {
             search_still_formula(search, active_set, index);
+        } else if (search->ball->flight.kind == FLIGHT_SERIES) {
+            series_view(search, wall_of_set(workspace, active_set, 0)->body);
+            bool is_convex = active_set->region->is_plain_sum && !active_set->region->deforms &&
+                             active_set->formula.wall_count > 1;
+            (is_convex ? search_series_lines : search_any_walls)(search, active_set, index);
         } else if (!search_soft_lines(search, active_set, index, resolution(search))) {
             search_any_walls(search, active_set, index);
         }

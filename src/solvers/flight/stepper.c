@@ -1,5 +1,6 @@
 #include "solvers/flight/stepper.h"
 
+#include "solvers/flight/flight.h"
 #include "solvers/flight/turning.h"
 
 #include <gsl/gsl_errno.h>
@@ -242,4 +243,35 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                                                                  : 0.25);
     workspace->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
     return end_from(&stepper->problem, y);
+}
+
+void stepper_check_brief(const workspace *workspace, ball_state *ball) {
+    flight *flight = &ball->flight;
+    if ((flight->kind == FLIGHT_CURVED || flight->kind == FLIGHT_TURNING) &&
+        constraint_count(ball) == 0 && !is_in_rough_wall(ball) && takes(workspace, FAST_BRIEF)) {
+        flight->kind = FLIGHT_BRIEF;
+    }
+}
+
+// Nystrom's fourth-order rule, for a force that may depend on the velocity.
+flight_point stepper_fly_briefly(workspace *workspace, const ball_state *ball, double ahead) {
+    vec2 velocity = ball->velocity;
+    double half = 0.5 * ahead;
+    load first = load_at(workspace, ball, 0, ball->position, velocity);
+    vec2 midway = parabola(ball, first.accel, half).position;
+    load second = load_at(workspace, ball, half, midway, add_times(velocity, half, first.accel));
+    const force_field *field = &workspace->scene->field;
+    load third =
+        ball->cyclotron == 0 && !field_dissipates(field)
+            ? second
+            : load_at(workspace, ball, half, midway, add_times(velocity, half, second.accel));
+    flight_point guess = parabola(ball, third.accel, ahead);
+    load last = load_at(workspace, ball, ahead, guess.position, guess.velocity);
+    vec2 middle = add(second.accel, third.accel);
+    vec2 early = add(first.accel, middle);
+    return (flight_point){
+        parabola(ball, times(1.0 / 3, early), ahead).position,
+        add_times(velocity, ahead / 6, add(early, add(middle, last.accel))),
+        ball->work + ahead / 6 * (first.power + 2 * (second.power + third.power) + last.power),
+        ahead / 6 * (first.loss + 2 * (second.loss + third.loss) + last.loss)};
 }

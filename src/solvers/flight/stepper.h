@@ -5,11 +5,16 @@
 
 #include "solvers/flight/workspace.h"
 
-// `exact` gets rk8pd, for sliding on curved or moving walls. NULL if memory ran out.
+// `exact` and `taylor` get rk8pd, for what has no series. NULL if memory ran out.
 stepper *stepper_create(solver_kind solver, double tolerance, bool dissipates);
 void stepper_destroy(stepper *stepper);
 
 // The state a time `ahead` > 0 into the flight. Sets workspace->stepper_failed if GSL gives up.
 flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead);
+
+// For a flight that a search has cut to BRIEF_SPAN, as it does the steps that close in on a
+// crossing: marks it if one fixed step is then exact to rounding. The second takes that step.
+void stepper_check_brief(const workspace *workspace, ball_state *ball);
+flight_point stepper_fly_briefly(workspace *workspace, const ball_state *ball, double ahead);
 
 #endif

@@ -1,5 +1,5 @@
 // Flat soft walls that drift or shrink uniformly, and spin or rock. Each one's force is of constant
-// size, so a flight needs the walls' whole pose only once. For a steady spin it has a closed form.
+// size, so a flight needs the walls' whole pose only once. GSL's steppers fly it.
 #ifndef SOLVERS_FLIGHT_TURNING_H
 #define SOLVERS_FLIGHT_TURNING_H
 
@@ -41,8 +41,5 @@ static inline load turning_load(const workspace *workspace, const ball_state *ba
     }
     return load;
 }
-
-// The closed form, for the `exact` solver.
-flight_point turning_fly(const workspace *workspace, const ball_state *ball, double ahead);
 
 #endif

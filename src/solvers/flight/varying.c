@@ -1,12 +1,12 @@
 #include "solvers/flight/varying.h"
 
+#include "base/gauss.h"
 #include "solvers/flight/flight.h"
 #include "solvers/flight/friction.h"
-#include "solvers/flight/turning.h"
+#include "solvers/flight/series_flight.h"
 
-#define OSCILLATION_LIMIT 1.3 // radians
-#define GENTLE_MARGIN 0.015   // of the scene
-#define DRIVE_GROWTH 16       // within one flight
+#define GENTLE_MARGIN 0.015 // of the scene
+#define DRIVE_GROWTH 16     // within one flight
 
 // How the forces change other than by turning: |da/dt| <= curvature |v| + drive.
 typedef struct force_change {
@@ -46,14 +46,6 @@ static bool has_constant_accel(const workspace *workspace, const ball_state *bal
     bool is_plain = field->drag == 0 && ball->cyclotron == 0 &&
                     (field->friction == 0 || ball->flight.grip != GRIP_SLIDES);
     return !field->potential && has_constant_contacts(ball) && (is_balanced || is_plain);
-}
-
-// Whether the equations of motion are linear, with constant coefficients.
-static bool has_closed_form(const workspace *workspace, const ball_state *ball) {
-    const force_field *field = &workspace->scene->field;
-    return takes(workspace, FAST_LINEAR) && !field->potential && constraint_count(ball) == 0 &&
-           (field->friction == 0 || ball->flight.grip == GRIP_BRAKES) &&
-           (active_wall_count(ball) == 0 || workspace->is_exact);
 }
 
 // Of the wall along its normal, wherever the ball may get to.
@@ -160,6 +152,23 @@ static bool hides_pulse(const carom_scene *scene, box region, double now, double
            drive > DRIVE_GROWTH * potential_bound(scene->field.potential, region, now, now).drive;
 }
 
+// A kink that lies beside the flight, and not across it, narrows the margin instead of the time.
+static potential_bounds bound_ahead(const potential *potential, const ball_state *ball, double time,
+                                    double least_margin, double *margin) {
+    double now = ball->time.high;
+    double then = instant_after(ball->time, time).high;
+    potential_bounds bounds = potential_bound(potential, box_ahead(ball, time, *margin), now, then);
+    if (!bounds.may_break || *margin <= 2 * least_margin ||
+        potential_bound(potential, box_ahead(ball, time, least_margin), now, then).may_break) {
+        return bounds;
+    }
+    while (bounds.may_break && *margin > least_margin) {
+        *margin = greater(*margin / 16, least_margin);
+        bounds = potential_bound(potential, box_ahead(ball, time, *margin), now, then);
+    }
+    return bounds;
+}
+
 // Shortens the flight until the potential is smooth and gentle over it, and returns the margin of
 // its box. A kink is closed in on, and passed in a flight no longer than rounding.
 static double bound_potential(workspace *workspace, ball_state *ball, force_change *change) {
@@ -175,10 +184,9 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
     double time = greater(lesser(flight->duration, ball->smooth_time), briefest);
     for (;;) {
         double margin = stays ? 0 : 0.125 * (time * (speed + accel * time) + tolerance);
-        box region = box_ahead(ball, time, margin);
         const potential *potential = scene->field.potential;
-        potential_bounds bounds =
-            potential_bound(potential, region, now, instant_after(ball->time, time).high);
+        potential_bounds bounds = bound_ahead(potential, ball, time, 0.125 * tolerance, &margin);
+        box region = box_ahead(ball, time, margin);
         double turn = stays ? 0 : time * sqrt(bounds.curvature);
         bool is_smooth = !bounds.may_break && isfinite(bounds.spread + bounds.drive + turn);
         if (is_smooth &&
@@ -197,7 +205,7 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
             bool jumps = !(at_once.spread <= LEAST_JUMP * scene->speed * scene->speed);
             flight->ending = jumps ? END_SINGULAR : at_once.may_break ? END_KINK : END_LAPSES;
             flight->duration = jumps ? 0 : time;
-            ball->smooth_time = 16 * time;
+            ball->smooth_time = INFINITY;
             return INFINITY;
         }
         time = greater(time * (is_smooth && turn < 4 * TURNING_LIMIT ? 0.5 : 0.25), briefest);
@@ -255,28 +263,24 @@ static void bound_jerk(workspace *workspace, ball_state *ball, const load *load,
     }
 }
 
-// In still flat springs of stiffness matrix K, a.a + v.K v never grows. That bounds the jerk for
-// all time, so such a flight can be longer. Returns whether this is one.
-static bool describe_oscillation(workspace *workspace, ball_state *ball) {
-    const force_field *field = &workspace->scene->field;
-    flight *flight = &ball->flight;
-    bool is_harmonic = has_closed_form(workspace, ball) && !field_dissipates(field);
-    double curvature = 0;
-    double square = dot(flight->accel, flight->accel);
-    for (int i = 0; is_harmonic && i < active_wall_count(ball); i++) {
-        const active_wall *active = &ball->contacts->active_walls[i];
-        double slope = wall_force_slope(active->stiffness, 2, 1) / ball->mass;
-        double rate = dot(active->wall->normal, ball->velocity);
-        is_harmonic = active->exponent == 2 && wall_is_steady(active->wall);
-        curvature += slope;
-        square += slope * rate * rate;
+// Shortens the flight to where the potential has bounds. Returns how far from its first parabola
+// the ball may then stray.
+static double bound_field(workspace *workspace, ball_state *ball, force_change *change) {
+    if (!workspace->scene->field.potential) {
+        return INFINITY;
     }
-    if (is_harmonic) {
-        double frequency = sqrt(curvature) + fabs(ball->cyclotron);
-        flight->jerk = frequency * sqrt(square);
-        shorten(flight, OSCILLATION_LIMIT / frequency);
+    // The flight of a free ball ends at the room's walls, which are within the gentle box.
+    bool is_enclosed = box_holds(workspace->gentle_box, ball->position) && ball_is_free(ball) &&
+                       !ball->surfaces && !world_moves(workspace->world);
+    double margin = is_enclosed ? INFINITY : keep_in_gentle_box(workspace, ball);
+    change->curvature += margin > 0 ? workspace->gentle_curvature : 0;
+    return margin > 0 ? margin : bound_potential(workspace, ball, change);
+}
+
+static void keep_within(flight *flight, double margin) {
+    if (flight->jerk * flight->duration * flight->duration * flight->duration > 6 * margin) {
+        flight->duration = cbrt(6 * margin / flight->jerk);
     }
-    return is_harmonic;
 }
 
 void varying_describe(workspace *workspace, ball_state *ball) {
@@ -290,7 +294,7 @@ void varying_describe(workspace *workspace, ball_state *ball) {
         taxicab(load.accel) <= RATE_NOISE * gross_accel(workspace, ball, &load)) {
         load.accel = (vec2){0, 0};
     }
-    flight->kind = FLIGHT_LINEAR;
+    flight->kind = FLIGHT_CONSTANT;
     if (!isfinite(taxicab(load.accel))) {
         *flight = (struct flight){.ending = END_SINGULAR};
         return;
@@ -303,69 +307,53 @@ void varying_describe(workspace *workspace, ball_state *ball) {
         }
         return;
     }
-    if (is_in_spring(ball) && describe_oscillation(workspace, ball)) {
+    force_change change = {0, 0};
+    double margin = bound_field(workspace, ball, &change);
+    if (flight->ending != END_WAYPOINT) {
         return;
     }
-    force_change change = {0, 0};
+    if (flight->grip == GRIP_BRAKES) {
+        friction_limit(workspace, ball, &load, 0);
+    }
+    if (taylor_takes(workspace, ball) && series_describe(workspace, ball, change.curvature)) {
+        keep_within(flight, margin);
+        return;
+    }
     for (int i = 0; i < active_wall_count(ball); i++) {
         if (ball->contacts->active_walls[i].exponent > 1) {
             bound_spring(workspace, ball, &ball->contacts->active_walls[i], &change);
         }
     }
-    double margin = field->potential ? keep_in_gentle_box(workspace, ball) : INFINITY;
-    if (margin == 0) {
-        margin = bound_potential(workspace, ball, &change);
-    } else {
-        change.curvature += workspace->gentle_curvature;
-    }
-    if (flight->ending != END_WAYPOINT) {
-        return;
-    }
     bound_jerk(workspace, ball, &load, change);
-    if (flight->jerk * flight->duration * flight->duration * flight->duration > 6 * margin) {
-        flight->duration = cbrt(6 * margin / flight->jerk);
-    }
+    keep_within(flight, margin);
     for (int i = 0; i < active_wall_count(ball); i++) {
         keep_in_range(workspace, ball, &ball->contacts->active_walls[i]);
     }
-    if (!has_closed_form(workspace, ball)) {
-        flight->kind = FLIGHT_CURVED;
-    } else if (active_wall_count(ball) > 0) {
-        turning_prepare(workspace, ball);
-    }
+    flight->kind = FLIGHT_CURVED;
 }
 
-void varying_check_brief(const workspace *workspace, ball_state *ball) {
-    bool is_smooth = ball->flight.kind == FLIGHT_CURVED && constraint_count(ball) == 0 &&
-                     takes(workspace, FAST_BRIEF_VARYING);
-    for (int i = 0; i < active_wall_count(ball); i++) {
-        is_smooth &= ball->contacts->active_walls[i].exponent == 1 ||
-                     ball->contacts->active_walls[i].exponent == 2;
-    }
-    ball->flight.kind = is_smooth ? FLIGHT_BRIEF_VARYING : ball->flight.kind;
-}
-
-// Nystrom's fourth-order rule, for a force that may depend on the velocity.
-flight_point varying_fly_briefly(workspace *workspace, const ball_state *ball, double ahead) {
-    vec2 velocity = ball->velocity;
-    double half = 0.5 * ahead;
-    load first = load_at(workspace, ball, 0, ball->position, velocity);
-    vec2 midway = parabola(ball, first.accel, half).position;
-    load second = load_at(workspace, ball, half, midway, add_times(velocity, half, first.accel));
+// The power and the loss are straight lines in time, and are summed so that the ledger stays a
+// check.
+flight_point varying_fly_constantly(workspace *workspace, const ball_state *ball, double ahead) {
     const force_field *field = &workspace->scene->field;
-    load third =
-        ball->cyclotron == 0 && !field_dissipates(field)
-            ? second
-            : load_at(workspace, ball, half, midway, add_times(velocity, half, second.accel));
-    flight_point guess = parabola(ball, third.accel, ahead);
-    load last = load_at(workspace, ball, ahead, guess.position, guess.velocity);
-    vec2 middle = add(second.accel, third.accel);
-    vec2 early = add(first.accel, middle);
-    return (flight_point){
-        parabola(ball, times(1.0 / 3, early), ahead).position,
-        add_times(velocity, ahead / 6, add(early, add(middle, last.accel))),
-        ball->work + ahead / 6 * (first.power + 2 * (second.power + third.power) + last.power),
-        ahead / 6 * (first.loss + 2 * (second.loss + third.loss) + last.loss)};
+    flight_point end = parabola(ball, ball->flight.accel, ahead);
+    if (field_dissipates(field) || !all_contacts(ball, is_still)) {
+        gauss_rule rule = gauss_rule_of(true);
+        for (const gauss_node *node = rule.nodes; node < rule.nodes + rule.count; node++) {
+            flight_point at = parabola(ball, ball->flight.accel, node->share * ahead);
+            load load = load_at(workspace, ball, node->share * ahead, at.position, at.velocity);
+            end.work += node->weight * ahead * load.power;
+            end.lost += node->weight * ahead * load.loss;
+        }
+    }
+    if (field->potential) {
+        // It is at rest or passes a kink. Either is over too soon, unless the potential jumps.
+        double then = ball->time.high;
+        double now = instant_after(ball->time, ahead).high;
+        end.work += ball->mass * (potential_value(field->potential, end.position, now) -
+                                  potential_value(field->potential, end.position, then));
+    }
+    return end;
 }
 
 // A ball that spirals into a singularity, or rocks in a kink, takes ever shorter flights.

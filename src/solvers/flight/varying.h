@@ -28,10 +28,8 @@ void varying_survey(workspace *workspace);
 // What flight_describe does, for such a flight.
 void varying_describe(workspace *workspace, ball_state *ball);
 
-// For a flight that a search has cut to a small share of what varying_describe allowed: marks it as
-// brief if one fixed step is then exact to rounding. The second takes that step.
-void varying_check_brief(const workspace *workspace, ball_state *ball);
-flight_point varying_fly_briefly(workspace *workspace, const ball_state *ball, double ahead);
+// For one that has turned out to be a FLIGHT_CONSTANT.
+flight_point varying_fly_constantly(workspace *workspace, const ball_state *ball, double ahead);
 
 // After each flight in a potential. False, with CAROM_CUT_SHORT, if the ball cannot go on.
 bool varying_check(const workspace *workspace, ball_state *ball, carom_error *error);

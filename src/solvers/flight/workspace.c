@@ -4,6 +4,7 @@
 #include "solvers/flight/contacts.h"
 #include "solvers/flight/gap.h"
 #include "solvers/flight/stepper.h"
+#include "solvers/flight/taylor.h"
 #include "solvers/flight/variation.h"
 #include "solvers/flight/varying.h"
 
@@ -108,7 +109,7 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->scene = scene;
     workspace->world = scene->world;
     workspace->observer = observer ? *observer : (carom_observer){0};
-    workspace->is_exact = solver == SOLVER_EXACT;
+    workspace->steps = solver_is_stepper(solver);
     workspace->measures_path = measures_path;
     size_t walls = (size_t)survey_walls(workspace) + 1;
     varying_survey(workspace);
@@ -121,10 +122,11 @@ workspace *workspace_create(const carom_scene *scene, solver_kind solver,
     workspace->pruner = pruner_create((int)walls);
     workspace->handover = calloc(walls > 1 ? (size_t)scene->world->wall_count : 1, sizeof(int));
     workspace->stepper = stepper_create(solver, scene->tolerance, field_dissipates(&scene->field));
+    workspace->taylor = taylor_create(scene, solver);
     workspace->kinematics = kinematics_create(scene->world, error);
     if (!workspace->wall_depths || !workspace->term_depths || !workspace->depth_values ||
         !workspace->wall_weights || !workspace->term_list || !workspace->terms ||
-        !workspace->pruner || !workspace->handover || !workspace->stepper ||
+        !workspace->pruner || !workspace->handover || !workspace->stepper || !workspace->taylor ||
         !workspace->kinematics || !list_mirrors(workspace) || !list_corners(workspace)) {
         workspace_destroy(workspace);
         out_of_memory(error);
@@ -139,6 +141,7 @@ void workspace_destroy(workspace *workspace) {
     }
     kinematics_destroy(workspace->kinematics);
     stepper_destroy(workspace->stepper);
+    taylor_destroy(workspace->taylor);
     variation_stepper_destroy(workspace->variation_stepper);
     free(workspace->wall_depths);
     free(workspace->term_depths);

@@ -14,6 +14,7 @@
 #include "solvers/turning_force.h"
 
 typedef struct stepper stepper;
+typedef struct taylor taylor;
 typedef struct variation_stepper variation_stepper;
 
 typedef enum flight_kind {
@@ -21,12 +22,10 @@ typedef enum flight_kind {
     FLIGHT_STEADY,   // in flat soft walls that do not turn, so the force is constant
     FLIGHT_TURNING,  // see turning.h
     FLIGHT_CIRCLE,   // free, in a magnetic field alone
-    FLIGHT_LINEAR,   // see linear.h
+    FLIGHT_CONSTANT, // a parabola all the same, under forces that could vary
+    FLIGHT_SERIES,   // see series_flight.h
     FLIGHT_CURVED,   // any other
-    // The last two again, when so short that one fixed step is exact to rounding.
-    FLIGHT_BRIEF,
-    FLIGHT_BRIEF_TURNING,
-    FLIGHT_BRIEF_VARYING, // the same, for a flight of varying.h
+    FLIGHT_BRIEF,    // one of GSL's, so short that one fixed step is exact to rounding
 } flight_kind;
 
 typedef enum flight_ending {
@@ -69,11 +68,12 @@ struct workspace {
     kinematics *kinematics;
     variation_stepper *variation_stepper;
     stepper *stepper;
+    taylor *taylor;
     carom_observer observer;
     workspace_tally tally;
     label_tally *labels; // may be NULL
     flight_count flights;
-    bool is_exact;
+    bool steps; // its solver is one of GSL's
     bool measures_path;
     bool stepper_failed;
     bool forces_vary;    // some flights may be those of varying.h

@@ -98,7 +98,7 @@ bool ensemble_prepare(ensemble *study, const carom_scene *scene,
     } else if (!start_rule_make(scene, options->region, &study->starts, error)) {
         return false;
     }
-    if ((scene->solver_is_named && scene->solver != SOLVER_EXACT) || !lanes_can_take(scene) ||
+    if ((scene->solver_is_named && solver_is_stepper(scene->solver)) || !lanes_can_take(scene) ||
         (members_may_escape(study) && study->motion.exponent_count > 0)) {
         study->motion.lanes = CAROM_LANES_OFF;
     }

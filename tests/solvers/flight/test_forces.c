@@ -223,7 +223,7 @@ static void exact_refuses_what_has_no_closed_form(void **state) {
         scene_text_add(&text, "room: {regular: 4}\n%s", refusals[i][0]);
         carom_scene *scene = trial_scene(text.text);
         assert_non_null(strstr(scene_lacks_closed_form(scene), refusals[i][1]));
-        assert_int_equal(scene->solver, SOLVER_RK8PD);
+        assert_int_equal(scene->solver, SOLVER_TAYLOR);
         carom_scene_destroy(scene);
     }
 }

@@ -35,8 +35,8 @@ static const reference REFERENCES[] = {
 static const struct {
     const char *name;
     double tolerance;
-} STEPPERS[] = {{"rk8pd", 1e-11}, {"rkf45", 1e-10}, {"rkck", 1e-10},
-                {"rk4", 1e-9},    {"rk2", 1e-9},    {"msadams", 1e-8}};
+} STEPPERS[] = {{"rk8pd", 1e-11}, {"rkf45", 1e-10},  {"rkck", 1e-10},  {"rk4", 1e-9},
+                {"rk2", 1e-9},    {"msadams", 1e-8}, {"taylor", 1e-11}};
 
 static void check(const reference *reference, const char *solver, double tolerance) {
     trial run = trial_of("solver: %s\n%s", solver, reference->scene);

@@ -45,7 +45,7 @@ static void integrable_rooms_have_no_chaos(void **state) {
                     "0 chaotic, 40 regular");
     outcome circles = shell("carom explore --count 3 --set 'room={circle: 1}'");
     assert_contains(circles.out, "0 chaotic, 3 regular");
-    assert_contains(circles.out, "rk8pd");
+    assert_contains(circles.out, "taylor");
 }
 
 static void the_start_and_the_run_can_be_changed(void **state) {

@@ -1,0 +1,252 @@
+#include "solvers/flight/series_flight.h"
+
+#include "solvers/flight/flight.h"
+
+#include <string.h>
+
+#define SERIES_TURN 1.1 // radians: a cubic still draws it, and three cover a swing in a spring
+#define OVERREACH 1.15  // of the time to the likely crossing
+
+enum { MOST_HALLEY_STEPS = 5, MOST_SERIES_LOOKS = 16 };
+
+// About how fast the forces turn or swing. Shortens *time to where the walls move smoothly.
+static double frequency_of(workspace *workspace, const ball_state *ball, double curvature,
+                           double *time) {
+    double spin = 0;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        double p = active->exponent;
+        double depth = 1;
+        if (p > 2) {
+            touch touch = touch_at(workspace, ball, active->wall, 0, ball->position);
+            double rate = dot(touch.normal, ball->velocity) - touch.speed;
+            depth = greater(-touch.gap,
+                            wall_depth_at(active->stiffness, p, 0.5 * ball->mass * rate * rate));
+        }
+        curvature += wall_force_slope(active->stiffness, p, depth) / ball->mass;
+        if (active->wall->body != STILL_BODY) {
+            pose_bounds bounds =
+                kinematics_bounds(workspace->kinematics, active->wall->body, ball->time);
+            spin = greater(spin, bounds.angle[0]);
+            *time = lesser(*time, bounds.span);
+        }
+    }
+    return sqrt(curvature) + spin + field_velocity_rate(&workspace->scene->field, ball->cyclotron);
+}
+
+// When the ball would first cross a wall of the set, up to a time, if each gap were a parabola.
+// Notes which.
+static double likely_crossing(workspace *workspace, const ball_state *ball, active_set *set,
+                              double time) {
+    const wall *walls = workspace->world->walls;
+    body_view seen;
+    view_of(&seen, workspace, ball, walls[set->formula.walls[0]].body, 0, ball->position,
+            ball->velocity, ball->flight.accel);
+    const body_view view = seen; // a copy that can stay in registers
+    for (int i = 0; i < set->formula.wall_count; i++) {
+        const wall *wall = &walls[set->formula.walls[i]];
+        gap g = wall_is_straight(wall) ? rough_gap(&view, wall, set->is_inside[i])
+                : set->is_inside[i]    ? gap_negated(wall_gap(&seen, wall))
+                                       : wall_gap(&seen, wall);
+        g.jerk = 0;
+        if (!stays_open(g, time)) {
+            g.size = wall == ball->contacts->just_crossed ? 0 : g.size;
+            double closing = closing_time(g.size, g.rate, g.accel);
+            set->likeliest = closing < time ? i : set->likeliest;
+            time = lesser(closing, time);
+        }
+    }
+    return time;
+}
+
+static double span_of(const workspace *workspace, const flight *flight) {
+    return flight->span * (workspace->scene->length / workspace->scene->speed);
+}
+
+// Bounds the size of the derivative of some order by s, up to s = `share`.
+static ALWAYS_INLINE double most_derivative(const plane_term *terms, int count, int order,
+                                            double share) {
+    plane_term sum = {0, 0};
+    for (int k = count - 1; k >= order; k--) {
+        double factor = k * (order > 1 ? k - 1 : 1) * (order > 2 ? k - 2 : 1);
+        sum = sum * share + factor * term_abs(terms[k]);
+    }
+    return norm(vec_of(sum));
+}
+
+bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
+    flight *flight = &ball->flight;
+    const carom_scene *scene = workspace->scene;
+    double time = flight->duration;
+    double frequency = frequency_of(workspace, ball, curvature, &time);
+    // A search among discs pays for a curved flight by the cube of its length.
+    bool is_crowded = scene->has_discs && scene->ball_count > 1 && active_wall_count(ball) == 0;
+    time = lesser(time, (is_crowded ? TURNING_LIMIT : SERIES_TURN) / frequency);
+    for (int i = 0; ball->contacts && i < ball->contacts->active_set_count; i++) {
+        active_set *set = &ball->contacts->active_sets[i];
+        if (!set->region->deforms) {
+            time = lesser(time,
+                          OVERREACH * likely_crossing(workspace, ball, set, time) + 0x1p-16 * time);
+        }
+    }
+    flight->span = (float)(time * (scene->speed / scene->length) * (1 + 2 * FLT_EPSILON));
+    double h = span_of(workspace, flight);
+    const flight_series *series = h > 0 && isfinite(h) ? taylor_expand(workspace, ball, h) : NULL;
+    if (!series) {
+        flight->span = 0;
+        return false;
+    }
+    flight->kind = FLIGHT_SERIES;
+    flight->duration = lesser(time, series->reach * h);
+    flight->jerk = most_derivative(series->velocity, series->count + 1, 2, series->reach) / (h * h);
+    return true;
+}
+
+const flight_series *series_of(workspace *workspace, const ball_state *ball) {
+    return taylor_recall(workspace, ball, span_of(workspace, &ball->flight));
+}
+
+static const body_series *body_in(const flight_series *series, int body) {
+    for (int i = 0; i < series->body_count; i++) {
+        if (series->bodies[i].body == body) {
+            return &series->bodies[i];
+        }
+    }
+    return NULL;
+}
+
+void series_view(search *search, int number) {
+    const ball_state *ball = search->ball;
+    const flight_series *series = series_of(search->workspace, ball);
+    const body_series *body = body_in(series, number);
+    if (!body || search->body == number) {
+        return;
+    }
+    body_view *view = &search->view;
+    const short_series *scale = &body->pose.scale;
+    double time = ball->flight.duration;
+    double rate = 1 / series->h;
+    search->body = number;
+    *view = (body_view){.position = vec_of(body->path[0]),
+                        .velocity = vec_of(rate * body->path[1]),
+                        .accel = vec_of(2 * rate * rate * body->path[2]),
+                        .scale = scale->terms[0],
+                        .scale_rate = rate * term_or_zero(scale, 1),
+                        .scale_accel = 2 * rate * rate * term_or_zero(scale, 2),
+                        .radius = ball->radius,
+                        .horizon = time};
+    view->rate_noise =
+        4 * rate_noise(search->workspace, taxicab(ball->velocity) + taxicab(view->velocity));
+    view->accel_noise = 4 * (accel_noise(ball->flight.accel) + accel_noise(view->accel));
+    view->most_jerk =
+        rate * rate * rate * most_derivative(body->path, series->count, 3, time * rate);
+    view->most_accel = taxicab(view->accel) + time * view->most_jerk;
+    view->most_speed = taxicab(view->velocity) + time * view->most_accel;
+    view->most_distance = taxicab(view->position) + time * view->most_speed;
+    for (int k = 3; k < scale->count; k++) {
+        view->most_scale[2] += k * (k - 1) * (k - 2) * fabs(scale->terms[k]) * rate * rate * rate;
+    }
+    view->most_scale[1] = fabs(view->scale_accel) + time * view->most_scale[2];
+    view->most_scale[0] = fabs(view->scale_rate) + time * view->most_scale[1];
+}
+
+typedef struct plane_derivatives {
+    plane_term value, first, half_second;
+} plane_derivatives;
+
+static ALWAYS_INLINE plane_derivatives with_term(plane_derivatives sum, double s, plane_term term) {
+    return (plane_derivatives){sum.value * s + term, sum.first * s + sum.value,
+                               sum.half_second * s + sum.first};
+}
+
+static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, double h,
+                                           double ahead) {
+    double rate = 1 / h;
+    plane_derivatives sum = {.value = terms[count - 1]};
+    for (int k = count - 2; k >= 0; k--) {
+        sum = with_term(sum, ahead * rate, terms[k]);
+    }
+    return (series_point){vec_of(sum.value), vec_of(rate * sum.first),
+                          vec_of(2 * rate * rate * sum.half_second)};
+}
+
+series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead) {
+    const flight_series *series = series_of(workspace, ball);
+    return point_on(series->position, series->count + 1, series->h, ahead);
+}
+
+// Takes a view on to a time `ahead`, and keeps its bounds.
+static ALWAYS_INLINE void move_view(body_view *view, search *search, const flight_series *series,
+                                    int number, double ahead) {
+    const body_series *body = body_in(series, number);
+    series_point point =
+        point_on(body ? body->path : series->position, series->count + !body, series->h, ahead);
+    view->position = point.position;
+    view->velocity = point.velocity;
+    view->accel = point.accel;
+    if (body && body->pose.scale.count > 1) {
+        double rate = 1 / series->h;
+        double s = ahead * rate;
+        plane_derivatives sum = {.value = {0, 0}};
+        for (int k = body->pose.scale.count - 1; k >= 0; k--) {
+            sum = with_term(sum, s, (plane_term){body->pose.scale.terms[k], 0});
+        }
+        view->scale = sum.value[0];
+        view->scale_rate = rate * sum.first[0];
+        view->scale_accel = 2 * rate * rate * sum.half_second[0];
+    } else if (!body && number != STILL_BODY) {
+        body_view later;
+        view_of(&later, search->workspace, search->ball, number, ahead, view->position,
+                view->velocity, view->accel);
+        memcpy(view, &later, offsetof(body_view, horizon));
+    }
+}
+
+static ALWAYS_INLINE gap gap_at(body_view *view, search *search, const flight_series *series,
+                                const wall *wall, bool is_inside, double ahead) {
+    move_view(view, search, series, wall->body, ahead);
+    gap g = wall_gap(view, wall);
+    return is_inside ? gap_negated(g) : g;
+}
+
+// Halley's method finds a root in two or three looks, but may pass one. So each half of the way is
+// then checked from its own end. Where that fails, as at a graze, safe steps take over.
+safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside,
+                         double resolution) {
+    const flight_series *series = series_of(search->workspace, search->ball);
+    double limit = search->ball->flight.duration;
+    double ahead = lesser(closing_time(g.size, g.rate, g.accel), limit);
+    body_view view = search->view;
+    for (int looks = 0; looks < MOST_HALLEY_STEPS && ahead > 0; looks++) {
+        gap then = gap_at(&view, search, series, wall, is_inside, ahead);
+        bool is_clear = ahead == limit && then.size > 0;
+        double shift =
+            -then.size * then.rate / (then.rate * then.rate - 0.5 * then.size * then.accel);
+        double bend = then.accel * shift;
+        bool arrives = g.jerk * fabs(shift) * shift * shift <= 6 * resolution &&
+                       bend * bend * fabs(then.size) <= 4 * resolution * then.rate * then.rate;
+        if (!is_clear && !(then.rate < 0)) {
+            break;
+        }
+        if (is_clear || arrives) {
+            gap back = {greater(then.size, 0), -then.rate, then.accel, g.jerk};
+            if (!stays_open(g, 0.5 * ahead) || !stays_open(back, 0.5 * ahead)) {
+                break;
+            }
+            return is_clear ? (safe_step){limit, false}
+                            : (safe_step){greater(ahead + shift, 0), true};
+        }
+        ahead = lesser(ahead + shift, limit);
+    }
+    safe_step step = gap_step(g, limit, resolution);
+    ahead = 0;
+    for (int looks = 0; looks < MOST_SERIES_LOOKS && !step.arrives && step.time > 0; looks++) {
+        if (step.time >= limit - ahead) {
+            return (safe_step){limit, false};
+        }
+        ahead += step.time;
+        step = gap_step(gap_at(&view, search, series, wall, is_inside, ahead), limit - ahead,
+                        resolution);
+    }
+    return (safe_step){ahead + step.time, step.arrives};
+}

@@ -1,0 +1,46 @@
+// Flights that are planned on their Taylor series. The series gives the ball at any time without
+// flying there, so all the safe steps to a wall are taken within one flight.
+#ifndef SOLVERS_FLIGHT_SERIES_FLIGHT_H
+#define SOLVERS_FLIGHT_SERIES_FLIGHT_H
+
+#include "solvers/flight/search.h"
+#include "solvers/flight/taylor.h"
+
+// What flight_describe does, for a ball that taylor_takes and whose accel is set. `curvature`
+// bounds that of the potential. False, with the flight as it was, if it has no series after all.
+bool series_describe(workspace *workspace, ball_state *ball, double curvature);
+
+const flight_series *series_of(workspace *workspace, const ball_state *ball);
+
+typedef struct series_point {
+    vec2 position, velocity, accel;
+} series_point;
+
+series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead);
+
+// Sets the search's view from the series, if that has the body's. Its bounds are then the closest.
+void series_view(search *search, int body);
+
+// Whether a gap that is open, or opening, is sure to stay open for a time. Its lower bound is
+// concave, so the ends decide.
+static inline bool stays_open(gap g, double time) {
+    double bend = lesser(g.accel - g.jerk * time * (1.0 / 3), 0);
+    return lesser(greater(g.size, g.rate), g.size + time * (g.rate + 0.5 * bend * time)) > 0;
+}
+
+// To a straight wall in a view, from the side that the ball is on. It is only for stays_open.
+static inline gap rough_gap(const body_view *view, const wall *wall, bool is_inside) {
+    double side = 1 - 2 * is_inside;
+    vec2 normal = times(side, wall->normal);
+    double offset = side * wall->offset;
+    return (gap){dot(normal, view->position) - view->scale * offset - side * view->radius,
+                 dot(normal, view->velocity) - view->scale_rate * offset,
+                 dot(normal, view->accel) - view->scale_accel * offset,
+                 view->most_jerk + view->most_scale[2] * fabs(offset)};
+}
+
+// What gap_step does, for the gap `g` to a wall in the search's view, or its depth if `is_inside`.
+safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside,
+                         double resolution);
+
+#endif

@@ -1,0 +1,443 @@
+#include "solvers/flight/taylor.h"
+
+#include "physics/potential_series.h"
+#include "solvers/flight/force.h"
+#include "solvers/flight/varying.h"
+
+#include <stdlib.h>
+
+enum { MOST_WALLS = 64, MOST_POWER = 4 };
+
+// Of `tolerance`. The last terms are kept this small, so that thousands of flights stay within it.
+#define TERM_SHARE 0x1p-5
+#define LEAST_REACH 0x1p-12
+
+// A soft wall whose push varies on its own body: a spring, or a circle.
+typedef struct wall_series {
+    const wall *wall;
+    double strength;           // its stiffness over the mass
+    int power;                 // of the depth in its force
+    body_series *body;         // NULL if it is still
+    series depths[MOST_POWER]; // to the powers from 1 up
+    plane_series arm, normal;  // from a circle's center
+    series square, inverse;    // of the arm's length
+} wall_series;
+
+struct taylor {
+    flight_series made;
+    const ball_state *owner; // the ball that it was made for, and that ball's state
+    vec2 position, velocity;
+    instant time;
+    double tolerance, least; // the second is a negligible share of a sum
+    int wall_count;
+    int apart;                 // how many terms in a row may vanish before the end
+    bool has_straight_springs; // and no other walls are listed
+    plane_series heading;
+    series square_speed, inverse_speed;
+    series *rows; // the potential's
+    kept_rates rates;
+    wall_series walls[];
+};
+
+taylor *taylor_create(const carom_scene *scene, solver_kind solver) {
+    const world *world = scene->world;
+    size_t walls = world->region_count ? (size_t)lesser(world->wall_count, MOST_WALLS) : 0;
+    taylor *self = malloc(sizeof *self + walls * sizeof *self->walls);
+    if (!self) {
+        return NULL;
+    }
+    self->owner = NULL;
+    self->tolerance = solver == SOLVER_TAYLOR ? scene->tolerance : 0;
+    self->least = greater(TERM_SHARE * self->tolerance, ROUNDING_SHARE);
+    kept_rates_open(&self->rates);
+    self->rows = NULL;
+    if (scene->field.potential) {
+        const tape_series *formulas = &potential_series_of(scene->field.potential)->formulas;
+        self->rows = calloc(tape_length(formulas->tape), sizeof *self->rows);
+        if (!self->rows) {
+            free(self);
+            return NULL;
+        }
+        tape_series_open(formulas, self->rows);
+    }
+    return self;
+}
+
+void taylor_destroy(taylor *taylor) {
+    if (taylor) {
+        free(taylor->rows);
+        free(taylor);
+    }
+}
+
+// A named stepper leaves it only what has a closed form outside the walls.
+bool taylor_takes(const workspace *workspace, const ball_state *ball) {
+    const force_field *field = &workspace->scene->field;
+    friction_grip grip = (friction_grip)ball->flight.grip;
+    bool holds = takes(workspace, FAST_SERIES) && constraint_count(ball) == 0 &&
+                 grip <= GRIP_BRAKES && active_wall_count(ball) <= MOST_WALLS &&
+                 (!workspace->steps || (active_wall_count(ball) == 0 && !field->potential &&
+                                        (field->friction == 0 || grip == GRIP_BRAKES)));
+    for (int i = 0; holds && i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        holds = active->exponent == (int)active->exponent && active->exponent <= MOST_POWER + 1 &&
+                body_is_rigid(workspace->world, active->wall->body);
+    }
+    return holds;
+}
+
+// NULL if there are too many.
+static body_series *body_of(workspace *workspace, const ball_state *ball, int number) {
+    flight_series *made = &workspace->taylor->made;
+    for (body_series *body = made->bodies; body < made->bodies + made->body_count; body++) {
+        if (body->body == number) {
+            return body;
+        }
+    }
+    if (made->body_count == MOST_SERIES_BODIES) {
+        return NULL;
+    }
+    body_series *body = &made->bodies[made->body_count++];
+    body->body = number;
+    body->push[0] = (plane_term){0, 0};
+    body->lever[0] = 0;
+    pose_series_fill(&body->pose, workspace->kinematics, &workspace->taylor->rates, number,
+                     ball->time, made->h, workspace->taylor->least);
+    return body;
+}
+
+// Sums the pushes that are constant on their bodies, and lists the others.
+static bool list_walls(workspace *workspace, const ball_state *ball) {
+    taylor *self = workspace->taylor;
+    self->made.body_count = self->wall_count = 0;
+    self->apart = 2;
+    self->has_straight_springs = true;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        const wall *wall = active->wall;
+        body_series *body = wall->body == STILL_BODY ? NULL : body_of(workspace, ball, wall->body);
+        if (!body && wall->body != STILL_BODY) {
+            return false;
+        }
+        double strength = wall_force(active->stiffness) / ball->mass;
+        if (active->exponent > 1 || !wall_is_straight(wall)) {
+            wall_series *listed = &self->walls[self->wall_count++];
+            listed->wall = wall;
+            listed->strength = strength;
+            listed->power = (int)active->exponent - 1;
+            listed->body = body;
+            self->apart = (int)greater(self->apart, active->exponent);
+            self->has_straight_springs &= active->exponent == 2 && wall_is_straight(wall);
+        } else if (body) {
+            body->push[0] += strength * term_of(wall->normal);
+            body->lever[0] += strength * wall->offset;
+        }
+    }
+    return true;
+}
+
+// What a flight may have. The loop over the terms is compiled for the commonest mixes, and once for
+// all.
+typedef enum feature {
+    HAS_POTENTIAL = 1 << 0,
+    HAS_BODIES = 1 << 1,
+    HAS_SPRINGS = 1 << 2, // straight, of the exponent 2
+    HAS_OTHER_WALLS = 1 << 3,
+    HAS_VELOCITY_FORCES = 1 << 4,
+    HAS_LOSS = 1 << 5,
+    HAS_ALL = (1 << 6) - 1,
+} feature;
+
+static ALWAYS_INLINE int last_of(int count, int k) {
+    return count <= k ? count - 1 : k;
+}
+
+static ALWAYS_INLINE void add_path_term(body_series *body, const plane_term *position, int k) {
+    const pose_series *pose = &body->pose;
+    body->arm[k] = k < pose->center_count ? position[k] - pose->center[k] : position[k];
+    body->path[k] = series_unrotate(
+        plane_convolution(pose->turn, body->arm, 0, last_of(pose->turn_count, k), k));
+    if (k > 0) {
+        body->push[k] = (plane_term){0, 0};
+        body->lever[k] = 0;
+    }
+}
+
+// Term k of the unit vector along a series of vectors. Returns that of their length.
+static double add_unit_term(const plane_term *vector, double *square, double *inverse,
+                            plane_term *unit, int k) {
+    square[k] = series_dot(plane_convolution(vector, vector, 0, k, k));
+    inverse[k] = k == 0 ? 1 / sqrt(square[0]) : series_power(square, -0.5, inverse, k);
+    unit[k] = series_times(inverse, k + 1, vector, k);
+    return series_product(square, inverse, k);
+}
+
+// The law of wall_potential.h, for a whole exponent. Returns the push if the wall is still.
+static ALWAYS_INLINE plane_term add_wall_term(unsigned features, wall_series *self, double radius,
+                                              const plane_term *position, int k) {
+    const wall *wall = self->wall;
+    body_series *body = features & HAS_BODIES ? self->body : NULL;
+    bool is_straight = !(features & HAS_OTHER_WALLS) || wall_is_straight(wall);
+    int power = features & HAS_OTHER_WALLS ? self->power : 1;
+    plane_term place = body ? body->path[k] : position[k];
+    double scale = body ? term_or_zero(&body->pose.scale, k) : k == 0;
+    double depth;
+    if (is_straight) {
+        depth = scale * wall->offset - dot(wall->normal, vec_of(place));
+    } else {
+        self->arm[k] = place - scale * term_of(wall->center);
+        double distance = add_unit_term(self->arm, self->square, self->inverse, self->normal, k);
+        depth = wall->side * (scale * wall->radius - distance);
+    }
+    self->depths[0][k] = k == 0 ? depth + radius : depth;
+    for (int i = 1; i < power; i++) {
+        self->depths[i][k] = series_product(self->depths[i - 1], self->depths[0], k);
+    }
+    double strength = self->strength;
+    double size = strength * (power > 0 ? self->depths[power - 1][k] : k == 0);
+    plane_term push;
+    double lever;
+    if (is_straight) {
+        push = size * term_of(wall->normal);
+        lever = size * wall->offset;
+    } else {
+        push = wall->side * strength *
+               (power > 0 ? series_times(self->depths[power - 1], k + 1, self->normal, k)
+                          : self->normal[k]);
+        lever = dot(vec_of(push), wall->center) + size * wall->side * wall->radius;
+    }
+    if (!body) {
+        return push;
+    }
+    body->push[k] += push;
+    body->lever[k] += lever;
+    return (plane_term){0, 0};
+}
+
+static ALWAYS_INLINE double short_product(const short_series *a, const double *b, int k) {
+    double sum = 0;
+    for (int j = last_of(a->count, k); j >= 0; j--) {
+        sum += a->terms[j] * b[k - j];
+    }
+    return sum;
+}
+
+// The push as the scene sees it, and its power:  pull . drift + torque spin + lever growth
+static ALWAYS_INLINE field_load add_pull_term(unsigned features, body_series *body, int k) {
+    const pose_series *pose = &body->pose;
+    int first = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? 0 : k;
+    body->pull[k] = series_rotate(
+        plane_convolution(pose->turn, body->push, first, last_of(pose->turn_count, k), k));
+    body->torque[k] = series_cross(plane_convolution(body->path, body->push, first, k, k));
+    double power = series_dot(plane_convolution(pose->drift, body->pull, 0,
+                                                last_of(pose->center_count - 1, k), k)) +
+                   short_product(&pose->spin, body->torque, k) +
+                   short_product(&pose->growth, body->lever, k);
+    return (field_load){vec_of(body->pull[k]), power, 0};
+}
+
+// Against the velocity, or against a heading that turns evenly.
+static vec2 friction_term(const workspace *workspace, const ball_state *ball, int k) {
+    taylor *self = workspace->taylor;
+    if (ball->flight.grip == GRIP_SLIDES) {
+        add_unit_term(self->made.velocity, self->square_speed, self->inverse_speed, self->heading,
+                      k);
+    } else if (k == 0) {
+        self->heading[0] = term_of(ball->flight.heading);
+    } else {
+        double angle = heading_spin(ball) * self->made.h;
+        self->heading[k] = angle * inverse_of(k) * term_of(left_of(vec_of(self->heading[k - 1])));
+    }
+    return friction_accel(workspace->scene->field.friction, vec_of(self->heading[k]));
+}
+
+// A flight's a[0] holds the forces that never change. Terms are measured as shares of the speed, of
+// the length and of their product, and count until they fall below `least`.
+static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, const ball_state *ball,
+                                    double speed) {
+    taylor *self = workspace->taylor;
+    flight_series *made = &self->made;
+    const force_field field = workspace->scene->field;
+    const potential_series *potential =
+        features & HAS_POTENTIAL && field.potential ? potential_series_of(field.potential) : NULL;
+    body_series *bodies_end = made->bodies + (features & HAS_BODIES ? made->body_count : 0);
+    int wall_count = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? self->wall_count : 0;
+    plane_term *x = made->position;
+    plane_term *v = made->velocity;
+    plane_series resistance;
+    double h = made->h;
+    double least = self->least * speed;
+    double path_weight = speed / workspace->scene->length;
+    double energy_weight = 0.125 / speed;
+    int apart = features == HAS_BODIES ? 1 : self->apart;
+    int end = 1 + self->apart;
+    for (const body_series *body = made->bodies; body < bodies_end; body++) {
+        end = (int)greater(end, greater(body->pose.turn_count,
+                                        greater(body->pose.center_count, body->pose.scale.count)));
+    }
+    double size = 0;
+    double size_before = 0;
+    int k = 0;
+    for (; k < end && k < MOST_TERMS; k++) {
+        double step = h * inverse_of(k + 1);
+        x[k + 1] = step * v[k];
+        plane_term accel = {0, 0};
+        double power = 0;
+        size_before = size;
+        size = 0;
+        if (potential) {
+            field_load load = potential_term(potential, self->rows, k, vec_of(x[k]),
+                                             k == 0 ? ball->time.high : (k == 1) * h);
+            accel = term_of(load.accel);
+            power = h * load.power;
+        }
+        for (body_series *body = made->bodies; body < bodies_end; body++) {
+            add_path_term(body, x, k);
+            size += path_weight * term_size(body->path[k]);
+        }
+        for (int i = 0; i < wall_count; i++) {
+            accel += add_wall_term(features, &self->walls[i], ball->radius, x, k);
+        }
+        for (body_series *body = made->bodies; body < bodies_end; body++) {
+            field_load load = add_pull_term(features, body, k);
+            accel += term_of(load.accel);
+            power += load.power;
+        }
+        if (features & HAS_VELOCITY_FORCES) {
+            accel += term_of(field_velocity_accel(&field, ball->cyclotron, vec_of(v[k])));
+        }
+        if (features & HAS_LOSS && made->loses) {
+            vec2 friction = field.friction > 0 ? friction_term(workspace, ball, k) : (vec2){0, 0};
+            accel += term_of(friction);
+            resistance[k] = term_of(add(friction, drag_accel(field.drag, vec_of(v[k]))));
+            made->loss[k] = -h * series_dot(plane_convolution(resistance, v, 0, k, k));
+            size += energy_weight * fabs(made->loss[k]);
+        }
+        if (features & (HAS_POTENTIAL | HAS_BODIES)) {
+            made->power[k] = power;
+            size += energy_weight * fabs(power);
+        }
+        v[k + 1] = step * (k == 0 ? term_of(ball->flight.accel) : accel);
+        size += term_size(v[k + 1]);
+        end = size <= least || end > k + apart ? end : k + 1 + apart;
+    }
+    made->count = k;
+    // Otherwise, as far as the last two terms stay small.
+    double excess = (size + size_before) / (2 * least);
+    made->reach = k == end || excess <= 1 ? 1 : pow(excess, -1.0 / (MOST_TERMS - 2));
+}
+
+static void add_all_terms(workspace *workspace, const ball_state *ball, double speed) {
+    const taylor *self = workspace->taylor;
+    const force_field *field = &workspace->scene->field;
+    unsigned walls = self->has_straight_springs ? HAS_SPRINGS : HAS_OTHER_WALLS;
+    unsigned features = (field->potential ? HAS_POTENTIAL : 0) |
+                        (self->made.body_count > 0 ? HAS_BODIES : 0) |
+                        (self->wall_count > 0 ? walls : 0) |
+                        (ball->cyclotron != 0 || field->drag > 0 ? HAS_VELOCITY_FORCES : 0) |
+                        (self->made.loses ? HAS_LOSS : 0);
+    switch (features) {
+    case HAS_POTENTIAL:
+        add_terms(HAS_POTENTIAL, workspace, ball, speed);
+        break;
+    case HAS_BODIES:
+        add_terms(HAS_BODIES, workspace, ball, speed);
+        break;
+    case HAS_SPRINGS:
+        add_terms(HAS_SPRINGS, workspace, ball, speed);
+        break;
+    case HAS_VELOCITY_FORCES:
+        add_terms(HAS_VELOCITY_FORCES, workspace, ball, speed);
+        break;
+    default:
+        add_terms(HAS_ALL, workspace, ball, speed);
+    }
+}
+
+static plane_term slope_at(const plane_term *terms, int count, double s) {
+    plane_term slope = {0, 0};
+    for (int k = count - 1; k > 0; k--) {
+        slope = slope * s + (double)k * terms[k];
+    }
+    return slope;
+}
+
+// Terms can vanish for a while, as those of x^8 do at x = 0, and a series goes straight on past the
+// kink of sqrt(x^2). So the force that it ends with is compared with the true one.
+static bool ends_well(workspace *workspace, const ball_state *ball, double speed) {
+    const taylor *self = workspace->taylor;
+    const flight_series *made = &self->made;
+    const potential *potential = workspace->scene->field.potential;
+    if (potential && tape_series_may_hide(&potential_series_of(potential)->formulas, *self->rows, 1,
+                                          made->count, made->reach)) {
+        return false;
+    }
+    double ahead = made->reach * made->h;
+    flight_point end = taylor_sum(made, ball, ahead);
+    vec2 accel = load_at(workspace, ball, ahead, end.position, end.velocity).accel;
+    plane_term kick = slope_at(made->velocity, made->count + 1, made->reach) * made->reach;
+    double noise = 8 * DBL_EPSILON * taxicab(ball->position) / made->h; // of a stiff force
+    return term_size(kick - ahead * term_of(accel)) <=
+           greater(self->tolerance, 0x1p-40) * speed + noise;
+}
+
+const flight_series *taylor_expand(workspace *workspace, const ball_state *ball, double h) {
+    taylor *self = workspace->taylor;
+    flight_series *made = &self->made;
+    const force_field *field = &workspace->scene->field;
+    self->owner = NULL;
+    made->h = h;
+    if (!list_walls(workspace, ball)) {
+        return NULL;
+    }
+    made->position[0] = term_of(ball->position);
+    made->velocity[0] = term_of(ball->velocity);
+    made->does_work = made->body_count > 0 || !field_is_steady(field);
+    made->loses = field_dissipates(field);
+    double speed = taxicab(ball->velocity) + h * taxicab(ball->flight.accel) +
+                   LEAST_SPEED * workspace->scene->speed;
+    add_all_terms(workspace, ball, speed);
+    bool is_linear = self->has_straight_springs && !field->potential &&
+                     (field->friction == 0 || ball->flight.grip == GRIP_BRAKES);
+    while (made->reach >= LEAST_REACH && !is_linear && !ends_well(workspace, ball, speed)) {
+        made->reach *= 0.5;
+    }
+    if (!(made->reach >= LEAST_REACH)) {
+        return NULL;
+    }
+    self->owner = ball;
+    self->position = ball->position;
+    self->velocity = ball->velocity;
+    self->time = ball->time;
+    return made;
+}
+
+const flight_series *taylor_recall(workspace *workspace, const ball_state *ball, double h) {
+    const taylor *self = workspace->taylor;
+    bool is_kept =
+        self->owner == ball && self->made.h == h && same_point(self->position, ball->position) &&
+        same_point(self->velocity, ball->velocity) && instant_since(self->time, ball->time) == 0;
+    return is_kept ? &self->made : taylor_expand(workspace, ball, h);
+}
+
+static double integral_to(const double *terms, int count, double s) {
+    double sum = 0;
+    for (int k = count - 1; k >= 0; k--) {
+        sum = (sum + terms[k] * inverse_of(k + 1)) * s;
+    }
+    return sum;
+}
+
+flight_point taylor_sum(const flight_series *series, const ball_state *ball, double ahead) {
+    double s = ahead / series->h;
+    plane_term position = series->position[series->count];
+    plane_term velocity = series->velocity[series->count];
+    for (int k = series->count - 1; k >= 0; k--) {
+        position = position * s + series->position[k];
+        velocity = velocity * s + series->velocity[k];
+    }
+    double work = series->does_work ? integral_to(series->power, series->count, s) : 0;
+    double lost = series->loses ? integral_to(series->loss, series->count, s) : 0;
+    return (flight_point){vec_of(position), vec_of(velocity), ball->work + ball->mass * work,
+                          ball->mass * lost};
+}
