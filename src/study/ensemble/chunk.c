@@ -100,13 +100,7 @@ static bool report_time(void *context, double time, carom_error *error) {
     return thread_report(worker->thread, worker->done + worker->done_rate * time, error);
 }
 
-static size_t occupancy_cell(const occupancy *grid, kinematics *walls, phase_point ball) {
-    vec2 p = ball.position;
-    if (grid->view.turns) {
-        camera own = grid->view;
-        own.kinematics = walls;
-        p = camera_see(&own, p, ball.time);
-    }
+static size_t occupancy_cell(const occupancy *grid, vec2 p) {
     vec2 size = box_size(grid->window);
     double across = (p.x - grid->window.low.x) * (grid->columns / size.x);
     double up = (p.y - grid->window.low.y) * (grid->rows / size.y);
@@ -119,6 +113,8 @@ static size_t occupancy_cell(const occupancy *grid, kinematics *walls, phase_poi
 static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, int64_t number,
                         carom_error *error) {
     const ensemble *study = worker->study;
+    camera view = study->grid.view;
+    view.kinematics = worker->free_space.walls;
     double parts = (double)(worker->samples_a_reading * study->last_reading);
     for (int i = 0; i < balls->count; i++) {
         double part = (double)number + random_between(&runs[i].origin.random, 0, 1);
@@ -131,8 +127,8 @@ static bool take_sample(chunk_worker *worker, batch *balls, member_run *runs, in
         if (!balls->has_failed[i] && runs[i].samples == number) {
             phase_point ball = balls->locate(balls, i);
             bool is_in_play = ball.time == balls->until[i];
-            worker->counts[occupancy_cell(&study->grid, worker->free_space.walls, ball)] +=
-                is_in_play;
+            vec2 seen = camera_see(&view, ball.position, ball.time);
+            worker->counts[occupancy_cell(&study->grid, seen)] += is_in_play;
             runs[i].samples++;
         }
     }

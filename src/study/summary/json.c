@@ -64,20 +64,20 @@ static void put_string(FILE *stream, const char *text) {
 // The top object's members, and the objects in an array, each take a line.
 static void begin_value(json_writer *json, const char *key, bool is_object) {
     if (json->needs_comma) {
-        fputc(',', json->stream);
+        fputc_unlocked(',', json->stream);
     }
     if (json->depth == 1 || (json->depth > 1 && is_object && !key)) {
         fprintf(json->stream, "\n%*s", json->depth, "");
     } else if (json->needs_comma) {
-        fputc(' ', json->stream);
+        fputc_unlocked(' ', json->stream);
     }
     if (key && is_object) {
         put_string(json->stream, key);
-        fputs(": ", json->stream);
+        fputs_unlocked(": ", json->stream);
     } else if (key) {
-        fputc('"', json->stream);
-        fputs(key, json->stream);
-        fputs("\": ", json->stream);
+        fputc_unlocked('"', json->stream);
+        fputs_unlocked(key, json->stream);
+        fputs_unlocked("\": ", json->stream);
     }
     json->needs_comma = true;
 }
@@ -86,7 +86,7 @@ static void begin_nest(json_writer *json, const char *key, char bracket) {
     const char *left = json->stream ? NULL : path_after(json, key);
     if (json->stream) {
         begin_value(json, key, bracket == '{');
-        fputc(bracket, json->stream);
+        fputc_unlocked(bracket, json->stream);
     } else if (left && *left) {
         json->path_left = left + 1;
         json->path_depth++;
@@ -103,9 +103,9 @@ static void end_nest(json_writer *json, char bracket) {
         return;
     }
     if (json->depth == 0) {
-        fputc('\n', json->stream);
+        fputc_unlocked('\n', json->stream);
     }
-    fputc(bracket, json->stream);
+    fputc_unlocked(bracket, json->stream);
     json->needs_comma = true;
 }
 
@@ -127,7 +127,7 @@ void json_end_array(json_writer *json) {
 
 static void put_word(json_writer *json, const char *key, const char *word, const char *end) {
     begin_value(json, key, false);
-    fwrite(word, 1, (size_t)(end - word), json->stream);
+    fwrite_unlocked(word, 1, (size_t)(end - word), json->stream);
 }
 
 void json_put_number(json_writer *json, const char *key, double value) {
@@ -174,7 +174,7 @@ void json_put_text(json_writer *json, const char *key, const char *text) {
     if (text) {
         put_string(json->stream, text);
     } else {
-        fputs("null", json->stream);
+        fputs_unlocked("null", json->stream);
     }
 }
 
@@ -183,10 +183,12 @@ bool json_write(FILE *stream, json_members *put, void *subject, carom_error *err
         return false;
     }
     json_writer json = {.stream = stream};
+    flockfile(stream);
     json_begin_object(&json, NULL);
     put(&json, subject);
     json_end_object(&json);
-    fputc('\n', stream);
+    fputc_unlocked('\n', stream);
+    funlockfile(stream);
     return (fflush(stream) == 0 && !ferror(stream)) ||
            report(error, CAROM_FAILED, "cannot write the summary: %s", strerror(errno));
 }
