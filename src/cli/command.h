@@ -24,6 +24,7 @@ typedef enum option_kind {
     OPTION_KEY,      // no field: the value of the scene's `key`
     OPTION_SIZE_KEY, // likewise, from WxH
     OPTION_BOX_KEY,  // likewise, from X0,Y0,X1,Y1
+    OPTION_LIST_KEY, // likewise, where A,B stands for [A,B]
 } option_kind;
 
 // A table of options ends with a zeroed row.

@@ -49,7 +49,7 @@ static const option still_options[] = {
      .key = "picture.theme"},
     {"frame", "NAME", "lab, room (turning with it), unfolded or center_of_mass", OPTION_KEY,
      .key = "picture.frame"},
-    {"charts", "NAMES", "none, one, or a list such as '[table,velocity]'", OPTION_KEY,
+    {"charts", "NAMES", "none, or some such as table,velocity", OPTION_LIST_KEY,
      .key = "picture.charts"},
     {"style", "NAME", "auto, path, density or balls", OPTION_KEY, .key = "picture.style"},
     {0},

@@ -70,7 +70,7 @@ static bool add_setting(request *asked, const char *key, size_t key_length, cons
 }
 
 static bool take_key(const option *row, const char *value, request *asked, carom_error *error) {
-    char yaml[128];
+    char yaml[128] = "";
     if (row->kind == OPTION_SIZE_KEY) {
         double size[2];
         if (!read_numbers(value, "xX,", size, 2)) {
@@ -86,9 +86,10 @@ static bool take_key(const option *row, const char *value, request *asked, carom
                  box.high.x, box.high.y);
     } else if (!*value) {
         return refuse_value(row, "a value", value, error);
+    } else if (row->kind == OPTION_LIST_KEY && *value != '[' && strchr(value, ',')) {
+        snprintf(yaml, sizeof yaml, "[%s]", value);
     }
-    return add_setting(asked, row->key, strlen(row->key), row->kind == OPTION_KEY ? value : yaml,
-                       error);
+    return add_setting(asked, row->key, strlen(row->key), *yaml ? yaml : value, error);
 }
 
 static bool take_setting(const option *row, const char *value, request *asked, carom_error *error) {

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-static const double FIRST_SURVEY_SECONDS = 0.04, SNAPSHOT_SECONDS = 0.04;
+static const double FIRST_SURVEY_SECONDS = 0.04, FIRST_SNAPSHOT_SECONDS = 0.04;
 
 static bool has_time_left(void *context, const char *task, double done) {
     (void)task;
@@ -86,6 +86,7 @@ live *live_open(carom_draft *draft, bool is_dark, carom_error *error) {
         out_of_memory(error);
         return NULL;
     }
+    run->snapshot_seconds = FIRST_SNAPSHOT_SECONDS;
     run->progress = (carom_progress){run, has_time_left};
     run->draft = carom_draft_copy(draft, error);
     run->scene = run->draft ? themed_scene(draft, is_dark, error) : NULL;
@@ -126,14 +127,17 @@ double live_color(live *run, const char *way, double seconds) {
     return surveyed < 1 || open_page(run, 1, NULL) ? surveyed : 1;
 }
 
-// When they are too many, every second one goes.
+// When they are too many, every second one goes, and later ones come half as often.
 static void take_snapshot(live *run) {
-    if (run->snapshot_count == MOST_SNAPSHOTS) {
-        run->snapshot_count /= 2;
-        for (int i = 0; i < MOST_SNAPSHOTS; i += 2) {
+    if (run->snapshot_count == MOST_SNAPSHOTS ||
+        (run->snapshot_count % 2 == 0 &&
+         run->snapshot_count * run->scene->ball_count >= MOST_SNAPSHOT_BALLS)) {
+        for (int i = 0; i < run->snapshot_count; i += 2) {
             delete_run(run->snapshots[i]);
             run->snapshots[i / 2] = run->snapshots[i + 1];
         }
+        run->snapshot_count /= 2;
+        run->snapshot_seconds *= 2;
     }
     run->snapshots[run->snapshot_count] = new_run(run, run->shown, NULL);
     run->snapshot_count += run->snapshots[run->snapshot_count] != NULL;
@@ -172,7 +176,7 @@ bool live_seek(live *run, double time, double seconds, carom_error *error) {
     if (count == 0 || time_of(run->snapshots[count - 1]) < time_of(run->shown)) {
         run->unsaved_seconds += clock_seconds() - began;
     }
-    if (run->unsaved_seconds > SNAPSHOT_SECONDS && !run->shown->has_ended) {
+    if (run->unsaved_seconds > run->snapshot_seconds && !run->shown->has_ended) {
         take_snapshot(run);
     }
     page_follow(&run->page, run->shown->recorder);

@@ -6,7 +6,7 @@
 #include "figure/run/recorded_run.h"
 #include "web/exports.h"
 
-enum { MOST_SNAPSHOTS = 32, MOST_STARTS = 100 };
+enum { MOST_SNAPSHOTS = 32, MOST_SNAPSHOT_BALLS = 100000, MOST_STARTS = 100 };
 
 struct live {
     carom_draft *draft;
@@ -25,7 +25,7 @@ struct live {
     // Of `shown`, in the order of time, and far enough apart to be worth their memory.
     recorded_run *snapshots[MOST_SNAPSHOTS];
     int snapshot_count;
-    double unsaved_seconds; // of work since the last
+    double snapshot_seconds, unsaved_seconds; // of work between two, and since the last
 
     size_t start_balls[MOST_STARTS]; // of the description's starts
     size_t start_count;

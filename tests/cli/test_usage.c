@@ -100,6 +100,14 @@ static void picture_options_are_settings(void **state) {
     assert_string_not_equal(script, read_file("a.gp", NULL));
 }
 
+static void a_list_of_charts_needs_no_brackets(void **state) {
+    (void)state;
+    assert_status(shell("carom run square.yaml -o a.gp --charts position,energy && "
+                        "carom run square.yaml -o b.gp --charts '[position, energy]' && "
+                        "grep -q Position a.gp && sed s/b.png/a.png/ b.gp | cmp - a.gp"),
+                  0);
+}
+
 static void control_characters_never_reach_the_terminal(void **state) {
     (void)state;
     outcome result =
@@ -145,6 +153,7 @@ int main(void) {
         square_test(mistakes_are_named),
         square_test(short_forms_are_settings_and_the_last_wins),
         square_test(picture_options_are_settings),
+        square_test(a_list_of_charts_needs_no_brackets),
         square_test(control_characters_never_reach_the_terminal),
         square_test(the_bar_shows_on_a_terminal_alone),
     };
