@@ -106,10 +106,9 @@ curve_root curve_lowest(const wall *wall, vec2 direction) {
 
 // A point near the centers of curvature may be beyond an end's normal and yet have a foot, past
 // which the distance falls again. Moves that end in to where it still rises, if it does.
-static bool find_hidden_foot(const wall *wall, vec2 p, double *end, residual *there) {
-    double sign = *end;
-    double inner = -sign;
-    for (double outer = sign; fabs(outer - inner) > sqrt(CURVE_ROOT_STEP);) {
+static bool find_hidden_foot(const wall *wall, vec2 p, double inner, double *end, residual *there) {
+    double sign = copysign(1, *end - inner);
+    for (double outer = *end; fabs(outer - inner) > sqrt(CURVE_ROOT_STEP);) {
         double s = 0.5 * (inner + outer);
         residual r = recession(curve_at(wall, s), p, 0);
         if (sign * r.value > 0) {
@@ -141,13 +140,11 @@ static curve_foot foot_at(const wall *wall, double s, curve_point point, vec2 p)
 
 // A disc that just fits a hollow would turn on the spot there, with no bound on the force. For
 // such a point the wall goes on as the last circle that is a little wider, and so forms a wedge.
-static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2 p,
-                             const curve_point ends[2]) {
+static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2 p, double wide) {
     curve_foot foot = foot_at(wall, s, point, p);
     if (foot.stretch >= LEAST_STRETCH) {
         return foot;
     }
-    double wide = fabs(curvature_of(ends[0])) < fabs(curvature_of(ends[1])) ? -1 : 1;
     for (int i = 0; i < DBL_MANT_DIG; i++) {
         double middle = 0.5 * (s + wide);
         *(1 + curvature_of(curve_at(wall, middle)) * foot.distance < LEAST_STRETCH ? &s : &wide) =
@@ -156,64 +153,71 @@ static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2
     return foot_at(wall, wide, curve_at(wall, wide), p);
 }
 
-// A bend may travel into the middle of a piece that deforms. A point near its center of curvature
-// then has a foot on each side of it, of which `s` may be the farther.
-static double nearest_foot(const wall *wall, vec2 p, double s, curve_point *point) {
-    enum { LOOKS = 32 };
-    if (recession(*point, p, 0).slope > NEAR_FIT * dot(point->ds, point->ds)) {
-        return s;
+double curve_tightest(const wall *wall) {
+    double top = 0;
+    for (int halvings = 1; halvings <= 12; halvings++) {
+        bool is_ahead = curvature_of(curve_at(wall, top + 0x1p-13)) < curvature_of(curve_at(wall, top - 0x1p-13));
+        top += ldexp(is_ahead ? 1 : -1, -halvings);
     }
-    double before = recession(curve_at(wall, -1), p, 0).value;
-    for (int i = 1; i <= LOOKS; i++) {
-        double high = 2.0 * i / LOOKS - 1;
-        double now = recession(curve_at(wall, high), p, 0).value;
-        if (before < 0 && now >= 0) {
-            double other =
-                solve(wall, recession, p, 0, high - 2.0 / LOOKS, high, high, CURVE_ROOT_STEP).s;
-            curve_point there = curve_at(wall, other);
-            if (norm(sub(there.at, p)) < norm(sub(point->at, p))) {
-                s = other;
-                *point = there;
-            }
-        }
-        before = now;
-    }
-    return s;
+    return fabs(top) < 1 - 0x1p-10 ? top : NAN;
 }
 
-curve_foot curve_foot_of(const wall *wall, vec2 p) {
-    double range[2] = {-1, 1};
-    curve_point ends[2];
+// The foot in a part of a piece whose curvature only rises or only falls.
+typedef struct found_foot {
+    curve_root root;
+    double beyond; // how far the point is past the end's normal, if that end stands in for it; else -1
+} found_foot;
+
+static ALWAYS_INLINE found_foot find_foot(const wall *wall, vec2 p, double low, double high,
+                                          const curve_point ends[2]) {
+    double range[2] = {low, high};
     residual at_ends[2];
     double beyond[2];
     for (int i = 0; i < 2; i++) {
-        ends[i] = curve_at(wall, range[i]);
         at_ends[i] = recession(ends[i], p, 0);
-        beyond[i] = -range[i] * at_ends[i].value / norm(ends[i].ds);
+        beyond[i] = (i ? -1 : 1) * at_ends[i].value / norm(ends[i].ds);
     }
     int end = beyond[1] > beyond[0];
     // On the end's very normal too, where rounding could pass off the farthest point as the foot.
     bool has_hidden_foot = beyond[!end] < 0 && at_ends[end].slope <= 0 &&
-                           find_hidden_foot(wall, p, &range[end], &at_ends[end]);
-    bool is_beyond = beyond[end] >= 0 && !has_hidden_foot;
-    double s = range[end];
-    curve_point point = ends[end];
-    if (!is_beyond) {
-        double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
-        s = solve(wall, recession, p, 0, range[0], range[1],
-                  range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP)
-                .s;
-        point = curve_at(wall, s);
+                           find_hidden_foot(wall, p, range[!end], &range[end], &at_ends[end]);
+    if (beyond[end] >= 0 && !has_hidden_foot) {
+        return (found_foot){{range[end], ends[end]}, beyond[end]};
     }
-    s = curve_deforms(wall) ? nearest_foot(wall, p, s, &point) : s;
-    curve_foot foot = eased_foot(wall, s, point, p, ends);
-    if (is_beyond && s == range[end]) {
-        foot.excess = beyond[end] - curve_overhang(wall, end) - curve_overlap(wall, end);
-        return foot;
+    double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
+    double s = solve(wall, recession, p, 0, range[0], range[1],
+                     range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP).s;
+    return (found_foot){{s, curve_at(wall, s)}, -1};
+}
+
+// A bend may travel into the middle of a piece that deforms. A point near its center of curvature
+// then has a foot on each side of the top.
+static found_foot nearer_foot(const wall *wall, vec2 p, double top, const curve_point ends[2], found_foot best) {
+    curve_point parted[] = {ends[0], curve_at(wall, top), ends[1]};
+    for (int i = 0; i < 2; i++) {
+        found_foot other = find_foot(wall, p, i ? top : -1, i ? 1 : top, parted + i);
+        if (other.beyond < 0 && norm(sub(other.root.point.at, p)) < norm(sub(best.root.point.at, p))) {
+            best = other;
+        }
     }
-    end = s > 0;
-    foot.excess = -norm(sub(foot.point.at, ends[end].at)) - curve_overhang(wall, end) -
-                  curve_overlap(wall, end);
+    return best;
+}
+
+curve_foot curve_foot_of(const wall *wall, vec2 p) {
+    curve_point ends[] = {curve_at(wall, -1), curve_at(wall, 1)};
+    found_foot found = find_foot(wall, p, -1, 1, ends);
+    curve_point point = found.root.point;
+    bool is_near_fit = recession(point, p, 0).slope <= NEAR_FIT * dot(point.ds, point.ds);
+    double wide = is_near_fit && fabs(curvature_of(ends[0])) < fabs(curvature_of(ends[1])) ? -1 : 1;
+    double top = is_near_fit && curve_deforms(wall) ? curve_tightest(wall) : NAN;
+    if (!isnan(top)) {
+        found = nearer_foot(wall, p, top, ends, found);
+        wide = found.root.s < top ? -1 : 1;
+    }
+    curve_foot foot = eased_foot(wall, found.root.s, found.root.point, p, wide);
+    int end = found.root.s > 0;
+    foot.excess = (found.beyond >= 0 ? found.beyond : -norm(sub(foot.point.at, ends[end].at))) -
+                  curve_overhang(wall, end) - curve_overlap(wall, end);
     return foot;
 }
 

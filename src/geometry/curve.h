@@ -123,6 +123,9 @@ typedef struct curve_foot {
 
 curve_foot curve_foot_of(const wall *wall, vec2 p);
 
+// The s within a piece that deforms at which it is most hollow, or NAN if that is at an end.
+double curve_tightest(const wall *wall);
+
 // Finds its normal and distance in less time, if the curve is still and p is all but on it.
 bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance);
 

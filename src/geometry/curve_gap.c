@@ -168,6 +168,40 @@ gap curve_shield_gap(const body_view *view, const wall *wall, const curve_approa
     return arc_gap(view, &circle);
 }
 
+static double gap_after(const body_view *view, const wall *wall, double jerk, double time) {
+    double scale = view->scale + time * (view->scale_rate + 0.5 * time * view->scale_accel);
+    vec2 place = parabola_at(view->position, view->velocity, view->accel, time);
+    return scale * wall_distance_at(wall, times(1 / scale, place), view->time + time) -
+           view->radius - jerk * time * time * time / 6;
+}
+
+// The distance D to any one point of the curve has D'' < v^2 / D + a, so the least of them stays
+// above its chord, less that times t (h - t) / 2.
+double curve_time_apart(const body_view *view, const wall *wall, double known, double limit,
+                        double margin) {
+    limit = lesser(limit, view->horizon);
+    if (view->radius == 0 || !(known > 0 && 4 * known < limit)) {
+        return known;
+    }
+    curve_limits limits = scaled_limits(view, own_limits(view, wall));
+    const double *most = limits.size[0];
+    double jerk = view->most_jerk + view->most_scale[2] * most[0];
+    double first = greater(gap_after(view, wall, jerk, 0) - margin, 0);
+    for (;;) {
+        double h = lesser(4 * known, limit);
+        double accel = norm(view->accel) + view->most_jerk * h;
+        double speed = norm(view->velocity) + accel * h + most[1];
+        double bend = speed * speed / view->radius + accel + most[2];
+        double last = gap_after(view, wall, jerk, h) - margin;
+        double rate = (last - first) / h - 0.5 * bend * h;
+        double time = first > 0 || rate > 0 ? lesser(closing_time(first, rate, bend), h) : 0;
+        if (time < h || h == limit) {
+            return greater(time, known);
+        }
+        known = h;
+    }
+}
+
 // (x - c).c_s at a fixed s, over |c_s| as it is now.
 static gap end_gap(const body_view *view, const wall *wall, int end, double s, curve_point own) {
     seen_point seen = see(view, wall, s, own);

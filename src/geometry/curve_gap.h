@@ -23,6 +23,11 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall);
 // foot that lies between the two, and so holds for longer than `span`.
 gap curve_shield_gap(const body_view *view, const wall *wall, const curve_approach *near);
 
+// Lengthens, up to `limit`, a time for which a disc is `known` to stay `margin` clear of the piece.
+// It needs no foot, so it holds near a center of curvature too, where `span` is short.
+double curve_time_apart(const body_view *view, const wall *wall, double known, double limit,
+                        double margin);
+
 // Positive beyond each end of the part of the piece that is wide enough for the ball to touch.
 // False if there is no such part.
 bool curve_end_gaps(const body_view *view, const wall *wall, gap beyond[2]);

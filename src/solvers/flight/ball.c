@@ -112,7 +112,11 @@ static bool hit_if_beside(workspace *workspace, ball_state *ball, const wall *wa
     if (excess > most_excess) {
         return true;
     }
-    if (ball->radius == 0 && wall->region < 0 && excess > 1 - JOINT_STEP) {
+    bool is_point_on_mirror = ball->radius == 0 && wall->region < 0;
+    if (is_point_on_mirror && ball->stalls > 0 && leaves_tip(workspace, ball, wall)) {
+        return true;
+    }
+    if (is_point_on_mirror && excess > 1 - JOINT_STEP) {
         wall = wall_met_at_joint(workspace, ball, wall);
     }
     return !wall || hit(workspace, ball, wall);

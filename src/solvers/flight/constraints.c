@@ -1,7 +1,8 @@
 #include "solvers/flight/constraints.h"
 
-#include "geometry/curve.h"
+#include "solvers/flight/bends.h"
 #include "solvers/flight/bounce.h"
+#include "solvers/flight/flight.h"
 #include "solvers/flight/joints.h"
 #include "solvers/flight/soft.h"
 
@@ -69,13 +70,40 @@ double constraints_margin(const workspace *workspace, const ball_state *ball, co
 
 bool constraints_meet_again(workspace *workspace, const ball_state *ball, double ahead,
                             const flight_point *state) {
-    const wall *wall = constraint_count(ball) == 1 ? ball->contacts->constraints[0].wall : NULL;
-    if (!wall || ball->radius == 0 || wall->kind != WALL_CURVE || !curve_deforms(wall)) {
+    const wall *side = free_side(ball);
+    if (!side || ball->flight.duration == 0) { // the second is the flight to that hit
         return false;
     }
-    touch touch = touch_at(workspace, ball, wall, ahead, state->position);
-    return is_too_fast_to_stick(workspace, state->velocity,
-                                dot(touch.normal, state->velocity) - touch.speed);
+    pose pose = kinematics_pose(workspace->kinematics, side->body, ball->time, ahead);
+    double gap = pose.scale * wall_distance_at(side, pose_to_body(&pose, state->position), pose.time) - ball->radius;
+    // Deeper than the side that holds it, so that this is the one that it hits.
+    double held = touch_at(workspace, ball, ball->contacts->constraints->wall, ahead, state->position).gap;
+    if (gap > held - 2 * length_tolerance_at(workspace, state->position)) {
+        return false;
+    }
+    touch touch = touch_at(workspace, ball, side, ahead, state->position);
+    return dot(touch.normal, state->velocity) < touch.speed;
+}
+
+// The sum of the changes in the ball's acceleration and in its constraints' parts of that.
+static double load_change(workspace *workspace, const ball_state *ball, const load *first, double ahead) {
+    flight_point state = parabola(ball, first->accel, ahead);
+    load later = load_at(workspace, ball, ahead, state.position, state.velocity);
+    return taxicab(sub(later.accel, first->accel)) + fabs(later.lambda[0] - first->lambda[0]) +
+           fabs(later.lambda[1] - first->lambda[1]);
+}
+
+void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load, double limit) {
+    flight *flight = &ball->flight;
+    double most = SLIDE_CHANGE * (taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]));
+    double time = flight->duration;
+    while (time > 0 && 2 * time <= limit && load_change(workspace, ball, load, 2 * time) < most) {
+        time *= 2;
+    }
+    if (time > flight->duration) {
+        flight->duration = time;
+        flight->jerk = 4 * most / time;
+    }
 }
 
 // Whether the present constraints all push, and leave the ball clear of a wall that they replace.
@@ -93,8 +121,9 @@ bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall) {
     contacts *contacts = ball->contacts;
     constraint old[MOST_CONSTRAINTS] = {contacts->constraints[0], contacts->constraints[1]};
     int old_count = contacts->constraint_count;
-    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
-    contacts->constraints[0] = (constraint){wall, INFINITY};
+    const struct wall *part = is_constrained_by(ball, wall) && free_side(ball) ? free_side(ball) : wall;
+    vec2 normal = touch_at(workspace, ball, part, 0, ball->position).normal;
+    contacts->constraints[0] = (constraint){part, wall, INFINITY};
     for (int i = 0; i < old_count && i < MOST_CONSTRAINTS; i++) {
         contacts->constraints[1] = old[i];
         contacts->constraint_count = 2;
@@ -145,16 +174,49 @@ static active_set *find_soft_wall(const workspace *workspace, const ball_state *
     return active_set;
 }
 
-// Whether constraint i has been knocked loose, or begun to pull.
+// The rate at which the ball hops on constraint i.
+static double hop_rate(workspace *workspace, const ball_state *ball, int i) {
+    const wall *wall = ball->contacts->constraints[i].wall;
+    body_view view = present_view(workspace, ball, wall, (vec2){0, 0});
+    return denoised(wall_gap(&view, wall).rate, 16 * view.rate_noise + 2 * idle_rate(workspace));
+}
+
+// What would bring the ball back down on constraint i, if that alone let go. It is 0 where ending
+// the hop would drive the ball into a wall that it has just met, or one that does not hold it.
+static double hop_pull(workspace *workspace, const ball_state *ball, const load *load, int i) {
+    const constraint *held = ball->contacts->constraints;
+    bool is_pair = constraint_count(ball) == 2;
+    const wall *other = is_pair ? held[1 - i].wall : free_side(ball);
+    other = other || ball->last_mirror < 0 ? other : &workspace->world->walls[ball->last_mirror];
+    if (!other || other == held[i].wall) {
+        return load->lambda[i];
+    }
+    vec2 normal = touch_at(workspace, ball, held[i].wall, 0, ball->position).normal;
+    touch beside = touch_at(workspace, ball, other, 0, ball->position);
+    double sine = cross(normal, beside.normal);
+    if (is_pair) {
+        return load->lambda[1 - i] < -lambda_noise(workspace, load) ? 0 : load->lambda[i] * sine * sine;
+    }
+    bool is_at_bend = fabs(beside.gap) <= STALL_LENGTH * length_tolerance_at(workspace, ball->position) &&
+                      dot(normal, beside.normal) > 0 && are_independent(normal, beside.normal);
+    return is_at_bend ? 0 : load->lambda[i];
+}
+
+// Whether it has been knocked loose, or begun to pull. One that the ball is leaving goes first.
 static bool has_come_loose(workspace *workspace, const ball_state *ball, const load *load, int i) {
-    const constraint *constraint = &ball->contacts->constraints[i];
-    body_view view = present_view(workspace, ball, constraint->wall, load->accel);
-    double rate = denoised(wall_gap(&view, constraint->wall).rate,
-                           16 * view.rate_noise + 2 * idle_rate(workspace));
-    if (rate != 0 && !is_tiny_hop(workspace, rate, 2 * load->lambda[i])) {
+    double rate = hop_rate(workspace, ball, i);
+    if (rate != 0 && !is_tiny_hop(workspace, rate, 2 * (rate > 0 ? hop_pull(workspace, ball, load, i) : load->lambda[i]))) {
         return true;
     }
-    return constraint->strength == 0 || load->lambda[i] < -lambda_noise(workspace, load);
+    return ball->contacts->constraints[i].strength == 0 ||
+           (load->lambda[i] < -lambda_noise(workspace, load) &&
+            !(constraint_count(ball) == 2 && hop_rate(workspace, ball, 1 - i) > 0));
+}
+
+static void hit_at_once(const workspace *workspace, ball_state *ball, const wall *wall) {
+    ball->flight.duration = 0;
+    ball->flight.ending = END_HITS;
+    ball->flight.target = (int)(wall - workspace->world->walls);
 }
 
 // A ball that slides off a mirror's end meets at once any other kind of surface that goes on from
@@ -168,9 +230,7 @@ static bool slides_off(workspace *workspace, ball_state *ball, const wall *wall)
     vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
     const struct wall *next = ball->surfaces ? wall_slid_onto(workspace, ball, normal) : NULL;
     if (next && !surface_only_reflects(surface_of(workspace->scene, next))) {
-        ball->flight.duration = 0;
-        ball->flight.ending = END_HITS;
-        ball->flight.target = (int)(next - workspace->world->walls);
+        hit_at_once(workspace, ball, next);
     } else if (ball->radius == 0) {
         ball->position = lifted_over_joint(workspace, ball->position, normal);
     }
@@ -211,12 +271,17 @@ static bool drop_one(workspace *workspace, ball_state *ball) {
 }
 
 void constraints_review(workspace *workspace, ball_state *ball) {
-    while (drop_one(workspace, ball)) {
-        if (ball->contacts->constraint_count == 0) {
+    do {
+        if (constraint_count(ball) == 0) {
             return;
         }
-    }
+        bends_review(workspace, ball);
+    } while (drop_one(workspace, ball));
     flight_point state = {ball->position, ball->velocity, ball->work, 0};
+    if (constraints_meet_again(workspace, ball, 0, &state)) {
+        hit_at_once(workspace, ball, ball->contacts->constraints->whole);
+        return;
+    }
     double removed = constraints_seat(workspace, ball, 0, &state);
     // Inelastic hops would have lost it. Between elastic walls it is an error, and shows as drift.
     ball->lost +=

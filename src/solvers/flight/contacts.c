@@ -1,5 +1,6 @@
 #include "solvers/flight/contacts.h"
 
+#include "solvers/flight/bends.h"
 #include "solvers/flight/still_formula.h"
 #include "solvers/flight/surfaces.h"
 #include "solvers/flight/tangents.h"
@@ -182,7 +183,7 @@ bool ball_copy(ball_state *copy, const ball_state *ball, carom_error *error) {
     fresh->active_wall_count = original->active_wall_count;
     fresh->constraint_count = original->constraint_count;
     fresh->just_crossed = original->just_crossed;
-    return true;
+    return bends_copy(fresh, original) || out_of_memory(error);
 }
 
 void ball_release(ball_state *ball) {
@@ -193,6 +194,7 @@ void ball_release(ball_state *ball) {
         contacts_clear(ball->contacts);
         free(ball->contacts->active_sets);
         free(ball->contacts->active_walls);
+        free(ball->contacts->bend);
         free(ball->contacts);
         ball->contacts = NULL;
     }

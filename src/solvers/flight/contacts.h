@@ -41,8 +41,11 @@ typedef struct active_wall {
 // A wall that the ball rests or slides on.
 typedef struct constraint {
     const wall *wall;
+    const wall *whole; // the world's wall, of which that may be one side: see bends.h
     double strength; // the most force that it can give; INFINITY for a mirror
 } constraint;
+
+typedef struct bend bend;
 
 enum { MOST_CONSTRAINTS = 2 }; // more could only repeat them, in a plane
 
@@ -50,6 +53,7 @@ struct contacts {
     active_set *active_sets;
     active_wall *active_walls;
     constraint constraints[MOST_CONSTRAINTS];
+    bend *bend; // NULL until it needs one
     // The soft wall that the ball has just crossed. Its depth is zero by definition: a rounded one
     // would put k times the rounding into the energy.
     const wall *just_crossed;
@@ -68,7 +72,7 @@ static inline int constraint_count(const ball_state *ball) {
 
 static inline bool is_constrained_by(const ball_state *ball, const wall *wall) {
     for (int i = 0; i < constraint_count(ball); i++) {
-        if (ball->contacts->constraints[i].wall == wall) {
+        if (ball->contacts->constraints[i].whole == wall) {
             return true;
         }
     }

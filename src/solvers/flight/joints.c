@@ -157,6 +157,25 @@ const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall
     return NULL;
 }
 
+bool leaves_tip(workspace *workspace, ball_state *ball, const wall *wall) {
+    const struct wall *face = ball->last_mirror < 0 ? wall : &workspace->world->walls[ball->last_mirror];
+    if (face == wall || face->kind != WALL_EDGE || wall->kind != WALL_EDGE) {
+        return false;
+    }
+    double tolerance = length_tolerance_at(workspace, ball->position);
+    pose pose = kinematics_pose(workspace->kinematics, wall->body, ball->time, 0);
+    touch own = touch_at(workspace, ball, face, 0, ball->position);
+    vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
+    double sine = cross(own.normal, normal);
+    double height = greater(touch_at(workspace, ball, face, 0, pose_to_world(&pose, wall->from)).gap,
+                            touch_at(workspace, ball, face, 0, pose_to_world(&pose, wall->to)).gap);
+    if (fabs(own.gap) > tolerance || height > tolerance || dot(own.normal, normal) >= 0 || fabs(sine) <= PARALLEL_SINE) {
+        return false;
+    }
+    ball->position = lifted_over_joint(workspace, ball->position, times(-1 / sine, left_of(own.normal)));
+    return true;
+}
+
 const wall *wall_slid_onto(workspace *workspace, const ball_state *ball, vec2 normal) {
     ball_state rim = *ball;
     rim.radius = 0;

@@ -101,7 +101,7 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
     gap g = near.gap;
     // In a tight bend, a disc between the ends may have no foot.
     if (near.excess > 1.5 * tolerance) {
-        return clear_for(greater(near.span, clear));
+        return clear_for(curve_time_apart(view, wall, greater(near.span, clear), limit, tolerance + blur));
     }
     if (is_on_other_face(search, wall, g.size, zone) || is_flush(search, wall, g, blur)) {
         return clear_for(time_past_ends(search, wall, limit));
@@ -117,5 +117,8 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
         return (wall_step){0, !search->is_later, END_RESTS};
     }
     safe_step step = step_toward(search, wall, &near, g, zone, limit);
+    if (!step.arrives && step.time >= near.span) {
+        clear = curve_time_apart(view, wall, greater(step.time, clear), limit, tolerance + blur);
+    }
     return clear > step.time ? clear_for(clear) : (wall_step){step.time, step.arrives, END_NEARS};
 }

@@ -155,7 +155,7 @@ static bool scatter(workspace *workspace, ball_state *ball, const wall *wall) {
 static bool go_through(ball_state *ball, const wall *wall) {
     surface_state *state = ball->surfaces;
     for (int i = constraint_count(ball) - 1; i >= 0; i--) {
-        if (ball->contacts->constraints[i].wall == wall) {
+        if (ball->contacts->constraints[i].whole == wall) {
             contacts_drop_constraint(ball->contacts, i);
         }
     }
@@ -395,7 +395,7 @@ void search_surfaces(search *search) {
     }
     for (int i = 0; i < constraint_count(ball); i++) {
         if (surface_of(workspace->scene, ball->contacts->constraints[i].wall)->gate) {
-            search_opening(search, ball->contacts->constraints[i].wall);
+            search_opening(search, ball->contacts->constraints[i].whole);
         }
     }
 }

@@ -42,6 +42,7 @@ bool ball_carry_matrix(ball_state *ball, carom_error *error) {
 // takes a place and a velocity, and friction the velocity across a slow ball, or all of it.
 static int dimensions_left(const ball_state *ball) {
     int places = 2 - constraint_count(ball);
+    places -= places == 2 && ball->tangents->has_landed && ball->flight.grip != GRIP_STICKS;
     int grip = ball->flight.grip;
     return places + (grip == GRIP_STICKS ? 0 : grip >= GRIP_SLOWS && places == 2 ? 1 : places);
 }
@@ -201,6 +202,7 @@ void tangents_reflect(workspace *workspace, const ball_state *ball, const wall *
                       double restitution) {
     ball_tangents *self = ball->tangents;
     wall_approach near = arrive_at(workspace, ball, wall);
+    self->has_landed |= restitution == 0;
     for (int i = 0; i < self->count; i++) {
         self->frame.vectors[i] =
             tangent_reflected(self->frame.vectors[i], &near, self->delays[i], restitution);

@@ -11,6 +11,7 @@ struct ball_tangents {
     tangent_frame frame; // at the start of the flight, but for the jump below
     int count;
     bool is_orthogonal;
+    bool has_landed; // a bounce without rebound has taken a place and a velocity for good
     // The jump in acceleration at an event is known only once the next flight is planned.
     load load_before;
     double delays[PHASE_DIMENSIONS];

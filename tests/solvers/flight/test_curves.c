@@ -187,6 +187,22 @@ static void a_travelling_wave_is_a_rigid_one_that_moves(void **state) {
     assert_same_state(ends[0], ends[1], 1e-9);
 }
 
+static void a_disc_settles_in_a_trough_that_travels(void **state) {
+    (void)state;
+    static const char *const waves[] = {"y: 0.242*cos(5*u - 0.5*t), from: 0, to: 2}",
+                                        "y: 0.242*cos(5*u), from: 0, to: 2}, center: [0.1*t, 0]"};
+    trial ends[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i] = trial_of("time: 6\nrestitution: 0\ngravity: [0, -2]\ndrag: 2\n"
+                           "obstacles: [{curve: {x: u, %s}]\n"
+                           "balls: [{position: [0.62, 0], velocity: [0.1, 0], radius: 0.17}]",
+                           waves[i]);
+        assert_true(ends[i].summary.energy.drift < 1e-10);
+    }
+    assert_same_state(ends[0].ball, ends[1].ball, 1e-9);
+    assert_near(ends[0].ball.velocity.x, 0.1, 1e-9);
+}
+
 static void a_disc_lies_still_on_a_spike_that_deforms(void **state) {
     (void)state;
     trial end =
@@ -340,6 +356,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_tip_of_a_spike_gives_a_point_back),
         cmocka_unit_test(a_bend_that_shrinks_past_a_disc_lifts_it_out),
         cmocka_unit_test(a_travelling_wave_is_a_rigid_one_that_moves),
+        cmocka_unit_test(a_disc_settles_in_a_trough_that_travels),
         cmocka_unit_test(a_disc_lies_still_on_a_spike_that_deforms),
         cmocka_unit_test(a_half_circle_leaves_a_disc_no_way_out),
         cmocka_unit_test(a_curve_that_stops_closing_crushes_no_disc),

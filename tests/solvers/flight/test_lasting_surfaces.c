@@ -58,6 +58,21 @@ static void friction_holds_a_ball_on_a_floor_that_slides_until_that_rises(void *
     assert_true(flights < 1000);
 }
 
+// It keeps the share cos(angle) of its speed, however faint the hop that it would otherwise make.
+static void a_sliding_ball_goes_on_over_a_shallow_corner(void **state) {
+    (void)state;
+    static const char *const floors[][2] = {
+        {"room: {vertices: [[1, 1], [-1, 1], [-1, 0], [0, 0], ", "]}"},
+        {"room: {box: [4, 2], center: [0, 1]}\nobstacles: [{vertices: [[1, 0], [0, 0], ", "]}]"}};
+    for (int i = 0; i < 12; i++) {
+        double slope = 0.015 / (1 + 10 * floor(i / 4.0));
+        trial end = trial_of("time: 2\ngravity: [0, -1]\nrestitution: 0\ndrag: %g\n%s[1, %.17g]%s\n"
+                             "balls: [{position: [-0.1, 0], velocity: [0.1, 0]}]",
+                             i & 2 ? 1e-12 : 0, floors[i % 2][0], slope, floors[i % 2][1]);
+        assert_near(end.ball.velocity.x, (0.1 - slope) / (1 + slope * slope), 1e-9);
+    }
+}
+
 static void a_stopped_ball_has_no_chaos_left(void **state) {
     (void)state;
     run run = run_open("time: 120\nfriction: 0.01\nstiffness: hard\nroom: {box: [1, 1]}\n"
@@ -107,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_sliding_ball_ends_at_the_edge_of_a_door),
         cmocka_unit_test(a_gate_opens_under_a_ball_however_briefly),
         cmocka_unit_test(friction_holds_a_ball_on_a_floor_that_slides_until_that_rises),
+        cmocka_unit_test(a_sliding_ball_goes_on_over_a_shallow_corner),
         cmocka_unit_test(a_stopped_ball_has_no_chaos_left),
         cmocka_unit_test(a_ring_has_the_pressure_of_hard_rods),
         cmocka_unit_test(a_closing_ellipse_soon_crushes_a_disc_that_it_holds),
