@@ -62,8 +62,9 @@
 // A gap is as good as unchanging below these, of the scene's speed V and of V^2 / L.
 #define IDLE_RATE 1e-11
 #define IDLE_ACCEL 1e-15
-#define LEAST_PULL 1e-13  // of V^2 / L and the ball's acceleration: a constraint lets go beyond it
-#define SLIDE_CHANGE 0.05 // the share by which the load on a curve may be seen to change in a flight
+#define LEAST_PULL 1e-13 // of V^2 / L and the ball's acceleration: a constraint lets go beyond it
+#define SLIDE_CHANGE                                                                               \
+    0.05 // the share by which the load on a curve may be seen to change in a flight
 #define LEAST_MARGIN 0.01 // of its forces: the most by which a constraint's may change unchecked
 // One fixed step is exact to rounding for a flight within these shares.
 #define BRIEF_FORCE_CHANGE 1e-3

@@ -156,7 +156,8 @@ static curve_foot eased_foot(const wall *wall, double s, curve_point point, vec2
 double curve_tightest(const wall *wall) {
     double top = 0;
     for (int halvings = 1; halvings <= 12; halvings++) {
-        bool is_ahead = curvature_of(curve_at(wall, top + 0x1p-13)) < curvature_of(curve_at(wall, top - 0x1p-13));
+        bool is_ahead = curvature_of(curve_at(wall, top + 0x1p-13)) <
+                        curvature_of(curve_at(wall, top - 0x1p-13));
         top += ldexp(is_ahead ? 1 : -1, -halvings);
     }
     return fabs(top) < 1 - 0x1p-10 ? top : NAN;
@@ -165,7 +166,8 @@ double curve_tightest(const wall *wall) {
 // The foot in a part of a piece whose curvature only rises or only falls.
 typedef struct found_foot {
     curve_root root;
-    double beyond; // how far the point is past the end's normal, if that end stands in for it; else -1
+    double
+        beyond; // how far the point is past the end's normal, if that end stands in for it; else -1
 } found_foot;
 
 static ALWAYS_INLINE found_foot find_foot(const wall *wall, vec2 p, double low, double high,
@@ -186,17 +188,20 @@ static ALWAYS_INLINE found_foot find_foot(const wall *wall, vec2 p, double low, 
     }
     double share = at_ends[0].value / (at_ends[0].value - at_ends[1].value);
     double s = solve(wall, recession, p, 0, range[0], range[1],
-                     range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP).s;
+                     range[0] + share * (range[1] - range[0]), CURVE_ROOT_STEP)
+                   .s;
     return (found_foot){{s, curve_at(wall, s)}, -1};
 }
 
 // A bend may travel into the middle of a piece that deforms. A point near its center of curvature
 // then has a foot on each side of the top.
-static found_foot nearer_foot(const wall *wall, vec2 p, double top, const curve_point ends[2], found_foot best) {
+static found_foot nearer_foot(const wall *wall, vec2 p, double top, const curve_point ends[2],
+                              found_foot best) {
     curve_point parted[] = {ends[0], curve_at(wall, top), ends[1]};
     for (int i = 0; i < 2; i++) {
         found_foot other = find_foot(wall, p, i ? top : -1, i ? 1 : top, parted + i);
-        if (other.beyond < 0 && norm(sub(other.root.point.at, p)) < norm(sub(best.root.point.at, p))) {
+        if (other.beyond < 0 &&
+            norm(sub(other.root.point.at, p)) < norm(sub(best.root.point.at, p))) {
             best = other;
         }
     }

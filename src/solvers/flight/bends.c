@@ -18,7 +18,8 @@ static double stretch_at(const wall *wall, double radius, double s) {
 static double top_of_bend(const wall *wall, double radius) {
     double ends[] = {stretch_at(wall, radius, -1), stretch_at(wall, radius, 1)};
     double middle = stretch_at(wall, radius, 0);
-    if (lesser(lesser(ends[0], ends[1]), middle) > NEAR_FIT + fabs(ends[0] + ends[1] - 2 * middle)) {
+    if (lesser(lesser(ends[0], ends[1]), middle) >
+        NEAR_FIT + fabs(ends[0] + ends[1] - 2 * middle)) {
         return NAN;
     }
     double top = curve_tightest(wall);
@@ -39,7 +40,8 @@ static void part_at(bend *bend, const wall *whole, double top) {
     }
 }
 
-// Returns whether the constraint is on a side. Without memory for those, it stays on the whole piece.
+// Returns whether the constraint is on a side. Without memory for those, it stays on the whole
+// piece.
 static bool take_side(workspace *workspace, const ball_state *ball, constraint *held) {
     const wall *whole = held->whole;
     if (whole->kind != WALL_CURVE || !curve_deforms(whole)) {
@@ -54,7 +56,8 @@ static bool take_side(workspace *workspace, const ball_state *ball, constraint *
     }
     part_at(*parted, whole, top);
     if (held->wall == whole) {
-        held->wall = &(*parted)->sides[curve_foot_of(&now, pose_to_body(&pose, ball->position)).s > top];
+        held->wall =
+            &(*parted)->sides[curve_foot_of(&now, pose_to_body(&pose, ball->position)).s > top];
     }
     return true;
 }
@@ -76,7 +79,8 @@ void bends_review(workspace *workspace, ball_state *ball) {
 
 const wall *free_side(const ball_state *ball) {
     const contacts *contacts = ball->contacts;
-    if (constraint_count(ball) != 1 || contacts->constraints->wall == contacts->constraints->whole) {
+    if (constraint_count(ball) != 1 ||
+        contacts->constraints->wall == contacts->constraints->whole) {
         return NULL;
     }
     return &contacts->bend->sides[contacts->constraints->wall == contacts->bend->sides];
@@ -94,7 +98,8 @@ bool bends_copy(contacts *copy, const contacts *original) {
     for (int i = 0; i < 2; i++) {
         copy->bend->sides[i].piece = &copy->bend->pieces[i];
     }
-    for (constraint *held = copy->constraints; held < copy->constraints + copy->constraint_count; held++) {
+    for (constraint *held = copy->constraints; held < copy->constraints + copy->constraint_count;
+         held++) {
         if (held->wall != held->whole) {
             held->wall = copy->bend->sides + (held->wall - original->bend->sides);
         }

@@ -75,9 +75,12 @@ bool constraints_meet_again(workspace *workspace, const ball_state *ball, double
         return false;
     }
     pose pose = kinematics_pose(workspace->kinematics, side->body, ball->time, ahead);
-    double gap = pose.scale * wall_distance_at(side, pose_to_body(&pose, state->position), pose.time) - ball->radius;
+    double gap =
+        pose.scale * wall_distance_at(side, pose_to_body(&pose, state->position), pose.time) -
+        ball->radius;
     // Deeper than the side that holds it, so that this is the one that it hits.
-    double held = touch_at(workspace, ball, ball->contacts->constraints->wall, ahead, state->position).gap;
+    double held =
+        touch_at(workspace, ball, ball->contacts->constraints->wall, ahead, state->position).gap;
     if (gap > held - 2 * length_tolerance_at(workspace, state->position)) {
         return false;
     }
@@ -86,16 +89,19 @@ bool constraints_meet_again(workspace *workspace, const ball_state *ball, double
 }
 
 // The sum of the changes in the ball's acceleration and in its constraints' parts of that.
-static double load_change(workspace *workspace, const ball_state *ball, const load *first, double ahead) {
+static double load_change(workspace *workspace, const ball_state *ball, const load *first,
+                          double ahead) {
     flight_point state = parabola(ball, first->accel, ahead);
     load later = load_at(workspace, ball, ahead, state.position, state.velocity);
     return taxicab(sub(later.accel, first->accel)) + fabs(later.lambda[0] - first->lambda[0]) +
            fabs(later.lambda[1] - first->lambda[1]);
 }
 
-void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load, double limit) {
+void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load,
+                              double limit) {
     flight *flight = &ball->flight;
-    double most = SLIDE_CHANGE * (taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]));
+    double most =
+        SLIDE_CHANGE * (taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]));
     double time = flight->duration;
     while (time > 0 && 2 * time <= limit && load_change(workspace, ball, load, 2 * time) < most) {
         time *= 2;
@@ -121,7 +127,8 @@ bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall) {
     contacts *contacts = ball->contacts;
     constraint old[MOST_CONSTRAINTS] = {contacts->constraints[0], contacts->constraints[1]};
     int old_count = contacts->constraint_count;
-    const struct wall *part = is_constrained_by(ball, wall) && free_side(ball) ? free_side(ball) : wall;
+    const struct wall *part =
+        is_constrained_by(ball, wall) && free_side(ball) ? free_side(ball) : wall;
     vec2 normal = touch_at(workspace, ball, part, 0, ball->position).normal;
     contacts->constraints[0] = (constraint){part, wall, INFINITY};
     for (int i = 0; i < old_count && i < MOST_CONSTRAINTS; i++) {
@@ -195,17 +202,21 @@ static double hop_pull(workspace *workspace, const ball_state *ball, const load 
     touch beside = touch_at(workspace, ball, other, 0, ball->position);
     double sine = cross(normal, beside.normal);
     if (is_pair) {
-        return load->lambda[1 - i] < -lambda_noise(workspace, load) ? 0 : load->lambda[i] * sine * sine;
+        return load->lambda[1 - i] < -lambda_noise(workspace, load) ? 0
+                                                                    : load->lambda[i] * sine * sine;
     }
-    bool is_at_bend = fabs(beside.gap) <= STALL_LENGTH * length_tolerance_at(workspace, ball->position) &&
-                      dot(normal, beside.normal) > 0 && are_independent(normal, beside.normal);
+    bool is_at_bend =
+        fabs(beside.gap) <= STALL_LENGTH * length_tolerance_at(workspace, ball->position) &&
+        dot(normal, beside.normal) > 0 && are_independent(normal, beside.normal);
     return is_at_bend ? 0 : load->lambda[i];
 }
 
 // Whether it has been knocked loose, or begun to pull. One that the ball is leaving goes first.
 static bool has_come_loose(workspace *workspace, const ball_state *ball, const load *load, int i) {
     double rate = hop_rate(workspace, ball, i);
-    if (rate != 0 && !is_tiny_hop(workspace, rate, 2 * (rate > 0 ? hop_pull(workspace, ball, load, i) : load->lambda[i]))) {
+    if (rate != 0 &&
+        !is_tiny_hop(workspace, rate,
+                     2 * (rate > 0 ? hop_pull(workspace, ball, load, i) : load->lambda[i]))) {
         return true;
     }
     return ball->contacts->constraints[i].strength == 0 ||

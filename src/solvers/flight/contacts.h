@@ -42,7 +42,7 @@ typedef struct active_wall {
 typedef struct constraint {
     const wall *wall;
     const wall *whole; // the world's wall, of which that may be one side: see bends.h
-    double strength; // the most force that it can give; INFINITY for a mirror
+    double strength;   // the most force that it can give; INFINITY for a mirror
 } constraint;
 
 typedef struct bend bend;

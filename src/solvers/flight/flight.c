@@ -108,6 +108,8 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
     double jerk = 0;
     double accels = taxicab(load->accel);
     vec2 normals[MOST_CONSTRAINTS] = {{1, 0}, {0, 1}};
+    double limit = flight->duration; // within which the walls move smoothly
+    bool has_curve = false;
     for (int i = 0; i < contacts->constraint_count; i++) {
         const wall *wall = contacts->constraints[i].wall;
         flight->jerk += fabs(load->lambda[i]) * normal_turn_rate(workspace, ball, wall, forces);
@@ -115,6 +117,9 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
         view_ahead(&view, workspace, ball, wall->body, flight->duration);
         jerk += wall_gap(&view, wall).jerk;
         accels += fabs(load->lambda[i]) + view.most_accel;
+        limit =
+            lesser(limit, kinematics_bounds(workspace->kinematics, wall->body, ball->time).span);
+        has_curve |= wall->kind == WALL_CURVE;
         if (wall->kind == WALL_CURVE) { // at an inflection all of those may vanish
             accels += view.most_speed * view.most_speed / workspace->scene->length;
         }
@@ -128,6 +133,9 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
     if (flight->jerk > 0 && !is_steady) {
         double margin = greater(constraints_margin(workspace, ball, load), LEAST_MARGIN * accels);
         flight->duration = lesser(flight->duration, margin / flight->jerk);
+    }
+    if (has_curve && ball->radius > 0) {
+        constraints_measure_jerk(workspace, ball, load, limit);
     }
 }
 

@@ -158,7 +158,8 @@ const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall
 }
 
 bool leaves_tip(workspace *workspace, ball_state *ball, const wall *wall) {
-    const struct wall *face = ball->last_mirror < 0 ? wall : &workspace->world->walls[ball->last_mirror];
+    const struct wall *face =
+        ball->last_mirror < 0 ? wall : &workspace->world->walls[ball->last_mirror];
     if (face == wall || face->kind != WALL_EDGE || wall->kind != WALL_EDGE) {
         return false;
     }
@@ -167,12 +168,15 @@ bool leaves_tip(workspace *workspace, ball_state *ball, const wall *wall) {
     touch own = touch_at(workspace, ball, face, 0, ball->position);
     vec2 normal = touch_at(workspace, ball, wall, 0, ball->position).normal;
     double sine = cross(own.normal, normal);
-    double height = greater(touch_at(workspace, ball, face, 0, pose_to_world(&pose, wall->from)).gap,
-                            touch_at(workspace, ball, face, 0, pose_to_world(&pose, wall->to)).gap);
-    if (fabs(own.gap) > tolerance || height > tolerance || dot(own.normal, normal) >= 0 || fabs(sine) <= PARALLEL_SINE) {
+    double height =
+        greater(touch_at(workspace, ball, face, 0, pose_to_world(&pose, wall->from)).gap,
+                touch_at(workspace, ball, face, 0, pose_to_world(&pose, wall->to)).gap);
+    if (fabs(own.gap) > tolerance || height > tolerance || dot(own.normal, normal) >= 0 ||
+        fabs(sine) <= PARALLEL_SINE) {
         return false;
     }
-    ball->position = lifted_over_joint(workspace, ball->position, times(-1 / sine, left_of(own.normal)));
+    ball->position =
+        lifted_over_joint(workspace, ball->position, times(-1 / sine, left_of(own.normal)));
     return true;
 }
 

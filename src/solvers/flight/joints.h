@@ -14,8 +14,8 @@ static inline vec2 lifted_over_joint(const workspace *workspace, vec2 position, 
 // if this one is hidden from the point's side, or NULL if the point has been lifted clear.
 const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall *wall);
 
-// Whether a point that has just met one face of a thin tip seems to touch this other face, which lies
-// behind the first. It is then moved on to where rounding can tell the two apart.
+// Whether a point that has just met one face of a thin tip seems to touch this other face, which
+// lies behind the first. It is then moved on to where rounding can tell the two apart.
 bool leaves_tip(workspace *workspace, ball_state *ball, const wall *wall);
 
 // For a ball that has just slid off the end of a wall with this normal: the wall that goes on flush

@@ -81,12 +81,12 @@ static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball,
     if (ball->contacts) {
         search_soft_walls(&search);
     }
+    bool may_hit = workspace->has_mirrors && !follows_every_wall(workspace, ball);
     if (shortlist) {
         search_shortlist(&search, shortlist);
-    } else if (workspace->has_mirrors && flies_a_ray(workspace, ball)) {
+    } else if (may_hit && flies_a_ray(workspace, ball)) {
         search_ray(&search);
-    } else if (workspace->has_mirrors &&
-               !(flight->kind == FLIGHT_CIRCLE && search_circle(&search))) {
+    } else if (may_hit && !(flight->kind == FLIGHT_CIRCLE && search_circle(&search))) {
         search_mirrors(&search);
     }
     if (constraint_count(ball) > 0) {

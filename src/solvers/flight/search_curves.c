@@ -101,7 +101,8 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
     gap g = near.gap;
     // In a tight bend, a disc between the ends may have no foot.
     if (near.excess > 1.5 * tolerance) {
-        return clear_for(curve_time_apart(view, wall, greater(near.span, clear), limit, tolerance + blur));
+        return clear_for(
+            curve_time_apart(view, wall, greater(near.span, clear), limit, tolerance + blur));
     }
     if (is_on_other_face(search, wall, g.size, zone) || is_flush(search, wall, g, blur)) {
         return clear_for(time_past_ends(search, wall, limit));
