@@ -6,7 +6,6 @@ import os
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
@@ -14,7 +13,18 @@ from ._arrays import Table
 from ._errors import SceneError, warn_of
 from ._result import ResultOfScene
 from ._scene import Built, Scene, SceneLike, Settings
-from ._values import Options, Outputs, Path, as_floats, box, choice, kept_or_written, paths, text
+from ._values import (
+    Options,
+    Outputs,
+    Path,
+    as_floats,
+    box,
+    by_columns,
+    choice,
+    kept_or_written,
+    paths,
+    text,
+)
 
 
 class Ensemble(ResultOfScene):
@@ -56,14 +66,7 @@ class Ensemble(ResultOfScene):
 
 def _states(starts: Any) -> bytes:
     wanted = "an array of shape (n, 4), with a row of x, y, vx, vy for each member"
-    columns = ["x", "y", "vx", "vy"]
-    fields: Any = getattr(getattr(starts, "dtype", None), "names", getattr(starts, "columns", ()))
-    names = [name for name in (() if fields is None else fields) if isinstance(name, str)]
-    if names:  # a structured array or a DataFrame, whose order says nothing
-        if not set(columns) <= set(names):
-            raise SceneError(f"starts needs the columns x, y, vx and vy, but has {names}")
-        starts = np.column_stack([starts[name] for name in columns])
-    array = as_floats("starts", starts, wanted)
+    array = as_floats("starts", by_columns("starts", starts, ["x", "y", "vx", "vy"]), wanted)
     if array.ndim != 2 or array.shape[1] != 4 or not len(array):
         raise SceneError(f"starts needs {wanted}, not one of shape {array.shape}")
     return array.tobytes()

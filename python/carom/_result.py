@@ -95,6 +95,8 @@ class Result:
 
     def save(self, *output: Path, **files: Path) -> None:
         """Writes what -o would. A keyword is another of the command's files, such as `section`."""
+        if not output and not files:
+            raise SceneError("save needs a path, such as 'picture.png'")
         named = {name: text(path) for name, path in files.items()}
         finished = [self._handle] if "_handle" in vars(self) else []
         self._call({**self._options, **named}, paths(output), *finished)

@@ -31,6 +31,20 @@ class Brief:
 Change = tuple[str, Union[str, Brief]]  # a dotted key, and YAML or a function
 
 
+def by_columns(name: str, table: Any, needed: list[str], *optional: str) -> Any:
+    """Those columns of a structured array or a DataFrame, whose own order says nothing.
+
+    Anything without named columns stays as it is.
+    """
+    fields: Any = getattr(getattr(table, "dtype", None), "names", getattr(table, "columns", ()))
+    names = [field for field in (() if fields is None else fields) if isinstance(field, str)]
+    if not names:
+        return table
+    if not set(needed) <= set(names):
+        raise SceneError(f"{name} needs the columns {', '.join(needed)}, but has {names}")
+    return np.column_stack([table[each] for each in [*needed, *optional] if each in names])
+
+
 def to_yaml(value: Any, key: str, functions: list[Change]) -> str:
     """A function leaves a 0 in its place, and joins `functions` under its own key."""
     if isinstance(value, float):
@@ -54,7 +68,7 @@ def to_yaml(value: Any, key: str, functions: list[Change]) -> str:
         functions.append((key, value if isinstance(value, Brief) else Brief(value, 0)))
         return "0"
     if hasattr(value, "__array__"):
-        array = np.asarray(value)
+        array = np.asarray(by_columns(key, value, ["x", "y"], "bulge"))
         plain = array.astype(float).tolist() if array.dtype.kind == "f" else array.tolist()
         return json.dumps(plain) if array.dtype.kind in "fiub" else to_yaml(plain, key, functions)
     raise SceneError(f"setting {key}: a scene cannot hold a {type(value).__name__}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 import numpy as np
+import pandas
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from support import SQUARE
@@ -142,3 +143,12 @@ def test_an_exception_in_a_function_comes_out(name: str, options: Any, start: fl
 def test_a_function_must_give_a_number() -> None:
     with pytest.raises(TypeError, match="NoneType"):
         carom.run(SQUARE, set={"room.angle": lambda t: None})
+
+
+def test_a_table_of_vertices_counts_by_its_names() -> None:
+    corners = pandas.DataFrame({"id": [1, 2, 3], "y": [0, 0, 1], "x": [0, 2, 0]})
+    for table in (corners, corners.to_records()):
+        (outline,) = carom.Scene({"room": {"vertices": table}}).outlines()
+        assert outline.tolist() == [[0, 0], [2, 0], [0, 1], [0, 0]]
+    with pytest.raises(carom.SceneError, match=r"room\.vertices needs the columns x, y"):
+        carom.Scene({"room": {"vertices": corners[["id", "y"]]}})

@@ -70,6 +70,15 @@ test("a table, a drawing, and a scene with its table are dropped in", () =>
     await eventually(async () => near(await readout(page, "x"), 50, 9));
   }));
 
+test("a scene saved on Windows has its notice, and takes a slider's change", () =>
+  withPage(browser, async (page) => {
+    const lines = ["\uFEFF# Watch", "# it fall.", "time: 2", "balls:", "- position: [0, 0]", ""];
+    await openScene(page, lines.join("\r\n"));
+    assert.equal(await page.textContent("#notice"), "Watch it fall.");
+    await page.getByLabel("gravity").fill("200");
+    await showsText(page, /^# Watch\n# it fall.\ntime: 2\nballs:\n- position: \[0, 0]\ngravity: /);
+  }));
+
 test("the scene, a PNG and a CSV are saved", IN_CHROMIUM, () =>
   withPage(browser, async (page) => {
     const text = "# Kept\ntime: 2\nballs: [{position: [0, 1], velocity: [3, 0]}]\n";

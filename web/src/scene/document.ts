@@ -61,7 +61,7 @@ export class SceneDocument {
 
 /** The comment that opens a scene, without its lines on the command line. */
 export function noticeOf(text: string): string {
-  const lines = /^(#.*\n)*/.exec(text)![0].split("\n");
+  const lines = /^(#.*\r?\n)*/.exec(text.trimStart())![0].split(/\r?\n/);
   const words = lines.filter((line) => !line.includes("$schema")).map((line) => line.slice(1));
   const sentences = words.join(" ").split(/(?<=[.?!])\s+/);
   return sentences
