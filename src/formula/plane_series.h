@@ -24,7 +24,7 @@ static inline plane_term term_abs(plane_term a) {
 }
 
 static inline double term_size(plane_term a) {
-    return taxicab(vec_of(term_abs(a)));
+    return term_abs(a)[0] + term_abs(a)[1];
 }
 
 // The sums of a[j] b[k - j] over j from `first` to `last`: of x x and y y, and of x y and y x.
@@ -32,12 +32,16 @@ typedef struct plane_products {
     plane_term straight, crossed;
 } plane_products;
 
+static inline plane_products plane_product(plane_term a, plane_term b) {
+    return (plane_products){a * b, a * (plane_term){b[1], b[0]}};
+}
+
 static ALWAYS_INLINE plane_products plane_convolution(const plane_term *a, const plane_term *b,
                                                       int first, int last, int k) {
     plane_products sum = {{0, 0}, {0, 0}};
     for (int j = last; j >= first; j--) {
-        sum.straight += a[j] * b[k - j];
-        sum.crossed += a[j] * (plane_term){b[k - j][1], b[k - j][0]};
+        plane_products more = plane_product(a[j], b[k - j]);
+        sum = (plane_products){sum.straight + more.straight, sum.crossed + more.crossed};
     }
     return sum;
 }

@@ -102,10 +102,14 @@ static void fill_turn(pose_series *pose, double least) {
         apart = fabs(pose->spin.terms[k]) > fabs(pose->spin.terms[apart - 1]) ? k + 1 : apart;
     }
     int count = 1;
+    plane_term last = pose->turn[0]; // kept apart, so that no term waits for memory
     for (int k = 1; k < MOST_TERMS && (k < count + apart || k <= pose->spin.count); k++) {
-        plane_term rate = series_times(pose->spin.terms, pose->spin.count, pose->turn, k - 1);
-        pose->turn[k] = inverse_of(k) * term_of(left_of(vec_of(rate)));
-        count = term_size(pose->turn[k]) > least ? k + 1 : count;
+        plane_term earlier = series_times(pose->spin.terms + 1, pose->spin.count - 1, pose->turn, k - 2);
+        plane_term rate = earlier + pose->spin.terms[0] * last;
+        pose->turn[k] = last = (plane_term){rate[1], rate[0]} * (plane_term){-inverse_of(k), inverse_of(k)};
+        if (term_size(last) > least) {
+            count = k + 1;
+        }
     }
     pose->turn_count = count;
 }

@@ -202,16 +202,55 @@ static void search_one_wall(search *search, active_set *active_set, int index, i
     search_wall(search, active_set, index, i);
 }
 
-// The same for a series among the lines of a convex region, most of which are cleared at a glance.
+// The ends of a flight's first parabola in a view, side by side. The flight strays from the chord
+// between them by at most `stray`, and a wall by `scale_stray` times its offset.
+typedef struct chord {
+    plane_term x, y, scale;
+    double radius, stray, scale_stray;
+} chord;
+
+static ALWAYS_INLINE chord chord_ahead(const search *search) {
+    const body_view *view = &search->view;
+    double h = search->ball->flight.duration;
+    vec2 end = parabola_at(view->position, view->velocity, view->accel, h);
+    return (chord){
+        {view->position.x, end.x},
+        {view->position.y, end.y},
+        {view->scale, view->scale + h * (view->scale_rate + 0.5 * h * view->scale_accel)},
+        view->radius,
+        h * h * (0.125 * taxicab(view->accel) + h * view->most_jerk / 6) + search->length_tolerance,
+        h * h * (0.125 * fabs(view->scale_accel) + h * view->most_scale[2] / 6)};
+}
+
+// Lower bounds near the two ends. Where both are positive, the ball stays on its side.
+static ALWAYS_INLINE plane_term chord_gaps(const chord *chord, const wall *wall, bool is_inside) {
+    static const double sides[] = {1, -1};
+    plane_term gaps = wall->normal.x * chord->x + wall->normal.y * chord->y -
+                      wall->offset * chord->scale - chord->radius;
+    return sides[is_inside] * gaps - (chord->stray + chord->scale_stray * fabs(wall->offset));
+}
+
+// A series among the lines of a convex region. The wall that it would end deepest beyond goes first,
+// and most of the others are then cleared at a glance.
 static void search_series_lines(search *search, active_set *active_set, int index) {
     const wall *walls = search->workspace->world->walls;
-    search_one_wall(search, active_set, index, active_set->likeliest);
-    const body_view view = search->view; // a copy that can stay in registers
+    const int *numbers = active_set->formula.walls;
+    search_view(search, walls[numbers[0]].body);
+    chord chord = chord_ahead(search);
+    double deepest = 0;
+    int first = -1;
     for (int i = 0; i < active_set->formula.wall_count; i++) {
-        gap g = rough_gap(&view, &walls[active_set->formula.walls[i]], active_set->is_inside[i]);
-        g.size -= search->length_tolerance;
-        g.rate -= view.rate_noise;
-        if (!stays_open(g, search->ball->flight.duration) && i != active_set->likeliest) {
+        double last = chord_gaps(&chord, &walls[numbers[i]], active_set->is_inside[i])[1];
+        first = last < deepest ? i : first;
+        deepest = lesser(last, deepest);
+    }
+    if (first >= 0) {
+        search_one_wall(search, active_set, index, first);
+        chord = chord_ahead(search);
+    }
+    for (int i = 0; i < active_set->formula.wall_count; i++) {
+        plane_term gaps = chord_gaps(&chord, &walls[numbers[i]], active_set->is_inside[i]);
+        if (!(lesser(gaps[0], gaps[1]) > 0) && i != first) {
             search_one_wall(search, active_set, index, i);
         }
     }

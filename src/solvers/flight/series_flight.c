@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define SERIES_TURN 1.1 // radians: a cubic still draws it, and three cover a swing in a spring
-#define OVERREACH 1.15  // of the time to the likely crossing
+#define OVERREACH 1.15  // of the time to the likely exit
 
 enum { MOST_HALLEY_STEPS = 5, MOST_SERIES_LOOKS = 16 };
 
@@ -34,27 +34,20 @@ static double frequency_of(workspace *workspace, const ball_state *ball, double 
     return sqrt(curvature) + spin + field_velocity_rate(&workspace->scene->field, ball->cyclotron);
 }
 
-// When the ball would first cross a wall of the set, up to a time, if each gap were a parabola.
-// Notes which.
-static double likely_crossing(workspace *workspace, const ball_state *ball, active_set *set,
-                              double time) {
-    const wall *walls = workspace->world->walls;
-    body_view seen;
-    view_of(&seen, workspace, ball, walls[set->formula.walls[0]].body, 0, ball->position,
-            ball->velocity, ball->flight.accel);
-    const body_view view = seen; // a copy that can stay in registers
-    for (int i = 0; i < set->formula.wall_count; i++) {
-        const wall *wall = &walls[set->formula.walls[i]];
-        gap g = wall_is_straight(wall) ? rough_gap(&view, wall, set->is_inside[i])
-                : set->is_inside[i]    ? gap_negated(wall_gap(&seen, wall))
-                                       : wall_gap(&seen, wall);
-        g.jerk = 0;
-        if (!stays_open(g, time)) {
-            g.size = wall == ball->contacts->just_crossed ? 0 : g.size;
-            double closing = closing_time(g.size, g.rate, g.accel);
-            set->likeliest = closing < time ? i : set->likeliest;
-            time = lesser(closing, time);
+// When the ball would first leave a soft wall, if each depth were a parabola.
+static double likely_exit(workspace *workspace, const ball_state *ball) {
+    double time = INFINITY;
+    body_view view;
+    for (int i = 0, body = -1; i < active_wall_count(ball); i++) {
+        const wall *wall = ball->contacts->active_walls[i].wall;
+        if (wall->body != body) {
+            body = wall->body;
+            view_of(&view, workspace, ball, body, 0, ball->position, ball->velocity,
+                    ball->flight.accel);
         }
+        gap g = wall_gap(&view, wall);
+        double depth = wall == ball->contacts->just_crossed ? 0 : -g.size;
+        time = lesser(closing_time(depth, -g.rate, -g.accel), time);
     }
     return time;
 }
@@ -63,15 +56,16 @@ static double span_of(const workspace *workspace, const flight *flight) {
     return flight->span * (workspace->scene->length / workspace->scene->speed);
 }
 
-// Bounds the size of the derivative of some order by s, up to s = `share`.
-static ALWAYS_INLINE double most_derivative(const plane_term *terms, int count, int order,
-                                            double share) {
+// Bounds the size of the third derivative by s, up to s = `share`.
+static ALWAYS_INLINE double most_jerk(const plane_term *terms, int count, double share) {
     plane_term sum = {0, 0};
-    for (int k = count - 1; k >= order; k--) {
-        double factor = k * (order > 1 ? k - 1 : 1) * (order > 2 ? k - 2 : 1);
-        sum = sum * share + factor * term_abs(terms[k]);
+    double power = 1;
+    double k = 3;
+    for (const plane_term *term = terms + 3; term < terms + count; term++, k++) {
+        sum += k * (k - 1) * (k - 2) * power * term_abs(*term);
+        power *= share;
     }
-    return norm(vec_of(sum));
+    return sum[0] + sum[1];
 }
 
 bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
@@ -82,13 +76,7 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
     // A search among discs pays for a curved flight by the cube of its length.
     bool is_crowded = scene->has_discs && scene->ball_count > 1 && active_wall_count(ball) == 0;
     time = lesser(time, (is_crowded ? TURNING_LIMIT : SERIES_TURN) / frequency);
-    for (int i = 0; ball->contacts && i < ball->contacts->active_set_count; i++) {
-        active_set *set = &ball->contacts->active_sets[i];
-        if (!set->region->deforms) {
-            time = lesser(time,
-                          OVERREACH * likely_crossing(workspace, ball, set, time) + 0x1p-16 * time);
-        }
-    }
+    time = lesser(time, OVERREACH * likely_exit(workspace, ball) + 0x1p-16 * time);
     flight->span = (float)(time * (scene->speed / scene->length) * (1 + 2 * FLT_EPSILON));
     double h = span_of(workspace, flight);
     const flight_series *series = h > 0 && isfinite(h) ? taylor_expand(workspace, ball, h) : NULL;
@@ -98,7 +86,8 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
     }
     flight->kind = FLIGHT_SERIES;
     flight->duration = lesser(time, series->reach * h);
-    flight->jerk = most_derivative(series->velocity, series->count + 1, 2, series->reach) / (h * h);
+    double rate = series->rate;
+    flight->jerk = rate * rate * rate * most_jerk(series->position, series->count + 1, series->reach);
     return true;
 }
 
@@ -125,21 +114,23 @@ void series_view(search *search, int number) {
     body_view *view = &search->view;
     const short_series *scale = &body->pose.scale;
     double time = ball->flight.duration;
-    double rate = 1 / series->h;
+    double rate = series->rate;
     search->body = number;
-    *view = (body_view){.position = vec_of(body->path[0]),
-                        .velocity = vec_of(rate * body->path[1]),
-                        .accel = vec_of(2 * rate * rate * body->path[2]),
-                        .scale = scale->terms[0],
-                        .scale_rate = rate * term_or_zero(scale, 1),
-                        .scale_accel = 2 * rate * rate * term_or_zero(scale, 2),
-                        .radius = ball->radius,
-                        .horizon = time};
+    view->position = vec_of(body->path[0]);
+    view->velocity = vec_of(rate * body->path[1]);
+    view->accel = vec_of(2 * rate * rate * body->path[2]);
+    view->scale = scale->terms[0];
+    view->scale_rate = rate * term_or_zero(scale, 1);
+    view->scale_accel = 2 * rate * rate * term_or_zero(scale, 2);
+    view->radius = ball->radius;
+    view->horizon = time;
+    view->unturned_horizon = view->time = view->most_scale[2] = 0;
+    view->deformation = NULL;
     view->rate_noise =
         4 * rate_noise(search->workspace, taxicab(ball->velocity) + taxicab(view->velocity));
     view->accel_noise = 4 * (accel_noise(ball->flight.accel) + accel_noise(view->accel));
     view->most_jerk =
-        rate * rate * rate * most_derivative(body->path, series->count, 3, time * rate);
+        rate * rate * rate * most_jerk(body->path, series->count, time * rate);
     view->most_accel = taxicab(view->accel) + time * view->most_jerk;
     view->most_speed = taxicab(view->velocity) + time * view->most_accel;
     view->most_distance = taxicab(view->position) + time * view->most_speed;
@@ -159,9 +150,7 @@ static ALWAYS_INLINE plane_derivatives with_term(plane_derivatives sum, double s
                                sum.half_second * s + sum.first};
 }
 
-static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, double h,
-                                           double ahead) {
-    double rate = 1 / h;
+static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, double rate, double ahead) {
     plane_derivatives sum = {.value = terms[count - 1]};
     for (int k = count - 2; k >= 0; k--) {
         sum = with_term(sum, ahead * rate, terms[k]);
@@ -172,7 +161,7 @@ static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, d
 
 series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead) {
     const flight_series *series = series_of(workspace, ball);
-    return point_on(series->position, series->count + 1, series->h, ahead);
+    return point_on(series->position, series->count + 1, series->rate, ahead);
 }
 
 // Takes a view on to a time `ahead`, and keeps its bounds.
@@ -180,12 +169,12 @@ static ALWAYS_INLINE void move_view(body_view *view, search *search, const fligh
                                     int number, double ahead) {
     const body_series *body = body_in(series, number);
     series_point point =
-        point_on(body ? body->path : series->position, series->count + !body, series->h, ahead);
+        point_on(body ? body->path : series->position, series->count + !body, series->rate, ahead);
     view->position = point.position;
     view->velocity = point.velocity;
     view->accel = point.accel;
     if (body && body->pose.scale.count > 1) {
-        double rate = 1 / series->h;
+        double rate = series->rate;
         double s = ahead * rate;
         plane_derivatives sum = {.value = {0, 0}};
         for (int k = body->pose.scale.count - 1; k >= 0; k--) {

@@ -28,17 +28,6 @@ static inline bool stays_open(gap g, double time) {
     return lesser(greater(g.size, g.rate), g.size + time * (g.rate + 0.5 * bend * time)) > 0;
 }
 
-// To a straight wall in a view, from the side that the ball is on. It is only for stays_open.
-static inline gap rough_gap(const body_view *view, const wall *wall, bool is_inside) {
-    double side = 1 - 2 * is_inside;
-    vec2 normal = times(side, wall->normal);
-    double offset = side * wall->offset;
-    return (gap){dot(normal, view->position) - view->scale * offset - side * view->radius,
-                 dot(normal, view->velocity) - view->scale_rate * offset,
-                 dot(normal, view->accel) - view->scale_accel * offset,
-                 view->most_jerk + view->most_scale[2] * fabs(offset)};
-}
-
 // What gap_step does, for the gap `g` to a wall in the search's view, or its depth if `is_inside`.
 safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside,
                          double resolution);

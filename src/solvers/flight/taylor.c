@@ -145,19 +145,20 @@ typedef enum feature {
     HAS_OTHER_WALLS = 1 << 3,
     HAS_VELOCITY_FORCES = 1 << 4,
     HAS_LOSS = 1 << 5,
-    HAS_ALL = (1 << 6) - 1,
+    HAS_MORE_MOTION = 1 << 6, // than that of one body which turns about a fixed center
+    HAS_ALL = (1 << 7) - 1,
 } feature;
 
 static ALWAYS_INLINE int last_of(int count, int k) {
     return count <= k ? count - 1 : k;
 }
 
-static ALWAYS_INLINE void add_path_term(body_series *body, const plane_term *position, int k) {
+static ALWAYS_INLINE void add_path_term(unsigned features, body_series *body, const plane_term *position, int k) {
     const pose_series *pose = &body->pose;
-    body->arm[k] = k < pose->center_count ? position[k] - pose->center[k] : position[k];
+    body->arm[k] = k < (features & HAS_MORE_MOTION ? pose->center_count : 1) ? position[k] - pose->center[k] : position[k];
     body->path[k] = series_unrotate(
         plane_convolution(pose->turn, body->arm, 0, last_of(pose->turn_count, k), k));
-    if (k > 0) {
+    if (features & (HAS_SPRINGS | HAS_OTHER_WALLS) && k > 0) {
         body->push[k] = (plane_term){0, 0};
         body->lever[k] = 0;
     }
@@ -225,14 +226,20 @@ static ALWAYS_INLINE double short_product(const short_series *a, const double *b
 // The push as the scene sees it, and its power:  pull . drift + torque spin + lever growth
 static ALWAYS_INLINE field_load add_pull_term(unsigned features, body_series *body, int k) {
     const pose_series *pose = &body->pose;
-    int first = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? 0 : k;
-    body->pull[k] = series_rotate(
-        plane_convolution(pose->turn, body->push, first, last_of(pose->turn_count, k), k));
-    body->torque[k] = series_cross(plane_convolution(body->path, body->push, first, k, k));
-    double power = series_dot(plane_convolution(pose->drift, body->pull, 0,
-                                                last_of(pose->center_count - 1, k), k)) +
-                   short_product(&pose->spin, body->torque, k) +
-                   short_product(&pose->growth, body->lever, k);
+    if (features & (HAS_SPRINGS | HAS_OTHER_WALLS)) {
+        body->pull[k] = series_rotate(
+            plane_convolution(pose->turn, body->push, 0, last_of(pose->turn_count, k), k));
+        body->torque[k] = series_cross(plane_convolution(body->path, body->push, 0, k, k));
+    } else {
+        plane_term turn = k < pose->turn_count ? pose->turn[k] : (plane_term){0, 0};
+        body->pull[k] = series_rotate(plane_product(turn, body->push[0]));
+        body->torque[k] = series_cross(plane_product(body->path[k], body->push[0]));
+    }
+    double power = short_product(&pose->spin, body->torque, k);
+    if (features & HAS_MORE_MOTION) {
+        power += short_product(&pose->growth, body->lever, k) +
+                 series_dot(plane_convolution(pose->drift, body->pull, 0, last_of(pose->center_count - 1, k), k));
+    }
     return (field_load){vec_of(body->pull[k]), power, 0};
 }
 
@@ -260,7 +267,7 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
     const force_field field = workspace->scene->field;
     const potential_series *potential =
         features & HAS_POTENTIAL && field.potential ? potential_series_of(field.potential) : NULL;
-    body_series *bodies_end = made->bodies + (features & HAS_BODIES ? made->body_count : 0);
+    body_series *bodies_end = made->bodies + (features & HAS_MORE_MOTION ? made->body_count : (features & HAS_BODIES) != 0);
     int wall_count = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? self->wall_count : 0;
     plane_term *x = made->position;
     plane_term *v = made->velocity;
@@ -292,7 +299,7 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
             power = h * load.power;
         }
         for (body_series *body = made->bodies; body < bodies_end; body++) {
-            add_path_term(body, x, k);
+            add_path_term(features, body, x, k);
             size += path_weight * term_size(body->path[k]);
         }
         for (int i = 0; i < wall_count; i++) {
@@ -336,6 +343,10 @@ static void add_all_terms(workspace *workspace, const ball_state *ball, double s
                         (self->wall_count > 0 ? walls : 0) |
                         (ball->cyclotron != 0 || field->drag > 0 ? HAS_VELOCITY_FORCES : 0) |
                         (self->made.loses ? HAS_LOSS : 0);
+    const pose_series *first = &self->made.bodies[0].pose;
+    if (self->made.body_count > 1 || (self->made.body_count == 1 && first->center_count + first->scale.count > 2)) {
+        features |= HAS_MORE_MOTION;
+    }
     switch (features) {
     case HAS_POTENTIAL:
         add_terms(HAS_POTENTIAL, workspace, ball, speed);
@@ -387,6 +398,7 @@ const flight_series *taylor_expand(workspace *workspace, const ball_state *ball,
     const force_field *field = &workspace->scene->field;
     self->owner = NULL;
     made->h = h;
+    made->rate = 1 / h;
     if (!list_walls(workspace, ball)) {
         return NULL;
     }

@@ -22,7 +22,7 @@ typedef struct body_series {
 enum { MOST_SERIES_BODIES = 4 };
 
 typedef struct flight_series {
-    double h;
+    double h, rate; // the second is 1 / h
     double reach; // the share of h for which it holds
     int count;    // of the terms of each series here
     plane_series position, velocity;
