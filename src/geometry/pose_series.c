@@ -104,9 +104,11 @@ static void fill_turn(pose_series *pose, double least) {
     int count = 1;
     plane_term last = pose->turn[0]; // kept apart, so that no term waits for memory
     for (int k = 1; k < MOST_TERMS && (k < count + apart || k <= pose->spin.count); k++) {
-        plane_term earlier = series_times(pose->spin.terms + 1, pose->spin.count - 1, pose->turn, k - 2);
+        plane_term earlier =
+            series_times(pose->spin.terms + 1, pose->spin.count - 1, pose->turn, k - 2);
         plane_term rate = earlier + pose->spin.terms[0] * last;
-        pose->turn[k] = last = (plane_term){rate[1], rate[0]} * (plane_term){-inverse_of(k), inverse_of(k)};
+        pose->turn[k] = last =
+            (plane_term){rate[1], rate[0]} * (plane_term){-inverse_of(k), inverse_of(k)};
         if (term_size(last) > least) {
             count = k + 1;
         }

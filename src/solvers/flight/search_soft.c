@@ -230,8 +230,8 @@ static ALWAYS_INLINE plane_term chord_gaps(const chord *chord, const wall *wall,
     return sides[is_inside] * gaps - (chord->stray + chord->scale_stray * fabs(wall->offset));
 }
 
-// A series among the lines of a convex region. The wall that it would end deepest beyond goes first,
-// and most of the others are then cleared at a glance.
+// A series among the lines of a convex region. The wall that it would end deepest beyond goes
+// first, and most of the others are then cleared at a glance.
 static void search_series_lines(search *search, active_set *active_set, int index) {
     const wall *walls = search->workspace->world->walls;
     const int *numbers = active_set->formula.walls;

@@ -87,7 +87,8 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
     flight->kind = FLIGHT_SERIES;
     flight->duration = lesser(time, series->reach * h);
     double rate = series->rate;
-    flight->jerk = rate * rate * rate * most_jerk(series->position, series->count + 1, series->reach);
+    flight->jerk =
+        rate * rate * rate * most_jerk(series->position, series->count + 1, series->reach);
     return true;
 }
 
@@ -129,8 +130,7 @@ void series_view(search *search, int number) {
     view->rate_noise =
         4 * rate_noise(search->workspace, taxicab(ball->velocity) + taxicab(view->velocity));
     view->accel_noise = 4 * (accel_noise(ball->flight.accel) + accel_noise(view->accel));
-    view->most_jerk =
-        rate * rate * rate * most_jerk(body->path, series->count, time * rate);
+    view->most_jerk = rate * rate * rate * most_jerk(body->path, series->count, time * rate);
     view->most_accel = taxicab(view->accel) + time * view->most_jerk;
     view->most_speed = taxicab(view->velocity) + time * view->most_accel;
     view->most_distance = taxicab(view->position) + time * view->most_speed;
@@ -150,7 +150,8 @@ static ALWAYS_INLINE plane_derivatives with_term(plane_derivatives sum, double s
                                sum.half_second * s + sum.first};
 }
 
-static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, double rate, double ahead) {
+static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, double rate,
+                                           double ahead) {
     plane_derivatives sum = {.value = terms[count - 1]};
     for (int k = count - 2; k >= 0; k--) {
         sum = with_term(sum, ahead * rate, terms[k]);

@@ -2,34 +2,24 @@
 
 #include "physics/potential_series.h"
 #include "solvers/flight/force.h"
+#include "solvers/flight/taylor_walls.h"
 #include "solvers/flight/varying.h"
 
 #include <stdlib.h>
 
-enum { MOST_WALLS = 64, MOST_POWER = 4 };
+enum { MOST_WALLS = 64 };
 
 // Of `tolerance`. The last terms are kept this small, so that thousands of flights stay within it.
 #define TERM_SHARE 0x1p-5
 #define LEAST_REACH 0x1p-12
-
-// A soft wall whose push varies on its own body: a spring, or a circle.
-typedef struct wall_series {
-    const wall *wall;
-    double strength;           // its stiffness over the mass
-    int power;                 // of the depth in its force
-    body_series *body;         // NULL if it is still
-    series depths[MOST_POWER]; // to the powers from 1 up
-    plane_series arm, normal;  // from a circle's center
-    series square, inverse;    // of the arm's length
-} wall_series;
 
 struct taylor {
     flight_series made;
     const ball_state *owner; // the ball that it was made for, and that ball's state
     vec2 position, velocity;
     instant time;
-    double tolerance, least; // the second is a negligible share of a sum
-    int wall_count;
+    double tolerance, least;   // the second is a negligible share of a sum
+    double least_shift;        // the same for a wall's place, as a share of the scene's length
     int apart;                 // how many terms in a row may vanish before the end
     bool has_straight_springs; // and no other walls are listed
     plane_series heading;
@@ -47,6 +37,7 @@ taylor *taylor_create(const carom_scene *scene, solver_kind solver) {
         return NULL;
     }
     self->owner = NULL;
+    self->made.walls = self->walls;
     self->tolerance = solver == SOLVER_TAYLOR ? scene->tolerance : 0;
     self->least = greater(TERM_SHARE * self->tolerance, ROUNDING_SHARE);
     kept_rates_open(&self->rates);
@@ -102,14 +93,14 @@ static body_series *body_of(workspace *workspace, const ball_state *ball, int nu
     body->push[0] = (plane_term){0, 0};
     body->lever[0] = 0;
     pose_series_fill(&body->pose, workspace->kinematics, &workspace->taylor->rates, number,
-                     ball->time, made->h, workspace->taylor->least);
+                     ball->time, made->h, workspace->taylor->least_shift);
     return body;
 }
 
 // Sums the pushes that are constant on their bodies, and lists the others.
 static bool list_walls(workspace *workspace, const ball_state *ball) {
     taylor *self = workspace->taylor;
-    self->made.body_count = self->wall_count = 0;
+    self->made.body_count = self->made.wall_count = 0;
     self->apart = 2;
     self->has_straight_springs = true;
     for (int i = 0; i < active_wall_count(ball); i++) {
@@ -121,7 +112,7 @@ static bool list_walls(workspace *workspace, const ball_state *ball) {
         }
         double strength = wall_force(active->stiffness) / ball->mass;
         if (active->exponent > 1 || !wall_is_straight(wall)) {
-            wall_series *listed = &self->walls[self->wall_count++];
+            wall_series *listed = &self->walls[self->made.wall_count++];
             listed->wall = wall;
             listed->strength = strength;
             listed->power = (int)active->exponent - 1;
@@ -134,113 +125,6 @@ static bool list_walls(workspace *workspace, const ball_state *ball) {
         }
     }
     return true;
-}
-
-// What a flight may have. The loop over the terms is compiled for the commonest mixes, and once for
-// all.
-typedef enum feature {
-    HAS_POTENTIAL = 1 << 0,
-    HAS_BODIES = 1 << 1,
-    HAS_SPRINGS = 1 << 2, // straight, of the exponent 2
-    HAS_OTHER_WALLS = 1 << 3,
-    HAS_VELOCITY_FORCES = 1 << 4,
-    HAS_LOSS = 1 << 5,
-    HAS_MORE_MOTION = 1 << 6, // than that of one body which turns about a fixed center
-    HAS_ALL = (1 << 7) - 1,
-} feature;
-
-static ALWAYS_INLINE int last_of(int count, int k) {
-    return count <= k ? count - 1 : k;
-}
-
-static ALWAYS_INLINE void add_path_term(unsigned features, body_series *body, const plane_term *position, int k) {
-    const pose_series *pose = &body->pose;
-    body->arm[k] = k < (features & HAS_MORE_MOTION ? pose->center_count : 1) ? position[k] - pose->center[k] : position[k];
-    body->path[k] = series_unrotate(
-        plane_convolution(pose->turn, body->arm, 0, last_of(pose->turn_count, k), k));
-    if (features & (HAS_SPRINGS | HAS_OTHER_WALLS) && k > 0) {
-        body->push[k] = (plane_term){0, 0};
-        body->lever[k] = 0;
-    }
-}
-
-// Term k of the unit vector along a series of vectors. Returns that of their length.
-static double add_unit_term(const plane_term *vector, double *square, double *inverse,
-                            plane_term *unit, int k) {
-    square[k] = series_dot(plane_convolution(vector, vector, 0, k, k));
-    inverse[k] = k == 0 ? 1 / sqrt(square[0]) : series_power(square, -0.5, inverse, k);
-    unit[k] = series_times(inverse, k + 1, vector, k);
-    return series_product(square, inverse, k);
-}
-
-// The law of wall_potential.h, for a whole exponent. Returns the push if the wall is still.
-static ALWAYS_INLINE plane_term add_wall_term(unsigned features, wall_series *self, double radius,
-                                              const plane_term *position, int k) {
-    const wall *wall = self->wall;
-    body_series *body = features & HAS_BODIES ? self->body : NULL;
-    bool is_straight = !(features & HAS_OTHER_WALLS) || wall_is_straight(wall);
-    int power = features & HAS_OTHER_WALLS ? self->power : 1;
-    plane_term place = body ? body->path[k] : position[k];
-    double scale = body ? term_or_zero(&body->pose.scale, k) : k == 0;
-    double depth;
-    if (is_straight) {
-        depth = scale * wall->offset - dot(wall->normal, vec_of(place));
-    } else {
-        self->arm[k] = place - scale * term_of(wall->center);
-        double distance = add_unit_term(self->arm, self->square, self->inverse, self->normal, k);
-        depth = wall->side * (scale * wall->radius - distance);
-    }
-    self->depths[0][k] = k == 0 ? depth + radius : depth;
-    for (int i = 1; i < power; i++) {
-        self->depths[i][k] = series_product(self->depths[i - 1], self->depths[0], k);
-    }
-    double strength = self->strength;
-    double size = strength * (power > 0 ? self->depths[power - 1][k] : k == 0);
-    plane_term push;
-    double lever;
-    if (is_straight) {
-        push = size * term_of(wall->normal);
-        lever = size * wall->offset;
-    } else {
-        push = wall->side * strength *
-               (power > 0 ? series_times(self->depths[power - 1], k + 1, self->normal, k)
-                          : self->normal[k]);
-        lever = dot(vec_of(push), wall->center) + size * wall->side * wall->radius;
-    }
-    if (!body) {
-        return push;
-    }
-    body->push[k] += push;
-    body->lever[k] += lever;
-    return (plane_term){0, 0};
-}
-
-static ALWAYS_INLINE double short_product(const short_series *a, const double *b, int k) {
-    double sum = 0;
-    for (int j = last_of(a->count, k); j >= 0; j--) {
-        sum += a->terms[j] * b[k - j];
-    }
-    return sum;
-}
-
-// The push as the scene sees it, and its power:  pull . drift + torque spin + lever growth
-static ALWAYS_INLINE field_load add_pull_term(unsigned features, body_series *body, int k) {
-    const pose_series *pose = &body->pose;
-    if (features & (HAS_SPRINGS | HAS_OTHER_WALLS)) {
-        body->pull[k] = series_rotate(
-            plane_convolution(pose->turn, body->push, 0, last_of(pose->turn_count, k), k));
-        body->torque[k] = series_cross(plane_convolution(body->path, body->push, 0, k, k));
-    } else {
-        plane_term turn = k < pose->turn_count ? pose->turn[k] : (plane_term){0, 0};
-        body->pull[k] = series_rotate(plane_product(turn, body->push[0]));
-        body->torque[k] = series_cross(plane_product(body->path[k], body->push[0]));
-    }
-    double power = short_product(&pose->spin, body->torque, k);
-    if (features & HAS_MORE_MOTION) {
-        power += short_product(&pose->growth, body->lever, k) +
-                 series_dot(plane_convolution(pose->drift, body->pull, 0, last_of(pose->center_count - 1, k), k));
-    }
-    return (field_load){vec_of(body->pull[k]), power, 0};
 }
 
 // Against the velocity, or against a heading that turns evenly.
@@ -267,14 +151,16 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
     const force_field field = workspace->scene->field;
     const potential_series *potential =
         features & HAS_POTENTIAL && field.potential ? potential_series_of(field.potential) : NULL;
-    body_series *bodies_end = made->bodies + (features & HAS_MORE_MOTION ? made->body_count : (features & HAS_BODIES) != 0);
-    int wall_count = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? self->wall_count : 0;
+    body_series *bodies_end =
+        made->bodies +
+        (features & HAS_MORE_MOTION ? made->body_count : (features & HAS_BODIES) != 0);
+    int wall_count = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? self->made.wall_count : 0;
     plane_term *x = made->position;
     plane_term *v = made->velocity;
     plane_series resistance;
     double h = made->h;
     double least = self->least * speed;
-    double path_weight = speed / workspace->scene->length;
+    double path_weight = least / (self->least_shift * workspace->scene->length);
     double energy_weight = 0.125 / speed;
     int apart = features == HAS_BODIES ? 1 : self->apart;
     int end = 1 + self->apart;
@@ -340,11 +226,12 @@ static void add_all_terms(workspace *workspace, const ball_state *ball, double s
     unsigned walls = self->has_straight_springs ? HAS_SPRINGS : HAS_OTHER_WALLS;
     unsigned features = (field->potential ? HAS_POTENTIAL : 0) |
                         (self->made.body_count > 0 ? HAS_BODIES : 0) |
-                        (self->wall_count > 0 ? walls : 0) |
+                        (self->made.wall_count > 0 ? walls : 0) |
                         (ball->cyclotron != 0 || field->drag > 0 ? HAS_VELOCITY_FORCES : 0) |
                         (self->made.loses ? HAS_LOSS : 0);
     const pose_series *first = &self->made.bodies[0].pose;
-    if (self->made.body_count > 1 || (self->made.body_count == 1 && first->center_count + first->scale.count > 2)) {
+    if (self->made.body_count > 1 ||
+        (self->made.body_count == 1 && first->center_count + first->scale.count > 2)) {
         features |= HAS_MORE_MOTION;
     }
     switch (features) {
@@ -399,6 +286,11 @@ const flight_series *taylor_expand(workspace *workspace, const ball_state *ball,
     self->owner = NULL;
     made->h = h;
     made->rate = 1 / h;
+    double speed = taxicab(ball->velocity) + h * taxicab(ball->flight.accel) +
+                   LEAST_SPEED * workspace->scene->speed;
+    // A stiff wall turns the ball within a short way, which its place must then be good for.
+    self->least_shift =
+        greater(self->least * lesser(speed * h / workspace->scene->length, 1), ROUNDING_SHARE);
     if (!list_walls(workspace, ball)) {
         return NULL;
     }
@@ -406,8 +298,6 @@ const flight_series *taylor_expand(workspace *workspace, const ball_state *ball,
     made->velocity[0] = term_of(ball->velocity);
     made->does_work = made->body_count > 0 || !field_is_steady(field);
     made->loses = field_dissipates(field);
-    double speed = taxicab(ball->velocity) + h * taxicab(ball->flight.accel) +
-                   LEAST_SPEED * workspace->scene->speed;
     add_all_terms(workspace, ball, speed);
     bool is_linear = self->has_straight_springs && !field->potential &&
                      (field->friction == 0 || ball->flight.grip == GRIP_BRAKES);

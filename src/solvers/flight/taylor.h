@@ -19,17 +19,32 @@ typedef struct body_series {
     series torque, lever;    // the work per unit mass for each radian, and each unit of scale
 } body_series;
 
+enum { MOST_POWER = 4 };
+
+// A soft wall whose push varies on its own body: a spring, or a circle.
+typedef struct wall_series {
+    const wall *wall;
+    double strength;           // its stiffness over the mass
+    int power;                 // of the depth in its force
+    body_series *body;         // NULL if it is still
+    series depths[MOST_POWER]; // to the powers from 1 up
+    plane_series arm, normal;  // from a circle's center
+    series square, inverse;    // of the arm's length
+} wall_series;
+
 enum { MOST_SERIES_BODIES = 4 };
 
 typedef struct flight_series {
     double h, rate; // the second is 1 / h
-    double reach; // the share of h for which it holds
-    int count;    // of the terms of each series here
+    double reach;   // the share of h for which it holds
+    int count;      // of the terms of each series here
     plane_series position, velocity;
     series power, loss; // d/ds of the work and of the energy lost
     bool does_work, loses;
     int body_count;
     body_series bodies[MOST_SERIES_BODIES]; // those that move
+    wall_series *walls;
+    int wall_count;
 } flight_series;
 
 // Room for one thread's series. NULL if memory ran out.

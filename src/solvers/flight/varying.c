@@ -179,8 +179,8 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
     double accel = norm(flight->accel);
     bool stays = stays_at_rest(ball);
     double tolerance = length_tolerance_at(workspace, ball->position);
-    double briefest =
-        greater(tolerance / (speed + sqrt(accel * tolerance)), 4 * DBL_EPSILON * fabs(now));
+    double briefest = tolerance / (speed + sqrt(accel * tolerance));
+    double tick = 4 * DBL_EPSILON * fabs(now); // the potential sees no finer time
     double time = greater(lesser(flight->duration, ball->smooth_time), briefest);
     for (;;) {
         double margin = stays ? 0 : 0.125 * (time * (speed + accel * time) + tolerance);
@@ -189,9 +189,9 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
         box region = box_ahead(ball, time, margin);
         double turn = stays ? 0 : time * sqrt(bounds.curvature);
         bool is_smooth = !bounds.may_break && isfinite(bounds.spread + bounds.drive + turn);
-        if (is_smooth &&
-            (time == briefest ||
-             (turn <= 2 * TURNING_LIMIT && !hides_pulse(scene, region, now, time, bounds.drive)))) {
+        bool is_gentle = turn <= 2 * TURNING_LIMIT &&
+                         (time <= tick || !hides_pulse(scene, region, now, time, bounds.drive));
+        if (is_smooth && (is_gentle || time == briefest)) {
             bool falls = turn * SINGULAR_TIME * scene->length > time * scene->speed;
             flight->ending = falls ? END_SINGULAR : END_WAYPOINT;
             ball->smooth_time = (turn < TURNING_LIMIT ? 2 : 1) * time;
@@ -200,8 +200,9 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
             shorten(flight, falls ? 0 : time);
             return stays ? INFINITY : margin;
         }
-        if (time == briefest) {
-            potential_bounds at_once = potential_bound(potential, region, now, now);
+        potential_bounds at_once =
+            time <= greater(briefest, tick) ? potential_bound(potential, region, now, now) : bounds;
+        if (time == briefest || (time <= tick && bounds.may_break && !at_once.may_break)) {
             bool jumps = !(at_once.spread <= LEAST_JUMP * scene->speed * scene->speed);
             flight->ending = jumps ? END_SINGULAR : at_once.may_break ? END_KINK : END_LAPSES;
             flight->duration = jumps ? 0 : time;
