@@ -212,6 +212,8 @@ carom_summary carom_simulation_summary(carom_simulation *simulation) {
     ledger->set = simulation->energy_set;
     ledger->released = simulation->energy_released;
     double peak = greater(totals.peak_kinetic, greater(first->energy.kinetic, ledger->kinetic));
+    double least_speed = LEAST_SPEED * scene->speed; // so that a ball at rest has a scale
+    peak = greater(peak, kinetic_energy(scene->balls[0].mass, (vec2){least_speed, 0}));
     ledger->drift = summary.has_steps
                         ? NAN
                         : ledger_drift(ledger->start + ledger->set + ledger->released +

@@ -150,7 +150,11 @@ const wall *wall_met_at_joint(workspace *workspace, ball_state *ball, const wall
     if (-dot(velocity, side->normal) > fabs(dot(velocity, side->direction))) {
         return side->wall; // lifted, it would come down on the joint again
     }
-    ball->position = lifted_over_joint(workspace, ball->position, way_into_sector(&joint, *side));
+    vec2 lifted = lifted_over_joint(workspace, ball->position, way_into_sector(&joint, *side));
+    if (kinematics_blocker(workspace->kinematics, ball->time.high, lifted, 0, true) >= 0) {
+        return wall; // that side lies against a wall, and has no sector
+    }
+    ball->position = lifted;
     while (constraint_count(ball) > 0) {
         contacts_drop_constraint(ball->contacts, 0);
     }

@@ -64,7 +64,8 @@ bool search_beside_slide(search *search, const wall *wall, gap *g) {
                         touch_at(search->workspace, ball, held, 0, ball->position).normal);
     double opening =
         curvature_at(search->workspace, ball, wall) + curvature_at(search->workspace, ball, held);
-    if (cosine < 0 && opening > 0) {
+    const surface *surface = surface_of(search->workspace->scene, wall);
+    if (cosine < 0 && opening > 0 && !surface->gate && surface->law != SURFACE_GLASS) {
         // Two walls that touch leave a point no way through, though the gap never changes sign.
         g->size =
             g->size < -tolerance ? g->size : greater(g->size - 0.5 * STALL_LENGTH * tolerance, 0);

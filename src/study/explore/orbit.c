@@ -5,7 +5,7 @@
 #include "study/explore/frequencies.h"
 #include "study/watch.h"
 
-enum { PROBES = 8, REFINEMENTS = 36 };
+enum { PROBES = 8, REFINEMENTS = 3 };
 enum { FEWEST_TELLING_FLIGHTS = 500, SECOND_LOOK = 12 };
 
 #define LEAST_CORNER 1e-6 // radians; a flatter joint is no corner
@@ -33,23 +33,28 @@ static bool may_reach_farther(const tracker *self, const carom_flight *flight) {
     return self->room.walls || square > self->reach * self->reach;
 }
 
-// Probes the flight evenly, then closes in on the farthest probe if that could be a record.
+// Probes the flight evenly. If the farthest probe could be a record, parabolas close in on it.
 static void stretch_reach(tracker *self, const carom_flight *flight) {
     double step = (flight->end_time - flight->start_time) / PROBES;
     double best = 0;
-    double best_time = flight->start_time;
-    for (int i = 0; i <= PROBES + REFINEMENTS; i++) {
-        double time = flight->start_time + i * step;
-        if (i > PROBES) {
-            if (best < 0.95 * self->reach) {
-                return;
-            }
-            step /= (i - PROBES) % 2 ? -2 : -1;
-            time = lesser(greater(best_time + step, flight->start_time), flight->end_time);
-        }
-        double distance = distance_at(self, flight, time);
-        best_time = distance > best ? time : best_time;
+    double time = flight->start_time;
+    for (int i = 0; i <= PROBES; i++) {
+        double distance = distance_at(self, flight, flight->start_time + i * step);
+        time = distance > best ? flight->start_time + i * step : time;
         best = greater(distance, best);
+    }
+    for (int i = 0; i < REFINEMENTS && best > 0.95 * self->reach; i++) {
+        step /= 8;
+        double before = distance_at(self, flight, time - step);
+        double after = distance_at(self, flight, time + step);
+        double top = time + 0.5 * step * (after - before) / (2 * best - before - after);
+        double distance =
+            top > flight->start_time && top < flight->end_time ? distance_at(self, flight, top) : 0;
+        if (distance <= best) {
+            break;
+        }
+        time = top;
+        best = distance;
     }
     self->reach = greater(best, self->reach);
 }

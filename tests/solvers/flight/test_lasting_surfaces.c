@@ -41,6 +41,30 @@ static void a_gate_opens_under_a_ball_however_briefly(void **state) {
     }
 }
 
+static void a_sliding_point_goes_through_a_round_counter(void **state) {
+    (void)state;
+    trial end = trial_of("time: 2\ngravity: [0, -1]\nroom: {box: [4, 2]}\nstiffness: hard\n"
+                         "obstacles: [{circle: 0.5, center: [0, -0.7], transmit: 1, label: a}]\n"
+                         "balls: [{position: [-1, -1], velocity: [1, 0]}]");
+    assert_state(end.ball, 1, -1, 1, 0, 1e-12);
+}
+
+static void a_mirror_that_lies_on_the_floor_lets_no_point_out(void **state) {
+    (void)state;
+    trial end = trial_of("time: 1.2\ngravity: [0, -10]\n"
+                         "room: {vertices: [[-1, -1], [1, -1, 1], [1, 1], [-1, 1, 1]]}\n"
+                         "obstacles: [{segment: [[0, -1], [1, -1]]}]\n"
+                         "balls: [{position: [0, -1], velocity: [1, 0]}]");
+    assert_near(norm(sub(end.ball.position, (vec2){1, 0})), 1, 1e-12);
+}
+
+static void a_ball_at_rest_in_a_bowl_has_no_drift(void **state) {
+    (void)state;
+    trial end = trial_of("time: 10\ngravity: [0, -10]\nroom: {polar: 1 + 0.5*cos(u)^2}\n"
+                         "balls: [{position: [0, -0.75], velocity: [0, 0], radius: 0.25}]");
+    assert_true(end.summary.energy.drift < 1e-9);
+}
+
 static void count_flight(void *context, const carom_flight *flight) {
     (void)flight;
     ++*(int *)context;
@@ -121,6 +145,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sliding_ball_ends_at_the_edge_of_a_door),
         cmocka_unit_test(a_gate_opens_under_a_ball_however_briefly),
+        cmocka_unit_test(a_sliding_point_goes_through_a_round_counter),
+        cmocka_unit_test(a_mirror_that_lies_on_the_floor_lets_no_point_out),
+        cmocka_unit_test(a_ball_at_rest_in_a_bowl_has_no_drift),
         cmocka_unit_test(friction_holds_a_ball_on_a_floor_that_slides_until_that_rises),
         cmocka_unit_test(a_sliding_ball_goes_on_over_a_shallow_corner),
         cmocka_unit_test(a_stopped_ball_has_no_chaos_left),
