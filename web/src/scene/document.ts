@@ -62,7 +62,9 @@ export class SceneDocument {
 /** The comment that opens a scene, without its lines on the command line. */
 export function noticeOf(text: string): string {
   const lines = /^(#.*\r?\n)*/.exec(text.trimStart())![0].split(/\r?\n/);
-  const words = lines.filter((line) => !line.includes("$schema")).map((line) => line.slice(1));
+  const words = lines
+    .filter((line) => !line.includes("$schema"))
+    .map((line) => line.slice(1).trim());
   const sentences = words.join(" ").split(/(?<=[.?!])\s+/);
   return sentences
     .filter((sentence) => !/--\w|\bcarom \w/.test(sentence))
