@@ -3,9 +3,11 @@
 #include "solvers/flight/variation.h"
 
 #include "geometry/curve_gap.h"
+#include "physics/potential_series.h"
 #include "physics/sliding.h"
 #include "physics/wall_potential.h"
 #include "solvers/flight/friction.h"
+#include "solvers/flight/variation_series.h"
 #include "solvers/flight/varying.h"
 
 #include <gsl/gsl_errno.h>
@@ -23,6 +25,7 @@ struct variation_stepper {
     const ball_state *ball;
     double duration, speed;
     int count;
+    series rows[]; // for variation_by_series
 };
 
 // With q = p / scale in the body's frame, the gap is scale H(q). `reach` is how fast it closes as
@@ -159,7 +162,13 @@ static variation_stepper *stepper_for(workspace *workspace, int count) {
     variation_stepper *self = workspace->variation_stepper;
     if (!self || self->count != count) {
         variation_stepper_destroy(self);
-        self = workspace->variation_stepper = calloc(1, sizeof *self);
+        const potential *potential = workspace->scene->field.potential;
+        const tape_series *second = potential ? &potential_series_of(potential)->second : NULL;
+        size_t rows = second ? (size_t)tape_length(second->tape) : 0;
+        self = workspace->variation_stepper = calloc(1, sizeof *self + rows * sizeof(series));
+        if (self && second) {
+            tape_series_open(second, self->rows);
+        }
     }
     if (self && !self->driver) {
         size_t variables = PHASE_DIMENSIONS * (1 + (size_t)count);
@@ -172,7 +181,7 @@ static variation_stepper *stepper_for(workspace *workspace, int count) {
     return self && self->driver ? self : NULL;
 }
 
-// Moves `point` along too.
+// Moves `point` along too, for a ball that slides.
 static bool integrate(workspace *workspace, const ball_state *ball, orbit_point *point,
                       tangent *vectors, int count) {
     variation_stepper *self = stepper_for(workspace, count);
@@ -180,6 +189,9 @@ static bool integrate(workspace *workspace, const ball_state *ball, orbit_point 
         return false;
     }
     double h = point->ahead;
+    if (variation_by_series(workspace, ball, self->rows, h, vectors, count)) {
+        return true;
+    }
     self->ball = ball;
     self->duration = h;
     self->speed = taxicab(ball->velocity) + workspace->scene->speed + h * taxicab(point->accel);

@@ -216,6 +216,9 @@ static void forces(void **state) {
         "stiffness: hard\nroom: {ellipse: [1.5, 1], spin: 0.3}",
         "stiffness: 30\nroom: {regular: 5, radius: 1.3, spin: 0.4}",
         "stiffness: 30\nexponent: 2\nroom: {" L_SHAPE "}",
+        "stiffness: 300\nexponent: 4\nroom: {circle: 1.2}",
+        "stiffness: 30\nexponent: 2\ndrag: 0.05\nroom: {circle: 1.2}\npotential: 0.1*x^3",
+        "stiffness: 300\nexponent: 3\nroom: {regular: 5, radius: 1.3}",
         "stiffness: 300\nexponent: 2.5\nroom: {circle: 1.2, " WANDERING "}",
     };
     for (size_t i = 0; i < sizeof laws / sizeof *laws; i++) {
