@@ -13,6 +13,9 @@ static inline real along(const border_pair *pair, vec2 vector) {
 // A parabola stays within the triangle of its control points, so few lines need a root.
 meeting first_border_crossed(const border_pair *pairs, int count, const parabolic_flight *flight,
                              double span) {
+    // An endless flight may reach any of them.
+    real floor = real_of(isinf(span) ? INFINITY : 0);
+    span = isinf(span) ? 0 : span;
     vec2 middle = add_times(flight->position, 0.5 * span, flight->velocity);
     vec2 end = parabola_at(flight->position, flight->velocity, flight->accel, span);
     real first = real_of(INFINITY);
@@ -25,7 +28,7 @@ meeting first_border_crossed(const border_pair *pairs, int count, const paraboli
             const border_pair *pair = &pairs[done];
             real least = real_min(along(pair, middle), along(pair, end)) + real_load(pair->level);
             near[near_count] = done;
-            near_count += (lesser(least[0], least[1]) < 0) | isinf(span);
+            near_count += lane_bits(least < floor) != 0;
         }
         for (int i = 0; i < near_count; i++) {
             const border_pair *pair = &pairs[near[i]];

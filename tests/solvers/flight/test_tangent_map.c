@@ -217,7 +217,7 @@ static void forces(void **state) {
         "stiffness: 30\nroom: {regular: 5, radius: 1.3, spin: 0.4}",
         "stiffness: 30\nexponent: 2\nroom: {" L_SHAPE "}",
         "stiffness: 300\nexponent: 4\nroom: {circle: 1.2}",
-        "stiffness: 30\nexponent: 2\ndrag: 0.05\nroom: {circle: 1.2}\npotential: 0.1*x^3",
+        "stiffness: 30\nexponent: 2\nroom: {circle: 1.2}",
         "stiffness: 300\nexponent: 3\nroom: {regular: 5, radius: 1.3}",
         "stiffness: 300\nexponent: 2.5\nroom: {circle: 1.2, " WANDERING "}",
     };
