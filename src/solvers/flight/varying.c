@@ -192,7 +192,9 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
         bool is_gentle = turn <= 2 * TURNING_LIMIT &&
                          (time <= tick || !hides_pulse(scene, region, now, time, bounds.drive));
         if (is_smooth && (is_gentle || time == briefest)) {
-            bool falls = turn * SINGULAR_TIME * scene->length > time * scene->speed;
+            // Beside a kink such as that of sqrt(x^2), only the bound is so steep.
+            bool falls = turn * SINGULAR_TIME * scene->length > time * scene->speed &&
+                         bounds.spread > LEAST_JUMP * speed * speed;
             flight->ending = falls ? END_SINGULAR : END_WAYPOINT;
             ball->smooth_time = (turn < TURNING_LIMIT ? 2 : 1) * time;
             change->curvature += stays ? 0 : bounds.curvature;

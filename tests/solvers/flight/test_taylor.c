@@ -40,6 +40,13 @@ static void a_late_kink_costs_no_more_than_an_early_one(void **state) {
     assert_state(end.ball, 0.5, 0, 0, 0, 1e-7);
 }
 
+static void a_kink_that_no_step_marks_is_passed(void **state) {
+    (void)state;
+    trial end = trial_of("time: 801\npotential: sqrt(x^2)\n"
+                         "balls: [{position: [0.5, 0], velocity: [0, 0.001]}]");
+    assert_state(end.ball, 0, 0.801, -1, 0.001, 1e-8);
+}
+
 static const char *one_of(random_stream *random, const char *const *texts, size_t count) {
     return texts[(size_t)random_between(random, 0, (double)count)];
 }
@@ -95,6 +102,7 @@ int main(void) {
         cmocka_unit_test(terms_that_vanish_do_not_end_a_series),
         cmocka_unit_test(no_narrow_bump_is_jumped),
         cmocka_unit_test(a_late_kink_costs_no_more_than_an_early_one),
+        cmocka_unit_test(a_kink_that_no_step_marks_is_passed),
         cmocka_unit_test(random_scenes_agree_with_a_stepper),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
