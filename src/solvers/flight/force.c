@@ -3,6 +3,24 @@
 #include "geometry/curve_gap.h"
 #include "solvers/flight/friction.h"
 
+// That of the field and the soft walls, which is all there is without friction or a constraint.
+// The power and the loss are the ball's, and not per unit mass.
+static ALWAYS_INLINE field_load smooth_load(workspace *workspace, const ball_state *ball,
+                                            double ahead, vec2 position, vec2 velocity) {
+    field_load load = field_load_at(&workspace->scene->field, ball->cyclotron, position, velocity,
+                                    ball->time.high + ahead);
+    load.power *= ball->mass;
+    load.loss *= ball->mass;
+    for (int i = 0; i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        touch touch = touch_at(workspace, ball, active->wall, ahead, position);
+        double force = wall_force_at(active->stiffness, active->exponent, -touch.gap);
+        load.accel = add_times(load.accel, force / ball->mass, touch.normal);
+        load.power += force * touch.speed;
+    }
+    return load;
+}
+
 vec2 add_normals(vec2 vector, int count, const touch *touches, const double *wanted,
                  double *amounts) {
     amounts[0] = wanted[0];

@@ -17,24 +17,6 @@ typedef struct load {
     double lambda[MOST_CONSTRAINTS];
 } load;
 
-// That of the field and the soft walls, which is all there is without friction or a constraint.
-// The power and the loss are the ball's, and not per unit mass.
-static ALWAYS_INLINE field_load smooth_load(workspace *workspace, const ball_state *ball,
-                                            double ahead, vec2 position, vec2 velocity) {
-    field_load load = field_load_at(&workspace->scene->field, ball->cyclotron, position, velocity,
-                                    ball->time.high + ahead);
-    load.power *= ball->mass;
-    load.loss *= ball->mass;
-    for (int i = 0; i < active_wall_count(ball); i++) {
-        const active_wall *active = &ball->contacts->active_walls[i];
-        touch touch = touch_at(workspace, ball, active->wall, ahead, position);
-        double force = wall_force_at(active->stiffness, active->exponent, -touch.gap);
-        load.accel = add_times(load.accel, force / ball->mass, touch.normal);
-        load.power += force * touch.speed;
-    }
-    return load;
-}
-
 // A time `ahead` into its flight.
 load load_at(workspace *workspace, const ball_state *ball, double ahead, vec2 position,
              vec2 velocity);

@@ -23,8 +23,6 @@ typedef struct scaled_flight {
     double duration, speed, energy;
     double per_accel, per_power; // factors into these units
     vec2 velocity, accel;        // at the start, in these units
-
-    bool is_smooth; // smooth_load is the whole load
 } scaled_flight;
 
 struct stepper {
@@ -67,16 +65,9 @@ static int curved_motion(double t, const double y[], double rates[], void *param
     flight_point state = state_from(problem, y);
     const ball_state *ball = problem->ball;
     double ahead = t * problem->duration;
-    field_load load;
-    if (problem->is_smooth) {
-        load = smooth_load(problem->workspace, ball, ahead, state.position, state.velocity);
-    } else {
-        struct load whole =
-            ball->flight.kind == FLIGHT_TURNING
-                ? turning_load(problem->workspace, ball, ahead, state.position)
-                : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
-        load = (field_load){whole.accel, whole.power, whole.loss};
-    }
+    load load = ball->flight.kind == FLIGHT_TURNING
+                    ? turning_load(problem->workspace, ball, ahead, state.position)
+                    : load_at(problem->workspace, ball, ahead, state.position, state.velocity);
     rates[X] = problem->velocity.x + y[VX];
     rates[Y] = problem->velocity.y + y[VY];
     rates[VX] = problem->per_accel * load.accel.x;
@@ -191,7 +182,20 @@ static bool is_in_rough_wall(const ball_state *ball) {
     return is_rough;
 }
 
+// Whether walls that spin steadily turn so little that one fixed step will do.
+static bool barely_turns(const workspace *workspace, const ball_state *ball, double ahead) {
+    bool holds = ball->flight.kind == FLIGHT_TURNING && takes(workspace, FAST_BRIEF);
+    for (int i = 0; holds && i < active_wall_count(ball); i++) {
+        const active_wall *active = &ball->contacts->active_walls[i];
+        holds = !active->rocking && fabs(active->spin) * ahead <= 4 * BRIEF_SPAN;
+    }
+    return holds;
+}
+
 flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead) {
+    if (barely_turns(workspace, ball, ahead)) {
+        return stepper_fly_briefly(workspace, ball, ahead);
+    }
     stepper *stepper = workspace->stepper;
     const flight *flight = &ball->flight;
     double cancelled = ahead * cancelled_accel(ball);
@@ -223,10 +227,7 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                                        ahead / speed,
                                        ahead / energy,
                                        times(1 / speed, ball->velocity),
-                                       times(ahead / speed, flight->accel),
-                                       false};
-    stepper->problem.is_smooth = flight->kind == FLIGHT_CURVED && constraint_count(ball) == 0 &&
-                                 workspace->scene->field.friction == 0;
+                                       times(ahead / speed, flight->accel)};
     gsl_odeiv2_driver *driver = stepper->drivers[flight->kind != FLIGHT_STEADY];
     int steps = frequency > 0 ? 1 + (int)(frequency * ahead / stepper->step_angle) : 1;
     double y[VARIABLE_COUNT] = {0};

@@ -9,7 +9,8 @@
 
 enum { MOST_WALLS = 64 };
 
-// Of `tolerance`. The last terms are kept this small, so that thousands of flights stay within it.
+// Of `tolerance`: the last terms are kept this small, so that many flights stay within it. In a
+// circle or a higher power they fall off more slowly, and get a sixteenth of that.
 #define TERM_SHARE 0x1p-5
 #define LEAST_REACH 0x1p-12
 
@@ -159,7 +160,8 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
     plane_term *v = made->velocity;
     plane_series resistance;
     double h = made->h;
-    double least = self->least * speed;
+    double least = speed * (self->has_straight_springs ? self->least
+                                                       : greater(self->least / 16, ROUNDING_SHARE));
     double path_weight = least / (self->least_shift * workspace->scene->length);
     double energy_weight = 0.125 / speed;
     int apart = features == HAS_BODIES ? 1 : self->apart;
