@@ -66,9 +66,7 @@
 #define SLIDE_CHANGE                                                                               \
     0.05 // the share by which the load on a curve may be seen to change in a flight
 #define LEAST_MARGIN 0.01 // of its forces: the most by which a constraint's may change unchecked
-// One fixed step is exact to rounding for a flight within these shares.
-#define BRIEF_FORCE_CHANGE 1e-3
-#define BRIEF_SPEED_CHANGE 0.1
+// One fixed step is exact to rounding for a flight within this share.
 #define BRIEF_SPAN 3e-4 // of the time over which the wall's motion is smooth
 // A flight gets a ball nowhere if it is shorter than this many length tolerances, or for a ball
 // that has run away, than these shares of the scene's size or of its radius.
@@ -178,7 +176,8 @@
 #define DEEP_OVERLAP 0.1         // beyond this, it is undone faster, and shortens the step
 #define LEAST_DEEP_STEP 0.06     // to this share at the least
 #define WEIGHTLESS_OVERLAP 0.025 // shortens it where there is no weight
-#define ROUGHNESS 1e-4     // where walls move, the balls of a pile lie up to this far off them
+#define BUCKLING_OVERLAP 0.016   // beyond this, the normals of a row along a wall tilt,
+#define MOST_TILT 0.2            // by these radians at twice as much
 #define CRUSH_STEP 0.1     // of the step that all the balls on the lightest would need: a crush
 #define CALM_DISTANCE 0.03 // an island sleeps once its balls have stayed this near their places
 #define CALM_FALL 10       // for as long as a fall of this many radii takes

@@ -6,15 +6,27 @@
 
 #include <math.h>
 
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
 typedef carom_vec2 vec2;
 
 // Unlike fmin and fmax, each is one instruction. With a NaN they return b.
 static inline double lesser(double a, double b) {
+#ifdef __wasm_simd128__ // where only vectors have it
+    return wasm_f64x2_extract_lane(wasm_f64x2_pmin(wasm_f64x2_splat(b), wasm_f64x2_splat(a)), 0);
+#else
     return a < b ? a : b;
+#endif
 }
 
 static inline double greater(double a, double b) {
+#ifdef __wasm_simd128__
+    return wasm_f64x2_extract_lane(wasm_f64x2_pmax(wasm_f64x2_splat(b), wasm_f64x2_splat(a)), 0);
+#else
     return a > b ? a : b;
+#endif
 }
 
 static inline bool same_point(vec2 a, vec2 b) {

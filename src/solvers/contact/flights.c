@@ -200,10 +200,9 @@ void plan_flight(pile *pile, particle *particle) {
     plan(pile, particle, give_to_ball(pile, particle), NULL);
 }
 
-// In a crowd a flight will soon be cut, so it is not worth planning beyond the step.
-static bool is_in_crowd(const pile *pile, const particle *particle) {
-    return (particle->island >= 0 || particle->damping > 0) && particle->radius > 0 &&
-           pile->scene->world->region_count == 0 && !pile->field_varies;
+// A collision is likely to cut a flight soon, so it is planned for one step where that is cheap.
+static bool plans_by_steps(const pile *pile, const particle *particle) {
+    return particle->radius > 0 && pile->scene->world->region_count == 0 && !pile->field_varies;
 }
 
 // `ball` is its state if that is up to date, or NULL.
@@ -219,7 +218,7 @@ static void coast_or_plan(pile *pile, particle *particle, ball_state *ball) {
         shortlist.count = find_walls_in_way(pile, particle, walls);
     }
     if (shortlist.count > 0) {
-        bool is_short = shortlist.count <= NEAR_WALLS && is_in_crowd(pile, particle);
+        bool is_short = shortlist.count <= NEAR_WALLS && plans_by_steps(pile, particle);
         plan(pile, particle, ball ? ball : give_to_ball(pile, particle),
              is_short ? &shortlist : NULL);
     }
@@ -251,7 +250,7 @@ bool finish_flight(pile *pile, particle *particle, carom_error *error) {
     pile->lost += ball->lost;
     ball->lost = 0;
     particle->clock = particle->until;
-    if (is_in_crowd(pile, particle)) {
+    if (plans_by_steps(pile, particle)) {
         take_from_ball(pile, particle, ball);
         particle->is_planned = false;
         coast_or_plan(pile, particle, ball);

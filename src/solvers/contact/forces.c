@@ -12,15 +12,17 @@ enum { LONG_REACH = 48 }; // passes, from which it does; without weight there is
 enum { PASSES_A_LINK = 4, MOST_ROUND_WORK = 500000 }; // in corrections
 
 // The share of the impulses, as a root mean square, that the latest round of passes has changed.
-static double change_in_round(pile *pile, bool is_first) {
+static double change_in_round(pile *pile) {
     double change = 0;
     double total = DBL_MIN;
-    for (size_t i = 0; i < pile->contact_count; i++) {
-        contact_notes *notes = &pile->contact_notes[i];
-        double push = pile->contacts[i].push;
-        double before = is_first ? notes->first_push : notes->last_push;
-        change += notes->mass * (push - before) * (push - before);
-        total += notes->mass * push * push;
+    for (size_t i = 0; i < pile->pair_batches; i++) {
+        batch_notes *notes = &pile->batch_notes.items[i];
+        quad push = pile->batches.items[i].push;
+        quad gain = push - notes->last_push;
+        for (int lane = 0; lane < notes->count; lane++) {
+            change += notes->mass[lane] * gain[lane] * gain[lane];
+            total += notes->mass[lane] * push[lane] * push[lane];
+        }
         notes->last_push = push;
     }
     return sqrt(change / total);
@@ -31,64 +33,90 @@ static double change_in_round(pile *pile, bool is_first) {
 // contacts that give ever less, until the blow has reached every ball. In a heap, which has more
 // contacts than balls, it scatters instead.
 static void spread_blow(pile *pile, int passes) {
-    size_t count = pile->contact_count;
-    bool is_first = true;
+    size_t count = pile->pressed.count;
+    double enough = BLOW_CHANGE;
     while (count < pile->touching.count && (size_t)passes < PASSES_A_LINK * count &&
-           (size_t)passes * count < MOST_ROUND_WORK &&
-           change_in_round(pile, is_first) > (is_first ? BLOW_CHANGE : SETTLED_CHANGE)) {
-        for (size_t i = 0; i < count; i++) {
-            pair_contact *contact = &pile->contacts[i];
-            double first = pile->contact_notes[i].first_push;
-            double rate = contact->target - contact->give * first;
-            contact->give *= FIRMER;
-            contact->target =
-                (passes < LONG_REACH || pile->control.accel == 0 ? rate
-                                                                 : lesser(rate, FIRMER * rate)) +
-                contact->give * first;
+           (size_t)passes * count < MOST_ROUND_WORK && change_in_round(pile) > enough) {
+        quad slowing = quad_of(passes < LONG_REACH || pile->control.accel == 0 ? 1 : FIRMER);
+        for (size_t i = 0; i < pile->pair_batches; i++) {
+            contact_batch *batch = &pile->batches.items[i];
+            const batch_notes *notes = &pile->batch_notes.items[i];
+            quad rate = batch->lack + notes->rate - batch->give * notes->first_push;
+            batch->give *= quad_of(FIRMER);
+            batch->lack =
+                quad_min(rate, slowing * rate) + batch->give * notes->first_push - notes->rate;
         }
         passes *= 2;
         make_passes(pile, passes);
-        is_first = false;
+        enough = SETTLED_CHANGE;
     }
 }
 
-// Keeps the forces for the next step, and notes what the step control needs of them.
-static void keep_forces(pile *pile) {
-    double per_time = 1 / kick_time(pile);
-    double per_speed = 1 / pile->scene->speed;
-    double least = CONTACT_NOISE * pile->size / pile->control.step;
-    double load_unit = pile->time_unit * pile->time_unit * per_time;
-    double first_load = FIRST_LOAD * STEP_SAG * load_unit * per_time;
-    bool is_driven = pile->walls_move || pile->control.accel == 0;
-    double most_weight = is_driven ? DRIVEN_SINKING_WEIGHT : SINKING_WEIGHT;
-    double per_lasting = 1 / (LASTING_OVERLAP * softness_of(pile));
-    contact_extremes most = {0};
-    for (size_t i = 0; i < pile->contact_count; i++) {
-        const pair_contact *contact = &pile->contacts[i];
-        const contact_notes *notes = &pile->contact_notes[i];
-        pair *pair = &pile->pairs.items[notes->pair];
-        double per_size = 1 / notes->size;
-        double pushes = 0.5 - copysign(0.5, least - contact->push); // 1 or 0, without a branch
-        double push = pushes * contact->push;
-        pair->force = push * per_time;
-        pile->particles[contact->a].grip += (float)(push * contact->a_share * per_speed);
-        pile->particles[contact->b].grip += (float)(push * contact->b_share * per_speed);
-        double load = greater(push * load_unit * per_size, notes->load * (1 / LOAD_RISE));
-        load = lesser(load, LOAD_RISE * notes->load + first_load);
-        pair->load = (float)positive_part(load - 1e-30);
+static double largest_of(quad a) {
+    return greater(greater(greater(a[0], a[1]), greater(a[2], a[3])), 0); // never -0
+}
 
-        vec2 drift = sub(pile->drifts[contact->a], pile->drifts[contact->b]);
-        double depth = notes->depth * per_size;
-        double excess = positive_part(depth * per_lasting);
-        double sinking = positive_part(-dot(contact->normal, drift) - notes->bend) * per_size *
-                         lesser(excess * excess, most_weight);
-        most.load = greater(most.load, load);
-        most.slip = greater(most.slip, pushes * per_size * fabs(cross(contact->normal, drift)));
-        most.depth = greater(most.depth, depth);
-        most.sinking += sinking * sinking;
+// Follows the pairs' loads, and notes what the step control needs of the contacts.
+static void measure_contacts(pile *pile) {
+    double step = pile->control.step;
+    double squared_unit = pile->time_unit * pile->time_unit;
+    quad load_unit = quad_of(squared_unit / (step * kick_time(pile)));
+    quad first_load =
+        quad_of(FIRST_LOAD * STEP_SAG * squared_unit / (kick_time(pile) * kick_time(pile)));
+    bool is_driven = pile->walls_move || pile->control.accel == 0;
+    quad most_weight = quad_of(is_driven ? DRIVEN_SINKING_WEIGHT : SINKING_WEIGHT);
+    quad per_lasting = quad_of(1 / (LASTING_OVERLAP * softness_of(pile)));
+    quad most_load = quad_of(0);
+    quad most_slip = quad_of(0);
+    quad most_depth = quad_of(0);
+    quad squares = quad_of(0);
+    for (size_t i = 0; i < pile->pair_batches; i++) {
+        contact_batch *batch = &pile->batches.items[i];
+        batch_notes *notes = &pile->batch_notes.items[i];
+        quad per_size = 1 / notes->size;
+        quad_mask pushes = batch->push > quad_of(CONTACT_NOISE);
+        batch->push = quad_pick(pushes, batch->push, quad_of(0));
+        quad load =
+            quad_max(batch->push * load_unit * per_size, notes->load * quad_of(1 / LOAD_RISE));
+        load = quad_min(load, quad_of(LOAD_RISE) * notes->load + first_load);
+        notes->load = quad_positive(load - quad_of(1e-30)); // it must not linger as a subnormal
+
+        batch_kicks kicks = kicks_of(batch, pile->rough_kicks);
+        quad rate = notes->rate + quad_dot(batch->normal, relative_kicks(&kicks));
+        quad slip = (notes->slip + quad_cross(batch->normal, relative_kicks(&kicks))) * per_size;
+        quad depth = notes->depth * per_size;
+        quad excess = quad_positive(depth * per_lasting);
+        quad sinking =
+            quad_positive(-rate - notes->bend) * per_size * quad_min(excess * excess, most_weight);
+        most_load = quad_max(most_load, load);
+        most_slip = quad_max(most_slip, quad_pick(pushes, quad_max(slip, -slip), quad_of(0)));
+        most_depth = quad_max(most_depth, depth);
+        squares += sinking * sinking;
     }
-    most.load /= pile->time_unit * pile->time_unit;
-    pile->control.extremes = most;
+    double sum = (double)squares[0] + squares[1] + squares[2] + squares[3];
+    pile->control.extremes = (contact_extremes){.load = largest_of(most_load) / squared_unit,
+                                                .slip = largest_of(most_slip) / step,
+                                                .depth = largest_of(most_depth),
+                                                .sinking = sum / (step * step)};
+}
+
+// For the next step.
+static void keep_forces(pile *pile) {
+    double force_unit = speed_unit(pile) / kick_time(pile);
+    quad grip_unit = quad_of(speed_unit(pile) / pile->scene->speed);
+    for (size_t i = 0; i < pile->pair_batches; i++) {
+        const contact_batch *batch = &pile->batches.items[i];
+        const batch_notes *notes = &pile->batch_notes.items[i];
+        quad a_grip = batch->push * grip_unit * batch->a_share;
+        quad b_grip = batch->push * grip_unit * batch->b_share;
+        for (int lane = 0; lane < notes->count; lane++) {
+            pair *pair = &pile->pairs.items[notes->link[lane]];
+            pair->force = force_unit * batch->push[lane];
+            pair->load = notes->load[lane];
+            pile->particles[batch->a[lane]].grip += a_grip[lane];
+            pile->particles[batch->b[lane]].grip -= b_grip[lane];
+        }
+    }
 }
 
 // A ball that is too much for a soft wall goes in, and then has that force in its flight.
@@ -103,8 +131,8 @@ static void finish_kicks(pile *pile) {
             *most_accel = greater(*most_accel, contact->most * per_time);
             double in_flight = 0.5 * contact->most * pile->control.step * per_time;
             contact->push -= in_flight;
-            pile->drifts[contact->particle] =
-                add_times(pile->drifts[contact->particle], -in_flight, contact->normal);
+            pile->kicks[contact->particle] =
+                add_times(pile->kicks[contact->particle], -in_flight, contact->normal);
         }
     }
     for (size_t k = 0; k < pile->touching.count; k++) {
@@ -114,7 +142,6 @@ static void finish_kicks(pile *pile) {
             *most_accel = greater(*most_accel, norm(particle->accel));
         }
         particle->island = pile->parents[i] | -(particle->grip == 0);
-        pile->kicks[i] = sub(pile->drifts[i], pile->kicks[i]);
     }
 }
 
@@ -126,6 +153,8 @@ void solve_contacts(pile *pile, bool pushes_back) {
     int passes = (int)lround(pile->passes * stiffening);
     make_passes(pile, passes);
     spread_blow(pile, passes);
+    measure_contacts(pile);
     keep_forces(pile);
+    find_kicks(pile);
     finish_kicks(pile);
 }

@@ -64,22 +64,34 @@ static ALWAYS_INLINE relative_motion motion_of(const particle *a, const particle
                              sub(a->accel, b->accel)};
 }
 
-// Most pairs stay on either side of the line that parts them now, or are pressed together too hard
-// for any approach that they can reach in this step.
-static ALWAYS_INLINE int may_collide(const pile *pile, const pair *pair) {
-    const particle *a = &pile->particles[pair->ends[0]];
-    const particle *b = &pile->particles[pair->ends[1]];
+// Bounds on what a pair may do in the rest of the step. Each is times the distance at contact.
+typedef struct encounter {
+    int link;
+    double depth, approach;
+} encounter;
+
+// Most pairs stay on either side of the line that parts them now.
+static ALWAYS_INLINE int may_touch(const pile *pile, encounter *bounds) {
+    const particle *a = &pile->particles[pile->pairs.items[bounds->link].ends[0]];
+    const particle *b = &pile->particles[pile->pairs.items[bounds->link].ends[1]];
     double limit = pile->control.step - pile->now;
     relative_motion seen = motion_of(a, b, pile->now);
     double reach = a->radius + b->radius;
-    double per_reach = 1 / reach;
     double gain = limit * positive_part(-dot(seen.apart, seen.accel));
     double rate = -dot(seen.apart, seen.velocity);
     double closing = limit * (0.5 * gain + rate);
-    double room = dot(seen.apart, seen.apart) - reach * reach;
-    return (int)(greater(closing, rate) > 0) & (room <= 2 * positive_part(closing)) &
-           !is_dead(pile, a, b, positive_part(-0.5 * room) * per_reach, (rate + gain) * per_reach,
-                    0);
+    bounds->depth = 0.5 * (reach * reach - dot(seen.apart, seen.apart));
+    bounds->approach = rate + gain;
+    return (greater(closing, rate) > 0) & (positive_part(closing) + bounds->depth >= 0);
+}
+
+// Others are pressed together too hard for any approach that they can reach.
+static ALWAYS_INLINE int may_rebound(const pile *pile, const encounter *bounds) {
+    const particle *a = &pile->particles[pile->pairs.items[bounds->link].ends[0]];
+    const particle *b = &pile->particles[pile->pairs.items[bounds->link].ends[1]];
+    double per_reach = 1 / (a->radius + b->radius);
+    return !is_dead(pile, a, b, positive_part(bounds->depth) * per_reach,
+                    bounds->approach * per_reach, 0);
 }
 
 // With the image of the first ball that is `shift` away from it.
@@ -131,20 +143,25 @@ void foresee_flight_end(pile *pile, const particle *particle) {
     }
 }
 
-enum { BATCH = 64 }; // pairs
+enum { SIFTED = 64 }; // pairs at a time
 
 // They are sifted first, without a branch that the processor could not predict.
-static void foresee_batch(pile *pile, const int *links, size_t count) {
+static void foresee_among(pile *pile, const int *links, size_t count) {
     int is_periodic = scene_is_periodic(pile->scene);
-    int kept[BATCH];
-    size_t kept_count = 0;
+    encounter kept[SIFTED];
+    size_t touching = 0;
     for (size_t i = 0; i < count; i++) {
-        kept[kept_count] = links[i];
-        kept_count += (may_collide(pile, &pile->pairs.items[links[i]]) | is_periodic) != 0;
+        kept[touching].link = links[i];
+        touching += may_touch(pile, &kept[touching]) | is_periodic;
     }
-    for (size_t i = 0; i < kept_count; i++) {
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): counted only once set
-        foresee_collision(pile, &pile->pairs.items[kept[i]]);
+    size_t rebounding = 0;
+    for (size_t i = 0; i < touching; i++) {
+        int rebounds = may_rebound(pile, &kept[i]);
+        kept[rebounding].link = kept[i].link;
+        rebounding += rebounds | is_periodic;
+    }
+    for (size_t i = 0; i < rebounding; i++) {
+        foresee_collision(pile, &pile->pairs.items[kept[i].link]);
     }
 }
 
@@ -152,25 +169,25 @@ static void foresee_batch(pile *pile, const int *links, size_t count) {
 static void look_ahead(pile *pile, int index) {
     foresee_flight_end(pile, &pile->particles[index]);
     for (int link = pile->particles[index].first_pair; link >= 0;) {
-        int links[BATCH];
+        int links[SIFTED];
         size_t count = 0;
-        while (link >= 0 && count < BATCH) {
+        while (link >= 0 && count < SIFTED) {
             const pair *pair = &pile->pairs.items[link];
             links[count++] = link;
             link = pair->next[pair->ends[1] == index];
         }
-        foresee_batch(pile, links, count);
+        foresee_among(pile, links, count);
     }
 }
 
 // The passes have seen to the contacts, until one of their balls changes course.
 void foresee_collisions(pile *pile) {
-    for (size_t i = pile->contact_count + pile->parted.count; i < pile->live.count; i++) {
+    for (size_t i = pile->pressed.count + pile->parted.count; i < pile->live.count; i++) {
         foresee_collision(pile, &pile->pairs.items[pile->live.items[i]]); // found since the passes
     }
-    for (size_t first = 0; first < pile->parted.count; first += BATCH) {
+    for (size_t first = 0; first < pile->parted.count; first += SIFTED) {
         size_t left = pile->parted.count - first;
-        foresee_batch(pile, pile->parted.items + first, left < BATCH ? left : BATCH);
+        foresee_among(pile, pile->parted.items + first, left < SIFTED ? left : SIFTED);
     }
 }
 

@@ -12,12 +12,26 @@ typedef struct wall_search {
     int first_finite;
 } wall_search;
 
+static bool is_still_mirror_edge(const pile *pile, const wall *wall) {
+    return wall_is_straight(wall) && wall->region < 0 && wall->body == STILL_BODY &&
+           surface_only_reflects(surface_of(pile->scene, wall));
+}
+
+// Whether the way round to its front is longer than the search reaches.
+static bool faces_away(const wall_search *search, const wall *wall) {
+    double zone = 4 * search->pile->scene->world->length_tolerance;
+    return is_still_mirror_edge(search->pile, wall) &&
+           dot(wall->normal, search->x) < wall->offset - zone &&
+           wall_excess(wall, search->x, 1) < -search->reach;
+}
+
 static bool try_wall(void *context, int item) {
     const wall_search *search = context;
     int index = search->first_finite + item;
     const wall *wall = &search->pile->scene->world->walls[index];
     if (wall_distance_at(wall, search->p, search->pile->poses[wall->body].time) <=
-        search->body_reach) {
+            search->body_reach &&
+        !faces_away(search, wall)) {
         search->visit(search->context, index);
     }
     return true;
@@ -44,7 +58,7 @@ static bool search_confined(void *context, int item) {
     return true;
 }
 
-// Visits every wall that is within `reach` of x at the start of the step.
+// Visits every wall that can be met within `reach` of x at the start of the step.
 static void search_walls(const pile *pile, vec2 x, double reach, wall_visitor *visit,
                          void *context) {
     const world *world = pile->scene->world;
@@ -173,19 +187,18 @@ bool is_near_moving_wall(const pile *pile, const particle *particle) {
 }
 
 int find_dividers(const pile *pile, const particle *particle, divider dividers[NEAR_WALLS]) {
-    if (particle->clearance >= particle->radius || scene_is_periodic(pile->scene)) {
+    if (!particle->is_on_wall || scene_is_periodic(pile->scene)) {
         return 0;
     }
     const particle_notes *notes = &pile->notes[particle->ball];
     int count = 0;
     for (int i = 0; i < notes->near_count && i < NEAR_WALLS; i++) {
         const wall *wall = &pile->scene->world->walls[notes->near[i]];
-        if (wall_is_straight(wall) && wall->region < 0 && wall->body == STILL_BODY &&
-            surface_only_reflects(surface_of(pile->scene, wall))) {
+        if (is_still_mirror_edge(pile, wall)) {
             double beside = -wall_excess(wall, particle->listed_at, 1);
             dividers[count] =
                 (divider){wall->normal, wall->offset, beside - particle->radius - particle->skin};
-            count += dot(wall->normal, particle->listed_at) > wall->offset;
+            count += dot(wall->normal, particle->position) > wall->offset;
         }
     }
     return count;

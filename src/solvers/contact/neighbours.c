@@ -8,7 +8,8 @@
 #include <string.h>
 
 #define LEAST_SKIN 0.2  // radii
-#define SKIN_STEPS 2    // that a skin should last
+#define SKIN_STEPS 2.5  // of travel, that are added to it
+#define SKIN_LEAD 2     // steps of travel, by which its center lies ahead of the ball
 #define WIDEST_CELL 1.4 // over the mean width of a site
 #define STRAY_REACH 1.5 // cells
 
@@ -57,7 +58,7 @@ static void fit_skin(const pile *pile, particle *particle) {
     double step = pile->control.step;
     double speed = norm(particle->velocity) +
                    lesser(particle->until - particle->clock, step) * taxicab(particle->accel);
-    particle->listed_at = particle->position;
+    particle->listed_at = add_times(particle->position, SKIN_LEAD * step, particle->velocity);
     particle->skin = LEAST_SKIN * size_of(pile, particle) + SKIN_STEPS * step * speed;
 }
 
@@ -70,7 +71,7 @@ static uint64_t lay_out_cells(pile *pile) {
     for (int i = 0; i < pile->count; i++) {
         particle *particle = &pile->particles[i];
         fit_skin(pile, particle);
-        area = box_with(area, particle->position);
+        area = box_with(area, particle->listed_at);
         // A few very fast balls do not widen the cells.
         total += particle->radius + lesser(particle->skin, 8 * size_of(pile, particle));
         largest = greater(largest, particle->radius + particle->skin);
@@ -115,7 +116,7 @@ static void sort_particles(pile *pile) {
     uint64_t key_count = lay_out_cells(pile);
     particle *old = pile->particles;
     for (int i = 0; i < pile->count; i++) {
-        vec2 place = old[i].position;
+        vec2 place = old[i].listed_at;
         grid->tickets[i] =
             (ticket){column_of(grid, place.x) * grid->rows + row_of(grid, place.y), i};
     }
@@ -199,7 +200,7 @@ static inline int can_meet(const particle *own, const particle *other, const div
                            int divider_count) {
     int can = (own->radius + other->radius > 0) & !(own->is_out | other->is_out);
     for (const divider *divider = dividers; divider < dividers + divider_count; divider++) {
-        can &= (dot(divider->normal, other->listed_at) >= divider->offset) |
+        can &= (dot(divider->normal, other->position) >= divider->offset) |
                (other->radius + other->skin >= divider->room);
     }
     return can;

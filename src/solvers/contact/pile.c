@@ -19,13 +19,13 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
                           .poses = calloc(2 * (size_t)scene->world->body_count, sizeof(pose)),
                           .drifts = calloc(count, sizeof *pile->drifts),
                           .kicks = calloc(count, sizeof *pile->kicks),
-                          .changes = calloc(count + 1, sizeof *pile->changes),
-                          .batch_of = calloc(count, sizeof *pile->batch_of),
+                          .rough_kicks = calloc(count + 1, sizeof *pile->rough_kicks),
+                          .batch_of = calloc(count + 1, sizeof *pile->batch_of),
                           .parents = calloc(count, sizeof *pile->parents),
                           .islands = calloc(count, sizeof *pile->islands)};
     if (!grid_allocate(&pile->grid, pile->count) || !pile->particles || !pile->particle_of ||
         !pile->notes || !pile->balls || !pile->poses || !pile->drifts || !pile->kicks ||
-        !pile->changes || !pile->batch_of || !pile->parents || !pile->islands) {
+        !pile->rough_kicks || !pile->batch_of || !pile->parents || !pile->islands) {
         return out_of_memory(error);
     }
     double smallest = INFINITY;
@@ -132,8 +132,9 @@ void pile_close(pile *pile) {
     free(pile->live.items);
     free(pile->parted.items);
     free(pile->touching.items);
-    free(pile->contacts);
-    free(pile->contact_notes);
+    free(pile->pressed.items);
+    free(pile->close.items);
+    free(pile->batch_notes.items);
     free(pile->wall_contacts.items);
     for (int i = 0; pile->balls && i < pile->count; i++) {
         ball_release(&pile->balls[i]);
@@ -152,7 +153,7 @@ void pile_close(pile *pile) {
     free(pile->poses);
     free(pile->drifts);
     free(pile->kicks);
-    free(pile->changes);
+    free(pile->rough_kicks);
     free(pile->batch_of);
     free(pile->batches.items);
     free(pile->parents);

@@ -11,6 +11,7 @@
 #include "base/list.h"
 #include "base/tolerances.h"
 #include "geometry/gap.h"
+#include "solvers/contact/batch.h"
 #include "solvers/contact/particle.h"
 #include "solvers/contact/relax.h"
 #include "solvers/flight/ball.h"
@@ -21,38 +22,12 @@ typedef struct pair {
     int next[2];  // the next pair of each end, or -1
     double force; // over their reduced mass, in this step
     float load;   // its recent mean, over their size, in 1 / pile.time_unit^2
-    bool is_contact;
 } pair;
 
-// A push is an impulse over the reduced mass. This one brings the rate at which the gap opens up to
-// target - give * push.
-typedef struct pair_contact {
-    vec2 normal;             // from b to a
-    double a_share, b_share; // of the push, in each one's velocity
-    double target, give, push;
-    int a, b;
-} pair_contact;
-
-// What the passes do not need of a pair's contact.
-typedef struct contact_notes {
-    double mass, depth, size;
-    double bend;                  // the speed at which their slip alone opens the gap
-    double first_push, last_push; // before the passes, and before their latest round
-    int pair, place;              // the second among the batches, with four places each
-    float load;                   // the pair's
-} contact_notes;
-
-typedef struct contact_batch contact_batch;
-
-// What the passes have added to a particle's drift so far.
-typedef struct drift_change {
-    float x, y;
-} drift_change;
-
-// Its push brings the particle's speed along the normal up to the target, if it can.
+// In full precision. Its push makes the particle's kick along the normal `lack`, if it can.
 typedef struct wall_contact {
     vec2 normal;
-    double target, push;
+    double lack, push;
     double most;  // the push of a soft wall's whole force; INFINITY for a mirror
     double speed; // of the wall
     double mass;
@@ -135,7 +110,7 @@ typedef struct island {
     double mass, inertia, strain, sag, depth; // see weigh_islands
     double drive, used; // the second is the largest share of a soft wall's force
     double momentum;
-    double scale, push_back;
+    float scale, push_back;
 } island;
 
 typedef struct pile {
@@ -172,18 +147,19 @@ typedef struct pile {
     double wall_speed;  // no wall is faster during this step
     double wall_travel; // no wall has gone farther by the end of this step
 
-    index_list live;     // pairs with an end awake
-    index_list parted;   // those of them that are no contacts
-    index_list touching; // particles that have contacts, in order
-    pair_contact *contacts;
-    contact_notes *contact_notes;
-    size_t contact_count, contact_capacity, notes_capacity;
+    index_list live;            // pairs with an end awake
+    index_list pressed, parted; // those of them that are contacts, and the others
+    index_list close;           // scratch
+    index_list touching;        // particles that have contacts, in order
     LIST_OF(contact_batch) batches;
+    LIST_OF(batch_notes) batch_notes;
+    size_t pair_batches; // those of the walls follow
     LIST_OF(wall_contact) wall_contacts;
-    vec2 *drifts; // by particle, like the rest: the mean velocity over the step
+    vec2 *drifts; // by particle, like the rest: the mean velocity over the step without a kick
     vec2 *kicks;
-    drift_change *changes; // with one to spare
-    int *batch_of, *parents;
+    rough_kick *rough_kicks; // these two with one to spare
+    int *batch_of;
+    int *parents;
     island *islands;
 } pile;
 
@@ -255,6 +231,7 @@ void prepare_passes(pile *pile, bool pushes_back);
 void solve_contacts(pile *pile, bool pushes_back);
 
 // passes.c
+void find_kicks(pile *pile); // from the pushes
 void make_passes(pile *pile, int passes);
 double compliance_of(int passes);
 
@@ -313,6 +290,11 @@ static inline double kick_time(const pile *pile) {
     return 0.5 * (pile->control.last_step + pile->control.step);
 }
 
+// That of the batches.
+static inline double speed_unit(const pile *pile) {
+    return pile->size / pile->control.step;
+}
+
 // Added to a particle's velocity, this much of its lift hides the hop.
 static inline double hop_phase(const pile *pile, double time) {
     return time < pile->control.step ? 2 * time / pile->control.step - 1 : 1;
@@ -344,7 +326,8 @@ static ALWAYS_INLINE int is_dead(const pile *pile, const particle *a, const part
     double sinking = approach * (pile->control.step - (pile->count > CROWD) * pile->now);
     float damping = a->damping < b->damping ? a->damping : b->damping;
     int are_joined = (a->island == b->island) & (a->island >= 0);
-    pull = greater(pull, (float)are_joined * (a->grip + b->grip) * pile->scene->speed);
+    double grip = (float)are_joined * (a->grip + b->grip) * pile->scene->speed;
+    pull += positive_part(grip - pull);
     double collapse = COLLAPSE_DAMPING + are_joined * (ISLAND_DAMPING - COLLAPSE_DAMPING);
     int is_weak = (approach * pile->control.step < CONTACT_NOISE * size) | (damping >= collapse) |
                   is_pressed_shut(approach, pile->scene->ball_restitution, pull);

@@ -40,9 +40,9 @@ static void judge_islands(pile *pile, double strength) {
     double allowed = pile->control.is_jammed ? INFINITY : SLEEP_OVERLAP * softness_of(pile);
     for (size_t i = 0; i < pile->pairs.count; i++) {
         const pair *pair = &pile->pairs.items[i];
-        if (pair->is_contact) {
-            const particle *a = &pile->particles[pair->ends[0]];
-            const particle *b = &pile->particles[pair->ends[1]];
+        const particle *a = &pile->particles[pair->ends[0]];
+        const particle *b = &pile->particles[pair->ends[1]];
+        if (!a->is_asleep && !b->is_asleep && !a->is_out && !b->is_out) {
             double depth = a->radius + b->radius - norm(separation(pile, a->position, b->position));
             if (pair->force > 0) {
                 join_islands(pile->parents, pair->ends[0], pair->ends[1]);

@@ -54,11 +54,12 @@ static void book_pressure(pile *pile) {
         double impulse = is_loaded(particle) * contact->mass * contact->push;
         pile->balls[particle->ball].push += book_wall_impulse(pile, wall, impulse, true);
     }
-    for (size_t i = 0; scene_is_periodic(pile->scene) && i < pile->contact_count; i++) {
-        const particle *a = &pile->particles[pile->contacts[i].a];
-        const particle *b = &pile->particles[pile->contacts[i].b];
-        pile->balls[a->ball].push +=
-            pile->contact_notes[i].mass * pile->contacts[i].push * (a->radius + b->radius);
+    for (size_t i = 0; scene_is_periodic(pile->scene) && i < pile->pressed.count; i++) {
+        const pair *pair = &pile->pairs.items[pile->pressed.items[i]];
+        const particle *a = &pile->particles[pair->ends[0]];
+        const particle *b = &pile->particles[pair->ends[1]];
+        double impulse = pair->force * kick_time(pile) / (a->inverse_mass + b->inverse_mass);
+        pile->balls[a->ball].push += impulse * (a->radius + b->radius);
     }
 }
 
@@ -132,9 +133,6 @@ bool begin_next_step(pile *pile, carom_error *error) {
     solve_contacts(pile, true);
     bool are_kicked = !shorten_for_sinking(pile) && book_kicks(pile);
     if (!are_kicked) {
-        for (size_t k = 0; k < pile->touching.count; k++) {
-            pile->particles[pile->touching.items[k]].has_contact = false;
-        }
         solve_contacts(pile, false);
         are_kicked = book_kicks(pile);
     }
