@@ -69,12 +69,12 @@ section_soft() {
     echo 'drift is of E - wL, relative; error@10 is against a 40-digit solution at t = 10.'
     soft_room triangle 8 200 4096 5000
     soft_room octagon 14 250 4096 5000
-    soft_room rotating-octagon 8 60 512 5000
+    soft_room rotating-octagon 8 60 1024 5000
     soft_room rocking-octagon 5 30 1024 1000
     soft_room breathing-octagon 5 30 1024 1000
     soft_room magnetic-octagon 4 30 1024 1000
     soft_room springy-octagon 2 15 1024 1000
-    soft_room quartic-octagon 1 6 512 1000
+    soft_room quartic-octagon 1 6 1024 1000
 }
 
 # mirror_run LABEL PEER_NS

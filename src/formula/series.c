@@ -3,9 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-// Within one series, a function's operand may move by the first, or its slope grow by e to the
-// first, or else that slope stays below the second.
-#define OPERAND_TRAVEL 8
+// A slope may grow by e to the OPERAND_TRAVEL within one series, or else stay below this.
 #define FAINT_SLOPE 1e-24
 
 static int whole_power(tape *tape, int base, int exponent) {
@@ -61,6 +59,9 @@ static series_step step_for(tape *tape, int row) {
                 : is_step(op.code)                             ? RULE_STEP
                 : branch_taken(&op, 1) >= 0                    ? RULE_BRANCH
                                                                : RULE_CHAIN;
+    step.is_root = op.code == OP_HYPOT ||
+                   (op.code == OP_ELEMENTARY && elementaries[op.index].value == sqrt) ||
+                   (step.rule == RULE_POWER && b.constant != floor(b.constant));
     if (step.rule == RULE_CHAIN) {
         step.slopes[0] = operation_slope(tape, row, ONE, ZERO);
         step.slopes[1] = b.code == OP_CONSTANT ? ZERO : operation_slope(tape, row, ZERO, ONE);
@@ -73,7 +74,6 @@ static bool list_steps(tape_series *made) {
     bool ok = true;
     for (int row = 0; ok && row < tape_length(made->tape); row++) {
         opcode code = made->tape->operations.items[row].code;
-        made->has_elementaries |= code == OP_ELEMENTARY;
         if (code > OP_VARIABLE && (ok = list_reserve(steps, 1))) {
             series_step step = steps.items[steps.count++] = step_for(made->tape, row);
             ok = step.slopes[0] >= 0 && step.slopes[1] >= 0;
@@ -105,24 +105,13 @@ void tape_series_release(tape_series *series) {
     free(series->steps);
 }
 
-bool tape_series_may_hide(const tape_series *formulas, const double *rows, int lanes, int count,
+bool slope_may_rise(const operation *op, double operand, double travel) {
+    double (*steepest)(double, double) = elementaries[op->index].steepest;
+    return !(steepest(operand, travel) <=
+             greater(exp(OPERAND_TRAVEL) * steepest(operand, 0), FAINT_SLOPE));
+}
+
+bool tape_series_may_hide(const tape_series *formulas, double *rows, int lanes, int count,
                           double share) {
-    for (int i = 0; formulas->has_elementaries && i < formulas->step_count; i++) {
-        const operation *op = &formulas->tape->operations.items[formulas->steps[i].row];
-        if (op->code != OP_ELEMENTARY) {
-            continue;
-        }
-        const double *operand = rows + (ptrdiff_t)op->a * MOST_TERMS * lanes;
-        double travel = 0;
-        for (int k = count - 1; k > 0; k--) {
-            travel = (travel + fabs(operand[(ptrdiff_t)k * lanes])) * share;
-        }
-        double (*steepest)(double, double) = elementaries[op->index].steepest;
-        if (travel > OPERAND_TRAVEL &&
-            !(steepest(operand[0], travel) <=
-              greater(exp(OPERAND_TRAVEL) * steepest(operand[0], 0), FAINT_SLOPE))) {
-            return true;
-        }
-    }
-    return false;
+    return lanes == 1 && series_may_hide(formulas, (series *)rows, count, share);
 }

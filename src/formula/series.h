@@ -88,6 +88,7 @@ typedef struct series_step {
     int row, a, b;
     int slopes[2]; // the derivatives by a and by b
     double factors[2];
+    bool is_root; // or some other power that is not whole
 } series_step;
 
 enum { MOST_SERIES_VARIABLES = 3 };
@@ -98,7 +99,6 @@ typedef struct tape_series {
     int variables[MOST_SERIES_VARIABLES];
     series_step *steps;
     int step_count;
-    bool has_elementaries;
 } tape_series;
 
 // Replaces each formula by its row. Needs the C locale. Release it even if memory ran out.
@@ -162,10 +162,44 @@ static ALWAYS_INLINE void tape_series_term(const tape_series *formulas, series *
     }
 }
 
-// The tail of a narrow bump, such as exp(-x^2 / w^2), is too faint to show in the last terms. This
-// says whether some operand moves so far by s = `share` that such a function may have risen out of
-// nothing. It looks at `count` terms of one lane, in rows of `lanes` doubles a term.
-bool tape_series_may_hide(const tape_series *formulas, const double *rows, int lanes, int count,
+// Within one series, the operand of an elementary function may move so far, or else its slope must
+// keep within bounds.
+#define OPERAND_TRAVEL 4
+bool slope_may_rise(const operation *op, double operand, double travel);
+
+// Bounds how far a series of `count` terms moves by s = `share`.
+static inline real series_travel(const real *f, int count, real share) {
+    real travel = real_of(0);
+    for (int k = count - 1; k > 0; k--) {
+        travel = (travel + real_abs(f[k])) * share;
+    }
+    return travel;
+}
+
+// Whether the series may miss something by s = `share` that its last terms do not show. The tail of
+// a narrow bump, such as exp(-x^2 / w^2), is too faint for them. And a root, such as sqrt(x^2),
+// goes straight on through zero.
+static inline verdict series_may_hide(const tape_series *formulas, series *rows, int count,
+                                      real share) {
+    real hidden = real_of(0);
+    for (int i = 0; i < formulas->step_count; i++) {
+        const series_step *step = &formulas->steps[i];
+        const operation *op = &formulas->tape->operations.items[step->row];
+        if (step->is_root) {
+            const real *f = rows[step->row];
+            hidden = pick(series_travel(f, count, share) > real_abs(f[0]), real_of(1), hidden);
+        } else if (op->code == OP_ELEMENTARY) {
+            real travel = series_travel(rows[step->a], count, share);
+            for (int j = 0; j < LANE_COUNT && any(travel > OPERAND_TRAVEL); j++) {
+                LANE(hidden, j) += LANE(travel, j) > OPERAND_TRAVEL &&
+                                   slope_may_rise(op, LANE(rows[step->a][0], j), LANE(travel, j));
+            }
+        }
+    }
+    return hidden > 0;
+}
+
+bool tape_series_may_hide(const tape_series *formulas, double *rows, int lanes, int count,
                           double share);
 
 #endif

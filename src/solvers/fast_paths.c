@@ -14,15 +14,15 @@ typedef enum scene_trait {
     MIRRORS = 1 << 7,    // every wall reflects, and none is soft
     ELASTIC = 1 << 8,
     POINTS = 1 << 9,
-    TRACEABLE = 1 << 20,      // a straight flight meets each wall at the root of one equation
-    NO_SPRINGS = 1 << 27,     // a soft wall's force is the same at every depth
-    BARE = 1 << 21,           // no wall has a surface of its own, nor a label
-    MET_BY_RIMS = 1 << 22,    // no disc goes round a periodic room
-    PLAIN_OPENINGS = 1 << 23, // every wall only reflects, absorbs or is glued
-    ONLY_MAGNETIC = 1 << 28,  // flights are circles
-    LINES_AND_ARCS = 1 << 29,
-    NO_FRICTION = 1 << 10,
-    STEADY = 1 << 11, // still, or all mirrors that only drift and shrink uniformly
+    TRACEABLE = 1 << 10,      // a straight flight meets each wall at the root of one equation
+    NO_SPRINGS = 1 << 11,     // a soft wall's force is the same at every depth
+    BARE = 1 << 12,           // no wall has a surface of its own, nor a label
+    MET_BY_RIMS = 1 << 13,    // no disc goes round a periodic room
+    PLAIN_OPENINGS = 1 << 14, // every wall only reflects, absorbs or is glued
+    ONLY_MAGNETIC = 1 << 15,  // flights are circles
+    LINES_AND_ARCS = 1 << 16,
+    NO_FRICTION = 1 << 17,
+    STEADY = 1 << 18, // still, or all mirrors that only drift and shrink uniformly
 } scene_trait;
 
 static const struct {

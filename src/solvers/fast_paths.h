@@ -19,11 +19,11 @@ typedef enum fast_path {
     FAST_NEIGHBOURS = 1 << 10,    // a disc tries only the balls in nearby cells, or boxes of a tree
     FAST_CARRIED = 1 << 11,       // a ball that moving walls hold follows their pose
     FAST_PLAIN_BOUNCES = 1 << 12, // an ordinary bounce that nobody watches takes no other steps
-    FAST_MOVING_LINES = 1 << 20,  // endless walls are searched two at a time, over several steps
-    FAST_SERIES = 1 << 27,        // a flight is planned and flown on its Taylor series
-    FAST_CIRCLES = 1 << 28,       // a free flight in a magnetic field is a circle
-    FAST_CIRCLE_HITS = 1 << 29,   // which meets each mirror in closed form
-    FAST_CIRCLE_LOOP = 1 << 30,   // bounce after bounce, while nobody watches
+    FAST_MOVING_LINES = 1 << 13,  // endless walls are searched two at a time, over several steps
+    FAST_SERIES = 1 << 14,        // a flight is planned and flown on its Taylor series
+    FAST_CIRCLES = 1 << 15,       // a free flight in a magnetic field is a circle
+    FAST_CIRCLE_HITS = 1 << 16,   // which meets each mirror in closed form
+    FAST_CIRCLE_LOOP = 1 << 17,   // bounce after bounce, while nobody watches
 } fast_path;
 
 // The paths that the scene allows, less those in its fast_paths_off.

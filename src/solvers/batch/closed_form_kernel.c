@@ -178,44 +178,46 @@ static ALWAYS_INLINE void halt(room_kind kind, const lane_room *room, lane_balls
     store_frame_if(real_of(0) == 0, &frame, balls->read_tangents, slot, count);
 }
 
-// One flight for the vector that starts at `slot`, or its reading and false if all its balls halt.
-static ALWAYS_INLINE bool step(room_kind kind, bool has_tangents, const lane_room *room,
-                               lane_balls *balls, int slot) {
-    lane_ball ball = load_ball(kind, room, balls, slot);
-    lane_flight flight = kind == STILL_SOFT ? plan_among_soft_walls(room, balls, slot, &ball, false)
-                                            : plan_among_mirrors(kind, room, &ball);
-    verdict goes = goes_on(kind, balls, slot, flight.duration);
-    if (!any(goes)) {
-        halt(kind, room, balls, slot, ball, flight.duration);
-        return false;
-    }
-    finish_flight(kind, has_tangents, room, balls, slot, ball, flight, goes);
-    return true;
-}
-
 // In a soft room every second flight is a free flight, which is cheaper to plan. A ball in a wall
-// waits out this step, and so the lanes fall into time with each other.
-static ALWAYS_INLINE void step_free_balls(bool has_tangents, const lane_room *room,
-                                          lane_balls *balls, int slot) {
-    lane_ball ball = load_ball(STILL_SOFT, room, balls, slot);
-    lane_flight flight = plan_among_soft_walls(room, balls, slot, &ball, true);
-    verdict goes = goes_on(STILL_SOFT, balls, slot, flight.duration) & (ball.active_walls == 0);
-    finish_flight(STILL_SOFT, has_tangents, room, balls, slot, ball, flight, goes);
+// waits out a step for those that `are_free`, and so the lanes fall into time with each other.
+// All the vectors are planned before any flies, so that the processor has work while a division is
+// under way. Returns those that have not halted.
+static ALWAYS_INLINE unsigned step(room_kind kind, bool has_tangents, const lane_room *room,
+                                   lane_balls *balls, unsigned moving, bool are_free) {
+    lane_flight flights[MOST_SLOTS / LANES];
+    real speeds[MOST_SLOTS / LANES];
+    for (unsigned rest = moving; rest; rest &= rest - 1) {
+        int vector = __builtin_ctz(rest);
+        lane_ball ball = load_ball(kind, room, balls, vector * LANES);
+        speeds[vector] = ball.speed;
+        flights[vector] = kind == STILL_SOFT
+                              ? plan_among_soft_walls(room, balls, vector * LANES, &ball, are_free)
+                              : plan_among_mirrors(kind, room, &ball);
+    }
+    for (unsigned rest = moving; rest; rest &= rest - 1) {
+        int vector = __builtin_ctz(rest);
+        int slot = vector * LANES;
+        lane_ball ball = load_ball(kind, room, balls, slot);
+        ball.speed = speeds[vector];
+        verdict goes = goes_on(kind, balls, slot, flights[vector].duration);
+        if (are_free || any(goes)) {
+            finish_flight(kind, has_tangents, room, balls, slot, ball, flights[vector],
+                          are_free ? goes & (ball.active_walls == 0) : goes);
+        } else {
+            halt(kind, room, balls, slot, ball, flights[vector].duration);
+            moving &= ~(1U << vector);
+        }
+    }
+    return moving;
 }
 
-// The vectors take turns, so that the processor has work while a division is under way.
 static ALWAYS_INLINE bool run(room_kind kind, bool has_tangents, const lane_room *room,
                               lane_balls *balls, int flights) {
     unsigned moving = vectors_in_use(balls);
     for (int flight = 0; moving && flight < flights; flight++) {
-        for (unsigned rest = moving; rest; rest &= rest - 1) {
-            int vector = __builtin_ctz(rest);
-            if (kind == STILL_SOFT && flight % 2 == 1) {
-                step_free_balls(has_tangents, room, balls, vector * LANES);
-            } else if (!step(kind, has_tangents, room, balls, vector * LANES)) {
-                moving &= ~(1U << vector);
-            }
-        }
+        moving = kind == STILL_SOFT && flight % 2 == 1
+                     ? step(kind, has_tangents, room, balls, moving, true)
+                     : step(kind, has_tangents, room, balls, moving, false);
     }
     return !moving;
 }

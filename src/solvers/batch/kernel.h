@@ -27,8 +27,7 @@ typedef struct lane_balls {
     column is_absorbed;          // 0 or 1
     column stalls;               // flights in a row that have got it nowhere
     column window_start, window_number;
-    column pull_x, pull_y; // of the potential, as the last flight's series left it; else NAN
-    column has_halted;     // 0 or 1, where flights are searched
+    column has_halted; // 0 or 1, where flights are searched
     struct {
         column x, y, vx, vy, free_path, work, lost, potential, accel;
     } reading;                    // where it has halted

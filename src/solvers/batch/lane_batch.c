@@ -90,7 +90,6 @@ static void place(batch *base, int slot, phase_point start) {
     balls->peak_square_speed[slot] = dot(start.velocity, start.velocity);
     balls->window_start[slot] = start.time;
     balls->window_number[slot] = 0;
-    balls->pull_x[slot] = balls->pull_y[slot] = NAN;
     if (self->room.is_soft) {
         pose pose = pose_at(self, start.time);
         find_soft_walls(&self->room, balls, slot, pose_to_body(&pose, start.position));

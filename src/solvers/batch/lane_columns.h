@@ -58,18 +58,18 @@ static inline real_vec cross_wall(const lane_room *room, lane_balls *balls, int 
                                   real crossed) {
     real_vec before = load_vector(balls->ax, balls->ay, slot);
     real_vec accel = {real_of(0), real_of(0)};
-    real active_walls = real_of(0);
+    real sides = real_of(0);
     for (int i = 0; i < room->edge_count; i++) {
         const lane_edge *edge = &room->edges[i];
         real side = real_load(balls->side[i] + slot);
         side = pick(crossed == edge->index, -side, side);
         real_store(balls->side[i] + slot, side);
-        real inside = one_if(side < 0);
-        accel = real_add_times(accel, inside * edge->accel, real_vec_of(edge->normal));
-        active_walls += inside;
+        accel.x = pick(side < 0, accel.x + edge->accel * edge->normal.x, accel.x);
+        accel.y = pick(side < 0, accel.y + edge->accel * edge->normal.y, accel.y);
+        sides += side;
     }
     store_vector(balls->ax, balls->ay, slot, accel);
-    real_store(balls->active_walls + slot, active_walls);
+    real_store(balls->active_walls + slot, 0.5 * ((double)room->edge_count - sides));
     add_to(balls->crossings + slot, one_if(crossed >= 0));
     return (real_vec){accel.x - before.x, accel.y - before.y};
 }

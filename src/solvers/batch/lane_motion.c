@@ -107,8 +107,12 @@ static void describe_window(lane_motion *motion, double start, lane_window *wind
     kinematics *kinematics = motion->kinematics;
     const body *moving = &kinematics->world->bodies[room->body];
     const shape *shape = &kinematics->world->plan.shapes[moving->shape];
-    function_of_time parts[] = {shape->center_x, shape->center_y,
-                                room->turns ? shape->angle : (function_of_time){0}, shape->scale};
+    // An endless wall that shifts has the motion of its vertices, and its shape stands still.
+    const vertex *anchor = moving->edge >= 0 ? &shape->vertices[moving->edge] : NULL;
+    function_of_time parts[] = {anchor ? anchor->x : shape->center_x,
+                                anchor ? anchor->y : shape->center_y,
+                                room->turns ? shape->angle : (function_of_time){0},
+                                room->resizes ? shape->scale : (function_of_time){.start = 1}};
     envelope bounds[POSE_PARTS];
     double smooth = INFINITY;
     for (int part = 0; part < POSE_PARTS; part++) {
@@ -123,9 +127,6 @@ static void describe_window(lane_motion *motion, double start, lane_window *wind
     double half = 0.5 * (end - start);
     pose middle = kinematics_pose(kinematics, room->body, instant_at(start), half);
     *window = (lane_window){start, end, next, 1 / half, .turn = middle.turn};
-    if (!room->resizes) {
-        parts[POSE_SCALE] = (function_of_time){.start = middle.scale};
-    }
     for (int part = 0; part < POSE_PARTS; part++) {
         expand(kinematics, parts[part], start, half, window->terms[part]);
         double units[] = {room->length, room->length, 1, fabs(window->terms[POSE_SCALE][0])};
@@ -134,11 +135,12 @@ static void describe_window(lane_motion *motion, double start, lane_window *wind
                                               window->series_rate);
         }
     }
-    window->terms[POSE_X][0] += moving->copy.x;
-    window->terms[POSE_Y][0] += moving->copy.y;
-    window->terms[POSE_ANGLE][0] = 0;
     multiply(window->terms[POSE_SCALE], WINDOW_TERMS, 1 - shape->shrink * (start + half),
              -shape->shrink * half);
+    window->terms[POSE_X][0] = middle.center.x;
+    window->terms[POSE_Y][0] = middle.center.y;
+    window->terms[POSE_ANGLE][0] = 0;
+    window->terms[POSE_SCALE][0] = middle.scale;
     for (int part = 0; part < POSE_PARTS; part++) {
         for (int k = motion->term_counts[part]; k < WINDOW_TERMS; k++) {
             motion->term_counts[part] =
@@ -146,6 +148,12 @@ static void describe_window(lane_motion *motion, double start, lane_window *wind
         }
     }
     bound_jerk(room, bounds, shape->shrink, window);
+    double scale = 0;
+    for (int k = 0; k < WINDOW_TERMS; k++) {
+        scale += fabs(window->terms[POSE_SCALE][k]);
+    }
+    window->reach =
+        room->is_closed ? scale * kinematics->world->layouts[moving->shape].reach : INFINITY;
 }
 
 void lane_motion_load(lane_motion *motion, int64_t number, double start, double *lane, int lanes) {

@@ -23,6 +23,7 @@ typedef struct lane_window {
     // With r the ball's place from the center, the third derivative of a gap is at most
     //     |x'''| + jerk + jerk_factors . (|r|, |r'|, |r''|)
     real center_accel, jerk, jerk_factors[3];
+    real reach; // bounds |r| in the free region
     real terms[POSE_PARTS][WINDOW_TERMS];
 } lane_window;
 

@@ -74,6 +74,18 @@ static double exponent_of(const world *walls, const wall *face) {
     return face->region < 0 ? 0 : region_exponent(walls, &walls->regions[face->region]);
 }
 
+// Of the walls with moving vertices, that is taken of an endless one that shifts.
+static bool keeps_its_shape(const world *walls, const wall *face) {
+    const body *body = &walls->bodies[face->body];
+    if (face->body == STILL_BODY || body->edge < 0) {
+        return true;
+    }
+    const shape *shape = &walls->plan.shapes[body->shape];
+    return face->kind == WALL_LINE && is_shifting_edge(body) && !shape_drifts(shape) &&
+           !shape_turns(shape) && !shape_resizes(shape) && shape->angle.start == 0 &&
+           shape->scale.start == 1;
+}
+
 // Few walls, all on one body that keeps its shape, and all under one law.
 static bool is_one_small_body(const world *walls) {
     const wall *first = walls->walls;
@@ -82,8 +94,7 @@ static bool is_one_small_body(const world *walls) {
         const wall *face = &walls->walls[i];
         double exponent = exponent_of(walls, face);
         is_one = face->body == first->body && exponent == exponent_of(walls, first) &&
-                 (exponent <= 1 || exponent == 2) &&
-                 (face->body == STILL_BODY || walls->bodies[face->body].edge < 0);
+                 (exponent <= 1 || exponent == 2) && keeps_its_shape(walls, face);
     }
     return is_one;
 }
@@ -127,22 +138,24 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const scene_ball *ball = &scene->balls[0];
     int body = walls->wall_count > 0 ? walls->walls[0].body : STILL_BODY;
     double exponent = walls->wall_count > 0 ? exponent_of(walls, walls->walls) : 0;
-    *room = (lane_room){.body = body,
-                        .is_closed = scene_has_room(scene),
-                        .is_soft = exponent > 0,
-                        .moves = body != STILL_BODY,
-                        .turns = body != STILL_BODY && walls->bodies[body].turns,
-                        .resizes = body != STILL_BODY &&
-                                   shape_resizes(&walls->plan.shapes[walls->bodies[body].shape]),
-                        .exponent = exponent,
-                        .field = *field,
-                        .is_steady = field_is_steady(field),
-                        .cyclotron = cyclotron_frequency(field->magnetic, ball->charge, ball->mass),
-                        .length_tolerance = walls->length_tolerance,
-                        .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
-                        .speed = scene->speed,
-                        .length = scene->length,
-                        .tolerance = scene->tolerance};
+    *room = (lane_room){
+        .body = body,
+        .is_closed = scene_has_room(scene),
+        .is_soft = exponent > 0,
+        .moves = body != STILL_BODY,
+        .turns = body != STILL_BODY && walls->bodies[body].turns,
+        .resizes =
+            body != STILL_BODY && shape_resizes(&walls->plan.shapes[walls->bodies[body].shape]),
+        .exponent = exponent,
+        .field = *field,
+        .is_steady = field_is_steady(field),
+        .cyclotron = cyclotron_frequency(field->magnetic, ball->charge, ball->mass),
+        .length_tolerance = walls->length_tolerance,
+        .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
+        .speed = scene->speed,
+        .length = scene->length,
+        .tolerance = scene->tolerance,
+        .faint_term = greater(scene_lacks_closed_form(scene) ? scene->tolerance / 32 : 0, 1e-15)};
     for (int i = 0; i < walls->wall_count; i++) {
         if (acts_as_line(scene, &walls->walls[i])) {
             add_edge(room, scene, i);

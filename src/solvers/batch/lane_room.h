@@ -58,6 +58,7 @@ typedef struct lane_room {
     double length_tolerance;
     double stall_time;               // a shorter flight gets a ball nowhere
     double speed, length, tolerance; // the scene's
+    double faint_term;               // a negligible share of a series
     int line_count; // the first edges, which no ball can pass beside, so their extent is no matter
     int edge_count, arc_count, ellipse_count;
     lane_edge edges[MOST_LANE_WALLS];

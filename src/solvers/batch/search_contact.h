@@ -5,13 +5,13 @@
 #include "solvers/batch/search_pose.h"
 
 // Of walls that move.
-typedef struct wall_series {
+typedef struct contact_series {
     int counts[POSE_PARTS]; // of the terms that are not zero
     real parts[POSE_PARTS][PATH_TERMS], rates[POSE_PARTS][PATH_TERMS];
     real_vec arm[PATH_TERMS];                     // from the body's center to the ball
     real_vec push[PATH_TERMS], force[PATH_TERMS]; // along the body's axes, and in the lab
     real torque[PATH_TERMS], lever[PATH_TERMS];   // their work for a unit of angle and of scale
-} wall_series;
+} contact_series;
 
 static inline void sum_springs(const lane_round *round, int slot, lane_contact *contact) {
     lane_contact sum = {
@@ -75,7 +75,7 @@ static inline void shift_polynomial(const real *from, int count, real u, int wan
 }
 
 static inline void expand_pose(const lane_round *round, const lane_search *each,
-                               wall_series *walls) {
+                               contact_series *walls) {
     const lane_window *window = &each->window;
     for (int part = 0; part < POSE_PARTS; part++) {
         int count = walls->counts[part] = round->balls->motion.term_counts[part];
@@ -96,17 +96,17 @@ static inline void expand_pose(const lane_round *round, const lane_search *each,
     walls->lever[0] = each->contact.lever;
 }
 
-static inline real pose_term(const wall_series *walls, int part, int k) {
+static inline real pose_term(const contact_series *walls, int part, int k) {
     return k < walls->counts[part] ? walls->parts[part][k] : real_of(0);
 }
 
 // The last term of a part's rate that counts toward term k of a product.
-static inline int last_rate(const wall_series *walls, int part, int k) {
+static inline int last_rate(const contact_series *walls, int part, int k) {
     return walls->counts[part] - 2 < k ? walls->counts[part] - 2 : k;
 }
 
 // For k > 0, from  turn' = i angle' turn
-static inline real_vec turn_term(const wall_series *walls, const real_vec *turn, int k) {
+static inline real_vec turn_term(const contact_series *walls, const real_vec *turn, int k) {
     real_vec sum = ZERO_VECTOR;
     for (int j = last_rate(walls, POSE_ANGLE, k - 1); j >= 0; j--) {
         sum = real_add_times(sum, walls->rates[POSE_ANGLE][j], turn[k - 1 - j]);
@@ -125,7 +125,7 @@ static inline real_vec turned_term(const lane_room *room, const real_vec *turn,
 }
 
 // Term k of the walls' acceleration of the ball, from that of its position.
-static inline real_vec force_term(const lane_room *room, lane_search *each, wall_series *walls,
+static inline real_vec force_term(const lane_room *room, lane_search *each, contact_series *walls,
                                   int k, real_vec position) {
     const lane_contact *contact = &each->contact;
     walls->arm[k] =
@@ -147,7 +147,7 @@ static inline real_vec force_term(const lane_room *room, lane_search *each, wall
 }
 
 // Then that of their power, times the unit:  force . center' + torque angle' + lever scale'
-static inline real power_term(const lane_room *room, wall_series *walls, int k) {
+static inline real power_term(const lane_room *room, contact_series *walls, int k) {
     real torque = real_of(0);
     for (int j = room->turns ? k : -1; j >= 0; j--) {
         torque += real_cross(walls->arm[j], walls->force[k - j]);

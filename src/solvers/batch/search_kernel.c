@@ -60,6 +60,9 @@ static inline void begin_search(const lane_round *round, lane_search *each) {
         real speed = norm_bound(real_sub(each->start.velocity, center_of(&each->pose).velocity)) +
                      accel * time;
         real distance = norm_bound(each->seen.position) + speed * time;
+        // A free flight begins and ends in the room, and strays from its chord by a t^2 / 8.
+        distance = pick(each->is_inside, distance,
+                        real_min(window->reach + 0.125 * accel * time * time, distance));
         each->jerk += window->jerk_factors[0] * distance + window->jerk_factors[1] * speed +
                       window->jerk_factors[2] * accel;
     }
@@ -168,14 +171,6 @@ static STAGE void take_reading(const lane_round *round, const lane_search *each,
     balls->has_given_up |= any(halts & is_given_up(balls, slot));
 }
 
-static void note_pull(const lane_round *round, const lane_search *each) {
-    real_vec pull = ZERO_VECTOR;
-    for (int k = round->term_count - 1; k >= 0; k--) {
-        pull = real_add_times(each->pull[k], each->time * each->per_unit, pull);
-    }
-    store_vector_if(each->goes, round->balls->pull_x, round->balls->pull_y, each->slot, pull);
-}
-
 static inline wall_impact bounce(const lane_search *each, real_vec position, real_vec velocity) {
     real_vec normal = real_rotate(each->pose.turn, each->normal);
     real wall_speed = real_dot(normal, carried_velocity(&each->pose, position));
@@ -202,9 +197,6 @@ static inline void end_flight(const lane_round *round, lane_search *each) {
     }
     if (any(each->flies & ~goes)) {
         take_reading(round, each, &end, &totals);
-    }
-    if (room->field.potential) {
-        note_pull(round, each);
     }
     real reached = pick(each->arrives, each->wall, real_of(-1));
     store_if(goes, balls->last_wall + slot, reached);

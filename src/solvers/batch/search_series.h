@@ -34,21 +34,23 @@ static inline int choose_terms(const lane_round *round, lane_search *each) {
     each->limit = real_min((round->potential ? POTENTIAL_SHARE : 1) / haste, each->limit);
     each->unit = pick(each->limit > 0, each->limit, real_of(room->stall_time));
     each->per_unit = 1 / each->unit;
-    int most = round->potential ? POTENTIAL_TERMS : 1;
-    real count = real_of(most);
+    int most = 1;
+    real count = real_of(1);
     real size = one_if(each->flies);
     rate *= each->unit;
     ratio *= each->unit;
     for (; !round->potential && most < FORCE_TERMS; most++) {
         size *= real_max(rate * (1.0 / most), ratio);
-        verdict matters = size > most * LANE_FAINT_TERM;
+        verdict matters = size > most * room->faint_term;
         if (!any(matters)) {
             break;
         }
         count += one_if(matters);
     }
-    each->term_count = count;
-    return most;
+    // The work multiplies the force by the arm, and so needs a term more.
+    int more = round->potential ? POTENTIAL_TERMS - 1 : walls_work(round);
+    each->term_count = count + (double)more;
+    return most + more;
 }
 
 // Term k + 1 of a series' integral. A lane drops the terms that only its neighbours need.
@@ -81,7 +83,7 @@ static inline real loss_term(const force_field *field, const real_vec *velocitie
 // The start's acceleration is as yet that of gravity and the walls. `walls` is NULL unless they
 // move, and either argument is a constant, so that each case gets its own loop.
 static ALWAYS_INLINE void expand_path(const lane_round *round, lane_search *each,
-                                      wall_series *walls, const potential_series *potential) {
+                                      contact_series *walls, const potential_series *potential) {
     const lane_room *room = round->room;
     const force_field field = room->field;
     double cyclotron = room->cyclotron;
@@ -122,37 +124,51 @@ static ALWAYS_INLINE void expand_path(const lane_round *round, lane_search *each
     }
 }
 
-// Halves each flight until no narrow bump can hide in it.
-static inline void limit_by_bumps(const lane_round *round, lane_search *each) {
-    for (int i = 0; round->potential->formulas.has_elementaries && i < LANES; i++) {
-        while (each->flies[i] && each->limit[i] > 0 &&
-               tape_series_may_hide(&round->potential->formulas, &LANE(round->rows[0][0], i), LANES,
-                                    POTENTIAL_TERMS, each->limit[i] * each->per_unit[i])) {
-            each->limit[i] *= 0.5;
-        }
-    }
+static inline real series_speed(const lane_room *room, const lane_search *each) {
+    return norm_bound(each->start.velocity) + LEAST_SPEED * room->speed;
 }
 
-// Ends the flight while its last terms are still negligible. A ball is given up if they are no
-// numbers, or if its last series has missed the pull that this one begins with, as it does beyond a
-// kink such as that of sqrt(x^2).
-static inline void limit_by_last_terms(const lane_round *round, lane_search *each) {
+// The share of the unit for which the last terms are negligible.
+static inline real share_by_last_terms(const lane_round *round, const lane_search *each) {
     const lane_room *room = round->room;
-    lane_balls *balls = round->balls;
-    real speed = norm_bound(each->start.velocity) + LEAST_SPEED * room->speed;
+    real speed = series_speed(room, each);
     const real_vec *tail = &each->path[POTENTIAL_TERMS];
     real last = (norm_bound(tail[0]) + norm_bound(tail[1])) * POTENTIAL_TERMS * each->per_unit;
+    if (!room->is_steady) {
+        const real *work = &each->work[POTENTIAL_TERMS - 2];
+        last += (real_abs(work[0]) + real_abs(work[1])) / (speed + room->speed);
+    }
     real share = real_min(LANE_LAST_TERMS * room->tolerance * speed / last, real_of(1));
     for (int power = POTENTIAL_TERMS - 1; power > 1; power /= 2) {
         share = real_sqrt(share);
     }
-    each->limit = real_min(share * each->unit, each->limit);
-    real_vec miss = real_sub(each->pull[0], load_vector(balls->pull_x, balls->pull_y, each->slot));
-    real usual =
-        norm_bound(each->pull[0]) + speed * speed / room->length + room->field.usual_strength;
-    verdict misses = real_abs(miss.x) + real_abs(miss.y) > LANE_PULL_MISS * room->tolerance * usual;
-    verdict is_finite = real_abs(tail[1].x) + real_abs(tail[1].y) < INFINITY;
-    give_up(balls, each->slot, each->flies & (misses | ~is_finite));
+    return share;
+}
+
+// Terms can vanish for a while, as those of x^8 do at x = 0. So the pull that the series ends with
+// is compared with the true one. This uses up term 0 of the rows.
+static inline verdict misses_pull(const lane_round *round, const lane_search *each) {
+    real share = each->limit * each->per_unit;
+    real_vec place =
+        real_add_times(each->path[POTENTIAL_TERMS], share, each->path[POTENTIAL_TERMS + 1]);
+    real_vec pull = ZERO_VECTOR;
+    for (int k = POTENTIAL_TERMS - 1; k >= 0; k--) {
+        place = real_add_times(each->path[k], share, place);
+        pull = real_add_times(each->pull[k], share, pull);
+    }
+    real_vec miss = real_sub(
+        pull,
+        potential_term(round->potential, round->rows, 0, place, each->now + each->limit).accel);
+    real allowed = LANE_PULL_MISS * round->room->tolerance * series_speed(round->room, each);
+    return ~((real_abs(miss.x) + real_abs(miss.y)) * each->limit <= allowed);
+}
+
+// False if there is none to halve.
+static inline bool halve_flights(const lane_round *round, lane_search *each, verdict which) {
+    which &= each->flies & (each->limit > 0);
+    real half = pick(each->limit > round->room->stall_time, 0.5 * each->limit, real_of(0));
+    each->limit = pick(which, half, each->limit);
+    return any(which);
 }
 
 // Bounds |a'| over the flight. Under linear laws in a still room  a^2 + v . stiffness v  never
@@ -184,7 +200,7 @@ static STAGE void expand_flights(lane_round *round) {
     }
     EACH_VECTOR(each, round, round->vectors) {
         if (walls_work(round)) {
-            wall_series walls;
+            contact_series walls;
             expand_pose(round, each, &walls);
             expand_path(round, each, &walls, round->potential);
         } else if (round->potential) {
@@ -193,9 +209,17 @@ static STAGE void expand_flights(lane_round *round) {
             expand_path(round, each, NULL, NULL);
         }
         if (round->potential) {
-            limit_by_last_terms(round, each);
-            limit_by_bumps(round, each);
+            each->limit = real_min(share_by_last_terms(round, each) * each->unit, each->limit);
+            while (halve_flights(round, each,
+                                 series_may_hide(&round->potential->formulas, round->rows,
+                                                 POTENTIAL_TERMS, each->limit * each->per_unit))) {
+            }
         }
+    }
+    EACH_VECTOR(each, round, round->potential ? round->vectors : 0) {
+        while (halve_flights(round, each, misses_pull(round, each))) {
+        }
+        give_up(round->balls, each->slot, each->flies & (each->limit == 0));
     }
     EACH_VECTOR(each, round, round->vectors) {
         each->jerk = series_jerk(round, each);
@@ -224,28 +248,23 @@ static inline lane_point path_at(const lane_round *round, const lane_search *eac
 
 // By a Gauss rule. A potential's terms fall so fast that half of them will do for a statistic.
 static inline real series_length(const lane_round *round, const lane_search *each, real time) {
-    enum { NODES = 6 };
-    const gauss_node *nodes = gauss_rule_of(false).nodes;
-    real shares[NODES];
-    real_vec velocities[NODES];
-#pragma GCC unroll 6
-    for (int i = 0; i < NODES; i++) {
-        shares[i] = nodes[i].share * time * each->per_unit;
-        velocities[i] = ZERO_VECTOR;
-    }
+    gauss_rule rule = gauss_rule_of(false);
+    enum { MOST_NODES = 6 };
+    real_vec velocities[MOST_NODES] = {0};
+    real share = time * each->per_unit;
     for (int k = round->potential ? POTENTIAL_TERMS / 2 : round->term_count + 1; k > 0; k--) {
         real_vec term = real_times(real_of(k), each->path[k]);
 #pragma GCC unroll 6
-        for (int i = 0; i < NODES; i++) {
-            velocities[i] = real_add_times(term, shares[i], velocities[i]);
+        for (int i = 0; i < rule.count; i++) {
+            velocities[i] = real_add_times(term, rule.nodes[i].share * share, velocities[i]);
         }
     }
     real sum = real_of(0);
 #pragma GCC unroll 6
-    for (int i = 0; i < NODES; i++) {
-        sum += nodes[i].weight * real_norm(velocities[i]);
+    for (int i = 0; i < rule.count; i++) {
+        sum += rule.nodes[i].weight * real_norm(velocities[i]);
     }
-    return sum * time * each->per_unit;
+    return sum * share;
 }
 
 // Of the work or the loss, over the time flown.

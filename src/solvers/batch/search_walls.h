@@ -9,7 +9,7 @@
 #include "solvers/batch/search_series.h"
 
 // A flight ends at its safe time if it needs more steps than these, or more of them are looks.
-enum { MOST_STEPS = 7, MOST_LOOKS = 3 };
+enum { MOST_STEPS = 6, MOST_LOOKS = 3 };
 
 // The flag decides the side, never the sign of a rounded gap.
 static ALWAYS_INLINE real side_of(const lane_round *round, const lane_search *each, int edge,

@@ -9,7 +9,7 @@
 enum {
     BATCHES_WANTED = 8192, // enough to keep a cluster busy
     LARGEST_CHUNK = 2048,
-    FEWEST_LANE_BATCHES = 32,
+    FEWEST_LANE_BATCHES = 16,
     SMALLEST_LANE_CHUNK = WIDEST_VECTOR / sizeof(double),
 };
 

@@ -51,6 +51,8 @@ static void shoot(range *at, vec2 from, vec2 target, double width) {
         return;
     }
     vec2 aim = sub(target, from);
+    double half = 0.5 * at->scene->field.magnetic; // of the turn on the way
+    aim = half == 0 ? aim : times(half / sin(half), rotate((vec2){cos(half), sin(half)}, aim));
     at->balls->count = MOST_SLOTS;
     for (int slot = 0; slot < MOST_SLOTS; slot++) {
         vec2 velocity =
@@ -115,7 +117,9 @@ static void joints_of_every_kind_hold(void **state) {
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
         scene_text scene = {.length = 0};
         scene_text_add(&scene, "stiffness: hard\n%s", scenes[i]);
-        shoot_at_joints(scene.text, 40 * *(int *)*state, i);
+        shoot_at_joints(scene.text, 20 * *(int *)*state, i);
+        scene_text_add(&scene, "\nmagnetic: %g", i % 2 ? 1.3 : -1e-6);
+        shoot_at_joints(scene.text, 20 * *(int *)*state, i);
     }
 }
 

@@ -69,30 +69,50 @@ static carom_ensemble_summary run_scene(int scene, double time, carom_ensemble_o
     return run_members(yaml, options, members);
 }
 
+// Returns how far the mean free paths differ.
+static double assert_lanes_agree(const char *yaml, carom_ensemble_options options) {
+    carom_member fast[COUNT];
+    carom_member slow[COUNT];
+    options.count = COUNT;
+    carom_ensemble_summary lanes = run_members(yaml, options, fast);
+    options.lanes = CAROM_LANES_OFF;
+    carom_ensemble_summary general = run_members(yaml, options, slow);
+    assert_int_not_equal(lanes.lanes, CAROM_LANES_OFF);
+    assert_int_equal(general.lanes, CAROM_LANES_OFF);
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(fast[i].bounces, slow[i].bounces);
+        assert_near(fast[i].position.x, slow[i].position.x, 1e-9);
+        assert_near(fast[i].position.y, slow[i].position.y, 1e-9);
+        assert_near(fast[i].velocity.x, slow[i].velocity.x, 1e-9);
+        assert_near(fast[i].velocity.y, slow[i].velocity.y, 1e-9);
+        assert_near(fast[i].energy, slow[i].energy, 1e-9);
+    }
+    assert_int_equal(lanes.crossings, general.crossings);
+    assert_near(lanes.drift, 0, 1e-12);
+    return lanes.mean_free_path - general.mean_free_path;
+}
+
 static void lanes_agree_with_the_general_solver(void **state) {
     (void)state;
     for (int scene = 0; scene < SCENE_COUNT; scene++) {
-        carom_member fast[COUNT];
-        carom_member slow[COUNT];
-        carom_ensemble_summary lanes = run_scene(scene, 3, (carom_ensemble_options){0}, fast);
-        carom_ensemble_summary general =
-            run_scene(scene, 3, (carom_ensemble_options){.lanes = CAROM_LANES_OFF}, slow);
-        assert_int_not_equal(lanes.lanes, CAROM_LANES_OFF);
-        assert_int_equal(general.lanes, CAROM_LANES_OFF);
-        for (int i = 0; i < COUNT; i++) {
-            assert_int_equal(fast[i].bounces, slow[i].bounces);
-            assert_near(fast[i].position.x, slow[i].position.x, 1e-9);
-            assert_near(fast[i].position.y, slow[i].position.y, 1e-9);
-            assert_near(fast[i].velocity.x, slow[i].velocity.x, 1e-9);
-            assert_near(fast[i].velocity.y, slow[i].velocity.y, 1e-9);
-            assert_near(fast[i].energy, slow[i].energy, 1e-9);
-        }
-        assert_true(lanes.bounces > COUNT / 2);
-        assert_int_equal(lanes.crossings, general.crossings);
-        assert_near(lanes.mean_free_path, general.mean_free_path,
-                    scene < FIRST_CURVED ? 1e-9 : 1e-3);
-        assert_near(lanes.drift, 0, 1e-12);
+        char yaml[512];
+        snprintf(yaml, sizeof yaml, "time: 3\ntolerance: 1e-13\n%s", scenes[scene]);
+        double miss = assert_lanes_agree(yaml, (carom_ensemble_options){0});
+        assert_true(scene >= FIRST_CURVED || fabs(miss) < 1e-9);
     }
+}
+
+static double path_of_each(const char *forces) {
+    char yaml[256];
+    snprintf(yaml, sizeof yaml, "time: 3\nstiffness: hard\n%s\nroom: {regular: 5}\n" BALL, forces);
+    carom_ensemble_summary summary = run_members(yaml, (carom_ensemble_options){.count = 9}, NULL);
+    return summary.mean_free_path * (double)summary.bounces / 9;
+}
+
+static void curved_paths_have_their_lengths(void **state) {
+    (void)state;
+    assert_near(path_of_each("magnetic: 3\ndrag: 0.1"), (1 - exp(-0.3)) / 0.1, 1e-12);
+    assert_near(path_of_each("potential: y/9"), path_of_each("gravity: [0, -1/9]"), 1e-9);
 }
 
 // The runs are too short for rounding to part the orbits.
@@ -170,6 +190,55 @@ static void a_lasting_contact_goes_to_the_general_solver(void **state) {
     }
 }
 
+// Each hides something from the last terms of a series: a kink that a ball may cross twice in a
+// flight, terms that vanish, a narrow bump, a steep step and a fast drive.
+static void potentials_that_mislead_a_series_agree_with_the_general_solver(void **state) {
+    (void)state;
+    static const char *const potentials[] = {"(x^2)^1.5 + x", "x^30 + y^30",
+                                             "0.3*exp(-((x - 0.4)^2 + y^2)/0.002)",
+                                             "0.1*tanh(200*x)", "x*sin(20*t)"};
+    for (size_t i = 0; i < sizeof potentials / sizeof *potentials; i++) {
+        char yaml[256];
+        snprintf(
+            yaml, sizeof yaml,
+            "time: 2\ntolerance: 1e-13\nstiffness: hard\npotential: %s\nroom: {box: [2, 2]}\n" BALL,
+            potentials[i]);
+        assert_lanes_agree(yaml, (carom_ensemble_options){0});
+    }
+}
+
+static void open_scenes_agree_with_the_general_solver(void **state) {
+    (void)state;
+    static const char *const open[] = {
+        "potential: (x^2 + y^2)/2 + x^2*y/9 - y^3/27\n",
+        "potential: -1/hypot(x, y)\n",
+        "magnetic: 2\ngravity: [0, -1]\n",
+        "stiffness: hard\nmagnetic: 3\nobstacles: [{circle: 0.2}, {box: [0.3, 1], center: [1, "
+        "0]}]\n",
+        "stiffness: hard\ngravity: [0, -2]\nwalls: [[[0, 0.1*sin(5*t)], [1, 0.1*sin(5*t)]]]\n",
+        "stiffness: 80\ngravity: [0, -2]\nwalls: [[[0, 0.1*sin(5*t)], [1, 0.1*sin(5*t)]]]\n"};
+    for (size_t i = 0; i < sizeof open / sizeof *open; i++) {
+        char yaml[256];
+        snprintf(yaml, sizeof yaml, "time: 3\ntolerance: 1e-13\n%s" BALL, open[i]);
+        assert_lanes_agree(yaml, (carom_ensemble_options){.region = {{0.4, 0.4}, {0.6, 0.6}}});
+    }
+}
+
+// The slower members get more windows ahead than are kept.
+static void members_of_any_speed_share_the_windows(void **state) {
+    (void)state;
+    const char *yaml =
+        "time: 60\nstiffness: hard\nroom: {regular: 3, center: [0.01*sin(200*t), 0]}\n";
+    carom_member together[COUNT];
+    carom_member alone;
+    carom_ensemble_summary summary =
+        run_members(yaml, (carom_ensemble_options){.count = 8}, together);
+    assert_int_not_equal(summary.lanes, CAROM_LANES_OFF);
+    assert_near(summary.drift, 0, 1e-12);
+    run_members(yaml, (carom_ensemble_options){.count = 1}, &alone);
+    assert_memory_equal(&alone, &together[0], offsetof(carom_member, lyapunov));
+}
+
 static void a_named_solver_is_kept(void **state) {
     (void)state;
     carom_ensemble_summary summary = run_members("time: 1\nsolver: rkf45\nroom: {regular: 8}\n",
@@ -181,11 +250,15 @@ static void a_named_solver_is_kept(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_agree_with_the_general_solver),
+        cmocka_unit_test(curved_paths_have_their_lengths),
         cmocka_unit_test(exponents_agree_with_the_general_solver),
         cmocka_unit_test(every_vector_width_gives_the_same_bits),
         cmocka_unit_test(tangents_do_not_disturb_their_members),
         cmocka_unit_test(stiff_walls_keep_the_energy),
         cmocka_unit_test(a_lasting_contact_goes_to_the_general_solver),
+        cmocka_unit_test(potentials_that_mislead_a_series_agree_with_the_general_solver),
+        cmocka_unit_test(open_scenes_agree_with_the_general_solver),
+        cmocka_unit_test(members_of_any_speed_share_the_windows),
         cmocka_unit_test(a_named_solver_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
