@@ -47,6 +47,20 @@ double chebyshev_sum(const double *series, int degree, double x) {
     return series[0] + (x * next - after);
 }
 
+// The same on whole polynomials.
+void chebyshev_to_powers(const double *series, int degree, double *powers) {
+    double sums[2][CHEBYSHEV_NODES] = {{0}};
+    for (int k = degree; k >= 0; k--) {
+        double *sum = sums[k % 2];
+        const double *next = sums[1 - k % 2];
+        sum[0] = series[k] - sum[0];
+        for (int i = 1; i <= degree - k; i++) {
+            sum[i] = (k > 0 ? 2 : 1) * next[i - 1] - sum[i];
+        }
+    }
+    memcpy(powers, sums[0], (degree + 1) * sizeof *powers);
+}
+
 void chebyshev_differentiate(const double *series, int degree, double factor, double *derivative) {
     derivative[degree] = 0;
     for (int k = degree; k > 0; k--) {

@@ -17,6 +17,10 @@ void chebyshev_interpolate(const chebyshev_grid *grid, const double *values, dou
 
 double chebyshev_sum(const double *series, int degree, double x);
 
+// Fills degree + 1 coefficients of the same polynomial in powers of x. A series that has converged
+// loses few digits by it. The two arrays may be the same.
+void chebyshev_to_powers(const double *series, int degree, double *powers);
+
 // Fills degree + 1 coefficients of the derivative times `factor`; the last is zero.
 void chebyshev_differentiate(const double *series, int degree, double factor, double *derivative);
 

@@ -51,7 +51,7 @@ static double between(const part *part, double share) {
 }
 
 // Fits the derivative, so that normals are as exact as places. Returns the degree that it needs.
-static int fit_series(const cutter *cutter, const part *part, vec2 series[CHEBYSHEV_NODES]) {
+static int fit_series(const cutter *cutter, const part *part, double series[2][CHEBYSHEV_NODES]) {
     double values[2][CHEBYSHEV_NODES];
     double slopes[2][CHEBYSHEV_NODES];
     for (int j = 0; j < CHEBYSHEV_NODES; j++) {
@@ -66,36 +66,27 @@ static int fit_series(const cutter *cutter, const part *part, vec2 series[CHEBYS
     int degree = 1;
     for (int k = 1; k < CHEBYSHEV_ORDER; k++) {
         vec2 change = {slopes[0][k - 1] - slopes[0][k + 1], slopes[1][k - 1] - slopes[1][k + 1]};
-        series[k] = times((part->u[1] - part->u[0]) / (4 * k), change);
-        degree = norm(series[k]) > cutter->rounding / 4 ? k : degree;
+        vec2 term = times((part->u[1] - part->u[0]) / (4 * k), change);
+        series[0][k] = term.x;
+        series[1][k] = term.y;
+        degree = norm(term) > cutter->rounding / 4 ? k : degree;
     }
     return degree;
 }
 
-// Adds the terms in powers of s of a Chebyshev series, by T(k + 1) = 2 s T(k) - T(k - 1).
-static void expand(const vec2 *series, int degree, vec2 *terms) {
-    double powers[2][MOST_CURVE_DEGREE + 2] = {{1}};
-    for (int k = 0; k <= degree; k++) {
-        const double *own = powers[k % 2];
-        double *other = powers[(k + 1) % 2];
-        for (int i = 0; i <= k + 1; i++) {
-            other[i] = (i == 0 ? 0 : k == 0 ? own[0] : 2 * own[i - 1]) - other[i];
-        }
-        for (int i = 0; i <= k; i++) {
-            terms[i] = add_times(terms[i], own[i], series[k]);
-        }
-    }
-}
-
 // The polynomial through the part's ends. False if it needs a higher degree, but it is made anyway.
 static bool fit(const cutter *cutter, const part *part, int most_degree, curve_piece *piece) {
-    vec2 series[CHEBYSHEV_NODES] = {0};
+    double series[2][CHEBYSHEV_NODES] = {{0}};
     int needed = fit_series(cutter, part, series);
     *piece = (curve_piece){.degree = needed < most_degree ? needed : most_degree,
                            .formula = cutter->curve->formula,
                            .middle = between(part, 0.5),
                            .half = 0.5 * (part->u[1] - part->u[0])};
-    expand(series, piece->degree, piece->terms);
+    chebyshev_to_powers(series[0], piece->degree, series[0]);
+    chebyshev_to_powers(series[1], piece->degree, series[1]);
+    for (int k = 0; k <= piece->degree; k++) {
+        piece->terms[k] = (vec2){series[0][k], series[1][k]};
+    }
     vec2 first = sub(part->ends[0], piece_at(piece, -1).at);
     vec2 last = sub(part->ends[1], piece_at(piece, 1).at);
     piece->terms[0] = add_times(piece->terms[0], 0.5, add(first, last));
@@ -115,14 +106,7 @@ static void invert_piece(const cutter *cutter, const wall *own, curve_piece *pie
     }
     double series[CHEBYSHEV_NODES];
     chebyshev_interpolate(&cutter->grid, values, series);
-    vec2 pairs[2][INVERSE_DEGREE + 1] = {0};
-    for (int k = 0; k <= INVERSE_DEGREE; k++) {
-        pairs[0][k].x = series[k];
-    }
-    expand(pairs[0], INVERSE_DEGREE, pairs[1]);
-    for (int k = 0; k <= INVERSE_DEGREE; k++) {
-        piece->inverse[k] = pairs[1][k].x;
-    }
+    chebyshev_to_powers(series, INVERSE_DEGREE, piece->inverse);
 }
 
 static void measure_piece(const cutter *cutter, curve_piece *piece) {

@@ -2,20 +2,13 @@
 
 #include "geometry/kinematics_parts.h"
 
-// Clenshaw's recurrence on whole polynomials. A series that has converged loses few digits by it.
 static void fill_powers(rate_polynomial *rate, const piece *piece) {
-    double sums[2][MOST_DEGREE + 2] = {{0}};
-    int degree = 2 * piece->last_pair;
-    for (int k = degree; k >= 0; k--) {
-        double *sum = sums[k % 2];
-        const double *next = sums[1 - k % 2];
-        sum[0] = piece->series[k / 2][1][k % 2] - sum[0];
-        for (int i = 1; i <= degree - k; i++) {
-            sum[i] = (k > 0 ? 2 : 1) * next[i - 1] - sum[i];
-        }
+    int degree = rate->degree = 2 * piece->last_pair;
+    double powers[MOST_DEGREE + 2] = {0}; // of derivative k, over k!
+    for (int k = 0; k <= degree; k++) {
+        powers[k] = piece->series[k / 2][1][k % 2];
     }
-    rate->degree = degree;
-    double *powers = sums[0]; // of derivative k, over k!
+    chebyshev_to_powers(powers, degree, powers);
     for (int k = 0; k <= degree + 1; k++) {
         double bound = 0;
         for (int i = 0; i <= degree - k + k % 2; i++) {
