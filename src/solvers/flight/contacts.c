@@ -69,7 +69,8 @@ static void lay_out(active_set *set, char *block, bool has_lines) {
     size_t terms = (size_t)set->formula.term_count;
     size_t *used = &set->size;
     *used = 0;
-    set->weights = take(block, used, walls, sizeof(int));
+    set->weights = (void *)block;
+    take(block, used, walls, sizeof(int));
     set->is_inside = take(block, used, walls, sizeof(bool));
     set->is_deep = take(block, used, terms, sizeof(bool));
     set->takes_second = take(block, used, terms, sizeof(bool));

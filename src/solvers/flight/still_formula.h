@@ -15,8 +15,8 @@ static inline bool keeps_lines(const workspace *workspace, const region *region)
 
 size_t lines_size(size_t term_count); // in bytes
 
-// For a term whose flags, and whose parts' lines, are up to date.
-void renew_lines(const workspace *workspace, active_set *active_set, int term);
+// For a term i whose flags, and whose parts' lines, are up to date.
+void renew_lines(const workspace *workspace, active_set *active_set, int i);
 
 // For a ball on a parabola.
 void search_still_formula(search *search, active_set *active_set, int index);

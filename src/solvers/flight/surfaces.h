@@ -2,7 +2,7 @@
 #ifndef SOLVERS_FLIGHT_SURFACES_H
 #define SOLVERS_FLIGHT_SURFACES_H
 
-#include "solvers/flight/search.h"
+#include "solvers/flight/passages.h"
 
 // Those that return a bool fail only if memory runs out.
 
@@ -16,11 +16,8 @@ void surfaces_free(ball_state *ball);
 // For a ball with such a state that touches a hard wall.
 bool meet_surface(workspace *workspace, ball_state *ball, const wall *wall);
 
-// Before a search: forgets the walls that the ball has come clear of.
-void review_passages(workspace *workspace, ball_state *ball);
-
-// After it: ends the flight where the ball comes clear of a wall, a disc's centre reaches a glued
-// edge, or a gate opens under the ball.
+// After a search: ends the flight where the ball comes clear of a wall, a disc's centre reaches a
+// glued edge, or a gate opens under the ball.
 void search_surfaces(search *search);
 
 static inline void wrap_round(ball_state *ball, vec2 shift) {
