@@ -73,4 +73,45 @@ static ALWAYS_INLINE plane_term series_times(const double *a, int count, const p
     return sum;
 }
 
+// These two sum the even and the odd terms apart, as E(s^2) + s O(s^2), which halves the wait.
+static ALWAYS_INLINE plane_term series_sum(const plane_term *terms, int count, double s) {
+    plane_term even = count % 2 ? terms[count - 1] : (plane_term){0, 0};
+    plane_term odd = {0, 0};
+    for (int k = count / 2 * 2 - 2; k > 0; k -= 2) {
+        even = even * (s * s) + terms[k];
+        odd = odd * (s * s) + terms[k + 1];
+    }
+    return terms[0] + s * (terms[1] + s * (even + s * odd));
+}
+
+// A sum and its first two derivatives by the time, which is s / rate.
+typedef struct series_point {
+    vec2 position, velocity, accel;
+} series_point;
+
+typedef struct horner_sums {
+    plane_term value, first, half_second;
+} horner_sums;
+
+static ALWAYS_INLINE horner_sums with_term(horner_sums sum, double s, plane_term term) {
+    return (horner_sums){sum.value * s + term, sum.first * s + sum.value,
+                         sum.half_second * s + sum.first};
+}
+
+static ALWAYS_INLINE series_point series_point_of(const plane_term *terms, int count, double s,
+                                                  double rate) {
+    double q = s * s;
+    horner_sums even = {.value = count % 2 ? terms[count - 1] : (plane_term){0, 0}};
+    horner_sums odd = {.value = {0, 0}};
+    for (int k = count / 2 * 2 - 2; k >= 0; k -= 2) {
+        even = with_term(even, q, terms[k]);
+        odd = with_term(odd, q, terms[k + 1]);
+    }
+    plane_term first = even.first + s * odd.first;
+    plane_term second =
+        2 * first + 4 * s * odd.first + 8 * q * (even.half_second + s * odd.half_second);
+    return (series_point){vec_of(even.value + s * odd.value),
+                          vec_of(rate * (2 * s * first + odd.value)), vec_of(rate * rate * second)};
+}
+
 #endif

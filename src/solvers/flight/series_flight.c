@@ -141,43 +141,24 @@ void series_view(search *search, int number) {
     view->most_scale[0] = fabs(view->scale_rate) + time * view->most_scale[1];
 }
 
-typedef struct plane_derivatives {
-    plane_term value, first, half_second;
-} plane_derivatives;
-
-static ALWAYS_INLINE plane_derivatives with_term(plane_derivatives sum, double s, plane_term term) {
-    return (plane_derivatives){sum.value * s + term, sum.first * s + sum.value,
-                               sum.half_second * s + sum.first};
-}
-
-static ALWAYS_INLINE series_point point_on(const plane_term *terms, int count, double rate,
-                                           double ahead) {
-    plane_derivatives sum = {.value = terms[count - 1]};
-    for (int k = count - 2; k >= 0; k--) {
-        sum = with_term(sum, ahead * rate, terms[k]);
-    }
-    return (series_point){vec_of(sum.value), vec_of(rate * sum.first),
-                          vec_of(2 * rate * rate * sum.half_second)};
-}
-
 series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead) {
     const flight_series *series = series_of(workspace, ball);
-    return point_on(series->position, series->count + 1, series->rate, ahead);
+    return series_point_of(series->position, series->count + 1, ahead * series->rate, series->rate);
 }
 
 // Takes a view on to a time `ahead`, and keeps its bounds.
 static ALWAYS_INLINE void move_view(body_view *view, search *search, const flight_series *series,
                                     int number, double ahead) {
     const body_series *body = body_in(series, number);
-    series_point point =
-        point_on(body ? body->path : series->position, series->count + !body, series->rate, ahead);
+    series_point point = series_point_of(body ? body->path : series->position,
+                                         series->count + !body, ahead * series->rate, series->rate);
     view->position = point.position;
     view->velocity = point.velocity;
     view->accel = point.accel;
     if (body && body->pose.scale.count > 1) {
         double rate = series->rate;
         double s = ahead * rate;
-        plane_derivatives sum = {.value = {0, 0}};
+        horner_sums sum = {.value = {0, 0}};
         for (int k = body->pose.scale.count - 1; k >= 0; k--) {
             sum = with_term(sum, s, (plane_term){body->pose.scale.terms[k], 0});
         }

@@ -12,10 +12,6 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature);
 
 const flight_series *series_of(workspace *workspace, const ball_state *ball);
 
-typedef struct series_point {
-    vec2 position, velocity, accel;
-} series_point;
-
 series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead);
 
 // Sets the search's view from the series, if that has the body's. Its bounds are then the closest.

@@ -150,8 +150,10 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
     taylor *self = workspace->taylor;
     flight_series *made = &self->made;
     const force_field field = workspace->scene->field;
-    const potential_series *potential =
-        features & HAS_POTENTIAL && field.potential ? potential_series_of(field.potential) : NULL;
+    bool has_potential = features == HAS_POTENTIAL || (features & HAS_POTENTIAL && field.potential);
+    const potential_series potential =
+        has_potential ? *potential_series_of(field.potential) : (potential_series){0};
+    series *rows = self->rows;
     body_series *bodies_end =
         made->bodies +
         (features & HAS_MORE_MOTION ? made->body_count : (features & HAS_BODIES) != 0);
@@ -180,8 +182,8 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
         double power = 0;
         size_before = size;
         size = 0;
-        if (potential) {
-            field_load load = potential_term(potential, self->rows, k, vec_of(x[k]),
+        if (has_potential) {
+            field_load load = potential_term(&potential, rows, k, vec_of(x[k]),
                                              k == 0 ? ball->time.high : (k == 1) * h);
             accel = term_of(load.accel);
             power = h * load.power;
@@ -254,14 +256,6 @@ static void add_all_terms(workspace *workspace, const ball_state *ball, double s
     }
 }
 
-static plane_term slope_at(const plane_term *terms, int count, double s) {
-    plane_term slope = {0, 0};
-    for (int k = count - 1; k > 0; k--) {
-        slope = slope * s + (double)k * terms[k];
-    }
-    return slope;
-}
-
 // Terms can vanish for a while, as those of x^8 do at x = 0, and a series goes straight on past the
 // kink of sqrt(x^2). So the force that it ends with is compared with the true one.
 static bool ends_well(workspace *workspace, const ball_state *ball, double speed) {
@@ -273,11 +267,10 @@ static bool ends_well(workspace *workspace, const ball_state *ball, double speed
         return false;
     }
     double ahead = made->reach * made->h;
-    flight_point end = taylor_sum(made, ball, ahead);
+    series_point end = series_point_of(made->position, made->count + 1, made->reach, made->rate);
     vec2 accel = load_at(workspace, ball, ahead, end.position, end.velocity).accel;
-    plane_term kick = slope_at(made->velocity, made->count + 1, made->reach) * made->reach;
-    double noise = 8 * DBL_EPSILON * taxicab(ball->position) / made->h; // of a stiff force
-    return term_size(kick - ahead * term_of(accel)) <=
+    double noise = 8 * DBL_EPSILON * taxicab(ball->position) * made->rate; // of a stiff force
+    return ahead * taxicab(sub(end.accel, accel)) <=
            greater(self->tolerance, 0x1p-40) * speed + noise;
 }
 
@@ -334,12 +327,8 @@ static double integral_to(const double *terms, int count, double s) {
 
 flight_point taylor_sum(const flight_series *series, const ball_state *ball, double ahead) {
     double s = ahead / series->h;
-    plane_term position = series->position[series->count];
-    plane_term velocity = series->velocity[series->count];
-    for (int k = series->count - 1; k >= 0; k--) {
-        position = position * s + series->position[k];
-        velocity = velocity * s + series->velocity[k];
-    }
+    plane_term position = series_sum(series->position, series->count + 1, s);
+    plane_term velocity = series_sum(series->velocity, series->count + 1, s);
     double work = series->does_work ? integral_to(series->power, series->count, s) : 0;
     double lost = series->loses ? integral_to(series->loss, series->count, s) : 0;
     return (flight_point){vec_of(position), vec_of(velocity), ball->work + ball->mass * work,
