@@ -68,7 +68,7 @@ static void expand_waveform(const expansion *about, int function, double least,
 static ALWAYS_INLINE void expand_rate(const expansion *about, function_of_time function,
                                       double unit, short_series *rate) {
     rate->terms[0] = 0;
-    rate->count = function.rate != 0;
+    rate->count = function.rate != 0 ? 1 : 0;
     if (function.function) {
         expand_waveform(about, function.function, about->least * unit, rate);
     }
