@@ -7,12 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FITS_A_FUNCTION = 8192, MOST_FITS = 32768, MOST_DEPTH = 200 };
+enum { FITS_A_FUNCTION = 8192, MOST_FITS = 32768, MOST_DEPTH = 200, MOST_LASTING_PIECES = 8 };
 
 // Of the time scale. A shorter period is fitted anew, so that one too fast to follow is noticed,
 // and so is a longer one, which would take many halvings to reach the scene's scale.
 #define LEAST_PERIOD 1e-5
 #define MOST_PERIOD 1e4
+
+// Of its bound: a smaller step in a derivative from piece to piece is the error of the fits.
+#define SMOOTH_JOINT 1e-10
 
 typedef struct kept_fit {
     stretch stretch;
@@ -23,6 +26,8 @@ typedef struct kept_fit {
 typedef struct track {
     sampler sampler;
     double period, cell;
+    bool is_surveyed, lasts;
+    double lasting_bounds[3];
     piece pieces[2]; // the last two used, since balls are at slightly different times
     int newer;
     instant read_start; // the last reading, since two edges share each vertex
@@ -144,11 +149,42 @@ static void fill_piece(piece *piece, stretch served, const double *series, int d
     }
 }
 
+// Clenshaw's recurrence in y = T_2(x), which the even and the odd polynomials both obey:
+// T_(k+2) = 2 y T_k - T_(k-2). Summing the two side by side halves the wait.
+static inline jet sum_series(const piece *piece, double x) {
+    term_pair next[3] = {{0}};
+    term_pair after[3] = {{0}};
+    double twice = 4 * x * x - 2;
+    int k = piece->last_pair;
+    if (k % 2) {
+        memcpy(next, piece->series[k--], sizeof next);
+    }
+    for (; k > 0; k -= 2) { // two steps, after which the sums are back in their places
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            after[i] = (piece->series[k][i] - after[i]) + twice * next[i];
+            next[i] = (piece->series[k - 1][i] - next[i]) + twice * after[i];
+        }
+    }
+    double sums[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        term_pair sum =
+            piece->series[0][i] + ((term_pair){0.5 * twice, twice - 1} * next[i] - after[i]);
+        sums[i] = sum[0] + x * sum[1];
+    }
+    return (jet){sums[0], sums[1], sums[2]};
+}
+
+static double later_than(double time, double end) {
+    return end > time ? end : nextafter(time, INFINITY);
+}
+
 static stretch cell_at(double width, double time) {
     double number = floor(time / width);
     number += (time >= (number + 1) * width) - (time < number * width);
     double from = lesser(number * width, time);
-    double to = greater((number + 1) * width, nextafter(time, INFINITY));
+    double to = later_than(time, (number + 1) * width);
     return (stretch){from, to, from, to};
 }
 
@@ -188,13 +224,49 @@ static void recall_piece(fitter *fitter, int function, double phase, piece *piec
     }
 }
 
+static bool joins(jet before, jet after, const double *bounds) {
+    return fabs(after.rate - before.rate) <= SMOOTH_JOINT * bounds[0] &&
+           fabs(after.accel - before.accel) <= SMOOTH_JOINT * bounds[1];
+}
+
+// Whether a period is a few pieces that join smoothly, and have much the same bounds.
+static bool find_lasting_bounds(fitter *fitter, int function) {
+    track *track = &fitter->tracks[function - 1];
+    double *most = track->lasting_bounds;
+    double least_jerk = INFINITY;
+    jet ends[MOST_LASTING_PIECES][2];
+    int count = 0;
+    for (piece piece = {0}; piece.to < track->period; count++) {
+        fit_piece(fitter, function, cell_at(track->cell, piece.to), piece.to, &piece);
+        if (piece.fault || count == MOST_LASTING_PIECES) {
+            return false;
+        }
+        ends[count][0] = sum_series(&piece, -1);
+        ends[count][1] = sum_series(&piece, 1);
+        least_jerk = lesser(piece.bounds[2], least_jerk);
+        for (int i = 0; i < 3; i++) {
+            most[i] = greater(piece.bounds[i], most[i]);
+        }
+    }
+    bool lasts = most[2] <= 2 * least_jerk;
+    for (int i = 0; i < count; i++) {
+        lasts &= joins(ends[i][1], ends[(i + 1) % count][0], most);
+    }
+    return lasts;
+}
+
 static void find_piece(fitter *fitter, int function, double time, piece *piece) {
-    const track *track = &fitter->tracks[function - 1];
+    track *track = &fitter->tracks[function - 1];
     double period = track->period;
     if (isinf(period)) {
         fit_piece(fitter, function, cell_at(track->cell, time), time, piece);
         return;
     }
+    if (!track->is_surveyed) {
+        track->lasts = find_lasting_bounds(fitter, function);
+        track->is_surveyed = true;
+    }
+    piece->lasting_bounds = track->lasts ? track->lasting_bounds : NULL;
     double start = cell_at(period, time).from;
     double cycle = rint(start / period);
     // Rounding may put the phase in a neighbour of the piece that holds the time.
@@ -208,8 +280,7 @@ static void find_piece(fitter *fitter, int function, double time, piece *piece) 
         recall_piece(fitter, function, piece->in_cycle.to, piece);
     }
     piece->from = lesser(time_in_cycle(period, cycle, piece->in_cycle.from), time);
-    piece->to =
-        greater(time_in_cycle(period, cycle, piece->in_cycle.to), nextafter(time, INFINITY));
+    piece->to = later_than(time, time_in_cycle(period, cycle, piece->in_cycle.to));
     piece->fault_time += start;
     piece->first =
         instant_after((instant){start, fma(cycle, period, -start)}, piece->in_cycle.first);
@@ -238,33 +309,6 @@ static inline const piece *piece_from(fitter *fitter, int function, instant star
 
 const piece *fitter_piece_from(fitter *fitter, int function, instant start) {
     return piece_from(fitter, function, start);
-}
-
-// Clenshaw's recurrence in y = T_2(x), which the even and the odd polynomials both obey:
-// T_(k+2) = 2 y T_k - T_(k-2). Summing the two side by side halves the wait.
-static inline jet sum_series(const piece *piece, double x) {
-    term_pair next[3] = {{0}};
-    term_pair after[3] = {{0}};
-    double twice = 4 * x * x - 2;
-    int k = piece->last_pair;
-    if (k % 2) {
-        memcpy(next, piece->series[k--], sizeof next);
-    }
-    for (; k > 0; k -= 2) { // two steps, after which the sums are back in their places
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++) {
-            after[i] = (piece->series[k][i] - after[i]) + twice * next[i];
-            next[i] = (piece->series[k - 1][i] - next[i]) + twice * after[i];
-        }
-    }
-    double sums[3];
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        term_pair sum =
-            piece->series[0][i] + ((term_pair){0.5 * twice, twice - 1} * next[i] - after[i]);
-        sums[i] = sum[0] + x * sum[1];
-    }
-    return (jet){sums[0], sums[1], sums[2]};
 }
 
 jet fitter_read(fitter *fitter, int function, instant start, double ahead) {

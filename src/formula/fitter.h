@@ -23,7 +23,9 @@ typedef struct piece {
     double from, to;
     stretch in_cycle; // as it was fitted, in the first period
     double bounds[3]; // on the size of the first three derivatives
-    fault fault;      // the next one, if it is known yet
+    // The same for all time, if the waveform repeats with no kink and no brief stroke; else NULL.
+    const double *lasting_bounds;
+    fault fault; // the next one, if it is known yet
     double fault_time;
     instant first; // x = (t - first) scale - 1
     double scale;

@@ -36,8 +36,8 @@ typedef struct motion_limits {
 
 static motion_limits relative_motion(clearance_search *search, size_t a, size_t b) {
     const vertex *vertices = search->shape->vertices;
-    envelope limits =
-        vertices_envelope(search->kinematics, &vertices[a], &vertices[b], search->time);
+    envelope limits = vertices_envelope(search->kinematics, &vertices[a], &vertices[b],
+                                        (outlook){search->time, false});
     search->found.safe = lesser(search->found.safe, limits.span);
     return (motion_limits){norm(sub(search->rates[a], search->rates[b])), limits.size[1],
                            limits.size[2]};

@@ -58,6 +58,15 @@ static inline verdict is_only_a_brush(real gap, real rate, real accel, real leng
     return (gap <= length_tolerance) & (rate < 0) & (2 * rate * rate < accel * length_tolerance);
 }
 
+// Narrows a gap that will just touch zero, so that it closes a little before. A second wall may
+// touch the first there, and leave no way through.
+static inline real gap_closed_at_graze(real gap, real rate, real accel, real length_tolerance) {
+    real slack = 0.5 * length_tolerance + 4 * DBL_EPSILON * gap;
+    verdict grazes = (real_abs(2 * accel * gap - rate * rate) < 2 * accel * slack) & (rate < 0) &
+                     (gap > length_tolerance);
+    return pick(grazes, gap - 1.5 * slack, gap);
+}
+
 // When a ray meets a circle from its free side, or INFINITY. The gap is side (|arm|^2 - r^2) / 2,
 // a parabola in time and about r times the distance, so the last three are scaled by r too. A ray
 // that starts over `zone` behind a hollow circle may still come in and meet the far side.

@@ -69,6 +69,7 @@ static ALWAYS_INLINE curve_root solve(const wall *wall, residual_of *function, v
         if (is_sound &&
             fabs(r.value) * (r.slope + 0.01 * fabs(r.bend)) <= last_step * r.slope * r.slope) {
             root.point.at = parabola_at(root.point.at, root.point.ds, root.point.dss, step);
+            root.point.ds = add_times(root.point.ds, step, root.point.dss);
             break;
         }
         if (high - low <= DBL_EPSILON) {

@@ -88,6 +88,10 @@ static inline double curve_overhang(const wall *wall, int end) {
     return norm(wall->turn) * wall->piece->overhangs[wall->side > 0 ? end : !end] + wall->skin;
 }
 
+static inline bool curve_has_cusp(const wall *wall) {
+    return wall->piece->overhangs[0] + wall->piece->overhangs[1] > 0;
+}
+
 static inline double curve_overlap(const wall *wall, int end) {
     return norm(wall->turn) * wall->piece->overlaps[wall->side > 0 ? end : !end];
 }
@@ -133,7 +137,7 @@ bool curve_foot_nearby(const wall *wall, vec2 p, vec2 *normal, double *distance)
 // `level`, or where it is least. They give the nearer end if there is no such place.
 typedef struct curve_root {
     double s;
-    curve_point point; // its place is exact, and its derivatives nearly so
+    curve_point point; // its place and tangent are exact, and its second derivative nearly so
 } curve_root;
 
 curve_root curve_rise(const wall *wall, vec2 direction, double level, double low, double high,

@@ -8,6 +8,7 @@
 
 #include "geometry/clearance.h"
 #include "geometry/curve_formula.h"
+#include "geometry/piece_gap.h"
 
 // Within the span of the bounds, |c_s| falls by no more than this share, and q by twice as much.
 #define MOST_CHANGE 0.125
@@ -152,15 +153,11 @@ curve_approach curve_approach_of(const body_view *view, const wall *wall) {
     return near;
 }
 
-static bool bulges(const wall *wall) {
-    return wall->side * cross(wall->piece->tangents[1], wall->piece->tangents[0]) > 0;
-}
-
 // A circle as tight as a hollow's tightest part rolls freely in it. A faint one takes a tighter
 // circle, whose center is not lost in rounding.
 gap curve_shield_gap(const body_view *view, const wall *wall, const curve_approach *near) {
     const curve_piece *piece = wall->piece;
-    if (bulges(wall)) {
+    if (curve_bulges(wall)) {
         return line_gap(view, near->normal, dot(near->normal, near->foot), view->radius);
     }
     double radius = norm(wall->turn) * lesser(1 / piece->most_curvature, 4 * piece->length);
@@ -270,8 +267,8 @@ curve_clearance curve_clearance_of(const body_view *view, const wall *wall, doub
         heights[0] = heights[1] = height;
     } else {
         const curve_piece *piece = wall->piece;
-        heights[!bulges(wall)] = norm(wall->turn) * piece->height;
-        heights[bulges(wall)] = FAINT_CURVATURE * norm(wall->turn) * piece->length;
+        heights[!curve_bulges(wall)] = norm(wall->turn) * piece->height;
+        heights[curve_bulges(wall)] = FAINT_CURVATURE * norm(wall->turn) * piece->length;
     }
     vec2 chord = sub(to, from);
     vec2 side = dot(chord, chord) > 0 ? left_of(unit(chord)) : (vec2){0, 1};

@@ -6,7 +6,7 @@
 
 curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, double tolerance) {
     tolerance *= speed;
-    const curve_hit miss = {INFINITY, false};
+    const curve_hit miss = {.time = INFINITY};
     vec2 left = left_of(velocity);
     vec2 onward = times(wall->side, wall->turn);
     bool rises[2];
@@ -49,19 +49,25 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, doub
     double slope = dot(left, point.ds);
     vec2 arm = sub(point.at, p);
     double time = dot(arm, velocity) / (speed * speed);
+    vec2 normal = {0, 0};
     if (slope > SKIMMING_SINE * speed * pace) {
+        normal = (vec2){-point.ds.y / pace, point.ds.x / pace};
         time = (wall->skin == 0 ? cross(arm, point.ds) : cross(arm, point.ds) - wall->skin * pace) /
                slope;
     } else if (is_only_a_brush(0, -slope / pace, speed * curvature_of(point), tolerance)) {
-        return miss;
+        // It is met a little before, as in gap_closed_at_graze. A cusp has its plug for that.
+        double early = sqrt(1.5 * tolerance / (speed * curvature_of(point))) / speed;
+        return time > 2 * early && !curve_has_cusp(wall)
+                   ? (curve_hit){.time = time - early, is_at_end}
+                   : miss;
     }
     if (time > 0) {
-        return (curve_hit){time, is_at_end};
+        return (curve_hit){time, is_at_end, normal};
     }
     // The crossing lies behind. It counts if the ray is still at the wall, and still going in.
     double rate = -slope / pace;
     double gain = -time * speed * speed * curvature_of(point);
     bool is_there =
         -time * speed * (rate + 0.5 * gain) >= -tolerance && rate + gain < -RATE_NOISE * speed;
-    return is_there ? (curve_hit){0, is_at_end} : miss;
+    return is_there ? (curve_hit){.is_at_end = is_at_end} : miss;
 }

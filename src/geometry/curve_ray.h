@@ -7,6 +7,7 @@
 typedef struct curve_hit {
     double time; // INFINITY if there is no hit from the free side
     bool is_at_end;
+    vec2 normal; // 0 unless the hit is steep and ahead
 } curve_hit;
 
 curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, double tolerance);

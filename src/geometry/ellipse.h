@@ -81,6 +81,7 @@ static ALWAYS_INLINE real ellipse_closing_time(const ellipse *oval, real_vec arm
             return chord;
         }
     }
+    level = gap_closed_at_graze(level, oval->side * inward, oval->side * pace, blur);
     real time = circle_closing_time(level, oval->side * inward, oval->side * pace,
                                     noise * oval->radius, blur, blur);
     return oval->side < 0 ? pick(is_leaving, chord, time) : time;

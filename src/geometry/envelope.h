@@ -10,31 +10,45 @@ typedef struct envelope {
     double size[4];
 } envelope;
 
+// From when an envelope holds, and whether it may outlast the piece that is then in use.
+typedef struct outlook {
+    instant start;
+    bool passes_joints;
+} outlook;
+
 static ALWAYS_INLINE envelope with_function(kinematics *kinematics, envelope sum, int function,
-                                            instant start) {
+                                            outlook from) {
     if (!function) {
         return sum;
     }
-    const piece *piece = fitter_piece_from(kinematics->fitter, function, start);
-    const double *more = piece->bounds;
-    return (envelope){lesser(sum.span, instant_since(instant_at(piece->to), start)),
-                      {0, sum.size[1] + more[0], sum.size[2] + more[1], sum.size[3] + more[2]}};
+    const piece *piece = fitter_piece_from(kinematics->fitter, function, from.start);
+    bool lasts = from.passes_joints && piece->lasting_bounds;
+    const double *more = lasts ? piece->lasting_bounds : piece->bounds;
+    return (envelope){
+        lesser(sum.span, lasts ? INFINITY : instant_since(instant_at(piece->to), from.start)),
+        {0, sum.size[1] + more[0], sum.size[2] + more[1], sum.size[3] + more[2]}};
 }
 
 // Of a - b, in which a shared formula cancels.
 static ALWAYS_INLINE envelope difference_envelope(kinematics *kinematics, function_of_time a,
-                                                  function_of_time b, instant start) {
+                                                  function_of_time b, outlook from) {
     envelope sum = {INFINITY, {0, fabs(a.rate - b.rate), 0, 0}};
     if (a.function == b.function) {
         return sum;
     }
-    return with_function(kinematics, with_function(kinematics, sum, a.function, start), b.function,
-                         start);
+    return with_function(kinematics, with_function(kinematics, sum, a.function, from), b.function,
+                         from);
 }
 
+static ALWAYS_INLINE envelope change_envelope(kinematics *kinematics, function_of_time of,
+                                              outlook from) {
+    return difference_envelope(kinematics, of, (function_of_time){0}, from);
+}
+
+// Within the present piece.
 static ALWAYS_INLINE envelope function_envelope(kinematics *kinematics, function_of_time of,
                                                 instant start) {
-    return difference_envelope(kinematics, of, (function_of_time){0}, start);
+    return change_envelope(kinematics, of, (outlook){start, false});
 }
 
 // Most things move along one axis, which needs no root.
@@ -51,9 +65,9 @@ static ALWAYS_INLINE envelope plane_envelope(envelope x, envelope y) {
 
 // Of a - b.
 static ALWAYS_INLINE envelope vertices_envelope(kinematics *kinematics, const vertex *a,
-                                                const vertex *b, instant start) {
-    return plane_envelope(difference_envelope(kinematics, a->x, b->x, start),
-                          difference_envelope(kinematics, a->y, b->y, start));
+                                                const vertex *b, outlook from) {
+    return plane_envelope(difference_envelope(kinematics, a->x, b->x, from),
+                          difference_envelope(kinematics, a->y, b->y, from));
 }
 
 #endif

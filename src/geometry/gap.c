@@ -3,18 +3,20 @@
 #include "geometry/curve_gap.h"
 
 touch curve_touch(const wall *wall, vec2 p, double scale, double radius) {
+    vec2 own = scale == 1 ? p : times(1 / scale, p);
     touch near = {0};
-    if (radius == 0 && scale == 1 && wall_is_elliptic(wall)) {
+    bool is_near = false;
+    if (radius == 0 && wall_is_elliptic(wall)) {
         ellipse oval = ellipse_of(wall);
-        near = ellipse_touch(&oval, p);
-        if (fabs(near.gap) <= CURVE_ROOT_STEP * oval.radius) {
-            return near;
-        }
-    } else if (radius == 0 && scale == 1 && !curve_deforms(wall) &&
-               curve_foot_nearby(wall, p, &near.normal, &near.gap)) {
-        return near;
+        near = ellipse_touch(&oval, own);
+        is_near = fabs(near.gap) <= CURVE_ROOT_STEP * oval.radius;
+    } else if (radius == 0 && !curve_deforms(wall)) {
+        is_near = curve_foot_nearby(wall, own, &near.normal, &near.gap);
     }
-    curve_foot foot = curve_foot_of(wall, times(1 / scale, p));
+    if (is_near) {
+        return (touch){scale * near.gap, near.normal, 0};
+    }
+    curve_foot foot = curve_foot_of(wall, own);
     return (touch){scale * foot.distance - radius, foot.normal,
                    scale * dot(foot.normal, curve_motion_at(wall, foot.s).dt)};
 }

@@ -40,11 +40,18 @@ static inline touch wall_touch(const wall *wall, vec2 p, double scale, double ra
         return (touch){dot(wall->normal, p) - scale * wall->offset - radius, wall->normal, 0};
     case WALL_ARC: {
         vec2 arm = add_times(p, -scale, wall->center);
-        double distance = norm(arm);
-        double signed_distance = wall->side * distance;
-        vec2 normal =
-            distance > 0 ? (vec2){arm.x / signed_distance, arm.y / signed_distance} : (vec2){1, 0};
-        return (touch){wall->side * (distance - scale * wall->radius) - radius, normal, 0};
+        double square = dot(arm, arm);
+        double reach = scale * wall->radius + wall->side * radius;
+        double excess = square - reach * reach;
+        if (fabs(excess) < 1e-9 * reach * reach &&
+            reach > 0) { // one term of the root's series is exact
+            vec2 rough = {arm.x / (wall->side * reach), arm.y / (wall->side * reach)};
+            double share = excess * (0.5 / (reach * reach));
+            return (touch){wall->side * reach * share, add_times(rough, -share, rough), 0};
+        }
+        double distance = wall->side * sqrt(square);
+        vec2 normal = square > 0 ? (vec2){arm.x / distance, arm.y / distance} : (vec2){1, 0};
+        return (touch){distance - wall->side * scale * wall->radius - radius, normal, 0};
     }
     }
     UNREACHABLE();
@@ -99,6 +106,12 @@ static ALWAYS_INLINE safe_step gap_step(gap g, double limit, double resolution) 
         return (safe_step){limit, false};
     }
     return safe_step_within(g.size, g.rate, g.accel, g.jerk, limit, resolution);
+}
+
+// The same for a gap that is likely to close soon.
+static ALWAYS_INLINE safe_step brisk_step(gap g, double limit, double resolution) {
+    safe_step step = closing_step(g.size, g.rate, g.accel, g.jerk, limit, resolution);
+    return step.time >= 0 ? step : gap_step(g, limit, resolution);
 }
 
 // The line across a wall at one of its ends: dot(normal, p) - offset is positive beyond that end.

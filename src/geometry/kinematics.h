@@ -34,6 +34,10 @@ void kinematics_destroy(kinematics *kinematics);
 pose kinematics_pose(kinematics *kinematics, int body, instant start, double ahead);
 pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start);
 
+// The span of these goes on past the smooth joints of a periodic function's pieces, so it is no
+// limit for `ahead`.
+pose_bounds kinematics_lasting_bounds(kinematics *kinematics, int body, instant start);
+
 // The pose at a time, kept because a ball's search, forces and bounce all ask for it. It lasts
 // until the next call.
 const pose *kinematics_pose_at(kinematics *kinematics, int body, instant time);

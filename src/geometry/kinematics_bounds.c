@@ -34,9 +34,9 @@ static ALWAYS_INLINE envelope sum_of(envelope a, envelope b) {
 }
 
 static ALWAYS_INLINE envelope factor_envelope(kinematics *kinematics, function_of_time factor,
-                                              instant start) {
-    return held_near(function_envelope(kinematics, factor, start),
-                     fabs(function_jet(kinematics, factor, start, 0).value));
+                                              outlook look) {
+    return held_near(change_envelope(kinematics, factor, look),
+                     fabs(function_jet(kinematics, factor, look.start, 0).value));
 }
 
 static ALWAYS_INLINE envelope scaled_by(envelope a, double factor) {
@@ -45,10 +45,10 @@ static ALWAYS_INLINE envelope scaled_by(envelope a, double factor) {
 }
 
 static ALWAYS_INLINE envelope scale_envelope(kinematics *kinematics, const shape *shape,
-                                             instant start) {
-    envelope own = factor_envelope(kinematics, shape->scale, start);
+                                             outlook look) {
+    envelope own = factor_envelope(kinematics, shape->scale, look);
     function_of_time shrinking = {1, -shape->shrink, 0};
-    return shape->shrink == 0 ? own : product(own, factor_envelope(kinematics, shrinking, start));
+    return shape->shrink == 0 ? own : product(own, factor_envelope(kinematics, shrinking, look));
 }
 
 // Of exp(i angle).
@@ -63,13 +63,13 @@ typedef struct pose_envelope {
 } pose_envelope;
 
 // The edge e adds Im log e to the angle and scales by |e|, and the center moves to its start.
-static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, instant start,
+static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, outlook look,
                                    pose_envelope *pose) {
     const shape *shape = &kinematics->world->plan.shapes[body->shape];
     const vertex *from = &shape->vertices[body->edge];
     const vertex *to = &shape->vertices[shape_next(shape, body->edge)];
-    vec2 place = vertex_jet(kinematics, from, start, 0).value;
-    envelope arm = vertices_envelope(kinematics, from, &(vertex){0}, start);
+    vec2 place = vertex_jet(kinematics, from, look.start, 0).value;
+    envelope arm = vertices_envelope(kinematics, from, &(vertex){0}, look);
     envelope lever = product(pose->scale, turn_envelope(pose->angle));
     arm.size[0] = norm(place);
     if (lever.size[1] > 0 && arm.size[1] > 0) {
@@ -78,9 +78,9 @@ static ALWAYS_INLINE void add_edge(kinematics *kinematics, const body *body, ins
     }
     pose->center = sum_of(pose->center, product(lever, arm));
 
-    double length = norm(sub(vertex_jet(kinematics, to, start, 0).value, place));
+    double length = norm(sub(vertex_jet(kinematics, to, look.start, 0).value, place));
     length = greater(length, DBL_EPSILON * body->edge_length);
-    envelope edge = held_near(vertices_envelope(kinematics, to, from, start), length);
+    envelope edge = held_near(vertices_envelope(kinematics, to, from, look), length);
     if (body->turns) {
         double least = 2 * length - edge.size[0];
         double first = edge.size[1] / least;
@@ -123,22 +123,23 @@ static void add_deformation(kinematics *kinematics, const body *body, instant st
         sum_of(pose->center, product(product(pose->scale, turn_envelope(pose->angle)), arm));
 }
 
-static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, instant start) {
+static ALWAYS_INLINE pose_bounds work_out_bounds(kinematics *kinematics, const body *body,
+                                                 outlook look) {
     const shape *shape = &kinematics->world->plan.shapes[body->shape];
     pose_envelope pose = {
-        .center = plane_envelope(function_envelope(kinematics, shape->center_x, start),
-                                 function_envelope(kinematics, shape->center_y, start)),
-        .angle = function_envelope(
-            kinematics, shape_turns(shape) ? shape->angle : (function_of_time){0}, start),
-        .scale = scale_envelope(kinematics, shape, start)};
+        .center = plane_envelope(change_envelope(kinematics, shape->center_x, look),
+                                 change_envelope(kinematics, shape->center_y, look)),
+        .angle = change_envelope(kinematics,
+                                 shape_turns(shape) ? shape->angle : (function_of_time){0}, look),
+        .scale = scale_envelope(kinematics, shape, look)};
     if (shape->formula) {
-        add_deformation(kinematics, body, start, &pose);
+        add_deformation(kinematics, body, look.start, &pose);
     } else if (is_shifting_edge(body)) {
         envelope arm =
-            vertices_envelope(kinematics, &shape->vertices[body->edge], &(vertex){0}, start);
+            vertices_envelope(kinematics, &shape->vertices[body->edge], &(vertex){0}, look);
         pose.center = sum_of(pose.center, scaled_by(arm, pose.scale.size[0]));
     } else if (body->edge >= 0) {
-        add_edge(kinematics, body, start, &pose);
+        add_edge(kinematics, body, look, &pose);
     }
     double span = lesser(pose.center.span, lesser(pose.angle.span, pose.scale.span));
     pose_bounds bounds = {.span = greater(span, DBL_EPSILON * kinematics->world->plan.time_scale)};
@@ -151,7 +152,7 @@ static pose_bounds work_out_bounds(kinematics *kinematics, const body *body, ins
     return bounds;
 }
 
-pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start) {
+static ALWAYS_INLINE pose_bounds bounds_of(kinematics *kinematics, int body, outlook look) {
     if (body == STILL_BODY) {
         return (pose_bounds){.span = INFINITY};
     }
@@ -163,11 +164,23 @@ pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start) {
                              .center = {norm(drift)},
                              .angle = {moving->turns ? fabs(shape->angle.rate) : 0}};
     }
+    if (look.passes_joints) {
+        return work_out_bounds(kinematics, moving, look);
+    }
     kept_bounds *kept = &kinematics->kept[body % KEPT_BOUNDS];
+    instant start = look.start;
     if (kept->body != body || kept->start.high != start.high || kept->start.low != start.low) {
-        *kept = (kept_bounds){body, start, work_out_bounds(kinematics, moving, start)};
+        *kept = (kept_bounds){body, start, work_out_bounds(kinematics, moving, look)};
     }
     return kept->bounds;
+}
+
+pose_bounds kinematics_bounds(kinematics *kinematics, int body, instant start) {
+    return bounds_of(kinematics, body, (outlook){start, false});
+}
+
+pose_bounds kinematics_lasting_bounds(kinematics *kinematics, int body, instant start) {
+    return bounds_of(kinematics, body, (outlook){start, true});
 }
 
 // A shape that turns keeps within a circle, however fast it does so.

@@ -175,16 +175,20 @@ static bool sort_walls(world *world) {
     return ok;
 }
 
-static void find_inner_circle(const world *world, body *body, const wall *walls) {
-    bool holds_room = body->finite_count > 0 && walls->number == 0 && world->plan.shapes->is_room;
-    if (holds_room && body->edge < 0 && body->endless_count == 0 && !body_formula(world, body)) {
-        body->inner_center = body->turns ? (vec2){0, 0} : box_middle(body->bounds);
-        double radius = box_longer_side(body->bounds);
-        for (int i = 0; i < body->finite_count; i++) {
-            radius = wall_distance_within(&walls[i], body->inner_center, 0, radius);
-        }
-        body->inner_radius = (1 - INNER_MARGIN) * radius;
+static void find_inner_circle(const world *world, body *body) {
+    const wall *walls = world->walls + body->first_wall;
+    int count = body->watched_count + body->finite_count;
+    if (count == 0 || body->endless_count > 0 || walls->number > 0 ||
+        !world->plan.shapes->is_room || body->edge >= 0 || body_formula(world, body)) {
+        return;
     }
+    bool has_middle = !body->turns && body->finite_count > 0;
+    body->inner_center = has_middle ? box_middle(body->bounds) : (vec2){0, 0};
+    double radius = INFINITY;
+    for (int i = 0; i < count; i++) {
+        radius = wall_distance_within(&walls[i], body->inner_center, 0, radius);
+    }
+    body->inner_radius = (1 - INNER_MARGIN) * radius;
 }
 
 static bool index_body(const world *world, body *body, box *boxes) {
@@ -194,7 +198,7 @@ static bool index_body(const world *world, body *body, box *boxes) {
         boxes[i] = wall_bounds(&walls[i]);
         body->bounds = box_joined(body->bounds, boxes[i]);
     }
-    find_inner_circle(world, body, walls);
+    find_inner_circle(world, body);
     if (body->finite_count <= MOST_UNINDEXED || body_formula(world, body)) {
         return true;
     }

@@ -42,6 +42,15 @@ static const struct {
     {FAST_MOVING_LINES, HARD FALLING "room: {regular: 7, spin: 1.5, center: [sin(2*t)/5, 0]}"},
     {FAST_MOVING_LINES, HARD FALLING "restitution: 0.5\nroom: {regular: 5, angle: sin(3*t)/2}"},
     {FAST_MOVING_LINES, HARD "room: {regular: 3, radius: 2, scale: 1 + abs(sin(2*t))/5}"},
+    {FAST_MOVING_LINES, HARD "room: {regular: 70, spin: 3, scale: 1 + sin(2*t)/9}"},
+    {FAST_MOVING_LINES, HARD FALLING "room: {" STADIUM ", angle: sin(2*t)/3}"},
+    {FAST_MOVING_LINES,
+     HARD "room: {random: 9}\nobstacles: [{segment: [[0, 0], [0.2, 0]], spin: 4}]"},
+    {FAST_MOVING_LINES, HARD FALLING "room: {ellipse: [2, 1], spin: 0.4, center: [sin(3*t)/9, 0]}"},
+    {FAST_MOVING_LINES, HARD FALLING "room: {polar: 1 + 0.2*cos(3*u), scale: 1 + sin(4*t)/9}"},
+    {FAST_MOVING_LINES, SOFT "room: {regular: 8, spin: 2}"},
+    {FAST_PLAIN_BOUNCES, HARD FALLING "restitution: 0.8\nroom: {random: 6, spin: 0.3}"},
+    {FAST_ENDLESS_FLIGHTS, HARD FALLING "room: {regular: 5, shrink: 0.05, center: [t/9, 0]}"},
     {FAST_MOVING_LINES, SOFT FALLING "room: {regular: 6, scale: 1 + sin(3*t)/9}"},
     {FAST_MOVING_LINES, SOFT "room: {box: [2, 1], center: [sin(4*t)/9, abs(sin(t))/5]}"},
     {FAST_SERIES, HARD FALLING "magnetic: 3\ndrag: 0.1\nroom: {" STADIUM "}"},
@@ -101,6 +110,9 @@ static void each_path_agrees_with_the_general_solver(void **state) {
                 assert_same_state(fast.ball, general.ball, 1e-7);
                 assert_near(fast.summary.energy.work, general.summary.energy.work, 1e-7);
                 assert_near(fast.summary.energy.lost, general.summary.energy.lost, 1e-7);
+                // A force that changes is summed by a Gauss rule over each flight.
+                assert_near(fast.summary.room_impulse, general.summary.room_impulse,
+                            1e-4 * general.summary.room_impulse);
                 assert_int_equal(fast.summary.crossings, general.summary.crossings);
             }
         }

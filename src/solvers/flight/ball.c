@@ -212,15 +212,19 @@ bool ball_finish(workspace *workspace, ball_state *ball, carom_error *error) {
 // having done nothing, for any other.
 static inline bool finishes_plainly(workspace *workspace, ball_state *ball) {
     const flight *flight = &ball->flight;
-    if (flight->ending != END_NEARS || flight->kind != FLIGHT_PARABOLA || ball->contacts ||
-        ball->tangents) {
+    if ((flight->ending != END_NEARS && flight->ending != END_HITS) ||
+        flight->kind != FLIGHT_PARABOLA || ball->contacts || ball->tangents) {
         return false;
     }
     const wall *wall = &workspace->world->walls[flight->target];
+    if (knows_normal(workspace, ball, wall)) {
+        return false;
+    }
     flight_point end = parabola(ball, flight->accel, flight->duration);
     const pose *pose =
         moving_pose_at(workspace, wall->body, instant_after(ball->time, flight->duration));
-    if (!acts_endless(workspace->world, wall) && wall_has_ends(wall) &&
+    if (flight->ending == END_NEARS && !acts_endless(workspace->world, wall) &&
+        wall_has_ends(wall) &&
         (pose ? wall_excess_posed(wall, pose, end.position) : wall_excess(wall, end.position, 1)) >
             -JOINT_STEP * length_tolerance_at(workspace, end.position)) {
         return false;
@@ -233,7 +237,7 @@ static inline bool finishes_plainly(workspace *workspace, ball_state *ball) {
         !is_too_fast_to_stick(workspace, end.velocity, restitution * rate)) {
         return false;
     }
-    fly_plainly(workspace, ball, end);
+    fly_plainly(workspace, ball, end, false);
     bounce_plainly(workspace, ball, &touch, rate, restitution);
     workspace->tally.bounces++;
     return true;

@@ -31,6 +31,7 @@ typedef struct flight {
     };
     union {
         vec2 heading; // against which it does, unless the ball slides
+        vec2 normal;  // of the curve that a ray ends on, or 0
         struct {
             double time, tau;
         } found; // the end of a circle, as its search had it

@@ -74,13 +74,58 @@ static bool turns_in_cusp(workspace *workspace, ball_state *ball, const wall *wa
     return true;
 }
 
+// The mirror that faces a point from within rounding, across the one that it touches; or -1.
+static int mirror_across(workspace *workspace, const ball_state *ball, const touch *touch) {
+    const world *world = workspace->world;
+    double reach = 0.5 * STALL_LENGTH * length_tolerance_at(workspace, ball->position);
+    vec2 probe = add_times(ball->position, reach - touch->gap, touch->normal);
+    bool is_blocked =
+        kinematics_blocker(workspace->kinematics, ball->time.high, probe, 0.9 * reach, true) >= 0;
+    for (int i = 0; is_blocked && i < world->wall_count; i++) {
+        const wall *wall = &world->walls[i];
+        struct touch other = touch_at(workspace, ball, wall, 0, ball->position);
+        if (wall->region < 0 && fabs(other.gap) <= 2 * reach &&
+            dot(other.normal, touch->normal) < 0 &&
+            excess_at(workspace, ball, wall, ball->position) <= 2 * reach) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+// A point that skims a bulge passes on, if it would dip in by less than rounding. But another
+// mirror may touch the first there. That one then counts as the last, and they form a cusp.
+static bool passes_by(workspace *workspace, ball_state *ball, const wall *wall, const touch *touch,
+                      double rate) {
+    if (ball->radius > 0 || wall_is_straight(wall) || constraint_count(ball) > 0 ||
+        fabs(rate) > CUSP_SINE * taxicab(ball->velocity) ||
+        curvature_at(workspace, ball, wall) <= 0) {
+        return false;
+    }
+    int across = mirror_across(workspace, ball, touch);
+    if (across >= 0) {
+        ball->last_mirror = across;
+        return false;
+    }
+    body_view view;
+    view_ahead(&view, workspace, ball, wall->body, INFINITY);
+    double accel = wall_gap(&view, wall).accel;
+    double tolerance = length_tolerance_at(workspace, ball->position);
+    return touch->gap > 0 && 2 * rate * rate < accel * (tolerance + 4 * touch->gap);
+}
+
 bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
-    touch touch = touch_at(workspace, ball, wall, 0, ball->position);
+    touch touch = knows_normal(workspace, ball, wall)
+                      ? (struct touch){0, ball->flight.normal, 0}
+                      : touch_at(workspace, ball, wall, 0, ball->position);
     if (has_overshot(workspace, ball->position, &touch)) {
         ball->position = add_times(ball->position, -touch.gap, touch.normal);
     }
     double restitution = surface_of(workspace->scene, wall)->restitution;
     double rate = dot(touch.normal, ball->velocity) - touch.speed;
+    if (passes_by(workspace, ball, wall, &touch, rate)) {
+        return true;
+    }
     double noise = rate_noise(workspace, taxicab(ball->velocity));
     vec2 incoming = ball->velocity;
     struct touch touches[2] = {touch};

@@ -2,6 +2,7 @@
 #ifndef SOLVERS_FLIGHT_BOUNCE_H
 #define SOLVERS_FLIGHT_BOUNCE_H
 
+#include "geometry/parabola_length.h"
 #include "solvers/flight/gap.h"
 #include "solvers/flight/pressure.h"
 
@@ -35,10 +36,21 @@ static inline bool is_plain_bounce(const workspace *workspace, const ball_state 
            !is_stall(workspace, ball->velocity, ball->radius, ball->flight.duration);
 }
 
+// Whether the search for a ray has left the wall's normal in the flight.
+static inline bool knows_normal(const workspace *workspace, const ball_state *ball,
+                                const wall *wall) {
+    return wall->kind == WALL_CURVE && takes(workspace, FAST_RAYS) &&
+           ball->flight.ending == END_HITS && taxicab(ball->flight.normal) > 0 &&
+           !wall_is_elliptic(wall);
+}
+
 // What ball_cut does for a free ball that nobody watches, on a flight that gets it somewhere.
-static inline void fly_plainly(workspace *workspace, ball_state *ball, flight_point end) {
+static ALWAYS_INLINE void fly_plainly(workspace *workspace, ball_state *ball, flight_point end,
+                                      bool keeps_speed) {
     if (workspace->measures_path) {
-        ball->free_path = ball_free_path(ball, ball->flight.duration, &end);
+        ball->free_path += keeps_speed ? ball->flight.duration * norm(ball->velocity)
+                                       : parabola_length(ball->velocity, ball->flight.accel,
+                                                         ball->flight.duration);
     }
     note_kinetic(workspace, ball->mass, end.velocity);
     ball->position = end.position;
@@ -48,8 +60,8 @@ static inline void fly_plainly(workspace *workspace, ball_state *ball, flight_po
 }
 
 // What bounce_off then does for a plain bounce off the flight's target, except to count it.
-static inline void bounce_plainly(const workspace *workspace, ball_state *ball, const touch *touch,
-                                  double rate, double restitution) {
+static ALWAYS_INLINE void bounce_plainly(const workspace *workspace, ball_state *ball,
+                                         const touch *touch, double rate, double restitution) {
     vec2 incoming = ball->velocity;
     reflect(ball, touch, rate, restitution);
     ball->last_mirror = ball->flight.target;

@@ -97,7 +97,6 @@ __attribute__((flatten)) int circle_loop(workspace *workspace, ball_state *ball,
     int flights = 0;
     while (flights < most && copy.flight.kind == FLIGHT_CIRCLE && copy.flight.found.tau > 0 &&
            copy.flight.duration == copy.flight.found.time && !ball_reaches(&copy, until)) {
-        double duration = copy.flight.duration;
         flight_point end = at_tau(&copy, copy.flight.found.tau);
         bool hits = copy.flight.ending == END_HITS;
         touch touch = {0};
@@ -110,15 +109,9 @@ __attribute__((flatten)) int circle_loop(workspace *workspace, ball_state *ball,
                 break;
             }
         }
-        copy.free_path += workspace->measures_path ? duration * norm(copy.velocity) : 0;
-        note_kinetic(workspace, copy.mass, end.velocity);
-        copy.position = end.position;
-        copy.velocity = end.velocity;
-        copy.time = instant_after(copy.time, duration);
-        copy.stalls = 0;
+        fly_plainly(workspace, &copy, end, true);
         if (hits) {
-            copy.last_mirror = copy.flight.target;
-            reflect(&copy, &touch, rate, restitution);
+            bounce_plainly(workspace, &copy, &touch, rate, restitution);
             workspace->tally.bounces++;
         }
         flights++;

@@ -39,12 +39,13 @@ void view_ahead(body_view *view, workspace *workspace, const ball_state *ball, i
                 double horizon) {
     const pose *pose = moving_pose_at(workspace, body, ball->time);
     view_move(view, pose, ball->position, ball->velocity, ball->flight.accel);
-    view_bound(view, workspace, ball, body, pose, ball->time, ball->velocity, ball->flight.accel,
-               horizon);
+    view_bound(view, false, workspace, ball, body, pose, ball->time, ball->velocity,
+               ball->flight.accel, horizon);
 }
 
-void view_bound(body_view *view, workspace *workspace, const ball_state *ball, int body,
-                const pose *pose, instant now, vec2 velocity, vec2 accel, double horizon) {
+void view_bound(body_view *view, bool passes_joints, workspace *workspace, const ball_state *ball,
+                int body, const pose *pose, instant now, vec2 velocity, vec2 accel,
+                double horizon) {
     const flight *flight = &ball->flight;
     view->radius = ball->radius;
     set_noise(view, workspace, pose, velocity, accel);
@@ -54,7 +55,8 @@ void view_bound(body_view *view, workspace *workspace, const ball_state *ball, i
     }
     pose_bounds bounds = {.span = INFINITY};
     if (body != STILL_BODY) {
-        bounds = kinematics_bounds(workspace->kinematics, body, now);
+        bounds = (passes_joints ? kinematics_lasting_bounds
+                                : kinematics_bounds)(workspace->kinematics, body, now);
         if (body_formula(workspace->world, &workspace->world->bodies[body])) {
             view->deformation = kinematics_deformation(workspace->kinematics, body, now);
         }

@@ -42,8 +42,9 @@ static ALWAYS_INLINE void view_move(body_view *view, const pose *pose, vec2 u, v
     view->accel = u2;
 }
 
-void view_bound(body_view *view, workspace *workspace, const ball_state *ball, int body,
-                const pose *pose, instant now, vec2 velocity, vec2 accel, double horizon);
+// With `passes_joints` it takes kinematics_lasting_bounds.
+void view_bound(body_view *view, bool passes_joints, workspace *workspace, const ball_state *ball,
+                int body, const pose *pose, instant now, vec2 velocity, vec2 accel, double horizon);
 
 static inline const pose *moving_pose_at(workspace *workspace, int body, instant time) {
     return body == STILL_BODY ? NULL : kinematics_pose_at(workspace->kinematics, body, time);

@@ -55,22 +55,26 @@ static inline ray_lanes ray_lanes_of(vec2 position, vec2 velocity, double radius
                        zone};
 }
 
+// A half is added to the number of a wall that may be met near an end.
 static ALWAYS_INLINE earliest pair_met(const line_pair *pair, ray_lanes ray, bool has_backs) {
     real x = real_load(pair->normal_x);
     real y = real_load(pair->normal_y);
     real gap = x * ray.x + y * ray.y - (real_load(pair->offset) + ray.radius);
     real rate = x * ray.vx + y * ray.vy;
     real time = straight_closing_time(gap, rate, ray.noise);
+    real wall = real_load(pair->wall);
     if (has_backs) {
         time = guarded_closing_time(gap, rate, ray.noise, ray.zone);
-        real along = y * (ray.x + time * ray.vx) - x * (ray.y + time * ray.vy);
+        real along = (y * ray.x - x * ray.y) + time * (y * ray.vx - x * ray.vy);
         real excess = real_max(real_load(pair->from) - along, along - real_load(pair->to));
         real speed = real_abs(ray.vx) + real_abs(ray.vy);
-        time = pick(excess * real_abs(rate) > 2 * ray.zone * speed, real_of(INFINITY), time);
-        time = pick(gap >= -ray.zone - real_load(pair->is_endless), time, real_of(INFINITY));
+        real miss = real_max(excess * real_abs(rate) - 2 * ray.zone * speed,
+                             -(ray.zone + real_load(pair->is_endless) + gap));
+        time = pick(miss > 0, real_of(INFINITY), time);
+        wall += pick(excess > -2 * JOINT_STEP * ray.zone, real_of(0.5), real_of(0));
     }
     real_vec kick = reflection(real_of(1), (real_vec){x, y}, rate, real_of(0), 1).kick;
-    return (earliest){time, real_load(pair->wall), kick.x, kick.y, gap};
+    return (earliest){time, wall, kick.x, kick.y, gap};
 }
 
 static ALWAYS_INLINE earliest first_met(earliest best, const line_pair *pairs, int pair_count,
@@ -90,7 +94,10 @@ meeting first_line_met(const line_pair *pairs, int pair_count, vec2 position, ve
 meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
                         double radius, double rate_noise, double zone) {
     ray_lanes ray = ray_lanes_of(position, velocity, radius, rate_noise, zone);
-    return earliest_of_both(first_met(no_meeting(), pairs, pair_count, ray, true));
+    earliest best = first_met(no_meeting(), pairs, pair_count, ray, true);
+    best.wall *= 2;
+    meeting first = earliest_of_both(best);
+    return (meeting){first.time, first.wall >> 1, first.wall & 1};
 }
 
 static ALWAYS_INLINE earliest next_bounce(const line_pair *pairs, int pair_count, ray_lanes ray,
@@ -241,7 +248,7 @@ static ALWAYS_INLINE real time_pair(line_kind kind, gap_form form, const line_li
         accel *= side;
     }
     real doubt = real_max(size - view->near, rate * rate - view->slow);
-    doubt = kind == SLABS ? real_min(size + view->near, doubt) : doubt;
+    doubt = kind == SLABS ? real_min(size + lines->length_tolerance, doubt) : doubt;
     real jerk = view->jerk + view->scale_jerk * real_abs(offset);
     real time = form == BOUNDED     ? safe_time(size, rate, accel, jerk, view->horizon)
                 : form == PARABOLIC ? closing_time(size, rate, accel)

@@ -9,8 +9,8 @@
 
 typedef struct meeting {
     double time;
-    int wall; // -1 for none
-    bool is_at_end;
+    int wall;      // -1 for none
+    int is_at_end; // a bool would have to be packed into its register
 } meeting;
 
 // Two mirrors side by side. An odd one out is doubled.
@@ -26,7 +26,7 @@ meeting first_line_met(const line_pair *pairs, int pair_count, vec2 position, ve
                        double radius, double rate_noise);
 
 // For one elsewhere, which meets a line only from its front or from within `zone` behind it,
-// and not clearly beyond its ends.
+// and not clearly beyond its ends. It counts as at an end unless it is clearly not.
 meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, vec2 velocity,
                         double radius, double rate_noise, double zone);
 
@@ -85,8 +85,8 @@ typedef struct line_list {
     const bool *is_inside;
     int just_crossed;
     const slab *slabs;
-    double near, slow; // a gap and a rate that are next to nothing
-    double length;     // of the scene
+    double near, slow;               // a gap and a rate that are next to nothing
+    double length, length_tolerance; // of the scene
 } line_list;
 
 // How long each is sure to stay clear. That is 0 where the ball is within a slab, or lingers: it is

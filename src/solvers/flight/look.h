@@ -12,10 +12,11 @@ enum { MOST_LOOKS = 16 };
 // Its times count from that of the search's view.
 typedef struct look {
     search *search;
-    wall_step step; // the shortest
-    int wall;       // the one that it is for
-    double clear;   // no other can be met before this
-    double reach;   // in steps: `clear` is not worth finding beyond it
+    wall_step step;      // the shortest
+    int wall;            // the one that it is for
+    double clear;        // no other can be met before this
+    double reach;        // in steps: `clear` is not worth finding beyond it
+    const wall *ellipse; // the first quarter of the last one that was taken whole
 } look;
 
 static inline void look_note(look *look, wall_step step, int wall) {
@@ -45,7 +46,8 @@ static inline line_list empty_line_list(const search *search) {
     return (line_list){
         .near = greater(search->length_tolerance, FAINT_GAP * search->workspace->scene->length),
         .slow = IDLE_RATE * search->workspace->scene->speed,
-        .length = search->workspace->scene->length};
+        .length = search->workspace->scene->length,
+        .length_tolerance = search->length_tolerance};
 }
 
 // For the nearest of several lines, which was timed over a horizon that may be far longer.
@@ -81,19 +83,46 @@ typedef void look_at_all(look *look, void *walls);
 
 // The step toward the nearest wall alone; negative if that needs a look at all. It may then lower
 // the horizon for that look.
-typedef safe_step close_in(look *look, void *walls, double *horizon);
+typedef wall_step close_in(look *look, void *walls, double *horizon);
 
-static ALWAYS_INLINE safe_step close_in_on_gap(const look *look, gap g, double resolution,
+static ALWAYS_INLINE wall_step close_in_on_gap(const look *look, gap g, double resolution,
                                                double *horizon) {
     safe_step step = closing_step(g.size, g.rate, g.accel, g.jerk, look->clear, resolution);
     if (step.time < 0 && look->clear > 0.5 * look->step.time &&
         g.size > FAINT_GAP * look->search->workspace->scene->length) {
-        return safe_step_within(g.size, g.rate, g.accel, g.jerk, look->clear, resolution);
+        step = safe_step_within(g.size, g.rate, g.accel, g.jerk, look->clear, resolution);
     }
     if (step.time < 0 && g.rate < 0) {
         *horizon = lesser(1.5 * g.size / -g.rate + 1e-3 * *horizon, *horizon);
     }
-    return step;
+    return (wall_step){step.time, step.arrives, look->step.ending};
+}
+
+// Whether the bounds on the walls are too loose for one step across the room. An index needs them
+// far tighter, or it offers many walls.
+static inline bool needs_inner_circle(const body_view *view, const body *body) {
+    double radius = view->scale * body->inner_radius;
+    double speed = taxicab(view->velocity);
+    double jerk = view->most_jerk + view->most_scale[2] * body->inner_radius;
+    return jerk * radius * radius > (body->index ? 1e-3 : 0.15) * speed * speed * speed;
+}
+
+// When the ball is sure to be within the room's inner circle, where no wall needs a look.
+typedef struct stay {
+    double from, to;
+} stay;
+
+static inline stay stay_in_circle(const body_view *view, const body *body) {
+    double radius = view->scale * body->inner_radius;
+    gap g = inner_circle_gap(view, body);
+    if (g.rate <= 0 && g.size <= 0.1 * radius) {
+        return (stay){0, 0};
+    }
+    double to = safe_step_within(g.size, g.rate, g.accel, g.jerk, view->unturned_horizon,
+                                 0.25 * INNER_MARGIN * radius)
+                    .time;
+    double least_accel = g.accel - g.jerk * to * (1.0 / 3);
+    return (stay){g.size > 0 ? 0 : closing_time(-g.size, -g.rate, -least_accel), to};
 }
 
 // From a time `ahead` into the flight, before which the body is clear. In the result the step
@@ -105,9 +134,12 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
     const flight *flight = &ball->flight;
     body_view *view = &search->view;
     const struct body *own = &workspace->world->bodies[body];
-    // The bounds for a lone line that does not turn are the same for any horizon.
-    bool is_flat = !own->turns && own->finite_count + own->watched_count == 0;
+    // The bounds for lines that do not turn are the same for any horizon.
+    bool is_flat = !own->turns &&
+                   (own->finite_count == 0 || (workspace->world->is_convex && !own->index)) &&
+                   ball->flight.jerk == 0;
     look look = {search, .reach = own->index ? 2 : DBL_MAX};
+    double after_circle = INFINITY; // the horizon of the look that follows a step across it
     search->body = -1;
     for (int looks = 0; looks < MOST_LOOKS; looks++) {
         instant now = ahead > 0 ? instant_after(ball->time, ahead) : ball->time;
@@ -122,18 +154,26 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
         view_move(view, pose, position, velocity, accel);
         double left = flight->duration - ahead;
         double horizon = is_flat ? left : lesser(search->sight, left);
-        safe_step step = {-1, false};
-        if (look.step.ending == END_NEARS) {
-            step = at_nearest(&look, walls, &horizon);
-        }
-        if (step.time >= 0) {
-            look.step = (wall_step){step.time, step.arrives, END_NEARS};
-        } else {
-            view_bound(view, workspace, ball, body, pose, now, velocity, accel, horizon);
-            search->is_later = ahead > 0;
-            look.clear = view->horizon;
-            look.step = (wall_step){look.clear, false, END_WAYPOINT};
-            at_all(&look, walls);
+        search->is_later = ahead > 0;
+        bool closes_in = look.step.ending != END_WAYPOINT && look.clear > 0;
+        look.step = closes_in ? at_nearest(&look, walls, &horizon) : clear_for(-1);
+        if (look.step.time < 0) {
+            horizon = lesser(after_circle, horizon);
+            view_bound(view, true, workspace, ball, body, pose, now, velocity, accel, horizon);
+            stay inside = {0, 0};
+            if (after_circle == INFINITY && needs_inner_circle(view, own) &&
+                active_wall_count(ball) == 0) {
+                inside = stay_in_circle(view, own);
+            }
+            bool crosses = inside.from < inside.to;
+            look.clear = crosses ? lesser(inside.from, view->horizon) : view->horizon;
+            look.step = clear_for(look.clear);
+            if (!crosses || inside.from > 0) {
+                at_all(&look, walls);
+            }
+            crosses &= look.step.time >= inside.from;
+            look.step = crosses ? clear_for(inside.to) : look.step;
+            after_circle = crosses ? 0.3 * inside.to : INFINITY;
         }
         if (look.step.time >= left) {
             ahead = INFINITY;

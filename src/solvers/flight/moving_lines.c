@@ -21,6 +21,7 @@ static ALWAYS_INLINE void look_at_lines(look *look, void *walls) {
     const body_view *view = &look->search->view;
     double horizon = line_horizon(look, lines->body);
     line_times times;
+    lines->list.just_crossed = look->search->is_later ? -1 : lines->list.just_crossed;
     time_lines(&lines->list, view, horizon, &times);
     lines->lingers = times.first == 0 && !look->search->is_later;
     look->clear = lesser(times.second, horizon);
@@ -34,7 +35,7 @@ static ALWAYS_INLINE void look_at_lines(look *look, void *walls) {
     lines->list.just_crossed = -1;
 }
 
-static ALWAYS_INLINE safe_step close_in_on_line(look *look, void *walls, double *horizon) {
+static ALWAYS_INLINE wall_step close_in_on_line(look *look, void *walls, double *horizon) {
     const soft_lines *lines = walls;
     return close_in_on_gap(look, gap_to(&lines->list, &look->search->view, look->wall),
                            lines->resolution, horizon);

@@ -13,6 +13,7 @@ static void search_ray(search *search) {
     const workspace *workspace = search->workspace;
     ball_state *ball = search->ball;
     ray ray = ray_of(workspace, ball);
+    ray.normal = &ball->flight.normal;
     meeting hit = ray_search(workspace, ball, &ray, ball->flight.duration);
     search_offer(search, (safe_step){hit.time, hit.wall >= 0}, ending_at(hit),
                  wall_aimed_at(workspace, ball, hit), 0);

@@ -49,6 +49,7 @@ meeting ray_meets_curves(const workspace *workspace, const ray *ray, const curve
                                    speed, ray->length_tolerance);
         if (hit.time < first.time) {
             first = (meeting){hit.time, index, hit.is_at_end};
+            *ray->normal = hit.normal;
         }
     }
     return first;

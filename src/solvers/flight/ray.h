@@ -10,6 +10,7 @@ typedef struct ray {
     double radius;
     double length_tolerance, zone, noise;
     int last_mirror;
+    vec2 *normal; // where a search leaves that of the curve which is hit
 } ray;
 
 static inline ray ray_of(const workspace *workspace, const ball_state *ball) {
@@ -20,7 +21,8 @@ static inline ray ray_of(const workspace *workspace, const ball_state *ball) {
                  length_tolerance,
                  touching_zone(length_tolerance, ball->radius),
                  rate_noise(workspace, taxicab(ball->velocity)),
-                 ball->last_mirror};
+                 ball->last_mirror,
+                 NULL};
 }
 
 static inline double ray_meets_line(const ray *ray, const wall *wall) {
@@ -37,6 +39,7 @@ static inline double ray_meets_circle(const ray *ray, const wall *wall) {
     double size = 0.5 * wall->side * (dot(arm, arm) - r * r);
     double rate = wall->side * dot(arm, ray->velocity);
     double accel = wall->side * dot(ray->velocity, ray->velocity);
+    size = gap_closed_at_graze(size, rate, accel, ray->length_tolerance * r);
     double time = circle_closing_time(size, rate, accel, ray->noise * r, ray->length_tolerance * r,
                                       ray->zone * r);
     return r > 0 ? time : INFINITY;
@@ -82,32 +85,68 @@ static inline int wall_aimed_at(const workspace *workspace, const ball_state *ba
 // Looks at every wall, with care for their ends.
 meeting ray_search_all(const workspace *workspace, const ball_state *ball, ray ray, double limit);
 
+// The earlier of `first` and a meeting with an arc, which counts as at an end unless it is clearly
+// not. With b = arm.v and c = arm.arm - r^2, the time is (b - side sqrt(b^2 - c v.v)) / v.v. Where
+// that cancels, the landing is still as exact as the start. The time is negative if the ray grazes
+// the circle or is already going into it, which takes the care of ray_meets_circle.
+static ALWAYS_INLINE meeting guess_arc(const ray *ray, const wall *arc, int index, meeting first) {
+    double r = arc->radius + arc->side * ray->radius;
+    vec2 arm = sub(arc->center, ray->position);
+    double square_speed = dot(ray->velocity, ray->velocity);
+    double b = dot(arm, ray->velocity);
+    double c = dot(arm, arm) - r * r;
+    double square = b * b - c * square_speed;
+    double blur = SKIMMING_SINE * SKIMMING_SINE * (b * b + r * r * square_speed);
+    if (lesser(lesser(square + blur, r), arc->side > 0 ? b : r) <= 0) {
+        return first;
+    }
+    double depth = -arc->side * c;
+    double goes_in = lesser(
+        lesser(4 * ray->zone * r - depth, 8 * ray->length_tolerance * r + depth), arc->side * b);
+    if (greater(goes_in, blur - square) > 0) {
+        return (meeting){-1, index, false};
+    }
+    double way = b - arc->side * sqrt(square);
+    double slowness = 1 / square_speed;
+    double time = way * slowness;
+    double doubt = 1e-3 * r + 2 * JOINT_STEP * ray->zone;
+    double within = INFINITY;
+    if (wall_has_ends(arc)) {
+        within = way * (slowness * dot(ray->velocity, arc->middle)) -
+                 (dot(arm, arc->middle) + arc->cos_half * r);
+    }
+    return lesser(lesser(way, within + doubt), first.time - time) > 0
+               ? (meeting){time, index, within < doubt}
+               : first;
+}
+
 // The first wall that the ray may hit. Only near a wall's end can it be the wrong one.
-static inline meeting ray_first_guess(const workspace *workspace, const ray *ray) {
-    meeting first = workspace->has_backs
-                        ? first_front_met(workspace->lines, workspace->pair_count, ray->position,
-                                          ray->velocity, ray->radius, ray->noise, ray->zone)
-                        : first_line_met(workspace->lines, workspace->pair_count, ray->position,
-                                         ray->velocity, ray->radius, ray->noise);
+static ALWAYS_INLINE meeting ray_first_guess(const workspace *workspace, const ray *ray) {
+    meeting first = {INFINITY, -1, false};
+    if (workspace->has_backs) {
+        first = first_front_met(workspace->lines, workspace->pair_count, ray->position,
+                                ray->velocity, ray->radius, ray->noise, ray->zone);
+    } else if (workspace->pair_count > 0) {
+        first = first_line_met(workspace->lines, workspace->pair_count, ray->position,
+                               ray->velocity, ray->radius, ray->noise);
+    }
     for (int i = 0; i < workspace->arc_count; i++) {
-        const wall *arc = &workspace->world->walls[workspace->arcs[i]];
-        double time = ray_meets_circle(ray, arc);
-        vec2 arm = sub(add_times(ray->position, time, ray->velocity), arc->center);
-        double reach = (arc->cos_half - 1e-3) * (arc->radius + arc->side * ray->radius);
-        time = dot(arm, arc->middle) < reach ? INFINITY : time;
-        first.wall = time < first.time ? workspace->arcs[i] : first.wall;
-        first.time = lesser(time, first.time);
+        int index = workspace->arcs[i];
+        first = guess_arc(ray, &workspace->world->walls[index], index, first);
     }
     for (int i = 0; i < workspace->ellipse_count; i++) {
         const listed_ellipse *each = &workspace->ellipses[i];
         double time = ellipse_closing_time(&each->oval, sub(ray->position, each->oval.center),
                                            ray->velocity, ray->noise, ray->length_tolerance);
+        first.is_at_end &= time >= first.time;
         first.wall = time < first.time ? each->first_quarter : first.wall;
         first.time = lesser(time, first.time);
     }
-    return workspace->chord_count > 0
-               ? ray_meets_curves(workspace, ray, workspace->chords, workspace->chord_count, first)
-               : first;
+    if (workspace->chord_count > 0) {
+        struct ray copy = *ray; // so that the caller's can stay in registers
+        return ray_meets_curves(workspace, &copy, workspace->chords, workspace->chord_count, first);
+    }
+    return first;
 }
 
 static inline ptrdiff_t corners_passed(const ray *ray, const vec2 *first, ptrdiff_t step,
@@ -139,8 +178,8 @@ static inline meeting ray_across_room(const workspace *workspace, const ray *ray
 }
 
 // Where the flight ends, up to `limit`: at a wall, or with none at a waypoint.
-static inline meeting ray_search(const workspace *workspace, const ball_state *ball, const ray *ray,
-                                 double limit) {
+static ALWAYS_INLINE meeting ray_search(const workspace *workspace, const ball_state *ball,
+                                        const ray *ray, double limit) {
     const world *world = workspace->world;
     meeting hit = {INFINITY, -1, false};
     bool is_sure = !world->bodies[STILL_BODY].index;
@@ -150,12 +189,14 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
             return (meeting){limit, -1, false};
         }
         const wall *wall = &world->walls[hit.wall];
-        if (acts_endless(workspace->world, wall) && !ball->contacts) {
-            return hit;
+        is_sure = hit.time >= 0;
+        if (hit.is_at_end && wall->kind != WALL_CURVE) {
+            is_sure &= !is_near_end(ray, wall, add_times(ray->position, hit.time, ray->velocity));
+            hit.is_at_end = false;
         }
-        vec2 place = add_times(ray->position, hit.time, ray->velocity);
-        is_sure = (wall->kind == WALL_CURVE || !is_near_end(ray, wall, place)) &&
-                  !is_followed(workspace, ball, wall);
+        if (ball->contacts || ball->surfaces || wall->region >= 0) {
+            is_sure &= !is_followed(workspace, ball, wall);
+        }
     }
     if (workspace->corners && ray->last_mirror >= 0 && ray->radius == 0 && !ball->contacts) {
         hit = ray_across_room(workspace, ray);
@@ -166,7 +207,7 @@ static inline meeting ray_search(const workspace *workspace, const ball_state *b
         hit = ray_search_all(workspace, ball, *ray, limit);
     }
     if (lands_too_roughly(hit.time * taxicab(ray->velocity), world->length_tolerance) &&
-        hit.wall >= 0 && world->walls[hit.wall].kind != WALL_LINE) {
+        hit.wall >= 0 && !acts_endless(world, &world->walls[hit.wall])) {
         return (meeting){FAR_FLIGHT_SHARE * hit.time, -1, false};
     }
     return hit;

@@ -46,13 +46,17 @@ static int loop_in_convex_room(workspace *workspace, ball_state *ball, double un
 }
 
 // The same as wall_touch gives, with what it works out for an ellipse at hand.
-static inline touch touch_at_end(const workspace *workspace, const ball_state *ball, vec2 place) {
+static inline touch touch_at_end(const workspace *workspace, const ball_state *ball, vec2 place,
+                                 const vec2 *normal) {
     for (int i = 0; i < workspace->ellipse_count; i++) {
         if (workspace->ellipses[i].first_quarter == ball->flight.target) {
             return ellipse_touch(&workspace->ellipses[i].oval, place);
         }
     }
-    return wall_touch(&workspace->world->walls[ball->flight.target], place, 1, ball->radius);
+    const wall *wall = &workspace->world->walls[ball->flight.target];
+    return wall->kind == WALL_CURVE && taxicab(*normal) > 0 && !wall_is_elliptic(wall)
+               ? (touch){0, *normal, 0}
+               : wall_touch(wall, place, 1, ball->radius);
 }
 
 // Takes glued edges and mirrors in its stride, unless they have labels. Returns its flights.
@@ -73,37 +77,31 @@ static ALWAYS_INLINE int loop_among(bool has_surfaces, workspace *workspace, bal
         }
         double duration = copy.flight.duration;
         vec2 place = add_times(copy.position, duration, copy.velocity);
-        touch touch = touch_at_end(workspace, &copy, place);
+        touch touch = touch_at_end(workspace, &copy, place, &ball->flight.normal);
         double rate = dot(touch.normal, copy.velocity);
         if (!is_plain_bounce(workspace, &copy, place, &touch, rate, surface->restitution)) {
             break;
         }
-        if (workspace->measures_path) {
-            copy.free_path += duration * norm(copy.velocity);
-        }
-        note_kinetic(workspace, copy.mass, copy.velocity);
         if (has_surfaces && scene_is_periodic(workspace->scene)) {
             copy.push += virial_of_parabola(&copy, (vec2){0, 0}, duration);
         }
-        copy.position = place;
-        copy.time = instant_after(copy.time, duration);
-        copy.stalls = 0;
-        copy.last_mirror = copy.flight.target;
+        fly_plainly(workspace, &copy, (flight_point){.position = place, .velocity = copy.velocity},
+                    true);
         if (is_glued) {
+            copy.last_mirror = copy.flight.target;
             wrap_round(&copy, surface->shift);
             wraps++;
         } else {
-            vec2 incoming = copy.velocity;
-            reflect(&copy, &touch, rate, surface->restitution);
-            copy.push += push_of_bounce(workspace->scene, &copy,
-                                        &workspace->world->walls[copy.flight.target], incoming);
+            bounce_plainly(workspace, &copy, &touch, rate, surface->restitution);
             bounces++;
         }
         ray ray = ray_of(workspace, &copy);
+        ray.normal = &ball->flight.normal;
         aim_at(&copy.flight, ray_search(workspace, ball, &ray, INFINITY));
     }
     copy.flight.target =
         wall_aimed_at(workspace, &copy, (meeting){copy.flight.duration, copy.flight.target, false});
+    copy.flight.normal = ball->flight.normal;
     *ball = copy;
     workspace->tally.bounces += bounces;
     workspace->tally.crossings += wraps;

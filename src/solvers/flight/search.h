@@ -3,6 +3,7 @@
 #ifndef SOLVERS_FLIGHT_SEARCH_H
 #define SOLVERS_FLIGHT_SEARCH_H
 
+#include "solvers/flight/contacts.h"
 #include "solvers/flight/gap.h"
 
 typedef struct search {
@@ -15,7 +16,7 @@ typedef struct search {
     bool is_later; // the view is not that of the flight's start
 } search;
 
-// A safe step toward a wall, and what happens if it arrives. END_NEARS also says that it closes in
+// A safe step toward a wall, and what happens if it arrives. With END_WAYPOINT it does not close in
 // on the wall's front.
 typedef struct wall_step {
     double time;
@@ -62,6 +63,23 @@ static ALWAYS_INLINE safe_step step_for(const search *search, gap g, double limi
     return gap_step(g, limit, mirror_resolution(search));
 }
 
+// For a point and a wall that is not straight.
+static inline gap seeing_grazes(const search *search, gap g) {
+    if (search->ball->radius == 0 && constraint_count(search->ball) == 0) {
+        g.size = gap_closed_at_graze(g.size, g.rate, g.accel, search->length_tolerance);
+    }
+    return g;
+}
+
+// Whether a gap is either open or changing briskly, so that the ball cannot be coming to rest.
+static inline bool is_brisk(const search *search, gap g) {
+    const carom_scene *scene = search->workspace->scene;
+    double near = greater(search->length_tolerance, FAINT_GAP * scene->length);
+    double slow = IDLE_RATE * scene->speed;
+    return g.size > near || (g.size >= -search->length_tolerance &&
+                             g.rate * g.rate > fabs(g.accel) * near + slow * slow);
+}
+
 // The walls of the soft regions that the ball follows, and the ridges of their formulas.
 void search_soft_walls(search *search);
 
@@ -73,9 +91,13 @@ void search_shortlist(search *search, const wall_shortlist *shortlist);
 // that wall has been dealt with.
 bool search_beside_slide(search *search, const wall *wall, gap *g);
 
-// These four are in the present view, and need not look beyond `limit`.
+// These five are in the present view, and need not look beyond `limit`.
 wall_step step_to_wall(search *search, const wall *wall, double limit);
 wall_step step_to_curve(search *search, const wall *wall, double limit);
+
+// The quick part of the last, for a free ball beside the piece that does not linger there. The time
+// is negative for any other.
+wall_step step_briskly(search *search, const wall *wall, double limit);
 
 // How long the ball is sure to stay beyond a wall's ends, given its gaps to those.
 double time_beyond(const search *search, const wall *wall, gap beyond[2], double limit);

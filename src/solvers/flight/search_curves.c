@@ -1,6 +1,7 @@
 // A piece of a curve is hit only within a rectangle round it, between the normals at its ends, and
 // where its gap closes. The ball is safe for as long as any of the three is sure to fail.
 #include "geometry/curve_gap.h"
+#include "geometry/piece_gap.h"
 #include "solvers/flight/constraints.h"
 #include "solvers/flight/search.h"
 
@@ -76,6 +77,25 @@ static bool may_hide_bend(const body_view *view, const wall *wall) {
     return may;
 }
 
+wall_step step_briskly(search *search, const wall *wall, double limit) {
+    const body_view *view = &search->view;
+    double zone = touching_zone(search->length_tolerance, search->ball->radius);
+    piece_gap found;
+    if (!takes(search->workspace, FAST_MOVING_LINES) || constraint_count(search->ball) > 0 ||
+        !find_piece_gap(view, wall, zone, &found) || !is_brisk(search, found.gap) ||
+        (!found.is_behind && is_on_other_face(search, wall, found.gap.size, zone))) {
+        return clear_for(-1);
+    }
+    safe_step step = brisk_step(seeing_grazes(search, found.gap), limit, mirror_resolution(search));
+    if (found.is_behind || (found.gap.rate > 0 && !step.arrives)) {
+        return clear_for(step.time);
+    }
+    bool hits =
+        step.arrives && found.is_mid_way &&
+        step.time * view->most_speed < 1e-4 * view->scale * taxicab(sub(wall->to, wall->from));
+    return (wall_step){step.time, step.arrives, hits ? END_HITS : END_NEARS};
+}
+
 wall_step step_to_curve(search *search, const wall *wall, double limit) {
     const body_view *view = &search->view;
     const ball_state *ball = search->ball;
@@ -86,7 +106,11 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
     double clear = outside.time;
     gap beyond[2];
     if (clear >= limit || outside.is_far) {
-        return clear_for(clear);
+        return (wall_step){clear, false, END_NEARS};
+    }
+    wall_step brisk = step_briskly(search, wall, limit);
+    if (brisk.time >= 0) {
+        return clear > brisk.time ? (wall_step){clear, false, END_NEARS} : brisk;
     }
     if (!curve_end_gaps(view, wall, beyond)) {
         // It is too tight for the disc, at least until it has had time to change.
@@ -117,7 +141,8 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
         constraints_can_rest(search->workspace, ball, wall, g)) {
         return (wall_step){0, !search->is_later, END_RESTS};
     }
-    safe_step step = step_toward(search, wall, &near, g, zone, limit);
+    safe_step step = step_toward(search, wall, &near,
+                                 curve_has_cusp(wall) ? g : seeing_grazes(search, g), zone, limit);
     if (!step.arrives && step.time >= near.span) {
         clear = curve_time_apart(view, wall, greater(step.time, clear), limit, tolerance + blur);
     }

@@ -1,5 +1,6 @@
 // The search for mirrors, body by body. An index or a test of several lines at once says which of a
 // body's walls are worth a step of their own.
+#include "geometry/piece_gap.h"
 #include "solvers/flight/look.h"
 
 #include <limits.h>
@@ -7,11 +8,42 @@
 // A sweep that meets more walls than this was too wide.
 enum { MOST_VISITS = 6 };
 
+#define SLAB_MARGIN 1e-3 // of a piece: a ball that is all but on its slab is still clear of it
+
+static int first_quarter(const wall *walls, int index) {
+    while (index > 0 && walls[index - 1].number == walls[index].number) {
+        index--;
+    }
+    return index;
+}
+
+// A free point meets all four quarters as one wall. False if it lingers there.
+static bool look_at_ellipse(look *look, int index) {
+    search *search = look->search;
+    const wall *walls = search->workspace->world->walls;
+    if (!takes(search->workspace, FAST_MOVING_LINES) || search->ball->radius > 0 ||
+        constraint_count(search->ball) > 0) {
+        return false;
+    }
+    if (look->ellipse == &walls[first_quarter(walls, index)]) {
+        return true;
+    }
+    gap g = ellipse_gap(&search->view, &walls[index]);
+    if (!is_brisk(search, g)) {
+        return false;
+    }
+    look->ellipse = &walls[first_quarter(walls, index)];
+    safe_step step = step_for(search, seeing_grazes(search, g), look->clear);
+    look_note(look, (wall_step){step.time, step.arrives, END_HITS}, (int)(look->ellipse - walls));
+    return true;
+}
+
 // The ball cannot touch the wall before `entry`.
 static inline void look_at_wall(look *look, int index, double entry) {
     search *search = look->search;
     const wall *wall = &search->workspace->world->walls[index];
-    if (!is_followed(search->workspace, search->ball, wall)) {
+    if (!is_followed(search->workspace, search->ball, wall) &&
+        !(wall_is_elliptic(wall) && look_at_ellipse(look, index))) {
         wall_step step = step_to_wall(search, wall, look->clear);
         look_note(look, entry > step.time ? clear_for(entry) : step, index);
     }
@@ -74,10 +106,17 @@ typedef struct body_walls {
     const body *body;
     line_list lines;
     int first, count;
-    double after_circle;     // the horizon of a look that follows a step across the inner circle
     int numbers[MOST_LINES]; // from `first`, if there are slabs
     slab slabs[MOST_LINES];
 } body_walls;
+
+// A ball that is behind the piece's chord always gets a step of its own.
+static inline slab slab_about(const wall *piece) {
+    vec2 normal = left_of(unit(sub(piece->to, piece->from)));
+    double height = curve_bulges(piece) ? piece->piece->height : 0;
+    height += SLAB_MARGIN * piece->piece->length;
+    return (slab){normal, dot(normal, piece->from) + norm(piece->turn) * height, INFINITY};
+}
 
 static void list_slabs(const search *search, body_walls *walls) {
     const world *world = search->workspace->world;
@@ -90,6 +129,10 @@ static void list_slabs(const search *search, body_walls *walls) {
             walls->numbers[walls->lines.count] = i;
             walls->slabs[walls->lines.count++] =
                 (slab){wall->normal, wall->offset, acts_endless(world, wall) ? INFINITY : zone};
+        } else if (wall->kind == WALL_CURVE && !curve_deforms(wall) &&
+                   !(wall_is_elliptic(wall) && search->ball->radius == 0)) {
+            walls->numbers[walls->lines.count] = i;
+            walls->slabs[walls->lines.count++] = slab_about(wall);
         } else {
             walls->numbers[--last] = i;
         }
@@ -99,7 +142,6 @@ static void list_slabs(const search *search, body_walls *walls) {
 static ALWAYS_INLINE void list_walls(const search *search, const body *body, body_walls *walls) {
     const world *world = search->workspace->world;
     walls->body = body;
-    walls->after_circle = INFINITY;
     walls->first = body->first_wall + body->watched_count;
     walls->count = body->endless_count + (body->index ? 0 : body->finite_count);
     walls->lines = empty_line_list(search);
@@ -157,6 +199,7 @@ static ALWAYS_INLINE void look_at_lines(look *look, const body_walls *walls) {
 static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
     const body_walls *walls = context;
     const body *body = walls->body;
+    look->ellipse = NULL;
     if (walls->lines.count > 0) {
         look_at_lines(look, walls);
     }
@@ -169,54 +212,40 @@ static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
     }
 }
 
-// Whether the bounds on the walls are too loose for one step across the room. An index needs them
-// far tighter, or it offers many walls.
-static inline bool needs_inner_circle(const body_view *view, const body *body, double radius) {
-    double speed = taxicab(view->velocity);
-    double jerk = view->most_jerk + view->most_scale[2] * body->inner_radius;
-    return jerk * radius * radius > (body->index ? 1e-3 : 0.15) * speed * speed * speed;
-}
-
-// The walls need a look only until the ball is within the room's inner circle, and after it.
-static ALWAYS_INLINE void look_across_room(look *look, void *context) {
-    body_walls *walls = context;
-    const body_view *view = &look->search->view;
-    double radius = view->scale * walls->body->inner_radius;
-    double enters = INFINITY;
-    double leaves = 0;
-    if (walls->after_circle == INFINITY && needs_inner_circle(view, walls->body, radius)) {
-        gap g = inner_circle_gap(view, walls->body);
-        if (g.rate > 0 || g.size > 0.1 * radius) {
-            leaves = safe_step_within(g.size, g.rate, g.accel, g.jerk, view->unturned_horizon,
-                                      0.25 * INNER_MARGIN * radius)
-                         .time;
-            double least_accel = g.accel - g.jerk * leaves * (1.0 / 3);
-            enters = g.size > 0 ? 0 : closing_time(-g.size, -g.rate, -least_accel);
-        }
-    }
-    bool crosses = enters < leaves;
-    look->step.time = look->clear = lesser(crosses ? enters : walls->after_circle, look->clear);
-    if (look->clear > 0) {
-        look_at_walls(look, walls);
-    }
-    crosses &= look->step.time >= enters;
-    look->step = crosses ? clear_for(leaves) : look->step;
-    walls->after_circle = crosses ? 0.3 * leaves : INFINITY;
-}
-
-static ALWAYS_INLINE safe_step close_in_on_wall(look *look, void *context, double *horizon) {
+static ALWAYS_INLINE wall_step close_in_on_wall(look *look, void *context, double *horizon) {
     (void)context;
     search *search = look->search;
     const wall *wall = &search->workspace->world->walls[look->wall];
-    if (wall->kind == WALL_CURVE) {
-        return (safe_step){-1, false};
+    if (wall->kind == WALL_CURVE && look->step.ending == END_NEARS) {
+        wall_step step = step_briskly(search, wall, look->clear);
+        step = step.time < 0 ? step_to_curve(search, wall, look->clear) : step;
+        return step.time < look->clear ? step : clear_for(look->clear);
     }
-    return close_in_on_gap(look, wall_gap(&search->view, wall), mirror_resolution(search), horizon);
+    gap g =
+        wall->kind == WALL_CURVE ? ellipse_gap(&search->view, wall) : wall_gap(&search->view, wall);
+    return close_in_on_gap(look, g, mirror_resolution(search), horizon);
+}
+
+static int quarter_met(search *search, int first, double ahead) {
+    const ball_state *ball = search->ball;
+    const wall *wall = &search->workspace->world->walls[first];
+    vec2 place = ball_read(search->workspace, ball, ahead).position;
+    const pose *pose =
+        moving_pose_at(search->workspace, wall->body, instant_after(ball->time, ahead));
+    return first + ellipse_quarter_at(wall, pose ? pose_to_body(pose, place) : place);
 }
 
 static inline void offer_look(const look *look) {
-    search_offer(look->search, (safe_step){look->step.time, look->step.arrives}, look->step.ending,
-                 look->wall, 0);
+    search *search = look->search;
+    const ball_state *ball = search->ball;
+    const wall *walls = search->workspace->world->walls;
+    wall_step step = look->step;
+    int target = look->wall;
+    if (step.arrives && step.ending == END_HITS && step.time < ball->flight.duration &&
+        ball->radius == 0 && wall_is_elliptic(&walls[target])) {
+        target = quarter_met(search, first_quarter(walls, target), step.time);
+    }
+    search_offer(search, (safe_step){step.time, step.arrives}, step.ending, target, 0);
 }
 
 static void look_once(search *search, int body, body_walls *walls) {
@@ -254,7 +283,7 @@ static void search_body(search *search, int index, double entry) {
     }
     if (may_look_further(search->workspace, ball) &&
         !(ball->surfaces && ball->surfaces->passing.count > 0)) {
-        look look = follow_body(search, index, entry, look_across_room, close_in_on_wall, &walls);
+        look look = follow_body(search, index, entry, look_at_walls, close_in_on_wall, &walls);
         offer_look(&look);
     } else {
         look_once(search, index, &walls);

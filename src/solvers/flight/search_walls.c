@@ -102,7 +102,7 @@ wall_step step_to_wall(search *search, const wall *wall, double limit) {
     } else if (g.size <= tolerance && g.rate == 0 && !is_endless) {
         step = step_along(search, g, limit);
     } else {
-        step = step_for(search, g, limit);
+        step = step_for(search, wall->kind == WALL_ARC ? seeing_grazes(search, g) : g, limit);
     }
     if (step.time < limit && !is_endless && wall_has_ends(wall)) {
         gap beyond[2];

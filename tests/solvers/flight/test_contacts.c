@@ -188,6 +188,25 @@ static void a_soft_circle_crushes_a_disc_at_its_center(void **state) {
     }
 }
 
+// It turns back a little short of x = 0, where the way is narrower than rounding.
+static void touching_shapes_leave_a_point_no_way_through(void **state) {
+    (void)state;
+    static const char *const above[] = {"circle: 1, center: [0, 1]",
+                                        "ellipse: [1, 0.5], center: [0, 0.5]",
+                                        "polar: 1 + 0.1*cos(2*u), center: [0, 0.9]"};
+    static const char form[] =
+        "time: 3\nstiffness: hard\ngravity: [%d, 0]\nobstacles: [{%s}, {%s}]\n"
+        "balls: [{position: [-2, 0], velocity: [%d, 0]}]";
+    for (size_t i = 0; i < COUNT_OF(above); i++) {
+        const char *touching = "circle: 0.3, center: [0, -0.3]";
+        const char *apart = "circle: 0.3, center: [0, -0.3000001]";
+        assert_state(trial_of(form, 0, above[i], touching, 1).ball, -1, 0, -1, 0, 1e-6);
+        assert_state(trial_of(form, 1, above[i], touching, 0).ball, -1.5, 0, -1, 0, 1e-6);
+        assert_state(trial_of(form, 0, above[i], apart, 1).ball, 1, 0, 1, 0, 1e-14);
+        assert_state(trial_of(form, 1, above[i], apart, 0).ball, 2.5, 0, 3, 0, 1e-14);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_slides_down_a_slope),
@@ -196,6 +215,7 @@ int main(void) {
         cmocka_unit_test(a_disc_rolls_round_a_corner),
         cmocka_unit_test(a_ball_swings_in_a_bowl),
         cmocka_unit_test(a_ray_creeps_round_a_stadium),
+        cmocka_unit_test(touching_shapes_leave_a_point_no_way_through),
         cmocka_unit_test(a_shaking_floor_throws_the_ball),
         cmocka_unit_test(a_turning_wall_flings_the_ball),
         cmocka_unit_test(a_wall_that_slides_along_itself_does_nothing),
