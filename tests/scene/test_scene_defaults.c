@@ -104,6 +104,7 @@ static void the_default_time_stops_short_of_a_crush(void **state) {
                 trial_of("room: {%s}\nballs: {count: %d, radius: 0.25, speed: 1}", rooms[i], count);
             assert_true(run.summary.time > 1 && run.summary.energy.drift < 1e-9);
         }
+        assert_true(trial_of("room: {%s}\nstiffness: hard", rooms[i]).summary.bounces < 100000);
     }
 }
 
@@ -127,6 +128,10 @@ static void the_default_time_stops_short_of_a_piston(void **state) {
             assert_true(run.summary.time > 3 && run.summary.time < 7.6);
             assert_true(run.summary.energy.drift < 1e-9);
         }
+    }
+    for (size_t i = 0; i < COUNT_OF(pistons); i++) {
+        trial run = trial_of("%s\nballs: {position: [0, 0], velocity: [0.2, 0.1]}", pistons[i]);
+        assert_true(run.summary.time > 5 && run.summary.time < 7.7);
     }
     double late =
         facts_of(CYLINDER "obstacles: {box: [0.2, 3], center: [26.1 - t/4, 0]}\nstart: 100\n"

@@ -1,4 +1,4 @@
-// When moving walls leave the discs too little space, for the default time. A room that shrinks is
+// When moving walls leave the balls too little space, for the default time. A room that shrinks is
 // judged by its area. A piston parts the floor into chambers, and only those with discs in them
 // matter. So the floor is followed on a grid, in steps in which no wall passes over a cell, and
 // each chamber hands its discs on to those that it becomes.
@@ -10,7 +10,8 @@
 
 enum { CELLS = 1500, MOST_SIDE = 300, MOST_STEPS = 500, WALL = -1, UNSEEN = -2 };
 
-#define SPARE 1.1 // the largest disc keeps this many radii from the walls
+#define SPARE 1.1          // the largest disc keeps this many radii from the walls
+#define POINT_RADIUS 0.005 // of the narrowest shape: the space that points need among mirrors
 
 typedef struct chamber {
     double discs;    // how many to expect; none if it is open to the outside
@@ -33,9 +34,14 @@ typedef struct floor_grid {
     int *labels, *old_labels, *stack;
     chamber *chambers, *old_chambers;
     int chamber_count, old_count;
+    double crushed; // the discs to expect in chambers that have closed
 } floor_grid;
 
 static disc_sizes measure_discs(const loader *load) {
+    if (!load->scene->has_discs) {
+        double radius = POINT_RADIUS * lesser(load->scene->length, load->survey.narrowest);
+        return (disc_sizes){radius, radius, .count = (double)load->scene->ball_count};
+    }
     disc_sizes discs = {.least = INFINITY};
     for (const ball_group *group = load->groups; group < load->groups + load->group_count;
          group++) {
@@ -167,7 +173,7 @@ static void start_chambers(floor_grid *grid, const loader *load) {
             area = box_with(box_about(given_place(group, 0), 0),
                             given_place(group, given_places(group) - 1));
         }
-        if (group->model.radius > 0) {
+        if (group->model.radius > 0 || !load->scene->has_discs) {
             add_discs(grid, area, (double)group->count);
         }
     }
@@ -196,7 +202,9 @@ static bool step_chambers(floor_grid *grid, double time, double *discs) {
     for (int i = 0; i < grid->old_count; i++) {
         const chamber *old = &grid->old_chambers[i];
         has_space &= old->kept > 0 || old->discs < 0.25 || old->is_open;
+        grid->crushed += old->kept > 0 || old->is_open ? 0 : old->discs;
     }
+    has_space &= grid->crushed < 0.5 * grid->discs.count;
     *discs = 0;
     for (chamber *each = grid->chambers; each < grid->chambers + grid->chamber_count; each++) {
         has_space &= crowding_of(grid, each) <= each->limit;
@@ -230,12 +238,18 @@ static bool channels_have_space(const loader *load, const floor_grid *grid, doub
     return true;
 }
 
+// Points are run in great numbers and brief runs, so they get fewer cells and steps.
+static int coarseness(const loader *load) {
+    return load->scene->has_discs ? 1 : 4;
+}
+
 // Endless walls may close round more than the scene's box.
 static void lay_grid(const loader *load, floor_grid *grid) {
     box area = box_padded(load->survey.bounds,
                           scene_has_room(load->scene) ? 0 : 0.25 * load->scene->length);
     vec2 size = box_size(area);
-    grid->side = greater(sqrt(size.x * size.y / CELLS), box_longer_side(area) / MOST_SIDE);
+    grid->side = greater(sqrt(size.x * size.y / CELLS * coarseness(load)),
+                         box_longer_side(area) / MOST_SIDE);
     vec2 half = {ceil(size.x / grid->side / 2), ceil(size.y / grid->side / 2)};
     grid->origin = add_times(box_middle(area), -grid->side, half);
     grid->columns = 2 * (int)half.x + 1;
@@ -257,10 +271,25 @@ static double follow_floor(const loader *load, floor_grid *grid, size_t most_ste
     return end;
 }
 
+static bool goes_on(const carom_scene *scene, function_of_time function) {
+    return function.rate != 0 ||
+           (function.function && scene->functions[function.function - 1].period == 0);
+}
+
+// Whether it moves on, and does not merely sway.
+static bool advances(const carom_scene *scene, const shape *shape) {
+    bool does = goes_on(scene, shape->center_x) || goes_on(scene, shape->center_y) ||
+                goes_on(scene, shape->scale) || shape->shrink != 0;
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        does |= goes_on(scene, shape->vertices[i].x) || goes_on(scene, shape->vertices[i].y);
+    }
+    return does;
+}
+
 bool stop_short_of_crush(const loader *load, double *end) {
     const carom_scene *scene = load->scene;
     const layout *layouts = scene->world->layouts;
-    if (!scene->has_discs) {
+    if (!scene->has_discs && isfinite(scene->stiffness)) {
         return true;
     }
     floor_grid grid = {load->kinematics, .discs = measure_discs(load)};
@@ -271,7 +300,9 @@ bool stop_short_of_crush(const loader *load, double *end) {
     size_t cost = 3; // of a step: every cell asks each shape that is in no index
     for (size_t i = 0; i < scene->shape_count; i++) {
         const shape *shape = &scene->shapes[i];
-        has_piston |= shape_drifts(shape) || shape_resizes(shape) || layouts[i].deforms;
+        has_piston |= scene->has_discs
+                          ? shape_drifts(shape) || shape_resizes(shape) || layouts[i].deforms
+                          : advances(scene, shape);
         cost += shape_moves(shape) || shape->kind == SHAPE_LINE;
     }
     if (!has_piston || scene->shape_count < 2 || load->survey.wall_speed == 0) {
@@ -285,7 +316,8 @@ bool stop_short_of_crush(const loader *load, double *end) {
         grid.old_labels = grid.labels + grid.count;
         grid.stack = grid.old_labels + grid.count;
         grid.old_chambers = grid.chambers + grid.count;
-        *end = follow_floor(load, &grid, (size_t)4 * MOST_STEPS / cost, *end);
+        *end = follow_floor(load, &grid, (size_t)4 * MOST_STEPS / cost / (size_t)coarseness(load),
+                            *end);
     }
     free(grid.labels);
     free(grid.chambers);
