@@ -94,7 +94,6 @@ static inline bool batch_run(batch *self, batch_poll *poll, void *context, carom
     }
 }
 
-// Whether lanes can run the scene, which they do in closed form.
 bool lanes_can_take(const carom_scene *scene);
 
 // Resolves CAROM_LANES_AUTO, and refuses instructions that the processor lacks.

@@ -38,9 +38,10 @@ typedef struct lane_balls {
     double time_scale; // as in tangent_frame.h
     bool has_given_up; // on some ball, since this was last cleared
     lane_motion motion;
-    // For the search alone, which lays them out vector by vector. They begin as zeros.
-    column *workings; // SEARCH_COLUMNS of them, and then the rows of a potential's series
-    bool has_rows;    // those have been opened
+    // The search's own, which begins as zeros: SEARCH_COLUMNS that it lays out vector by vector,
+    // and then the rows of a potential's series.
+    column *workings;
+    bool has_rows; // those have been opened
 } lane_balls;
 
 // Finishes at most `flights` flights a ball. True if all have halted.

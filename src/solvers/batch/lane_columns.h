@@ -99,7 +99,7 @@ static inline real time_until(const lane_balls *balls, int slot, real time) {
     return (time - real_load(balls->high + slot)) - real_load(balls->low + slot);
 }
 
-// Lanes know no lasting contact, so they give up a ball that stalls.
+// Lanes know no lasting contact, so they leave a ball that stalls to the general solver.
 static inline verdict is_given_up(const lane_balls *balls, int slot) {
     return real_load(balls->stalls + slot) >= MOST_LANE_STALLS;
 }

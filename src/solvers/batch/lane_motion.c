@@ -31,30 +31,28 @@ static void multiply(double *terms, int count, double a, double b) {
     }
 }
 
-// Clenshaw's recurrence, on polynomials in u, with the piece's own x = middle + width u.
-static void expand_piece(const piece *piece, double middle, double width, double *terms) {
-    double after[WINDOW_TERMS] = {0};
-    int count = 0;
-    for (int k = 2 * piece->last_pair + 1; k >= 0; k--) {
-        double factor = k > 0 ? 2 : 1;
-        double lower = 0;
-        count++;
-        for (int j = 0; j < count; j++) {
-            double next = terms[j];
-            terms[j] = factor * (middle * next + width * lower) - after[j];
-            after[j] = lower = next;
-        }
-        terms[0] += piece->series[k / 2][0][k % 2];
+// The Chebyshev series of a piece. Returns its degree.
+static int chebyshev_series(const piece *piece, double *series) {
+    for (int k = 0; k < WINDOW_TERMS; k++) {
+        series[k] = k / 2 <= piece->last_pair ? piece->series[k / 2][0][k % 2] : 0;
     }
+    return 2 * piece->last_pair + 1;
 }
 
+// In powers of the window's u.
 static void expand(kinematics *kinematics, function_of_time function, double start, double half,
                    double *terms) {
     if (function.function) {
         const piece *piece =
             fitter_piece_from(kinematics->fitter, function.function, instant_at(start));
+        double powers[WINDOW_TERMS];
+        int degree = chebyshev_series(piece, powers);
+        chebyshev_to_powers(powers, degree, powers);
         double middle = (instant_since(instant_at(start), piece->first) + half) * piece->scale - 1;
-        expand_piece(piece, middle, half * piece->scale, terms);
+        for (int k = degree; k >= 0; k--) {
+            multiply(terms, degree + 1 - k, middle, half * piece->scale);
+            terms[0] += powers[k];
+        }
     }
     terms[0] += (function.start + function.rate * start) + function.rate * half;
     terms[1] += function.rate * half;
@@ -66,15 +64,12 @@ static double series_rate(kinematics *kinematics, int function, double start, do
                           double rate) {
     const piece *piece = fitter_piece_from(kinematics->fitter, function, instant_at(start));
     double terms[2][WINDOW_TERMS];
-    int degree = 2 * piece->last_pair + 1;
-    for (int k = 0; k <= degree; k++) {
-        terms[0][k] = piece->series[k / 2][0][k % 2] / unit;
-    }
+    int degree = chebyshev_series(piece, terms[0]);
     double own = 0; // in the piece's own x
     double power = 0;
     for (int k = 1; k <= degree; k++, power *= own) {
         chebyshev_differentiate(terms[(k - 1) % 2], degree + 1 - k, 1.0 / k, terms[k % 2]);
-        double size = chebyshev_bound(terms[k % 2], degree - k, 0);
+        double size = chebyshev_bound(terms[k % 2], degree - k, 0) / unit;
         if (k > 1 && size > power) {
             own = pow(size, 1.0 / k);
             power = size;

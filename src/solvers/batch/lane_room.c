@@ -138,24 +138,25 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const scene_ball *ball = &scene->balls[0];
     int body = walls->wall_count > 0 ? walls->walls[0].body : STILL_BODY;
     double exponent = walls->wall_count > 0 ? exponent_of(walls, walls->walls) : 0;
-    *room = (lane_room){
-        .body = body,
-        .is_closed = scene_has_room(scene),
-        .is_soft = exponent > 0,
-        .moves = body != STILL_BODY,
-        .turns = body != STILL_BODY && walls->bodies[body].turns,
-        .resizes =
-            body != STILL_BODY && shape_resizes(&walls->plan.shapes[walls->bodies[body].shape]),
-        .exponent = exponent,
-        .field = *field,
-        .is_steady = field_is_steady(field),
-        .cyclotron = cyclotron_frequency(field->magnetic, ball->charge, ball->mass),
-        .length_tolerance = walls->length_tolerance,
-        .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
-        .speed = scene->speed,
-        .length = scene->length,
-        .tolerance = scene->tolerance,
-        .faint_term = greater(scene_lacks_closed_form(scene) ? scene->tolerance / 32 : 0, 1e-15)};
+    *room = (lane_room){.body = body,
+                        .is_closed = scene_has_room(scene),
+                        .is_soft = exponent > 0,
+                        .moves = body != STILL_BODY,
+                        .turns = body != STILL_BODY && walls->bodies[body].turns,
+                        .resizes = body != STILL_BODY &&
+                                   shape_resizes(&walls->plan.shapes[walls->bodies[body].shape]),
+                        .exponent = exponent,
+                        .field = *field,
+                        .is_steady = field_is_steady(field),
+                        .cyclotron = cyclotron_frequency(field->magnetic, ball->charge, ball->mass),
+                        .length_tolerance = walls->length_tolerance,
+                        .stall_time = LANE_STALL_TIME * scene->length / scene->speed,
+                        .speed = scene->speed,
+                        .length = scene->length,
+                        .tolerance = scene->tolerance,
+                        .faint_term = greater(
+                            scene_lacks_closed_form(scene) ? LANE_TERM_SHARE * scene->tolerance : 0,
+                            LANE_FAINT_TERM)};
     for (int i = 0; i < walls->wall_count; i++) {
         if (acts_as_line(scene, &walls->walls[i])) {
             add_edge(room, scene, i);

@@ -10,16 +10,16 @@
 
 _Static_assert(sizeof(lane_search) <= SEARCH_COLUMNS * sizeof(real), "it must fit its columns");
 
-// A little over the time to cross the room, or for walls to turn the ball round. A longer flight
-// would have looser bounds and more terms.
+// Somewhat over the time to cross the room, or for walls to turn the ball round. A longer flight
+// would have looser bounds and more terms, though not on a parabola in a room that does not turn.
 static inline real horizon_of(const lane_round *round, const lane_search *each) {
     const lane_room *room = round->room;
-    real speed = each->speed;
+    double crossings = room->turns || !field_is_uniform(&room->field) ? 1.5 : 16;
     real length =
         room->is_closed ? real_of(room->length) : room->length + norm_bound(each->seen.position);
-    real horizon = (room->turns || !field_is_uniform(&room->field) ? 1.5 : 16) * length / speed;
+    real horizon = crossings * length / each->speed;
     if (round->meets_inside && room->exponent == 1) {
-        horizon = real_min(2 * speed / norm_bound(each->contact.push), horizon);
+        horizon = real_min(2 * each->speed / norm_bound(each->contact.push), horizon);
     }
     return horizon;
 }
@@ -54,6 +54,11 @@ static inline void begin_search(const lane_round *round, lane_search *each) {
     if (round->term_count > 0 || round->meets_inside) {
         each->seen = seen_from_body(room, &each->pose, each->start);
     }
+    if (room->field.drag > 0) {
+        real motion =
+            norm_bound(each->start.velocity) + norm_bound(each->start.accel) / room->field.drag;
+        give_up(round->balls, each->slot, each->flies & (motion < LANE_REST_SPEED * room->speed));
+    }
     if (room->turns) {
         real time = each->limit;
         real accel = norm_bound(each->start.accel) + window->center_accel + each->jerk * time;
@@ -68,6 +73,7 @@ static inline void begin_search(const lane_round *round, lane_search *each) {
     }
     each->jerk += window->jerk;
     each->ahead = real_of(0);
+    // About the time in which the jerk could turn the ball round.
     each->span = real_min(real_sqrt(1.5 * each->speed / each->jerk), each->limit);
     each->searches = each->looks = each->flies;
     each->arrives = each->needs_proof = real_of(0) != 0;
@@ -75,7 +81,7 @@ static inline void begin_search(const lane_round *round, lane_search *each) {
 
 static real path_length(const lane_round *round, const lane_search *each, real time) {
     const force_field *field = &round->room->field;
-    if (round->term_count == 0 || field_is_uniform(field)) {
+    if (field_is_uniform(field)) {
         return parabola_length(each->start.velocity, field_uniform_accel(field), time);
     }
     if (field_is_magnetic_alone(field)) {

@@ -159,7 +159,7 @@ static inline verdict misses_pull(const lane_round *round, const lane_search *ea
     real_vec miss = real_sub(
         pull,
         potential_term(round->potential, round->rows, 0, place, each->now + each->limit).accel);
-    real allowed = LANE_PULL_MISS * round->room->tolerance * series_speed(round->room, each);
+    real allowed = LANE_MISSED_KICK * round->room->tolerance * series_speed(round->room, each);
     return ~((real_abs(miss.x) + real_abs(miss.y)) * each->limit <= allowed);
 }
 

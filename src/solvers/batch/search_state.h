@@ -7,12 +7,6 @@
 #include "physics/potential_series.h"
 #include "solvers/batch/lane_columns.h"
 
-#define LANE_FAINT_TERM 1e-15
-#define LANE_LAST_TERMS 0.5
-#define LANE_PULL_MISS 16
-#define LANE_PROOF_SLACK 0.25
-#define LANE_RESOLUTION 0.25
-
 enum { FORCE_TERMS = 30, PATH_TERMS = FORCE_TERMS + 3 };
 
 typedef struct lane_jet {

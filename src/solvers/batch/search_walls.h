@@ -92,7 +92,7 @@ static ALWAYS_INLINE void look_back(const lane_round *round, lane_search *each, 
         real far = middle + 0.5 * span * ((gap.accel - slack) * span - gap.rate);
         least = real_min(real_min(gap.value, real_min(middle, far)), least);
     }
-    verdict fails = each->needs_proof & ~(least >= -LANE_PROOF_SLACK * room->length_tolerance);
+    verdict fails = each->needs_proof & ~(least >= -LANE_RESOLUTION * room->length_tolerance);
     each->arrives &= ~fails;
 }
 

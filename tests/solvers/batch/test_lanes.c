@@ -213,8 +213,7 @@ static void open_scenes_agree_with_the_general_solver(void **state) {
         "potential: (x^2 + y^2)/2 + x^2*y/9 - y^3/27\n",
         "potential: -1/hypot(x, y)\n",
         "magnetic: 2\ngravity: [0, -1]\n",
-        "stiffness: hard\nmagnetic: 3\nobstacles: [{circle: 0.2}, {box: [0.3, 1], center: [1, "
-        "0]}]\n",
+        "magnetic: 3\nobstacles: [{circle: 0.2}, {circle: 0.3, center: [1, 0]}]\n",
         "stiffness: hard\ngravity: [0, -2]\nwalls: [[[0, 0.1*sin(5*t)], [1, 0.1*sin(5*t)]]]\n",
         "stiffness: 80\ngravity: [0, -2]\nwalls: [[[0, 0.1*sin(5*t)], [1, 0.1*sin(5*t)]]]\n"};
     for (size_t i = 0; i < sizeof open / sizeof *open; i++) {
@@ -239,6 +238,16 @@ static void members_of_any_speed_share_the_windows(void **state) {
     assert_memory_equal(&alone, &together[0], offsetof(carom_member, lyapunov));
 }
 
+static void drag_stops_members_at_their_range(void **state) {
+    (void)state;
+    carom_member members[3];
+    run_members("time: 1e3\nstiffness: hard\ndrag: 4\nroom: {box: [9, 9]}\n" BALL,
+                (carom_ensemble_options){.count = 3, .region = {{0, 0}, {1, 1}}}, members);
+    for (int i = 0; i < 3; i++) {
+        assert_near(norm(sub(members[i].position, members[i].start_position)), 0.25, 1e-12);
+    }
+}
+
 static void a_named_solver_is_kept(void **state) {
     (void)state;
     carom_ensemble_summary summary = run_members("time: 1\nsolver: rkf45\nroom: {regular: 8}\n",
@@ -259,6 +268,7 @@ int main(void) {
         cmocka_unit_test(potentials_that_mislead_a_series_agree_with_the_general_solver),
         cmocka_unit_test(open_scenes_agree_with_the_general_solver),
         cmocka_unit_test(members_of_any_speed_share_the_windows),
+        cmocka_unit_test(drag_stops_members_at_their_range),
         cmocka_unit_test(a_named_solver_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
