@@ -25,7 +25,8 @@ typedef struct joint {
 static void add_spokes(joint *joint, const wall *wall) {
     const ball_state *ball = joint->ball;
     touch touch = touch_at(joint->workspace, ball, wall, 0, joint->place);
-    if (wall_is_corner(wall) || fabs(touch.gap) > (SEGMENT_SKIN + 0.5) * joint->tolerance) {
+    if (wall_is_corner(wall) || passes_wall(ball->surfaces, wall) ||
+        fabs(touch.gap) > (SEGMENT_SKIN + 0.5) * joint->tolerance) {
         return;
     }
     for (int sign = -1; sign <= 1 && joint->count < MOST_SPOKES; sign += 2) {

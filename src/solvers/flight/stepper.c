@@ -250,7 +250,10 @@ void stepper_check_brief(const workspace *workspace, ball_state *ball) {
     flight *flight = &ball->flight;
     if ((flight->kind == FLIGHT_CURVED || flight->kind == FLIGHT_TURNING) &&
         constraint_count(ball) == 0 && !is_in_rough_wall(ball) && takes(workspace, FAST_BRIEF)) {
-        flight->kind = FLIGHT_BRIEF;
+        // Friction turns a slow ball at the rate a / v, even while the forces are steady.
+        double turn =
+            flight->grip == GRIP_SLIDES ? workspace->scene->field.friction * flight->duration : 0;
+        flight->kind = turn <= BRIEF_SPAN * taxicab(ball->velocity) ? FLIGHT_BRIEF : flight->kind;
     }
 }
 

@@ -154,8 +154,11 @@ static void keep_off_corners(workspace *workspace, ball_state *ball, const wall 
     if (wall_has_ends(wall) && wall_excess(wall, ball->position, 1) > -0.5 * step) {
         bool is_at_start =
             norm(sub(ball->position, wall->from)) < norm(sub(ball->position, wall->to));
-        ball->position = add_times(ball->position, is_at_start ? -step : step,
-                                   left_of(wall_normal_at(wall, ball->position)));
+        vec2 beside = add_times(ball->position, is_at_start ? -step : step,
+                                left_of(wall_normal_at(wall, ball->position)));
+        if (kinematics_blocker(workspace->kinematics, ball->time.high, beside, 0, true) < 0) {
+            ball->position = beside;
+        }
     }
 }
 

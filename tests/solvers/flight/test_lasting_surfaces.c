@@ -97,6 +97,26 @@ static void a_sliding_ball_goes_on_over_a_shallow_corner(void **state) {
     }
 }
 
+// Where friction equals gravity, the speed plus the downhill speed is constant, and the ball ends
+// with half of that. Friction then turns it far faster than anything else happens.
+static void a_ball_creeps_down_a_slope_that_friction_balances(void **state) {
+    (void)state;
+    trial end = trial_of("time: 60\ngravity: [0, -1]\nfriction: 1\nsolver: rk8pd\n"
+                         "room: {circle: 1, center: [0, 0.1*sin(5*t)]}\nstiffness: 100\n"
+                         "balls: [{position: [0, -0.3], velocity: [0.01, 0]}]");
+    assert_near(end.ball.velocity.y, -0.005, 1e-11);
+    assert_true(end.summary.energy.drift < 1e-8);
+}
+
+static void a_point_slides_through_the_corner_of_a_gate(void **state) {
+    (void)state;
+    trial end =
+        trial_of("time: 1\ngravity: [1, -1]\nroom: {box: [4, 2]}\nstiffness: hard\n"
+                 "obstacles: [{vertices: [[1, -0.25], [2, -0.25], [2, -0.24]], transmit: 1}]\n"
+                 "balls: [{position: [2, 0], velocity: [0, 0]}]");
+    assert_state(end.ball, 2, -0.5, 0, -1, 1e-12);
+}
+
 static void a_stopped_ball_has_no_chaos_left(void **state) {
     (void)state;
     run run = run_open("time: 120\nfriction: 0.01\nstiffness: hard\nroom: {box: [1, 1]}\n"
@@ -150,6 +170,8 @@ int main(void) {
         cmocka_unit_test(a_ball_at_rest_in_a_bowl_has_no_drift),
         cmocka_unit_test(friction_holds_a_ball_on_a_floor_that_slides_until_that_rises),
         cmocka_unit_test(a_sliding_ball_goes_on_over_a_shallow_corner),
+        cmocka_unit_test(a_ball_creeps_down_a_slope_that_friction_balances),
+        cmocka_unit_test(a_point_slides_through_the_corner_of_a_gate),
         cmocka_unit_test(a_stopped_ball_has_no_chaos_left),
         cmocka_unit_test(a_ring_has_the_pressure_of_hard_rods),
         cmocka_unit_test(a_closing_ellipse_soon_crushes_a_disc_that_it_holds),
