@@ -7,9 +7,9 @@
 
 enum { NONE = -1 };
 
-// A cell is parted while its formula has more terms than the first. All cells are forgotten once
-// they hold the second for each wall of the world.
-enum { FEW_TERMS = 48, KEPT_TERMS = 128, CELL_SIDE = 4 };
+// A cell is parted while its formula has over FEW_TERMS, and its parts would be LEAST_WIDTH reaches
+// wide. No more are made once they take up KEPT_BYTES.
+enum { FEW_TERMS = 48, LEAST_WIDTH = 16, KEPT_BYTES = 1 << 24, CELL_SIDE = 4 };
 
 // What a term can be within reach.
 typedef struct range {
@@ -20,17 +20,17 @@ typedef struct range {
 
 // A square of a tree over a region, with the formula that holds within half its width of it. Cells
 // are made as balls come to them, each from its parent's formula.
-typedef struct cell {
+typedef struct formula_cell {
     formula formula;
     vec2 corner;
     double width;
-    struct cell *parts[CELL_SIDE * CELL_SIDE];
-} cell;
+    struct formula_cell *parts[CELL_SIDE * CELL_SIDE];
+} formula_cell;
 
 struct pruner {
-    cell **roots; // by region
+    formula_cell **roots; // by region
     int region_count;
-    size_t kept_terms;
+    size_t kept_bytes;
     range *ranges;
     term *terms;
     int *walls;
@@ -54,26 +54,19 @@ pruner *pruner_create(int most_walls) {
     return pruner;
 }
 
-static void forget(cell *cell) {
+static void forget(formula_cell *cell) {
     for (int i = 0; cell && i < CELL_SIDE * CELL_SIDE; i++) {
         forget(cell->parts[i]);
     }
     free(cell);
 }
 
-static void forget_cells(pruner *pruner) {
-    for (int i = 0; i < pruner->region_count; i++) {
-        forget(pruner->roots[i]);
-    }
-    free(pruner->roots);
-    pruner->roots = NULL;
-    pruner->region_count = 0;
-    pruner->kept_terms = 0;
-}
-
 void pruner_destroy(pruner *pruner) {
     if (pruner) {
-        forget_cells(pruner);
+        for (int i = 0; i < pruner->region_count; i++) {
+            forget(pruner->roots[i]);
+        }
+        free(pruner->roots);
         free(pruner->ranges);
         free(pruner->terms);
         free(pruner->walls);
@@ -148,34 +141,35 @@ static formula prune(pruner *pruner, const world *world, const formula *whole, d
 }
 
 // NULL if memory ran out.
-static cell *make_root(const world *world, const region *region, formula whole) {
+static formula_cell *make_root(const world *world, const region *region, formula whole) {
     box bounds = empty_box();
     for (int i = 0; i < region->wall_count; i++) {
         bounds = box_with(bounds, world->walls[region->walls[i]].from);
     }
     double size = box_longer_side(bounds);
-    cell *root = malloc(sizeof *root);
+    formula_cell *root = malloc(sizeof *root);
     if (root) {
-        *root = (cell){whole, sub(box_middle(bounds), (vec2){size, size}), .width = 2 * size};
+        *root = (formula_cell){whole, sub(box_middle(bounds), (vec2){size, size}), .width = 2 * size};
     }
     return root;
 }
 
 // One block holds the cell and its formula. NULL if memory ran out.
-static cell *make_part(pruner *pruner, const world *world, const cell *parent, double exponent,
+static formula_cell *make_part(pruner *pruner, const world *world, const formula_cell *parent, double exponent,
                        vec2 place) {
     double width = parent->width / CELL_SIDE;
     vec2 corner = add_times(parent->corner, width, place);
     formula near = prune(pruner, world, &parent->formula, exponent,
                          add_times(corner, 0.5, (vec2){width, width}), (M_SQRT1_2 + 0.5) * width);
     size_t terms_size = near.term_count * sizeof(term);
-    cell *part = malloc(sizeof *part + terms_size + near.wall_count * sizeof(int));
+    size_t size = sizeof(formula_cell) + terms_size + near.wall_count * sizeof(int);
+    formula_cell *part = malloc(size);
     if (part) {
         near.terms = memcpy(part + 1, near.terms, terms_size);
         near.walls =
             memcpy((char *)(part + 1) + terms_size, near.walls, near.wall_count * sizeof(int));
-        *part = (cell){near, corner, .width = width};
-        pruner->kept_terms += near.term_count + sizeof *part / sizeof(term);
+        *part = (formula_cell){near, corner, .width = width};
+        pruner->kept_bytes += size;
     }
     return part;
 }
@@ -185,28 +179,27 @@ formula pruner_near(pruner *pruner, const world *world, const region *region, ve
                     double reach) {
     double exponent = region_exponent(world, region);
     formula whole = {region->walls, region->terms, region->wall_count, region->term_count};
-    if (pruner->kept_terms > (size_t)KEPT_TERMS * world->wall_count) {
-        forget_cells(pruner);
-    }
     if (!pruner->roots) {
-        pruner->roots = calloc(world->region_count, sizeof(cell *));
+        pruner->roots = calloc(world->region_count, sizeof(formula_cell *));
         pruner->region_count = pruner->roots ? world->region_count : 0;
     }
-    cell **at = pruner->roots ? &pruner->roots[region - world->regions] : &(cell *){NULL};
+    formula_cell **at = pruner->roots ? &pruner->roots[region - world->regions] : &(formula_cell *){NULL};
     if (pruner->roots && !*at) {
         *at = make_root(world, region, whole);
     }
     while (*at) {
-        cell *around = *at;
+        formula_cell *around = *at;
         whole = around->formula;
         vec2 place = times(CELL_SIDE / around->width, sub(point, around->corner));
         place = (vec2){floor(place.x), floor(place.y)};
-        if (whole.term_count <= FEW_TERMS || 2 * CELL_SIDE * reach > around->width ||
+        if (whole.term_count <= FEW_TERMS || LEAST_WIDTH * CELL_SIDE * reach > around->width ||
             !box_holds((box){{0, 0}, {CELL_SIDE - 1, CELL_SIDE - 1}}, place)) {
             break;
         }
         at = &around->parts[(int)(place.x + CELL_SIDE * place.y)];
-        *at = *at ? *at : make_part(pruner, world, around, exponent, place);
+        if (!*at && pruner->kept_bytes < KEPT_BYTES) {
+            *at = make_part(pruner, world, around, exponent, place);
+        }
     }
     return prune(pruner, world, &whole, exponent, point, reach);
 }

@@ -29,19 +29,19 @@ static gap tangent_of_power(const search *search, gap depth, double p, double *b
                  slope * depth.jerk};
 }
 
-// The depth of the only wall that counts in a deep term, or NULL if there are more.
-static const gap *lone_depth(const search *search, const active_set *active_set, int i) {
+// The only wall that counts in a deep term, or -1 if there are more.
+static int lone_wall(const active_set *active_set, int i) {
     term t = active_set->formula.terms[i];
     while (t.kind != TERM_WALL) {
         if (t.kind == TERM_SUM && active_set->is_deep[t.first] && active_set->is_deep[t.second]) {
-            return NULL;
+            return -1;
         }
         bool second =
             t.kind == TERM_SUM ? active_set->is_deep[t.second] : active_set->takes_second[i];
         i = second ? t.second : t.first;
         t = active_set->formula.terms[i];
     }
-    return &search->workspace->wall_depths[t.first];
+    return t.first;
 }
 
 // Until the other part may fall below the one that is taken, which may exceed its tangent by
@@ -88,12 +88,13 @@ static void search_ridges(search *search, const active_set *active_set, int inde
             int other = t.first + t.second - taken;
             values[i] = values[taken];
             bends[i] = bends[taken];
-            const gap *own = p == 1 ? &values[taken] : lone_depth(search, active_set, taken);
-            const gap *rival = p == 1 ? &values[other] : lone_depth(search, active_set, other);
+            int own = p == 1 ? -1 : lone_wall(active_set, taken);
+            int rival = own < 0 ? -1 : lone_wall(active_set, other);
+            const gap *depths = search->workspace->wall_depths;
             safe_step step =
-                own && rival ? step_to_ridge(search, *own, *rival, 0, 1)
-                             : step_to_ridge(search, values[taken], values[other], bends[i],
-                                             p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p));
+                rival >= 0 ? step_to_ridge(search, depths[own], depths[rival], 0, 1)
+                           : step_to_ridge(search, values[taken], values[other], bends[i],
+                                           p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p));
             search_offer(search, step, END_SWITCHES, index, i);
         }
     }

@@ -38,11 +38,10 @@ static double frequency_of(workspace *workspace, const ball_state *ball, double 
 static double likely_exit(workspace *workspace, const ball_state *ball) {
     double time = INFINITY;
     body_view view;
-    for (int i = 0, body = -1; i < active_wall_count(ball); i++) {
+    for (int i = 0; i < active_wall_count(ball); i++) {
         const wall *wall = ball->contacts->active_walls[i].wall;
-        if (wall->body != body) {
-            body = wall->body;
-            view_of(&view, workspace, ball, body, 0, ball->position, ball->velocity,
+        if (i == 0 || wall->body != ball->contacts->active_walls[i - 1].wall->body) {
+            view_of(&view, workspace, ball, wall->body, 0, ball->position, ball->velocity,
                     ball->flight.accel);
         }
         gap g = wall_gap(&view, wall);

@@ -14,8 +14,8 @@ const flight_series *series_of(workspace *workspace, const ball_state *ball);
 
 series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead);
 
-// Sets the search's view from the series, if that has the body's. Its bounds are then the closest.
-void series_view(search *search, int body);
+// Sets the search's view from the series, if that has the body of this number. Its bounds are then the closest.
+void series_view(search *search, int number);
 
 // Whether a gap that is open, or opening, is sure to stay open for a time. Its lower bound is
 // concave, so the ends decide.

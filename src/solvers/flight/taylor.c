@@ -262,7 +262,7 @@ static bool ends_well(workspace *workspace, const ball_state *ball, double speed
     const taylor *self = workspace->taylor;
     const flight_series *made = &self->made;
     const potential *potential = workspace->scene->field.potential;
-    if (potential && tape_series_may_hide(&potential_series_of(potential)->formulas, *self->rows, 1,
+    if (potential && series_may_hide(&potential_series_of(potential)->formulas, self->rows,
                                           made->count, made->reach)) {
         return false;
     }
