@@ -2,8 +2,6 @@
 
 #include "solvers/flight/flight.h"
 
-#include <string.h>
-
 #define SERIES_TURN 1.1 // radians: a cubic still draws it, and three cover a swing in a spring
 #define OVERREACH 1.15  // of the time to the likely exit
 
@@ -145,38 +143,36 @@ series_point series_point_at(workspace *workspace, const ball_state *ball, doubl
     return series_point_of(series->position, series->count + 1, ahead * series->rate, series->rate);
 }
 
-// Takes a view on to a time `ahead`, and keeps its bounds.
-static ALWAYS_INLINE void move_view(body_view *view, search *search, const flight_series *series,
-                                    int number, double ahead) {
-    const body_series *body = body_in(series, number);
-    series_point point = series_point_of(body ? body->path : series->position,
-                                         series->count + !body, ahead * series->rate, series->rate);
-    view->position = point.position;
-    view->velocity = point.velocity;
-    view->accel = point.accel;
-    if (body && body->pose.scale.count > 1) {
-        double rate = series->rate;
-        double s = ahead * rate;
-        horner_sums sum = {.value = {0, 0}};
-        for (int k = body->pose.scale.count - 1; k >= 0; k--) {
-            sum = with_term(sum, s, (plane_term){body->pose.scale.terms[k], 0});
-        }
-        view->scale = sum.value[0];
-        view->scale_rate = rate * sum.first[0];
-        view->scale_accel = 2 * rate * rate * sum.half_second[0];
-    } else if (!body && number != STILL_BODY) {
-        body_view later;
-        view_of(&later, search->workspace, search->ball, number, ahead, view->position,
-                view->velocity, view->accel);
-        memcpy(view, &later, offsetof(body_view, horizon));
+// The gap to a wall a time `ahead` into the flight, with the bounds of the search's view.
+static ALWAYS_INLINE gap gap_at(const search *search, const flight_series *series,
+                                const body_series *body, const wall *wall, double ahead) {
+    double rate = series->rate;
+    double s = ahead * rate;
+    series_point point =
+        series_point_of(body ? body->path : series->position, series->count + !body, s, rate);
+    horner_sums scale = {.value = {!body, 0}};
+    for (int k = body ? body->pose.scale.count - 1 : -1; k >= 0; k--) {
+        scale = with_term(scale, s, (plane_term){body->pose.scale.terms[k], 0});
     }
+    body_view view = search->view;
+    if (body || wall->body == STILL_BODY) {
+        view_move(&view, NULL, point.position, point.velocity, point.accel);
+        view.scale = scale.value[0];
+        view.scale_rate = rate * scale.first[0];
+        view.scale_accel = 2 * rate * rate * scale.half_second[0];
+    } else {
+        pose pose = kinematics_pose(search->workspace->kinematics, wall->body, search->ball->time, ahead);
+        view_move(&view, &pose, point.position, point.velocity, point.accel);
+    }
+    if (wall_is_straight(wall)) {
+        return line_gap(&view, wall->normal, wall->offset, view.radius);
+    }
+    const body_view kept = view; // apart, so that for a line it all stays in registers
+    return wall_gap(&kept, wall);
 }
 
-static ALWAYS_INLINE gap gap_at(body_view *view, search *search, const flight_series *series,
-                                const wall *wall, bool is_inside, double ahead) {
-    move_view(view, search, series, wall->body, ahead);
-    gap g = wall_gap(view, wall);
-    return is_inside ? gap_negated(g) : g;
+static inline gap seen_from(gap g, double side) {
+    return (gap){side * g.size, side * g.rate, side * g.accel, g.jerk};
 }
 
 // Halley's method finds a root in two or three looks, but may pass one. So each half of the way is
@@ -186,9 +182,10 @@ safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside
     const flight_series *series = series_of(search->workspace, search->ball);
     double limit = search->ball->flight.duration;
     double ahead = lesser(closing_time(g.size, g.rate, g.accel), limit);
-    body_view view = search->view;
+    const body_series *body = body_in(series, wall->body);
+    double side = is_inside ? -1 : 1;
     for (int looks = 0; looks < MOST_HALLEY_STEPS && ahead > 0; looks++) {
-        gap then = gap_at(&view, search, series, wall, is_inside, ahead);
+        gap then = seen_from(gap_at(search, series, body, wall, ahead), side);
         bool is_clear = ahead == limit && then.size > 0;
         double shift =
             -then.size * then.rate / (then.rate * then.rate - 0.5 * then.size * then.accel);
@@ -199,7 +196,7 @@ safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside
             break;
         }
         if (is_clear || arrives) {
-            gap back = {greater(then.size, 0), -then.rate, then.accel, g.jerk};
+            gap back = {greater(then.size, 0), -then.rate, then.accel, greater(g.jerk, then.jerk)};
             if (!stays_open(g, 0.5 * ahead) || !stays_open(back, 0.5 * ahead)) {
                 break;
             }
@@ -215,7 +212,7 @@ safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside
             return (safe_step){limit, false};
         }
         ahead += step.time;
-        step = gap_step(gap_at(&view, search, series, wall, is_inside, ahead), limit - ahead,
+        step = gap_step(seen_from(gap_at(search, series, body, wall, ahead), side), limit - ahead,
                         resolution);
     }
     return (safe_step){ahead + step.time, step.arrives};
