@@ -67,7 +67,7 @@
     0.05 // the share by which the load on a curve may be seen to change in a flight
 #define LEAST_MARGIN 0.01 // of its forces: the most by which a constraint's may change unchecked
 // One fixed step is exact to rounding for a flight within this share.
-#define BRIEF_SPAN 3e-4 // of the time over which the wall's motion is smooth
+#define BRIEF_SPAN 3e-4 // of the time for which its forces were bounded
 // A flight gets a ball nowhere if it is shorter than this many length tolerances, or for a ball
 // that has run away, than these shares of the scene's size or of its radius.
 #define STALL_LENGTH 64

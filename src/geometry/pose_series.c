@@ -4,14 +4,14 @@
 
 static void fill_powers(rate_polynomial *rate, const piece *piece) {
     int degree = rate->degree = 2 * piece->last_pair;
-    double powers[MOST_DEGREE + 2] = {0}; // of derivative k, over k!
+    double powers[MOST_DEGREE + 3] = {0}; // of derivative k, over k!
     for (int k = 0; k <= degree; k++) {
         powers[k] = piece->series[k / 2][1][k % 2];
     }
     chebyshev_to_powers(powers, degree, powers);
     for (int k = 0; k <= degree + 1; k++) {
         double bound = 0;
-        for (int i = 0; i <= degree - k + k % 2; i++) {
+        for (int i = 0; i <= degree - k + k % 2 + 1; i++) {
             rate->shifts[k / 2][i][k % 2] = powers[i];
             bound += fabs(powers[i]);
             powers[i] = powers[i + 1] * (i + 1) / (k + 1);
@@ -52,10 +52,7 @@ static void expand_waveform(const expansion *about, int function, double least,
     term_pair factors = {about->h, about->h * width};
     int k = 0;
     do {
-        term_pair sum = {0, 0};
-        for (int i = whole->degree - k; i >= 0; i--) {
-            sum = sum * x + whole->shifts[k / 2][i];
-        }
+        plane_term sum = series_sum(whole->shifts[k / 2], whole->degree - k + 2, x);
         rate->terms[k] = factors[0] * sum[0];
         rate->terms[k + 1] = factors[1] * sum[1];
         factors *= width * width;
@@ -91,8 +88,10 @@ static void fill_center(pose_series *pose, const expansion *about, const shape *
 // turn' = i spin turn. Its terms may come as far apart as the angle's largest is from the first.
 static void fill_turn(pose_series *pose, double least) {
     int apart = 1;
+    double largest = fabs(pose->spin.terms[0]);
     for (int k = 1; k < pose->spin.count; k++) {
-        apart = fabs(pose->spin.terms[k]) > fabs(pose->spin.terms[apart - 1]) ? k + 1 : apart;
+        apart = fabs(pose->spin.terms[k]) > largest ? k + 1 : apart;
+        largest = greater(fabs(pose->spin.terms[k]), largest);
     }
     int count = 1;
     plane_term last = pose->turn[0]; // kept apart, so that no term waits for memory

@@ -30,7 +30,7 @@ typedef struct rate_polynomial {
     int function, degree; // a function of 0 marks one that is not in use
     double first, last;
     // Element [k / 2][i] has the coefficients of x^i in terms k and k + 1 of its series about x.
-    term_pair shifts[MOST_DEGREE / 2 + 1][MOST_DEGREE + 1];
+    plane_term shifts[MOST_DEGREE / 2 + 1][MOST_DEGREE + 2];
     double bounds[MOST_DEGREE + 2]; // on each term about any x in the piece
 } rate_polynomial;
 

@@ -149,14 +149,15 @@ static formula_cell *make_root(const world *world, const region *region, formula
     double size = box_longer_side(bounds);
     formula_cell *root = malloc(sizeof *root);
     if (root) {
-        *root = (formula_cell){whole, sub(box_middle(bounds), (vec2){size, size}), .width = 2 * size};
+        *root =
+            (formula_cell){whole, sub(box_middle(bounds), (vec2){size, size}), .width = 2 * size};
     }
     return root;
 }
 
 // One block holds the cell and its formula. NULL if memory ran out.
-static formula_cell *make_part(pruner *pruner, const world *world, const formula_cell *parent, double exponent,
-                       vec2 place) {
+static formula_cell *make_part(pruner *pruner, const world *world, const formula_cell *parent,
+                               double exponent, vec2 place) {
     double width = parent->width / CELL_SIDE;
     vec2 corner = add_times(parent->corner, width, place);
     formula near = prune(pruner, world, &parent->formula, exponent,
@@ -183,7 +184,8 @@ formula pruner_near(pruner *pruner, const world *world, const region *region, ve
         pruner->roots = calloc(world->region_count, sizeof(formula_cell *));
         pruner->region_count = pruner->roots ? world->region_count : 0;
     }
-    formula_cell **at = pruner->roots ? &pruner->roots[region - world->regions] : &(formula_cell *){NULL};
+    formula_cell **at =
+        pruner->roots ? &pruner->roots[region - world->regions] : &(formula_cell *){NULL};
     if (pruner->roots && !*at) {
         *at = make_root(world, region, whole);
     }

@@ -93,8 +93,9 @@ static void search_ridges(search *search, const active_set *active_set, int inde
             const gap *depths = search->workspace->wall_depths;
             safe_step step =
                 rival >= 0 ? step_to_ridge(search, depths[own], depths[rival], 0, 1)
-                           : step_to_ridge(search, values[taken], values[other], bends[i],
-                                           p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p));
+                           : step_to_ridge(
+                                 search, values[taken], values[other], bends[i],
+                                 p == 1 ? 1 : p * depth_power(values[i].size + DBL_MIN, 1 - 1 / p));
             search_offer(search, step, END_SWITCHES, index, i);
         }
     }
@@ -132,7 +133,8 @@ static ALWAYS_INLINE void search_wall(search *search, active_set *active_set, in
         g.size = 0;
     }
     if (active_set->is_inside[i]) {
-        g = search->workspace->wall_depths[i] = gap_negated(g);
+        search->workspace->wall_depths[i] = gap_negated(g);
+        g = gap_negated(g); // not read back, which would wait for the store
     } else if (wall_is_hollow(wall) && wall->body != STILL_BODY) {
         search_fit(search, wall, index, i);
     }
@@ -152,10 +154,10 @@ static ALWAYS_INLINE void search_wall(search *search, active_set *active_set, in
     if (stays_open(g, search->ball->flight.duration)) {
         return;
     }
-    safe_step step =
-        search->ball->flight.kind == FLIGHT_SERIES
-            ? series_step_to(search, wall, g, active_set->is_inside[i], resolution(search))
-            : gap_step(g, search->ball->flight.duration, resolution(search));
+    safe_step step = search->ball->flight.kind == FLIGHT_SERIES
+                         ? series_step_to(search, wall, &(gap){g.size, g.rate, g.accel, g.jerk},
+                                          active_set->is_inside[i], resolution(search))
+                         : gap_step(g, search->ball->flight.duration, resolution(search));
     search_offer(search, step, END_CROSSES, index, i);
 }
 

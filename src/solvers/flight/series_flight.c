@@ -49,10 +49,6 @@ static double likely_exit(workspace *workspace, const ball_state *ball) {
     return time;
 }
 
-static double span_of(const workspace *workspace, const flight *flight) {
-    return flight->span * (workspace->scene->length / workspace->scene->speed);
-}
-
 // Bounds the size of the third derivative by s, up to s = `share`.
 static ALWAYS_INLINE double most_jerk(const plane_term *terms, int count, double share) {
     plane_term sum = {0, 0};
@@ -74,8 +70,8 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
     bool is_crowded = scene->has_discs && scene->ball_count > 1 && active_wall_count(ball) == 0;
     time = lesser(time, (is_crowded ? TURNING_LIMIT : SERIES_TURN) / frequency);
     time = lesser(time, OVERREACH * likely_exit(workspace, ball) + 0x1p-16 * time);
-    flight->span = (float)(time * (scene->speed / scene->length) * (1 + 2 * FLT_EPSILON));
-    double h = span_of(workspace, flight);
+    flight->span = (float)(time * (1 + 2 * FLT_EPSILON));
+    double h = flight->span;
     const flight_series *series = h > 0 && isfinite(h) ? taylor_expand(workspace, ball, h) : NULL;
     if (!series) {
         flight->span = 0;
@@ -90,7 +86,7 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
 }
 
 const flight_series *series_of(workspace *workspace, const ball_state *ball) {
-    return taylor_recall(workspace, ball, span_of(workspace, &ball->flight));
+    return taylor_recall(workspace, ball, ball->flight.span);
 }
 
 static const body_series *body_in(const flight_series *series, int body) {
@@ -161,7 +157,8 @@ static ALWAYS_INLINE gap gap_at(const search *search, const flight_series *serie
         view.scale_rate = rate * scale.first[0];
         view.scale_accel = 2 * rate * rate * scale.half_second[0];
     } else {
-        pose pose = kinematics_pose(search->workspace->kinematics, wall->body, search->ball->time, ahead);
+        pose pose =
+            kinematics_pose(search->workspace->kinematics, wall->body, search->ball->time, ahead);
         view_move(&view, &pose, point.position, point.velocity, point.accel);
     }
     if (wall_is_straight(wall)) {
@@ -177,9 +174,10 @@ static inline gap seen_from(gap g, double side) {
 
 // Halley's method finds a root in two or three looks, but may pass one. So each half of the way is
 // then checked from its own end. Where that fails, as at a graze, safe steps take over.
-safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside,
+safe_step series_step_to(search *search, const wall *wall, const gap *first, bool is_inside,
                          double resolution) {
     const flight_series *series = series_of(search->workspace, search->ball);
+    gap g = *first;
     double limit = search->ball->flight.duration;
     double ahead = lesser(closing_time(g.size, g.rate, g.accel), limit);
     const body_series *body = body_in(series, wall->body);

@@ -14,7 +14,8 @@ const flight_series *series_of(workspace *workspace, const ball_state *ball);
 
 series_point series_point_at(workspace *workspace, const ball_state *ball, double ahead);
 
-// Sets the search's view from the series, if that has the body of this number. Its bounds are then the closest.
+// Sets the search's view from the series, if that has the body of this number. Its bounds are then
+// the closest.
 void series_view(search *search, int number);
 
 // Whether a gap that is open, or opening, is sure to stay open for a time. Its lower bound is
@@ -24,8 +25,9 @@ static inline bool stays_open(gap g, double time) {
     return lesser(greater(g.size, g.rate), g.size + time * (g.rate + 0.5 * bend * time)) > 0;
 }
 
-// What gap_step does, for the gap `g` to a wall in the search's view, or its depth if `is_inside`.
-safe_step series_step_to(search *search, const wall *wall, gap g, bool is_inside,
+// What gap_step does, for the `first` gap to a wall in the search's view, or its depth if
+// `is_inside`.
+safe_step series_step_to(search *search, const wall *wall, const gap *first, bool is_inside,
                          double resolution);
 
 #endif

@@ -263,7 +263,7 @@ static bool ends_well(workspace *workspace, const ball_state *ball, double speed
     const flight_series *made = &self->made;
     const potential *potential = workspace->scene->field.potential;
     if (potential && series_may_hide(&potential_series_of(potential)->formulas, self->rows,
-                                          made->count, made->reach)) {
+                                     made->count, made->reach)) {
         return false;
     }
     double ahead = made->reach * made->h;
