@@ -101,7 +101,7 @@ static ball_totals totals(batch *base, int slot) {
         .work = now.work,
         .lost = now.lost,
         .peak_kinetic = greater(counts.peak_kinetic, kinetic_energy(ball->mass, now.velocity)),
-        .free_path = ball_free_path(ball, time_into_flight(self),
+        .free_path = ball_free_path(self->workspace, ball, time_into_flight(self),
                                     &(flight_point){now.position, now.velocity, 0, 0}),
         .bounces = counts.bounces,
         .crossings = counts.crossings};

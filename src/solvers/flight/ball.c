@@ -85,7 +85,7 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
         tangents_fly(workspace, ball, ahead, &end);
     }
     if (workspace->measures_path) {
-        ball->free_path = ball_free_path(ball, ahead, &end);
+        ball->free_path = ball_free_path(workspace, ball, ahead, &end);
     }
     ball->position = end.position;
     ball->velocity = end.velocity;

@@ -114,7 +114,8 @@ static inline void ball_coast(ball_state *ball, vec2 accel, double duration) {
 flight_point ball_read(workspace *workspace, const ball_state *ball, double ahead);
 double ball_wall_potential(workspace *workspace, const ball_state *ball, double ahead,
                            vec2 position);
-double ball_free_path(const ball_state *ball, double ahead, const flight_point *end);
+double ball_free_path(workspace *workspace, const ball_state *ball, double ahead,
+                      const flight_point *end);
 carom_flight ball_flight_so_far(workspace *workspace, const ball_state *ball, double ahead);
 
 // The ball at a time within its flight, as an engine reports it.

@@ -287,8 +287,9 @@ flight_point ball_read(workspace *workspace, const ball_state *ball, double ahea
     return flight_state(workspace, ball, ahead);
 }
 
-// That of the cubic through the ends of a flight.
-static double curved_length(const ball_state *ball, double ahead, const flight_point *end) {
+// That of a flight's series, or else of the cubic through its ends.
+static double curved_length(workspace *workspace, const ball_state *ball, double ahead,
+                            const flight_point *end) {
     vec2 ends = add(ball->velocity, end->velocity);
     vec2 bulge = add_times(times(6, sub(end->position, ball->position)), -3 * ahead, ends);
     gauss_rule rule = gauss_rule_of(false);
@@ -296,13 +297,16 @@ static double curved_length(const ball_state *ball, double ahead, const flight_p
     for (int i = 0; i < rule.count; i++) {
         double s = rule.nodes[i].share;
         vec2 velocity = add_times(ball->velocity, s, sub(end->velocity, ball->velocity));
-        length +=
-            rule.nodes[i].weight * norm(add_times(times(ahead, velocity), s * (1 - s), bulge));
+        vec2 way = ball->flight.kind == FLIGHT_SERIES
+                       ? times(ahead, series_point_at(workspace, ball, s * ahead).velocity)
+                       : add_times(times(ahead, velocity), s * (1 - s), bulge);
+        length += rule.nodes[i].weight * norm(way);
     }
     return length;
 }
 
-double ball_free_path(const ball_state *ball, double ahead, const flight_point *end) {
+double ball_free_path(workspace *workspace, const ball_state *ball, double ahead,
+                      const flight_point *end) {
     if (active_wall_count(ball) > 0) {
         return ball->free_path;
     }
@@ -310,7 +314,7 @@ double ball_free_path(const ball_state *ball, double ahead, const flight_point *
         return ball->free_path + ahead * norm(ball->velocity);
     }
     if (ball->flight.jerk > 0) {
-        return ball->free_path + curved_length(ball, ahead, end);
+        return ball->free_path + curved_length(workspace, ball, ahead, end);
     }
     return ball->free_path + parabola_length(ball->velocity, ball->flight.accel, ahead);
 }

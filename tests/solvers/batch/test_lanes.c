@@ -47,7 +47,7 @@ static const char *const scenes[] = {
     "obstacles: [{circle: 0.4}, {segment: [[-0.8, 0.6], [0.2, 0.7]]}]\n" BALL,
     "stiffness: 100\nmagnetic: 1.4\nroom: {regular: 8}\n" BALL,
     "stiffness: 100\nexponent: 2\nroom: {regular: 8}\n" BALL,
-    // From here on the speed varies along curves, and the general solver's mean free path is rough.
+    // From here on the speed varies along curves, and the mean free path comes from a Gauss rule.
     "stiffness: hard\nmagnetic: 3\ndrag: 0.1\ngravity: [0, -1]\nroom: {regular: 5}\n" BALL,
     "stiffness: 40\nexponent: 2\nmagnetic: 1\ndrag: 0.2\nroom: {regular: 3}\n" BALL,
     "stiffness: 30\nexponent: 2\ngravity: [0, -1]\nroom: {regular: 5, spin: 0.3, angle: "
@@ -98,7 +98,7 @@ static void lanes_agree_with_the_general_solver(void **state) {
         char yaml[512];
         snprintf(yaml, sizeof yaml, "time: 3\ntolerance: 1e-13\n%s", scenes[scene]);
         double miss = assert_lanes_agree(yaml, (carom_ensemble_options){0});
-        assert_true(scene >= FIRST_CURVED || fabs(miss) < 1e-9);
+        assert_near(miss, 0, scene < FIRST_CURVED ? 1e-9 : 1e-4);
     }
 }
 
