@@ -11,9 +11,9 @@ static gap gap_sum(gap a, gap b) {
 }
 
 // A misplaced crossing costs k times the error in energy, so soft walls are resolved far below
-// the rounding of a position.
+// the rounding of a position. That of a moving wall's own place is far more.
 static double resolution(const search *search) {
-    return search->length_tolerance * (1.0 / 1024);
+    return search->length_tolerance * (world_moves(search->workspace->world) ? 1.0 / 128 : 1.0 / 1024);
 }
 
 // A wall's term is its depth to the power p. That is convex, so it stays above its tangent, which
@@ -240,17 +240,25 @@ static void search_series_lines(search *search, active_set *active_set, int inde
     const int *numbers = active_set->formula.walls;
     search_view(search, walls[numbers[0]].body);
     chord chord = chord_ahead(search);
-    double deepest = 0;
-    int first = -1;
+    double deepest = INFINITY;
+    int first = 0;
+    int doubts = 0;
     for (int i = 0; i < active_set->formula.wall_count; i++) {
-        double last = chord_gaps(&chord, &walls[numbers[i]], active_set->is_inside[i])[1];
-        first = last < deepest ? i : first;
-        deepest = lesser(last, deepest);
+        plane_term gaps = chord_gaps(&chord, &walls[numbers[i]], active_set->is_inside[i]);
+        doubts += !(lesser(gaps[0], gaps[1]) > 0);
+        first = gaps[1] < deepest ? i : first;
+        deepest = lesser(gaps[1], deepest);
     }
-    if (first >= 0) {
+    if (deepest > 0) {
+        first = -1;
+    } else {
         search_one_wall(search, active_set, index, first);
-        chord = chord_ahead(search);
+        doubts--;
     }
+    if (doubts <= 0) {
+        return;
+    }
+    chord = chord_ahead(search);
     for (int i = 0; i < active_set->formula.wall_count; i++) {
         plane_term gaps = chord_gaps(&chord, &walls[numbers[i]], active_set->is_inside[i]);
         if (!(lesser(gaps[0], gaps[1]) > 0) && i != first) {
