@@ -13,7 +13,8 @@ static gap gap_sum(gap a, gap b) {
 // A misplaced crossing costs k times the error in energy, so soft walls are resolved far below
 // the rounding of a position. That of a moving wall's own place is far more.
 static double resolution(const search *search) {
-    return search->length_tolerance * (world_moves(search->workspace->world) ? 1.0 / 128 : 1.0 / 1024);
+    return search->length_tolerance *
+           (world_moves(search->workspace->world) ? 1.0 / 128 : 1.0 / 1024);
 }
 
 // A wall's term is its depth to the power p. That is convex, so it stays above its tangent, which

@@ -67,7 +67,7 @@ bool series_describe(workspace *workspace, ball_state *ball, double curvature) {
     double time = flight->duration;
     double frequency = frequency_of(workspace, ball, curvature, &time);
     // A search among discs pays for a curved flight by the cube of its length.
-    bool is_crowded = scene->has_discs && scene->ball_count > 1 && active_wall_count(ball) == 0;
+    bool is_crowded = scene_has_collisions(scene) && active_wall_count(ball) == 0;
     time = lesser(time, (is_crowded ? TURNING_LIMIT : SERIES_TURN) / frequency);
     time = lesser(time, OVERREACH * likely_exit(workspace, ball) + 0x1p-16 * time);
     flight->span = (float)(time * (1 + 2 * FLT_EPSILON));

@@ -7,18 +7,26 @@
 
 #include <stdlib.h>
 
-enum { MOST_WALLS = 64 };
+enum { MOST_WALLS = 64, MOST_SERIES_BODIES = 4, MOST_KEPT = 4096 };
 
 // Of `tolerance`: the last terms are kept this small, so that many flights stay within it. In a
 // circle or a higher power they fall off more slowly, and get a sixteenth of that.
 #define TERM_SHARE 0x1p-5
 #define LEAST_REACH 0x1p-12
 
-struct taylor {
-    flight_series made;
+typedef struct kept_series {
     const ball_state *owner; // the ball that it was made for, and that ball's state
     vec2 position, velocity;
     instant time;
+    flight_series series;
+} kept_series;
+
+struct taylor {
+    // Discs read each other's flights, so each free one keeps its own, as far as there are places.
+    // Balls in walls share the place after those, with `bodies` and `walls`.
+    kept_series *kept;
+    int free_places;
+    flight_series *made;
     double tolerance, least;   // the second is a negligible share of a sum
     double least_shift;        // the same for a wall's place, as a share of the scene's length
     int apart;                 // how many terms in a row may vanish before the end
@@ -27,6 +35,7 @@ struct taylor {
     series square_speed, inverse_speed;
     series *rows; // the potential's
     kept_rates rates;
+    body_series bodies[MOST_SERIES_BODIES];
     wall_series walls[];
 };
 
@@ -37,19 +46,20 @@ taylor *taylor_create(const carom_scene *scene, solver_kind solver) {
     if (!self) {
         return NULL;
     }
-    self->owner = NULL;
-    self->made.walls = self->walls;
+    bool are_read = scene_has_collisions(scene) && !field_is_uniform(&scene->field);
+    self->free_places = are_read ? (int)lesser((double)scene->ball_count, MOST_KEPT) : 1;
+    self->kept = calloc(self->free_places + 1, sizeof *self->kept);
     self->tolerance = solver == SOLVER_TAYLOR ? scene->tolerance : 0;
     self->least = greater(TERM_SHARE * self->tolerance, ROUNDING_SHARE);
     kept_rates_open(&self->rates);
-    self->rows = NULL;
-    if (scene->field.potential) {
-        const tape_series *formulas = &potential_series_of(scene->field.potential)->formulas;
-        self->rows = calloc(tape_length(formulas->tape), sizeof *self->rows);
-        if (!self->rows) {
-            free(self);
-            return NULL;
-        }
+    const potential *potential = scene->field.potential;
+    const tape_series *formulas = potential ? &potential_series_of(potential)->formulas : NULL;
+    self->rows = formulas ? calloc(tape_length(formulas->tape), sizeof *self->rows) : NULL;
+    if (!self->kept || (formulas && !self->rows)) {
+        taylor_destroy(self);
+        return NULL;
+    }
+    if (formulas) {
         tape_series_open(formulas, self->rows);
     }
     return self;
@@ -57,6 +67,7 @@ taylor *taylor_create(const carom_scene *scene, solver_kind solver) {
 
 void taylor_destroy(taylor *taylor) {
     if (taylor) {
+        free(taylor->kept);
         free(taylor->rows);
         free(taylor);
     }
@@ -80,7 +91,7 @@ bool taylor_takes(const workspace *workspace, const ball_state *ball) {
 
 // NULL if there are too many.
 static body_series *body_of(workspace *workspace, const ball_state *ball, int number) {
-    flight_series *made = &workspace->taylor->made;
+    flight_series *made = workspace->taylor->made;
     for (body_series *body = made->bodies; body < made->bodies + made->body_count; body++) {
         if (body->body == number) {
             return body;
@@ -101,7 +112,7 @@ static body_series *body_of(workspace *workspace, const ball_state *ball, int nu
 // Sums the pushes that are constant on their bodies, and lists the others.
 static bool list_walls(workspace *workspace, const ball_state *ball) {
     taylor *self = workspace->taylor;
-    self->made.body_count = self->made.wall_count = 0;
+    self->made->body_count = self->made->wall_count = 0;
     self->apart = 2;
     self->has_straight_springs = true;
     for (int i = 0; i < active_wall_count(ball); i++) {
@@ -113,7 +124,7 @@ static bool list_walls(workspace *workspace, const ball_state *ball) {
         }
         double strength = wall_force(active->stiffness) / ball->mass;
         if (active->exponent > 1 || !wall_is_straight(wall)) {
-            wall_series *listed = &self->walls[self->made.wall_count++];
+            wall_series *listed = &self->walls[self->made->wall_count++];
             listed->wall = wall;
             listed->strength = strength;
             listed->power = (int)active->exponent - 1;
@@ -132,12 +143,12 @@ static bool list_walls(workspace *workspace, const ball_state *ball) {
 static vec2 friction_term(const workspace *workspace, const ball_state *ball, int k) {
     taylor *self = workspace->taylor;
     if (ball->flight.grip == GRIP_SLIDES) {
-        add_unit_term(self->made.velocity, self->square_speed, self->inverse_speed, self->heading,
+        add_unit_term(self->made->velocity, self->square_speed, self->inverse_speed, self->heading,
                       k);
     } else if (k == 0) {
         self->heading[0] = term_of(ball->flight.heading);
     } else {
-        double angle = heading_spin(ball) * self->made.h;
+        double angle = heading_spin(ball) * self->made->h;
         self->heading[k] = angle * inverse_of(k) * term_of(left_of(vec_of(self->heading[k - 1])));
     }
     return friction_accel(workspace->scene->field.friction, vec_of(self->heading[k]));
@@ -148,7 +159,7 @@ static vec2 friction_term(const workspace *workspace, const ball_state *ball, in
 static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, const ball_state *ball,
                                     double speed) {
     taylor *self = workspace->taylor;
-    flight_series *made = &self->made;
+    flight_series *made = self->made;
     const force_field field = workspace->scene->field;
     bool has_potential = features == HAS_POTENTIAL || (features & HAS_POTENTIAL && field.potential);
     const potential_series potential =
@@ -157,7 +168,7 @@ static ALWAYS_INLINE void add_terms(unsigned features, workspace *workspace, con
     body_series *bodies_end =
         made->bodies +
         (features & HAS_MORE_MOTION ? made->body_count : (features & HAS_BODIES) != 0);
-    int wall_count = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? self->made.wall_count : 0;
+    int wall_count = features & (HAS_SPRINGS | HAS_OTHER_WALLS) ? self->made->wall_count : 0;
     plane_term *x = made->position;
     plane_term *v = made->velocity;
     plane_series resistance;
@@ -229,13 +240,13 @@ static void add_all_terms(workspace *workspace, const ball_state *ball, double s
     const force_field *field = &workspace->scene->field;
     unsigned walls = self->has_straight_springs ? HAS_SPRINGS : HAS_OTHER_WALLS;
     unsigned features = (field->potential ? HAS_POTENTIAL : 0) |
-                        (self->made.body_count > 0 ? HAS_BODIES : 0) |
-                        (self->made.wall_count > 0 ? walls : 0) |
+                        (self->made->body_count > 0 ? HAS_BODIES : 0) |
+                        (self->made->wall_count > 0 ? walls : 0) |
                         (ball->cyclotron != 0 || field->drag > 0 ? HAS_VELOCITY_FORCES : 0) |
-                        (self->made.loses ? HAS_LOSS : 0);
-    const pose_series *first = &self->made.bodies[0].pose;
-    if (self->made.body_count > 1 ||
-        (self->made.body_count == 1 && first->center_count + first->scale.count > 2)) {
+                        (self->made->loses ? HAS_LOSS : 0);
+    const pose_series *first = &self->bodies[0].pose;
+    if (self->made->body_count > 1 ||
+        (self->made->body_count == 1 && first->center_count + first->scale.count > 2)) {
         features |= HAS_MORE_MOTION;
     }
     switch (features) {
@@ -260,7 +271,7 @@ static void add_all_terms(workspace *workspace, const ball_state *ball, double s
 // kink of sqrt(x^2). So the force that it ends with is compared with the true one.
 static bool ends_well(workspace *workspace, const ball_state *ball, double speed) {
     const taylor *self = workspace->taylor;
-    const flight_series *made = &self->made;
+    const flight_series *made = self->made;
     const potential *potential = workspace->scene->field.potential;
     if (potential && series_may_hide(&potential_series_of(potential)->formulas, self->rows,
                                      made->count, made->reach)) {
@@ -274,11 +285,21 @@ static bool ends_well(workspace *workspace, const ball_state *ball, double speed
            greater(self->tolerance, 0x1p-40) * speed + noise;
 }
 
+static inline kept_series *place_for(const taylor *self, const ball_state *ball) {
+    int places = self->free_places;
+    return &self->kept[active_wall_count(ball) > 0 ? places
+                       : places == 1               ? 0
+                                                   : ball->number % places];
+}
+
 const flight_series *taylor_expand(workspace *workspace, const ball_state *ball, double h) {
     taylor *self = workspace->taylor;
-    flight_series *made = &self->made;
+    kept_series *kept = place_for(self, ball);
+    flight_series *made = self->made = &kept->series;
     const force_field *field = &workspace->scene->field;
-    self->owner = NULL;
+    kept->owner = NULL;
+    made->bodies = self->bodies;
+    made->walls = self->walls;
     made->h = h;
     made->rate = 1 / h;
     double speed = taxicab(ball->velocity) + h * taxicab(ball->flight.accel) +
@@ -302,19 +323,19 @@ const flight_series *taylor_expand(workspace *workspace, const ball_state *ball,
     if (!(made->reach >= LEAST_REACH)) {
         return NULL;
     }
-    self->owner = ball;
-    self->position = ball->position;
-    self->velocity = ball->velocity;
-    self->time = ball->time;
+    kept->owner = ball;
+    kept->position = ball->position;
+    kept->velocity = ball->velocity;
+    kept->time = ball->time;
     return made;
 }
 
 const flight_series *taylor_recall(workspace *workspace, const ball_state *ball, double h) {
-    const taylor *self = workspace->taylor;
+    const kept_series *kept = place_for(workspace->taylor, ball);
     bool is_kept =
-        self->owner == ball && self->made.h == h && same_point(self->position, ball->position) &&
-        same_point(self->velocity, ball->velocity) && instant_since(self->time, ball->time) == 0;
-    return is_kept ? &self->made : taylor_expand(workspace, ball, h);
+        kept->owner == ball && kept->series.h == h && same_point(kept->position, ball->position) &&
+        same_point(kept->velocity, ball->velocity) && instant_since(kept->time, ball->time) == 0;
+    return is_kept ? &kept->series : taylor_expand(workspace, ball, h);
 }
 
 static double integral_to(const double *terms, int count, double s) {

@@ -32,8 +32,6 @@ typedef struct wall_series {
     series square, inverse;    // of the arm's length
 } wall_series;
 
-enum { MOST_SERIES_BODIES = 4 };
-
 typedef struct flight_series {
     double h, rate; // the second is 1 / h
     double reach;   // the share of h for which it holds
@@ -42,7 +40,7 @@ typedef struct flight_series {
     series power, loss; // d/ds of the work and of the energy lost
     bool does_work, loses;
     int body_count;
-    body_series bodies[MOST_SERIES_BODIES]; // those that move
+    body_series *bodies; // those that move
     wall_series *walls;
     int wall_count;
 } flight_series;
@@ -58,7 +56,7 @@ bool taylor_takes(const workspace *workspace, const ball_state *ball);
 // lasts until the next one is made. NULL if it holds for next to no time, as at a singularity.
 const flight_series *taylor_expand(workspace *workspace, const ball_state *ball, double h);
 
-// The same again, which costs nothing if it was the last one made.
+// The same again, which costs nothing if it is still kept.
 const flight_series *taylor_recall(workspace *workspace, const ball_state *ball, double h);
 
 flight_point taylor_sum(const flight_series *series, const ball_state *ball, double ahead);
