@@ -282,6 +282,7 @@ static bool drop_one(workspace *workspace, ball_state *ball) {
 }
 
 void constraints_review(workspace *workspace, ball_state *ball) {
+    ball->contacts->last.is_known = false;
     do {
         if (constraint_count(ball) == 0) {
             return;

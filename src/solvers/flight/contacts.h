@@ -53,6 +53,11 @@ struct contacts {
     active_set *active_sets;
     active_wall *active_walls;
     constraint constraints[MOST_CONSTRAINTS];
+    struct {
+        bool is_known;
+        double ahead;
+        flight_point state;
+    } last;     // that the stepper found in the present slide
     bend *bend; // NULL until it needs one
     // The soft wall that the ball has just crossed. Its depth is zero by definition: a rounded one
     // would put k times the rounding into the energy.

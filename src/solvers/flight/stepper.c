@@ -192,7 +192,7 @@ static bool barely_turns(const workspace *workspace, const ball_state *ball, dou
     return holds;
 }
 
-flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead) {
+static flight_point integrate(workspace *workspace, const ball_state *ball, double ahead) {
     if (barely_turns(workspace, ball, ahead)) {
         return stepper_fly_briefly(workspace, ball, ahead);
     }
@@ -244,6 +244,20 @@ flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ah
                                                                  : 0.25);
     workspace->stepper_failed |= gsl_odeiv2_driver_apply(driver, &t, 1, y) != GSL_SUCCESS;
     return end_from(&stepper->problem, y);
+}
+
+// A slide is checked at its end and then flown there, so the last state is kept.
+flight_point stepper_fly(workspace *workspace, const ball_state *ball, double ahead) {
+    if (constraint_count(ball) == 0) {
+        return integrate(workspace, ball, ahead);
+    }
+    contacts *contacts = ball->contacts;
+    if (!contacts->last.is_known || contacts->last.ahead != ahead) {
+        contacts->last.state = integrate(workspace, ball, ahead);
+        contacts->last.ahead = ahead;
+        contacts->last.is_known = true;
+    }
+    return contacts->last.state;
 }
 
 void stepper_check_brief(const workspace *workspace, ball_state *ball) {
