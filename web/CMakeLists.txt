@@ -7,7 +7,6 @@ project(carom_web VERSION ${version} LANGUAGES C)
 set(SOURCES "" CACHE PATH "Holds the folders gsl, libyaml, jansson and expat")
 
 set(CMAKE_BUILD_TYPE Release)
-# No -msimd128: with it, the LLVM 14 of Debian 12 compiles geometry/curve_cut.c wrongly.
 set(CMAKE_C_FLAGS_RELEASE -O2)
 set(CMAKE_C_STANDARD 11)
 
@@ -46,8 +45,11 @@ add_executable(core ${sources} ${top}/src/output/csv.c ${top}/src/output/run/tab
 target_include_directories(core PRIVATE ${top}/include ${top}/src ${PROJECT_BINARY_DIR}/jansson/include
   ${SOURCES}/expat/expat/lib)
 target_compile_definitions(core PRIVATE _GNU_SOURCE CAROM_VERSION="${PROJECT_VERSION}")
-target_compile_options(core PRIVATE -ffp-contract=off -fno-math-errno -fopenmp-simd
-  -fvisibility=hidden -Wno-pass-failed -Werror=implicit-function-declaration -Werror=shift-count-overflow)
+target_compile_options(core PRIVATE -ffp-contract=off -fno-math-errno
+  -fvisibility=hidden -Werror=implicit-function-declaration -Werror=shift-count-overflow)
+# Vectors only where the source has them: the vectorizers of Debian 12's LLVM 14 make wrong code.
+target_compile_options(core PRIVATE -msimd128 -msse2 -fno-vectorize -fno-slp-vectorize
+  -mnontrapping-fptoint -msign-ext -mbulk-memory)
 target_link_libraries(core PRIVATE gsl yaml jansson expat)
 target_link_options(core PRIVATE
   -sMODULARIZE -sENVIRONMENT=web,worker -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT
