@@ -58,6 +58,9 @@ typedef struct engine_type {
     // Ends the ball's flight now, and starts it anew, in play, with the work and loss that it had.
     // The caller has checked the place, and books the change of energy.
     bool (*set_state)(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error);
+    // Lists at least the balls in play that overlap a circle, in any order and perhaps repeated,
+    // until the next call. NULL where balls never meet.
+    size_t (*list_near)(void *engine, vec2 place, double radius, const int **balls);
     carom_flight (*flight)(void *engine, size_t ball);
     engine_totals (*totals)(void *engine);
     void (*set_relaxation)(void *engine, int passes);        // may be NULL

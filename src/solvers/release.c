@@ -16,7 +16,7 @@ bool release_open(carom_simulation *simulation, const carom_simulation *original
         size_t i = simulation->queues.count++;
         simulation->queues.items[i] =
             original ? original->queues.items[i]
-                     : (release_queue){group, group->first, release_time(group, 0), 0};
+                     : (release_queue){group, group->first, release_time(group, 0)};
     }
     return true;
 }
@@ -52,14 +52,16 @@ static double time_to_clear(carom_simulation *simulation, const scene_ball *ball
 }
 
 // Until the next look at the place, or 0 if it is free.
-static double time_to_wait(carom_simulation *simulation, release_queue *queue) {
+static double time_to_wait(carom_simulation *simulation, const scene_ball *ball) {
     const carom_scene *scene = simulation->scene;
-    const scene_ball *ball = &scene->balls[queue->next];
-    double wait = scene->has_discs ? time_to_clear(simulation, ball, queue->blocker) : 0;
-    // The latest to have entered are the likeliest to be in the way.
-    for (size_t back = 1; scene->has_discs && wait == 0 && back < scene->ball_count; back++) {
-        queue->blocker = queue->next - back + (back > queue->next ? scene->ball_count : 0);
-        wait = time_to_clear(simulation, ball, queue->blocker);
+    double wait = 0;
+    if (simulation->type->list_near) {
+        const int *near;
+        size_t count =
+            simulation->type->list_near(simulation->engine, ball->position, ball->radius, &near);
+        for (size_t i = 0; i < count; i++) {
+            wait = greater(wait, time_to_clear(simulation, ball, (size_t)near[i]));
+        }
     }
     if (wait == 0 && world_moves(scene->world) &&
         kinematics_blocker(simulation->kinematics, simulation->now, ball->position, ball->radius,
@@ -76,7 +78,7 @@ static bool release_next(carom_simulation *simulation, release_queue *queue, car
                                &simulation->energy_released, error)) {
         return false;
     }
-    queue->blocker = queue->next++;
+    queue->next++;
     queue->group +=
         queue->group->is_continued && queue->next == queue->group->first + queue->group->count;
     size_t turn = queue->next - queue->group->first;
@@ -89,7 +91,7 @@ bool release_due_balls(carom_simulation *simulation, carom_error *error) {
     for (size_t i = 0; i < simulation->queues.count; i++) {
         release_queue *queue = &simulation->queues.items[i];
         while (queue->due <= now) {
-            double wait = time_to_wait(simulation, queue);
+            double wait = time_to_wait(simulation, &simulation->scene->balls[queue->next]);
             if (wait > 0) {
                 queue->due = greater(now + wait, nextafter(now, INFINITY));
             } else if (!release_next(simulation, queue, error)) {

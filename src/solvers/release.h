@@ -7,9 +7,8 @@
 
 typedef struct release_queue {
     const scene_group *group;
-    size_t next;    // ball
-    double due;     // of the next try; INFINITY once all are in
-    size_t blocker; // the ball that was last in the way
+    size_t next; // ball
+    double due;  // of the next try; INFINITY once all are in
 } release_queue;
 
 // Fails only if memory runs out. `original` is NULL at the start of a run.

@@ -58,24 +58,21 @@ static ALWAYS_INLINE void store_two(rough_kick *one, rough_kick *other, quad bot
     memcpy(other, &halves[1], sizeof *other);
 }
 
-// The kicks of a batch's balls, and where they are kept.
-typedef struct batch_kicks {
-    rough_kick *a[BATCH_SIZE], *b[BATCH_SIZE];
-    quad_vec of_a, of_b;
-} batch_kicks;
+// Four particles' kicks, and where they are kept.
+typedef struct four_kicks {
+    rough_kick *at[BATCH_SIZE];
+    quad_vec value;
+} four_kicks;
 
-static ALWAYS_INLINE batch_kicks kicks_of(const contact_batch *batch, rough_kick *kicks) {
-    const int *a = batch->a;
-    const int *b = batch->b;
-    return (batch_kicks){
-        {kicks + a[0], kicks + a[1], kicks + a[2], kicks + a[3]},
-        {kicks + b[0], kicks + b[1], kicks + b[2], kicks + b[3]},
-        {load_two(kicks + a[0], kicks + a[1]), load_two(kicks + a[2], kicks + a[3])},
-        {load_two(kicks + b[0], kicks + b[1]), load_two(kicks + b[2], kicks + b[3])}};
+static ALWAYS_INLINE four_kicks kicks_of(const int particles[BATCH_SIZE], rough_kick *kicks) {
+    rough_kick *at[] = {kicks + particles[0], kicks + particles[1], kicks + particles[2],
+                        kicks + particles[3]};
+    return (four_kicks){{at[0], at[1], at[2], at[3]},
+                        {load_two(at[0], at[1]), load_two(at[2], at[3])}};
 }
 
-static ALWAYS_INLINE quad_vec relative_kicks(const batch_kicks *kicks) {
-    return (quad_vec){kicks->of_a.low - kicks->of_b.low, kicks->of_a.high - kicks->of_b.high};
+static ALWAYS_INLINE quad_vec quad_sub(quad_vec a, quad_vec b) {
+    return (quad_vec){a.low - b.low, a.high - b.high};
 }
 
 static ALWAYS_INLINE quad quad_x(quad_vec v) {
@@ -95,19 +92,11 @@ static ALWAYS_INLINE quad quad_cross(quad_vec a, quad_vec b) {
     return quad_x(a) * quad_y(b) - quad_y(a) * quad_x(b);
 }
 
-static ALWAYS_INLINE quad_vec quad_add_times(quad_vec a, quad s, quad_vec b) {
-    return (quad_vec){a.low + (quad){s[0], s[0], s[1], s[1]} * b.low,
-                      a.high + (quad){s[2], s[2], s[3], s[3]} * b.high};
-}
-
-static ALWAYS_INLINE void add_pushes(const contact_batch *batch, const batch_kicks *kicks,
-                                     quad push) {
-    quad_vec of_a = quad_add_times(kicks->of_a, push * batch->a_share, batch->normal);
-    quad_vec of_b = quad_add_times(kicks->of_b, push * batch->b_share, batch->normal);
-    store_two(kicks->a[0], kicks->a[1], of_a.low);
-    store_two(kicks->a[2], kicks->a[3], of_a.high);
-    store_two(kicks->b[0], kicks->b[1], of_b.low);
-    store_two(kicks->b[2], kicks->b[3], of_b.high);
+static ALWAYS_INLINE void add_to_kicks(const four_kicks *kicks, quad gain, quad_vec normal) {
+    store_two(kicks->at[0], kicks->at[1],
+              kicks->value.low + (quad){gain[0], gain[0], gain[1], gain[1]} * normal.low);
+    store_two(kicks->at[2], kicks->at[3],
+              kicks->value.high + (quad){gain[2], gain[2], gain[3], gain[3]} * normal.high);
 }
 
 static inline quad quad_positive(quad a) {

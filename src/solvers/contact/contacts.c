@@ -7,6 +7,7 @@
 
 static void clear_particles(pile *pile) {
     double half_step = 0.5 * pile->control.step;
+    pile->rough_kicks[pile->count] = (rough_kick){0};
     for (int i = 0; i < pile->count; i++) {
         particle *particle = &pile->particles[i];
         if (!particle->is_asleep) {

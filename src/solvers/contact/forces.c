@@ -81,9 +81,10 @@ static void measure_contacts(pile *pile) {
         load = quad_min(load, quad_of(LOAD_RISE) * notes->load + first_load);
         notes->load = quad_positive(load - quad_of(1e-30)); // it must not linger as a subnormal
 
-        batch_kicks kicks = kicks_of(batch, pile->rough_kicks);
-        quad rate = notes->rate + quad_dot(batch->normal, relative_kicks(&kicks));
-        quad slip = (notes->slip + quad_cross(batch->normal, relative_kicks(&kicks))) * per_size;
+        quad_vec kick = quad_sub(kicks_of(batch->a, pile->rough_kicks).value,
+                                 kicks_of(batch->b, pile->rough_kicks).value);
+        quad rate = notes->rate + quad_dot(batch->normal, kick);
+        quad slip = (notes->slip + quad_cross(batch->normal, kick)) * per_size;
         quad depth = notes->depth * per_size;
         quad excess = quad_positive(depth * per_lasting);
         quad sinking =

@@ -15,8 +15,12 @@
 static void find_islands(pile *pile) {
     for (size_t i = 0; i < pile->batches.count; i++) {
         const contact_batch *batch = &pile->batches.items[i];
-        batch_kicks kicks = kicks_of(batch, pile->rough_kicks);
-        add_pushes(batch, &kicks, batch->push);
+        four_kicks a = kicks_of(batch->a, pile->rough_kicks);
+        add_to_kicks(&a, batch->push * batch->a_share, batch->normal);
+        if (i < pile->pair_batches) {
+            four_kicks b = kicks_of(batch->b, pile->rough_kicks);
+            add_to_kicks(&b, batch->push * batch->b_share, batch->normal);
+        }
     }
     int *parents = pile->parents;
     for (size_t k = 0; k < pile->touching.count; k++) {

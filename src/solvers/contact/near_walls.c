@@ -187,7 +187,7 @@ bool is_near_moving_wall(const pile *pile, const particle *particle) {
 }
 
 int find_dividers(const pile *pile, const particle *particle, divider dividers[NEAR_WALLS]) {
-    if (!particle->is_on_wall || scene_is_periodic(pile->scene)) {
+    if (particle->clearance >= particle->radius || scene_is_periodic(pile->scene)) {
         return 0;
     }
     const particle_notes *notes = &pile->notes[particle->ball];

@@ -25,9 +25,6 @@ bool grid_allocate(neighbour_grid *grid, int count) {
     grid->tickets = calloc(2 * (size_t)count, sizeof *grid->tickets);
     grid->spare_particles = table_allocate((size_t)count, sizeof *grid->spare_particles);
     grid->moved_to = calloc((size_t)count + 1, sizeof *grid->moved_to);
-    if (grid->sites) {
-        grid->sites[count].key = UINT64_MAX;
-    }
     return grid->sites && grid->tickets && grid->spare_particles && grid->moved_to;
 }
 
@@ -111,15 +108,29 @@ static site site_of(const particle *particle, uint64_t key) {
     return (site){particle->listed_at, particle->radius + particle->skin, key};
 }
 
+// Leaves out the particles that are out of play, unless that would leave none.
+static void issue_tickets(pile *pile) {
+    neighbour_grid *grid = &pile->grid;
+    int count = 0;
+    for (int i = 0; i < pile->count; i++) {
+        const particle *particle = &pile->particles[i];
+        vec2 place = particle->listed_at;
+        if (particle->is_out && (count > 0 || i + 1 < pile->count)) {
+            pile->particle_of[particle->ball] = grid->moved_to[i] = -1;
+            pile->awake_count -= !particle->is_asleep;
+        } else {
+            grid->tickets[count++] =
+                (ticket){column_of(grid, place.x) * grid->rows + row_of(grid, place.y), i};
+        }
+    }
+    pile->count = count;
+}
+
 static void sort_particles(pile *pile) {
     neighbour_grid *grid = &pile->grid;
     uint64_t key_count = lay_out_cells(pile);
     particle *old = pile->particles;
-    for (int i = 0; i < pile->count; i++) {
-        vec2 place = old[i].listed_at;
-        grid->tickets[i] =
-            (ticket){column_of(grid, place.x) * grid->rows + row_of(grid, place.y), i};
-    }
+    issue_tickets(pile);
     const ticket *sorted =
         radix_sort(grid->tickets, grid->tickets + pile->count, pile->count, key_count);
     pile->particles = grid->spare_particles;
@@ -132,11 +143,16 @@ static void sort_particles(pile *pile) {
         grid->moved_to[sorted[i].particle] = i;
         grid->sites[i] = site_of(particle, sorted[i].key);
     }
+    grid->sites[pile->count].key = UINT64_MAX;
+    size_t kept = 0; // only for their forces
     for (size_t i = 0; i < pile->pairs.count; i++) {
-        int *ends = pile->pairs.items[i].ends;
-        ends[0] = grid->moved_to[ends[0]];
-        ends[1] = grid->moved_to[ends[1]];
+        pair pair = pile->pairs.items[i];
+        pair.ends[0] = grid->moved_to[pair.ends[0]];
+        pair.ends[1] = grid->moved_to[pair.ends[1]];
+        pile->pairs.items[kept] = pair;
+        kept += (pair.force > 0) & (pair.ends[0] >= 0) & (pair.ends[1] >= 0);
     }
+    pile->pairs.count = kept;
 }
 
 static bool sites_overlap(const site *a, const site *b) {
@@ -298,7 +314,7 @@ static void keep_forces(pile *pile) {
     const pair_list *old = &pile->grid.old_pairs;
     for (size_t i = 0; i < old->count; i++) {
         const pair *before = &old->items[i];
-        pair *kept = before->force > 0 ? pair_of(pile, before->ends[0], before->ends[1]) : NULL;
+        pair *kept = pair_of(pile, before->ends[0], before->ends[1]);
         if (kept) {
             kept->force = before->force;
             kept->load = before->load;

@@ -16,33 +16,45 @@ double compliance_of(int passes) {
     return SOFTNESS * (2 - omega) / (omega * passes);
 }
 
-static void relax_batches(contact_batch *batch, const contact_batch *end, rough_kick *rough_kicks,
-                          double omega) {
-    quad factor = quad_of(omega);
-    for (; batch < end; batch++) {
-        batch_kicks kicks = kicks_of(batch, rough_kicks);
-        quad before = batch->push;
-        quad rate = quad_dot(batch->normal, relative_kicks(&kicks));
-        quad after = before + factor * (batch->lack - batch->give * before - rate);
-        after = quad_min(quad_positive(after), batch->most);
-        batch->push = after;
-        add_pushes(batch, &kicks, after - before);
+// Returns the change in the pushes.
+static ALWAYS_INLINE quad correct(contact_batch *batch, quad_vec kick, quad omega) {
+    quad before = batch->push;
+    quad lack = batch->lack - batch->give * before - quad_dot(batch->normal, kick);
+    batch->push = quad_min(quad_positive(before + omega * lack), batch->most);
+    return batch->push - before;
+}
+
+static void relax_pairs(pile *pile, quad omega) {
+    rough_kick *kicks = pile->rough_kicks;
+    contact_batch *batches = pile->batches.items;
+    for (size_t i = 0, end = pile->pair_batches; i < end; i++) {
+        contact_batch *batch = &batches[i];
+        four_kicks a = kicks_of(batch->a, kicks);
+        four_kicks b = kicks_of(batch->b, kicks);
+        quad_vec normal = batch->normal;
+        quad change = correct(batch, quad_sub(a.value, b.value), omega);
+        add_to_kicks(&a, change * batch->a_share, normal);
+        add_to_kicks(&b, change * batch->b_share, normal);
+    }
+}
+
+static void relax_walls(pile *pile, quad omega) {
+    rough_kick *kicks = pile->rough_kicks;
+    contact_batch *batches = pile->batches.items;
+    for (size_t i = pile->pair_batches, end = pile->batches.count; i < end; i++) {
+        contact_batch *batch = &batches[i];
+        four_kicks own = kicks_of(batch->a, kicks);
+        add_to_kicks(&own, correct(batch, own.value, omega), batch->normal);
     }
 }
 
 void make_passes(pile *pile, int passes) {
     double overshoot = over_relaxation(passes);
-    if (pile->batches.count == 0) {
-        return;
-    }
-    contact_batch *pairs = pile->batches.items;
-    contact_batch *walls = pairs + pile->pair_batches;
-    contact_batch *end = pairs + pile->batches.count;
-    relax_batches(walls, end, pile->rough_kicks, 1);
+    relax_walls(pile, quad_of(1));
     for (int pass = 1; pass <= passes; pass++) {
-        double omega = pass < passes ? overshoot : 1;
-        relax_batches(pairs, walls, pile->rough_kicks, omega);
-        relax_batches(walls, end, pile->rough_kicks, omega);
+        quad omega = quad_of(pass < passes ? overshoot : 1);
+        relax_pairs(pile, omega);
+        relax_walls(pile, omega);
     }
 }
 

@@ -49,13 +49,21 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
     return pile->kinematics;
 }
 
+particle particle_out_of_play(const pile *pile, int ball) {
+    return (particle){.radius = pile->scene->balls[ball].radius,
+                      .inverse_mass = 1 / pile->scene->balls[ball].mass,
+                      .first_pair = -1,
+                      .ball = ball,
+                      .is_planned = true,
+                      .is_out = true};
+}
+
 static bool add_particle(pile *pile, int number, const handover *from, carom_error *error) {
     const scene_ball *ball = &pile->scene->balls[number];
     ball_reading first =
         from->balls ? from->balls[number] : starting_reading(pile->scene, (size_t)number);
     pile->particle_of[number] = number;
-    pile->particles[number] = (particle){
-        .radius = ball->radius, .inverse_mass = 1 / ball->mass, .first_pair = -1, .ball = number};
+    pile->particles[number] = particle_out_of_play(pile, number);
     pile->balls[number] =
         (ball_state){.mass = ball->mass, .radius = ball->radius, .number = number};
     pile->lost += first.lost;
@@ -101,6 +109,7 @@ bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error
     copy->steps = pile->steps;
     copy->collisions = pile->collisions;
     copy->lost = pile->lost;
+    copy->count = pile->count;
     copy->awake_count = pile->awake_count;
     copy->passes = pile->passes;
     copy->has_woken = pile->has_woken;
@@ -112,13 +121,13 @@ bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error
     copy->grid.origin = pile->grid.origin;
     copy->grid.cell = pile->grid.cell;
     copy->grid.rows = pile->grid.rows;
-    copy_array(copy->grid.sites, pile->grid.sites, pile->count);
+    copy_array(copy->grid.sites, pile->grid.sites, pile->count + 1);
     copy_array(copy->particles, pile->particles, pile->count);
-    copy_array(copy->particle_of, pile->particle_of, pile->count);
-    copy_array(copy->notes, pile->notes, pile->count);
+    copy_array(copy->particle_of, pile->particle_of, pile->scene->ball_count);
+    copy_array(copy->notes, pile->notes, pile->scene->ball_count);
     copy_array(copy->poses, pile->poses, 2 * pile->scene->world->body_count);
     workspace_copy_counts(copy->workspace, pile->workspace);
-    for (int i = 0; i < pile->count; i++) {
+    for (size_t i = 0; i < pile->scene->ball_count; i++) {
         if (!ball_copy(&copy->balls[i], &pile->balls[i], error)) {
             return false;
         }
@@ -136,7 +145,7 @@ void pile_close(pile *pile) {
     free(pile->close.items);
     free(pile->batch_notes.items);
     free(pile->wall_contacts.items);
-    for (int i = 0; pile->balls && i < pile->count; i++) {
+    for (size_t i = 0; pile->balls && i < pile->scene->ball_count; i++) {
         ball_release(&pile->balls[i]);
     }
     if (pile->workspace) {

@@ -123,8 +123,9 @@ typedef struct pile {
     instant start; // of the step
     double now;    // into it
     int64_t steps, collisions;
-    double lost; // with what the flight solver has booked to the balls at their bounces
-    int count, awake_count, passes;
+    double lost;            // with what the flight solver has booked to the balls at their bounces
+    int count, awake_count; // of particles: a ball that is out of play loses its own at a listing
+    int passes;
     double size;      // the smallest radius that is not 0, or a part of the scene if all are
     double time_unit; // about the time to go that far
     bool has_pairs, walls_move;
@@ -136,7 +137,7 @@ typedef struct pile {
     bool is_short_of_memory;
 
     particle *particles;
-    int *particle_of; // these three by ball
+    int *particle_of; // or -1; these three by ball
     particle_notes *notes;
     ball_state *balls; // up to date while the particle is planned
     pair_list pairs;
@@ -168,6 +169,7 @@ bool pile_open(pile *pile, const carom_scene *scene, const run_control *run, con
                carom_error *error);
 bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error *error);
 void pile_close(pile *pile);
+particle particle_out_of_play(const pile *pile, int ball);
 
 // step.c
 bool begin_next_step(pile *pile, carom_error *error);

@@ -166,22 +166,42 @@ static bool advance(void *engine, double until, double *now, carom_error *error)
     return is_sound;
 }
 
-static particle *particle_of(pile *pile, size_t ball) {
-    return &pile->particles[pile->particle_of[ball]];
+static particle particle_of(const pile *pile, size_t ball) {
+    int index = pile->particle_of[ball];
+    return index < 0 ? particle_out_of_play(pile, (int)ball) : pile->particles[index];
 }
 
 // What collisions and contacts have taken is no single ball's, and is read with the first.
 static ball_reading read_ball(void *engine, size_t ball) {
     relax *relax = engine;
     pile *pile = &relax->pile;
-    ball_reading reading = read_particle(pile, particle_of(pile, ball), relax->progress.present);
+    particle particle = particle_of(pile, ball);
+    ball_reading reading = read_particle(pile, &particle, relax->progress.present);
     reading.lost += ball == 0 ? pile->lost : 0;
     return reading;
 }
 
 static carom_flight read_flight(void *engine, size_t ball) {
     relax *relax = engine;
-    return flight_so_far(&relax->pile, particle_of(&relax->pile, ball), relax->progress.present);
+    particle particle = particle_of(&relax->pile, ball);
+    return flight_so_far(&relax->pile, &particle, relax->progress.present);
+}
+
+// A curved flight strays far less from its parabola than the margin.
+static size_t list_near(void *engine, vec2 place, double radius, const int **balls) {
+    relax *relax = engine;
+    pile *pile = &relax->pile;
+    int *found = pile->grid.moved_to;
+    size_t count = 0;
+    for (int i = 0; i < pile->count; i++) {
+        const particle *other = &pile->particles[i];
+        vec2 apart = separation(pile, position_at(other, relax->progress.present), place);
+        double reach = radius + other->radius + size_of(pile, other);
+        found[count] = other->ball;
+        count += dot(apart, apart) < reach * reach;
+    }
+    *balls = found;
+    return count;
 }
 
 // A new step begins at the present time, with every ball awake.
@@ -190,16 +210,20 @@ static void disturb(relax *relax) {
     pile->now = relax->progress.present;
     end_step_now(pile);
     for (int i = 0; i < pile->count; i++) {
-        pile->notes[i].anchored_since = time_into_step(pile, pile->now).high;
-        pile->notes[i].is_woken = true;
+        pile->notes[pile->particles[i].ball].anchored_since = time_into_step(pile, pile->now).high;
+        wake_island_of(pile, &pile->particles[i]);
     }
-    pile->has_woken = true;
 }
 
 static bool set_state(void *engine, size_t ball, vec2 position, vec2 velocity, carom_error *error) {
     relax *relax = engine;
     pile *pile = &relax->pile;
-    particle *particle = particle_of(pile, ball);
+    if (pile->particle_of[ball] < 0) {
+        pile->particles[pile->count] = particle_out_of_play(pile, (int)ball);
+        pile->particle_of[ball] = pile->count++;
+        pile->awake_count++;
+    }
+    particle *particle = &pile->particles[pile->particle_of[ball]];
     if (particle->is_out) { // so no sleeper rests on it
         pile->now = relax->progress.present;
         end_step_now(pile);
@@ -245,6 +269,7 @@ const engine_type relax_engine = {.create = create,
                                   .advance = advance,
                                   .read = read_ball,
                                   .set_state = set_state,
+                                  .list_near = list_near,
                                   .flight = read_flight,
                                   .totals = totals,
                                   .set_relaxation = set_relaxation};

@@ -143,7 +143,7 @@ void wake_disturbed_islands(pile *pile) {
         }
     }
     for (int i = 0; i < pile->count; i++) {
-        pile->notes[i].is_woken = false;
+        pile->notes[pile->notes[pile->particles[i].ball].island].is_woken = false;
     }
     pile->has_woken = false;
     pile->is_live_stale = true;

@@ -65,7 +65,8 @@ static void book_pressure(pile *pile) {
 
 // Kicks that push an overlap back, or start a hop, make energy, and are refused unless the balls
 // have lost as much before. The overlaps then stay as they are. If even that is refused, the balls
-// sink for a step, which pays for the next kicks.
+// sink for a step, which pays for the next kicks. But where soft walls have closed on the balls,
+// rigid ones would have taken that energy from the walls, so it is their work.
 static bool book_kicks(pile *pile) {
     double lost = work_in_kicks(pile, 0);
     for (size_t k = 0; k < pile->touching.count; k++) {
@@ -74,10 +75,12 @@ static bool book_kicks(pile *pile) {
         lost -= is_loaded(particle) * dot(kick, add_times(particle->velocity, 0.5, kick)) /
                 particle->inverse_mass;
     }
-    if (pile->lost + lost < 0) {
+    double made = greater(-(pile->lost + lost), 0);
+    if (made > 0 && !(pile->walls_move && pile->control.extremes.accel > 0)) {
         return false;
     }
-    pile->lost += lost;
+    pile->balls[0].work += made;
+    pile->lost = greater(pile->lost + lost, 0);
     work_in_kicks(pile, 1);
     book_pressure(pile);
     return true;

@@ -7,6 +7,7 @@
 #define SOFT_DECAY 0.9
 #define WEDGE_STEP 0.5      // a wedge of balls multiplies the weight on it
 #define STIFFENING_BALLS 64 // for each multiple of the passes
+#define SLIPPING_BALLS 16   // fewer may slip less in a step, as the square of their number
 #define SHRINKAGE 0.95
 #define LOAD_GROWTH 1.02 // of the limit that the load sets, once that is well over the step
 
@@ -172,6 +173,7 @@ bool shorten_for_sinking(pile *pile) {
     if (!(wanted < 0.33 * control->stiff_step) && !(soft_step < 0.33 * control->step)) {
         return false;
     }
+    control->soft_accel = greater(control->soft_accel, control->extremes.accel);
     control->easy_step = lesser(control->easy_step, soft_step);
     set_step(pile, lesser(control->step, soft_step));
     return true;
@@ -212,7 +214,10 @@ bool choose_step(pile *pile) {
     control->load_step = greater(control->load_step, shortest);
     step = lesser(control->easy_step, control->jolt_step);
     control->jolt_step *= SINKING_GROWTH;
-    step = lesser(step, STEP_SLIP / control->extremes.slip);
+    // Single paths matter among few balls, and a slide ends with the error of its last step.
+    double slip = STEP_SLIP *
+                  lesser((double)pile->count * pile->count / (SLIPPING_BALLS * SLIPPING_BALLS), 1);
+    step = lesser(step, slip / control->extremes.slip);
     set_step(pile, step);
 
     control->listing_step = control->easy_step * listing_factor(pile);

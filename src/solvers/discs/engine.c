@@ -113,6 +113,11 @@ static bool set_state(void *engine, size_t ball, vec2 position, vec2 velocity, c
     return run->type->set_state(run->solver, ball, position, velocity, error);
 }
 
+static size_t list_near(void *engine, vec2 place, double radius, const int **balls) {
+    const disc_run *run = engine;
+    return run->type->list_near(run->solver, place, radius, balls);
+}
+
 static carom_flight read_flight(void *engine, size_t ball) {
     const disc_run *run = engine;
     return run->type->flight(run->solver, ball);
@@ -137,6 +142,7 @@ const engine_type disc_engine = {.create = create,
                                  .advance = advance,
                                  .read = read_ball,
                                  .set_state = set_state,
+                                 .list_near = list_near,
                                  .flight = read_flight,
                                  .totals = totals,
                                  .set_relaxation = set_relaxation};

@@ -27,7 +27,7 @@ static ALWAYS_INLINE double axis_exit(double range, double position, double velo
 static ALWAYS_INLINE double time_in_cell(const disc_system *system, const disc *self,
                                          motion present, vec2 accel, double doubt) {
     const grid *grid = &system->grid;
-    present = seen_from_grid(system, present);
+    present = seen_from_grid(system, system->run.now, present);
     vec2 at = sub(present.position, grid_cell_center(grid, self));
     vec2 velocity = present.velocity;
     double range = grid_cell_range(grid, self);

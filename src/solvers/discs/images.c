@@ -69,16 +69,3 @@ void note_glued_edges(const disc_system *system, disc *self) {
         depth_in_cell(cell, grid_cell_center(&system->grid, self)) <
             1.5 * grid_cell_range(&system->grid, self) + self->radius + cell->largest_radius;
 }
-
-size_t list_touching(disc_system *system, int ball, int *found) {
-    const periodic_cell *cell = &system->scene->surfaces.cell;
-    const disc *self = &system->discs[ball];
-    size_t count = system_neighbours(system, ball, found);
-    for (int i = 0; system->has_grid && i < cell->image_count; i++) {
-        vec2 place = add(motion_now(system, self).position, cell->images[i]);
-        if (depth_in_cell(cell, place) >= -1.01 * (self->radius + cell->largest_radius)) {
-            count += grid_list_near(&system->grid, box_about(place, self->radius), found + count);
-        }
-    }
-    return count;
-}

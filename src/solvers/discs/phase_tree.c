@@ -26,6 +26,9 @@ static phase_box box_of_ball(const phase_tree *tree, int ball) {
 }
 
 void phase_tree_note_flight(phase_tree *tree, int ball) {
+    if (tree->discs[ball].state.is_out) {
+        return;
+    }
     phase_box own = box_of_ball(tree, ball);
     for (size_t i = tree->leaf_of[ball]; i > 0; i /= 2) {
         phase_box *wider = &tree->boxes[i];
@@ -149,28 +152,29 @@ static time_span while_not_past(time_span when, const phase_box *a, const phase_
 
 static bool may_meet(const phase_box *a, const phase_box *b, time_span when) {
     when = while_not_past(while_not_past(when, a, b), b, a);
-    return when.from <= (1 + ROUNDING) * when.to;
+    return when.from <= (1 + ROUNDING) * when.to && b->places.low.x <= b->places.high.x;
 }
 
 static int *list_leaf(const phase_tree *tree, size_t leaf, double radius, int *found) {
     for (size_t i = first_member(tree, leaf), end = first_member(tree, leaf + 1); i < end; i++) {
         *found = tree->members[i].ball;
-        found += radius > 0 || tree->discs[*found].radius > 0;
+        found +=
+            (radius > 0 || tree->discs[*found].radius > 0) && !tree->discs[*found].state.is_out;
     }
     return found;
 }
 
-size_t phase_tree_neighbours(phase_tree *tree, int ball, double from, double to, int *found) {
-    phase_box own = box_of_ball(tree, ball);
+static size_t list_meeting(phase_tree *tree, phase_box own, double radius, time_span when,
+                           int *found) {
     int *end = found;
     for (size_t i = 1; i > 0;) {
         tree->work += BOX_COST;
-        if (may_meet(&own, &tree->boxes[i], (time_span){from, to})) {
+        if (may_meet(&own, &tree->boxes[i], when)) {
             if (i < tree->first_leaf) {
                 i *= 2;
                 continue;
             }
-            end = list_leaf(tree, i - tree->first_leaf, tree->discs[ball].radius, end);
+            end = list_leaf(tree, i - tree->first_leaf, radius, end);
             tree->work += LEAF_SIZE;
         }
         // On to the second half of the smallest box whose first half this one ends.
@@ -178,4 +182,17 @@ size_t phase_tree_neighbours(phase_tree *tree, int ball, double from, double to,
         i = i == 1 ? 0 : i;
     }
     return end - found;
+}
+
+size_t phase_tree_neighbours(phase_tree *tree, int ball, double from, double to, int *found) {
+    return list_meeting(tree, box_of_ball(tree, ball), tree->discs[ball].radius,
+                        (time_span){from, to}, found);
+}
+
+size_t phase_tree_near(phase_tree *tree, instant time, vec2 place, double radius, int *found) {
+    double since = instant_since(time, tree->start);
+    vec2 fall = times(0.5 * since * since, tree->gravity);
+    double reach = radius + ROUNDING * (taxicab(place) + taxicab(fall));
+    return list_meeting(tree, (phase_box){.places = box_about(sub(place, fall), reach)}, radius,
+                        (time_span){since, since}, found);
 }

@@ -39,5 +39,7 @@ void phase_tree_note_flight(phase_tree *tree, int ball);
 
 // Lists all the balls that it may meet between two times after `start`, and perhaps itself.
 size_t phase_tree_neighbours(phase_tree *tree, int ball, double from, double to, int *found);
+// Lists all that may touch a circle at one time.
+size_t phase_tree_near(phase_tree *tree, instant time, vec2 place, double radius, int *found);
 
 #endif

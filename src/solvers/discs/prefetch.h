@@ -12,12 +12,10 @@ enum {
     // The queue is taken as this many subtrees. When the winner of one has had its event, the next
     // winner's is about as many events away.
     SUBTREES = 64,
-
 };
 
 typedef struct coming_event {
     int ball, partner;
-
     cell_place cell; // where the ball will be
 } coming_event;
 

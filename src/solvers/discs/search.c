@@ -3,7 +3,8 @@
 
 static vec2 locate(void *context, int ball) {
     const disc_system *system = context;
-    return seen_from_grid(system, motion_now(system, &system->discs[ball])).position;
+    return seen_from_grid(system, system->run.now, motion_now(system, &system->discs[ball]))
+        .position;
 }
 
 // Moves the cells with the balls' mean velocity, or stops them, if that halves the balls' speed
@@ -19,7 +20,7 @@ static bool choose_frame(disc_system *system) {
     double if_moving = 0;
     for (size_t i = 0; i < system->count; i++) {
         motion present = motion_now(system, &system->discs[i]);
-        as_is += taxicab(seen_from_grid(system, present).velocity);
+        as_is += taxicab(seen_from_grid(system, system->run.now, present).velocity);
         if_still += taxicab(present.velocity);
         if_moving += taxicab(sub(present.velocity, mean));
     }
@@ -76,4 +77,26 @@ bool system_review_search(disc_system *system) {
 
 void system_change_cell(disc_system *system, int ball) {
     grid_move(&system->grid, ball, locate(system, ball));
+}
+
+size_t system_list_near(disc_system *system, instant time, vec2 place, double radius, int *found) {
+    if (system->tree_search.is_on) {
+        return phase_tree_near(&system->tree_search.tree, time, place, radius, found);
+    }
+    if (!system->has_grid) {
+        for (size_t i = 0; i < system->count; i++) {
+            found[i] = (int)i;
+        }
+        return system->count;
+    }
+    const periodic_cell *cell = &system->scene->surfaces.cell;
+    place = seen_from_grid(system, time, (motion){.position = place}).position;
+    size_t count = grid_list_near(&system->grid, box_about(place, radius), found);
+    for (int i = 0; i < cell->image_count; i++) {
+        vec2 image = add(place, cell->images[i]);
+        if (depth_in_cell(cell, image) >= -1.01 * (radius + cell->largest_radius)) {
+            count += grid_list_near(&system->grid, box_about(image, radius), found + count);
+        }
+    }
+    return count;
 }

@@ -44,10 +44,12 @@ static int by_number(const void *a, const void *b) {
 static bool grow(disc_system *system, touching_balls *group) {
     for (int i = 0; i < group->count; i++) {
         int ball = group->balls[i];
-        if (system->discs[ball].rattle > ORDERLY_RATTLE) {
+        const disc *self = &system->discs[ball];
+        if (self->rattle > ORDERLY_RATTLE) {
             return false;
         }
-        size_t count = list_touching(system, ball, system->candidates);
+        size_t count = system_list_near(system, system->run.now, motion_now(system, self).position,
+                                        1.01 * self->radius, system->candidates);
         for (size_t k = 0; k < count; k++) {
             int other = system->candidates[k];
             if (!has_ball(group->balls, group->count, other) &&

@@ -151,12 +151,10 @@ disc_system *system_take_over(const carom_scene *scene, const run_control *contr
     for (size_t i = 0; is_sound && i < system->count; i++) {
         const scene_ball *ball = &scene->balls[i];
         ball_reading start = from->balls ? from->balls[i] : starting_reading(scene, i);
-        system->discs[i] = (disc){.radius = ball->radius,
-                                  .state = {.mass = ball->mass,
-                                            .radius = ball->radius,
-
-                                            .lost = start.lost,
-                                            .number = (int)i}};
+        system->discs[i] = (disc){
+            .radius = ball->radius,
+            .state = {
+                .mass = ball->mass, .radius = ball->radius, .lost = start.lost, .number = (int)i}};
         is_sound = ball_resume(&system->discs[i].state, &start, error) &&
                    launch(system, &system->discs[i], start.position, start.velocity, error);
     }
@@ -205,6 +203,12 @@ static bool check_for_crush(disc_system *system, carom_error *error) {
                                        "are too many to follow");
 }
 
+static bool review_search_if_due(disc_system *system, carom_error *error) {
+    bool is_due = system->tree_search.is_on ? tree_search_is_due_for_review(&system->tree_search)
+                                            : grid_is_due_for_review(&system->grid);
+    return !is_due || system_review_search(system) || out_of_memory(error);
+}
+
 // A partner may be knocked off course first. The ball finds that out when the meeting is due.
 static bool handle_event(disc_system *system, int ball, carom_error *error) {
     const disc *self = &system->discs[ball];
@@ -230,9 +234,7 @@ static bool handle_event(disc_system *system, int ball, carom_error *error) {
             return false;
         }
     }
-    bool is_due = system->tree_search.is_on ? tree_search_is_due_for_review(&system->tree_search)
-                                            : grid_is_due_for_review(&system->grid);
-    return !is_due || system_review_search(system) || out_of_memory(error);
+    return review_search_if_due(system, error);
 }
 
 // Leaves `present` at the time that the run has reached.
@@ -295,7 +297,13 @@ static bool set_state(void *engine, size_t index, vec2 position, vec2 velocity,
         system_change_cell(system, (int)index);
     }
     system_search(system, (int)index);
-    return true;
+    return review_search_if_due(system, error);
+}
+
+static size_t list_near(void *engine, vec2 place, double radius, const int **balls) {
+    disc_system *system = engine;
+    *balls = system->candidates;
+    return system_list_near(system, system->run.present, place, radius, system->candidates);
 }
 
 static carom_flight read_flight(void *engine, size_t index) {
@@ -320,5 +328,6 @@ const engine_type event_engine = {.create = create,
                                   .advance = advance,
                                   .read = read_ball,
                                   .set_state = set_state,
+                                  .list_near = list_near,
                                   .flight = read_flight,
                                   .totals = totals};

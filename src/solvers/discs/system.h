@@ -79,8 +79,6 @@ bool find_partner_across(disc_system *system, disc *self, pair_search *search, b
 
 // Sets is_by_glued_edge, for a ball that may have a new cell.
 void note_glued_edges(const disc_system *system, disc *self);
-// Lists the balls that one may touch now, on either side of those edges.
-size_t list_touching(disc_system *system, int ball, int *found);
 
 // collision.c
 void system_collide(disc_system *system, int ball);
@@ -93,6 +91,8 @@ bool system_review_search(disc_system *system);
 void system_change_cell(disc_system *system, int ball);
 // Lists the balls that one may meet, and perhaps itself.
 size_t system_neighbours(disc_system *system, int ball, int *found);
+// Lists those that may touch a circle, at a time up to the next event, across glued edges too.
+size_t system_list_near(disc_system *system, instant time, vec2 place, double radius, int *found);
 
 // From one place to the nearest image of another.
 static inline vec2 way_between(const disc_system *system, vec2 from, vec2 to) {
@@ -103,10 +103,10 @@ static inline motion motion_now(const disc_system *system, const disc *ball) {
     return disc_motion(system->workspace, ball, ball_flown(&ball->state, system->run.now));
 }
 
-static inline motion seen_from_grid(const disc_system *system, motion present) {
+static inline motion seen_from_grid(const disc_system *system, instant now, motion present) {
     const grid_frame *frame = &system->frame;
     if (frame->moves) {
-        double time = instant_since(system->run.now, frame->since);
+        double time = instant_since(now, frame->since);
         present.position =
             sub(present.position, parabola_at((vec2){0, 0}, frame->velocity, frame->accel, time));
         present.velocity = sub(present.velocity, add_times(frame->velocity, time, frame->accel));

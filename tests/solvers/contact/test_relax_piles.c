@@ -197,6 +197,25 @@ static void elastic_balls_between_inelastic_walls_come_to_rest(void **state) {
     run_close(run);
 }
 
+// The floor holds 41 balls, and a crash may wedge in one more. They would overlap by 0.044.
+static void a_row_that_is_too_long_for_the_floor_buckles(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= 5; seed++) {
+        run run =
+            relaxed_start(NULL,
+                          "time: 1\nseed: %d\ngravity: [0, -1000]\nrestitution: 0.5\n"
+                          "room: {box: [411, 632]}\nballs: [{count: 1000, radius: 5, speed: 0}]",
+                          seed);
+        assert_true(run_to(run, 3).steps < 1000);
+        int on_floor = 0;
+        for (size_t i = 0; i < run.count; i++) {
+            on_floor += run_ball(run, i).position.y < -311 + 1e-3;
+        }
+        assert_true(on_floor <= 41);
+        run_close(run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pile_rests_with_little_overlap_in_any_units),
@@ -213,6 +232,7 @@ int main(void) {
         cmocka_unit_test(a_ball_barely_off_a_peg_rolls_off),
         cmocka_unit_test(a_lift_does_the_work_of_raising_a_pile),
         cmocka_unit_test(elastic_balls_between_inelastic_walls_come_to_rest),
+        cmocka_unit_test(a_row_that_is_too_long_for_the_floor_buckles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

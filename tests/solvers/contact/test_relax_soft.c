@@ -193,6 +193,22 @@ static void a_pile_in_stiff_walls_rests_as_between_mirrors(void **state) {
     }
 }
 
+// The row is 0.8 long and the room ends 0.7 wide, so the two depths add up to 0.1.
+static void a_squeezed_row_takes_the_energy_of_its_depth(void **state) {
+    (void)state;
+    for (int power = 2; power <= 6; power += 2) {
+        double k = pow(10, power);
+        carom_ledger energy = trial_of("{time: 2, stiffness: %g, restitution: {balls: 0.3},\n"
+                                       "room: {box: [1, 1], scale: 1 - 0.15*t},\n"
+                                       "balls: [{position: [-0.21, 0], radius: 0.2, mass: 1},\n"
+                                       "        {position: [0.21, 0], radius: 0.2, mass: 1}]}",
+                                       k)
+                                  .summary.energy;
+        assert_near(energy.end, 0.1 * k, 0.0005 * k);
+        assert_near(energy.work - energy.lost, 0.1 * k, 0.0005 * k);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_dives_into_a_soft_floor),
@@ -205,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_soft_circle_crushes_a_ball_at_its_centre),
         cmocka_unit_test(a_ball_circles_in_a_room_smaller_than_itself),
         cmocka_unit_test(a_pile_in_stiff_walls_rests_as_between_mirrors),
+        cmocka_unit_test(a_squeezed_row_takes_the_energy_of_its_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

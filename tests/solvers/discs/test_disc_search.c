@@ -253,11 +253,38 @@ static void a_cloud_travels_at_no_cost(void **state) {
     }
 }
 
+// Cells, the tree, a torus and the contact solver, each with balls in the way.
+static void no_ball_is_released_into_another(void **state) {
+    (void)state;
+    const char *settings[] = {"room: {box: [3, 3]}", "gravity: [0, -0.01]",
+                              "room: {box: [3, 3], surface: periodic}, solver: exact",
+                              "room: {box: [3, 3]}, solver: relax"};
+    for (int i = 0; i < 4; i++) {
+        scene_text text = {0};
+        scene_text_add(&text,
+                       "{time: 100, %s, balls: [{count: 300, position: [1.44, 0], speed: 1,\n"
+                       "radius: 0.05, release: 0.05}]}",
+                       settings[i]);
+        run run = run_open(text.text, NULL);
+        for (int look = 1; look <= 1000; look++) {
+            carom_summary summary = run_to(run, 0.1 * look);
+            size_t last = run.count - summary.waiting - 1;
+            for (size_t other = 0; other < last; other++) {
+                vec2 apart = sub(run_ball(run, last).position, run_ball(run, other).position);
+                assert_true(norm(apart) > 0.1 - 1e-9);
+            }
+        }
+        assert_int_equal(run_to(run, 100).waiting, 0);
+        run_close(run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_independent_solver_finds_the_same_events),
         cmocka_unit_test(no_shortcut_and_no_sampling_changes_a_bit),
         cmocka_unit_test(a_cloud_travels_at_no_cost),
+        cmocka_unit_test(no_ball_is_released_into_another),
     };
     return cmocka_run_group_tests(tests, open_journal, close_journal);
 }

@@ -80,17 +80,34 @@ static void discs_rest_on_each_other_and_gain_no_energy(void **state) {
 // The lower disc slides away. With equal masses, momentum and energy put the parting at
 // c^3 - 6 c + 4 c0 = 0, for the cosine c of the angle from the vertical, and leave the lower disc
 // with v^2 = g d (c0 - c) c^2 / (2 - c^2), where d is the distance between the centres.
+static double parting_speed(double angle) {
+    double c = 0.7;
+    for (int i = 0; i < 50; i++) {
+        c = (c * c * c + 4 * cos(angle)) / 6;
+    }
+    return sqrt(20 * (cos(angle) - c) * c * c / (2 - c * c));
+}
+
+static void discs_part_at_one_speed_whatever_their_restitution(void **state) {
+    (void)state;
+    const double restitutions[] = {0, 0.9, 1};
+    for (int i = 0; i < 3 * 32; i++) {
+        double angle = 0.025 * (1 + i % 32);
+        trial end =
+            trial_of("{time: 4, restitution: %g, " FLOOR "balls: [{position: [0, 1], radius: 1},"
+                     " {position: [%.17g, %.17g], radius: 1}]}",
+                     restitutions[i / 32], 2 * sin(angle), 1 + 2 * cos(angle));
+        assert_near(-end.ball.velocity.x / parting_speed(angle), 1, 0.005);
+    }
+}
+
 static void a_disc_slides_off_another_and_is_an_event_again(void **state) {
     (void)state;
     run run = run_open("{" FLOOR "balls: [{position: [0, 1], radius: 1}, {position: [2 * sin(0.1), "
                        "1 + 2 * cos(0.1)], radius: 1}]}",
                        NULL);
-    double c = 0.7;
-    for (int i = 0; i < 50; i++) {
-        c = (c * c * c + 4 * cos(0.1)) / 6;
-    }
     carom_summary parted = run_to(run, 4);
-    double speed = sqrt(20 * (cos(0.1) - c) * c * c / (2 - c * c));
+    double speed = parting_speed(0.1);
     assert_near(run_ball(run, 0).velocity.x, -speed, 0.002 * speed);
     carom_summary later = run_to(run, 1000);
     assert_true(parted.steps > 0 && later.bounces > 500);
@@ -229,6 +246,7 @@ int main(void) {
         cmocka_unit_test(a_heavy_disc_stops_against_a_light_one_at_the_wall),
         cmocka_unit_test(a_pile_settles_and_costs_no_more),
         cmocka_unit_test(discs_rest_on_each_other_and_gain_no_energy),
+        cmocka_unit_test(discs_part_at_one_speed_whatever_their_restitution),
         cmocka_unit_test(a_disc_slides_off_another_and_is_an_event_again),
         cmocka_unit_test(a_sliding_stack_slides_on),
         cmocka_unit_test(a_ball_bounces_off_a_pile),
