@@ -198,6 +198,10 @@ static bool index_body(const world *world, body *body, box *boxes) {
         boxes[i] = wall_bounds(&walls[i]);
         body->bounds = box_joined(body->bounds, boxes[i]);
     }
+    body->is_polygonal = true;
+    for (int i = body->first_wall; &world->walls[i] < walls + body->finite_count; i++) {
+        body->is_polygonal &= wall_is_straight(&world->walls[i]);
+    }
     find_inner_circle(world, body);
     if (body->finite_count <= MOST_UNINDEXED || body_formula(world, body)) {
         return true;

@@ -16,6 +16,7 @@ typedef struct body {
     box_index *index; // item i is finite wall i; NULL where there are 16 or fewer
     box bounds;       // of the finite walls
     bool is_uniform;  // its center, angle and scale are straight lines in time
+    bool is_polygonal; // all its walls are straight
     bool turns;       // its angle ever changes
     int shape;        // -1 for the still body
     int edge;         // for an edge with a moving vertex; otherwise -1

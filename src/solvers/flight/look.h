@@ -35,7 +35,7 @@ static inline double line_horizon(const look *look, const body *body) {
     const body_view *view = &look->search->view;
     double length = look->search->workspace->scene->length;
     double jerk = view->most_jerk + view->most_scale[2] * box_magnitude(body->bounds);
-    double horizon = lesser(look->clear, jerk > 0 ? 2 * look->search->sight : DBL_MAX);
+    double horizon = lesser(look->clear, jerk > 0 ? 2 * look->search->sight : INFINITY);
     while (jerk * (horizon * horizon * horizon) > length) {
         horizon *= 0.75;
     }
@@ -125,6 +125,13 @@ static inline stay stay_in_circle(const body_view *view, const body *body) {
     return (stay){g.size > 0 ? 0 : closing_time(-g.size, -g.rate, -least_accel), to};
 }
 
+// Whether the bounds for a body's walls are much the same for any horizon.
+static inline bool has_steady_bounds(const body *body, const flight *flight) {
+    return !body->turns && flight->jerk == 0 &&
+           (body->is_polygonal ? body->is_uniform || !body->index
+                               : body->is_uniform && taxicab(flight->accel) == 0);
+}
+
 // From a time `ahead` into the flight, before which the body is clear. In the result the step
 // counts from the flight's start.
 static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, look_at_all *at_all,
@@ -134,10 +141,7 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
     const flight *flight = &ball->flight;
     body_view *view = &search->view;
     const struct body *own = &workspace->world->bodies[body];
-    // The bounds for lines that do not turn are the same for any horizon.
-    bool is_flat = !own->turns &&
-                   (own->finite_count == 0 || (workspace->world->is_convex && !own->index)) &&
-                   ball->flight.jerk == 0;
+    double sight = has_steady_bounds(own, flight) ? INFINITY : search->sight;
     look look = {search, .reach = own->index ? 2 : DBL_MAX};
     double after_circle = INFINITY; // the horizon of the look that follows a step across it
     search->body = -1;
@@ -153,8 +157,8 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
         }
         view_move(view, pose, position, velocity, accel);
         double left = flight->duration - ahead;
-        double horizon = is_flat ? left : lesser(search->sight, left);
-        search->is_later = ahead > 0;
+        double horizon = lesser(sight, left);
+        search->ahead = ahead;
         bool closes_in = look.step.ending != END_WAYPOINT && look.clear > 0;
         look.step = closes_in ? at_nearest(&look, walls, &horizon) : clear_for(-1);
         if (look.step.time < 0) {
@@ -186,7 +190,7 @@ static ALWAYS_INLINE look follow_body(search *search, int body, double ahead, lo
         look.clear -= look.step.time;
         view->horizon = look.clear;
     }
-    search->is_later = false;
+    search->ahead = 0;
     look.step.time = ahead;
     return look;
 }

@@ -21,9 +21,9 @@ static ALWAYS_INLINE void look_at_lines(look *look, void *walls) {
     const body_view *view = &look->search->view;
     double horizon = line_horizon(look, lines->body);
     line_times times;
-    lines->list.just_crossed = look->search->is_later ? -1 : lines->list.just_crossed;
+    lines->list.just_crossed = look->search->ahead > 0 ? -1 : lines->list.just_crossed;
     time_lines(&lines->list, view, horizon, &times);
-    lines->lingers = times.first == 0 && !look->search->is_later;
+    lines->lingers = times.first == 0 && look->search->ahead == 0;
     look->clear = lesser(times.second, horizon);
     safe_step step = {lesser(times.first, horizon), false};
     if (times.first > 0 && times.first < look->clear) {

@@ -72,7 +72,7 @@ static ALWAYS_INLINE void plan(workspace *workspace, ball_state *ball,
     search.ball = ball;
     search.length_tolerance = length_tolerance_at(workspace, ball->position);
     search.body = -1;
-    search.is_later = false;
+    search.ahead = 0;
     search.sight = flight->kind == FLIGHT_SERIES ? described : 0.5 * described;
     // Each look has bounds of its own, which a long flight does not loosen.
     if (workspace->world->is_convex && workspace->world->region_count == 0 && !shortlist &&

@@ -13,7 +13,7 @@ typedef struct search {
     int body; // the one that `view` is from, or -1
     body_view view;
     double sight;  // the longest time for which bounds are worth taking
-    bool is_later; // the view is not that of the flight's start
+    double ahead;  // how far into the flight the view is
 } search;
 
 // A safe step toward a wall, and what happens if it arrives. With END_WAYPOINT it does not close in

@@ -139,7 +139,7 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
     }
     if (g.size >= -zone && g.size <= tolerance + blur && g.jerk > 0 &&
         constraints_can_rest(search->workspace, ball, wall, g)) {
-        return (wall_step){0, !search->is_later, END_RESTS};
+        return (wall_step){0, search->ahead == 0, END_RESTS};
     }
     safe_step step = step_toward(search, wall, &near,
                                  curve_has_cusp(wall) ? g : seeing_grazes(search, g), zone, limit);

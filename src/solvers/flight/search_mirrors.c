@@ -7,6 +7,7 @@
 
 // A sweep that meets more walls than this was too wide.
 enum { MOST_VISITS = 6 };
+enum { MOST_PIECES_KEPT = 64 };
 
 #define SLAB_MARGIN 1e-3 // of a piece: a ball that is all but on its slab is still clear of it
 
@@ -81,7 +82,7 @@ static sweep path_in_view(const search *search, double limit) {
     vec2 start = times(inverse, view->position);
     vec2 velocity = times(inverse, add_times(view->velocity, -view->scale_rate, start));
     vec2 stretching = add_times(times(2 * view->scale_rate, velocity), view->scale_accel, start);
-    double most_inverse = s[0] > 0 ? 2 * inverse : inverse;
+    double most_inverse = s[0] > 0 ? 1 / greater(view->scale - s[0] * limit, 0.5 * view->scale) : inverse;
     double y0 = most_inverse * view->most_distance;
     double y1 = most_inverse * (view->most_speed + s[0] * y0);
     double y2 = most_inverse * (view->most_accel + 2 * s[0] * y1 + s[1] * y0);
@@ -108,6 +109,9 @@ typedef struct body_walls {
     int first, count;
     int numbers[MOST_LINES]; // from `first`, if there are slabs
     slab slabs[MOST_LINES];
+    // If its curve deforms, until when in the flight each piece is known to be clear.
+    int kept_count;
+    double clear_until[MOST_PIECES_KEPT];
 } body_walls;
 
 // A ball that is behind the piece's chord always gets a step of its own.
@@ -144,6 +148,7 @@ static ALWAYS_INLINE void list_walls(const search *search, const body *body, bod
     walls->body = body;
     walls->first = body->first_wall + body->watched_count;
     walls->count = body->endless_count + (body->index ? 0 : body->finite_count);
+    walls->kept_count = 0;
     walls->lines = empty_line_list(search);
     walls->lines.walls = &world->walls[walls->first];
     if (!takes(search->workspace, FAST_MOVING_LINES) || constraint_count(search->ball) > 0 ||
@@ -169,7 +174,7 @@ static ALWAYS_INLINE void look_at_lines(look *look, const body_walls *walls) {
     line_times times;
     time_lines(&walls->lines, &search->view, horizon, &times);
     if (times.first >= horizon) {
-        look_note(look, clear_for(horizon < DBL_MAX ? horizon : INFINITY), -1);
+        look_note(look, clear_for(horizon), -1);
         return;
     }
     int index = listed_wall(walls, times.nearest);
@@ -196,9 +201,39 @@ static ALWAYS_INLINE void look_at_lines(look *look, const body_walls *walls) {
     }
 }
 
+// A piece of a curve that deforms is costly to place, so what a look finds for it serves later ones
+// too, unless it would end the step. Those that have run out go first.
+static void look_at_pieces(look *look, body_walls *walls) {
+    search *search = look->search;
+    for (; walls->kept_count < walls->count; walls->kept_count++) {
+        walls->clear_until[walls->kept_count] = 0;
+    }
+    bool is_seen[MOST_PIECES_KEPT] = {false};
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < walls->count; i++) {
+            const wall *wall = &search->workspace->world->walls[walls->first + i];
+            wall_step step = clear_for(walls->clear_until[i] - search->ahead);
+            if (is_seen[i] || (round == 0 && step.time > 1e-3 * look->clear) ||
+                is_followed(search->workspace, search->ball, wall)) {
+                continue;
+            }
+            if (round == 0 || step.time < look->step.time) {
+                step = step_to_wall(search, wall, search->view.horizon);
+                walls->clear_until[i] = search->ahead + lesser(step.time, search->view.horizon);
+            }
+            is_seen[i] = true;
+            look_note(look, step, walls->first + i);
+        }
+    }
+}
+
 static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
-    const body_walls *walls = context;
+    body_walls *walls = context;
     const body *body = walls->body;
+    if (look->search->view.deformation && look->reach > 1 && walls->count <= MOST_PIECES_KEPT) {
+        look_at_pieces(look, walls);
+        return;
+    }
     look->ellipse = NULL;
     if (walls->lines.count > 0) {
         look_at_lines(look, walls);
@@ -208,6 +243,13 @@ static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
     }
     if (body->index) {
         sweep path = path_in_view(look->search, look->clear);
+        // The sweep widens in proportion to its limit, from its very start.
+        double limit = look->clear;
+        for (double size = box_longer_side(body->bounds); path.bend * limit * limit > 0.05 * size;) {
+            path.bend *= 0.75;
+            limit *= 0.75;
+        }
+        look_note(look, clear_for(limit), -1);
         look_in_index(look, body->index, &path, walls->first + walls->count, 1, visit_wall);
     }
 }
@@ -301,7 +343,7 @@ static double visit_bodies(void *context, int item, double entry, double limit) 
     return lesser(indexed->look->clear, search->ball->flight.duration);
 }
 
-// The boxes of the index are `size` too small, stand off by `shift`, and grow at `spread`.
+// Each item of the index stands for `stride` bodies, which lie within its box plus `more`.
 static void search_bodies(search *search, const box_index *index, extent more, int first,
                           int stride) {
     search_stop_at(search, more.span);

@@ -97,7 +97,7 @@ wall_step step_to_wall(search *search, const wall *wall, double limit) {
         ending = END_WAYPOINT;
     } else if (g.jerk > 0 && g.size <= greater(tolerance, FAINT_GAP * workspace->scene->length) &&
                wall->region < 0 && constraints_can_rest(search->workspace, search->ball, wall, g)) {
-        step = (safe_step){0, !search->is_later};
+        step = (safe_step){0, search->ahead == 0};
         ending = END_RESTS;
     } else if (g.size <= tolerance && g.rate == 0 && !is_endless) {
         step = step_along(search, g, limit);
