@@ -45,16 +45,16 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, doub
     double guess = range[0] + width * 2 * way /
                                   (rise - bow + sqrt((rise - bow) * (rise - bow) + 4 * bow * way));
     curve_point point = curve_rise(wall, left, axis + level, range[0], range[1], guess).point;
-    double pace = norm(point.ds);
+    double ds_length = norm(point.ds);
     double slope = dot(left, point.ds);
     vec2 arm = sub(point.at, p);
     double time = dot(arm, velocity) / (speed * speed);
     vec2 normal = {0, 0};
-    if (slope > SKIMMING_SINE * speed * pace) {
-        normal = (vec2){-point.ds.y / pace, point.ds.x / pace};
-        time = (wall->skin == 0 ? cross(arm, point.ds) : cross(arm, point.ds) - wall->skin * pace) /
+    if (slope > SKIMMING_SINE * speed * ds_length) {
+        normal = (vec2){-point.ds.y / ds_length, point.ds.x / ds_length};
+        time = (wall->skin == 0 ? cross(arm, point.ds) : cross(arm, point.ds) - wall->skin * ds_length) /
                slope;
-    } else if (is_only_a_brush(0, -slope / pace, speed * curvature_of(point), tolerance)) {
+    } else if (is_only_a_brush(0, -slope / ds_length, speed * curvature_of(point), tolerance)) {
         // It is met a little before, as in gap_closed_at_graze. A cusp has its plug for that.
         double early = sqrt(1.5 * tolerance / (speed * curvature_of(point))) / speed;
         return time > 2 * early && !curve_has_cusp(wall)
@@ -65,7 +65,7 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, doub
         return (curve_hit){time, is_at_end, normal};
     }
     // The crossing lies behind. It counts if the ray is still at the wall, and still going in.
-    double rate = -slope / pace;
+    double rate = -slope / ds_length;
     double gain = -time * speed * speed * curvature_of(point);
     bool is_there =
         -time * speed * (rate + 0.5 * gain) >= -tolerance && rate + gain < -RATE_NOISE * speed;

@@ -71,18 +71,18 @@ static ALWAYS_INLINE real ellipse_closing_time(const ellipse *oval, real_vec arm
     real blur = length_tolerance * oval->radius;
     real level = ellipse_level(oval, arm, gradient);
     real inward = real_dot(gradient, velocity);
-    real pace = real_dot(velocity, ellipse_gradient(oval, velocity));
+    real speed_form = real_dot(velocity, ellipse_gradient(oval, velocity));
     verdict is_leaving =
-        (real_abs(level) <= blur) & (inward * real_abs(inward) < -0x1p28 * blur * pace);
+        (real_abs(level) <= blur) & (inward * real_abs(inward) < -0x1p28 * blur * speed_form);
     real chord = real_of(0);
     if (oval->side < 0) {
-        chord = inward * (-2 / pace) - level / inward;
+        chord = inward * (-2 / speed_form) - level / inward;
         if (!any(is_leaving == 0)) {
             return chord;
         }
     }
-    level = gap_closed_at_graze(level, oval->side * inward, oval->side * pace, blur);
-    real time = circle_closing_time(level, oval->side * inward, oval->side * pace,
+    level = gap_closed_at_graze(level, oval->side * inward, oval->side * speed_form, blur);
+    real time = circle_closing_time(level, oval->side * inward, oval->side * speed_form,
                                     noise * oval->radius, blur, blur);
     return oval->side < 0 ? pick(is_leaving, chord, time) : time;
 }

@@ -1,5 +1,6 @@
 // Builds the tree from the top. A line meets a box in proportion to its perimeter, so each split
 // is the one of a few candidates that makes perimeter times count least.
+#include "base/list.h"
 #include "geometry/index_tree.h"
 
 #include <float.h>
@@ -19,7 +20,7 @@ typedef struct cut {
     double low, density, cost;
 } cut;
 
-static double girth(box b) {
+static double half_perimeter(box b) {
     return (b.high.x - b.low.x) + (b.high.y - b.low.y);
 }
 
@@ -50,17 +51,17 @@ static cut best_cut_along(const group *whole, int axis, double low, double high)
         bounds[bin] = box_joined(bounds[bin], whole->entries[i].bounds);
         counts[bin]++;
     }
-    double girth_after[BINS];
+    double perimeter_after[BINS];
     box part = empty_box();
     for (int bin = bins - 1; bin >= 0; bin--) {
-        girth_after[bin] = girth(part);
+        perimeter_after[bin] = half_perimeter(part);
         part = box_joined(part, bounds[bin]);
     }
     part = empty_box();
     for (int bin = 0, before = 0; bin < bins; bin++) {
         part = box_joined(part, bounds[bin]);
         before += counts[bin];
-        double cost = girth(part) * before + girth_after[bin] * (whole->count - before);
+        double cost = half_perimeter(part) * before + perimeter_after[bin] * (whole->count - before);
         if (before > 0 && before < whole->count && cost < best.cost) {
             best.cost = cost;
             best.bin = bin;
@@ -122,21 +123,8 @@ static int divide(group whole, int depth, group *parts) {
     return count;
 }
 
-static bool make_room_for_node(box_index *index) {
-    if (index->node_count < index->node_capacity) {
-        return true;
-    }
-    int capacity = 2 * index->node_capacity + 1;
-    index_node *nodes = realloc(index->nodes, capacity * sizeof *nodes);
-    if (nodes) {
-        index->nodes = nodes;
-        index->node_capacity = capacity;
-    }
-    return nodes != NULL;
-}
-
 static int add_node(box_index *index, group whole, int depth) {
-    if (!make_room_for_node(index)) {
+    if (!array_reserve(index->nodes, index->node_capacity, (size_t)index->node_count + 1)) {
         return -1;
     }
     int number = index->node_count++;

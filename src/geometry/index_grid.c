@@ -66,7 +66,7 @@ static bool is_well_filled(const index_grid *grid) {
 }
 
 // Turns the tallies in `roots` into trees.
-static bool plant_trees(box_index *index, index_grid *grid, const box *boxes, size_t count) {
+static bool add_cell_trees(box_index *index, index_grid *grid, const box *boxes, size_t count) {
     int cells = grid->columns * grid->rows;
     int start = 0;
     for (int cell = 0; cell < cells; cell++) {
@@ -106,7 +106,7 @@ bool index_add_grid(box_index *index, const box *boxes, size_t count) {
     bool ok = grid.roots != NULL;
     bool pays =
         ok && list_items(index, &grid, boxes, count, grid.roots, NULL) && is_well_filled(&grid);
-    ok = ok && (!pays || plant_trees(index, &grid, boxes, count));
+    ok = ok && (!pays || add_cell_trees(index, &grid, boxes, count));
     if (ok && pays) {
         index->grid = grid;
     } else {

@@ -111,14 +111,14 @@ double index_sweep(const box_index *index, const sweep *path, double limit, inde
     if (distance > FAR) {
         return lesser(distance / (speed + sqrt(0.5 * accel * distance)), limit);
     }
-    double pace = greater(speed + sqrt(accel), 1e-150);
-    double period = 1 / pace;
+    double time_rate = greater(speed + sqrt(accel), 1e-150);
+    double period = 1 / time_rate;
     double rate = index->shrink * period;
     sweep own = {start, times(rate, path->velocity), times(rate * period, path->accel),
                  pad,   rate * path->spread,         rate * period * path->bend};
     tree_sweep swept = {
         {lead_on(LOW_X, &own), lead_on(HIGH_X, &own), lead_on(LOW_Y, &own), lead_on(HIGH_Y, &own)}};
-    walk walk = {index, 0, pace, period, limit, visit, context};
+    walk walk = {index, 0, time_rate, period, limit, visit, context};
     walk_tree(&walk, 0, -1, FLT_MAX, boxes_met, &swept);
     return walk.limit;
 }

@@ -44,7 +44,8 @@ struct box_index {
     vec2 origin;
     double size, shrink; // shrink = 1 / size takes the items' lengths to the tree's
     index_node *nodes;   // the first is the root
-    int node_count, node_capacity;
+    int node_count;
+    size_t node_capacity;
     index_grid grid;
     index_facing *facings; // by node; NULL for none
 };

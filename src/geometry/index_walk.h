@@ -42,14 +42,14 @@ static inline pending nearest_hit(pending **top, const index_node *node, const f
 typedef struct walk {
     const box_index *index;
     double skipped;      // the tree's time before the walk begins
-    double pace, period; // the tree's time over the caller's, and the inverse
+    double time_rate, period; // the tree's time over the caller's, and the inverse
     double limit;        // in the caller's time
     index_visitor *visit;
     void *context;
 } walk;
 
 static inline float reach_of(const walk *walk, float until) {
-    return (float)lesser(walk->limit * walk->pace - walk->skipped, until);
+    return (float)lesser(walk->limit * walk->time_rate - walk->skipped, until);
 }
 
 // A bit for each child of a node that the path meets within its reach, and when it does.

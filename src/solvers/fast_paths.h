@@ -19,7 +19,7 @@ typedef enum fast_path {
     FAST_NEIGHBOURS = 1 << 10,    // a disc tries only the balls in nearby cells, or boxes of a tree
     FAST_CARRIED = 1 << 11,       // a ball that moving walls hold follows their pose
     FAST_PLAIN_BOUNCES = 1 << 12, // an ordinary bounce that nobody watches takes no other steps
-    FAST_MOVING_LINES = 1 << 13,  // endless walls are searched two at a time, over several steps
+    FAST_MOVING_LINES = 1 << 13,  // a flight holds several safe steps: see flight/look.h
     FAST_SERIES = 1 << 14,        // a flight is planned and flown on its Taylor series
     FAST_CIRCLES = 1 << 15,       // a free flight in a magnetic field is a circle
     FAST_CIRCLE_HITS = 1 << 16,   // which meets each mirror in closed form

@@ -243,21 +243,25 @@ static inline bool finishes_plainly(workspace *workspace, ball_state *ball) {
     return true;
 }
 
+// Returns how many flights one of the inner loops has made, if any takes the ball.
+static inline int run_a_loop(workspace *workspace, ball_state *ball, double until, int most) {
+    if (takes(workspace, FAST_RAY_LOOP) && constraint_count(ball) == 0 && !ball->tangents) {
+        return ray_loop(workspace, ball, until, most);
+    }
+    return takes(workspace, FAST_CIRCLE_LOOP) && !ball->tangents
+               ? circle_loop(workspace, ball, until, most)
+               : 0;
+}
+
 bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t bounce_limit,
               int flight_budget, carom_error *error) {
     while (flight_budget > 0 && !ball_reaches(ball, until) &&
            workspace->tally.bounces < bounce_limit) {
         int64_t allowed = bounce_limit - workspace->tally.bounces;
-        int rays = takes(workspace, FAST_RAY_LOOP) && constraint_count(ball) == 0 && !ball->tangents
-                       ? ray_loop(workspace, ball, until,
-                                  allowed < flight_budget ? (int)allowed : flight_budget)
-                       : 0;
-        if (takes(workspace, FAST_CIRCLE_LOOP) && !ball->tangents) {
-            rays = circle_loop(workspace, ball, until,
-                               allowed < flight_budget ? (int)allowed : flight_budget);
-        }
-        flight_budget -= rays > 0 ? rays : 1;
-        if (rays > 0) {
+        int looped =
+            run_a_loop(workspace, ball, until, allowed < flight_budget ? (int)allowed : flight_budget);
+        flight_budget -= looped > 0 ? looped : 1;
+        if (looped > 0) {
             continue;
         }
         if (takes(workspace, FAST_PLAIN_BOUNCES) && finishes_plainly(workspace, ball)

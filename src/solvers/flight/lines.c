@@ -95,9 +95,9 @@ meeting first_front_met(const line_pair *pairs, int pair_count, vec2 position, v
                         double radius, double rate_noise, double zone) {
     ray_lanes ray = ray_lanes_of(position, velocity, radius, rate_noise, zone);
     earliest best = first_met(no_meeting(), pairs, pair_count, ray, true);
-    best.wall *= 2;
-    meeting first = earliest_of_both(best);
-    return (meeting){first.time, first.wall >> 1, first.wall & 1};
+    best = earlier(best, in_lane(best, 1));
+    int halves = (int)(2 * best.wall[0]);
+    return (meeting){best.time[0], halves >> 1, halves & 1};
 }
 
 static ALWAYS_INLINE earliest next_bounce(const line_pair *pairs, int pair_count, ray_lanes ray,

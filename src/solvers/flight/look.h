@@ -42,12 +42,16 @@ static inline double line_horizon(const look *look, const body *body) {
     return horizon;
 }
 
-static inline line_list empty_line_list(const search *search) {
-    return (line_list){
-        .near = greater(search->length_tolerance, FAINT_GAP * search->workspace->scene->length),
-        .slow = IDLE_RATE * search->workspace->scene->speed,
-        .length = search->workspace->scene->length,
-        .length_tolerance = search->length_tolerance};
+static ALWAYS_INLINE void open_line_list(line_list *list, const search *search, const wall *walls) {
+    const carom_scene *scene = search->workspace->scene;
+    list->count = 0;
+    list->walls = walls;
+    list->numbers = NULL;
+    list->slabs = NULL;
+    list->near = greater(search->length_tolerance, FAINT_GAP * scene->length);
+    list->slow = IDLE_RATE * scene->speed;
+    list->length = scene->length;
+    list->length_tolerance = search->length_tolerance;
 }
 
 // For the nearest of several lines, which was timed over a horizon that may be far longer.

@@ -52,10 +52,12 @@ bool search_soft_lines(search *search, const active_set *active_set, int index, 
         formula->wall_count > MOST_LINES || constraint_count(ball) > 0) {
         return false;
     }
-    soft_lines lines = {empty_line_list(search), &workspace->world->bodies[first->body], resolution,
-                        false};
+    soft_lines lines;
+    lines.body = &workspace->world->bodies[first->body];
+    lines.resolution = resolution;
+    lines.lingers = false;
+    open_line_list(&lines.list, search, walls);
     lines.list.count = formula->wall_count;
-    lines.list.walls = walls;
     lines.list.numbers = formula->walls;
     lines.list.is_inside = active_set->is_inside;
     lines.list.just_crossed =

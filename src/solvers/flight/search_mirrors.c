@@ -9,6 +9,7 @@
 enum { MOST_VISITS = 6 };
 enum { MOST_PIECES_KEPT = 64 };
 
+#define MOST_SWEEP_BEND 0.05 // of a body: twice what a sweep's bounds may add to its width
 #define SLAB_MARGIN 1e-3 // of a piece: a ball that is all but on its slab is still clear of it
 
 static int first_quarter(const wall *walls, int index) {
@@ -149,8 +150,7 @@ static ALWAYS_INLINE void list_walls(const search *search, const body *body, bod
     walls->first = body->first_wall + body->watched_count;
     walls->count = body->endless_count + (body->index ? 0 : body->finite_count);
     walls->kept_count = 0;
-    walls->lines = empty_line_list(search);
-    walls->lines.walls = &world->walls[walls->first];
+    open_line_list(&walls->lines, search, &world->walls[walls->first]);
     if (!takes(search->workspace, FAST_MOVING_LINES) || constraint_count(search->ball) > 0 ||
         walls->count < 3 || walls->count > MOST_LINES) {
         return;
@@ -188,6 +188,9 @@ static ALWAYS_INLINE void look_at_lines(look *look, const body_walls *walls) {
         look_at_wall(look, index, 0);
     }
     look_note(look, clear_for(horizon), -1);
+    if (!walls->lines.slabs && times.second > look->step.time) {
+        look->clear = lesser(times.second, look->clear);
+    }
     for (int i = 0; times.second < look->clear && i < walls->lines.count; i++) {
         if (times.each[i] >= look->clear || i == times.nearest) {
             continue;
@@ -245,7 +248,7 @@ static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
         sweep path = path_in_view(look->search, look->clear);
         // The sweep widens in proportion to its limit, from its very start.
         double limit = look->clear;
-        for (double size = box_longer_side(body->bounds); path.bend * limit * limit > 0.05 * size;) {
+        for (double size = box_longer_side(body->bounds); path.bend * limit * limit > MOST_SWEEP_BEND * size;) {
             path.bend *= 0.75;
             limit *= 0.75;
         }
