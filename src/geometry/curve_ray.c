@@ -52,7 +52,8 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, doub
     vec2 normal = {0, 0};
     if (slope > SKIMMING_SINE * speed * ds_length) {
         normal = (vec2){-point.ds.y / ds_length, point.ds.x / ds_length};
-        time = (wall->skin == 0 ? cross(arm, point.ds) : cross(arm, point.ds) - wall->skin * ds_length) /
+        time = (wall->skin == 0 ? cross(arm, point.ds)
+                                : cross(arm, point.ds) - wall->skin * ds_length) /
                slope;
     } else if (is_only_a_brush(0, -slope / ds_length, speed * curvature_of(point), tolerance)) {
         // It is met a little before, as in gap_closed_at_graze. A cusp has its plug for that.

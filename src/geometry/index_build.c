@@ -61,7 +61,8 @@ static cut best_cut_along(const group *whole, int axis, double low, double high)
     for (int bin = 0, before = 0; bin < bins; bin++) {
         part = box_joined(part, bounds[bin]);
         before += counts[bin];
-        double cost = half_perimeter(part) * before + perimeter_after[bin] * (whole->count - before);
+        double cost =
+            half_perimeter(part) * before + perimeter_after[bin] * (whole->count - before);
         if (before > 0 && before < whole->count && cost < best.cost) {
             best.cost = cost;
             best.bin = bin;

@@ -41,9 +41,9 @@ static inline pending nearest_hit(pending **top, const index_node *node, const f
 // The tree's time runs so that the path's speed is about 1.
 typedef struct walk {
     const box_index *index;
-    double skipped;      // the tree's time before the walk begins
+    double skipped;           // the tree's time before the walk begins
     double time_rate, period; // the tree's time over the caller's, and the inverse
-    double limit;        // in the caller's time
+    double limit;             // in the caller's time
     index_visitor *visit;
     void *context;
 } walk;

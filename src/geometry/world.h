@@ -13,13 +13,13 @@ typedef struct body {
     // Its walls are consecutive in world.walls: first the watched ones, which a ball must always
     // follow by itself (see region), then endless mirrors, then the finite walls.
     int first_wall, watched_count, endless_count, finite_count;
-    box_index *index; // item i is finite wall i; NULL where there are 16 or fewer
-    box bounds;       // of the finite walls
-    bool is_uniform;  // its center, angle and scale are straight lines in time
+    box_index *index;  // item i is finite wall i; NULL where there are 16 or fewer
+    box bounds;        // of the finite walls
+    bool is_uniform;   // its center, angle and scale are straight lines in time
     bool is_polygonal; // all its walls are straight
-    bool turns;       // its angle ever changes
-    int shape;        // -1 for the still body
-    int edge;         // for an edge with a moving vertex; otherwise -1
+    bool turns;        // its angle ever changes
+    int shape;         // -1 for the still body
+    int edge;          // for an edge with a moving vertex; otherwise -1
     vec2 copy;
     // Of a curve that deforms, the body is instead the point at one end of that edge.
     int end;

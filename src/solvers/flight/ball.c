@@ -258,8 +258,8 @@ bool ball_run(workspace *workspace, ball_state *ball, double until, int64_t boun
     while (flight_budget > 0 && !ball_reaches(ball, until) &&
            workspace->tally.bounces < bounce_limit) {
         int64_t allowed = bounce_limit - workspace->tally.bounces;
-        int looped =
-            run_a_loop(workspace, ball, until, allowed < flight_budget ? (int)allowed : flight_budget);
+        int looped = run_a_loop(workspace, ball, until,
+                                allowed < flight_budget ? (int)allowed : flight_budget);
         flight_budget -= looped > 0 ? looped : 1;
         if (looped > 0) {
             continue;

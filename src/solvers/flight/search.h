@@ -12,8 +12,8 @@ typedef struct search {
     double length_tolerance;
     int body; // the one that `view` is from, or -1
     body_view view;
-    double sight;  // the longest time for which bounds are worth taking
-    double ahead;  // how far into the flight the view is
+    double sight; // the longest time for which bounds are worth taking
+    double ahead; // how far into the flight the view is
 } search;
 
 // A safe step toward a wall, and what happens if it arrives. With END_WAYPOINT it does not close in

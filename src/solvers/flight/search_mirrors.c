@@ -10,7 +10,7 @@ enum { MOST_VISITS = 6 };
 enum { MOST_PIECES_KEPT = 64 };
 
 #define MOST_SWEEP_BEND 0.05 // of a body: twice what a sweep's bounds may add to its width
-#define SLAB_MARGIN 1e-3 // of a piece: a ball that is all but on its slab is still clear of it
+#define SLAB_MARGIN 1e-3     // of a piece: a ball that is all but on its slab is still clear of it
 
 static int first_quarter(const wall *walls, int index) {
     while (index > 0 && walls[index - 1].number == walls[index].number) {
@@ -83,7 +83,8 @@ static sweep path_in_view(const search *search, double limit) {
     vec2 start = times(inverse, view->position);
     vec2 velocity = times(inverse, add_times(view->velocity, -view->scale_rate, start));
     vec2 stretching = add_times(times(2 * view->scale_rate, velocity), view->scale_accel, start);
-    double most_inverse = s[0] > 0 ? 1 / greater(view->scale - s[0] * limit, 0.5 * view->scale) : inverse;
+    double most_inverse =
+        s[0] > 0 ? 1 / greater(view->scale - s[0] * limit, 0.5 * view->scale) : inverse;
     double y0 = most_inverse * view->most_distance;
     double y1 = most_inverse * (view->most_speed + s[0] * y0);
     double y2 = most_inverse * (view->most_accel + 2 * s[0] * y1 + s[1] * y0);
@@ -248,7 +249,8 @@ static ALWAYS_INLINE void look_at_walls(look *look, void *context) {
         sweep path = path_in_view(look->search, look->clear);
         // The sweep widens in proportion to its limit, from its very start.
         double limit = look->clear;
-        for (double size = box_longer_side(body->bounds); path.bend * limit * limit > MOST_SWEEP_BEND * size;) {
+        for (double size = box_longer_side(body->bounds);
+             path.bend * limit * limit > MOST_SWEEP_BEND * size;) {
             path.bend *= 0.75;
             limit *= 0.75;
         }
