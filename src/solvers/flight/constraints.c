@@ -100,15 +100,16 @@ static double load_change(workspace *workspace, const ball_state *ball, const lo
 void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load,
                               double limit) {
     flight *flight = &ball->flight;
-    double most =
-        SLIDE_CHANGE * (taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]));
+    double accels = taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]);
+    double most = lesser(SLIDE_CHANGE * accels,
+                         greater(constraints_margin(workspace, ball, load), LEAST_MARGIN * accels));
     double time = flight->duration;
     while (time > 0 && 2 * time <= limit && load_change(workspace, ball, load, 2 * time) < most) {
         time *= 2;
     }
     if (time > flight->duration) {
         flight->duration = time;
-        flight->jerk = 4 * most / time;
+        flight->jerk = 4 * SLIDE_CHANGE * accels / time;
     }
 }
 

@@ -134,7 +134,7 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
         double margin = greater(constraints_margin(workspace, ball, load), LEAST_MARGIN * accels);
         flight->duration = lesser(flight->duration, margin / flight->jerk);
     }
-    if (has_curve && ball->radius > 0) {
+    if (has_curve) {
         constraints_measure_jerk(workspace, ball, load, limit);
     }
 }
