@@ -110,8 +110,3 @@ bool slope_may_rise(const operation *op, double operand, double travel) {
     return !(steepest(operand, travel) <=
              greater(exp(OPERAND_TRAVEL) * steepest(operand, 0), FAINT_SLOPE));
 }
-
-bool tape_series_may_hide(const tape_series *formulas, double *rows, int lanes, int count,
-                          double share) {
-    return lanes == 1 && series_may_hide(formulas, (series *)rows, count, share);
-}

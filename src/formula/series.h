@@ -199,7 +199,4 @@ static inline verdict series_may_hide(const tape_series *formulas, series *rows,
     return hidden > 0;
 }
 
-bool tape_series_may_hide(const tape_series *formulas, double *rows, int lanes, int count,
-                          double share);
-
 #endif

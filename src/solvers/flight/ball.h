@@ -27,7 +27,7 @@ typedef struct flight {
     int grip; // how friction acts
     union {
         float frequency; // of a potential or springs, in V / L: the stepper's first guess
-        float span;      // the h of a Taylor series, in L / V
+        float span;      // the h of a Taylor series
     };
     union {
         vec2 heading; // against which it does, unless the ball slides

@@ -12,6 +12,7 @@ enum { MOST_WALLS = 64, MOST_SERIES_BODIES = 4, MOST_KEPT = 4096 };
 // Of `tolerance`: the last terms are kept this small, so that many flights stay within it. In a
 // circle or a higher power they fall off more slowly, and get a sixteenth of that.
 #define TERM_SHARE 0x1p-5
+#define LOOSEST_TOLERANCE 1e-6 // a few terms say too little of the rest
 #define LEAST_REACH 0x1p-12
 
 typedef struct kept_series {
@@ -49,7 +50,7 @@ taylor *taylor_create(const carom_scene *scene, solver_kind solver) {
     bool are_read = scene_has_collisions(scene) && !field_is_uniform(&scene->field);
     self->free_places = are_read ? (int)lesser((double)scene->ball_count, MOST_KEPT) : 1;
     self->kept = calloc(self->free_places + 1, sizeof *self->kept);
-    self->tolerance = solver == SOLVER_TAYLOR ? scene->tolerance : 0;
+    self->tolerance = solver == SOLVER_TAYLOR ? lesser(scene->tolerance, LOOSEST_TOLERANCE) : 0;
     self->least = greater(TERM_SHARE * self->tolerance, ROUNDING_SHARE);
     kept_rates_open(&self->rates);
     const potential *potential = scene->field.potential;
