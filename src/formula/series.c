@@ -42,7 +42,7 @@ static series_step step_for(tape *tape, int row) {
     operation op = tape->operations.items[row];
     operation a = tape->operations.items[op.a];
     operation b = tape->operations.items[op.b];
-    series_step step = {RULE_CHAIN, row, op.a, op.b, .factors = {b.constant}};
+    series_step step = {RULE_CHAIN, row, op.a, .b = op.b};
     if (op.code == OP_ADD || op.code == OP_SUBTRACT) {
         return sum_step(row, op.a, 1, op.b, op.code == OP_ADD ? 1 : -1);
     }
@@ -62,6 +62,7 @@ static series_step step_for(tape *tape, int row) {
     step.is_root = op.code == OP_HYPOT ||
                    (op.code == OP_ELEMENTARY && elementaries[op.index].value == sqrt) ||
                    (step.rule == RULE_POWER && b.constant != floor(b.constant));
+    step.factors[0] = step.rule == RULE_POWER ? b.constant : 1;
     if (step.rule == RULE_CHAIN) {
         step.slopes[0] = operation_slope(tape, row, ONE, ZERO);
         step.slopes[1] = b.code == OP_CONSTANT ? ZERO : operation_slope(tape, row, ZERO, ONE);
@@ -84,6 +85,39 @@ static bool list_steps(tape_series *made) {
     return ok;
 }
 
+// A product that is only ever scaled by a constant takes that in, which saves a step.
+static bool fold_factors(tape_series *made, const int *formulas, int count) {
+    int *uses = calloc(tape_length(made->tape), sizeof *uses);
+    if (!uses) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        uses[formulas[i]]++;
+    }
+    for (const series_step *step = made->steps; step < made->steps + made->step_count; step++) {
+        int operands[] = {step->a, step->b, made->tape->operations.items[step->row].c,
+                          step->slopes[0], step->slopes[1]};
+        for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {
+            uses[operands[i]]++;
+        }
+    }
+    int kept = 0;
+    for (int i = 0; i < made->step_count; i++) {
+        series_step step = made->steps[i];
+        series_step *last = kept > 0 ? &made->steps[kept - 1] : NULL;
+        if (last && step.rule == RULE_SUM && step.b == ZERO && step.a == last->row &&
+            uses[step.a] == 1 && (last->rule == RULE_PRODUCT || last->rule == RULE_SQUARE)) {
+            last->row = step.row;
+            last->factors[0] *= step.factors[0];
+        } else {
+            made->steps[kept++] = step;
+        }
+    }
+    made->step_count = kept;
+    free(uses);
+    return true;
+}
+
 bool tape_series_build(tape_series *made, const tape *from, int *formulas, int count) {
     *made = (tape_series){.tape = tape_create()};
     int *copies = calloc(from->operations.count, sizeof *copies);
@@ -97,7 +131,7 @@ bool tape_series_build(tape_series *made, const tape *from, int *formulas, int c
         formulas[i] = copies[formulas[i]];
     }
     free(copies);
-    return ok && list_steps(made);
+    return ok && list_steps(made) && fold_factors(made, formulas, count);
 }
 
 void tape_series_release(tape_series *series) {

@@ -71,8 +71,8 @@ static ALWAYS_INLINE real series_chain(const real *a, const real *slope, int k) 
 }
 
 typedef enum series_rule {
-    RULE_SUM, // a and b, each times its factor
-    RULE_PRODUCT,
+    RULE_SUM,     // a and b, each times its factor
+    RULE_PRODUCT, // these two times the first factor
     RULE_SQUARE,
     RULE_QUOTIENT,
     // These take term 0 from the operation itself.
@@ -150,9 +150,9 @@ static ALWAYS_INLINE void tape_series_term(const tape_series *formulas, series *
         if (step->rule == RULE_SUM) {
             f[k] = step->factors[0] * a[k] + step->factors[1] * b[k];
         } else if (step->rule == RULE_PRODUCT) {
-            f[k] = series_product(a, b, k);
+            f[k] = step->factors[0] * series_product(a, b, k);
         } else if (step->rule == RULE_SQUARE) {
-            f[k] = series_square(a, k);
+            f[k] = step->factors[0] * series_square(a, k);
         } else if (step->rule == RULE_QUOTIENT) {
             f[k] = series_quotient(a, b, f, k);
         } else {
