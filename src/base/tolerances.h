@@ -191,6 +191,17 @@
 #define LANE_STALL_TIME 1e-7
 // After this many stalls in a row, lanes leave a ball to the general solver.
 #define MOST_LANE_STALLS 1000.0
+// Of a series' first term: a fainter one is left out. Where walls move with no closed form, so is
+// one under this share of `tolerance`.
+#define LANE_FAINT_TERM 1e-15
+#define LANE_TERM_SHARE 0x1p-5
+// Of `tolerance` times the speed: a potential's last two terms, and the kick that they may miss.
+#define LANE_LAST_TERMS 0.5
+#define LANE_MISSED_KICK 16
+// Of the length tolerance: the error in a gap at which a root counts as found, and as proven.
+#define LANE_RESOLUTION 0.25
+// Of the scene's speed: lanes leave a ball that drag has made this slow to the general solver.
+#define LANE_REST_SPEED 1e-100
 // Of a tangent vector's length: the error allowed in a step of the variational equations.
 #define TANGENT_TOLERANCE 1e-10
 // The start of a run, in which tangent vectors find their directions and which exponents leave out.

@@ -154,10 +154,10 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
                         .speed = scene->speed,
                         .length = scene->length,
                         .tolerance = scene->tolerance,
-                        .faint_term = greater(body != STILL_BODY && scene_lacks_closed_form(scene)
-                                                  ? LANE_TERM_SHARE * scene->tolerance
-                                                  : 0,
-                                              LANE_FAINT_TERM)};
+                        .faint_term = LANE_FAINT_TERM};
+    if (room->moves && scene_lacks_closed_form(scene)) {
+        room->faint_term = greater(LANE_TERM_SHARE * scene->tolerance, LANE_FAINT_TERM);
+    }
     for (int i = 0; i < walls->wall_count; i++) {
         if (acts_as_line(scene, &walls->walls[i])) {
             add_edge(room, scene, i);

@@ -8,20 +8,6 @@
 // Lanes test every wall at every flight. With more walls, the general solver's index is faster.
 enum { MOST_LANE_WALLS = 128 };
 
-// MOVE
-// Of a series' first term: a fainter one is left out where the flight has a closed form, and
-// otherwise one under this share of `tolerance`.
-#define LANE_FAINT_TERM 1e-15
-#define LANE_TERM_SHARE 0x1p-5
-// Of `tolerance` times the speed: a potential's last two terms, and the kick that they may miss.
-#define LANE_LAST_TERMS 0.5
-#define LANE_MISSED_KICK 16
-// Of the length tolerance: the error in a gap at which a root counts as found, and as proven.
-#define LANE_RESOLUTION 0.25
-// Of the scene's speed: lanes leave a ball that drag has made this slow to the general solver.
-#define LANE_REST_SPEED 1e-100
-// END
-
 typedef enum room_kind {
     // A flight meets these walls in closed form.
     STILL_MIRRORS,    // edges, arcs and ellipses

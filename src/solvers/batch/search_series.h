@@ -134,9 +134,12 @@ static inline real share_by_last_terms(const lane_round *round, const lane_searc
     real speed = series_speed(room, each);
     const real_vec *tail = &each->path[POTENTIAL_TERMS];
     real last = (norm_bound(tail[0]) + norm_bound(tail[1])) * POTENTIAL_TERMS * each->per_unit;
-    if (!room->is_steady) {
-        const real *work = &each->work[POTENTIAL_TERMS - 2];
-        last += (real_abs(work[0]) + real_abs(work[1])) / (speed + room->speed);
+    if (!room->is_steady || room->field.drag > 0 || room->moves) {
+        real energy = real_of(0);
+        for (int k = POTENTIAL_TERMS - 2; k < POTENTIAL_TERMS; k++) {
+            energy += real_abs(each->work[k]) + real_abs(each->loss[k]);
+        }
+        last += energy / (speed + room->speed);
     }
     real share = real_min(LANE_LAST_TERMS * room->tolerance * speed / last, real_of(1));
     for (int power = POTENTIAL_TERMS - 1; power > 1; power /= 2) {

@@ -53,6 +53,7 @@ static const char *const scenes[] = {
     "stiffness: 30\nexponent: 2\ngravity: [0, -1]\nroom: {regular: 5, spin: 0.3, angle: "
     "0.2*sin(2*t), "
     "scale: 1 + 0.1*cos(t), center: [0.1*sin(3*t), 0]}\n" BALL,
+    "stiffness: hard\ndrag: 0.2\npotential: -y^2/3\nroom: {box: [2, 2]}\n" BALL,
     "stiffness: 100\npotential: x^4/8 + 0.15*y^2\nroom: {regular: 8}\n" BALL,
     "stiffness: hard\npotential: sin(3*x - t)*exp(y)/9\nroom: {regular: 5, spin: 0.4}\n" BALL,
     "stiffness: 50\nexponent: 2\nmagnetic: 1\ndrag: 0.05\npotential: -0.2/sqrt(x^2 + y^2 + 0.1)\n"
@@ -211,7 +212,7 @@ static void open_scenes_agree_with_the_general_solver(void **state) {
     (void)state;
     static const char *const open[] = {
         "potential: (x^2 + y^2)/2 + x^2*y/9 - y^3/27\n",
-        "potential: -1/hypot(x, y)\n",
+        "potential: 0.3/hypot(x, y)\n",
         "magnetic: 2\ngravity: [0, -1]\n",
         "magnetic: 3\nobstacles: [{circle: 0.2}, {circle: 0.3, center: [1, 0]}]\n",
         "stiffness: hard\ngravity: [0, -2]\nwalls: [[[0, 0.1*sin(5*t)], [1, 0.1*sin(5*t)]]]\n",
