@@ -95,9 +95,8 @@ bool search_beside_slide(search *search, const wall *wall, gap *g);
 wall_step step_to_wall(search *search, const wall *wall, double limit);
 wall_step step_to_curve(search *search, const wall *wall, double limit);
 
-// The quick part of the last, for a free ball beside the piece that does not linger there. The time
-// is negative for any other.
-wall_step step_briskly(search *search, const wall *wall, double limit);
+// The same in less time, for a free ball whose last step was toward this piece.
+wall_step close_in_on_curve(search *search, const wall *wall, double limit);
 
 // How long the ball is sure to stay beyond a wall's ends, given its gaps to those.
 double time_beyond(const search *search, const wall *wall, gap beyond[2], double limit);

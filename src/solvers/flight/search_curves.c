@@ -77,7 +77,17 @@ static bool may_hide_bend(const body_view *view, const wall *wall) {
     return may;
 }
 
-wall_step step_briskly(search *search, const wall *wall, double limit) {
+// A short last step well within the piece needs no look at its ends afterwards.
+static wall_step step_within(const search *search, const wall *wall, safe_step step,
+                             bool is_mid_way) {
+    const body_view *view = &search->view;
+    double length = view->scale * taxicab(sub(wall->to, wall->from));
+    bool hits = step.arrives && is_mid_way && step.time * view->most_speed < 1e-4 * length;
+    return (wall_step){step.time, step.arrives, hits ? END_HITS : END_NEARS};
+}
+
+// For a free ball beside the piece that does not linger there. The time is negative for any other.
+static wall_step step_briskly(search *search, const wall *wall, double limit) {
     const body_view *view = &search->view;
     double zone = touching_zone(search->length_tolerance, search->ball->radius);
     piece_gap found;
@@ -90,10 +100,7 @@ wall_step step_briskly(search *search, const wall *wall, double limit) {
     if (found.is_behind || (found.gap.rate > 0 && !step.arrives)) {
         return clear_for(step.time);
     }
-    bool hits =
-        step.arrives && found.is_mid_way &&
-        step.time * view->most_speed < 1e-4 * view->scale * taxicab(sub(wall->to, wall->from));
-    return (wall_step){step.time, step.arrives, hits ? END_HITS : END_NEARS};
+    return step_within(search, wall, step, found.is_mid_way);
 }
 
 wall_step step_to_curve(search *search, const wall *wall, double limit) {
@@ -147,4 +154,20 @@ wall_step step_to_curve(search *search, const wall *wall, double limit) {
         clear = curve_time_apart(view, wall, greater(step.time, clear), limit, tolerance + blur);
     }
     return clear > step.time ? clear_for(clear) : (wall_step){step.time, step.arrives, END_NEARS};
+}
+
+// The piece's rectangle and ends cannot lengthen the step of a ball that is running into it.
+wall_step close_in_on_curve(search *search, const wall *wall, double limit) {
+    const body_view *view = &search->view;
+    if (curve_deforms(wall) && view->radius == 0 && wall->skin == 0) {
+        curve_approach near = curve_approach_of(view, wall);
+        if (near.excess < 0 && near.gap.rate < 0 && is_brisk(search, near.gap)) {
+            safe_step step = step_toward(search, wall, &near, seeing_grazes(search, near.gap),
+                                         search->length_tolerance, limit);
+            return step_within(search, wall, step,
+                               near.excess < -0.01 * view->scale * norm(sub(wall->to, wall->from)));
+        }
+    }
+    wall_step step = step_briskly(search, wall, limit);
+    return step.time < 0 ? step_to_curve(search, wall, limit) : step;
 }

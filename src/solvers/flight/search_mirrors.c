@@ -264,8 +264,7 @@ static ALWAYS_INLINE wall_step close_in_on_wall(look *look, void *context, doubl
     search *search = look->search;
     const wall *wall = &search->workspace->world->walls[look->wall];
     if (wall->kind == WALL_CURVE && look->step.ending == END_NEARS) {
-        wall_step step = step_briskly(search, wall, look->clear);
-        step = step.time < 0 ? step_to_curve(search, wall, look->clear) : step;
+        wall_step step = close_in_on_curve(search, wall, look->clear);
         return step.time < look->clear ? step : clear_for(look->clear);
     }
     gap g =
