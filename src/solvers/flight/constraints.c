@@ -88,28 +88,27 @@ bool constraints_meet_again(workspace *workspace, const ball_state *ball, double
     return dot(touch.normal, state->velocity) < touch.speed;
 }
 
-// The sum of the changes in the ball's acceleration and in its constraints' parts of that.
-static double load_change(workspace *workspace, const ball_state *ball, const load *first,
-                          double ahead) {
-    flight_point state = parabola(ball, first->accel, ahead);
-    load later = load_at(workspace, ball, ahead, state.position, state.velocity);
-    return taxicab(sub(later.accel, first->accel)) + fabs(later.lambda[0] - first->lambda[0]) +
-           fabs(later.lambda[1] - first->lambda[1]);
-}
-
 void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load,
                               double limit) {
     flight *flight = &ball->flight;
     double accels = taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]);
     double most = lesser(SLIDE_CHANGE * accels,
                          greater(constraints_margin(workspace, ball, load), LEAST_MARGIN * accels));
-    double time = flight->duration;
-    while (time > 0 && 2 * time <= limit && load_change(workspace, ball, load, 2 * time) < most) {
-        time *= 2;
-    }
-    if (time > flight->duration) {
+    double steepest = 0;
+    while (flight->duration > 0 && 2 * flight->duration <= limit) {
+        double time = 2 * flight->duration;
+        flight_point state = parabola(ball, load->accel, time);
+        struct load later = load_at(workspace, ball, time, state.position, state.velocity);
+        double change = taxicab(sub(later.accel, load->accel));
+        if (!(change + fabs(later.lambda[0] - load->lambda[0]) +
+                  fabs(later.lambda[1] - load->lambda[1]) <
+              most)) {
+            return;
+        }
+        steepest = greater(change / time, steepest);
         flight->duration = time;
-        flight->jerk = 4 * SLIDE_CHANGE * accels / time;
+        flight->jerk = 4 * steepest +
+                       SLIDE_CHANGE * (taxicab(load->accel) + lambda_noise(workspace, load)) / time;
     }
 }
 
