@@ -148,7 +148,9 @@ bool bounce_off(workspace *workspace, ball_state *ball, const wall *wall) {
         if (is_in_wedge) {
             settle_in_wedge(ball, touches, restitution, rate);
         }
-        ball->push += push_of_bounce(workspace->scene, ball, wall, incoming);
+        ball->push += push_of_bounce(workspace->scene, ball, wall,
+                                     is_in_wedge ? norm(sub(ball->velocity, incoming))
+                                                 : rebound(rate, restitution));
         if (rate < -noise) {
             record_event(workspace, ball, CAROM_BOUNCE, wall, true, incoming);
         }

@@ -62,11 +62,11 @@ static ALWAYS_INLINE void fly_plainly(workspace *workspace, ball_state *ball, fl
 // What bounce_off then does for a plain bounce off the flight's target, except to count it.
 static ALWAYS_INLINE void bounce_plainly(const workspace *workspace, ball_state *ball,
                                          const touch *touch, double rate, double restitution) {
-    vec2 incoming = ball->velocity;
     reflect(ball, touch, rate, restitution);
     ball->last_mirror = ball->flight.target;
-    ball->push += push_of_bounce(workspace->scene, ball,
-                                 &workspace->world->walls[ball->flight.target], incoming);
+    ball->push +=
+        push_of_bounce(workspace->scene, ball, &workspace->world->walls[ball->flight.target],
+                       rebound(rate, restitution));
 }
 
 // The ball touches the mirror: it bounces, or comes to rest on it. Fails only if memory runs out.

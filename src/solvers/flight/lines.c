@@ -133,7 +133,10 @@ int bounce_in_convex_room(const line_pair *pairs, int pair_count, const convex_l
         now.time = instant_after(now.time, time);
         now.last_wall = (int)bounce.wall[0];
         if (bounce.wall[0] < rules->room_walls) {
-            now.push += rules->mass * norm((vec2){(after.vx - ray.vx)[0], (after.vy - ray.vy)[0]});
+            unsigned line = (unsigned)(now.last_wall - (int)pairs->wall[0]);
+            const line_pair *pair = &pairs[line / 2];
+            real rate = pair->normal_x[line % 2] * ray.vx + pair->normal_y[line % 2] * ray.vy;
+            now.push += rules->mass * rebound(rate, 1)[0];
         }
         ray = after;
         bounce = next;

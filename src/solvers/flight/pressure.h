@@ -12,10 +12,10 @@ static inline bool is_room_wall(const carom_scene *scene, const wall *wall) {
     return wall->number < scene->room.wall_count && !scene_is_periodic(scene);
 }
 
-// For a ball that has just left a mirror.
+// For a mirror that has changed the ball's velocity by this much.
 static inline double push_of_bounce(const carom_scene *scene, const ball_state *ball,
-                                    const wall *wall, vec2 incoming) {
-    return is_room_wall(scene, wall) ? ball->mass * norm(sub(ball->velocity, incoming)) : 0;
+                                    const wall *wall, double kick) {
+    return is_room_wall(scene, wall) ? ball->mass * kick : 0;
 }
 
 static inline double virial_of_parabola(const ball_state *ball, vec2 accel, double ahead) {
