@@ -348,7 +348,7 @@ static double integral_to(const double *terms, int count, double s) {
 }
 
 flight_point taylor_sum(const flight_series *series, const ball_state *ball, double ahead) {
-    double s = ahead / series->h;
+    double s = ahead * series->rate; // as the search had it, or all crossings would be off alike
     plane_term position = series_sum(series->position, series->count + 1, s);
     plane_term velocity = series_sum(series->velocity, series->count + 1, s);
     double work = series->does_work ? integral_to(series->power, series->count, s) : 0;

@@ -47,6 +47,15 @@ static void a_kink_that_no_step_marks_is_passed(void **state) {
     assert_state(end.ball, 0, 0.801, -1, 0.001, 1e-8);
 }
 
+// Rounding adds up as a random walk. Crossings that all erred one way would leave 9e-11.
+static void crossings_have_no_bias(void **state) {
+    (void)state;
+    trial end =
+        trial_of("time: 20000\nstiffness: 100\nmagnetic: 0.7\nroom: {regular: 8, spin: 0.5}\n"
+                 "balls: [{position: [0.1, 0.05], velocity: [0.8, 0.6]}]");
+    assert_near(end.summary.energy.drift, 0, 2e-11);
+}
+
 static const char *one_of(random_stream *random, const char *const *texts, size_t count) {
     return texts[(size_t)random_between(random, 0, (double)count)];
 }
@@ -103,6 +112,7 @@ int main(void) {
         cmocka_unit_test(no_narrow_bump_is_jumped),
         cmocka_unit_test(a_late_kink_costs_no_more_than_an_early_one),
         cmocka_unit_test(a_kink_that_no_step_marks_is_passed),
+        cmocka_unit_test(crossings_have_no_bias),
         cmocka_unit_test(random_scenes_agree_with_a_stepper),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
