@@ -10,7 +10,8 @@ typedef struct contact_series {
     real parts[POSE_PARTS][PATH_TERMS], rates[POSE_PARTS][PATH_TERMS];
     real_vec arm[PATH_TERMS];                     // from the body's center to the ball
     real_vec push[PATH_TERMS], force[PATH_TERMS]; // along the body's axes, and in the lab
-    real torque[PATH_TERMS], lever[PATH_TERMS];   // their work for a unit of angle and of scale
+    real_vec swirl[PATH_TERMS];                   // angle' force
+    real lever[PATH_TERMS];                       // their work for a unit change of the scale
 } contact_series;
 
 static inline void sum_springs(const lane_round *round, int slot, lane_contact *contact) {
@@ -105,13 +106,13 @@ static inline int last_rate(const contact_series *walls, int part, int k) {
     return walls->counts[part] - 2 < k ? walls->counts[part] - 2 : k;
 }
 
-// For k > 0, from  turn' = i angle' turn
-static inline real_vec turn_term(const contact_series *walls, const real_vec *turn, int k) {
+// Term k of angle' times a vector. A vector that turns with the body changes by i times that.
+static inline real_vec spun_term(const contact_series *walls, const real_vec *terms, int k) {
     real_vec sum = ZERO_VECTOR;
-    for (int j = last_rate(walls, POSE_ANGLE, k - 1); j >= 0; j--) {
-        sum = real_add_times(sum, walls->rates[POSE_ANGLE][j], turn[k - 1 - j]);
+    for (int j = last_rate(walls, POSE_ANGLE, k); j >= 0; j--) {
+        sum = real_add_times(sum, walls->rates[POSE_ANGLE][j], terms[k - j]);
     }
-    return real_times(real_of(1.0 / k), real_left_of(sum));
+    return sum;
 }
 
 // Term k of a vector that is turned along with the body, or back if `sense` is -1.
@@ -130,38 +131,36 @@ static inline real_vec force_term(const lane_room *room, lane_search *each, cont
     const lane_contact *contact = &each->contact;
     walls->arm[k] =
         real_sub(position, (real_vec){pose_term(walls, POSE_X, k), pose_term(walls, POSE_Y, k)});
-    if (k > 0) {
-        each->turn[k] = turn_term(walls, each->turn, k);
-        walls->lever[k] = real_of(0);
+    if (k == 0) {
+        return walls->force[0] = real_rotate(each->turn[0], contact->push);
     }
     if (room->exponent == 1) {
-        return walls->force[k] = real_rotate(each->turn[k], contact->push);
+        walls->lever[k] = real_of(0);
+        return walls->force[k] = real_times(real_of(1.0 / k), real_left_of(walls->swirl[k - 1]));
     }
-    if (k > 0) {
-        real_vec place = turned_term(room, each->turn, walls->arm, k, -1);
-        real scale = pose_term(walls, POSE_SCALE, k);
-        walls->push[k] = real_add_times(spring_push(contact, place), scale, contact->preload);
-        walls->lever[k] = scale * contact->preload_lever - real_dot(contact->preload, place);
-    }
+    each->turn[k] = real_times(real_of(1.0 / k), real_left_of(spun_term(walls, each->turn, k - 1)));
+    real_vec place = turned_term(room, each->turn, walls->arm, k, -1);
+    real scale = pose_term(walls, POSE_SCALE, k);
+    walls->push[k] = real_add_times(spring_push(contact, place), scale, contact->preload);
+    walls->lever[k] = scale * contact->preload_lever - real_dot(contact->preload, place);
     return walls->force[k] = turned_term(room, each->turn, walls->push, k, 1);
 }
 
-// Then that of their power, times the unit:  force . center' + torque angle' + lever scale'
+// Then that of their power, times the unit:  arm x swirl + force . center' + lever scale'
 static inline real power_term(const lane_room *room, contact_series *walls, int k) {
-    real torque = real_of(0);
-    for (int j = room->turns ? k : -1; j >= 0; j--) {
-        torque += real_cross(walls->arm[j], walls->force[k - j]);
-    }
-    walls->torque[k] = torque;
+    walls->swirl[k] = spun_term(walls, walls->force, k);
     real power = real_of(0);
-#pragma GCC unroll 4
-    for (int part = 0; part < POSE_PARTS; part++) {
-        for (int j = last_rate(walls, part, k); j >= 0; j--) {
-            power += walls->rates[part][j] * (part == POSE_X       ? walls->force[k - j].x
-                                              : part == POSE_Y     ? walls->force[k - j].y
-                                              : part == POSE_ANGLE ? walls->torque[k - j]
-                                                                   : walls->lever[k - j]);
-        }
+    for (int j = room->turns ? k : -1; j >= 0; j--) {
+        power += real_cross(walls->arm[j], walls->swirl[k - j]);
+    }
+    for (int j = last_rate(walls, POSE_X, k); j >= 0; j--) {
+        power += walls->rates[POSE_X][j] * walls->force[k - j].x;
+    }
+    for (int j = last_rate(walls, POSE_Y, k); j >= 0; j--) {
+        power += walls->rates[POSE_Y][j] * walls->force[k - j].y;
+    }
+    for (int j = last_rate(walls, POSE_SCALE, k); j >= 0; j--) {
+        power += walls->rates[POSE_SCALE][j] * walls->lever[k - j];
     }
     return power;
 }
