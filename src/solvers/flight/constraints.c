@@ -89,7 +89,7 @@ bool constraints_meet_again(workspace *workspace, const ball_state *ball, double
 }
 
 void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load,
-                              double limit) {
+                              double free_jerk, double limit) {
     flight *flight = &ball->flight;
     double accels = taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]);
     double most = lesser(SLIDE_CHANGE * accels,
@@ -107,7 +107,7 @@ void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load
         }
         steepest = greater(change / time, steepest);
         flight->duration = time;
-        flight->jerk = 4 * steepest +
+        flight->jerk = free_jerk + 4 * steepest +
                        SLIDE_CHANGE * (taxicab(load->accel) + lambda_noise(workspace, load)) / time;
     }
 }

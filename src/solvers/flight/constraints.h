@@ -37,10 +37,10 @@ bool constraints_meet_again(workspace *workspace, const ball_state *ball, double
                             const flight_point *state);
 
 // Bounds on a slide along a curve are far too wide near its centers of curvature. This doubles the
-// flight, up to `limit`, for as long as the load is seen to change little, and takes its jerk from
-// that.
+// flight, up to `limit`, for as long as the load is seen to change little, and adds what it
+// sees to the jerk of the other forces.
 void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load *load,
-                              double limit);
+                              double free_jerk, double limit);
 
 // Fails only if memory runs out.
 bool constraints_add(workspace *workspace, ball_state *ball, const wall *wall);

@@ -109,6 +109,7 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
     double accels = taxicab(load->accel);
     vec2 normals[MOST_CONSTRAINTS] = {{1, 0}, {0, 1}};
     double limit = flight->duration; // within which the walls move smoothly
+    double free_jerk = flight->jerk;
     bool has_curve = false;
     for (int i = 0; i < contacts->constraint_count; i++) {
         const wall *wall = contacts->constraints[i].wall;
@@ -135,7 +136,7 @@ void flight_add_constraint_jerk(workspace *workspace, ball_state *ball, const lo
         flight->duration = lesser(flight->duration, margin / flight->jerk);
     }
     if (has_curve) {
-        constraints_measure_jerk(workspace, ball, load, limit);
+        constraints_measure_jerk(workspace, ball, load, free_jerk, limit);
     }
 }
 
