@@ -9,6 +9,7 @@
 #define FIRMER 0.125
 
 enum { LONG_REACH = 48 }; // passes, from which it does; without weight there is little of it
+enum { SINKING_ROUNDS = 3 };
 enum { PASSES_A_LINK = 4, MOST_ROUND_WORK = 500000 }; // in corrections
 
 // The share of the impulses, as a root mean square, that the latest round of passes has changed.
@@ -52,8 +53,33 @@ static void spread_blow(pile *pile, int passes) {
     }
 }
 
+static ALWAYS_INLINE quad_vec relative_kick(const pile *pile, const contact_batch *batch) {
+    return quad_sub(kicks_of(batch->a, pile->rough_kicks).value, kicks_of(batch->b, pile->rough_kicks).value);
+}
+
 static double largest_of(quad a) {
     return greater(greater(greater(a[0], a[1]), greater(a[2], a[3])), 0); // never -0
+}
+
+// Whether the pushes so far would let an overlap that is deep grow in this step.
+static bool sinks_too_deep(const pile *pile) {
+    quad deep = quad_of(deepest_overlap(pile));
+    quad_mask sinks = {0};
+    for (size_t i = 0; i < pile->pair_batches; i++) {
+        const contact_batch *batch = &pile->batches.items[i];
+        const batch_notes *notes = &pile->batch_notes.items[i];
+        quad growth = -notes->rate - notes->bend - quad_dot(batch->normal, relative_kick(pile, batch));
+        sinks |= (notes->depth + growth > deep * notes->size) & (growth > quad_of(PARTING_SPEED) * notes->size);
+    }
+    return bits_of(sinks);
+}
+
+// The step control learns of a blow only from the overlap that it has left, so the passes go on.
+static void stop_sinking(pile *pile, int passes) {
+    for (int round = 0; round < SINKING_ROUNDS && sinks_too_deep(pile); round++) {
+        passes *= 2;
+        make_passes(pile, passes);
+    }
 }
 
 // Follows the pairs' loads, and notes what the step control needs of the contacts.
@@ -81,8 +107,7 @@ static void measure_contacts(pile *pile) {
         load = quad_min(load, quad_of(LOAD_RISE) * notes->load + first_load);
         notes->load = quad_positive(load - quad_of(1e-30)); // it must not linger as a subnormal
 
-        quad_vec kick = quad_sub(kicks_of(batch->a, pile->rough_kicks).value,
-                                 kicks_of(batch->b, pile->rough_kicks).value);
+        quad_vec kick = relative_kick(pile, batch);
         quad rate = notes->rate + quad_dot(batch->normal, kick);
         quad slip = (notes->slip + quad_cross(batch->normal, kick)) * per_size;
         quad depth = notes->depth * per_size;
@@ -154,6 +179,7 @@ void solve_contacts(pile *pile, bool pushes_back) {
     int passes = (int)lround(pile->passes * stiffening);
     make_passes(pile, passes);
     spread_blow(pile, passes);
+    stop_sinking(pile, passes);
     measure_contacts(pile);
     keep_forces(pile);
     find_kicks(pile);

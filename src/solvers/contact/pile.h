@@ -287,6 +287,12 @@ static inline double softness_of(const pile *pile) {
     return greater(compliance_of(pile->passes) / compliance_of(DEFAULT_PASSES), 1);
 }
 
+// In radii. The passes and the step keep overlaps to about this, a little over what approaches that
+// are left to the contacts may cause.
+static inline double deepest_overlap(const pile *pile) {
+    return greater(1.3 * pile->control.dead_overlap, SLEEP_OVERLAP) * softness_of(pile);
+}
+
 // The time that a kick stands for.
 static inline double kick_time(const pile *pile) {
     return 0.5 * (pile->control.last_step + pile->control.step);

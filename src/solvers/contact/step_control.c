@@ -164,8 +164,7 @@ bool shorten_for_sinking(pile *pile) {
     step_control *control = &pile->control;
     double wanted = STEP_SINKING / sqrt(control->extremes.sinking / pile->awake_count) *
                     control->stiff_step / control->step;
-    double excess = control->extremes.depth /
-                    (greater(control->dead_overlap, SLEEP_OVERLAP) * softness_of(pile));
+    double excess = control->extremes.depth / deepest_overlap(pile);
     wanted =
         lesser(wanted, control->easy_step / lesser(excess * excess * excess, 1 / LEAST_DEEP_STEP));
     control->sinking_step = lesser(wanted, SINKING_GROWTH * control->sinking_step);

@@ -79,7 +79,7 @@ static void balls_that_crash_into_a_funnel_stay_apart(void **state) {
               "   repeat: {columns: 21, rows: 5, step: [40, 35], stagger: true}}\n"
               "balls: [{count: 8000, radius: 5, speed: 0, region: [[-1600, 670], [1600, 1440]]}]");
     for (int i = 60; i <= 170; i++) {
-        assert_near(run_to(run, 0.01 * i).worst_overlap, 0, 0.4);
+        assert_near(run_to(run, 0.01 * i).worst_overlap, 0, 0.2);
     }
     run_close(run);
 }
