@@ -54,7 +54,8 @@ static void spread_blow(pile *pile, int passes) {
 }
 
 static ALWAYS_INLINE quad_vec relative_kick(const pile *pile, const contact_batch *batch) {
-    return quad_sub(kicks_of(batch->a, pile->rough_kicks).value, kicks_of(batch->b, pile->rough_kicks).value);
+    return quad_sub(kicks_of(batch->a, pile->rough_kicks).value,
+                    kicks_of(batch->b, pile->rough_kicks).value);
 }
 
 static double largest_of(quad a) {
@@ -68,8 +69,10 @@ static bool sinks_too_deep(const pile *pile) {
     for (size_t i = 0; i < pile->pair_batches; i++) {
         const contact_batch *batch = &pile->batches.items[i];
         const batch_notes *notes = &pile->batch_notes.items[i];
-        quad growth = -notes->rate - notes->bend - quad_dot(batch->normal, relative_kick(pile, batch));
-        sinks |= (notes->depth + growth > deep * notes->size) & (growth > quad_of(PARTING_SPEED) * notes->size);
+        quad growth =
+            -notes->rate - notes->bend - quad_dot(batch->normal, relative_kick(pile, batch));
+        sinks |= (notes->depth + growth > deep * notes->size) &
+                 (growth > quad_of(PARTING_SPEED) * notes->size);
     }
     return bits_of(sinks);
 }

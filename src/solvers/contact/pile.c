@@ -36,10 +36,7 @@ static bool allocate(pile *pile, const carom_scene *scene, const run_control *ru
     pile->size = isfinite(smallest) ? smallest : scene->length / 200;
     pile->time_unit = pile->size / scene->speed;
     pile->field_varies = !field_is_uniform(&scene->field);
-    pile->may_coast = true;
-    for (int i = 0; i < scene->world->region_count; i++) {
-        pile->may_coast &= scene->world->regions[i].is_plain_sum;
-    }
+    pile->may_coast = has_only_plain_walls(scene->world);
     solver_kind stepper = scene->solver == SOLVER_RELAX ? SOLVER_RK8PD : scene->solver;
     pile->workspace = workspace_create(scene, stepper, &run->observer, false, error);
     if (pile->workspace) {
@@ -89,6 +86,7 @@ bool pile_open(pile *pile, const carom_scene *scene, const run_control *run, con
             return false;
         }
     }
+    pile->lost_before_steps = pile->lost;
     open_step_control(pile);
     return true;
 }
@@ -109,6 +107,7 @@ bool pile_copy(pile *copy, const pile *pile, const run_control *run, carom_error
     copy->steps = pile->steps;
     copy->collisions = pile->collisions;
     copy->lost = pile->lost;
+    copy->lost_before_steps = pile->lost_before_steps;
     copy->count = pile->count;
     copy->awake_count = pile->awake_count;
     copy->passes = pile->passes;

@@ -123,8 +123,9 @@ typedef struct pile {
     instant start; // of the step
     double now;    // into it
     int64_t steps, collisions;
-    double lost;            // with what the flight solver has booked to the balls at their bounces
-    int count, awake_count; // of particles: a ball that is out of play loses its own at a listing
+    double lost; // with what the flight solver has booked to the balls at their bounces
+    double lost_before_steps; // no hop had a part in that
+    int count, awake_count;   // of particles: a ball that is out of play loses its own at a listing
     int passes;
     double size;      // the smallest radius that is not 0, or a part of the scene if all are
     double time_unit; // about the time to go that far

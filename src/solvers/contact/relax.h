@@ -7,6 +7,16 @@
 
 extern const engine_type relax_engine;
 
+// Whether a ball far from all walls may coast, in either solver. It has to follow the other soft
+// walls across their whole lines.
+static inline bool has_only_plain_walls(const world *world) {
+    bool is_plain = true;
+    for (int i = 0; i < world->region_count; i++) {
+        is_plain &= world->regions[i].is_plain_sum;
+    }
+    return is_plain;
+}
+
 // A run as another solver has left it.
 typedef struct handover {
     instant time;

@@ -75,12 +75,15 @@ static bool book_kicks(pile *pile) {
         lost -= is_loaded(particle) * dot(kick, add_times(particle->velocity, 0.5, kick)) /
                 particle->inverse_mass;
     }
-    double made = greater(-(pile->lost + lost), 0);
-    if (made > 0 && !(pile->walls_move && pile->control.extremes.accel > 0)) {
+    double total = pile->lost + lost;
+    if (pile->walls_move && pile->control.extremes.accel > 0) {
+        pile->lost = greater(total, lesser(pile->lost, pile->lost_before_steps));
+        pile->balls[0].work += pile->lost - total;
+    } else if (total >= 0) {
+        pile->lost = total;
+    } else {
         return false;
     }
-    pile->balls[0].work += made;
-    pile->lost = greater(pile->lost + lost, 0);
     work_in_kicks(pile, 1);
     book_pressure(pile);
     return true;

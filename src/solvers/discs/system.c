@@ -25,16 +25,6 @@ static void destroy(void *engine) {
     free(system);
 }
 
-// A ball has to follow the other soft walls across their whole lines, far from the walls
-// themselves.
-static bool has_only_plain_walls(const world *world) {
-    bool is_plain = true;
-    for (int i = 0; i < world->region_count; i++) {
-        is_plain &= world->regions[i].is_plain_sum;
-    }
-    return is_plain;
-}
-
 static bool equip(disc_system *system, carom_error *error) {
     const carom_scene *scene = system->scene;
     system->discs = table_allocate(system->count, sizeof *system->discs);

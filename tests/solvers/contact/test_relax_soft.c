@@ -206,6 +206,7 @@ static void a_squeezed_row_takes_the_energy_of_its_depth(void **state) {
                                   .summary.energy;
         assert_near(energy.end, 0.1 * k, 0.0005 * k);
         assert_near(energy.work - energy.lost, 0.1 * k, 0.0005 * k);
+        assert_true(energy.lost > 0 && energy.lost < 0.02 * energy.work);
     }
 }
 
