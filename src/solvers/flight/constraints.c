@@ -94,20 +94,27 @@ void constraints_measure_jerk(workspace *workspace, ball_state *ball, const load
     double accels = taxicab(load->accel) + fabs(load->lambda[0]) + fabs(load->lambda[1]);
     double most = lesser(SLIDE_CHANGE * accels,
                          greater(constraints_margin(workspace, ball, load), LEAST_MARGIN * accels));
+    enum { LEAST_GAIN = 16, SPARE = 8 };
     double steepest = 0;
-    while (flight->duration > 0 && 2 * flight->duration <= limit) {
-        double time = 2 * flight->duration;
-        flight_point state = parabola(ball, load->accel, time);
-        struct load later = load_at(workspace, ball, time, state.position, state.velocity);
+    double time = 0;
+    // The first looks are well within the flight, since the wall may end before it does.
+    for (double next = flight->duration / LEAST_GAIN;
+         next > 0 && next <= limit && LEAST_GAIN * flight->duration <= limit;
+         next *= next < flight->duration ? 4 : 2) {
+        flight_point state = parabola(ball, load->accel, next);
+        struct load later = load_at(workspace, ball, next, state.position, state.velocity);
         double change = taxicab(sub(later.accel, load->accel));
         if (!(change + fabs(later.lambda[0] - load->lambda[0]) +
                   fabs(later.lambda[1] - load->lambda[1]) <
               most)) {
-            return;
+            break;
         }
-        steepest = greater(change / time, steepest);
+        steepest = greater(change / next, steepest);
+        time = next;
+    }
+    if (time > 0 && time >= LEAST_GAIN * flight->duration) {
         flight->duration = time;
-        flight->jerk = free_jerk + 4 * steepest +
+        flight->jerk = free_jerk + SPARE * steepest +
                        SLIDE_CHANGE * (taxicab(load->accel) + lambda_noise(workspace, load)) / time;
     }
 }
