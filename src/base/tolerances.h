@@ -39,7 +39,7 @@
 // Curves
 
 #define CURVE_ROOT_STEP 1e-9 // of a piece: after so short a step, Newton's method is at the root
-#define CURVE_RISE_STEP 4e-7 // the same for Halley's, whose error is the cube
+#define CURVE_RISE_STEP 1e-6 // the same for Halley's, whose error is the cube
 #define FAINT_CURVATURE 1e-7 // radians over a piece: a smaller bend, or change of bend, is none
 #define CUSP_SPEED 1e-5      // of the greatest |dc/du| nearby: a curve that is slower has halted
 #define NEAR_FIT 0.0625 // a hollow that is wider by less may be too tight further on, if it deforms

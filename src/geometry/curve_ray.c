@@ -4,15 +4,18 @@
 
 #include "geometry/crossing.h"
 
-curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, double tolerance) {
+curve_hit curve_cast(const wall *wall, const vec2 *start, const vec2 *ray_velocity, double speed,
+                     double tolerance) {
+    vec2 p = *start;
+    vec2 velocity = *ray_velocity;
     tolerance *= speed;
     const curve_hit miss = {.time = INFINITY};
     vec2 left = left_of(velocity);
-    vec2 onward = times(wall->side, wall->turn);
+    vec2 own_left = unrotate(wall->turn, left);
     bool rises[2];
     for (int end = 0; end < 2; end++) {
         vec2 tangent = wall->piece->tangents[wall->side > 0 ? end : !end];
-        rises[end] = dot(left, rotate(onward, tangent)) > 0;
+        rises[end] = wall->side * dot(own_left, tangent) > 0;
     }
     if (!rises[0] && !rises[1]) {
         return miss;
@@ -39,7 +42,7 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, doub
     // The guess takes h as a parabola in the share of the range, with the bend of the middle.
     double rise = h[1] - h[0];
     double width = range[1] - range[0];
-    double bow = width * width * dot(left, rotate(wall->turn, wall->piece->terms[2]));
+    double bow = width * width * dot(own_left, wall->piece->terms[2]);
     bow = lesser(greater(bow, -rise), rise);
     double way = level - h[0];
     double guess = range[0] + width * 2 * way /
@@ -51,7 +54,7 @@ curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, doub
     double time = dot(arm, velocity) / (speed * speed);
     vec2 normal = {0, 0};
     if (slope > SKIMMING_SINE * speed * ds_length) {
-        normal = (vec2){-point.ds.y / ds_length, point.ds.x / ds_length};
+        normal = times(ds_length, times(1 / dot(point.ds, point.ds), left_of(point.ds)));
         time = (wall->skin == 0 ? cross(arm, point.ds)
                                 : cross(arm, point.ds) - wall->skin * ds_length) /
                slope;

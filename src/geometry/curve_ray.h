@@ -10,26 +10,33 @@ typedef struct curve_hit {
     vec2 normal; // 0 unless the hit is steep and ahead
 } curve_hit;
 
-curve_hit curve_cast(const wall *wall, vec2 p, vec2 velocity, double speed, double tolerance);
+curve_hit curve_cast(const wall *wall, const vec2 *start, const vec2 *ray_velocity, double speed,
+                     double tolerance);
 
 // A piece lies within `height` of its chord.
 typedef struct curve_chord {
-    vec2 from, to;
+    double x[2], y[2]; // of its two ends
     double height;
     int wall;
 } curve_chord;
 
 static inline curve_chord curve_chord_of(const wall *wall, int index) {
-    return (curve_chord){wall->from, wall->to, norm(wall->turn) * wall->piece->height, index};
+    return (curve_chord){{wall->from.x, wall->to.x},
+                         {wall->from.y, wall->to.y},
+                         norm(wall->turn) * wall->piece->height,
+                         index};
 }
 
 // Whether the piece may pass from the right of the ray to its left, as one that faces it does.
+// The speed may be too high.
 static inline bool curve_may_be_hit(const curve_chord *chord, vec2 p, vec2 velocity, double speed,
                                     double tolerance) {
-    double first = cross(velocity, sub(chord->from, p));
-    double last = cross(velocity, sub(chord->to, p));
+    plane_pair left = velocity.x * (plane_pair){chord->y[0], chord->y[1]} -
+                      velocity.y * (plane_pair){chord->x[0], chord->x[1]} - cross(velocity, p);
+    double first = left[0];
+    double last = left[1];
     double miss = greater(lesser(first, last), -greater(first, last)) - speed * chord->height;
-    return greater(lesser(first, -last), miss) <= speed * tolerance;
+    return greater(lesser(first, -last), miss) <= 2 * speed * tolerance;
 }
 
 #endif

@@ -39,13 +39,13 @@ meeting ray_meets_curves(const workspace *workspace, const ray *ray, const curve
     double speed = norm(ray->velocity);
     unsigned near = 0;
     for (int i = 0; i < count; i++) {
-        near |= (unsigned)curve_may_be_hit(&chords[i], ray->position, ray->velocity, speed,
-                                           ray->length_tolerance)
+        near |= (unsigned)curve_may_be_hit(&chords[i], ray->position, ray->velocity,
+                                           taxicab(ray->velocity), ray->length_tolerance)
                 << i;
     }
     for (; near; near &= near - 1) {
         int index = chords[__builtin_ctz(near)].wall;
-        curve_hit hit = curve_cast(&workspace->world->walls[index], ray->position, ray->velocity,
+        curve_hit hit = curve_cast(&workspace->world->walls[index], &ray->position, &ray->velocity,
                                    speed, ray->length_tolerance);
         if (hit.time < first.time) {
             first = (meeting){hit.time, index, hit.is_at_end};
