@@ -85,6 +85,7 @@ static ALWAYS_INLINE int may_touch(const pile *pile, encounter *bounds) {
     return (greater(closing, rate) > 0) & (positive_part(closing) + bounds->depth >= 0);
 }
 
+// NOLINTBEGIN(clang-analyzer-core.uninitialized.ArraySubscript): a link counts only once set
 // Others are pressed together too hard for any approach that they can reach.
 static ALWAYS_INLINE int may_rebound(const pile *pile, const encounter *bounds) {
     const particle *a = &pile->particles[pile->pairs.items[bounds->link].ends[0]];
@@ -93,6 +94,8 @@ static ALWAYS_INLINE int may_rebound(const pile *pile, const encounter *bounds) 
     return !is_dead(pile, a, b, positive_part(bounds->depth) * per_reach,
                     bounds->approach * per_reach, 0);
 }
+
+// NOLINTEND(clang-analyzer-core.uninitialized.ArraySubscript)
 
 // With the image of the first ball that is `shift` away from it.
 static void foresee_with_image(pile *pile, const pair *pair, vec2 shift) {
@@ -161,6 +164,7 @@ static void foresee_among(pile *pile, const int *links, size_t count) {
         rebounding += rebounds | is_periodic;
     }
     for (size_t i = 0; i < rebounding; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): as above
         foresee_collision(pile, &pile->pairs.items[kept[i].link]);
     }
 }
