@@ -31,6 +31,9 @@ static interval corners(const operation *op, interval a, interval b) {
 }
 
 static interval quotient(const operation *op, interval a, interval b) {
+    if (op->keeps_zero && a.low == 0 && a.high == 0) {
+        return between(0, 0);
+    }
     if (holds_zero(b) && (holds_zero(a) || (b.low < 0) == (b.high > 0))) {
         return holds_zero(a) || isnan(a.low) ? undefined : everything;
     }

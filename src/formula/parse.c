@@ -67,9 +67,9 @@ const char *formula_known_name(size_t index) {
 }
 
 static int combine(parser *parser, opcode code, int a, int b) {
+    bool is_product = code == OP_MULTIPLY || code == OP_DIVIDE;
     if (parser->drops_zeros && a >= 0 && b >= 0) {
         bool is_sum = code == OP_ADD || code == OP_SUBTRACT;
-        bool is_product = code == OP_MULTIPLY || code == OP_DIVIDE;
         if ((is_sum && b == ZERO) || ((is_product || code == OP_POWER) && b == ONE) ||
             ((is_product || code == OP_NEGATE) && a == ZERO)) {
             return a;
@@ -81,7 +81,9 @@ static int combine(parser *parser, opcode code, int a, int b) {
             return ONE;
         }
     }
-    return tape_add(parser->tape, (operation){.code = code, .a = a, .b = b});
+    return tape_add(
+        parser->tape,
+        (operation){.code = code, .a = a, .b = b, .keeps_zero = is_product && parser->drops_zeros});
 }
 
 static int expand(parser *parser, const char *formula, int a, int b) {

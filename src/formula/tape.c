@@ -43,9 +43,9 @@ static ALWAYS_INLINE double value_of(const operation *op, double a, double b, do
     case OP_SUBTRACT:
         return a - b;
     case OP_MULTIPLY:
-        return a * b;
+        return op->keeps_zero && (a == 0 || b == 0) ? 0 : a * b;
     case OP_DIVIDE:
-        return a / b;
+        return op->keeps_zero && a == 0 ? 0 : a / b;
     case OP_NEGATE:
         return -a;
     case OP_SQUARE:
@@ -116,7 +116,8 @@ static int find_or_append(tape *tape, operation op) {
     for (int i = *chain; i; i = tape->operations.items[i].next) {
         const operation *old = &tape->operations.items[i];
         if (old->code == op.code && old->a == op.a && old->b == op.b && old->c == op.c &&
-            old->index == op.index && bits_of(old->constant) == bits) {
+            old->index == op.index && old->keeps_zero == op.keeps_zero &&
+            bits_of(old->constant) == bits) {
             return i;
         }
     }

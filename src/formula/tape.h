@@ -42,6 +42,9 @@ typedef struct operation {
     int a, b, c;
     int index; // of a variable or an elementary function
     int next;  // in its chain of the hash table; 0 ends it
+    // A product or quotient of the chain rule, in which a factor of zero outweighs any other. So
+    // max(0, x)^1.5 has no curvature for x < 0, and hypot(x, y) no slope at the origin.
+    bool keeps_zero;
     double constant;
 } operation;
 

@@ -79,6 +79,14 @@ bool potential_is_steady(const potential *potential) {
     return potential->is_steady;
 }
 
+bool potential_has_steps(const potential *potential) {
+    bool has_steps = false;
+    for (int i = 0; i <= potential->value; i++) {
+        has_steps |= is_step(potential->whole->operations.items[i].code);
+    }
+    return has_steps;
+}
+
 const potential_series *potential_series_of(const potential *potential) {
     return &potential->series;
 }

@@ -18,6 +18,9 @@ void potential_destroy(potential *potential);
 // Whether it leaves out t.
 bool potential_is_steady(const potential *potential);
 
+// Whether its formula compares or rounds, and so may have a kink or a jump.
+bool potential_has_steps(const potential *potential);
+
 double potential_value(const potential *potential, vec2 position, double time);
 
 typedef struct potential_pull {

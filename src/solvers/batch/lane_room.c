@@ -1,7 +1,6 @@
 #include "solvers/batch/lane_room.h"
 
 #include "geometry/gap.h"
-#include "physics/potential_series.h"
 #include "physics/wall_potential.h"
 #include "solvers/batch/batch.h"
 #include "solvers/fast_paths.h"
@@ -99,16 +98,6 @@ static bool is_one_small_body(const world *walls) {
     return is_one;
 }
 
-// Whether its series need no watch for kinks.
-static bool is_smooth(const potential *potential) {
-    const tape_series *formulas = &potential_series_of(potential)->formulas;
-    bool has_steps = false;
-    for (int i = 0; i < formulas->step_count; i++) {
-        has_steps |= formulas->steps[i].rule == RULE_STEP;
-    }
-    return !has_steps;
-}
-
 static void add_openings(lane_room *room, const carom_scene *scene, surface_law law) {
     for (int i = 0; i < scene->world->wall_count; i++) {
         const surface *surface = surface_of(scene, &scene->world->walls[i]);
@@ -132,7 +121,7 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const world *walls = scene->world;
     const force_field *field = &scene->field;
     if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls) ||
-        (field->potential && !is_smooth(field->potential))) {
+        (field->potential && potential_has_steps(field->potential))) {
         return false;
     }
     const scene_ball *ball = &scene->balls[0];

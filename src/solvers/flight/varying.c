@@ -169,6 +169,16 @@ static potential_bounds bound_ahead(const potential *potential, const ball_state
     return bounds;
 }
 
+// How far the potential differs across a tiny box. Its bounds cannot tell a step from one that the
+// formula undoes, as cos(atan2(y, x)) does.
+static double corner_spread(const potential *potential, box region, double now) {
+    vec2 low = region.low;
+    vec2 high = region.high;
+    return fabs(potential_value(potential, high, now) - potential_value(potential, low, now)) +
+           fabs(potential_value(potential, (vec2){low.x, high.y}, now) -
+                potential_value(potential, (vec2){high.x, low.y}, now));
+}
+
 // Shortens the flight until the potential is smooth and gentle over it, and returns the margin of
 // its box. A kink is closed in on, and passed in a flight no longer than rounding.
 static double bound_potential(workspace *workspace, ball_state *ball, force_change *change) {
@@ -205,7 +215,8 @@ static double bound_potential(workspace *workspace, ball_state *ball, force_chan
         potential_bounds at_once =
             time <= greater(briefest, tick) ? potential_bound(potential, region, now, now) : bounds;
         if (time == briefest || (time <= tick && bounds.may_break && !at_once.may_break)) {
-            bool jumps = !(at_once.spread <= LEAST_JUMP * scene->speed * scene->speed);
+            bool jumps = !isfinite(at_once.spread) || !(corner_spread(potential, region, now) <=
+                                                        LEAST_JUMP * scene->speed * scene->speed);
             flight->ending = jumps ? END_SINGULAR : at_once.may_break ? END_KINK : END_LAPSES;
             flight->duration = jumps ? 0 : time;
             ball->smooth_time = INFINITY;

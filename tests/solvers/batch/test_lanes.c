@@ -249,6 +249,15 @@ static void drag_stops_members_at_their_range(void **state) {
     }
 }
 
+// Its slopes show no sign of the step, so a series would go straight through.
+static void a_step_in_the_potential_is_left_to_the_general_solver(void **state) {
+    (void)state;
+    const char *yaml = "time: 0.1\nstiffness: hard\npotential: y^2 + 0.3*(x > 0)\n"
+                       "room: {box: [2, 2]}\n" BALL;
+    carom_ensemble_options options = {.count = 2, .region = {{0.5, 0}, {0.6, 0.1}}};
+    assert_int_equal(run_members(yaml, options, NULL).lanes, CAROM_LANES_OFF);
+}
+
 static void a_named_solver_is_kept(void **state) {
     (void)state;
     carom_ensemble_summary summary = run_members("time: 1\nsolver: rkf45\nroom: {regular: 8}\n",
@@ -270,6 +279,7 @@ int main(void) {
         cmocka_unit_test(open_scenes_agree_with_the_general_solver),
         cmocka_unit_test(members_of_any_speed_share_the_windows),
         cmocka_unit_test(drag_stops_members_at_their_range),
+        cmocka_unit_test(a_step_in_the_potential_is_left_to_the_general_solver),
         cmocka_unit_test(a_named_solver_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

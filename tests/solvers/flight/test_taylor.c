@@ -56,6 +56,31 @@ static void crossings_have_no_bias(void **state) {
     assert_near(end.summary.energy.drift, 0, 2e-11);
 }
 
+// It climbs to x = 1/4 in the time given, and is back after twice that.
+static void a_root_of_what_stays_zero_has_no_force(void **state) {
+    (void)state;
+    double climb = 0.25 * sqrt(M_PI) * tgamma(1 + 1 / 1.5) / tgamma(0.5 + 1 / 1.5);
+    trial end = trial_of("time: %.17g\npotential: 4*max(0, x)^1.5\n"
+                         "balls: [{position: [-1, 0], velocity: [1, 0]}]",
+                         2 + 2 * climb);
+    assert_state(end.ball, -1, 0, -1, 0, 1e-9);
+}
+
+static void a_ball_may_stand_on_a_kink(void **state) {
+    (void)state;
+    trial end = trial_of("time: 1\npotential: hypot(x, y)\n" ALONG_X);
+    assert_state(end.ball, 0.5, 0, 0, 0, 1e-10);
+}
+
+// The potential is x^2 + 4 y^2, and the ball keeps crossing the cut of atan2.
+static void a_step_that_the_formula_undoes_is_passed(void **state) {
+    (void)state;
+    trial end = trial_of("time: 7\npotential: (x^2 + y^2)*(2.5 - 1.5*cos(2*atan2(y, x)))\n"
+                         "balls: [{position: [-1, 0.5], velocity: [0, 0]}]");
+    double w = sqrt(2);
+    assert_state(end.ball, -cos(7 * w), 0.5 * cos(14 * w), w * sin(7 * w), -w * sin(14 * w), 1e-9);
+}
+
 static const char *one_of(random_stream *random, const char *const *texts, size_t count) {
     return texts[(size_t)random_between(random, 0, (double)count)];
 }
@@ -112,6 +137,9 @@ int main(void) {
         cmocka_unit_test(no_narrow_bump_is_jumped),
         cmocka_unit_test(a_late_kink_costs_no_more_than_an_early_one),
         cmocka_unit_test(a_kink_that_no_step_marks_is_passed),
+        cmocka_unit_test(a_root_of_what_stays_zero_has_no_force),
+        cmocka_unit_test(a_ball_may_stand_on_a_kink),
+        cmocka_unit_test(a_step_that_the_formula_undoes_is_passed),
         cmocka_unit_test(crossings_have_no_bias),
         cmocka_unit_test(random_scenes_agree_with_a_stepper),
     };
