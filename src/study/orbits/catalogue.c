@@ -116,7 +116,7 @@ static bool changes_bounces_nearby(return_map *map, const cycle *loop) {
         int axis = i / loop->count;
         near.at[axis / 2] += axis % 2 ? BOUNDARY_DISTANCE : -BOUNDARY_DISTANCE;
         leg next;
-        is_even = leg_measure(map, near, &next) &&
+        is_even = leg_measure(map, near, INFINITY, &next) &&
                   fabs(next.time / loop->times[i % loop->count] - 1) < sqrt(BOUNDARY_DISTANCE);
     }
     return !is_even;

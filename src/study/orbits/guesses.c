@@ -27,10 +27,11 @@ static int try_start(return_map *map, phase start, map_sample *sample) {
 }
 
 // Few random starts lead to short flights, which orbits along a wall or in a corner are made of.
-// So some samples are the shortest of many.
+// So some samples are the shortest of many. The first leg that ends says how long to wait for the
+// others, since a start in a potential may never reach a wall.
 static bool draw_start(return_map *map, const start_rule *rule, free_region *free_space, int draws,
                        int64_t *member, start *best, carom_error *error) {
-    double least = INFINITY;
+    double least = INFINITY, horizon = INFINITY;
     for (int i = 0; i < draws; i++) {
         start drawn;
         if (!start_draw(rule, free_space, (*member)++, &drawn, error)) {
@@ -39,10 +40,11 @@ static bool draw_start(return_map *map, const start_rule *rule, free_region *fre
         leg next;
         bool is_shorter =
             draws > 1 &&
-            leg_measure(map, phase_of(map->scene, drawn.position, drawn.velocity), &next) &&
+            leg_measure(map, phase_of(map->scene, drawn.position, drawn.velocity), horizon, &next) &&
             next.flight_time < least;
         *best = i == 0 || is_shorter ? drawn : *best;
         least = is_shorter ? next.flight_time : least;
+        horizon = is_shorter && isinf(horizon) ? next.time + next.flight_time : horizon;
     }
     return true;
 }

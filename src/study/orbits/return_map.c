@@ -134,7 +134,7 @@ static bool ends_swing(return_map *map, leg *leg) {
     return false;
 }
 
-bool leg_measure(return_map *map, phase start, leg *leg) {
+bool leg_measure(return_map *map, phase start, double horizon, leg *leg) {
     const carom_scene *scene = map->scene;
     ball_state *ball = &map->ball;
     carom_state first = state_of(scene, start);
@@ -147,7 +147,7 @@ bool leg_measure(return_map *map, phase start, leg *leg) {
     const workspace_tally *counts = workspace_counts(map->workspace);
     double longest = LONGEST_LEG * scene->length / scene->speed;
     double freed = NAN; // when it came off the wall
-    for (int flights = 0; flights < MOST_FLIGHTS && time_flown(map) < longest; flights++) {
+    for (int flights = 0; flights < MOST_FLIGHTS && time_flown(map) < lesser(longest, horizon); flights++) {
         ball_plan(map->workspace, ball);
         double pull = norm(ball->flight.accel);
         longest += flights == 0 && pull > 0 ? 4 * norm(first.velocity) / pull : 0;
@@ -234,7 +234,7 @@ static void end_leg_here(return_map *map, leg *leg) {
 
 bool leg_fly(return_map *map, phase start, bool with_gradients, leg *leg) {
     const carom_scene *scene = map->scene;
-    bool is_placed = leg_measure(map, start, leg) && place(map, state_of(scene, start)) &&
+    bool is_placed = leg_measure(map, start, INFINITY, leg) && place(map, state_of(scene, start)) &&
                      (!with_gradients || ball_carry_matrix(&map->ball, NULL));
     double ahead = is_placed ? run_until(map, leg->time) : NAN;
     if (isnan(ahead)) {

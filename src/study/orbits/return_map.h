@@ -46,8 +46,9 @@ bool return_map_open(return_map *map, const carom_scene *scene, const carom_obse
 void return_map_close(return_map *map);
 
 // Both are false if the ball cannot start there or reaches no node. The first fills in only the
-// times and the bounces, of which it counts those so far even then.
-bool leg_measure(return_map *map, phase start, leg *leg);
+// times and the bounces, of which it counts those so far even then, and begins no flight after the
+// time `horizon`.
+bool leg_measure(return_map *map, phase start, double horizon, leg *leg);
 bool leg_fly(return_map *map, phase start, bool with_gradients, leg *leg);
 
 // Flies for a time and tells the observer, also of the last, unfinished flight.

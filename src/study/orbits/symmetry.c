@@ -15,8 +15,8 @@ phase phase_rotated(const return_map *map, phase state, double turns) {
 
 bool leg_is_symmetric(return_map *map, phase node, int fold) {
     leg own, image;
-    return leg_measure(map, node, &own) &&
-           leg_measure(map, phase_rotated(map, node, 1.0 / fold), &image) &&
+    return leg_measure(map, node, INFINITY, &own) &&
+           leg_measure(map, phase_rotated(map, node, 1.0 / fold), INFINITY, &image) &&
            fabs(own.time - image.time) < SAME_ORBIT * own.time;
 }
 
