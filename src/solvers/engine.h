@@ -37,7 +37,6 @@ typedef struct engine_totals {
 typedef struct run_control {
     carom_observer observer;
     int64_t bounce_limit, collision_limit; // 0 for none
-    int threads;                           // 0 for all cores
     bool stops_at_events;                  // so balls must be moved in the order of their events
     bool is_stopping;                      // on_event has just had such an event
     int exponent_count;                    // of each ball: 0, 1 or 4

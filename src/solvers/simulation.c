@@ -68,7 +68,6 @@ static carom_simulation *allocate(const carom_scene *scene, const carom_simulati
                                  options.observer.on_flight ? pass_flight : NULL, pass_time},
                     .bounce_limit = options.bounce_limit,
                     .collision_limit = options.collision_limit,
-                    .threads = options.threads,
                     .stops_at_events = options.stop_at != 0,
                     .exponent_count = exponent_count_for(options.lyapunov, options.spectrum)},
         .type = engine_for(scene),

@@ -132,7 +132,6 @@ static void run_to_limit(scene_run *run, carom_error *error) {
 bool run_advance(scene_run *run, carom_error *error) {
     carom_simulation_options options = {.observer = observer_for(run),
                                         .bounce_limit = run->options.bounce_limit,
-                                        .threads = run->options.threads,
                                         .collision_limit = run->options.collision_limit,
                                         .lyapunov = run->options.lyapunov,
                                         .spectrum = run->options.spectrum};
