@@ -38,10 +38,10 @@ static bool draw_start(return_map *map, const start_rule *rule, free_region *fre
             return false;
         }
         leg next;
-        bool is_shorter =
-            draws > 1 &&
-            leg_measure(map, phase_of(map->scene, drawn.position, drawn.velocity), horizon, &next) &&
-            next.flight_time < least;
+        bool is_shorter = draws > 1 &&
+                          leg_measure(map, phase_of(map->scene, drawn.position, drawn.velocity),
+                                      horizon, &next) &&
+                          next.flight_time < least;
         *best = i == 0 || is_shorter ? drawn : *best;
         least = is_shorter ? next.flight_time : least;
         horizon = is_shorter && isinf(horizon) ? next.time + next.flight_time : horizon;

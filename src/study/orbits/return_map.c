@@ -147,7 +147,8 @@ bool leg_measure(return_map *map, phase start, double horizon, leg *leg) {
     const workspace_tally *counts = workspace_counts(map->workspace);
     double longest = LONGEST_LEG * scene->length / scene->speed;
     double freed = NAN; // when it came off the wall
-    for (int flights = 0; flights < MOST_FLIGHTS && time_flown(map) < lesser(longest, horizon); flights++) {
+    for (int flights = 0; flights < MOST_FLIGHTS && time_flown(map) < lesser(longest, horizon);
+         flights++) {
         ball_plan(map->workspace, ball);
         double pull = norm(ball->flight.accel);
         longest += flights == 0 && pull > 0 ? 4 * norm(first.velocity) / pull : 0;
