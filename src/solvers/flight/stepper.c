@@ -171,6 +171,18 @@ static double cancelled_accel(const ball_state *ball) {
     return greater(force / ball->mass - 2 * taxicab(ball->flight.accel), 0);
 }
 
+// About the work of a potential that changes with time, per unit mass. It can be far above the
+// kinetic energy, as for a ball that friction holds.
+static double driven_work(const workspace *workspace, const ball_state *ball, double ahead) {
+    const force_field *field = &workspace->scene->field;
+    double work = 0;
+    for (int end = 0; end < 2 && !field_is_steady(field); end++) {
+        double time = ball->time.high + end * ahead;
+        work += ahead * fabs(potential_pull_at(field->potential, ball->position, time).power);
+    }
+    return work;
+}
+
 // A fractional power is not smooth at a wall's face, where GSL's estimate is a hundred times too
 // low.
 static bool is_in_rough_wall(const ball_state *ball) {
@@ -202,7 +214,7 @@ static flight_point integrate(workspace *workspace, const ball_state *ball, doub
     double speed =
         power_of_two_near(taxicab(ball->velocity) + LEAST_SPEED * workspace->scene->speed +
                           ahead * (taxicab(flight->accel) + ahead * flight->jerk));
-    double energy = ball->mass * speed * speed;
+    double energy = ball->mass * (speed * speed + driven_work(workspace, ball, ahead));
     double frequency = 0;
     if (flight->frequency > 0) {
         frequency = flight->frequency * workspace->scene->speed / workspace->scene->length;

@@ -389,10 +389,12 @@ static bool is_trapped(const workspace *workspace, ball_state *ball) {
 bool varying_check(const workspace *workspace, ball_state *ball, carom_error *error) {
     bool is_singular = ball->flight.ending == END_SINGULAR;
     return (!is_singular && !is_trapped(workspace, ball)) ||
-           report(error, CAROM_CUT_SHORT,
-                  "ball %d falls into a singularity of the potential at t = %.7g, near (%.6g, "
-                  "%.6g): %s",
-                  ball->number, ball->time.high, ball->position.x, ball->position.y,
-                  is_singular ? "it is infinite or undefined there, or jumps"
-                              : "the ball turns ever faster about a pole or a kink");
+           report(
+               error, CAROM_CUT_SHORT,
+               "ball %d falls into a singularity of the potential at t = %.7g, near (%.6g, "
+               "%.6g): %s",
+               ball->number, ball->time.high, ball->position.x, ball->position.y,
+               is_singular
+                   ? "it is infinite or undefined there, or jumps"
+                   : "the ball turns ever faster about a pole or a kink, or the formula overflows");
 }

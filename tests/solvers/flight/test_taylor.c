@@ -81,6 +81,16 @@ static void a_step_that_the_formula_undoes_is_passed(void **state) {
     assert_state(end.ball, -cos(7 * w), 0.5 * cos(14 * w), w * sin(7 * w), -w * sin(14 * w), 1e-9);
 }
 
+// The pulse stays below friction. The scene's speed is tiny, so the work is far above m V^2.
+static void a_held_ball_sits_out_a_pulse(void **state) {
+    (void)state;
+    trial end = trial_of("time: 2\nfriction: 4\npotential: 3*x*exp(-((t - 2)/0.1)^2)\n"
+                         "room: {box: [2, 2]}\nstiffness: hard\n"
+                         "balls: [{position: [0.5, 0], velocity: [0, 0.001]}]");
+    assert_state(end.ball, 0.5, 1e-6 / 8, 0, 0, 1e-12);
+    assert_near(end.summary.energy.work, 1.5, 1e-10);
+}
+
 static const char *one_of(random_stream *random, const char *const *texts, size_t count) {
     return texts[(size_t)random_between(random, 0, (double)count)];
 }
@@ -139,6 +149,7 @@ int main(void) {
         cmocka_unit_test(a_kink_that_no_step_marks_is_passed),
         cmocka_unit_test(a_root_of_what_stays_zero_has_no_force),
         cmocka_unit_test(a_ball_may_stand_on_a_kink),
+        cmocka_unit_test(a_held_ball_sits_out_a_pulse),
         cmocka_unit_test(a_step_that_the_formula_undoes_is_passed),
         cmocka_unit_test(crossings_have_no_bias),
         cmocka_unit_test(random_scenes_agree_with_a_stepper),
