@@ -5,6 +5,8 @@
 
 // A slope may grow by e to the OPERAND_TRAVEL within one series, or else stay below this.
 #define FAINT_SLOPE 1e-24
+// From here on a power can show in none of the terms, or be a narrow bump, as that of cos(x) is.
+#define HIGH_POWER 16
 
 static int whole_power(tape *tape, int base, int exponent) {
     if (exponent == 1) {
@@ -15,17 +17,28 @@ static int whole_power(tape *tape, int base, int exponent) {
     return exponent % 2 ? formula_product(tape, square, base) : square;
 }
 
-// A whole power becomes products, since series_power divides by a base that may be zero.
+// A whole power becomes products, since series_power divides by a base that may be zero. A high one
+// stays on the tape too, with those as its operand c, so that series_may_hide can watch its base.
+// One with a varying exponent is watched through the same function as an exponential.
+static int add_power(tape *tape, operation op) {
+    static const char *const names[] = {"a", "b", NULL};
+    if (!formula_is_constant(tape, op.b)) {
+        int watched = tape_substitute(tape, "exp(b*log(a))", names, (int[]){op.a, op.b}, false);
+        return watched < 0 ? watched : tape_add(tape, op);
+    }
+    double exponent = tape->operations.items[op.b].constant;
+    if (exponent >= 1 && exponent <= INT32_MAX && exponent == floor(exponent)) {
+        op.c = whole_power(tape, op.a, (int)exponent);
+        return exponent < HIGH_POWER ? op.c : tape_add(tape, op);
+    }
+    return tape_add(tape, op);
+}
+
 static bool copy_operations(tape_series *made, const tape *from, int *copies) {
     for (int i = ONE; i < tape_length(from); i++) {
         operation op = from->operations.items[i];
-        double exponent =
-            formula_is_constant(from, op.b) ? from->operations.items[op.b].constant : 0;
-        bool is_whole = op.code == OP_POWER && exponent >= 1 && exponent <= INT32_MAX &&
-                        exponent == floor(exponent);
         op.a = copies[op.a], op.b = copies[op.b], op.c = copies[op.c];
-        copies[i] =
-            is_whole ? whole_power(made->tape, op.a, (int)exponent) : tape_add(made->tape, op);
+        copies[i] = (op.code == OP_POWER ? add_power : tape_add)(made->tape, op);
         if (copies[i] < 0) {
             return false;
         }
@@ -52,6 +65,11 @@ static series_step step_for(tape *tape, int row) {
     if (op.code == OP_MULTIPLY && a.code == OP_CONSTANT) {
         return sum_step(row, op.b, a.constant, ZERO, 0);
     }
+    if (op.code == OP_POWER && op.c != ZERO) {
+        step = sum_step(row, op.c, 1, ZERO, 0);
+        step.power = b.constant;
+        return step;
+    }
     step.rule = op.code == OP_MULTIPLY                         ? RULE_PRODUCT
                 : op.code == OP_SQUARE                         ? RULE_SQUARE
                 : op.code == OP_DIVIDE                         ? RULE_QUOTIENT
@@ -59,10 +77,10 @@ static series_step step_for(tape *tape, int row) {
                 : is_step(op.code)                             ? RULE_STEP
                 : branch_taken(&op, 1) >= 0                    ? RULE_BRANCH
                                                                : RULE_CHAIN;
-    step.is_root = op.code == OP_HYPOT ||
-                   (op.code == OP_ELEMENTARY && elementaries[op.index].value == sqrt) ||
-                   (step.rule == RULE_POWER && b.constant != floor(b.constant));
     step.factors[0] = step.rule == RULE_POWER ? b.constant : 1;
+    bool is_root = op.code == OP_HYPOT || step.rule == RULE_POWER ||
+                   (op.code == OP_ELEMENTARY && elementaries[op.index].value == sqrt);
+    step.nonzero = is_root ? row : op.code == OP_DIVIDE && b.code != OP_CONSTANT ? op.b : ZERO;
     if (step.rule == RULE_CHAIN) {
         step.slopes[0] = operation_slope(tape, row, ONE, ZERO);
         step.slopes[1] = b.code == OP_CONSTANT ? ZERO : operation_slope(tape, row, ZERO, ONE);
@@ -105,8 +123,9 @@ static bool fold_factors(tape_series *made, const int *formulas, int count) {
     for (int i = 0; i < made->step_count; i++) {
         series_step step = made->steps[i];
         series_step *last = kept > 0 ? &made->steps[kept - 1] : NULL;
-        if (last && step.rule == RULE_SUM && step.b == ZERO && step.a == last->row &&
-            uses[step.a] == 1 && (last->rule == RULE_PRODUCT || last->rule == RULE_SQUARE)) {
+        if (last && step.rule == RULE_SUM && step.b == ZERO && step.power == 0 &&
+            step.a == last->row && uses[step.a] == 1 &&
+            (last->rule == RULE_PRODUCT || last->rule == RULE_SQUARE)) {
             last->row = step.row;
             last->factors[0] *= step.factors[0];
         } else {
@@ -143,4 +162,9 @@ bool slope_may_rise(const operation *op, double operand, double travel) {
     double (*steepest)(double, double) = elementaries[op->index].steepest;
     return !(steepest(operand, travel) <=
              greater(exp(OPERAND_TRAVEL) * steepest(operand, 0), FAINT_SLOPE));
+}
+
+bool power_may_rise(double exponent, double base, double travel) {
+    return exponent * travel > OPERAND_TRAVEL * fabs(base) &&
+           pow(fabs(base) + travel, exponent) > FAINT_SLOPE;
 }

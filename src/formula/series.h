@@ -88,7 +88,8 @@ typedef struct series_step {
     int row, a, b;
     int slopes[2]; // the derivatives by a and by b
     double factors[2];
-    bool is_root; // or some other power that is not whole
+    int nonzero;  // a row that must not reach zero: a root, another power or a divisor
+    double power; // of a high whole power, and otherwise 0
 } series_step;
 
 enum { MOST_SERIES_VARIABLES = 3 };
@@ -166,6 +167,7 @@ static ALWAYS_INLINE void tape_series_term(const tape_series *formulas, series *
 // keep within bounds.
 #define OPERAND_TRAVEL 4
 bool slope_may_rise(const operation *op, double operand, double travel);
+bool power_may_rise(double exponent, double base, double travel);
 
 // Bounds how far a series of `count` terms moves by s = `share`.
 static inline real series_travel(const real *f, int count, real share) {
@@ -177,17 +179,23 @@ static inline real series_travel(const real *f, int count, real share) {
 }
 
 // Whether the series may miss something by s = `share` that its last terms do not show. The tail of
-// a narrow bump, such as exp(-x^2 / w^2), is too faint for them. And a root, such as sqrt(x^2),
-// goes straight on through zero.
+// a narrow bump, such as exp(-x^2 / w^2), is too faint for them, and so is that of a core such as
+// (w / x)^12. And a root, such as sqrt(x^2), goes straight on through zero.
 static inline verdict series_may_hide(const tape_series *formulas, series *rows, int count,
                                       real share) {
     real hidden = real_of(0);
     for (int i = 0; i < formulas->step_count; i++) {
         const series_step *step = &formulas->steps[i];
         const operation *op = &formulas->tape->operations.items[step->row];
-        if (step->is_root) {
-            const real *f = rows[step->row];
+        if (step->nonzero != ZERO) {
+            const real *f = rows[step->nonzero];
             hidden = pick(series_travel(f, count, share) > real_abs(f[0]), real_of(1), hidden);
+        } else if (step->power > 0) {
+            real travel = series_travel(rows[op->a], count, share);
+            for (int j = 0; j < LANE_COUNT; j++) {
+                LANE(hidden, j) +=
+                    power_may_rise(step->power, LANE(rows[op->a][0], j), LANE(travel, j));
+            }
         } else if (op->code == OP_ELEMENTARY) {
             real travel = series_travel(rows[step->a], count, share);
             for (int j = 0; j < LANE_COUNT && any(travel > OPERAND_TRAVEL); j++) {

@@ -192,12 +192,14 @@ static void a_lasting_contact_goes_to_the_general_solver(void **state) {
 }
 
 // Each hides something from the last terms of a series: a kink that a ball may cross twice in a
-// flight, terms that vanish, a narrow bump, a steep step and a fast drive.
+// flight, terms that vanish, narrow bumps and cores, a steep step and a fast drive.
 static void potentials_that_mislead_a_series_agree_with_the_general_solver(void **state) {
     (void)state;
-    static const char *const potentials[] = {"(x^2)^1.5 + x", "x^30 + y^30",
-                                             "0.3*exp(-((x - 0.4)^2 + y^2)/0.002)",
-                                             "0.1*tanh(200*x)", "x*sin(20*t)"};
+    static const char *const potentials[] = {
+        "(x^2)^1.5 + x",   "x^30 + y^30",       "0.3*exp(-((x - 0.4)^2 + y^2)/0.002)",
+        "0.1*tanh(200*x)", "0.2*e^(-(50*x)^2)", "0.2/(1 + (50*x)^40)",
+        "(0.002/x)^12",    "(500*x)^-12",       "0.2*cos(x)^20000",
+        "x*sin(20*t)"};
     for (size_t i = 0; i < sizeof potentials / sizeof *potentials; i++) {
         char yaml[256];
         snprintf(
