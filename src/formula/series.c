@@ -78,6 +78,7 @@ static series_step step_for(tape *tape, int row) {
                 : branch_taken(&op, 1) >= 0                    ? RULE_BRANCH
                                                                : RULE_CHAIN;
     step.factors[0] = step.rule == RULE_POWER ? b.constant : 1;
+    step.power = step.rule == RULE_POWER && fabs(b.constant) >= HIGH_POWER ? b.constant : 0;
     bool is_root = op.code == OP_HYPOT || step.rule == RULE_POWER ||
                    (op.code == OP_ELEMENTARY && elementaries[op.index].value == sqrt);
     step.nonzero = is_root ? row : op.code == OP_DIVIDE && b.code != OP_CONSTANT ? op.b : ZERO;
@@ -165,6 +166,6 @@ bool slope_may_rise(const operation *op, double operand, double travel) {
 }
 
 bool power_may_rise(double exponent, double base, double travel) {
-    return exponent * travel > OPERAND_TRAVEL * fabs(base) &&
-           pow(fabs(base) + travel, exponent) > FAINT_SLOPE;
+    return fabs(exponent) * travel > OPERAND_TRAVEL * fabs(base) &&
+           pow(greater(fabs(base) + copysign(travel, exponent), 0), exponent) > FAINT_SLOPE;
 }

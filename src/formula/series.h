@@ -89,7 +89,7 @@ typedef struct series_step {
     int slopes[2]; // the derivatives by a and by b
     double factors[2];
     int nonzero;  // a row that must not reach zero: a root, another power or a divisor
-    double power; // of a high whole power, and otherwise 0
+    double power; // of a high power, and otherwise 0
 } series_step;
 
 enum { MOST_SERIES_VARIABLES = 3 };
@@ -190,7 +190,8 @@ static inline verdict series_may_hide(const tape_series *formulas, series *rows,
         if (step->nonzero != ZERO) {
             const real *f = rows[step->nonzero];
             hidden = pick(series_travel(f, count, share) > real_abs(f[0]), real_of(1), hidden);
-        } else if (step->power > 0) {
+        }
+        if (step->power != 0) {
             real travel = series_travel(rows[op->a], count, share);
             for (int j = 0; j < LANE_COUNT; j++) {
                 LANE(hidden, j) +=

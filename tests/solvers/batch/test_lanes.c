@@ -196,10 +196,10 @@ static void a_lasting_contact_goes_to_the_general_solver(void **state) {
 static void potentials_that_mislead_a_series_agree_with_the_general_solver(void **state) {
     (void)state;
     static const char *const potentials[] = {
-        "(x^2)^1.5 + x",   "x^30 + y^30",       "0.3*exp(-((x - 0.4)^2 + y^2)/0.002)",
-        "0.1*tanh(200*x)", "0.2*e^(-(50*x)^2)", "0.2/(1 + (50*x)^40)",
-        "(0.002/x)^12",    "(500*x)^-12",       "0.2*cos(x)^20000",
-        "x*sin(20*t)"};
+        "(x^2)^1.5 + x",    "x^30 + y^30",       "0.3*exp(-((x - 0.4)^2 + y^2)/0.002)",
+        "0.1*tanh(200*x)",  "0.2*e^(-(50*x)^2)", "0.2/(1 + (50*x)^40)",
+        "(0.002/x)^12",     "(500*x)^-12",       "0.2*(1 + x^2)^-2500",
+        "0.2*cos(x)^20000", "x*sin(20*t)"};
     for (size_t i = 0; i < sizeof potentials / sizeof *potentials; i++) {
         char yaml[256];
         snprintf(
