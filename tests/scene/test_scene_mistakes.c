@@ -79,6 +79,9 @@ static const char *const mistakes[][2] = {
      "s.yaml:2: balls.0: ball 0 ('A') at (0, 0) and ball 1 at (2, 0) overlap by 1e-06"},
     {"balls: [{position: [0.5, 0]}, {position: [0, 0], radius: 1}]", "overlap"},
     {ROOM "balls: [{position: [0.9, 0], radius: 0.2}]", "ball 0 does not fit"},
+    {"room: {box: [2, 2]}\nobstacles: {box: [1.999, 1.999]}\n"
+     "balls: {count: 400, radius: 0.01, release: 1}",
+     "does not fit in the free part of the room"},
     {ROOM "balls: [{position: [3, 0], radius: 0.2}]", "outside the mirror room (s.yaml:1: room)"},
     {"obstacles: [{circle: 1}]\nballs: [{position: [0, 0]}]", "inside a mirror obstacle"},
     {"balls: {direction: 1, velocity: [1, 0]}", "has both 'velocity' and 'direction'"},

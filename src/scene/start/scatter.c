@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define MOST_WASTED_TRIES 1e8 // on places within walls
+#define MOST_PROBES 1e6       // for any free place at all
 #define CLOSE_PACKING 0.907
 
 typedef struct scatterer {
@@ -35,7 +36,6 @@ static bool clears_walls(const scatterer *work, vec2 point, double radius) {
 }
 
 static double estimate_free_share(scatterer *work) {
-    enum { MOST_PROBES = 1000000 };
     double wanted = lesser(400, greater(32, (double)work->group->count));
     int found = 0, probes = 0;
     for (; found < wanted && probes < MOST_PROBES; probes++) {
@@ -54,7 +54,8 @@ static bool drop_at_random(scatterer *work, double tries) {
     bool is_alone = work->group->is_released;
     size_t next = first;
     while (next < end && misses++ < most_misses &&
-           wall_misses * work->free_share < MOST_WALL_MISSES && tries-- > 0) {
+           wall_misses * work->free_share < MOST_WALL_MISSES &&
+           (next > first || wall_misses < MOST_PROBES) && tries-- > 0) {
         scene_ball *ball = &work->balls[next];
         ball->position = random_point(&work->stream, centres_within(work->area, ball->radius));
         if (!is_alone && placed_overlap(work->placed, next) >= 0) {
