@@ -52,7 +52,7 @@ typedef struct ball_state {
     int number;
     int stalls;         // events in a row that have got it nowhere
     int last_mirror;    // the wall that it last bounced off, or -1
-    int short_flights;  // in a row, in a potential
+    int short_flights;  // in a potential, less those that long ones make up for
     double smooth_time; // about how far ahead the potential could last be bounded
     double cyclotron;   // its frequency in the magnetic field
     // Out of play, as once absorbed: it stands still, meets nothing and counts in no total.

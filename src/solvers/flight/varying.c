@@ -370,12 +370,13 @@ flight_point varying_fly_constantly(workspace *workspace, const ball_state *ball
     return end;
 }
 
-// A ball that spirals into a singularity, or rocks in a kink, takes ever shorter flights.
+// A ball that spirals into a singularity, or rocks in a kink, takes ever shorter flights. A long
+// one makes up for as many short ones as it could hold.
 static bool is_trapped(const workspace *workspace, ball_state *ball) {
     const carom_scene *scene = workspace->scene;
     double share = field_dissipates(&scene->field) ? SPIRAL_TIME : RUNAWAY_STALL_LENGTH;
-    bool is_short = ball->flight.duration * scene->speed < share * scene->length;
-    ball->short_flights = is_short ? ball->short_flights + 1 : 0;
+    double holds = floor(ball->flight.duration * scene->speed / (share * scene->length));
+    ball->short_flights = (int)greater(ball->short_flights + 1 - holds, 0);
     if (ball->short_flights < CRUSH_STALLS / 2) {
         return false;
     }

@@ -161,6 +161,7 @@ static void a_singularity_ends_the_run(void **state) {
         {"potential: -1/hypot(x - 2, y)", 4.0 / 3 - 1e-6, 4.0 / 3}, // from infinity's speed
         {"potential: -1/hypot(x, y - 1)\ndrag: 0.5", 3, 30},
         {"potential: log(hypot(x, y - 1))\ndrag: 1", 3, 30},
+        {"potential: abs(x)^1.5\ndrag: 4", 3, 30},
         {"potential: -x^4", 1, 2},
         {"potential: 0.1*sqrt(1 - x)", 0.9, 1},
         {"potential: x > 1", 1 - 1e-12, 1 + 1e-12},
