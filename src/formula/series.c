@@ -5,8 +5,6 @@
 
 // A slope may grow by e to the OPERAND_TRAVEL within one series, or else stay below this.
 #define FAINT_SLOPE 1e-24
-// From here on a power can show in none of the terms, or be a narrow bump, as that of cos(x) is.
-#define HIGH_POWER 16
 
 static int whole_power(tape *tape, int base, int exponent) {
     if (exponent == 1) {

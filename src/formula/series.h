@@ -10,6 +10,9 @@
 
 enum { MOST_TERMS = 24 };
 
+// From here on a power can show in none of the terms, or be a narrow bump, as that of cos(x) is.
+#define HIGH_POWER 16
+
 typedef real series[MOST_TERMS];
 
 // 1 / k, for k up to MOST_TERMS.

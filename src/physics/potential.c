@@ -79,12 +79,30 @@ bool potential_is_steady(const potential *potential) {
     return potential->is_steady;
 }
 
-bool potential_has_steps(const potential *potential) {
-    bool has_steps = false;
-    for (int i = 0; i <= potential->value; i++) {
-        has_steps |= is_step(potential->whole->operations.items[i].code);
+// The degree that an operation builds up from those of its operands. A single high power starts
+// anew, since series_may_hide watches its base.
+static double degree_of(const operation *operations, int row, const double *degrees) {
+    const operation *op = &operations[row];
+    double a = degrees[op->a], b = degrees[op->b];
+    if (op->code == OP_POWER && operations[op->b].code == OP_CONSTANT) {
+        double exponent = fabs(operations[op->b].constant);
+        return exponent < HIGH_POWER ? a * exponent : a;
     }
-    return has_steps;
+    return op->code == OP_VARIABLE   ? 1
+           : op->code == OP_MULTIPLY ? a + b
+           : op->code == OP_SQUARE   ? 2 * a
+                                     : greater(a, b);
+}
+
+bool potential_needs_bounds(const potential *potential) {
+    const operation *operations = potential->whole->operations.items;
+    double degrees[MOST_POTENTIAL_OPERATIONS] = {0};
+    bool needs = false;
+    for (int i = 0; i <= potential->value; i++) {
+        degrees[i] = degree_of(operations, i, degrees);
+        needs |= is_step(operations[i].code) || degrees[i] >= HIGH_POWER;
+    }
+    return needs;
 }
 
 const potential_series *potential_series_of(const potential *potential) {

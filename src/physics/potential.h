@@ -18,8 +18,9 @@ void potential_destroy(potential *potential);
 // Whether it leaves out t.
 bool potential_is_steady(const potential *potential);
 
-// Whether its formula compares or rounds, and so may have a kink or a jump.
-bool potential_has_steps(const potential *potential);
+// Whether a series alone could miss a feature: the formula compares or rounds, and so may have a
+// kink or a jump, or builds a high power from low ones, as (x^8)^5 does.
+bool potential_needs_bounds(const potential *potential);
 
 double potential_value(const potential *potential, vec2 position, double time);
 

@@ -121,7 +121,7 @@ bool lane_room_describe(const carom_scene *scene, lane_room *room) {
     const world *walls = scene->world;
     const force_field *field = &scene->field;
     if (!(fast_paths_for(scene) & FAST_LANES) || !is_one_small_body(walls) ||
-        (field->potential && potential_has_steps(field->potential))) {
+        (field->potential && potential_needs_bounds(field->potential))) {
         return false;
     }
     const scene_ball *ball = &scene->balls[0];

@@ -254,10 +254,16 @@ static void drag_stops_members_at_their_range(void **state) {
 // Its slopes show no sign of the step, so a series would go straight through.
 static void a_step_in_the_potential_is_left_to_the_general_solver(void **state) {
     (void)state;
-    const char *yaml = "time: 0.1\nstiffness: hard\npotential: y^2 + 0.3*(x > 0)\n"
-                       "room: {box: [2, 2]}\n" BALL;
-    carom_ensemble_options options = {.count = 2, .region = {{0.5, 0}, {0.6, 0.1}}};
-    assert_int_equal(run_members(yaml, options, NULL).lanes, CAROM_LANES_OFF);
+    static const char *const potentials[] = {"y^2 + 0.3*(x > 0)", "0.2/(1 + ((3*x)^8)^5)",
+                                             "0.2*exp(-(3*x)^12*(3*x)^10)"};
+    for (size_t i = 0; i < sizeof potentials / sizeof *potentials; i++) {
+        char yaml[256];
+        snprintf(yaml, sizeof yaml,
+                 "time: 0.1\nstiffness: hard\npotential: %s\nroom: {box: [2, 2]}\n" BALL,
+                 potentials[i]);
+        carom_ensemble_options options = {.count = 2, .region = {{0.5, 0}, {0.6, 0.1}}};
+        assert_int_equal(run_members(yaml, options, NULL).lanes, CAROM_LANES_OFF);
+    }
 }
 
 static void a_named_solver_is_kept(void **state) {
