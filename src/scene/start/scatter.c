@@ -1,11 +1,12 @@
 // Discs are dropped at random, which jams at about half of the area. Denser groups go on a
 // lattice, as wide as holds them, and are shaken within the gaps that it leaves.
+#include "scene/caps.h"
 #include "scene/start/placed.h"
 
 #include <stdlib.h>
 
-#define MOST_WASTED_TRIES 1e8 // on places within walls
-#define MOST_PROBES 1e6       // for any free place at all
+#define MOST_WASTED_TRIES 1e8     // on places within walls
+#define MOST_PROBES SIZE_CAP(1e6) // for any free place at all
 #define CLOSE_PACKING 0.907
 
 typedef struct scatterer {
