@@ -111,7 +111,8 @@ static bool fold_factors(tape_series *made, const int *formulas, int count) {
     for (int i = 0; i < count; i++) {
         uses[formulas[i]]++;
     }
-    for (const series_step *step = made->steps; step < made->steps + made->step_count; step++) {
+    for (int at = 0; at < made->step_count; at++) {
+        const series_step *step = &made->steps[at];
         int operands[] = {step->a, step->b, made->tape->operations.items[step->row].c,
                           step->slopes[0], step->slopes[1]};
         for (size_t i = 0; i < sizeof operands / sizeof *operands; i++) {

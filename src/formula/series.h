@@ -146,8 +146,8 @@ static inline real later_term(const series_step *step, const operation *op, seri
 
 // Fills in term k of every row, once the variables' rows have theirs.
 static ALWAYS_INLINE void tape_series_term(const tape_series *formulas, series *rows, int k) {
-    const series_step *end = formulas->steps + formulas->step_count;
-    for (const series_step *step = formulas->steps; step < end; step++) {
+    for (int i = 0, count = formulas->step_count; i < count; i++) {
+        const series_step *step = &formulas->steps[i];
         const real *a = rows[step->a];
         const real *b = rows[step->b];
         real *f = rows[step->row];
