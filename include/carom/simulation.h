@@ -39,6 +39,9 @@ typedef struct carom_flight {
     bool in_wall;
     double start_time, end_time;
     carom_vec2 start_position, start_velocity, end_position, end_velocity;
+    // Where a flight is long and curved, by how much the acceleration at each end exceeds that of
+    // the cubic, times the duration squared. Otherwise 0. They make the cubic a closer quintic.
+    carom_vec2 start_excess, end_excess;
 } carom_flight;
 
 // Any callback may be NULL. Watching never changes a result.

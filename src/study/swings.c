@@ -53,15 +53,22 @@ carom_state seen_from_centroid(const swing_finder *finder, carom_state ball, dou
                          unrotate(turn, sub(ball.velocity, pose_velocity_at(&room, centroid)))};
 }
 
-// The velocity is that of the flight's cubic. The ends are exact, so that neighbours agree on them.
+// On the flight's quintic: the cubic plus u^2 (1 - u)^2 / 2 times the excess, which goes from one
+// end's to the other's. The ends are exact, so that neighbours agree on them.
 static carom_state state_within(const carom_flight *flight, double u) {
     double duration = flight->end_time - flight->start_time;
     vec2 chord = sub(flight->end_position, flight->start_position);
     vec2 velocity = times(6 * u * (1 - u) / duration, chord);
     velocity = add_times(velocity, (1 - u) * (1 - 3 * u), flight->start_velocity);
-    return (carom_state){u < 1 ? carom_flight_position(flight, flight->start_time + u * duration)
-                               : flight->end_position,
-                         add_times(velocity, u * (3 * u - 2), flight->end_velocity)};
+    velocity = add_times(velocity, u * (3 * u - 2), flight->end_velocity);
+    vec2 position = u < 1 ? carom_flight_position(flight, flight->start_time + u * duration)
+                          : flight->end_position;
+    vec2 change = sub(flight->end_excess, flight->start_excess);
+    vec2 excess = add_times(flight->start_excess, u, change);
+    double w = u * (1 - u);
+    return (carom_state){add_times(position, 0.5 * w * w, excess),
+                         add_times(add_times(velocity, w * (1 - 2 * u) / duration, excess),
+                                   0.5 * w * w / duration, change)};
 }
 
 static double time_within(const carom_flight *flight, double u) {

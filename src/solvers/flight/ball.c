@@ -35,20 +35,31 @@ bool ball_start(workspace *workspace, ball_state *ball, carom_error *error) {
            out_of_memory(error);
 }
 
-static carom_flight flight_to(const ball_state *ball, double ahead, const flight_point *end) {
-    return (carom_flight){.ball = ball->number,
-                          .in_wall = active_wall_count(ball) > 0,
-                          .start_time = ball->time.high,
-                          .end_time = instant_after(ball->time, ahead).high,
-                          .start_position = ball->position,
-                          .start_velocity = ball->velocity,
-                          .end_position = end->position,
-                          .end_velocity = end->velocity};
+static carom_flight flight_to(workspace *workspace, const ball_state *ball, double ahead,
+                              const flight_point *end) {
+    carom_flight made = {.ball = ball->number,
+                         .in_wall = active_wall_count(ball) > 0,
+                         .start_time = ball->time.high,
+                         .end_time = instant_after(ball->time, ahead).high,
+                         .start_position = ball->position,
+                         .start_velocity = ball->velocity,
+                         .end_position = end->position,
+                         .end_velocity = end->velocity};
+    if (ball->flight.kind == FLIGHT_SERIES) {
+        vec2 chord = sub(end->position, ball->position);
+        vec2 first = sub(times(ahead, ball->velocity), chord);
+        vec2 last = sub(times(ahead, end->velocity), chord);
+        vec2 accel = load_at(workspace, ball, ahead, end->position, end->velocity).accel;
+        made.start_excess =
+            add_times(add_times(times(4, first), 2, last), ahead * ahead, ball->flight.accel);
+        made.end_excess = add_times(add_times(times(-2, first), -4, last), ahead * ahead, accel);
+    }
+    return made;
 }
 
 carom_flight ball_flight_so_far(workspace *workspace, const ball_state *ball, double ahead) {
     flight_point end = flight_state(workspace, ball, ahead);
-    return flight_to(ball, ahead, &end);
+    return flight_to(workspace, ball, ahead, &end);
 }
 
 ball_reading ball_reading_at(workspace *workspace, const ball_state *ball, instant time) {
@@ -78,7 +89,7 @@ void ball_cut(workspace *workspace, ball_state *ball, double ahead) {
         push_on_labels(workspace, ball, ahead, true);
     }
     if (workspace->observer.on_flight && ahead > 0 && !ball->is_out) {
-        carom_flight flight = flight_to(ball, ahead, &end);
+        carom_flight flight = flight_to(workspace, ball, ahead, &end);
         workspace->observer.on_flight(workspace->observer.context, &flight);
     }
     if (ball->tangents) {

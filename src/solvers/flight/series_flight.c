@@ -22,6 +22,15 @@ static double frequency_of(workspace *workspace, const ball_state *ball, double 
                             wall_depth_at(active->stiffness, p, 0.5 * ball->mass * rate * rate));
         }
         curvature += wall_force_slope(active->stiffness, p, depth) / ball->mass;
+        if (active->wall->kind == WALL_ARC) {
+            // The swings of an almost round orbit show only if its flights are drawn closely.
+            body_view view;
+            view_of(&view, workspace, ball, active->wall->body, 0, ball->position, ball->velocity,
+                    ball->flight.accel);
+            vec2 arm = add_times(view.position, -view.scale, active->wall->center);
+            double turn_rate = fabs(cross(arm, view.velocity)) / dot(arm, arm);
+            *time = lesser(*time, TURNING_LIMIT / turn_rate);
+        }
         if (active->wall->body != STILL_BODY) {
             pose_bounds bounds =
                 kinematics_bounds(workspace->kinematics, active->wall->body, ball->time);
