@@ -31,8 +31,10 @@ typedef struct safe_circle {
 typedef struct disc {
     // The first cache line, which ends with state.time, is all that a neighbour reads.
     alignas(CACHE_LINE) double radius; // as in `state`
-    uint32_t stamp; // counts flights, so that a meeting with an earlier one is known to be off
-    bool is_forced; // more than gravity acts over this flight
+    uint32_t stamp;     // counts flights, so that a meeting with an earlier one is known to be off
+    bool is_forced : 1; // more than gravity acts over this flight
+    bool is_by_glued_edge : 1; // it may meet a ball beyond one before it changes cells
+    bool is_unlisted : 1;      // in no cell, being out of play
     uint8_t layer;
     uint8_t next;      // a `disc_event`
     uint8_t safe_wait; // collisions to go before it looks for a safe circle again
@@ -41,12 +43,12 @@ typedef struct disc {
     int partner; // from MEETS_PARTNER on
     uint32_t partner_stamp;
     cell_place cell;
-    bool is_by_glued_edge; // it may meet a ball beyond one before it changes cells
-    bool is_unlisted;      // in no cell, being out of play
-    double free_time;      // from its last collision to the start of the flight
-    double rattle;         // see rattle.h
+    double free_time; // from its last collision to the start of the flight
+    double rattle;    // see rattle.h
     safe_circle safe;
 } disc;
+
+_Static_assert(sizeof(disc) <= 320, "a disc that takes a sixth cache line slows large gases");
 
 typedef struct motion {
     vec2 position, velocity;

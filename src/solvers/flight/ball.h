@@ -50,13 +50,13 @@ typedef struct ball_state {
     surface_state *surfaces; // NULL if all the walls only reflect
     ball_tangents *tangents; // NULL unless asked for
     int number;
-    int stalls;         // events in a row that have got it nowhere
-    int last_mirror;    // the wall that it last bounced off, or -1
-    int short_flights;  // in a potential, less those that long ones make up for
-    double smooth_time; // about how far ahead the potential could last be bounded
-    double cyclotron;   // its frequency in the magnetic field
+    int stalls;             // events in a row that have got it nowhere
+    int last_mirror;        // the wall that it last bounced off, or -1
+    uint16_t short_flights; // in a potential, less those that long ones make up for
     // Out of play, as once absorbed: it stands still, meets nothing and counts in no total.
     bool is_out;
+    double smooth_time; // about how far ahead the potential could last be bounded
+    double cyclotron;   // its frequency in the magnetic field
 } ball_state;
 
 typedef struct flight_point {

@@ -376,7 +376,8 @@ static bool is_trapped(const workspace *workspace, ball_state *ball) {
     const carom_scene *scene = workspace->scene;
     double share = field_dissipates(&scene->field) ? SPIRAL_TIME : RUNAWAY_STALL_LENGTH;
     double holds = floor(ball->flight.duration * scene->speed / (share * scene->length));
-    ball->short_flights = (int)greater(ball->short_flights + 1 - holds, 0);
+    ball->short_flights = (uint16_t)greater(ball->short_flights + 1 - holds, 0);
+    _Static_assert(CRUSH_STALLS / 2 <= UINT16_MAX, "short_flights can count so far");
     if (ball->short_flights < CRUSH_STALLS / 2) {
         return false;
     }
