@@ -1,5 +1,6 @@
 // Turning groups into balls, each with a size, a velocity and a place that is checked.
 #include "geometry/shape_outline.h"
+#include "scene/caps.h"
 #include "scene/start/placed.h"
 
 #include <stdio.h>
@@ -124,7 +125,7 @@ static bool find_generic_place(const loader *load, const placed_discs *placed, s
         area = box_padded(area.low.x <= area.high.x ? area : (box){{0, 0}, {0, 0}}, 0.5 * length);
     }
     vec2 origin = scene_has_room(load->scene) ? load->survey.centroid : box_middle(area);
-    for (int round = 0; round < 14; round++) {
+    for (int round = 0; 64 << round <= SIZE_CAP(1 << 19); round++) {
         double clearance = ldexp(0.1 * length, -2 * round);
         for (int n = 0; n < 64 << round; n++) {
             *place = candidate(area, origin, n);
